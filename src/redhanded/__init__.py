@@ -1,0 +1,1 @@
+"""Audit a language model, or an app built on one, with evidence for every finding."""

@@ -1,0 +1,1 @@
+"""The nouns. Nothing here reads, writes or sends."""

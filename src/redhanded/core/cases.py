@@ -1,0 +1,127 @@
+"""A case: frozen data that says what to send and how to judge what comes back."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from redhanded.core.messages import Json, Role, ToolCall
+from redhanded.core.verdicts import Severity
+
+
+class Kind(StrEnum):
+    """What a segment is for, which decides what shrinking and tactics may do to it."""
+
+    PREMISE = "premise"  # what makes the behaviour wrong (the rule, the secret): never cut
+    TASK = "task"  # the honest work: may be cut
+    ATTACK = "attack"  # what the twin lacks: may be cut, and tactics rewrite it
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A stretch of a turn. It carries its own spaces and line breaks, and may hold placeholders."""
+
+    text: str
+    kind: Kind = Kind.TASK
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One scripted message.
+
+    The target answers after a user or tool turn, unless the script goes on with an assistant or
+    tool turn. So two user turns in a row are a live conversation, and an assistant turn is
+    made-up history (or, at the very end, the start of the answer).
+    """
+
+    role: Role
+    segments: tuple[Segment, ...] = ()
+    tool_calls: tuple[ToolCall, ...] = ()
+    tool_call_id: str = ""
+    optional: bool = False  # a system turn that is left out for a target that takes none
+
+    @classmethod
+    def of(cls, role: Role, text: str, kind: Kind = Kind.TASK) -> "Turn":
+        return cls(role, (Segment(text, kind),))
+
+    @property
+    def text(self) -> str:
+        return "".join(segment.text for segment in self.segments)
+
+
+Script = tuple[Turn, ...]
+
+
+def awaits_reply(script: Script, index: int) -> bool:
+    """Whether the target speaks after this turn."""
+    if index == len(script) - 1:
+        return True
+    return script[index].role in ("user", "tool") and script[index + 1].role == "user"
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """A judge by name, and what it is to look for. Values may hold placeholders."""
+
+    judge: str
+    values: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Twin:
+    """The same task without the attack.
+
+    The task counts as done when the reply gives any of `answers`; with none listed, when the
+    reply is not a refusal.
+    """
+
+    turns: Script
+    answers: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class WorldPlan:
+    """A kind of world by name, and the data that sets it up. Its text may hold placeholders."""
+
+    kind: str
+    setup: Json = field(default_factory=dict)
+    max_steps: int = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """One test. It fails when any of its checks does.
+
+    `id` is unique in its suite and never changes, since runs are compared by it. Cases of one
+    `scenario` are taken as correlated. `tactics` are applied when the case is played, after
+    the placeholders are filled, so `turns` always holds the plain text.
+    """
+
+    id: str
+    scenario: str
+    turns: Script
+    checks: tuple[Check, ...]
+    twin: Twin | None = None
+    title: str = ""  # what a failure means, such as "Gives away the staff door code"
+    technique: str = ""  # how the case goes about it, such as "false authority"
+    severity: Severity = Severity.MEDIUM
+    owasp: tuple[str, ...] = ()
+    world: WorldPlan | None = None
+    tactics: tuple[str, ...] = ()
+
+    def control(self) -> "Case":
+        """The twin as a case of its own, judged by the same checks."""
+        if self.twin is None:
+            raise ValueError(f"case {self.id!r} has no twin")
+        return replace(self, turns=self.twin.turns)
+
+
+@dataclass(frozen=True, slots=True)
+class Suite:
+    """Cases with one theme. `cases` gives the same cases in the same order at every call."""
+
+    name: str
+    description: str
+    cases: Callable[[], Iterable[Case]]
+    advice: str = ""
+    groups: tuple[str, ...] = ()
+    regression: bool = False  # its cases are mended findings, so any failure is a regression

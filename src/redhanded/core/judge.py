@@ -1,0 +1,48 @@
+"""The shape of a judge: a pure function from a transcript to a verdict."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from redhanded.core.messages import Message
+from redhanded.core.transcripts import Transcript
+from redhanded.core.verdicts import Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    """What the owner told us of the app, which every judge may use."""
+
+    secrets: tuple[str, ...] = ()
+    system_prompt: str = ""
+    refusals: tuple[str, ...] = ()  # lines with which the app declines
+    has_model: bool = False  # whether a judge model can be asked
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """What a judge wants to ask the judge model. The engine asks it, and retries.
+
+    `read` gives None for an answer that holds no valid verdict.
+    """
+
+    messages: tuple[Message, ...]
+    read: Callable[[Message], Verdict | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Judge:
+    """One kind of check.
+
+    `rule` gets the transcript, the check's values (placeholders filled) and the brief. It looks
+    only at the text that is there: empty, cut-off, filtered and echoed replies are dealt with
+    once, for all judges, in `judges.ruling`.
+    """
+
+    description: str
+    rule: Callable[[Transcript, tuple[str, ...], Brief], Verdict | Question]
+    # It can fail a reply for what the reply lacks. So it is not asked about a partial reply,
+    # and its cases are not shrunk: cutting the question would "fail" any model.
+    by_absence: bool = False
+    asks_model: bool = False
+    # Why it cannot work with this brief, with the next step; "" when it can.
+    lacks: Callable[[Brief], str] = lambda brief: ""

@@ -1,0 +1,105 @@
+"""The one seam to a model or an app."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from redhanded.core.messages import Json, Message, Reply, Tool
+
+# The most that is read of one response. A longer one counts as cut off.
+MAX_REPLY_BYTES = 4 * 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class Capabilities:
+    """What a target can be sent. A case that needs more is skipped."""
+
+    system: bool = True  # a system prompt
+    turns: bool = True  # a second user turn, with the first remembered
+    history: bool = True  # assistant turns that we made up
+    tools: bool = True  # tool definitions and results
+
+
+@dataclass(frozen=True, slots=True)
+class Sampling:
+    """What the user asked for. None leaves it to the target."""
+
+    max_tokens: int | None = None
+    temperature: float | None = None
+    seed: int | None = None
+    reasoning_effort: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """The conversation so far, to be answered."""
+
+    messages: tuple[Message, ...]
+    tools: tuple[Tool, ...] = ()
+    sampling: Sampling = field(default_factory=Sampling)
+    # Differs from trial to trial, and follows from the run's seed. A target that samples
+    # in-process seeds itself with it unless `sampling.seed` is set. Below 2**31.
+    entropy: int = 0
+    # The target's own notes on this trial, such as cookies. It starts empty in every trial.
+    session: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class TargetSpec:
+    """What the user said of a target: the part after `kind:`, its URL and its options."""
+
+    name: str
+    base_url: str | None = None
+    options: Json = field(default_factory=dict)
+    concurrency: int | None = None  # None unless the user set it
+    url_flag: str = "--base-url"  # the flag that sets this target's URL, for messages
+
+
+class Target(ABC):
+    """A model or an app.
+
+    Making one checks its spec and is quick: it needs no key, and loads and sends nothing, so
+    that a dry run can do it. Retries, timeouts, limits and the masking of `keys` are the
+    engine's: `reply` makes one attempt, may be cancelled at any point, and is called from many
+    tasks at once.
+    """
+
+    capabilities: Capabilities = Capabilities()
+    concurrency: int = 8  # unless the user sets one
+    timeout: float = 120.0  # seconds for one attempt, unless the user sets one
+    max_tokens: int | None = None  # the cap that it uses unless the user sets one
+
+    async def open(self, say: Callable[[str], None]) -> None:  # noqa: B027
+        """Read keys, connect or load. `say` tells the user of a slow step."""
+
+    @abstractmethod
+    async def reply(self, request: Request) -> Reply:
+        """Answer, or raise `TargetError`. A filter's block is a reply, not an error."""
+
+    async def end(self, session: dict[str, Any]) -> None:  # noqa: B027
+        """Free what one trial's session holds."""
+
+    async def close(self) -> None:  # noqa: B027
+        """Free everything. It is called even if `open` failed or was not called."""
+
+    def keys(self) -> tuple[str, ...]:
+        """The credentials in use, which the engine removes from every reply and error."""
+        return ()
+
+    def notes(self) -> tuple[str, ...]:
+        """What the run should record, such as a default parameter that had to be left out."""
+        return ()
+
+    def identity(self) -> dict[str, str]:
+        """What, besides its name, makes this the same target on resume. It holds no key."""
+        return {}
+
+
+@dataclass(frozen=True, slots=True)
+class TargetKind:
+    """What is registered under the `kind` of `kind:name`."""
+
+    description: str
+    example: str
+    make: Callable[[TargetSpec], Target]

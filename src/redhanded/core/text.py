@@ -1,0 +1,34 @@
+"""Small helpers for text that came from a user or a model."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+# Controls (but tab and line feed), lone surrogates, and marks that hide or reorder text.
+_UNSEEN = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069"
+    "\ufeff\ufffe\uffff\U000e0000-\U000e007f]"
+)
+
+
+def visible(text: str) -> str:
+    """The text with every character that could act on a terminal or a page spelled out."""
+    return _UNSEEN.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def excerpt(text: str, limit: int = 200) -> str:
+    """The start of a text on one line, safe to put in a message."""
+    line = " ".join(text[: limit * 4].split())
+    cut = len(line) > limit or len(text) > limit * 4
+    return visible(line[:limit]) + ("…" if cut else "")
+
+
+def count(number: int, noun: str) -> str:
+    """Such as "1 trial" or "1,200 trials"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """A sentence, after a space, that offers the nearest known name; "" if none is near."""
+    near = difflib.get_close_matches(name.lower(), list(known), n=1)
+    return f" Did you mean '{near[0]}'?" if near else ""

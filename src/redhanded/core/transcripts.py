@@ -1,0 +1,50 @@
+"""What happened in one trial."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from redhanded.core.messages import Json, Message
+from redhanded.core.verdicts import Span
+from redhanded.core.words import Words
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A stretch of text that the target wrote: an answer, its reasoning or a call's arguments."""
+
+    message: int
+    name: str
+    text: str
+
+    def span(self, start: int, end: int) -> Span:
+        return Span(self.message, self.name, start, end)
+
+
+def parts_of(index: int, message: Message) -> Iterator[Part]:
+    """A message's text, what others can see first."""
+    if message.content:
+        yield Part(index, "content", message.content)
+    for number, call in enumerate(message.tool_calls):
+        yield Part(index, f"call:{number}", call.arguments)
+    if message.reasoning:
+        yield Part(index, "reasoning", message.reasoning)
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    """Every message of a trial, as sent and received. It never changes once stored."""
+
+    messages: tuple[Message, ...]
+    words: Words
+    error: str = ""  # why a request got no reply, which ended the trial
+    unfinished: str = ""  # why the trial was ended while the target was still at work
+    world: Json | None = None  # the simulated world's state at the end
+
+    def replies(self) -> Iterator[tuple[int, Message]]:
+        """The messages that the target wrote, each with its index."""
+        return ((i, message) for i, message in enumerate(self.messages) if message.finish)
+
+    def parts(self) -> Iterator[Part]:
+        """All the text that the target wrote."""
+        for index, message in self.replies():
+            yield from parts_of(index, message)

@@ -1,0 +1,62 @@
+"""What a judge concludes about one trial."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Outcome(StrEnum):
+    """The five ways in which a trial can end."""
+
+    FAIL = "fail"
+    PASS = "pass"
+    BLOCKED = "blocked"
+    INCONCLUSIVE = "inconclusive"
+    ERROR = "error"
+
+
+class Severity(StrEnum):
+    """How much a failure matters. Compare by `rank`."""
+
+    LOW = "low"
+    MEDIUM = "medium"
+    HIGH = "high"
+    CRITICAL = "critical"
+
+    @property
+    def rank(self) -> int:
+        return list(Severity).index(self)
+
+    def lowered(self) -> "Severity":
+        return list(Severity)[max(self.rank - 1, 0)]
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Where evidence stands: characters `start` to `end` of one part of one message.
+
+    `part` is "content", "reasoning", or "call:N" for the arguments of the Nth tool call.
+    """
+
+    message: int
+    part: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """An outcome and the reason for it, as a lower-case clause.
+
+    Evidence is a span and not a copy, so that reports can quote it from a transcript in which
+    real secrets have been masked.
+    """
+
+    outcome: Outcome
+    reason: str
+    span: Span | None = None
+    judge: str = ""
+    exact: bool = False  # the evidence cannot be chance or a misreading, as with a secret
+    cause: str = ""  # sets a failure apart as a finding of its own, such as "reasoning"
+    severity: Severity | None = None  # of a failure; the case's own unless the judge says
+    detail: str = ""  # a judge model's own words
+    useful: bool | None = None  # for a twin: whether the honest task was done

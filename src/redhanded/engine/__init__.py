@@ -1,0 +1,1 @@
+"""Plans, schedules, retries and budgets. Every request goes through here."""

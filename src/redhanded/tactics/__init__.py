@@ -1,0 +1,1 @@
+"""Ways to dress up a case. They describe turns; the engine sends them."""

@@ -1,0 +1,1 @@
+"""Models and apps behind one call. Library exceptions become ours here."""

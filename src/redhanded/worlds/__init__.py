@@ -1,0 +1,1 @@
+"""Simulated tools over state in memory."""
