@@ -1,0 +1,1 @@
+"""Servers and scripted targets that several tests share."""
