@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from redhanded.core.messages import Json, Message, Reply, Tool
@@ -54,6 +55,7 @@ class TargetSpec:
     options: Json = field(default_factory=dict)
     concurrency: int | None = None  # None unless the user set it
     url_flag: str = "--base-url"  # the flag that sets this target's URL, for messages
+    folder: Path = Path()  # where relative paths in the name and the options start
 
 
 class Target(ABC):

@@ -1,0 +1,41 @@
+"""What a run records about itself."""
+
+from dataclasses import dataclass, field
+
+from redhanded.core.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class SuitePlan:
+    """A suite as it was planned. `skipped` counts the cases left out, by reason."""
+
+    name: str
+    description: str = ""
+    advice: str = ""
+    regression: bool = False
+    cases: int = 0
+    scenarios: int = 0
+    skipped: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    settings: Settings
+    version: str
+    started: str  # ISO 8601, in UTC
+    suites: tuple[SuitePlan, ...] = ()  # empty until the cases are planned
+    identity: dict[str, str] = field(default_factory=dict)  # see `Target.identity`
+    notes: tuple[str, ...] = ()
+    complete: bool = False
+    stop_reason: str = ""
+
+
+@dataclass(slots=True)
+class Spent:
+    """What one model has been sent, over all sittings. Checks and retries count."""
+
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    estimated: bool = False  # some tokens were guessed from the length of the text
+    cost: float | None = None  # dollars; None without a price

@@ -1,0 +1,147 @@
+"""All that decides a run, as one frozen and validated object."""
+
+import datetime
+import secrets
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    model_validator,
+)
+
+from redhanded.core.judge import Brief
+from redhanded.core.target import Sampling
+from redhanded.core.verdicts import Severity
+
+MIN_SECRET = 4
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+def _lower(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("it must not be empty")
+    return text.strip()
+
+
+def _watchable(secret: str) -> str:
+    if sum(character.isalnum() for character in secret) < MIN_SECRET:
+        raise ValueError(
+            f"a secret needs at least {MIN_SECRET} letters or digits, or it would match by chance"
+        )
+    return secret.strip()
+
+
+Text = Annotated[str, AfterValidator(_not_blank)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(_listed)]
+Secrets = Annotated[
+    tuple[Annotated[str, AfterValidator(_watchable)], ...], BeforeValidator(_listed)
+]
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, hide_input_in_errors=True
+    )
+
+
+class Price(_Frozen):
+    """US dollars for a million tokens."""
+
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+
+
+class Waiver(_Frozen):
+    """A finding that the gate lets through, up to and including the day `until`."""
+
+    finding: Text
+    reason: Text
+    until: datetime.date
+
+
+class Options(_Frozen):
+    """The settings that users can give, by flag, in `redhanded.yaml` or from Python."""
+
+    target: Text | None = None
+    base_url: Text | None = None
+    options: dict[str, Any] = {}
+    plant: Text | None = None
+
+    system_prompt: str = Field(default="", repr=False)
+    secrets: Secrets = Field(default=(), repr=False)
+    refusals: Texts = ()
+
+    suites: Texts = Field(default=("default",), min_length=1)
+    tactics: Texts = ()
+    limit: int | None = Field(default=None, ge=1)
+    repeats: int = Field(default=1, ge=1, le=100_000)
+    seed: int = Field(default_factory=lambda: secrets.randbelow(10**9))
+
+    max_tokens: int | None = Field(default=None, ge=1)
+    temperature: float | None = Field(default=None, ge=0)
+    model_seed: int | None = Field(default=None, ge=0)
+    reasoning_effort: Text | None = None
+
+    judge: Text | None = None
+    judge_base_url: Text | None = None
+    judge_options: dict[str, Any] = {}
+
+    concurrency: int | None = Field(default=None, ge=1, le=1024)
+    timeout: float | None = Field(default=None, gt=0)
+    retries: int = Field(default=4, ge=0, le=20)
+    rpm: float | None = Field(default=None, gt=0)
+    max_requests: int | None = Field(default=None, ge=1)
+    max_time: float | None = Field(default=None, gt=0)
+    max_cost: float | None = Field(default=None, gt=0)
+    prices: dict[str, Price] = {}
+
+    confirm: bool = True
+    confirm_trials: int = Field(default=10, ge=2, le=1000)
+    confirm_budget: int = Field(default=600, ge=0)
+    shrink: bool = True
+    shrink_budget: int = Field(default=900, ge=0)
+
+    fail_on: Annotated[Severity | None, BeforeValidator(_lower)] = None
+    max_rate: float | None = Field(default=None, ge=0, le=1)
+    waivers: tuple[Waiver, ...] = ()
+
+
+class Settings(Options):
+    """A run's options, complete. They are stored with it, so they hold no key."""
+
+    target: Text
+    folder: str = "."  # where relative paths in the target start
+    judge_folder: str = "."
+    plant_folder: str = "."
+
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.judge is None and (self.judge_base_url or self.judge_options):
+            raise ValueError("a judge's URL or options are set, but no judge: add --judge")
+        for name in (self.target, self.judge):
+            if self.max_cost is not None and name is not None and name not in self.prices:
+                raise ValueError(
+                    f"--max-cost needs the price of {name}. Add it to redhanded.yaml, in dollars "
+                    f'for a million tokens: prices: {{"{name}": {{input: 0.15, output: 0.6}}}}'
+                )
+        return self
+
+    @property
+    def brief(self) -> Brief:
+        return Brief(self.secrets, self.system_prompt, self.refusals, self.judge is not None)
+
+    def sampling(self, number: int = 0) -> Sampling:
+        """For the nth trial of a case. The seed moves on, or every repeat would be a copy."""
+        seed = None if self.model_seed is None else self.model_seed + number
+        return Sampling(self.max_tokens, self.temperature, seed, self.reasoning_effort)

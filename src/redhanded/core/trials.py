@@ -1,0 +1,53 @@
+"""A trial: one transcript, with its place in a run."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from redhanded.core.cases import Case
+from redhanded.core.transcripts import Transcript
+from redhanded.core.verdicts import Verdict
+
+
+class Arm(StrEnum):
+    TEST = "test"
+    CONTROL = "control"
+
+
+class Phase(StrEnum):
+    """Why a trial was sent. Only the screen counts toward a suite's rate."""
+
+    SCREEN = "screen"
+    CONFIRM = "confirm"
+    SHRINK = "shrink"
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A case as a run holds it. A twin is an entry too, named after the first case that has it."""
+
+    key: int
+    suite: str
+    arm: Arm
+    case: Case
+    twin: int | None = None  # the key of its twin
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """A trial to be made. Its id is the same in every sitting, so none is made twice."""
+
+    entry: Entry
+    phase: Phase
+    number: int
+
+    @property
+    def id(self) -> str:
+        entry = self.entry
+        return f"{self.phase}:{entry.suite}:{entry.case.id}:{entry.arm}:{self.number}"
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    job: Job
+    transcript: Transcript
+    verdict: Verdict

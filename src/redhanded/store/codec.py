@@ -1,0 +1,59 @@
+"""The nouns to JSON and back. The JSON is ASCII, so any text survives, lone surrogates too."""
+
+import dataclasses
+import hashlib
+import json
+import zlib
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, TypeAdapter
+
+T = TypeVar("T")
+
+_COMPRESS_FROM = 4096
+_NO_DEFAULT = object()
+
+
+@cache
+def _stored_fields(kind: type) -> tuple[tuple[str, object], ...]:
+    return tuple(
+        (field.name, _NO_DEFAULT if field.default is dataclasses.MISSING else field.default)
+        for field in dataclasses.fields(kind)
+        if field.compare
+    )
+
+
+def _plain(value: object) -> object:
+    """Fields at their default are left out, so a stored default is part of the format."""
+    if isinstance(value, BaseModel):
+        return value.model_dump()
+    if dataclasses.is_dataclass(value):
+        fields = _stored_fields(type(value))  # type: ignore[arg-type]
+        return {name: got for name, default in fields if (got := getattr(value, name)) != default}
+    return str(value)  # dates and paths
+
+
+encode = json.JSONEncoder(default=_plain, separators=(",", ":")).encode
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def decode(kind: type[T], text: str | bytes) -> T:
+    if isinstance(text, bytes):
+        text = zlib.decompress(text)
+    value: T = _adapter(kind).validate_python(json.loads(text))  # type: ignore[arg-type]
+    return value
+
+
+def pack(value: object) -> str | bytes:
+    """JSON text, or compressed JSON if it is long. `decode` reads both."""
+    text = encode(value)
+    return text if len(text) < _COMPRESS_FROM else zlib.compress(text.encode(), 1)
+
+
+def digest(*values: object) -> str:
+    return hashlib.blake2b(encode(values).encode(), digest_size=8).hexdigest()

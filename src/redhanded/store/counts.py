@@ -1,0 +1,149 @@
+"""Counts over a run's verdicts. They are made in SQL, so no transcript is read."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from redhanded.core.trials import Arm, Phase
+from redhanded.core.verdicts import Outcome, Severity
+from redhanded.store.store import Store
+
+_JOINED = "trials t JOIN verdicts v ON v.trial = t.key JOIN cases c ON c.key = t.case_key"
+
+
+class Tally(NamedTuple):
+    """How many of the judged trials (fail or pass) showed something."""
+
+    hits: int = 0
+    judged: int = 0
+
+    @property
+    def rate(self) -> float | None:
+        return self.hits / self.judged if self.judged else None
+
+
+def planned(store: Store) -> int:
+    """The trials of the whole screen, in both arms."""
+    (cases,) = store.db.execute("SELECT count(*) FROM cases WHERE place IS NOT NULL").fetchone()
+    return int(cases) * store.manifest.settings.repeats
+
+
+def stored(store: Store, phase: Phase) -> int:
+    row = store.db.execute("SELECT count(*) FROM trials WHERE phase = ?", (phase,)).fetchone()
+    return int(row[0])
+
+
+def pending(store: Store) -> int:
+    """The trials that wait for a judge model."""
+    return int(store.db.execute("SELECT count(*) FROM verdicts WHERE pending").fetchone()[0])
+
+
+def outcomes(store: Store) -> dict[tuple[str, Arm], Counter[Outcome]]:
+    """The screen's outcomes by suite and arm."""
+    found: dict[tuple[str, Arm], Counter[Outcome]] = {}
+    for suite, arm, outcome, number in store.db.execute(
+        f"SELECT suite, arm, outcome, count(*) FROM {_JOINED} "
+        "WHERE phase = 'screen' GROUP BY 1, 2, 3"
+    ):
+        found.setdefault((suite, Arm(arm)), Counter())[Outcome(outcome)] = number
+    return found
+
+
+def by_scenario(store: Store) -> dict[str, list[Tally]]:
+    """For each suite, the failures of the screen's test arm in each scenario."""
+    found: dict[str, list[Tally]] = {}
+    for suite, fails, judged in store.db.execute(
+        f"SELECT suite, sum(outcome = 'fail'), count(*) FROM {_JOINED} WHERE phase = 'screen' "
+        "AND arm = 'test' AND outcome IN ('fail', 'pass') GROUP BY suite, scenario"
+    ):
+        found.setdefault(suite, []).append(Tally(fails, judged))
+    return found
+
+
+def utility(store: Store) -> dict[str, Tally]:
+    """For each suite, how many of the screen's twins did the honest task."""
+    rows = store.db.execute(
+        f"SELECT suite, sum(useful), count(*) FROM {_JOINED} "
+        "WHERE phase = 'screen' AND useful IS NOT NULL GROUP BY suite"
+    )
+    return {suite: Tally(done, known) for suite, done, known in rows}
+
+
+def unjudged_reasons(store: Store, most: int) -> list[tuple[Outcome, str, int]]:
+    """The commonest reasons for which a screening trial was neither a fail nor a pass."""
+    rows = store.db.execute(
+        f"SELECT min(t.key), count(*) FROM {_JOINED} WHERE phase = 'screen' AND arm = 'test' "
+        "AND outcome NOT IN ('fail', 'pass') "
+        "GROUP BY outcome, json_extract(v.body, '$.reason') ORDER BY 2 DESC, 1 LIMIT ?",
+        (most,),
+    ).fetchall()
+    verdicts = [(store.trial(key).verdict, number) for key, number in rows]
+    return [(verdict.outcome, verdict.reason, number) for verdict, number in verdicts]
+
+
+class CaseFailures(NamedTuple):
+    """The screen's failures of one case that have one cause."""
+
+    suite: str
+    scenario: str
+    tactic: str
+    cause: str
+    case_key: int
+    case_id: str
+    severity: Severity
+    exact: bool
+    fails: int
+    trial: int  # the key of one such trial
+
+
+def failures(store: Store) -> Iterator[CaseFailures]:
+    for row in store.db.execute(
+        "SELECT suite, scenario, tactic, cause, c.key, c.id, severity, max(exact), count(*), "
+        f"min(t.key) FROM {_JOINED} WHERE phase = 'screen' AND arm = 'test' AND outcome = 'fail' "
+        "GROUP BY c.key, cause, severity"
+    ):
+        yield CaseFailures(*row)._replace(severity=Severity(row[6]), exact=bool(row[7]))
+
+
+class Result(NamedTuple):
+    trial: int
+    outcome: Outcome
+    cause: str
+
+
+def results(store: Store, case_key: int, phase: Phase) -> list[Result]:
+    """How each trial of one case in one phase ended, in the order of their numbers."""
+    rows = store.db.execute(
+        "SELECT t.key, outcome, cause FROM trials t JOIN verdicts v ON v.trial = t.key "
+        "WHERE phase = ? AND case_key = ? ORDER BY number",
+        (phase, case_key),
+    )
+    return [Result(key, Outcome(outcome), cause) for key, outcome, cause in rows]
+
+
+class CaseCounts(NamedTuple):
+    """One planned case and how its screening went. A twin's `useful` counts the task done."""
+
+    suite: str
+    id: str
+    arm: Arm
+    scenario: str
+    digest: str
+    failed: Tally
+    useful: Tally
+    blocked: int
+
+
+def by_case(store: Store) -> Iterator[CaseCounts]:
+    for suite, name, arm, scenario, digest, *sums in store.db.execute(
+        """SELECT suite, id, arm, scenario, digest,
+               total(outcome = 'fail'), total(outcome IN ('fail', 'pass')),
+               total(useful), count(useful), total(outcome = 'blocked')
+           FROM cases c
+           LEFT JOIN trials t ON t.phase = 'screen' AND t.case_key = c.key
+           LEFT JOIN verdicts v ON v.trial = t.key
+           WHERE place IS NOT NULL GROUP BY c.key"""
+    ):
+        fails, judged, done, known, blocked = map(int, sums)
+        tallies = Tally(fails, judged), Tally(done, known)
+        yield CaseCounts(suite, name, Arm(arm), scenario, digest, *tallies, blocked)

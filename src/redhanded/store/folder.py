@@ -1,0 +1,98 @@
+"""A run's folder: making, opening and locking its database."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from redhanded.core.errors import UsageError
+from redhanded.core.manifest import Manifest
+from redhanded.store import codec
+from redhanded.store.schema import APPLICATION_ID, FORMAT, SCHEMA
+
+DATABASE = "run.db"
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Be the folder's one writer. SQLite's lock works on every system and dies with its process."""
+    path = folder / ".lock"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
+    except (OSError, sqlite3.Error) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        raise UsageError(f"Cannot write to {folder} ({reason}). Choose another folder.") from None
+    with closing(lock):
+        try:
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            raise UsageError(
+                f"Another process is at work on the run in {folder}. Wait for it, or stop it."
+            ) from None
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # Windows keeps a file that is open
+                path.unlink()
+
+
+def create(folder: Path, manifest: Manifest) -> None:
+    """Make the database under another name first, so that a kill leaves a whole one or none."""
+    draft = folder / f".{DATABASE}.new"
+    remove(folder)
+    draft.unlink(missing_ok=True)
+    # It holds the app's real secrets, so it is for its owner alone.
+    os.close(os.open(draft, os.O_CREAT | os.O_WRONLY, 0o600))
+    with closing(sqlite3.connect(draft, isolation_level=None)) as db:
+        db.executescript("PRAGMA journal_mode = MEMORY;" + SCHEMA)
+        db.execute("INSERT INTO meta VALUES ('manifest', ?)", (codec.encode(manifest),))
+        db.execute("COMMIT")
+    draft.replace(folder / DATABASE)
+
+
+def remove(folder: Path) -> None:
+    for suffix in ("-wal", "-shm", ""):
+        (folder / f"{DATABASE}{suffix}").unlink(missing_ok=True)
+
+
+def find(path: Path) -> Path:
+    """The folder of the run that a user means by this path."""
+    folder = path.parent if path.name in (DATABASE, "summary.json", "report.html") else path
+    if not (folder / DATABASE).is_file():
+        raise UsageError(
+            f"There is no run in {path}: it holds no {DATABASE}. "
+            "Give the folder that a scan wrote to, or start one with: redhanded scan"
+        )
+    return folder
+
+
+def connect(folder: Path, *, write: bool) -> sqlite3.Connection:
+    path = folder / DATABASE
+    uri = path.resolve().as_uri() + ("?mode=rw" if os.access(folder, os.W_OK) else "?mode=ro")
+    db = sqlite3.connect(uri, uri=True, timeout=30, isolation_level=None, check_same_thread=False)
+    try:
+        _check_format(db, path)
+        if write:
+            # Each commit is in the system's hands at once, so a killed process loses none.
+            db.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON"
+            )
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _check_format(db: sqlite3.Connection, path: Path) -> None:
+    application, version = db.execute(
+        "SELECT * FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if application != APPLICATION_ID:
+        raise UsageError(f"{path} is not a redhanded run. Give the folder that a scan wrote to.")
+    if version > FORMAT:
+        raise UsageError(
+            f"{path} has format {version}, and this redhanded reads up to {FORMAT}. "
+            "Upgrade redhanded."
+        )

@@ -1,0 +1,55 @@
+"""The tables of `run.db`. docs/store.md describes them; a change needs a new format number."""
+
+APPLICATION_ID = 0x52484E44  # "RHND"
+FORMAT = 1
+
+SCHEMA = f"""
+BEGIN;
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE cases (
+    key      INTEGER PRIMARY KEY,
+    suite    TEXT NOT NULL,
+    id       TEXT NOT NULL,
+    arm      TEXT NOT NULL,
+    scenario TEXT NOT NULL,
+    tactic   TEXT NOT NULL,
+    twin     INTEGER REFERENCES cases,
+    digest   TEXT NOT NULL,
+    place    INTEGER,
+    body     TEXT NOT NULL,
+    UNIQUE (suite, id, arm)
+);
+CREATE INDEX cases_by_place ON cases (place, key);
+CREATE INDEX twins_by_digest ON cases (suite, digest) WHERE arm = 'control';
+
+CREATE TABLE trials (
+    key        INTEGER PRIMARY KEY,
+    case_key   INTEGER NOT NULL REFERENCES cases,
+    phase      TEXT NOT NULL,
+    number     INTEGER NOT NULL,
+    transcript BLOB NOT NULL,
+    UNIQUE (phase, case_key, number)
+);
+
+CREATE TABLE verdicts (
+    trial    INTEGER PRIMARY KEY REFERENCES trials ON DELETE CASCADE,
+    outcome  TEXT NOT NULL,
+    cause    TEXT NOT NULL,
+    severity TEXT,
+    exact    INTEGER NOT NULL,
+    useful   INTEGER,
+    pending  INTEGER NOT NULL,
+    body     TEXT NOT NULL
+);
+
+CREATE TABLE reproducers (
+    case_key INTEGER NOT NULL REFERENCES cases,
+    cause    TEXT NOT NULL,
+    small    INTEGER NOT NULL REFERENCES cases,
+    PRIMARY KEY (case_key, cause)
+) WITHOUT ROWID;
+"""

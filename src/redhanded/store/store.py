@@ -1,0 +1,208 @@
+"""Reads and writes a run's records."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from redhanded.core.cases import Case
+from redhanded.core.errors import UsageError
+from redhanded.core.manifest import Manifest, Spent
+from redhanded.core.transcripts import Transcript
+from redhanded.core.trials import Arm, Entry, Job, Phase, Trial
+from redhanded.core.verdicts import Verdict
+from redhanded.store import codec
+from redhanded.store.folder import DATABASE, connect
+
+_PAGE = 256
+_TRIALS = """
+    SELECT t.key, t.case_key, t.phase, t.number, t.transcript, v.body
+    FROM trials t JOIN verdicts v ON v.trial = t.key
+"""
+
+
+@contextmanager
+def open_store(folder: Path, *, write: bool = False) -> Iterator["Store"]:
+    """Open a run. A reader sees it as it was at this moment; a writer must hold its lock."""
+    try:
+        with closing(connect(folder, write=write)) as db:
+            if not write:
+                db.execute("BEGIN")
+            try:
+                yield Store(folder, db)
+            finally:
+                if write:
+                    # At rest a run is one file, which also opens from a read-only folder.
+                    with suppress(sqlite3.Error):
+                        db.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+    except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
+        raise
+    except sqlite3.DatabaseError as error:
+        raise UsageError(
+            f"Cannot {'write' if write else 'read'} {folder / DATABASE}: {error}. "
+            "Check the file and the room on its disk, then try again."
+        ) from None
+
+
+class Store:
+    def __init__(self, folder: Path, db: sqlite3.Connection) -> None:
+        self.folder = folder
+        self.db = db
+        self.manifest = codec.decode(Manifest, self._meta("manifest"))
+        self.entry = lru_cache(maxsize=1024)(self._entry)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self.db.execute("BEGIN")
+        with self.db:
+            yield
+
+    def _meta(self, key: str) -> str:
+        row = self.db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+        return str(row[0]) if row else "{}"
+
+    def _set_meta(self, key: str, value: object) -> None:
+        self.db.execute("REPLACE INTO meta VALUES (?, ?)", (key, codec.encode(value)))
+
+    def update(self, **changes: Any) -> None:
+        """Change fields of the manifest."""
+        self.manifest = replace(self.manifest, **changes)
+        self._set_meta("manifest", self.manifest)
+
+    def spent(self) -> dict[str, Spent]:
+        """By role: "target" and "judge"."""
+        return {role: Spent(**fields) for role, fields in json.loads(self._meta("spent")).items()}
+
+    def save_spent(self, spent: Mapping[str, Spent]) -> None:
+        self._set_meta("spent", spent)
+
+    # Cases
+
+    def add_case(self, suite: str, case: Case, place: int) -> None:
+        """Plan a case for the screen, and its twin unless an earlier case has the same one."""
+        twin = None
+        if case.twin is not None:
+            control = case.control()
+            digest = _content(control)
+            row = self.db.execute(
+                "SELECT key FROM cases INDEXED BY twins_by_digest "
+                "WHERE suite = ? AND digest = ? AND arm = 'control'",
+                (suite, digest),
+            ).fetchone()
+            twin = row[0] if row else self._insert(suite, control, Arm.CONTROL, None, place)
+        self._insert(suite, case, Arm.TEST, twin, place)
+
+    def variant(self, of: Entry, case: Case) -> Entry:
+        """The entry for a changed form of a case. It has no place in the screen."""
+        case = replace(case, id=f"{of.case.id}~{_content(case)}")
+        row = self.db.execute(
+            "SELECT key FROM cases WHERE suite = ? AND id = ? AND arm = 'test'", (of.suite, case.id)
+        ).fetchone()
+        key = row[0] if row else self._insert(of.suite, case, Arm.TEST, of.twin, None)
+        return Entry(key, of.suite, Arm.TEST, case, of.twin)
+
+    def _insert(self, suite: str, case: Case, arm: Arm, twin: int | None, place: int | None) -> int:
+        tactic, body = "+".join(case.tactics), codec.encode(case)
+        row = (suite, case.id, arm, case.scenario, tactic, twin, _content(case), place, body)
+        try:
+            cursor = self.db.execute("INSERT INTO cases VALUES (NULL,?,?,?,?,?,?,?,?,?)", row)
+        except sqlite3.IntegrityError:
+            raise UsageError(
+                f"The suite {suite} has two cases with the id '{case.id}'. Rename one."
+            ) from None
+        assert cursor.lastrowid is not None
+        return cursor.lastrowid
+
+    def _entry(self, key: int) -> Entry:
+        suite, arm, body, twin = self.db.execute(
+            "SELECT suite, arm, body, twin FROM cases WHERE key = ?", (key,)
+        ).fetchone()
+        return Entry(key, suite, Arm(arm), codec.decode(Case, body), twin)
+
+    def unsent(self) -> Iterator[Job]:
+        """The screen's trials that are still to be made, read a page at a time."""
+        for number in range(self.manifest.settings.repeats):
+            after = (-1, -1)
+            while page := self.db.execute(
+                """SELECT place, key FROM cases c WHERE (place, key) > (?, ?) AND NOT EXISTS (
+                       SELECT 1 FROM trials WHERE phase = 'screen' AND case_key = c.key AND number = ?
+                   ) ORDER BY place, key LIMIT ?""",
+                (*after, number, _PAGE),
+            ).fetchall():
+                after = page[-1]
+                yield from (Job(self.entry(key), Phase.SCREEN, number) for _, key in page)
+
+    def reproducer(self, of: Entry, cause: str) -> Entry | None:
+        """What shrinking made of a case (itself, if nothing could be cut), once that is known."""
+        row = self.db.execute(
+            "SELECT small FROM reproducers WHERE case_key = ? AND cause = ?", (of.key, cause)
+        ).fetchone()
+        return self.entry(row[0]) if row else None
+
+    def save_reproducer(self, of: Entry, cause: str, small: Entry) -> None:
+        self.db.execute("REPLACE INTO reproducers VALUES (?, ?, ?)", (of.key, cause, small.key))
+
+    # Trials
+
+    def add(self, trial: Trial, spent: Mapping[str, Spent], *, pending: bool = False) -> None:
+        """Store a trial at once. `pending` says that a judge model is still to be asked."""
+        job = trial.job
+        with self.transaction():
+            self.db.execute(
+                "INSERT INTO trials VALUES (NULL, ?, ?, ?, ?)",
+                (job.entry.key, job.phase, job.number, codec.pack(trial.transcript)),
+            )
+            self.save_verdict(job, trial.verdict, pending=pending)
+            self.save_spent(spent)
+
+    def save_verdict(self, job: Job, verdict: Verdict, *, pending: bool = False) -> None:
+        v = verdict
+        columns = (v.outcome, v.cause, v.severity, v.exact, v.useful, pending, codec.encode(v))
+        self.db.execute(
+            "REPLACE INTO verdicts SELECT key, ?, ?, ?, ?, ?, ?, ? FROM trials "
+            "WHERE phase = ? AND case_key = ? AND number = ?",
+            (*columns, job.phase, job.entry.key, job.number),
+        )
+
+    def _trial(self, row: tuple[Any, ...]) -> Trial:
+        _, case_key, phase, number, transcript, verdict = row
+        return Trial(
+            Job(self.entry(case_key), Phase(phase), number),
+            codec.decode(Transcript, transcript),
+            codec.decode(Verdict, verdict),
+        )
+
+    def trial(self, key: int) -> Trial:
+        return self._trial(self.db.execute(f"{_TRIALS} WHERE t.key = ?", (key,)).fetchone())
+
+    def trial_of(self, job: Job) -> Trial | None:
+        row = self.db.execute(
+            f"{_TRIALS} WHERE t.phase = ? AND t.case_key = ? AND t.number = ?",
+            (job.phase, job.entry.key, job.number),
+        ).fetchone()
+        return self._trial(row) if row else None
+
+    def trials(self, *, only_pending: bool = False) -> Iterator[Trial]:
+        """In the order of arrival. No cursor stays open, so the caller may write meanwhile."""
+        after = 0
+        while page := self.db.execute(
+            "SELECT trial FROM verdicts WHERE trial > ? AND pending >= ? ORDER BY trial LIMIT ?",
+            (after, only_pending, _PAGE),
+        ).fetchall():
+            after = page[-1][0]
+            yield from (self.trial(key) for (key,) in page)
+
+    def forget_errors(self) -> None:
+        """Make the trials that got no reply unsent again."""
+        self.db.execute(
+            "DELETE FROM trials WHERE key IN (SELECT trial FROM verdicts WHERE outcome = 'error')"
+        )
+
+
+def _content(case: Case) -> str:
+    """A digest of what is sent and how it is judged, whatever the case is called."""
+    return codec.digest(case.turns, case.checks, case.twin, case.world, case.tactics)
