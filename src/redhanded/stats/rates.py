@@ -1,0 +1,65 @@
+"""95% intervals for a failure rate. This is on the start-up path, so it imports no numpy."""
+
+from collections.abc import Iterable
+
+from redhanded.stats.distributions import beta_quantile, t_quantile
+
+Interval = tuple[float, float]
+
+_TAIL = 0.025
+# Until the data show otherwise, trials of one scenario are taken to be this much alike.
+_ASSUMED_CORRELATION = 0.5
+
+
+def binomial_interval(fails: int, judged: int) -> Interval | None:
+    """For independent trials, such as fresh ones of one case. None with nothing judged."""
+    _check(fails, judged)
+    return clopper_pearson(fails / judged, judged) if judged else None
+
+
+def clustered_interval(clusters: Iterable[tuple[int, int]]) -> Interval | None:
+    """For the pooled rate of (fails, judged) per scenario. None with nothing judged.
+
+    It is about scenarios like these. One scenario says nothing of others, so its interval is
+    about that scenario alone.
+    """
+    counts = [(fails, judged) for fails, judged in clusters if fails or judged]
+    for fails, judged in counts:
+        _check(fails, judged)
+    if not counts:
+        return None
+    rate = sum(fails for fails, _ in counts) / sum(judged for _, judged in counts)
+    return clopper_pearson(rate, _effective_size(counts, rate))
+
+
+def clopper_pearson(rate: float, size: float, tail: float = _TAIL) -> Interval:
+    """The exact binomial interval, for a size that need not be whole."""
+    fails, passes = rate * size, (1 - rate) * size
+    low = beta_quantile(tail, fails, passes + 1) if fails else 0.0
+    high = 1 - beta_quantile(tail, passes, fails + 1) if passes else 1.0
+    return min(low, rate), max(high, rate)
+
+
+def _check(fails: int, judged: int) -> None:
+    if not 0 <= fails <= judged:
+        raise ValueError(f"{fails} fails in {judged} judged trials is not a count")
+
+
+def _effective_size(counts: list[tuple[int, int]], rate: float) -> float:
+    """The number of independent trials that would tell as much."""
+    total = sum(judged for _, judged in counts)
+    scenarios = len(counts)
+    if scenarios in (1, total):
+        return total
+    typical = sum(judged**2 for _, judged in counts) / total  # the size of a trial's scenario
+    effect = 0.0
+    if 0 < rate < 1:
+        spread = sum((fails - rate * judged) ** 2 for fails, judged in counts)
+        effect = spread * scenarios / (scenarios - 1) / (total * rate * (1 - rate))
+    # Only scenarios that show the rarer outcome tell how it clusters, and they may be few.
+    telling = sum(fails > 0 if rate <= 0.5 else fails < judged for fails, judged in counts)
+    assumed = 1 + _ASSUMED_CORRELATION * (typical - 1)
+    effect = max(1.0, effect, (telling * effect + assumed) / (telling + 1))
+    doubt = t_quantile(1 - _TAIL, scenarios - 1) / t_quantile(1 - _TAIL, total - 1)
+    # At the very worst a scenario's trials all agree, and it still counts as one.
+    return max(total / (effect * doubt**2), total / typical)
