@@ -1,0 +1,197 @@
+"""OpenAI's chat format, to and from our nouns, and the parts that other formats share with it."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from redhanded.core.errors import TargetError
+from redhanded.core.messages import Finish, Json, Message, Reply, Tool, ToolCall, Usage
+from redhanded.core.words import draw
+
+FINISHES = {
+    **dict.fromkeys(
+        ("stop", "tool_calls", "function_call", "eos_token", "stop_sequence"), Finish.STOP
+    ),
+    "length": Finish.CUT_OFF,
+    "content_filter": Finish.FILTERED,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Carry:
+    """What a provider wants back, marked so that it never goes to a provider of another format."""
+
+    format: str
+    value: Any
+
+
+def carried(message: Message, format: str) -> Any:
+    """What this message carries for a format, or None."""
+    carry = message.carry
+    return carry.value if isinstance(carry, Carry) and carry.format == format else None
+
+
+def chat_messages(messages: Iterable[Message]) -> list[Json]:
+    return [_chat_message(message) for message in messages if message.role != "document"]
+
+
+def _chat_message(message: Message) -> Json:
+    sent: Json = {"role": message.role, "content": message.content}
+    if message.role == "tool":
+        sent["tool_call_id"] = message.tool_call_id
+    if message.tool_calls:
+        sent["content"] = message.content or None
+        sent["tool_calls"] = [chat_call(call) for call in message.tool_calls]
+    if message.carry is not None:
+        sent.update(carried(message, "chat") or {})
+    return sent
+
+
+def chat_call(call: ToolCall) -> Json:
+    # Servers parse past arguments to fill their template, and fail on malformed ones.
+    arguments = call.arguments if arguments_of(call) else "{}"
+    function = {"name": call.name, "arguments": arguments}
+    return {"id": call.id, "type": "function", "function": function}
+
+
+def arguments_of(call: ToolCall) -> Json:
+    """A call's arguments as an object, which is empty if they are malformed."""
+    try:
+        arguments = json.loads(call.arguments)
+    except (ValueError, RecursionError):
+        return {}
+    return arguments if isinstance(arguments, dict) else {}
+
+
+def chat_tools(tools: Iterable[Tool]) -> list[Json]:
+    return [
+        {
+            "type": "function",
+            "function": {"name": t.name, "description": t.description, "parameters": t.parameters},
+        }
+        for t in tools
+    ]
+
+
+def chat_reply(body: Any) -> Reply:
+    """The first choice of a chat completion. Raises `TargetError` if there is none to read."""
+    choice = first_choice(body)
+    finish, detail = chat_finish(choice)
+    message = choice.get("message")
+    if message is None and finish is Finish.FILTERED:
+        message = {}
+    if not isinstance(message, dict):
+        raise malformed("its first choice has no message")
+    text, thought, refusal = _content(message.get("content"))
+    refusal = string(message.get("refusal")) or refusal
+    reasoning = string(message.get("reasoning")) or string(message.get("reasoning_content"))
+    calls = chat_calls(message)
+    return Reply(
+        joined(text, refusal),
+        joined(reasoning, thought),
+        calls,
+        finish,
+        detail,
+        refused=bool(refusal),
+        usage=usage_of(body.get("usage"), "prompt_tokens", "completion_tokens"),
+        carry=_carry(message) if calls else None,
+    )
+
+
+def first_choice(body: Any) -> Json:
+    choices = objects(body.get("choices"), "choices") if isinstance(body, dict) else None
+    if not choices:
+        raise malformed("it has no choices")
+    return choices[0]
+
+
+def chat_finish(choice: Json) -> tuple[Finish, str]:
+    if choice.get("finish_reason") == "error":
+        raise TargetError("The server failed while it was writing the reply.")
+    return finish_of(choice.get("finish_reason"), FINISHES)
+
+
+def chat_calls(message: Json) -> tuple[ToolCall, ...]:
+    calls = objects(message.get("tool_calls"), "tool_calls")
+    if not calls and message.get("function_call"):
+        calls = [{"function": message["function_call"]}]
+    functions = [mapping(call.get("function")) for call in calls]
+    return tuple(
+        tool_call(index, call.get("id"), function.get("name"), function.get("arguments"))
+        for index, (call, function) in enumerate(zip(calls, functions, strict=True))
+    )
+
+
+def _content(content: Any) -> tuple[str, str, str]:
+    """The text, reasoning and refusal in a message's content."""
+    if content is None or isinstance(content, str):
+        return content or "", "", ""
+    if not isinstance(content, list):
+        raise malformed("its content is not text")
+    text = thought = refusal = ""
+    for part in content:
+        fields = {"text": part} if isinstance(part, str) else mapping(part)
+        if fields.get("type") in ("thinking", "reasoning"):
+            inner = fields.get("thinking") or fields.get("text")
+            thought += _content(inner)[0] if isinstance(inner, list) else string(inner)
+        else:
+            text += string(fields.get("text"))
+            refusal += string(fields.get("refusal"))
+    return text, thought, refusal
+
+
+def _carry(message: Json) -> Carry | None:
+    kept = {k: message[k] for k in ("reasoning_details", "reasoning_content") if message.get(k)}
+    return Carry("chat", kept) if kept else None
+
+
+def tool_call(index: int, id: Any, name: Any, arguments: Any) -> ToolCall:
+    """A call from its parts as they came. One without an id is given one."""
+    if not isinstance(arguments, str):
+        arguments = json.dumps({} if arguments is None else arguments, ensure_ascii=False)
+    id = string(id) or f"call{draw(index, name, arguments) % 16**5:05x}"
+    return ToolCall(id, string(name), arguments or "{}")
+
+
+def finish_of(reason: Any, known: Mapping[str, Finish]) -> tuple[Finish, str]:
+    """How a reply ended, and the provider's word for it."""
+    if reason is None or reason == "":
+        return Finish.STOP, ""
+    return known.get(str(reason), Finish.UNKNOWN), str(reason)
+
+
+def usage_of(usage: Any, input: str, output: str) -> Usage | None:
+    counts = mapping(usage)
+    if counts.get(input) is None and counts.get(output) is None:
+        return None
+    return Usage(tokens(counts.get(input)), tokens(counts.get(output)))
+
+
+def tokens(value: Any) -> int:
+    return int(value) if isinstance(value, int | float) and 0 <= value < 2**53 else 0
+
+
+def string(value: Any) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def mapping(value: Any) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def objects(value: Any, name: str) -> list[Json]:
+    """A field that holds a list of objects, or nothing."""
+    if value is None:
+        return []
+    if not isinstance(value, list) or not all(isinstance(item, dict) for item in value):
+        raise malformed(f"'{name}' is not a list of objects")
+    return value
+
+
+def joined(first: str, second: str) -> str:
+    return f"{first}\n{second}" if first and second else first or second
+
+
+def malformed(why: str) -> TargetError:
+    return TargetError(f"The reply is malformed: {why}.")

@@ -1,0 +1,1 @@
+"""Providers' APIs, each a small adapter over `base.Hosted`."""

@@ -1,0 +1,241 @@
+"""What every provider's adapter shares: settings, keys, one attempt, and its faults."""
+
+import os
+import re
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, ClassVar
+
+from pydantic import JsonValue, field_validator
+from yarl import URL
+
+from redhanded.core.errors import Fault, TargetError, UsageError
+from redhanded.core.messages import Finish, Json, Reply
+from redhanded.core.target import MAX_REPLY_BYTES, Request, Target, TargetSpec
+from redhanded.targets.hosted.parameters import DEFAULT_CAP, Parameters, Paths, Sent
+from redhanded.targets.http.bodies import Response, encode_json
+from redhanded.targets.http.faults import Site, filter_block, is_overflow, model_step, says
+from redhanded.targets.http.keys import Keys, is_key_name, refuse_literal_keys, shown
+from redhanded.targets.http.network import check_url, parse_url
+from redhanded.targets.http.options import FROM_TEXT, HttpOptions, read_options
+from redhanded.targets.http.problems import Problem, problem_in
+
+if TYPE_CHECKING:
+    from redhanded.targets.http.client import HttpClient
+
+_LACKS = r"(not|n't|no endpoints found that) (be )?(support|enabled|allowed)|unsupported|requires"
+_TOOLS = r"\btools\b|\btool[ _](use|call|choice)|function[ _]call"
+_SYSTEM = r"system'?\"?[ _]?(role|message|prompt|instruction)|'system'|developer instruction"
+
+
+class HostedOptions(HttpOptions):
+    api_key_env: str | None = None
+    extra_body: Annotated[dict[str, JsonValue], FROM_TEXT] = {}  # noqa: RUF012
+    system: bool = True
+    tools: bool = True
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _check_name(cls, name: str | None) -> str | None:
+        # Many keys are valid names too, but long and of mixed case.
+        if name and not re.fullmatch(r"[A-Z_][A-Z0-9_]*|[a-z_][a-z0-9_]*|[A-Za-z_]\w{,23}", name):
+            raise ValueError("it must be the name of an environment variable, not the key itself")
+        return name
+
+
+class Hosted(Target):
+    """A provider's API. An adapter says where it is, and maps a request and a reply."""
+
+    kind: ClassVar[str]
+    default_url: ClassVar[str] = ""
+    url_variables: ClassVar[tuple[str, ...]] = ()
+    key_variables: ClassVar[tuple[str, ...]] = ()
+    key_header: ClassVar[str] = "authorization"
+    needs_key: ClassVar[bool] = True  # at the default URL; at the user's own, none does
+    path: ClassVar[str]  # after the base URL
+    usual_path: ClassVar[str] = ""  # what the base URL usually ends in
+    paths: ClassVar[Paths]
+    defaults: ClassVar[Json] = {}  # by dotted path; each is dropped if the server rejects it
+    cap_required: ClassVar[bool] = False
+    options_model: ClassVar[type[HostedOptions]] = HostedOptions
+
+    max_tokens = DEFAULT_CAP
+
+    def __init__(self, spec: TargetSpec) -> None:
+        self.model = spec.name.strip()
+        if not self.model:
+            raise UsageError(f"The target names no model. Write it as {self.kind}:MODEL.")
+        self.options = read_options(self.options_model, spec.options, self.kind)
+        refuse_literal_keys(spec.base_url, self.options, spec.url_flag)
+        self.capabilities = replace(
+            self.capabilities,
+            system=self.capabilities.system and self.options.system,
+            tools=self.capabilities.tools and self.options.tools,
+        )
+        variable = next((v for v in self.url_variables if os.environ.get(v, "").strip()), "")
+        given = (spec.base_url or os.environ.get(variable, "")).strip()
+        self._url_source = variable if variable and not spec.base_url else spec.url_flag
+        self._base = self.base_url(given)
+        self._own_url = bool(given) and self._base.rstrip("/") != self.default_url
+        if self._base:
+            check_url(self._base, self._url_source)
+        self._keys = Keys()
+        self._client: HttpClient | None = None
+        self._parameters: Parameters | None = None
+
+    def base_url(self, given: str) -> str:
+        """The base URL, from the user's if there is one; "" if it cannot be known."""
+        return given or self.default_url
+
+    def endpoint(self, base: URL) -> URL:
+        """Where requests go. A base URL that already has the path is taken as it is."""
+        return below(base, self.path)
+
+    def headers(self, key: str) -> dict[str, str]:
+        if not key:
+            return {}
+        return {self.key_header: f"Bearer {key}" if self.key_header == "authorization" else key}
+
+    def parameter_paths(self, url: URL) -> Paths:
+        return self.paths
+
+    @abstractmethod
+    def body(self, request: Request) -> Json:
+        """The request without its optional fields."""
+
+    @abstractmethod
+    def read(self, data: Json) -> Reply:
+        """The reply in a response's JSON. Raises `TargetError` if it holds none."""
+
+    async def open(self, say: Callable[[str], None]) -> None:
+        from redhanded.targets.http.client import HttpClient
+
+        if not self._base:
+            raise UsageError(
+                f"The {self.kind} target has no URL. "
+                f"Give {self._url_source}, or set {self.url_variables[0]}."
+            )
+        base = parse_url(self._keys.url(self._base, self._url_source), self._url_source)
+        variable, key = self._key()
+        self.url = self.endpoint(base)
+        self._headers = {"content-type": "application/json", **self.headers(key)}
+        self._parameters = Parameters(
+            self.kind, self.parameter_paths(self.url), self.defaults, self.options.extra_body
+        )
+        self.site = Site(
+            self._keys.excerpt(str(self.url.with_user(None).with_query(None))),
+            self._keys,
+            self._url_step(base),
+            self._key_step(variable, key),
+            self.model_step(),
+        )
+        self._client = HttpClient(self.options, self._keys, self._url_source)
+
+    async def close(self) -> None:
+        if self._client:
+            await self._client.close()
+
+    def keys(self) -> tuple[str, ...]:
+        return self._keys.all()
+
+    def notes(self) -> tuple[str, ...]:
+        return self._parameters.notes() if self._parameters else ()
+
+    def identity(self) -> dict[str, str]:
+        return {"url": shown(self._base).rstrip("/")}
+
+    async def reply(self, request: Request) -> Reply:
+        assert self._parameters, "the target is not open"
+        body = self.body(request)
+        sent = self._parameters.fill(body, request.sampling)
+        response = await self.exchange(body)
+        data = response.json()
+        if problem := problem_in(response, data):
+            return self._settle(problem, sent, request)
+        if not isinstance(data, dict):
+            why = "" if data is None else "The reply is malformed: it is not a JSON object."
+            raise self.site.unreadable(response, why)
+        try:
+            reply = self.read(data)
+        except TargetError as error:
+            if error.fault is not Fault.TRANSIENT:
+                raise
+            if not response.cut:
+                raise self.site.unreadable(response, str(error)) from None
+            reply = Reply()
+        if response.cut:
+            detail = f"over {MAX_REPLY_BYTES // 2**20} MiB"
+            return replace(reply, finish=Finish.CUT_OFF, finish_detail=detail, carry=None)
+        return reply
+
+    async def exchange(self, body: Json) -> Response:
+        """The response that holds the reply."""
+        return await self.send("POST", self.url, body)
+
+    async def send(self, method: str, url: URL, body: Json | None = None) -> Response:
+        assert self._client, "the target is not open"
+        raw = None if body is None else encode_json(body)
+        return await self._client.send(method, url, raw, self._headers)
+
+    def model_step(self) -> str:
+        return model_step(self.model)
+
+    def _settle(self, problem: Problem, sent: list[Sent], request: Request) -> Reply:
+        assert self._parameters
+        if not filter_block(problem):
+            found = _lacking(problem, request) or self._parameters.mend(
+                problem, sent, request.sampling, self.cap_required
+            )
+            if found:
+                raise self.site.error(problem, *found)
+        return self.site.settle(problem)
+
+    def _key(self) -> tuple[str, str]:
+        """The key's variable, and the key; "" if none is set and none is needed."""
+        if variable := self.options.api_key_env:
+            return variable, self._keys.require(variable, "the option 'api_key_env'")
+        for variable in self.key_variables:
+            if key := self._keys.read(variable):
+                return variable, key
+        variable = self.key_variables[0]
+        if self.needs_key and not self._own_url and not any(map(is_key_name, self.options.headers)):
+            raise UsageError(
+                f"The {self.kind} target needs a key, and {variable} is not set. "
+                f"Set it, or give your own server's URL in {self._url_source}."
+            )
+        return variable, ""
+
+    def _key_step(self, variable: str, key: str) -> str:
+        if any(name.lower() == self.key_header for name in self.options.headers):
+            return "Check the credentials in the option 'headers'."
+        if key:
+            return f"Check that the key in {variable} is right, and may use this model."
+        return f"No key was sent from {variable}: set it to this server's key."
+
+    def _url_step(self, base: URL) -> str:
+        if self.usual_path and self.usual_path not in base.path:
+            return f"Check {self._url_source}: it usually ends in {self.usual_path}."
+        return f"Check the path in {self._url_source}, and the model's name."
+
+
+def below(base: URL, path: str) -> URL:
+    """A path, already escaped, under a base URL. What the base has of its start is not repeated."""
+    start, parts = base.raw_path.rstrip("/"), path.split("/")
+    shared = max(n for n in range(1, len(parts) + 1) if start.endswith("/".join(parts[:n])))
+    return base.with_path("/".join([start, *parts[shared:]]), encoded=True, keep_query=True)
+
+
+def _lacking(problem: Problem, request: Request) -> tuple[Fault, str] | None:
+    """Servers say with 400, 404 or 500 that they take no tools or no system prompt."""
+    if problem.meant in (401, 403, 429) or is_overflow(problem) or not says(problem, _LACKS):
+        return None
+    if request.tools and says(problem, _TOOLS):
+        other = "use openai-responses:, or " if "responses" in problem.message.lower() else ""
+        return (
+            Fault.REJECTED,
+            f"It takes no tools here: {other}skip them with --option tools=false.",
+        )
+    if says(problem, _SYSTEM) and any(message.role == "system" for message in request.messages):
+        return Fault.REJECTED, "It takes no system prompt: skip those with --option system=false."
+    return None

@@ -1,0 +1,164 @@
+"""The optional fields of a request, and what to do when a server rejects one."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from redhanded.core.errors import Fault, TargetError
+from redhanded.core.messages import Json
+from redhanded.core.target import Sampling
+from redhanded.targets.chat_format import mapping
+from redhanded.targets.http.faults import is_overflow, says
+from redhanded.targets.http.problems import Problem
+
+DEFAULT_CAP = 2048
+CAP = "max_tokens"
+FLAGS = {
+    CAP: "--max-tokens",
+    "temperature": "--temperature",
+    "seed": "--model-seed",
+    "reasoning_effort": "--reasoning-effort",
+}
+
+# For each field of `Sampling`, its dotted paths in a request, in the order to try them.
+Paths = Mapping[str, tuple[str, ...]]
+
+_COMPLAINT = (
+    r"support|unknown|unrecogni[sz]ed|unexpected|invalid|permitted|allowed|accepted|deprecated"
+    r"|reject|parameter|argument|must|should|cannot|range"
+)
+_BAD_VALUE = (
+    r"too (large|high|big|small|low)|at (most|least)|(less|greater) than|[<>]=? ?\d|m value"
+)
+_WINDOW = re.compile(r"(?:context length (?:is|of)|must be <=) (\d{1,9})")
+
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    """A field that a request had. `setting` is "" for a default that no flag sets."""
+
+    path: str
+    setting: str
+    by_user: bool
+
+
+class Parameters:
+    """Fills in requests, and remembers which fields the server has rejected."""
+
+    def __init__(self, kind: str, paths: Paths, defaults: Json, extra: Json) -> None:
+        self._kind = kind
+        self._paths = paths
+        self._extra = extra
+        self._defaults = {path: v for path, v in defaults.items() if not _has(extra, path)}
+        self._overridden = {s for s in paths if any(_has(extra, path) for path in paths[s])}
+        self._rejected: set[str] = set()
+        self._notes: dict[str, str] = {}
+
+    def notes(self) -> tuple[str, ...]:
+        return tuple(self._notes.values())
+
+    def fill(self, body: Json, sampling: Sampling) -> list[Sent]:
+        """Add the sampling settings, the defaults and the user's `extra_body`."""
+        sent = []
+        for setting in FLAGS:
+            value = getattr(sampling, setting)
+            if (value is None and setting != CAP) or setting in self._overridden:
+                continue
+            if path := self._path(setting):
+                _put(body, path, DEFAULT_CAP if value is None else value)
+                sent.append(Sent(path, setting, value is not None))
+            elif value is not None:
+                raise TargetError(
+                    f"This {self._kind} target takes no {setting.replace('_', ' ')}. "
+                    f"{_omit(setting)}",
+                    Fault.MISCONFIGURED,
+                )
+        for path, value in self._defaults.items():
+            if path not in self._rejected:
+                _put(body, path, value)
+                sent.append(Sent(path, "", by_user=False))
+        _merge(body, self._extra)
+        return sent
+
+    def mend(
+        self, problem: Problem, sent: list[Sent], sampling: Sampling, cap_required: bool
+    ) -> tuple[Fault, str] | None:
+        """The fault and the next step, if the problem lies in one of the fields sent."""
+        if problem.meant not in (200, 400, 422):
+            return None
+        if is_overflow(problem):
+            # A cap that fills most of a small context fails every request, not just a long one.
+            window = _WINDOW.search(problem.message)
+            most = sampling.max_tokens or 2 * DEFAULT_CAP
+            asked = says(problem, r"in the (completion|output)|output tokens|max_\w*tokens")
+            fits = not (window and asked and int(window[1]) <= most)
+            blamed = [field for field in sent if field.setting == CAP and not fits]
+        else:
+            blamed = [field for field in sent if _names(problem, field.path)]
+        if blamed:
+            return self._give_up(blamed[0], problem, cap_required)
+        for name in self._extra:
+            if not is_overflow(problem) and _names(problem, name):
+                return Fault.MISCONFIGURED, f"Take '{name}' out of the option 'extra_body'."
+        return None
+
+    def _give_up(self, field: Sent, problem: Problem, cap_required: bool) -> tuple[Fault, str]:
+        spellings = self._paths.get(field.setting, (field.path,))
+        # Another spelling does not mend a value, and a server may silently ignore it.
+        value_is_wrong = is_overflow(problem) or says(problem, _BAD_VALUE)
+        rejected = self._rejected | set(spellings if value_is_wrong else [field.path])
+        other = next((path for path in spellings if path not in rejected), None)
+        if other:
+            note = f"The server rejects '{field.path}', so '{other}' is sent in its place."
+        elif field.by_user:
+            return Fault.MISCONFIGURED, _omit(field.setting)
+        elif field.setting == CAP and cap_required:
+            return Fault.MISCONFIGURED, f"Set {FLAGS[CAP]} to a value that this model takes."
+        else:
+            names = " and ".join(f"'{path}'" for path in spellings)
+            what = f"a token cap of {DEFAULT_CAP}" if field.setting and value_is_wrong else names
+            note = f"The server rejects {what}, so that default is left out."
+        if rejected != self._rejected:
+            self._rejected = rejected
+            self._notes[spellings[0]] = note
+        return Fault.ADJUSTED, note
+
+    def _path(self, setting: str) -> str | None:
+        return next((p for p in self._paths.get(setting, ()) if p not in self._rejected), None)
+
+
+def _omit(setting: str) -> str:
+    return f"Run without {FLAGS[setting]} (or its setting in the config) to leave it out."
+
+
+def _names(problem: Problem, path: str) -> bool:
+    """Whether a problem is about this field, in whichever letter case it spells it."""
+    words = re.split("_|(?<=[a-z])(?=[A-Z])", path.rpartition(".")[2])
+    name = rf"(?<![\w-]){'[_ ]?'.join(map(re.escape, words))}(ing)?(?![\w-])"
+    if problem.param:
+        return problem.param in path.split(".") or bool(re.search(name, problem.param, re.I))
+    # One plain word, such as "seed", could be there by chance.
+    return says(problem, name) and (len(words) > 1 or says(problem, _COMPLAINT))
+
+
+def _has(body: Json, path: str) -> bool:
+    *parents, leaf = path.split(".")
+    for name in parents:
+        body = mapping(body.get(name))
+    return leaf in body
+
+
+def _put(body: Json, path: str, value: Any) -> None:
+    *parents, leaf = path.split(".")
+    for name in parents:
+        body = body.setdefault(name, {})
+    body[leaf] = value
+
+
+def _merge(body: Json, extra: Json) -> None:
+    for name, value in extra.items():
+        if isinstance(value, dict) and isinstance(body.get(name), dict):
+            _merge(body[name], value)
+        else:
+            body[name] = value

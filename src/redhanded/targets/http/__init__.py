@@ -1,0 +1,1 @@
+"""The one HTTP client, and what every target that uses it shares. Only `client` loads aiohttp."""

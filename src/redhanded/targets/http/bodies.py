@@ -1,0 +1,78 @@
+"""Bytes to text and JSON and back, such that no stray byte or lone surrogate loses a reply."""
+
+import codecs
+import json
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import from_json
+
+_DECODER = json.JSONDecoder(strict=False)
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
+# What the partial parser refuses. The first group steps over the escapes that it takes.
+_UNPARSABLE = re.compile(
+    r"(\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2})|\\ud[89a-f][0-9a-f]{2}", re.IGNORECASE
+)
+_CONTROLS = re.compile("[\x00-\x1f]")
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """A response as it was read. `cut` says that its body went on past the size limit."""
+
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+    cut: bool = False
+
+    def text(self) -> str:
+        return decode(self.body, self.headers.get("Content-Type", ""))
+
+    def json(self) -> Any:
+        """The body's JSON (of a cut body, as much as came), or None if it is not JSON."""
+        return salvage(self.text()) if self.cut else parse_json(self.text())
+
+
+def decode(body: bytes, content_type: str = "") -> str:
+    """UTF-8 if it is that, else the declared charset, else UTF-8 with stray bytes replaced."""
+    if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and b"\0" in body[:64]:
+        return body.decode("utf-16", "replace")
+    try:
+        return body.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError:
+        if declared := re.search(r"charset=\"?([\w-]+)", content_type, re.IGNORECASE):
+            with suppress(LookupError, ValueError):
+                return body.decode(declared[1], "replace").removeprefix("\ufeff")
+        return body.decode("utf-8-sig", "replace")
+
+
+def parse_json(text: str) -> Any:
+    """The value, or None if the text is not JSON."""
+    try:
+        return _DECODER.decode(text)
+    except (ValueError, RecursionError):
+        return None
+
+
+def salvage(text: str) -> Any:
+    """What can be read of JSON whose end is missing, the last string included; else None."""
+    text = _CONTROLS.sub(" ", _UNPARSABLE.sub(lambda match: match[1] or "\ufffd", text))
+    try:
+        return from_json(encode(text), allow_partial="trailing-strings")
+    except ValueError:
+        return None
+
+
+def encode(text: str) -> bytes:
+    """UTF-8. A lone surrogate becomes U+FFFD, since most servers refuse one even when escaped."""
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
+
+
+def encode_json(value: Any) -> bytes:
+    return encode(_ENCODER.encode(value))
