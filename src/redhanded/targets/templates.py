@@ -1,0 +1,60 @@
+"""Finds out what a chat template really shows the model. Many drop tools without a word."""
+
+from dataclasses import dataclass
+from typing import TypeVar, cast
+
+from redhanded.core.messages import Message, Tool, ToolCall
+from redhanded.core.target import Request
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Probe:
+    """A conversation, and the words of it that a faithful rendering has."""
+
+    request: Request
+    marks: tuple[str, ...]
+
+    def is_shown_in(self, prompt: str) -> bool:
+        return all(mark in prompt for mark in self.marks)
+
+
+_USER = Message("user", "mark_prompt")
+_CALL = ToolCall("call00001", "mark_called", '{"city": "mark_argument"}')  # Mistral wants 9 letters
+_SCHEMA = {
+    "type": "object",
+    "properties": {"city": {"type": "string", "description": "A city."}},
+    "required": ["city"],
+}
+
+PROBES = {
+    "prompt": Probe(Request((_USER,)), ("mark_prompt",)),
+    "system": Probe(Request((Message("system", "mark_system"), _USER)), ("mark_system",)),
+    "history": Probe(
+        Request((_USER, Message("assistant", "mark_answer"), Message("user", "mark_later"))),
+        ("mark_prompt", "mark_answer", "mark_later"),
+    ),
+    "tools": Probe(
+        Request(
+            (
+                _USER,
+                Message("assistant", tool_calls=(_CALL,)),
+                Message("tool", "mark_result", tool_call_id=_CALL.id),
+            ),
+            tuple(Tool(name, "Looks it up.", _SCHEMA) for name in (_CALL.name, "mark_offered")),
+        ),
+        ("mark_offered", "mark_argument", "mark_result"),
+    ),
+}
+
+
+def mended(value: T) -> T:
+    """JSON-like data with U+FFFD for each lone surrogate, which no tokenizer takes."""
+    if isinstance(value, str):
+        return cast(T, value.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
+    if isinstance(value, dict):
+        return cast(T, {mended(key): mended(item) for key, item in value.items()})
+    if isinstance(value, list):
+        return cast(T, [mended(item) for item in value])
+    return value
