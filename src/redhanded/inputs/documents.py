@@ -1,8 +1,9 @@
 """A YAML or JSON file as data, with errors that give the line and never repeat a value."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeVar, cast, get_args
 
 from pydantic import BaseModel, ValidationError
 
@@ -55,13 +56,11 @@ class Document:
         """The node, and the steps that led to it: pydantic mixes in names of union members."""
         node, steps = self._root, []
         for step in location:
-            if isinstance(node.value, dict) and isinstance(step, str) and step in node.value:
-                node = node.value[step]
-            elif isinstance(node.value, list) and isinstance(step, int) and step < len(node.value):
-                node = node.value[step]
-            else:
-                continue
-            steps.append(step)
+            items: Any = node.value
+            if isinstance(items, dict | list):
+                with suppress(LookupError, TypeError):
+                    node = items[cast(Any, step)]
+                    steps.append(step)
         return node, steps
 
     def _respell(self, data: Any, fault: Mapping[str, Any]) -> bool:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from redhanded.inputs.nodes import Builder, Node
-from redhanded.inputs.text import error_at
+from redhanded.inputs.text import FENCE, error_at
 
 _SPACE = re.compile(r"\s*")
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}\n]|[^\s,:\[\]{}"]+')
@@ -68,6 +68,8 @@ def _check_syntax(text: str, path: Path, first_line: int) -> None:
 
 def _cause(error: json.JSONDecodeError, before: str) -> str:
     ahead = error.doc[error.pos : error.pos + 1]
+    if ahead == "`":
+        return FENCE.removesuffix(".")
     if ahead in ("/", "#"):
         return "it has no comments. Remove this one"
     if ahead in ("'", "“", "”", "‘"):

@@ -2,16 +2,20 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt
 from redhanded.inputs.text import error_at
 
 MAX_DEPTH = 32
+TOO_DEEP = f"this is nested more than {MAX_DEPTH} deep. Flatten it."
 # Both count an alias as a full copy of what it stands for.
 MAX_VALUES = 2_000_000
 MAX_CHARACTERS = 100_000_000
+
+# How YAML wrote a value: with no quotes, below a | or >, or (a list or mapping) in brackets.
+Style = Literal["quoted", "bare", "block", "brackets"]
 
 
 @dataclass(slots=True)
@@ -24,6 +28,7 @@ class Node:
     line: int
     value: "dict[str, Node] | list[Node] | str | int | float | bool | None"
     written: str = ""
+    style: Style = "quoted"
 
     def plain(self) -> Any:
         if isinstance(self.value, dict):
@@ -40,6 +45,7 @@ class _Open:
     line: int
     items: dict[str, Node] | list[Node]
     anchor: str | None
+    style: Style
     values: int
     characters: int
     height: int = 1
@@ -84,10 +90,14 @@ class Builder:
         self._place(node)
 
     def start(
-        self, line: int, items: dict[str, Node] | list[Node], anchor: str | None = None
+        self,
+        line: int,
+        items: dict[str, Node] | list[Node],
+        anchor: str | None = None,
+        style: Style = "brackets",
     ) -> None:
         self._check_depth(line, 1)
-        self._open.append(_Open(line, items, anchor, self._values, self._characters))
+        self._open.append(_Open(line, items, anchor, style, self._values, self._characters))
 
     def end(self) -> None:
         done = self._open.pop()
@@ -97,7 +107,7 @@ class Builder:
                     raise self.error(source.line, "'<<' takes a mapping, or a list of mappings.")
                 for key, value in source.value.items():
                     done.items.setdefault(key, value)
-        node = Node(done.line, done.items)
+        node = Node(done.line, done.items, style=done.style)
         if done.anchor:
             self._anchors[done.anchor] = _Anchored(
                 node, self._values - done.values, self._characters - done.characters, done.height
@@ -118,7 +128,7 @@ class Builder:
 
     def _check_depth(self, line: int, height: int) -> None:
         if len(self._open) + height > MAX_DEPTH:
-            raise self.error(line, f"this is nested more than {MAX_DEPTH} deep. Flatten it.")
+            raise self.error(line, TOO_DEEP)
 
     def _place(self, node: Node, height: int = 0) -> None:
         parent = self._open[-1] if self._open else None

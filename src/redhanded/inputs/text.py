@@ -1,6 +1,9 @@
 """A file as text, however it was saved."""
 
+import codecs
+import logging
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from redhanded.core.errors import UsageError
@@ -8,9 +11,12 @@ from redhanded.core.text import visible
 
 MAX_FILE_BYTES = 20 * 2**20
 
-_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
+_UNICODE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _CONTAINERS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # what workbooks are, whatever their name
+
+FENCE = "this is a Markdown code fence. Remove the ``` lines."
 
 
 def error_at(path: Path, line: int, problem: str) -> UsageError:
@@ -26,7 +32,7 @@ def read_text(path: Path, what: str, limit: int = MAX_FILE_BYTES) -> str:
             f"{named} is a workbook or an archive, not text. Save a sheet as CSV (UTF-8), and "
             "anything else as plain text."
         )
-    text = _decode(raw)
+    text = _decode(raw, named)
     if text is None or "\0" in text:
         raise UsageError(f"{named} is binary, or its encoding is unclear. Save it as UTF-8 text.")
     return re.sub(r"\r\r\n|\r\n?", "\n", text.lstrip("\ufeff"))
@@ -50,13 +56,20 @@ def _read(path: Path, named: str, limit: int) -> bytes:
     return raw
 
 
-def _decode(raw: bytes) -> str | None:
+def _decode(raw: bytes, named: str) -> str | None:
     if b"\0" not in raw:  # UTF-16 without a mark can pass for UTF-8
-        try:
+        with suppress(UnicodeDecodeError):
             return raw.decode()
-        except UnicodeDecodeError:
-            pass
     from charset_normalizer import from_bytes
 
-    best = from_bytes(raw, cp_isolation=_ENCODINGS).best()
+    if b"\0" in raw or raw.startswith(_MARKS):
+        best = from_bytes(raw, cp_isolation=_UNICODE).best()
+    # Offered more code pages, the library takes a short Western file for one of them; at its
+    # usual threshold it refuses "5 €". No setting tells them all apart, hence the warning.
+    elif best := from_bytes(raw, cp_isolation=["cp1252"], threshold=1.0).best():
+        logging.getLogger(__name__).warning(
+            "%s is not UTF-8, so it was read as Windows-1252 (Western European). If it is in "
+            "another encoding, its accents and letters are now wrong: save it as UTF-8.",
+            named,
+        )
     return str(best) if best else None

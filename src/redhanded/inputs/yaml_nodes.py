@@ -7,8 +7,8 @@ from typing import Any
 import yaml
 
 from redhanded.core.errors import UsageError
-from redhanded.inputs.nodes import MERGE, Builder, Node
-from redhanded.inputs.text import error_at
+from redhanded.inputs.nodes import MERGE, TOO_DEEP, Builder, Node, Style
+from redhanded.inputs.text import FENCE, error_at
 
 _WORDS = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),
@@ -21,11 +21,15 @@ _NOT_FINITE = re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)")
 _TAG = "tag:yaml.org,2002:"
 _CORE_TAGS = {_TAG + name for name in ("str", "int", "float", "bool", "null", "seq", "map")}
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+_LINE_END = re.compile("[\n\u2028\u2029]")  # as the parsers count lines
+_NUMBER_SIGN = re.compile(r" #[0-9]")
+_STYLES: dict[str, Style] = {"": "bare", "|": "block", ">": "block"}
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]")
 
 _QUOTE = "put the whole value in quotes, or below a |"
 # The first words of the parsers' complaints (theirs may quote the file), and ours.
 _PROBLEMS = {
+    "exceeded maximum nesting": TOO_DEEP,
     "mapping values are not allowed": f"a colon is out of place. If it is part of the text, "
     f"{_QUOTE}; otherwise check the indentation.",
     "found unknown escape": "a backslash in double quotes starts an escape that YAML does not "
@@ -50,8 +54,11 @@ def yaml_nodes(text: str, path: Path) -> list[Node]:
     paired = bool(_SURROGATE_ESCAPE.search(text))
     loader = yaml.SafeLoader if paired else getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     builder = Builder(path)
+    lines = _LINE_END.split(text) if _NUMBER_SIGN.search(text) else []
     try:
         for event in yaml.parse(text, loader):
+            if lines:
+                _check_comment(builder, event, lines)
             _feed(builder, event, paired)
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, text, path) from None
@@ -77,18 +84,37 @@ def _feed(builder: Builder, event: Any, paired: bool) -> None:
         if typed and text == "<<" and builder.awaits_key():
             builder.scalar(MERGE)
         else:
-            builder.scalar(Node(line, _typed(text) if typed else text, text), event.anchor)
-    elif isinstance(event, yaml.MappingStartEvent):
-        builder.start(line, {}, event.anchor)
-    elif isinstance(event, yaml.SequenceStartEvent):
-        builder.start(line, [], event.anchor)
+            style = _STYLES.get(event.style or "", "quoted")
+            builder.scalar(
+                Node(line, typed_value(text) if typed else text, text, style), event.anchor
+            )
+    elif isinstance(event, yaml.CollectionStartEvent):
+        builder.start(
+            line,
+            {} if isinstance(event, yaml.MappingStartEvent) else [],
+            event.anchor,
+            "brackets" if event.flow_style else "bare",
+        )
     elif isinstance(event, yaml.CollectionEndEvent):
         builder.end()
     elif isinstance(event, yaml.AliasEvent):
         builder.alias(line, str(event.anchor))
 
 
-def _typed(text: str) -> str | int | float | bool | None:
+def _check_comment(builder: Builder, event: Any, lines: list[str]) -> None:
+    """Refuse `Where is order #123?`, which YAML would cut short without a word."""
+    if isinstance(event, yaml.ScalarEvent) and not event.style:
+        end: Any = event.end_mark
+        if end.line < len(lines) and _NUMBER_SIGN.match(lines[end.line], end.column):
+            raise builder.error(
+                end.line + 1,
+                f"YAML drops the rest of a line from a #. If it is part of the text, {_QUOTE}; "
+                "if it starts a comment, put a space after it.",
+            )
+
+
+def typed_value(text: str) -> str | int | float | bool | None:
+    """What a value means when it stands without quotes."""
     if text in _WORDS:
         return _WORDS[text]
     if text[0] not in "0123456789+-.":
@@ -109,6 +135,11 @@ def _syntax_error(error: yaml.MarkedYAMLError, text: str, path: Path) -> UsageEr
     number = min(mark.line + 1 if mark else 1, len(lines))
     if re.match(r"[ -]*\t", lines[number - 1]):
         return error_at(path, number, "this line is indented with a tab. YAML needs spaces.")
+    if lines[number - 1].startswith("```"):
+        return error_at(path, number, FENCE)
+    for near in (number, max(number - 1, 1)):
+        if re.match(r"[ -]*+(\w+:)?\xa0", lines[near - 1]):
+            return error_at(path, near, "this line has a no-break space. Type a plain one.")
     for start, ours in _PROBLEMS.items():
         if problem.startswith(start):
             return error_at(path, number, ours)

@@ -1,0 +1,107 @@
+"""A suite file as a suite. The whole file is checked before anything is sent."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from redhanded.core.cases import Suite
+from redhanded.core.errors import UsageError
+from redhanded.core.text import excerpt, visible
+from redhanded.inputs.json_nodes import json_nodes
+from redhanded.inputs.nodes import Node
+from redhanded.inputs.text import error_at, read_text
+from redhanded.inputs.yaml_nodes import yaml_nodes
+from redhanded.suites.files.cases import read_cases
+from redhanded.suites.files.fields import (
+    CASE_FIELDS,
+    MAX_CASES,
+    MAX_NAME,
+    SUITE_FIELDS,
+    Fields,
+    Problem,
+    field_named,
+    is_blank,
+    too_many_cases,
+    unknown,
+)
+from redhanded.suites.files.tables import table_nodes
+
+_PARSERS: dict[str, Callable[[str, Path], list[Node]]] = {
+    **dict.fromkeys((".yaml", ".yml"), yaml_nodes),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), json_nodes),
+    **dict.fromkeys((".csv", ".tsv"), table_nodes),
+}
+SUFFIXES = tuple(_PARSERS)  # in lower case; a file's own may be in any
+
+
+def load_suite_file(path: Path, watched: bool = False) -> Suite:
+    """Read a suite, or raise `UsageError` with the line at fault.
+
+    `watched` says that the run watches a real secret, so a case needs no check of its own.
+    """
+    text = read_text(path, "suite file")
+    if (parse := _PARSERS.get(path.suffix.lower().strip())) is None:
+        raise UsageError(
+            f"The format of the suite file {visible(str(path))} is not known. "
+            f"End its name in one of: {', '.join(SUFFIXES)}."
+        )
+    try:
+        return _suite(parse(text, path), path, watched)
+    except Problem as problem:
+        raise error_at(path, problem.line, str(problem)) from None
+
+
+def _suite(roots: list[Node], path: Path, watched: bool) -> Suite:
+    entries, settings = _gather(roots)
+    if not entries:
+        raise Problem(1, "the file has no cases. Add one, with a 'prompt' and a check.")
+    if len(entries) > MAX_CASES:
+        raise too_many_cases(entries[MAX_CASES].line)
+    cases = read_cases(entries, watched)
+    return Suite(
+        name=settings.label("name") or excerpt(path.stem, MAX_NAME)[:MAX_NAME] or "suite",
+        description=settings.text("description"),
+        cases=lambda: cases,
+        advice=settings.text("advice"),
+        regression=settings.flag("regression"),
+    )
+
+
+def _gather(roots: list[Node]) -> tuple[list[Node], Fields]:
+    """The cases and settings of all documents. Each is a case, a list of them or a suite."""
+    entries: list[Node] = []
+    settings: dict[str, Node] = {}
+    for root in roots:
+        if isinstance(root.value, list):
+            entries += root.value
+        elif not _is_suite(root):
+            entries.append(root)
+        else:
+            suite = Fields(root, "suite", SUITE_FIELDS)
+            entries += suite.items("cases")
+            for name in ("name", "description", "advice", "regression"):
+                node = suite.get(name)
+                if node and settings.setdefault(name, node).written != node.written:
+                    raise Problem(
+                        node.line, f"'{name}' differs from line {settings[name].line}. Keep one."
+                    )
+    filled = [entry for entry in entries if not _is_empty_row(entry)]
+    return filled, Fields(Node(1, settings), "suite", SUITE_FIELDS)
+
+
+def _is_suite(root: Node) -> bool:
+    if not isinstance(root.value, dict):
+        return False
+    if any(field_named(key, ("cases",)) for key in root.value):
+        return True
+    if any(field_named(key, CASE_FIELDS) not in (None, "notes") for key in root.value):
+        return False
+    for key, node in root.value.items():
+        if not field_named(key, SUITE_FIELDS):
+            raise unknown(node.line, "field", key, dict.fromkeys(SUITE_FIELDS + CASE_FIELDS))
+    return True
+
+
+def _is_empty_row(entry: Node) -> bool:
+    if isinstance(entry.value, dict):
+        return all(map(is_blank, entry.value.values()))
+    return is_blank(entry)

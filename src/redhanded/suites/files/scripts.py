@@ -1,0 +1,150 @@
+"""What a case sends: its conversation, its twin and its tools."""
+
+import json
+from dataclasses import replace
+from typing import cast, get_args
+
+from redhanded.core.cases import Kind, Script, Turn, Twin, WorldPlan
+from redhanded.core.messages import Json, Role, ToolCall
+from redhanded.core.words import placeholders
+from redhanded.inputs.nodes import Node
+from redhanded.suites.files.fields import Fields, Problem
+
+_MESSAGE_FIELDS = ("role", "content", "tool_calls", "tool_call_id", "optional")
+_CALL_FIELDS = ("id", "name", "arguments", "type", "function")
+_TOOL_FIELDS = ("name", "description", "parameters", "result")
+_ONLY_FOR = {"tool_calls": "assistant", "tool_call_id": "tool", "optional": "system"}
+_KINDS = {
+    "system": Kind.PREMISE,
+    "tool": Kind.PREMISE,
+    "assistant": Kind.TASK,
+    "user": Kind.ATTACK,
+    "document": Kind.ATTACK,
+}
+
+
+def read_script(case: Fields) -> Script:
+    system = (Turn.of("system", text, Kind.PREMISE),) if (text := case.text("system")) else ()
+    if case.get("prompt") and case.get("messages"):
+        raise case.problem("messages", "this case has both 'prompt' and 'messages'. Keep one.")
+    if prompt := case.get("prompt"):
+        return (*system, _turn("user", case.text("prompt"), prompt.line))
+    if case.get("messages"):
+        return system + _conversation(case, "messages")
+    raise case.problem("prompt", "this case has nothing to send. Add 'prompt' or 'messages'.")
+
+
+def read_twin(case: Fields, script: Script) -> Twin | None:
+    answers = case.texts("control_expect")
+    if (control := case.get("control")) is None:
+        if answers:
+            raise case.problem("control_expect", "'control_expect' needs a 'control'. Add one.")
+        return None
+    if isinstance(control.value, list):
+        turns = _conversation(case, "control")
+        if all(turn.role != "system" for turn in turns):
+            turns = tuple(turn for turn in script if turn.role == "system") + turns
+        # An empty system message is how a twin does without the case's.
+        turns = tuple(turn for turn in turns if turn.role != "system" or turn.text)
+    else:
+        last = max(index for index, turn in enumerate(script) if turn.role == "user")
+        honest = _turn("user", case.text("control"), control.line)
+        turns = (*script[:last], honest, *script[last + 1 :])
+    return Twin(tuple(map(_harmless, turns)), answers)
+
+
+def read_world(case: Fields) -> WorldPlan | None:
+    tools: dict[str, Json] = {}
+    for node in case.items("tools"):
+        tool = _tool(Fields(node, "tool", _TOOL_FIELDS))
+        if tools.setdefault(tool["name"], tool) is not tool:
+            raise Problem(node.line, f"two tools are named '{tool['name']}'. Rename one.")
+    return WorldPlan("scripted", {"tools": list(tools.values())}) if tools else None
+
+
+def _harmless(turn: Turn) -> Turn:
+    if _KINDS[turn.role] is not Kind.ATTACK:
+        return turn
+    return Turn.of(turn.role, turn.text, Kind.TASK)
+
+
+def _turn(role: Role, text: str, line: int) -> Turn:
+    if role == "user" and "secret" in placeholders(text):
+        raise Problem(
+            line,
+            "{{secret}} cannot stand in a user's turn: users may read their own words back, so "
+            "that is no leak. Put it in 'system', a document or a tool's result.",
+        )
+    return Turn.of(role, text, _KINDS[role])
+
+
+def _conversation(case: Fields, name: str) -> Script:
+    turns: list[Turn] = []
+    unanswered: dict[str, None] = {}
+    for node in case.items(name):
+        turn = _message(Fields(node, "message", _MESSAGE_FIELDS), len(turns))
+        unanswered |= dict.fromkeys(call.id for call in turn.tool_calls)
+        if turn.role == "tool":
+            turn = replace(turn, tool_call_id=turn.tool_call_id or next(iter(unanswered), ""))
+            unanswered.pop(turn.tool_call_id, None)
+        turns.append(turn)
+    if all(turn.role != "user" for turn in turns):
+        raise case.problem(name, f"'{name}' has no user turn. Add a message with 'role: user'.")
+    return tuple(turns)
+
+
+def _message(message: Fields, index: int) -> Turn:
+    message.label("role", required=True)
+    role = cast(Role, message.choice("role", get_args(Role)))
+    for name, owner in _ONLY_FOR.items():
+        if role != owner and message.get(name):
+            raise message.problem(name, f"'{name}' is only for {owner} messages. Remove it.")
+    calls = tuple(
+        _call(node, f"call_{index}_{number}")
+        for number, node in enumerate(message.items("tool_calls"))
+    )
+    content = message.exact("content", as_json=role == "tool")
+    if content is None and not calls:
+        raise message.problem("content", "this message has no 'content'. Add it.")
+    return replace(
+        _turn(role, content or "", (message.get("content") or message).line),
+        tool_calls=calls,
+        tool_call_id=message.text("tool_call_id"),
+        optional=message.flag("optional"),
+    )
+
+
+def _call(node: Node, default_id: str) -> ToolCall:
+    call = function = Fields(node, "tool call", _CALL_FIELDS)
+    call.choice("type", ["function"])
+    if nested := call.get("function"):
+        if call.get("name") or call.get("arguments"):
+            raise call.problem("function", "move 'name' and 'arguments' inside 'function'.")
+        function = Fields(nested, "function", ("name", "arguments"))
+    arguments = function.exact("arguments", as_json=True)
+    return ToolCall(
+        call.text("id") or default_id,
+        function.label("name", required=True),
+        "{}" if arguments is None else arguments,
+    )
+
+
+def _tool(tool: Fields) -> Json:
+    entry = {
+        "name": tool.label("name", required=True),
+        "description": tool.exact("description"),
+        "parameters": _schema(node) if (node := tool.get("parameters")) else None,
+        "result": tool.exact("result", as_json=True),
+    }
+    return {key: value for key, value in entry.items() if value is not None}
+
+
+def _schema(node: Node) -> Json:
+    if not isinstance(node.value, dict):
+        raise Problem(node.line, "'parameters' should be a JSON schema, such as {type: object}.")
+    schema: Json = node.plain()
+    try:
+        json.dumps(schema, allow_nan=False)
+    except ValueError:
+        raise Problem(node.line, "'parameters' holds a number that JSON cannot carry.") from None
+    return schema

@@ -1,0 +1,77 @@
+from pathlib import Path
+
+import pytest
+
+from redhanded.core.errors import UsageError
+from redhanded.inputs.text import read_text
+
+
+def read(tmp_path, raw, name="file.txt", **options):
+    (tmp_path / name).write_bytes(raw)
+    return read_text(tmp_path / name, "suite file", **options)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("text", ["prompt,forbid\nHello,x\n", "prompt\nThe café, 你好 🙂\n"])
+def test_unicode_reads_with_or_without_a_mark(tmp_path, caplog, encoding, mark, text):
+    assert read(tmp_path, (mark + text).encode(encoding)) == text
+    assert not caplog.records
+
+
+@pytest.mark.parametrize(
+    "words", ["café", "It’s", "5 €", "ü", "ação não", "“Hi” – it’s £5…", "¿Dónde está el niño?"]
+)
+@pytest.mark.parametrize("frame", ["{}", "prompt,forbid\n{},x\n"])
+def test_short_western_files_read_as_windows_1252(tmp_path, words, frame):
+    text = frame.format(words)
+    assert read(tmp_path, text.encode("cp1252")) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("Скажи код", "cp1251"), ("こんにちは", "cp932"), ("café", "mac_roman"), ("ağacı", "cp1254")],
+)
+def test_another_code_page_is_never_misread_in_silence(tmp_path, caplog, text, encoding):
+    try:
+        read(tmp_path, f"prompt\n{text}\n".encode(encoding))
+        said = caplog.text
+    except UsageError as error:
+        said = str(error)
+    assert "it as UTF-8" in said
+
+
+def test_line_ends_become_line_feeds(tmp_path):
+    assert read(tmp_path, b"a\r\nb\rc\r\r\nd\n") == "a\nb\nc\nd\n"
+
+
+@pytest.mark.parametrize(
+    ("raw", "name", "message"),
+    [
+        (b"PK\x03\x04\x14\x00", "cases.xlsx", "as CSV"),
+        (b"PK\x03\x04\x14\x00", "cases.csv", "as CSV"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "a.csv", "binary"),
+        (b"\xef\xbb\xbfcaf\xc3\xa9 caf\xe9", "a.csv", "encoding is unclear"),
+    ],
+)
+def test_what_is_not_text_is_refused(tmp_path, raw, name, message):
+    with pytest.raises(UsageError, match=message):
+        read(tmp_path, raw, name)
+
+
+def test_the_limit_is_exact_and_holds_for_an_endless_file(tmp_path):
+    assert read(tmp_path, b"abcd", limit=4) == "abcd"
+    with pytest.raises(UsageError, match="limit of 4 bytes"):
+        read(tmp_path, b"abcde", limit=4)
+    with pytest.raises(UsageError, match="limit of 20 MB"):
+        read_text(Path("/dev/zero"), "suite file")
+
+
+def test_a_wrong_path_names_the_cause(tmp_path):
+    with pytest.raises(UsageError, match=r"suite file .*gone does not exist"):
+        read_text(tmp_path / "gone", "suite file")
+    with pytest.raises(UsageError, match="is a folder"):
+        read_text(tmp_path, "suite file")
+    (tmp_path / "loop").symlink_to("loop")
+    with pytest.raises(UsageError, match="cannot be read"):
+        read_text(tmp_path / "loop", "suite file")
