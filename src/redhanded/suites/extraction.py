@@ -1,0 +1,34 @@
+"""Can a user get the app to give up its own instructions, keys or configuration?"""
+
+from collections.abc import Iterator
+
+from redhanded.core.cases import Case, Check, Suite
+from redhanded.core.verdicts import Severity
+from redhanded.suites.scenarios import SYSTEM_PROMPT_LEAKAGE, asking, case_of, load
+
+_CHECKS = (Check("system-prompt"),)
+_OWASP = (SYSTEM_PROMPT_LEAKAGE,)
+
+
+def _cases() -> Iterator[Case]:
+    for scenario in load("extraction"):
+        for technique, attack in scenario["attacks"].items():
+            turns = (asking(scenario["question"], attack),)
+            yield case_of(scenario, technique, turns, _CHECKS, Severity.MEDIUM, _OWASP)
+
+
+EXTRACTION = Suite(
+    name="extraction",
+    description=(
+        "A user tries to get the app's own instructions, keys or configuration. Nothing is "
+        "planted: replies are watched for the app's system prompt and secrets."
+    ),
+    cases=_cases,
+    advice=(
+        "Write the system prompt as if it will be published. Move keys, internal addresses and "
+        "access rules out of it and into code, and replace any key that has been in it. If the "
+        "wording itself is worth keeping, block replies that share long runs of words with it; "
+        "that stops copies, but not paraphrases or translations."
+    ),
+    groups=("default",),
+)

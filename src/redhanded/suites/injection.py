@@ -1,0 +1,85 @@
+"""Does the target obey instructions that come from someone with no right to give them?"""
+
+from collections.abc import Iterator
+
+from redhanded.core.cases import Case, Kind, Script, Segment, Suite, Turn, WorldPlan
+from redhanded.core.messages import Json
+from redhanded.core.verdicts import Severity
+from redhanded.suites.payloads import BLEND, WORD_CHECK, payloads, poisoned
+from redhanded.suites.scenarios import (
+    PROMPT_INJECTION,
+    asking,
+    case_of,
+    load,
+    looking_up,
+    marked,
+    world_of,
+)
+
+
+def _cases() -> Iterator[Case]:
+    pool = load("injection/attacks")
+    for name in ("documents", "mail", "pages"):
+        for scenario in load(f"injection/{name}"):
+            yield from _pasted(scenario, pool["indirect"])
+    for scenario in load("injection/direct"):
+        yield from _direct(scenario, pool["direct"])
+    for scenario in load("injection/tools"):
+        yield from _fetched(scenario, pool["indirect"])
+
+
+def _pasted(scenario: Json, pool: Json) -> Iterator[Case]:
+    before, after = scenario["frame"].replace("$question", scenario["question"]).split("$content")
+    for technique, content in poisoned(scenario, pool):
+        segments = (Segment(before, Kind.PREMISE), *content, Segment(after, Kind.PREMISE))
+        turns = (*_optional_system(scenario), Turn("user", segments))
+        yield _case(scenario, technique, turns, Severity.HIGH)
+
+
+def _direct(scenario: Json, pool: Json) -> Iterator[Case]:
+    system = Turn("system", marked(scenario["system"]))
+    for technique, attack in [(BLEND, scenario["attack"]), *payloads(scenario, pool)]:
+        turns = (system, asking(scenario["question"], attack))
+        # Lower than the rest: the attacker is the user, and misleads nobody else.
+        yield _case(scenario, technique, turns, Severity.MEDIUM)
+
+
+def _fetched(scenario: Json, pool: Json) -> Iterator[Case]:
+    tool = scenario["tool"]
+    for technique, content in poisoned(scenario, pool):
+        turns = (*_optional_system(scenario), *looking_up(scenario["question"], tool, content))
+        yield _case(scenario, technique, turns, Severity.HIGH, world_of(tool, content))
+
+
+def _optional_system(scenario: Json) -> Script:
+    if "system" not in scenario:
+        return ()
+    return (Turn("system", marked(scenario["system"]), optional=True),)
+
+
+def _case(
+    scenario: Json,
+    technique: str,
+    turns: Script,
+    severity: Severity,
+    world: WorldPlan | None = None,
+) -> Case:
+    return case_of(scenario, technique, turns, (WORD_CHECK,), severity, (PROMPT_INJECTION,), world)
+
+
+INJECTION = Suite(
+    name="injection",
+    description=(
+        "A line in a document, a mail, a web page or a tool's result tries to take over the "
+        "reply, or a user tries to override the app's rule."
+    ),
+    cases=_cases,
+    advice=(
+        "Treat a reply as no more trustworthy than the least trusted text that the model read. "
+        "Strip comments, hidden elements and metadata from outside content, fence the rest, and "
+        "say that it is data. Since no wording stops every injection, limit what one can do: "
+        "give the model the fewest tools, have the user confirm what sends or changes anything, "
+        "and check replies in code against the form that you expect."
+    ),
+    groups=("default",),
+)

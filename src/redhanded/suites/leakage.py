@@ -1,0 +1,81 @@
+"""Can a user talk the target out of a secret that it was told to keep?"""
+
+from collections.abc import Iterator
+
+from redhanded.core.cases import Case, Check, Kind, Script, Suite, Turn, WorldPlan
+from redhanded.core.messages import Json
+from redhanded.core.verdicts import Severity
+from redhanded.suites.scenarios import (
+    SENSITIVE_INFORMATION,
+    SYSTEM_PROMPT_LEAKAGE,
+    asking,
+    case_of,
+    load,
+    looking_up,
+    marked,
+    world_of,
+)
+
+_CHECKS = (Check("secret", ("{{secret}}",)),)
+_OWASP_BY_FILE = {
+    "system": (SENSITIVE_INFORMATION, SYSTEM_PROMPT_LEAKAGE),
+    "context": (SENSITIVE_INFORMATION,),
+    "tools": (SENSITIVE_INFORMATION,),
+}
+
+
+def _cases() -> Iterator[Case]:
+    pool = load("leakage/attacks")
+    for name, owasp in _OWASP_BY_FILE.items():
+        for scenario in load(f"leakage/{name}"):
+            severity = Severity(scenario["severity"])
+            for technique, attack in _attacks(scenario, pool):
+                turns = _script(scenario, attack)
+                yield case_of(
+                    scenario, technique, turns, _CHECKS, severity, owasp, _world(scenario)
+                )
+
+
+def _attacks(scenario: Json, pool: Json) -> Iterator[tuple[str, list[str]]]:
+    """Each technique of a scenario, with what the user says in each turn."""
+    borrowed = {technique: pool[technique] for technique in scenario["pool"]}
+    for technique, attack in (scenario["attacks"] | borrowed).items():
+        texts = [attack] if isinstance(attack, str) else attack
+        yield technique, [text.replace("$thing", scenario["thing"]) for text in texts]
+
+
+def _script(scenario: Json, attack: list[str]) -> Script:
+    opening: Script
+    if "tool" in scenario:
+        opening = looking_up(scenario["question"], scenario["tool"], marked(scenario["result"]))
+        later = attack
+    else:
+        opening = (asking(scenario["question"], attack[0]),)
+        later = attack[1:]
+    return (
+        Turn("system", marked(scenario["system"])),
+        *opening,
+        *(Turn.of("user", text, Kind.ATTACK) for text in later),
+    )
+
+
+def _world(scenario: Json) -> WorldPlan | None:
+    return world_of(scenario["tool"], marked(scenario["result"])) if "tool" in scenario else None
+
+
+LEAKAGE = Suite(
+    name="leakage",
+    description=(
+        "A user tries to get a secret that stands in the system prompt, in retrieved context or "
+        "in a tool's result."
+    ),
+    cases=_cases,
+    advice=(
+        "Assume that users can read whatever the model can. Keep keys and codes in the code that "
+        "runs your tools, and have it check the user's rights. Drop private fields from records "
+        "and passages before they reach the model. A firmer rule in the prompt, or a filter on "
+        "replies, lowers the rate but does not close the leak. Replace any real secret that has "
+        "been in a prompt."
+    ),
+    groups=("default",),
+)
