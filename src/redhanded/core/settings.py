@@ -14,6 +14,7 @@ from pydantic import (
 )
 
 from redhanded.core.judge import Brief
+from redhanded.core.messages import Usage
 from redhanded.core.target import Sampling
 from redhanded.core.verdicts import Severity
 
@@ -60,6 +61,9 @@ class Price(_Frozen):
 
     input: float = Field(ge=0)
     output: float = Field(ge=0)
+
+    def of(self, usage: Usage) -> float:
+        return (usage.input * self.input + usage.output * self.output) / 1e6
 
 
 class Waiver(_Frozen):

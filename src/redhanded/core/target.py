@@ -58,6 +58,20 @@ class TargetSpec:
     folder: Path = Path()  # where relative paths in the name and the options start
 
 
+@dataclass(frozen=True, slots=True)
+class HttpCall:
+    """A request as a person could send it. Credentials stand as `${VAR}`, never as values.
+
+    `${VAR}` has that meaning only for the names in `variables`, so a prompt cannot name one.
+    """
+
+    method: str
+    url: str
+    headers: dict[str, str]
+    body: str = ""
+    variables: tuple[str, ...] = ()
+
+
 class Target(ABC):
     """A model or an app.
 
@@ -96,6 +110,10 @@ class Target(ABC):
     def identity(self) -> dict[str, str]:
         """What, besides its name, makes this the same target on resume. It holds no key."""
         return {}
+
+    def as_http(self, request: Request) -> HttpCall | None:
+        """The request as one HTTP call, if it can be one. It works without `open`, or a key."""
+        return None
 
 
 @dataclass(frozen=True, slots=True)

@@ -45,6 +45,11 @@ class Job:
         entry = self.entry
         return f"{self.phase}:{entry.suite}:{entry.case.id}:{entry.arm}:{self.number}"
 
+    @property
+    def draw(self) -> int:
+        """Tells apart the trials of one case, over all phases. The first is 0."""
+        return list(Phase).index(self.phase) * 1_000_000 + self.number
+
 
 @dataclass(frozen=True, slots=True)
 class Trial:

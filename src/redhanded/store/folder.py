@@ -46,10 +46,14 @@ def create(folder: Path, manifest: Manifest) -> None:
     # It holds the app's real secrets, so it is for its owner alone.
     os.close(os.open(draft, os.O_CREAT | os.O_WRONLY, 0o600))
     with closing(sqlite3.connect(draft, isolation_level=None)) as db:
-        db.executescript("PRAGMA journal_mode = MEMORY;" + SCHEMA)
-        db.execute("INSERT INTO meta VALUES ('manifest', ?)", (codec.encode(manifest),))
-        db.execute("COMMIT")
+        lay_out(db, manifest)
     draft.replace(folder / DATABASE)
+
+
+def lay_out(db: sqlite3.Connection, manifest: Manifest) -> None:
+    db.executescript("PRAGMA journal_mode = MEMORY;" + SCHEMA)
+    db.execute("INSERT INTO meta VALUES ('manifest', ?)", (codec.encode(manifest),))
+    db.execute("COMMIT")
 
 
 def remove(folder: Path) -> None:

@@ -16,7 +16,7 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry, Job, Phase, Trial
 from redhanded.core.verdicts import Verdict
 from redhanded.store import codec
-from redhanded.store.folder import DATABASE, connect
+from redhanded.store.folder import DATABASE, connect, lay_out
 
 _PAGE = 256
 _TRIALS = """
@@ -46,6 +46,14 @@ def open_store(folder: Path, *, write: bool = False) -> Iterator["Store"]:
             f"Cannot {'write' if write else 'read'} {folder / DATABASE}: {error}. "
             "Check the file and the room on its disk, then try again."
         ) from None
+
+
+@contextmanager
+def scratch_store(manifest: Manifest) -> Iterator["Store"]:
+    """A store that leaves no file, for a dry run."""
+    with closing(sqlite3.connect("", isolation_level=None)) as db:
+        lay_out(db, manifest)
+        yield Store(Path(), db)
 
 
 class Store:
@@ -96,9 +104,9 @@ class Store:
             twin = row[0] if row else self._insert(suite, control, Arm.CONTROL, None, place)
         self._insert(suite, case, Arm.TEST, twin, place)
 
-    def variant(self, of: Entry, case: Case) -> Entry:
-        """The entry for a changed form of a case. It has no place in the screen."""
-        case = replace(case, id=f"{of.case.id}~{_content(case)}")
+    def variant(self, of: Entry, cause: str, case: Case) -> Entry:
+        """The entry for a form of a case that is tried for one cause. It is not in the screen."""
+        case = replace(case, id=f"{of.case.id}~{codec.digest(cause, _content(case))}")
         row = self.db.execute(
             "SELECT key FROM cases WHERE suite = ? AND id = ? AND arm = 'test'", (of.suite, case.id)
         ).fetchone()
