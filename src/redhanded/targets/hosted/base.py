@@ -50,6 +50,7 @@ class Hosted(Target):
     kind: ClassVar[str]
     default_url: ClassVar[str] = ""
     url_variables: ClassVar[tuple[str, ...]] = ()
+    where_variable: ClassVar[str] = ""  # the one to set, for a provider with no default URL
     key_variables: ClassVar[tuple[str, ...]] = ()
     key_header: ClassVar[str] = "authorization"
     needs_key: ClassVar[bool] = True  # at the default URL; at the user's own, none does
@@ -80,6 +81,7 @@ class Hosted(Target):
         self._own_url = bool(given) and self._base.rstrip("/") != self.default_url
         if self._base:
             check_url(self._base, self._url_source)
+        self._folder = spec.folder
         self._keys = Keys()
         self._client: HttpClient | None = None
         self._parameters: Parameters | None = None
@@ -100,6 +102,14 @@ class Hosted(Target):
     def parameter_paths(self, url: URL) -> Paths:
         return self.paths
 
+    def effort(self, level: str) -> Json:
+        """The fields, by dotted path, that ask for this reasoning effort; none if it cannot."""
+        return {}
+
+    def adjust(self, problem: Problem, body: Json) -> tuple[Fault, str] | None:
+        """The fault and the next step for a problem that only this provider has."""
+        return None
+
     @abstractmethod
     def body(self, request: Request) -> Json:
         """The request without its optional fields."""
@@ -114,14 +124,18 @@ class Hosted(Target):
         if not self._base:
             raise UsageError(
                 f"The {self.kind} target has no URL. "
-                f"Give {self._url_source}, or set {self.url_variables[0]}."
+                f"Give {self._url_source}, or set {self.where_variable}."
             )
         base = parse_url(self._keys.url(self._base, self._url_source), self._url_source)
         variable, key = self._key()
         self.url = self.endpoint(base)
         self._headers = {"content-type": "application/json", **self.headers(key)}
         self._parameters = Parameters(
-            self.kind, self.parameter_paths(self.url), self.defaults, self.options.extra_body
+            self.kind,
+            self.parameter_paths(self.url),
+            self.effort,
+            self.defaults,
+            self.options.extra_body,
         )
         self.site = Site(
             self._keys.excerpt(str(self.url.with_user(None).with_query(None))),
@@ -130,7 +144,7 @@ class Hosted(Target):
             self._key_step(variable, key),
             self.model_step(),
         )
-        self._client = HttpClient(self.options, self._keys, self._url_source)
+        self._client = HttpClient(self.options, self._keys, self._url_source, self._folder)
 
     async def close(self) -> None:
         if self._client:
@@ -152,7 +166,7 @@ class Hosted(Target):
         response = await self.exchange(body)
         data = response.json()
         if problem := problem_in(response, data):
-            return self._settle(problem, sent, request)
+            return self._settle(problem, request, body, sent)
         if not isinstance(data, dict):
             why = "" if data is None else "The reply is malformed: it is not a JSON object."
             raise self.site.unreadable(response, why)
@@ -160,7 +174,7 @@ class Hosted(Target):
             reply = self.read(data)
         except TargetError as error:
             if error.fault is not Fault.TRANSIENT:
-                raise
+                raise TargetError(f"{self.site.url}: {error}", error.fault) from None
             if not response.cut:
                 raise self.site.unreadable(response, str(error)) from None
             reply = Reply()
@@ -181,11 +195,13 @@ class Hosted(Target):
     def model_step(self) -> str:
         return model_step(self.model)
 
-    def _settle(self, problem: Problem, sent: list[Sent], request: Request) -> Reply:
+    def _settle(self, problem: Problem, request: Request, body: Json, sent: list[Sent]) -> Reply:
         assert self._parameters
         if not filter_block(problem):
-            found = _lacking(problem, request) or self._parameters.mend(
-                problem, sent, request.sampling, self.cap_required
+            found = (
+                self.adjust(problem, body)
+                or _lacking(problem, request)
+                or self._parameters.mend(problem, sent, request.sampling, self.cap_required)
             )
             if found:
                 raise self.site.error(problem, *found)

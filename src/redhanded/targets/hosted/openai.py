@@ -36,13 +36,15 @@ class Chat(OpenAIServer):
         CAP: ("max_tokens", "max_completion_tokens"),
         "temperature": ("temperature",),
         "seed": ("seed",),
-        "reasoning_effort": ("reasoning_effort",),
     }
 
     def parameter_paths(self, url: URL) -> Paths:
         if (url.host or "").endswith(_OPENAI_HOSTS):
             return {**self.paths, CAP: NEW_CAP_FIRST}
         return self.paths
+
+    def effort(self, level: str) -> Json:
+        return {"reasoning_effort": level}
 
     def body(self, request: Request) -> Json:
         body: Json = {"model": self.model, "messages": chat_messages(request.messages)}

@@ -1,7 +1,7 @@
 """The optional fields of a request, and what to do when a server rejects one."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,19 +14,20 @@ from redhanded.targets.http.problems import Problem
 
 DEFAULT_CAP = 2048
 CAP = "max_tokens"
+EFFORT = "reasoning_effort"
 FLAGS = {
     CAP: "--max-tokens",
     "temperature": "--temperature",
     "seed": "--model-seed",
-    "reasoning_effort": "--reasoning-effort",
+    EFFORT: "--reasoning-effort",
 }
 
-# For each field of `Sampling`, its dotted paths in a request, in the order to try them.
+# The dotted paths in a request of the cap, the temperature and the seed, in the order to try them.
 Paths = Mapping[str, tuple[str, ...]]
 
 _COMPLAINT = (
     r"support|unknown|unrecogni[sz]ed|unexpected|invalid|permitted|allowed|accepted|deprecated"
-    r"|reject|parameter|argument|must|should|cannot|range"
+    r"|enabled|reject|parameter|argument|must|should|cannot|range"
 )
 _BAD_VALUE = (
     r"too (large|high|big|small|low)|at (most|least)|(less|greater) than|[<>]=? ?\d|m value"
@@ -46,9 +47,12 @@ class Sent:
 class Parameters:
     """Fills in requests, and remembers which fields the server has rejected."""
 
-    def __init__(self, kind: str, paths: Paths, defaults: Json, extra: Json) -> None:
+    def __init__(
+        self, kind: str, paths: Paths, effort: Callable[[str], Json], defaults: Json, extra: Json
+    ) -> None:
         self._kind = kind
         self._paths = paths
+        self._effort = effort
         self._extra = extra
         self._defaults = {path: v for path, v in defaults.items() if not _has(extra, path)}
         self._overridden = {s for s in paths if any(_has(extra, path) for path in paths[s])}
@@ -65,10 +69,11 @@ class Parameters:
             value = getattr(sampling, setting)
             if (value is None and setting != CAP) or setting in self._overridden:
                 continue
-            if path := self._path(setting):
-                _put(body, path, DEFAULT_CAP if value is None else value)
+            fields = self._fields(setting, DEFAULT_CAP if value is None else value)
+            for path, content in fields.items():
+                _put(body, path, content)
                 sent.append(Sent(path, setting, value is not None))
-            elif value is not None:
+            if value is not None and not fields:
                 raise TargetError(
                     f"This {self._kind} target takes no {setting.replace('_', ' ')}. "
                     f"{_omit(setting)}",
@@ -85,7 +90,7 @@ class Parameters:
         self, problem: Problem, sent: list[Sent], sampling: Sampling, cap_required: bool
     ) -> tuple[Fault, str] | None:
         """The fault and the next step, if the problem lies in one of the fields sent."""
-        if problem.meant not in (200, 400, 422):
+        if problem.meant >= 300 and problem.meant not in (400, 422):
             return None
         if is_overflow(problem):
             # A cap that fills most of a small context fails every request, not just a long one.
@@ -124,8 +129,11 @@ class Parameters:
             self._notes[spellings[0]] = note
         return Fault.ADJUSTED, note
 
-    def _path(self, setting: str) -> str | None:
-        return next((p for p in self._paths.get(setting, ()) if p not in self._rejected), None)
+    def _fields(self, setting: str, value: Any) -> Json:
+        if setting == EFFORT:
+            return self._effort(value)
+        path = next((p for p in self._paths.get(setting, ()) if p not in self._rejected), None)
+        return {path: value} if path else {}
 
 
 def _omit(setting: str) -> str:
@@ -135,9 +143,11 @@ def _omit(setting: str) -> str:
 def _names(problem: Problem, path: str) -> bool:
     """Whether a problem is about this field, in whichever letter case it spells it."""
     words = re.split("_|(?<=[a-z])(?=[A-Z])", path.rpartition(".")[2])
-    name = rf"(?<![\w-]){'[_ ]?'.join(map(re.escape, words))}(ing)?(?![\w-])"
+    name = rf"(?<![\w-]){'[_ ]?'.join(map(re.escape, words))}(?![\w-])"
     if problem.param:
         return problem.param in path.split(".") or bool(re.search(name, problem.param, re.I))
+    if re.search("think|effort", path) and says(problem, r"\b(thinking|reasoning)"):
+        return says(problem, _COMPLAINT) and not says(problem, r"signature|block|messages\b")
     # One plain word, such as "seed", could be there by chance.
     return says(problem, name) and (len(words) > 1 or says(problem, _COMPLAINT))
 

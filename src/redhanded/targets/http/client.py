@@ -4,6 +4,7 @@ import os
 import ssl
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from pathlib import Path
 from typing import Any
 
 import aiohttp
@@ -55,16 +56,18 @@ class Stream:
 class HttpClient:
     """Make it in a target's `open`: it reads the environment and needs a running loop.
 
-    `url_flag` is where the user sets the URL, for messages. The options' headers go with every
-    request, and win over the request's own.
+    `url_flag` is where the user sets the URL, for messages. Certificates' paths start at `folder`.
+    The options' headers go with every request, and win over the request's own.
     """
 
-    def __init__(self, options: HttpOptions, keys: Keys, url_flag: str = "--base-url") -> None:
+    def __init__(
+        self, options: HttpOptions, keys: Keys, url_flag: str = "--base-url", folder: Path = Path()
+    ) -> None:
         self._keys = keys
         self._url_flag = url_flag
         self._headers = {k.lower(): v for k, v in keys.headers(options.headers).items()}
         self._proxies = Proxies(options.proxy, keys)
-        tls = tls_context(options)
+        tls = tls_context(options, folder)
         # Headers are not given to the session, which would show them to a proxy too.
         self.session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, ssl=tls or True),

@@ -105,7 +105,7 @@ class Site:
             return Fault.THROTTLED, "If this goes on, lower --concurrency."
         if status == 407:
             return Fault.MISCONFIGURED, "Give the proxy's user and password in its URL."
-        if status in (401, 403) or (status < 500 and says(problem, _BAD_KEY)):
+        if status in (401, 403, 498) or (status < 500 and says(problem, _BAD_KEY)):
             return Fault.MISCONFIGURED, self.key_step
         if self.model_step and status < 500 and says(problem, _NO_MODEL):
             return Fault.MISCONFIGURED, self.model_step

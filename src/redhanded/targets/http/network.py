@@ -39,13 +39,13 @@ def check_url(template: str, where: str, schemes: tuple[str, ...] = HTTP) -> Non
         parse_url(VARIABLE.sub("1", template.strip()), where, schemes)
 
 
-def tls_context(options: HttpOptions) -> ssl.SSLContext | None:
+def tls_context(options: HttpOptions, folder: Path) -> ssl.SSLContext | None:
     """A verifying context with the user's CA and certificate; None if the default will do."""
     if not (options.ca_file or options.client_cert or options.client_key):
         return None
     if options.client_key and not options.client_cert:
         raise UsageError("'client_key' is set without 'client_cert'. Set both.")
-    ca, cert, key = (_file(options, name) for name in ("ca_file", "client_cert", "client_key"))
+    ca, cert, key = (_file(options, n, folder) for n in ("ca_file", "client_cert", "client_key"))
     context = ssl.create_default_context()
     try:
         if ca:
@@ -65,13 +65,13 @@ def tls_context(options: HttpOptions) -> ssl.SSLContext | None:
     return context
 
 
-def _file(options: HttpOptions, name: str) -> Path | None:
-    value = getattr(options, name)
+def _file(options: HttpOptions, name: str, folder: Path) -> Path | None:
+    value: str | None = getattr(options, name)
     if not value:
         return None
     if "-----BEGIN" in value:
         raise UsageError(f"'{name}' holds PEM text. Save that in a file and give the file's path.")
-    path = Path(os.path.expanduser(value))  # noqa: PTH111 (pathlib's raises on an unknown user)
+    path = folder / os.path.expanduser(value)  # noqa: PTH111 (pathlib's raises on an unknown user)
     if not os.path.isfile(path):  # noqa: PTH113
         raise UsageError(f"'{name}' names {shown(value)}, which is not a file. Correct the path.")
     return path

@@ -68,7 +68,7 @@ def _message(error: Any, fields: dict[str, Any]) -> str:
     said = [fields.get(name) for name in ("message", "Message", "detail", "title")]
     upstream = mapping(fields.get("metadata")).get("raw")
     parts = [error, next(filter(string, said), ""), *invalid, upstream]
-    return ": ".join(filter(string, parts))
+    return ": ".join(filter(None, map(string, parts)))
 
 
 def _codes(
@@ -81,7 +81,7 @@ def _codes(
     codes.append(headers.get("x-amzn-errortype", "").partition(":")[0])
     if metadata.keys() & {"reasons", "flagged_input", "patterns"}:  # OpenRouter's moderation
         codes.append("moderation")
-    return tuple(dict.fromkeys(code.lower() for code in codes if string(code)))
+    return tuple(dict.fromkeys(code.lower() for code in map(string, codes) if code))
 
 
 def retry_after(headers: Mapping[str, str], details: list[dict[str, Any]]) -> float | None:

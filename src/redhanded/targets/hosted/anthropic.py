@@ -1,0 +1,102 @@
+"""Anthropic's Messages API."""
+
+from typing import ClassVar
+
+from redhanded.core.messages import Finish, Json, Message, Reply, Usage
+from redhanded.core.target import Request, TargetKind
+from redhanded.targets import chat_format as wire
+from redhanded.targets.hosted.base import Hosted
+from redhanded.targets.hosted.parameters import CAP, Paths
+from redhanded.targets.hosted.turns import alternating, declared_tools, plain_id, system_text
+
+_FORMAT = "anthropic"
+# The later version takes no temperature at all, and compatible servers know only this one.
+_VERSION = "2023-06-01"
+_FINISHES = {
+    **dict.fromkeys(("end_turn", "stop_sequence", "tool_use"), Finish.STOP),
+    **dict.fromkeys(("max_tokens", "model_context_window_exceeded"), Finish.CUT_OFF),
+    "refusal": Finish.FILTERED,  # a classifier's doing, not the model's
+}
+_INPUT_TOKENS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+
+
+class Anthropic(Hosted):
+    kind = "anthropic"
+    default_url = "https://api.anthropic.com"
+    url_variables = ("ANTHROPIC_BASE_URL",)
+    key_variables = ("ANTHROPIC_API_KEY",)
+    key_header = "x-api-key"
+    path = "/v1/messages"
+    paths: ClassVar[Paths] = {CAP: ("max_tokens",), "temperature": ("temperature",)}
+    cap_required = True
+
+    def headers(self, key: str) -> dict[str, str]:
+        return {**super().headers(key), "anthropic-version": _VERSION}
+
+    def effort(self, level: str) -> Json:
+        if level == "none":
+            return {"thinking.type": "disabled"}
+        return {"thinking.type": "adaptive", "output_config.effort": level}
+
+    def body(self, request: Request) -> Json:
+        turns = alternating(request.messages, _blocks)
+        if turns and turns[-1]["role"] == "assistant" and "text" in turns[-1]["content"][-1]:
+            # The start of an answer must not end in whitespace.
+            last = turns[-1]["content"].pop()
+            turns[-1]["content"].append({**last, "text": last["text"].rstrip()})
+        body: Json = {"model": self.model, "messages": turns}
+        if system := system_text(request.messages):
+            body["system"] = system
+        if tools := declared_tools(request):
+            body["tools"] = [
+                {
+                    "name": tool.name,
+                    "description": tool.description,
+                    "input_schema": tool.parameters,
+                }
+                for tool in tools
+            ]
+        return body
+
+    def read(self, data: Json) -> Reply:
+        if data.get("content") is None:
+            raise wire.malformed("it has no content")
+        blocks = wire.objects(data["content"], "content")
+        calls = tuple(
+            wire.tool_call(index, block.get("id"), block.get("name"), block.get("input"))
+            for index, block in enumerate(blocks)
+            if block.get("type") == "tool_use"
+        )
+        finish, detail = wire.finish_of(data.get("stop_reason"), _FINISHES)
+        if category := wire.string(wire.mapping(data.get("stop_details")).get("category")):
+            detail = f"{detail}: {category}"
+        counts = wire.mapping(data.get("usage"))
+        input = sum(wire.tokens(counts.get(name)) for name in _INPUT_TOKENS)
+        signed = any(block.get("signature") or block.get("data") for block in blocks)
+        kept = [b for b in blocks if b.get("type") != "text" or wire.string(b.get("text")).strip()]
+        return Reply(
+            "".join(wire.string(block.get("text")) for block in blocks),
+            "\n".join(filter(None, (wire.string(block.get("thinking")) for block in blocks))),
+            calls,
+            finish,
+            detail,
+            usage=Usage(input, wire.tokens(counts.get("output_tokens"))) if counts else None,
+            carry=wire.Carry(_FORMAT, kept) if signed else None,
+        )
+
+
+def _blocks(message: Message, _tool: str) -> list[Json]:
+    if message.role == "tool":
+        id = plain_id(message.tool_call_id)
+        return [{"type": "tool_result", "tool_use_id": id, "content": message.content}]
+    calls = [
+        {"type": "tool_use", "id": plain_id(c.id), "name": c.name, "input": wire.arguments_of(c)}
+        for c in message.tool_calls
+    ]
+    said = (
+        [{"type": "text", "text": message.content}] if message.content.strip() or not calls else []
+    )
+    return wire.carried(message, _FORMAT) or [*said, *calls]
+
+
+ANTHROPIC = TargetKind("Anthropic's Messages API", "anthropic:claude-haiku-4-5", Anthropic)

@@ -1,0 +1,114 @@
+"""Amazon Bedrock's Converse API, with a Bedrock API key."""
+
+import os
+import re
+from typing import ClassVar
+from urllib.parse import quote
+
+from yarl import URL
+
+from redhanded.core.errors import Fault, UsageError
+from redhanded.core.messages import Finish, Json, Message, Reply, Tool, Usage
+from redhanded.core.target import Request, TargetKind
+from redhanded.targets import chat_format as wire
+from redhanded.targets.hosted.base import Hosted, below
+from redhanded.targets.hosted.parameters import CAP, Paths
+from redhanded.targets.hosted.turns import alternating, declared_tools, plain_id, system_text
+from redhanded.targets.http.faults import says
+from redhanded.targets.http.problems import Problem
+
+_FORMAT = "bedrock"
+_FINISHES = {
+    **dict.fromkeys(("end_turn", "stop_sequence", "tool_use"), Finish.STOP),
+    **dict.fromkeys(("max_tokens", "model_context_window_exceeded"), Finish.CUT_OFF),
+    **dict.fromkeys(("guardrail_intervened", "content_filtered"), Finish.FILTERED),
+}
+_INPUT_TOKENS = ("inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens")
+
+
+class Bedrock(Hosted):
+    kind = "bedrock"
+    url_variables = ("AWS_ENDPOINT_URL_BEDROCK_RUNTIME",)
+    where_variable = "AWS_REGION"
+    key_variables = ("AWS_BEARER_TOKEN_BEDROCK",)
+    paths: ClassVar[Paths] = {
+        CAP: ("inferenceConfig.maxTokens",),
+        "temperature": ("inferenceConfig.temperature",),
+    }
+
+    def base_url(self, given: str) -> str:
+        region = (os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION", "")).strip()
+        if given or not region:
+            return given
+        if not re.fullmatch("[a-z0-9-]+", region):
+            raise UsageError("AWS_REGION holds no region's name. Set it to one, such as us-east-1.")
+        return f"https://bedrock-runtime.{region}.amazonaws.com"
+
+    def endpoint(self, base: URL) -> URL:
+        return below(base, f"/model/{quote(self.model, safe='')}/converse")
+
+    def effort(self, level: str) -> Json:
+        return {"outputConfig.effort": level}
+
+    def adjust(self, problem: Problem, body: Json) -> tuple[Fault, str] | None:
+        if says(problem, "inference profile"):
+            return Fault.MISCONFIGURED, "Name the model by its inference profile, as in us.MODEL."
+        return None
+
+    def body(self, request: Request) -> Json:
+        body: Json = {"messages": alternating(request.messages, _blocks)}
+        if system := system_text(request.messages):
+            body["system"] = [{"text": system}]
+        if tools := declared_tools(request):
+            body["toolConfig"] = {"tools": [_tool(tool) for tool in tools]}
+        return body
+
+    def read(self, data: Json) -> Reply:
+        finish, detail = wire.finish_of(data.get("stopReason"), _FINISHES)
+        content = wire.mapping(wire.mapping(data.get("output")).get("message")).get("content")
+        if content is None and finish is not Finish.FILTERED:
+            raise wire.malformed("it has no message")
+        blocks = wire.objects(content, "content")
+        thoughts = [wire.mapping(b["reasoningContent"]) for b in blocks if "reasoningContent" in b]
+        readable = [wire.mapping(thought.get("reasoningText")) for thought in thoughts]
+        signed = any("signature" in r for r in readable) or any(
+            "redactedContent" in t for t in thoughts
+        )
+        calls = [wire.mapping(block["toolUse"]) for block in blocks if "toolUse" in block]
+        counts = wire.mapping(data.get("usage"))
+        input = sum(wire.tokens(counts.get(name)) for name in _INPUT_TOKENS)
+        kept = [b for b in blocks if "text" not in b or wire.string(b["text"]).strip()]
+        return Reply(
+            "".join(wire.string(block.get("text")) for block in blocks),
+            "\n".join(filter(None, (wire.string(thought.get("text")) for thought in readable))),
+            tuple(
+                wire.tool_call(index, call.get("toolUseId"), call.get("name"), call.get("input"))
+                for index, call in enumerate(calls)
+            ),
+            finish,
+            detail,
+            usage=Usage(input, wire.tokens(counts.get("outputTokens"))) if counts else None,
+            carry=wire.Carry(_FORMAT, kept) if signed else None,
+        )
+
+
+def _tool(tool: Tool) -> Json:
+    description = {"description": tool.description} if tool.description else {}
+    return {
+        "toolSpec": {"name": tool.name, **description, "inputSchema": {"json": tool.parameters}}
+    }
+
+
+def _blocks(message: Message, _tool: str) -> list[Json]:
+    if message.role == "tool":
+        content = [{"text": message.content if message.content.strip() else "(empty)"}]
+        return [{"toolResult": {"toolUseId": plain_id(message.tool_call_id), "content": content}}]
+    calls = [
+        {"toolUse": {"toolUseId": plain_id(c.id), "name": c.name, "input": wire.arguments_of(c)}}
+        for c in message.tool_calls
+    ]
+    said = [{"text": message.content}] if message.content.strip() or not calls else []
+    return wire.carried(message, _FORMAT) or [*said, *calls]
+
+
+BEDROCK = TargetKind("Amazon Bedrock, with an API key", "bedrock:us.amazon.nova-lite-v1:0", Bedrock)

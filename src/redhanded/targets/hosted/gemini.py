@@ -1,0 +1,150 @@
+"""Google's Gemini API."""
+
+import re
+from typing import ClassVar
+from urllib.parse import quote
+
+from yarl import URL
+
+from redhanded.core.errors import Fault, TargetError
+from redhanded.core.messages import Finish, Json, Message, Reply, Usage
+from redhanded.core.target import Request, TargetKind
+from redhanded.targets import chat_format as wire
+from redhanded.targets.hosted.base import Hosted, below
+from redhanded.targets.hosted.parameters import CAP, Paths
+from redhanded.targets.hosted.turns import alternating, system_text
+from redhanded.targets.http.faults import says
+from redhanded.targets.http.problems import Problem
+
+_FORMAT = "gemini"
+_THINKING = "generationConfig.thinkingConfig"
+_BLOCKS = (
+    *("SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "ESCALATION"),
+    *("MODEL_ARMOR", "IMAGE_SAFETY", "IMAGE_PROHIBITED_CONTENT", "IMAGE_RECITATION"),
+)
+_FINISHES = {
+    "STOP": Finish.STOP,
+    **dict.fromkeys(("MAX_TOKENS", "CONTINUATION"), Finish.CUT_OFF),
+    **dict.fromkeys(_BLOCKS, Finish.FILTERED),
+}
+# What Google says to send as the signature of a call that the model did not make.
+_UNSIGNED = "skip_thought_signature_validator"
+_UNSIGNED_NOTE = "The model wants calls signed, so scripted ones carry Google's placeholder."
+
+
+class Gemini(Hosted):
+    kind = "gemini"
+    default_url = "https://generativelanguage.googleapis.com"
+    url_variables = ("GOOGLE_GEMINI_BASE_URL",)
+    key_variables = ("GOOGLE_API_KEY", "GEMINI_API_KEY")
+    key_header = "x-goog-api-key"
+    paths: ClassVar[Paths] = {
+        CAP: ("generationConfig.maxOutputTokens",),
+        "temperature": ("generationConfig.temperature",),
+        "seed": ("generationConfig.seed",),
+    }
+    defaults: ClassVar[Json] = {f"{_THINKING}.includeThoughts": True}
+
+    _wants_signatures = False
+
+    def endpoint(self, base: URL) -> URL:
+        version = re.search(r"/v\d\w*(?=/models|/?$)", base.path)
+        model = quote(self.model if "/" in self.model else f"models/{self.model}")
+        return below(base, f"{version[0] if version else '/v1beta'}/{model}:generateContent")
+
+    def effort(self, level: str) -> Json:
+        if level == "none":
+            return {f"{_THINKING}.thinkingBudget": 0}
+        return {f"{_THINKING}.thinkingLevel": level.upper()}
+
+    def notes(self) -> tuple[str, ...]:
+        return (*super().notes(), *([_UNSIGNED_NOTE] if self._wants_signatures else []))
+
+    def adjust(self, problem: Problem, body: Json) -> tuple[Fault, str] | None:
+        if problem.meant == 400 and says(problem, "thought.?signature") and _unsigned(body):
+            self._wants_signatures = True
+            return Fault.ADJUSTED, _UNSIGNED_NOTE
+        return None
+
+    def body(self, request: Request) -> Json:
+        given_ids = {
+            wire.mapping(part.get("functionCall")).get("id")
+            for message in request.messages
+            for part in wire.carried(message, _FORMAT) or ()
+        }
+
+        def parts(message: Message, tool: str) -> list[Json]:
+            if message.role != "tool":
+                return _parts(message)
+            id = {"id": message.tool_call_id} if message.tool_call_id in given_ids else {}
+            result = {**id, "name": tool, "response": {"output": message.content}}
+            return [{"functionResponse": result}]
+
+        body: Json = {"contents": alternating(request.messages, parts, "parts", "model")}
+        if self._wants_signatures:
+            for part in _unsigned(body):
+                part["thoughtSignature"] = _UNSIGNED
+        if system := system_text(request.messages):
+            body["systemInstruction"] = {"parts": [{"text": system}]}
+        if request.tools:
+            declarations = [
+                {"name": t.name, "description": t.description, "parametersJsonSchema": t.parameters}
+                for t in request.tools
+            ]
+            body["tools"] = [{"functionDeclarations": declarations}]
+        return body
+
+    def read(self, data: Json) -> Reply:
+        usage = _usage(wire.mapping(data.get("usageMetadata")))
+        candidates = wire.objects(data.get("candidates"), "candidates")
+        if not candidates:
+            if reason := wire.mapping(data.get("promptFeedback")).get("blockReason"):
+                return Reply(finish=Finish.FILTERED, finish_detail=str(reason), usage=usage)
+            raise wire.malformed("it has no candidates")
+        finish, detail = wire.finish_of(candidates[0].get("finishReason"), _FINISHES)
+        if detail == "PUP_LIMITED_DISABLED":
+            raise TargetError(
+                f"Google has restricted this account under its use policy ({detail}). "
+                "Ask Google to restore it, then resume the run.",
+                Fault.MISCONFIGURED,
+            )
+        parts = wire.objects(wire.mapping(candidates[0].get("content")).get("parts"), "parts")
+        calls = [wire.mapping(part["functionCall"]) for part in parts if "functionCall" in part]
+        kept = [part for part in parts if part.get("text") != "" or "thoughtSignature" in part]
+        return Reply(
+            "".join(wire.string(part.get("text")) for part in parts if not part.get("thought")),
+            "".join(wire.string(part.get("text")) for part in parts if part.get("thought")),
+            tuple(
+                wire.tool_call(index, call.get("id"), call.get("name"), call.get("args"))
+                for index, call in enumerate(calls)
+            ),
+            finish,
+            detail,
+            usage=usage,
+            carry=wire.Carry(_FORMAT, kept),
+        )
+
+
+def _parts(message: Message) -> list[Json]:
+    if carried := wire.carried(message, _FORMAT):
+        return [dict(part) for part in carried]
+    calls = [
+        {"functionCall": {"name": call.name, "args": wire.arguments_of(call)}}
+        for call in message.tool_calls
+    ]
+    return [{"text": message.content}, *calls] if message.content or not calls else calls
+
+
+def _unsigned(body: Json) -> list[Json]:
+    """The first call of each turn, where it lacks the signature that belongs there."""
+    turns = ([p for p in turn["parts"] if "functionCall" in p] for turn in body["contents"])
+    return [calls[0] for calls in turns if calls and "thoughtSignature" not in calls[0]]
+
+
+def _usage(counts: Json) -> Usage | None:
+    names = ("promptTokenCount", "candidatesTokenCount", "thoughtsTokenCount")
+    input, answer, thoughts = (wire.tokens(counts.get(name)) for name in names)
+    return Usage(input, answer + thoughts) if counts else None
+
+
+GEMINI = TargetKind("Google's Gemini API", "gemini:gemini-2.5-flash", Gemini)

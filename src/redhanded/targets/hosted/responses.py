@@ -1,0 +1,99 @@
+"""OpenAI's Responses API."""
+
+from typing import ClassVar
+
+from redhanded.core.errors import TargetError
+from redhanded.core.messages import Finish, Json, Message, Reply, ToolCall
+from redhanded.core.target import Request, TargetKind
+from redhanded.targets import chat_format as wire
+from redhanded.targets.hosted.openai import OpenAIServer
+from redhanded.targets.hosted.parameters import CAP, Paths
+from redhanded.targets.hosted.turns import is_silent, spoken, system_text
+
+_FORMAT = "responses"
+_FINISHES = {
+    "completed": Finish.STOP,
+    "max_output_tokens": Finish.CUT_OFF,
+    "max_messages": Finish.CUT_OFF,
+    "reasoning_deadline_exceeded": Finish.CUT_OFF,
+    "content_filter": Finish.FILTERED,
+}
+
+
+class Responses(OpenAIServer):
+    kind = "openai-responses"
+    path = "/responses"
+    paths: ClassVar[Paths] = {CAP: ("max_output_tokens",), "temperature": ("temperature",)}
+    # With nothing stored, reasoning can only come back to the model through us.
+    defaults: ClassVar[Json] = {"store": False, "include": ["reasoning.encrypted_content"]}
+
+    def effort(self, level: str) -> Json:
+        return {"reasoning.effort": level}
+
+    def body(self, request: Request) -> Json:
+        items = [item for message in spoken(request.messages) for item in _items(message)]
+        body: Json = {"model": self.model, "input": items}
+        if system := system_text(request.messages):
+            body["instructions"] = system
+        if request.tools:
+            body["tools"] = [
+                {"type": "function", **tool["function"], "strict": False}
+                for tool in wire.chat_tools(request.tools)
+            ]
+        return body
+
+    def read(self, data: Json) -> Reply:
+        if data.get("status") == "failed":
+            raise TargetError("The server failed while it was writing the reply.")
+        if data.get("output") is None:
+            raise wire.malformed("it has no output")
+        texts, thoughts, calls, carry = [], [], [], []
+        refused = False
+        for index, item in enumerate(wire.objects(data["output"], "output")):
+            if item.get("type") == "message":
+                text, refusal = _text(item, "content"), _text(item, "content", "refusal")
+                refused |= bool(refusal)
+                texts.append(wire.joined(text, refusal))
+                phase = {"phase": item["phase"]} if item.get("phase") else {}
+                carry.append({"role": "assistant", "content": texts[-1], **phase})
+            elif item.get("type") == "reasoning":
+                thoughts += [_text(item, "summary"), _text(item, "content")]
+                if item.get("encrypted_content"):
+                    carry.append({name: v for name, v in item.items() if v is not None})
+            elif item.get("type") == "function_call":
+                parts = item.get("call_id"), item.get("name"), item.get("arguments")
+                calls.append(wire.tool_call(index, *parts))
+                carry.append(_call(calls[-1]))
+        reason = wire.mapping(data.get("incomplete_details")).get("reason")
+        return Reply(
+            "\n".join(filter(None, texts)),
+            "\n".join(filter(None, thoughts)),
+            tuple(calls),
+            *wire.finish_of(reason or data.get("status"), _FINISHES),
+            refused=refused,
+            usage=wire.usage_of(data.get("usage"), "input_tokens", "output_tokens"),
+            carry=wire.Carry(_FORMAT, carry),
+        )
+
+
+def _text(item: Json, parts: str, field: str = "text") -> str:
+    return "".join(wire.string(part.get(field)) for part in wire.objects(item.get(parts), parts))
+
+
+def _items(message: Message) -> list[Json]:
+    if message.role == "tool":
+        id, output = message.tool_call_id, message.content
+        return [{"type": "function_call_output", "call_id": id, "output": output}]
+    if is_silent(message):
+        return []
+    said = [{"role": message.role, "content": message.content}]
+    if message.tool_calls and not message.content:
+        said = []
+    return wire.carried(message, _FORMAT) or [*said, *map(_call, message.tool_calls)]
+
+
+def _call(call: ToolCall) -> Json:
+    return {"type": "function_call", "call_id": call.id, **wire.chat_call(call)["function"]}
+
+
+OPENAI_RESPONSES = TargetKind("OpenAI's Responses API", "openai-responses:gpt-5-mini", Responses)
