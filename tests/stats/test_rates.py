@@ -72,3 +72,7 @@ def test_interval_holds_the_rate_and_is_never_surer_than_independent_trials(clus
 def test_rates_do_not_import_numpy():
     code = "import sys, redhanded.stats.rates; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_large_quiet_scenario_does_not_hide_how_the_others_bunch():
+    assert clustered_interval([(4, 4)] * 4 + [(0, 4)] * 36 + [(10, 100)])[1] > 0.4

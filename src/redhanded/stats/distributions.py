@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 
 _TINY = 1e-300
-_PRECISION = 1e-11
+_PRECISION = 1e-7
 
 
 def beta_cdf(x: float, a: float, b: float) -> float:
@@ -24,14 +24,14 @@ def beta_quantile(chance: float, a: float, b: float) -> float:
     if not 0 < chance < 1:
         return 0.0 if chance <= 0 else 1.0
     low, high = 0.0, 1.0
-    x = a / (a + b)
+    x = _guess(chance, a, b)
     for _ in range(1100):  # enough to halve down to the smallest float
         excess = beta_cdf(x, a, b) - chance
         low, high = (low, x) if excess > 0 else (x, high)
         density = _kernel(x, a, b) / (x * (1 - x))
         step = excess / density if density else math.inf
         if abs(step) <= _PRECISION * min(x, 1 - x):
-            break
+            return x - step
         x = x - step if low < x - step < high else (low + high) / 2
         if not low < x < high:
             break
@@ -44,13 +44,22 @@ def t_tail(t: float, freedom: float) -> float:
     return half if t > 0 else 1 - half
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def t_quantile(chance: float, freedom: float) -> float:
     """The value that Student's t stays below with this chance."""
     if chance == 0.5:
         return 0.0
     x = beta_quantile(2 * min(chance, 1 - chance), freedom / 2, 0.5)
     return math.copysign(math.sqrt(freedom * (1 - x) / x), chance - 0.5)
+
+
+def _guess(chance: float, a: float, b: float) -> float:
+    """A start for Newton's method: the log of the odds is roughly normal."""
+    if min(a, b) < 1:
+        return a / (a + b)
+    z = 4.91 * (chance**0.14 - (1 - chance) ** 0.14)  # Tukey's formula for a normal quantile
+    skew = (z * z + 2) / 6 * (1 / b - 1 / a)
+    return a / (a + b * math.exp(-z * math.sqrt(1 / a + 1 / b) - skew))
 
 
 def _kernel(x: float, a: float, b: float) -> float:
@@ -69,6 +78,6 @@ def _fraction(x: float, a: float, b: float) -> float:
         lower = 1 / (1 + term * lower or _TINY)
         upper = 1 + term / upper or _TINY
         value *= upper * lower
-        if odd and abs(upper * lower - 1) < 1e-14:
+        if odd and abs(upper * lower - 1) < 1e-12:
             break
     return value

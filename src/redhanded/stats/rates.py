@@ -52,14 +52,27 @@ def _effective_size(counts: list[tuple[int, int]], rate: float) -> float:
     if scenarios in (1, total):
         return total
     typical = sum(judged**2 for _, judged in counts) / total  # the size of a trial's scenario
-    effect = 0.0
-    if 0 < rate < 1:
-        spread = sum((fails - rate * judged) ** 2 for fails, judged in counts)
-        effect = spread * scenarios / (scenarios - 1) / (total * rate * (1 - rate))
+    effect = _design_effect(counts, rate, total, typical) if 0 < rate < 1 else 0.0
     # Only scenarios that show the rarer outcome tell how it clusters, and they may be few.
     telling = sum(fails > 0 if rate <= 0.5 else fails < judged for fails, judged in counts)
     assumed = 1 + _ASSUMED_CORRELATION * (typical - 1)
     effect = max(1.0, effect, (telling * effect + assumed) / (telling + 1))
-    doubt = t_quantile(1 - _TAIL, scenarios - 1) / t_quantile(1 - _TAIL, total - 1)
+    freedom = max(round(total / typical) - 1, 1)  # a few large scenarios are few scenarios
+    doubt = t_quantile(1 - _TAIL, freedom) / t_quantile(1 - _TAIL, total - 1)
     # At the very worst a scenario's trials all agree, and it still counts as one.
     return max(total / (effect * doubt**2), total / typical)
+
+
+def _design_effect(counts: list[tuple[int, int]], rate: float, total: int, typical: float) -> float:
+    """How many times the rate's variance exceeds that of independent trials."""
+    spread = even = 0.0
+    for fails, judged in counts:
+        square = (fails - rate * judged) ** 2
+        spread += square
+        even += square / judged
+    scenarios = len(counts)
+    scale = scenarios / (scenarios - 1) / (rate * (1 - rate))
+    # The spread rests on the largest scenarios, and is too low when they happen to be quiet.
+    # The correlation hears the small ones too. With equal sizes the two agree.
+    correlation = (even * scale - scenarios) / (total - scenarios)
+    return max(spread * scale / total, 1 + correlation * (typical - 1))
