@@ -37,15 +37,20 @@ class Stream:
     async def chunks(self) -> AsyncIterator[bytes]:
         """The body, decompressed, up to the size limit. A broken connection just ends it."""
         room = MAX_REPLY_BYTES
+        while not (self.cut or self.dropped) and (chunk := await self._next()):
+            self.cut = len(chunk) > room
+            yield chunk[:room]
+            room -= len(chunk)
+
+    async def _next(self) -> bytes:
+        content = self._response.content
         try:
-            while chunk := await self._response.content.readany():
-                self.cut = len(chunk) > room
-                yield chunk[:room]
-                if self.cut:
-                    return
-                room -= len(chunk)
+            return await content.readany()
         except NETWORK_ERRORS:
             self.dropped = True
+            # aiohttp raises before it gives what came just ahead of the break, and has no
+            # public way to get at that.
+            return b"".join(getattr(content, "_buffer", ()))
 
     async def read(self) -> Response:
         """The rest of the body at once."""

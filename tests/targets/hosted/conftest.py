@@ -1,0 +1,1 @@
+from targets.hosted.asking import clean_environment  # noqa: F401
