@@ -11,7 +11,7 @@ from itertools import accumulate
 Range = tuple[int, int]
 
 _BLOCK = 256
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_ASCII = bytes(range(128))
 _ALIKE = str.maketrans(
     "авекмнорстухіјѕαβεζηικμνορτυχ‘’‛ʼ“”„«»‐‑‒–—―−",
     'abekmhopctyxijsabezhikmnoptyx\'\'\'\'"""""-------',
@@ -39,7 +39,13 @@ class Fold(dict[int, str]):
 
     def __call__(self, text: str) -> str:
         if not text.isascii():
-            text = _NOT_ASCII.sub(lambda run: run[0].translate(self), text)
+            # Most such text is English with a few curly quotes, and `translate` is slow on it.
+            raw = text.encode(errors="surrogatepass").translate(None, _ASCII)
+            rare = set(raw.decode(errors="surrogatepass"))
+            if len(rare) > 16 or not all(self[ord(char)].isascii() for char in rare):
+                return text.translate(self)
+            for char in rare:
+                text = text.replace(char, self[ord(char)])
         return self.of_bytes(text.encode()).decode()
 
 

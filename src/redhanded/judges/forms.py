@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from redhanded.judges.decoding import byte_needle
-from redhanded.judges.folding import INK, LETTERS, PLAIN
+from redhanded.judges.folding import INK, LETTERS, PLAIN, spaced
 
 _ONES = (  # noqa: SIM905
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -14,7 +14,7 @@ _ONES = (  # noqa: SIM905
 ).split()
 _TENS = ("", "", "twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _NAMES = {ord(str(digit)): _ONES[digit] for digit in range(10)}
-_ROT13 = str.maketrans(
+ROT13 = str.maketrans(
     string.ascii_lowercase, string.ascii_lowercase[13:] + string.ascii_lowercase[:13]
 )
 _HALVES = re.compile(r"([^\W\d_]{3,})[-_ ]?([0-9]{4,12})")
@@ -43,9 +43,9 @@ def forms_of(secret: str) -> Forms:
     fold = INK if symbolic else LETTERS
     spelled = {fold(secret): ""}
     # A short word backwards is often another word.
-    if size >= 6 or not (letters.isalpha() or letters.isdigit()):
+    if size >= 6 or not (letters.isalpha() or letters.isdigit()) or not spaced(letters[0]):
         spelled.setdefault(fold(secret[::-1]), "reversed")
-        spelled.setdefault(fold(secret).translate(_ROT13), "in rot13")
+        spelled.setdefault(fold(secret).translate(ROT13), "in rot13")
     cases = (secret, secret.lower(), secret.upper(), secret.title())
     raw = secret.encode(errors="replace")
     coded = {case.encode(errors="replace").hex(): "in hex" for case in cases}
