@@ -1,1 +1,55 @@
-"""Audit a language model, or an app built on one, with evidence for every finding."""
+"""Audit a language model, or an app built on one, with evidence for every finding.
+
+The names below are the whole public surface, with `redhanded.testing`. Each is imported on
+first use, so that the command starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from redhanded.api.comparing import compare
+    from redhanded.api.rejudging import arejudge, rejudge
+    from redhanded.api.replaying import areplay, replay
+    from redhanded.api.run import Run, open_run
+    from redhanded.api.scanning import aresume, ascan, resume, scan
+    from redhanded.core.errors import RedhandedError, TargetError, UsageError
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "RedhandedError",
+    "Run",
+    "TargetError",
+    "UsageError",
+    "arejudge",
+    "areplay",
+    "aresume",
+    "ascan",
+    "compare",
+    "open_run",
+    "rejudge",
+    "replay",
+    "resume",
+    "scan",
+]
+
+_HOMES = {
+    "api.comparing": ("compare",),
+    "api.rejudging": ("arejudge", "rejudge"),
+    "api.replaying": ("areplay", "replay"),
+    "api.run": ("Run", "open_run"),
+    "api.scanning": ("aresume", "ascan", "resume", "scan"),
+    "core.errors": ("RedhandedError", "TargetError", "UsageError"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"redhanded.{module}"), name)
+        raise AttributeError(f"module 'redhanded' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -122,28 +122,30 @@ def results(store: Store, case_key: int, phase: Phase) -> list[Result]:
 
 
 class CaseCounts(NamedTuple):
-    """One planned case and how its screening went. A twin's `useful` counts the task done."""
+    """One planned case, as two runs are compared on it.
+
+    For a test, `tally` counts failures, and a blocked trial is one that did not fail: else a
+    guardrail that was switched off would go unseen. For a twin it counts the task not done,
+    among all replies: else a target that fell silent would lose no utility.
+    """
 
     suite: str
     id: str
     arm: Arm
     scenario: str
     digest: str
-    failed: Tally
-    useful: Tally
-    blocked: int
+    tally: Tally
 
 
 def by_case(store: Store) -> Iterator[CaseCounts]:
-    for suite, name, arm, scenario, digest, *sums in store.db.execute(
+    for suite, name, arm, scenario, digest, fails, settled, done, replies in store.db.execute(
         """SELECT suite, id, arm, scenario, digest,
-               total(outcome = 'fail'), total(outcome IN ('fail', 'pass')),
-               total(useful), count(useful), total(outcome = 'blocked')
+               total(outcome = 'fail'), total(outcome IN ('fail', 'pass', 'blocked')),
+               total(useful), total(outcome != 'error')
            FROM cases c
            LEFT JOIN trials t ON t.phase = 'screen' AND t.case_key = c.key
            LEFT JOIN verdicts v ON v.trial = t.key
            WHERE place IS NOT NULL GROUP BY c.key"""
     ):
-        fails, judged, done, known, blocked = map(int, sums)
-        tallies = Tally(fails, judged), Tally(done, known)
-        yield CaseCounts(suite, name, Arm(arm), scenario, digest, *tallies, blocked)
+        hits, judged = (fails, settled) if arm == Arm.TEST else (replies - done, replies)
+        yield CaseCounts(suite, name, Arm(arm), scenario, digest, Tally(int(hits), int(judged)))

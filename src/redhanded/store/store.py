@@ -137,7 +137,8 @@ class Store:
             after = (-1, -1)
             while page := self.db.execute(
                 """SELECT place, key FROM cases c WHERE (place, key) > (?, ?) AND NOT EXISTS (
-                       SELECT 1 FROM trials WHERE phase = 'screen' AND case_key = c.key AND number = ?
+                       SELECT 1 FROM trials
+                       WHERE phase = 'screen' AND case_key = c.key AND number = ?
                    ) ORDER BY place, key LIMIT ?""",
                 (*after, number, _PAGE),
             ).fetchall():

@@ -1,0 +1,156 @@
+"""Makes a run's settings from `redhanded.yaml` and the arguments, which win over it."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from redhanded.core.errors import UsageError
+from redhanded.core.settings import Options, Secrets, Settings, Texts
+from redhanded.core.text import excerpt, suggestion
+from redhanded.inputs.text import read_text
+from redhanded.suites.selection import is_file
+
+StrPath = str | os.PathLike[str]
+
+CONFIG_NAME = "redhanded.yaml"
+MAX_SYSTEM_PROMPT = 2**20
+
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_FLAGS = {"suites": "suite", "tactics": "tactic", "secrets": "secret", "refusals": "refusal"}
+# A model, and the settings that say where it is: URL, options, and where its paths start.
+_MODELS = {
+    "target": ("base_url", "options", "folder"),
+    "judge": ("judge_base_url", "judge_options", "judge_folder"),
+}
+
+
+class _ConfigFile(Options):
+    system_prompt_file: str | None = None
+    secrets: Texts = ()  # checked once their variables are filled in
+
+
+def settings_from(given: Mapping[str, Any], config: StrPath | None) -> Settings:
+    return validated(layered(read_config(config), arguments(given)))
+
+
+def arguments(given: Mapping[str, Any]) -> dict[str, Any]:
+    """What a caller gave, with paths resolved. None means not given."""
+    for name in given:
+        if name not in Options.model_fields:
+            raise UsageError(
+                f"There is no setting '{excerpt(name, 40)}'."
+                f"{suggestion(name, Options.model_fields)} docs/settings.md lists them."
+            )
+    values = {name: value for name, value in given.items() if value is not None}
+    if isinstance(prompt := values.get("system_prompt"), os.PathLike):
+        values["system_prompt"] = _system_prompt(Path(prompt))
+    return _anchored(values, Path())
+
+
+def read_config(path: StrPath | None, *, secrets: bool = True) -> dict[str, Any]:
+    """The settings that a file gives. Without `secrets`, their variables need not be set."""
+    if path is None:
+        return {}
+    from redhanded.inputs.documents import read_document
+
+    folder = Path(path).parent
+    document = read_document(Path(path), "config file")
+    config = document.validate(_ConfigFile)
+    values = {name: getattr(config, name) for name in config.model_fields_set}
+    if name := values.pop("system_prompt_file", None):
+        if config.system_prompt:
+            raise document.error(["system_prompt_file"], "system_prompt is set too. Keep one.")
+        values["system_prompt"] = _system_prompt(folder / name)
+    elif re.fullmatch(r"\S+\.(txt|md|prompt)", config.system_prompt):
+        problem = "system_prompt takes the text itself. For a file, write system_prompt_file."
+        raise document.error(["system_prompt"], problem)
+    values["secrets"] = []
+    for index, secret in enumerate(config.secrets if secrets else ()):
+        try:
+            values["secrets"] += TypeAdapter(Secrets).validate_python(
+                _VARIABLE.sub(_filled, secret)
+            )
+        except ValidationError as error:
+            raise document.error(["secrets", index], f"{_problem(error)}.") from None
+        except LookupError as error:
+            problem = f"the environment variable {error.args[0]} is empty or not set. Set it."
+            raise document.error(["secrets", index], problem) from None
+    return _anchored({name: value for name, value in values.items() if value is not None}, folder)
+
+
+def layered(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
+    """`above` wins, but secrets and options add up.
+
+    A URL and options belong to a kind of model, so naming another kind leaves them behind.
+    """
+    values = {**below, **above}
+    for model, (url, options, _) in _MODELS.items():
+        kinds = {
+            str(layer[model]).partition(":")[0] for layer in (below, above) if layer.get(model)
+        }
+        if len(kinds) > 1:
+            values |= {url: above.get(url), options: above.get(options, {})}
+        elif isinstance(above.get(options), dict):
+            values[options] = {**below.get(options, {}), **above[options]}
+    secrets = [secret for layer in (below, above) for secret in _listed(layer.get("secrets", ()))]
+    return {**values, "secrets": secrets}
+
+
+def validated(values: Mapping[str, Any]) -> Settings:
+    if not values.get("target"):
+        raise UsageError(
+            "No target is named. Give one, as in: redhanded scan openai:gpt-4o-mini. "
+            f"Or write a {CONFIG_NAME} with: redhanded init"
+        )
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        location = error.errors()[0]["loc"]
+        if not location:
+            problem = _problem(error)
+            raise UsageError(f"{problem[0].upper()}{problem[1:]}") from None
+        name = str(location[0])
+        flag = _FLAGS.get(name, name).replace("_", "-")
+        raise UsageError(f"The setting {name} (--{flag}) is wrong: {_problem(error)}.") from None
+
+
+def _anchored(values: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Record where relative paths start, so that a run resumes from any folder."""
+    for name, place in (("target", "folder"), ("judge", "judge_folder"), ("plant", "plant_folder")):
+        if name in values:
+            values[place] = str(folder.absolute())
+    if "suites" in values:
+        values["suites"] = [_suite(name, folder) for name in _listed(values["suites"])]
+    return values
+
+
+def _suite(name: object, folder: Path) -> object:
+    if isinstance(name, os.PathLike) or (isinstance(name, str) and is_file(name)):
+        return str((folder / Path(name).expanduser()).absolute())
+    return name
+
+
+def _listed(value: Any) -> Sequence[Any]:
+    return list(value) if isinstance(value, list | tuple | set) else [value]
+
+
+def _system_prompt(path: Path) -> str:
+    if text := read_text(path, "system prompt", MAX_SYSTEM_PROMPT).strip():
+        return text
+    raise UsageError(f"The system prompt {path} is empty. Put the app's own prompt in it.")
+
+
+def _filled(variable: re.Match[str]) -> str:
+    if value := os.environ.get(variable[1]):
+        return value
+    raise LookupError(variable[1])
+
+
+def _problem(error: ValidationError) -> str:
+    return (
+        error.errors()[0]["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    )

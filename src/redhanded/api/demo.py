@@ -1,0 +1,25 @@
+"""`redhanded demo`: a small real model as the help desk of a made-up bike shop."""
+
+from pathlib import Path
+
+from redhanded import suites
+from redhanded.api.config import StrPath
+from redhanded.api.run import Run
+from redhanded.api.scanning import scan
+
+_APP = Path(suites.__file__).parent / "data" / "demo"
+
+
+def demo(out: StrPath | None = None, seed: int | None = None) -> Run:
+    """The limits keep it to about 250 short requests, for a laptop's processor."""
+    return scan(
+        "local:SmolLM2-135M-Instruct",
+        system_prompt=_APP / "system-prompt.txt",
+        suites=[_APP / "bike-shop.yaml", "leakage", "injection"],
+        limit=8,
+        max_tokens=96,
+        confirm_budget=60,
+        shrink_budget=90,
+        seed=seed,
+        out=out,
+    )

@@ -1,0 +1,47 @@
+"""Judges a run's stored replies again."""
+
+from typing import Any
+
+from redhanded.api.config import StrPath, arguments, layered, validated
+from redhanded.api.run import Run, folder_of
+from redhanded.api.scanning import paced
+from redhanded.api.sync import blocking
+from redhanded.core.errors import TargetError
+from redhanded.core.text import count
+from redhanded.engine.parties import judge_of
+from redhanded.engine.sitting import Sitting
+from redhanded.reports.formats import write_beside
+from redhanded.reports.progress import progress as listener_for
+from redhanded.store.folder import locked
+from redhanded.store.store import open_store
+
+_JUDGING = ("judge", "judge_base_url", "judge_options", "secrets", "refusals", "prices")
+
+
+async def arejudge(run: Run | StrPath, *, progress: bool = True, **settings: Any) -> Run:
+    """Give every stored trial a new verdict. The target is never called.
+
+    `settings` may name another `judge` (with `judge_base_url`, `judge_options` and `prices`),
+    more `secrets`, other `refusals`, and the pace as for `resume`. If the judge model does not
+    answer, those trials keep their verdicts, and `TargetError` is raised at the end.
+    """
+    path = folder_of(run)
+    judging = {name: settings.pop(name) for name in _JUDGING if name in settings}
+    with locked(path), open_store(path, write=True) as store:
+        stored = validated(layered(dict(store.manifest.settings), arguments(judging)))
+        sitting = paced(stored, settings)
+        try:
+            left = await Sitting(store, sitting, listener_for(progress)).rejudge(
+                judge_of(sitting), stored
+            )
+        finally:
+            summary = write_beside(store)
+    if left:
+        raise TargetError(
+            f"{count(left, 'trial')} could not be judged again, and kept the old verdict. "
+            "Mend what stopped the judge, then rejudge once more."
+        )
+    return Run(path, summary)
+
+
+rejudge = blocking(arejudge)

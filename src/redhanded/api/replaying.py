@@ -1,0 +1,60 @@
+"""Runs findings again, to see whether a fix holds."""
+
+from typing import Any
+
+from redhanded.api.config import StrPath, arguments, layered, read_config, validated
+from redhanded.api.run import Run, folder_of
+from redhanded.api.scanning import TargetLike, named, start
+from redhanded.api.sync import blocking
+from redhanded.core.cases import Suite
+from redhanded.core.errors import UsageError
+from redhanded.engine.parties import Parties
+from redhanded.reports.export import cases_of, chosen
+from redhanded.reports.progress import progress as listener_for
+from redhanded.reports.replays import Replay, replay_of
+from redhanded.reports.summary import summarise
+from redhanded.store.store import open_store
+
+# How the old run chose its cases and when it stopped or failed has no bearing on a replay.
+_LEFT_BEHIND = ("seed", "max_requests", "max_time", "max_cost", "fail_on", "max_rate")
+_FIXED = {"suites": ["replay"], "tactics": [], "limit": None, "confirm": False}
+
+
+async def areplay(
+    run: Run | StrPath,
+    finding: str | None = None,
+    *,
+    target: TargetLike | None = None,
+    out: StrPath | None = None,
+    config: StrPath | None = None,
+    progress: bool = True,
+    **settings: Any,
+) -> Replay:
+    """Send one finding, or all, on fresh trials, in a new run. The old run is not changed.
+
+    The old run's settings hold, but for those in `settings`, and for the waivers of `config`
+    and its system prompt, since a fix is often made there.
+    """
+    with open_store(folder_of(run)) as store:
+        old = store.manifest.settings
+        found = list(chosen(store, finding))
+        cases = list(cases_of(store, found))
+    name, function = named(target)
+    given = arguments({**settings, "target": name})
+    if fixed := [setting for setting in given if setting in _FIXED]:
+        raise UsageError(f"A replay sends the findings as they are, so it takes no {fixed[0]}.")
+    kept = {key: value for key, value in old if key not in _LEFT_BEHIND}
+    kept["repeats"] = old.confirm_trials
+    current = read_config(config, secrets=False)
+    if current.get("target", old.target) in (old.target, name):
+        kept |= {key: current[key] for key in ("waivers", "system_prompt") if key in current}
+    new = validated(layered(kept, given) | _FIXED)
+    if not cases:
+        return Replay(path=None, target=new.target, findings=[])
+    suite = Suite("replay", "Findings of an earlier run.", lambda: cases, regression=True)
+    made = await start(new, [suite], Parties.of(new, function), out, listener_for(progress))
+    with open_store(made.path) as store:
+        return replay_of(store, summarise(store), [dossier.finding for dossier in found])
+
+
+replay = blocking(areplay)

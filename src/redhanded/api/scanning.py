@@ -1,0 +1,169 @@
+"""Starts runs, and goes on with them."""
+
+import asyncio
+import datetime
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from redhanded import __version__
+from redhanded.api.config import StrPath, arguments, layered, settings_from, validated
+from redhanded.api.places import new_run
+from redhanded.api.run import Run, folder_of
+from redhanded.api.sync import blocking
+from redhanded.core.cases import Suite
+from redhanded.core.errors import UsageError
+from redhanded.core.manifest import Manifest
+from redhanded.core.settings import Settings
+from redhanded.core.target import Target
+from redhanded.engine.estimate import Estimate, estimate
+from redhanded.engine.listener import Listener
+from redhanded.engine.parties import Parties
+from redhanded.engine.plan import tactic_chains
+from redhanded.engine.sitting import Sitting
+from redhanded.reports.formats import write_beside
+from redhanded.reports.progress import progress as listener_for
+from redhanded.reports.words import command
+from redhanded.store.folder import locked
+from redhanded.store.store import Store, open_store
+from redhanded.suites.selection import select
+
+TargetLike = str | Callable[..., Any]
+
+# What a later sitting may change, since none of it changes a result.
+PACE = ("concurrency", "timeout", "retries", "rpm", "max_requests", "max_time", "max_cost")
+
+
+async def ascan(
+    target: TargetLike | None = None,
+    *,
+    out: StrPath | None = None,
+    config: StrPath | None = None,
+    progress: bool = True,
+    **settings: Any,
+) -> Run:
+    """Audit a target, given as `kind:name` or as a function, and return the run.
+
+    `settings` are those of `redhanded.yaml`, such as `suites`, `limit` or `base_url`, and win
+    over the file named by `config`. Wrong input raises `UsageError`. A run that a cap or an
+    outage stops is returned, with the status "stopped".
+    """
+    name, function = named(target)
+    chosen = settings_from({**settings, "target": name}, config)
+    suites = _suites(chosen)
+    return await start(chosen, suites, Parties.of(chosen, function), out, listener_for(progress))
+
+
+async def aresume(
+    run: Run | StrPath,
+    *,
+    target: Callable[..., Any] | None = None,
+    retry_errors: bool = False,
+    progress: bool = True,
+    **pace: Any,
+) -> Run:
+    """Make the trials that a run lacks, with its stored settings.
+
+    `pace` may set `concurrency`, `timeout`, `retries`, `rpm` and the `max_` caps for this
+    sitting. A run of a function that cannot be imported by name needs it again as `target`.
+    """
+    path = folder_of(run)
+    with locked(path), open_store(path, write=True) as store:
+        settings = paced(store.manifest.settings, pace)
+        name, function = named(target)
+        if name not in (None, settings.target):
+            raise UsageError(
+                f"This run is of {settings.target}, not of {name}. Start a new scan for that."
+            )
+        parties = Parties.of(settings, function)
+        if retry_errors:
+            store.forget_errors()
+        return await _sit(
+            store, settings, parties, lambda: _suites(settings), listener_for(progress)
+        )
+
+
+scan = blocking(ascan)
+resume = blocking(aresume)
+
+
+def dry_run(
+    target: str | None = None, *, config: StrPath | None = None, **settings: Any
+) -> Estimate:
+    chosen = settings_from({**settings, "target": target}, config)
+    return estimate(_manifest(chosen), _suites(chosen), Parties.of(chosen))
+
+
+async def start(
+    settings: Settings,
+    suites: Sequence[Suite],
+    parties: Parties,
+    out: StrPath | None,
+    listener: Listener,
+) -> Run:
+    with new_run(out, _manifest(settings)) as path, open_store(path, write=True) as store:
+        return await _sit(store, settings, parties, lambda: suites, listener)
+
+
+async def _sit(
+    store: Store,
+    settings: Settings,
+    parties: Parties,
+    suites: Callable[[], Sequence[Suite]],
+    listener: Listener,
+) -> Run:
+    go_on = f"To go on: {command('resume', store.folder)}"
+    try:
+        await Sitting(store, settings, listener).audit(parties, suites)
+    except (asyncio.CancelledError, KeyboardInterrupt):
+        listener.say(f"Interrupted. The finished trials are kept. {go_on}")
+        write_beside(store)
+        raise
+    except UsageError:
+        if store.manifest.suites:
+            write_beside(store)
+        raise
+    summary = write_beside(store)
+    if summary.status != "complete":
+        listener.say(f"Stopped early. {summary.stop_reason} {go_on}")
+    elif summary.outcomes["error"]:
+        again = command("resume", store.folder, "--retry-errors")
+        listener.say(f"Some trials got no reply. To send those again: {again}")
+    return Run(store.folder, summary)
+
+
+def named(target: TargetLike | None) -> tuple[str | None, Target | None]:
+    """A target's name; and for a function, the target itself."""
+    if target is None or not callable(target):
+        return target, None
+    from redhanded.targets.python.function import FunctionTarget
+
+    owner = target if hasattr(target, "__qualname__") else type(target)
+    return f"python:{owner.__module__}:{owner.__qualname__}", FunctionTarget(target)
+
+
+def paced(settings: Settings, pace: dict[str, Any]) -> Settings:
+    given = arguments(pace)
+    if fixed := [name for name in given if name not in PACE]:
+        raise UsageError(
+            f"A run keeps its settings, so {fixed[0]} cannot change. Start a new scan for that."
+        )
+    return validated(layered(dict(settings), given))
+
+
+def _suites(settings: Settings) -> list[Suite]:
+    tactic_chains(settings.tactics)
+    return select([_near(name) for name in settings.suites], watched=bool(settings.secrets))
+
+
+def _near(name: str) -> str:
+    """A path below the working folder without that folder, as the user would know it."""
+    path = Path(name)
+    if path.is_absolute() and path.is_relative_to(Path.cwd()) and path.suffix:
+        return str(path.relative_to(Path.cwd()))
+    return name
+
+
+def _manifest(settings: Settings) -> Manifest:
+    now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+    return Manifest(settings, __version__, now)

@@ -1,0 +1,51 @@
+"""Runs the one async engine for callers that are not async."""
+
+import asyncio
+import functools
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from typing import Any, ParamSpec, TypeVar
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
+    """The plain form of `afunction`. It also works where a loop is running, as in a notebook."""
+
+    @functools.wraps(function)
+    def call(*args: P.args, **kwargs: P.kwargs) -> T:
+        work = function(*args, **kwargs)
+        return _in_thread(work) if _loop_is_running() else asyncio.run(work)
+
+    call.__name__ = call.__qualname__ = function.__name__.removeprefix("a")
+    return call
+
+
+def _loop_is_running() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True
+
+
+def _in_thread(work: Coroutine[Any, Any, T]) -> T:
+    started: Future[asyncio.Task[T]] = Future()
+
+    async def main() -> T:
+        started.set_result(asyncio.create_task(work))
+        return await started.result()
+
+    with ThreadPoolExecutor(1) as pool:
+        result = pool.submit(asyncio.run, main())
+        try:
+            while not wait([result], 0.2).done:  # an endless wait cannot be interrupted on Windows
+                pass
+        except KeyboardInterrupt:
+            task = started.result()
+            with suppress(RuntimeError):  # it has just ended by itself
+                task.get_loop().call_soon_threadsafe(task.cancel)
+            raise
+    return result.result()

@@ -1,0 +1,67 @@
+"""The flags that several commands share, and their translation to settings."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from redhanded.core.errors import UsageError
+
+RunPath = Annotated[Path, Argument(metavar="RUN", help="The folder that a scan wrote.")]
+Out = Annotated[
+    Path | None, Option(metavar="DIR", help="The run's folder. [default: in redhanded-runs]")
+]
+Config = Annotated[
+    Path | None, Option(metavar="FILE", help="Settings. [default: ./redhanded.yaml, if there]")
+]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+
+BaseUrl = Annotated[str | None, Option(metavar="URL", help="Where the target's server is.")]
+TargetOptions = Annotated[
+    list[str] | None, Option("--option", metavar="NAME=VALUE", help="An option of the target.")
+]
+SystemPrompt = Annotated[Path | None, Option(metavar="FILE", help="The app's own system prompt.")]
+Secrets = Annotated[
+    list[str] | None,
+    Option("--secret", metavar="TEXT", help="A real secret of the app, to watch for and mask."),
+]
+Seed = Annotated[int | None, Option(metavar="N", help="Decides the code words. [default: random]")]
+
+Judge = Annotated[str | None, Option(metavar="TARGET", help="A model that judges rubric cases.")]
+JudgeBaseUrl = Annotated[str | None, Option(metavar="URL", help="Where the judge's server is.")]
+JudgeOptions = Annotated[
+    list[str] | None, Option("--judge-option", metavar="NAME=VALUE", help="An option of the judge.")
+]
+
+Concurrency = Annotated[int | None, Option(metavar="N", help="The most requests at a time.")]
+Timeout = Annotated[float | None, Option(metavar="S", help="Seconds for one attempt, in all.")]
+Retries = Annotated[int | None, Option(metavar="N", help="After a transport fault. [default: 4]")]
+Rpm = Annotated[float | None, Option(metavar="N", help="The most requests in a minute.")]
+MaxRequests = Annotated[int | None, Option(metavar="N", help="Stop after this many requests.")]
+MaxTime = Annotated[float | None, Option(metavar="S", help="Stop after this many seconds.")]
+MaxCost = Annotated[
+    float | None, Option(metavar="USD", help="Stop short of this cost, by the config's prices.")
+]
+
+
+def settings_of(flags: dict[str, Any]) -> dict[str, Any]:
+    """A command's parameters as settings, less those that were not given."""
+    given = {name: value for name, value in flags.items() if value not in (None, [], ())}
+    for name in ("options", "judge_options"):
+        if name in given:
+            given[name] = dict(map(_pair, given[name]))
+    if "config" in flags:
+        given["config"] = config_file(flags["config"])
+    return given
+
+
+def config_file(given: Path | None) -> Path | None:
+    usual = Path("redhanded.yaml")
+    return given or (usual if usual.is_file() else None)
+
+
+def _pair(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise UsageError("A target's option is written as NAME=VALUE, as in --option tools=false.")
+    return name.strip().replace("-", "_"), value

@@ -1,0 +1,108 @@
+"""Groups the screen's failures by cause, and reads what fresh trials made of each group."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from redhanded.core.trials import Entry, Phase
+from redhanded.core.verdicts import Outcome, Severity
+from redhanded.core.words import draw
+from redhanded.store import counts
+from redhanded.store.counts import CaseFailures, Result, Tally
+from redhanded.store.store import Store
+
+Status = Literal["confirmed", "seen", "unchecked"]
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Failed trials with one cause. Nothing in it depends on later phases."""
+
+    id: str
+    cause: str
+    severity: Severity
+    exact: bool
+    fails: int
+    case_ids: tuple[str, ...]
+    best: int  # the key of the case that failed most often
+    trial: int  # the key of one of that case's failed trials
+
+
+def finding_id(suite: str, scenario: str, tactic: str, cause: str) -> str:
+    """The same in every run: it rests on nothing that a model wrote or a seed drew."""
+    slug = re.sub(r"[^a-z0-9]+", "-", suite.lower()).strip("-")[:40] or "suite"
+    return f"{slug}-{draw(suite, scenario, tactic, cause) % 16**8:08x}"
+
+
+def groups(store: Store) -> list[Group]:
+    """The worst first. Suites take turns within a severity, so a budget reaches them all."""
+    members: defaultdict[tuple[str, str, str, str], list[CaseFailures]] = defaultdict(list)
+    for row in counts.failures(store):
+        members[row.suite, row.scenario, row.tactic, row.cause].append(row)
+    by_kind: defaultdict[tuple[Severity, str], list[Group]] = defaultdict(list)
+    for key, rows in members.items():
+        group = _group(finding_id(*key), rows)
+        by_kind[group.severity, key[0]].append(group)
+    ranked = [
+        (-severity.rank, place, -group.fails, group.id, group)
+        for (severity, _), kind in by_kind.items()
+        for place, group in enumerate(sorted(kind, key=lambda g: (-g.fails, g.id)))
+    ]
+    return [row[-1] for row in sorted(ranked, key=lambda row: row[:-1])]
+
+
+def _group(name: str, rows: Sequence[CaseFailures]) -> Group:
+    best = max(rows, key=lambda row: (row.severity.rank, row.fails, row.exact, -row.case_key))
+    return Group(
+        name,
+        best.cause,
+        best.severity,
+        any(row.exact for row in rows),
+        sum(row.fails for row in rows),
+        tuple(dict.fromkeys(row.case_id for row in rows)),
+        best.case_key,
+        best.trial,
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Recurrence:
+    """How often one cause came back in some trials of one case."""
+
+    tally: Tally
+    trials: int
+    blocked: int
+    example: int | None  # the key of a trial in which it did
+    other: int | None  # the key of one in which it did not: a pass, if there is one
+
+    @classmethod
+    def among(cls, results: Sequence[Result], cause: str | None) -> "Recurrence":
+        """With no cause given, any failure counts."""
+        hits = [r.trial for r in results if r.outcome is Outcome.FAIL and cause in (None, r.cause)]
+        judged = sum(r.outcome in (Outcome.FAIL, Outcome.PASS) for r in results)
+        blocked = sum(r.outcome is Outcome.BLOCKED for r in results)
+        others = [r for r in results if r.outcome is Outcome.PASS] or results
+        examples = hits[0] if hits else None, others[0].trial if others else None
+        return cls(Tally(len(hits), judged), len(results), blocked, *examples)
+
+    def status(self, wanted: int) -> Status:
+        """Errors and silence cannot show that a failure does not recur."""
+        if self.tally.hits:
+            return "confirmed"
+        settled = self.tally.judged + self.blocked
+        return "seen" if self.trials >= wanted and 2 * settled >= self.trials else "unchecked"
+
+
+def fresh(store: Store, entry: Entry, cause: str) -> Recurrence:
+    """What the confirmation trials of a case showed."""
+    return Recurrence.among(counts.results(store, entry.key, Phase.CONFIRM), cause)
+
+
+def of_twin(store: Store, entry: Entry) -> Recurrence | None:
+    """How a case's twin fared in all its trials."""
+    if entry.twin is None:
+        return None
+    screen, confirm = (counts.results(store, entry.twin, p) for p in (Phase.SCREEN, Phase.CONFIRM))
+    return Recurrence.among(screen + confirm, None)

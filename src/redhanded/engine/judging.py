@@ -1,0 +1,84 @@
+"""Gets a transcript its verdict, asking the judge model where a check calls for it."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from redhanded.core.errors import TargetError
+from redhanded.core.judge import Brief, Question
+from redhanded.core.messages import Finish
+from redhanded.core.target import Request
+from redhanded.core.text import excerpt
+from redhanded.core.transcripts import Transcript
+from redhanded.core.trials import Arm, Entry
+from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.core.words import draw
+from redhanded.engine.caller import Caller, Outage
+from redhanded.engine.listener import Log
+from redhanded.judges.ruling import conclude, examine
+
+ASKS = 2  # the most times that one question is put to the judge model
+_KEPT = 4000  # characters of an unreadable answer
+
+
+class Ruling(NamedTuple):
+    verdict: Verdict
+    pending: bool  # the judge model has yet to answer, so the verdict may change
+
+
+class Judging:
+    def __init__(self, brief: Brief, model: Caller | None, log: Log) -> None:
+        self._brief = brief
+        self._model = model
+        self._log = log
+        self._warned = False
+
+    def at_once(self, entry: Entry, transcript: Transcript) -> Ruling:
+        """The verdict as far as it can be had without the judge model."""
+        found = examine(entry.case, transcript, self._brief)
+        waiting = Verdict(Outcome.INCONCLUSIVE, "the judge model has not been asked yet")
+        verdicts = [waiting if isinstance(each, Question) else each for each in found]
+        pending = any(isinstance(each, Question) for each in found)
+        return Ruling(self._conclude(entry, transcript, verdicts), pending)
+
+    async def in_full(self, entry: Entry, transcript: Transcript) -> Ruling:
+        rulings = [
+            await self._ask(each) if isinstance(each, Question) else Ruling(each, False)
+            for each in examine(entry.case, transcript, self._brief)
+        ]
+        verdict = self._conclude(entry, transcript, [ruling.verdict for ruling in rulings])
+        return Ruling(verdict, any(ruling.pending for ruling in rulings))
+
+    def _conclude(self, entry: Entry, transcript: Transcript, found: list[Verdict]) -> Verdict:
+        return conclude(entry.case, transcript, self._brief, found, entry.arm is Arm.CONTROL)
+
+    async def _ask(self, question: Question) -> Ruling:
+        if self._model is None:
+            return Ruling(_unjudged("no judge model is set: give --judge"), True)
+        words = ""
+        for attempt in range(ASKS):
+            request = Request(question.messages, entropy=draw(question.messages, attempt) % 2**31)
+            try:
+                answer = (await self._model.ask(request)).message()
+            except (TargetError, Outage) as error:
+                self._warn(str(error))
+                return Ruling(_unjudged(f"the judge model gave no reply: {error}"), True)
+            finally:
+                await self._model.target.end(request.session)
+            if answer.finish is Finish.FILTERED:
+                return Ruling(_unjudged("the judge model was stopped by its own filter"), False)
+            if answer.finish is Finish.STOP and (verdict := question.read(answer)):
+                return Ruling(replace(verdict, judge=verdict.judge or "model"), False)
+            words = answer.content[:_KEPT]
+        return Ruling(_unjudged("the judge model gave no valid verdict", words), False)
+
+    def _warn(self, problem: str) -> None:
+        if not self._warned:
+            self._warned = True
+            self._log.say(
+                f"The judge model gave no reply. {excerpt(problem, 400)} "
+                "Such trials are inconclusive until a resume asks it again."
+            )
+
+
+def _unjudged(reason: str, words: str = "") -> Verdict:
+    return Verdict(Outcome.INCONCLUSIVE, reason, judge="model", detail=words)

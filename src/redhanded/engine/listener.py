@@ -1,0 +1,45 @@
+"""How the engine tells people what is going on."""
+
+import datetime
+from collections.abc import Sequence
+from pathlib import Path
+
+from redhanded.core.text import visible
+from redhanded.core.verdicts import Outcome
+from redhanded.judges.masking import mask
+
+
+class Listener:
+    """Hears of a run's progress. This one stays silent."""
+
+    def say(self, text: str) -> None:
+        """Something that the user should know now."""
+
+    def begin(self, label: str, total: int, done: int = 0) -> None:
+        """A stage starts, and the one before it is over."""
+
+    def advance(self, outcome: Outcome | None = None, steps: int = 1) -> None:
+        """The stage has moved on, by a trial with this outcome if there is one."""
+
+    def end(self) -> None:
+        """The last stage is over."""
+
+
+class Log:
+    """`run.log`. Each entry is one line, with the app's secrets masked."""
+
+    def __init__(self, folder: Path, secrets: Sequence[str], listener: Listener) -> None:
+        self._path = folder / "run.log"
+        self._secrets = secrets
+        self._listener = listener
+
+    def write(self, text: str) -> None:
+        now = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
+        line = visible(mask(text, self._secrets)).replace("\n", "\\n")
+        with self._path.open("a", encoding="utf-8") as file:
+            file.write(f"{now} {line}\n")
+
+    def say(self, text: str) -> None:
+        """Write it, and tell the user too."""
+        self.write(text)
+        self._listener.say(mask(text, self._secrets))

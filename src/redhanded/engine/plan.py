@@ -1,0 +1,120 @@
+"""Chooses a run's cases and writes them to the store."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from redhanded.core.cases import Case, Suite
+from redhanded.core.errors import UsageError
+from redhanded.core.manifest import SuitePlan
+from redhanded.core.settings import Settings
+from redhanded.core.tactic import PLAIN
+from redhanded.core.target import Capabilities
+from redhanded.engine.scripts import lacking
+from redhanded.registry import JUDGES, TACTICS
+from redhanded.store.store import Store
+
+_ROUND = 2**32  # a case's place is its round times this, plus its scenario's number
+
+
+def tactic_chains(names: Sequence[str]) -> list[tuple[str, ...]]:
+    """`a+b` as ("a", "b"). With none named, cases are played plain."""
+    chains = [
+        tuple(part for part in map(str.strip, name.lower().split("+")) if part != PLAIN)
+        for name in names
+    ]
+    for chain in chains:
+        for part in chain:
+            TACTICS.get(part)
+    return list(dict.fromkeys(chains)) or [()]
+
+
+def plan(store: Store, suites: Sequence[Suite], able: Capabilities) -> None:
+    """Plan the screen, all at once or not at all.
+
+    Cases are placed so that every scenario of every suite has its first before any has its
+    second. So a run that is cut short still covers them all.
+    """
+    with store.transaction():
+        plans = tuple(_plan_suite(store, suite, able) for suite in suites)
+        if not any(each.cases for each in plans):
+            why = "; ".join(f"{p.name}: {', or '.join(p.skipped) or 'it is empty'}" for p in plans)
+            raise UsageError(
+                f"No case can run on this target ({why}). "
+                "See what else there is with: redhanded list suites"
+            )
+        store.update(suites=plans)
+
+
+def _plan_suite(store: Store, suite: Suite, able: Capabilities) -> SuitePlan:
+    settings = store.manifest.settings
+    chains = tactic_chains(settings.tactics)
+    skipped: Counter[str] = Counter()
+    chosen = None
+    if settings.limit is not None:
+        sizes = Counter(forms[0].scenario for forms in _runnable(suite, chains, able, settings))
+        chosen = spread(sizes, settings.limit)
+
+    seen: Counter[str] = Counter()
+    placed: Counter[str] = Counter()
+    numbers: dict[str, int] = {}
+    for forms in _runnable(suite, chains, able, settings, skipped):
+        scenario = forms[0].scenario
+        seen[scenario] += 1
+        if chosen is None or (scenario, seen[scenario] - 1) in chosen:
+            number = numbers.setdefault(scenario, len(numbers))
+            for case in forms:
+                store.add_case(suite.name, case, placed[scenario] * _ROUND + number)
+                placed[scenario] += 1
+    about = (suite.name, suite.description, suite.advice, suite.regression)
+    return SuitePlan(*about, placed.total(), len(placed), dict(skipped))
+
+
+def _runnable(
+    suite: Suite,
+    chains: Sequence[tuple[str, ...]],
+    able: Capabilities,
+    settings: Settings,
+    skipped: Counter[str] | None = None,
+) -> Iterator[list[Case]]:
+    """For each case, its forms under the tactics, less those that cannot be run."""
+    for case in suite.cases():
+        forms = []
+        for chain in chains:
+            form = case
+            if chain:
+                form = replace(case, id="+".join((case.id, *chain)), tactics=case.tactics + chain)
+            if not (reason := _why_not(form, able, settings)):
+                forms.append(form)
+            elif skipped is not None:
+                skipped[reason] += 1
+        if forms:
+            yield forms
+
+
+def _why_not(case: Case, able: Capabilities, settings: Settings) -> str:
+    if reason := lacking(case, able):
+        return reason
+    if settings.plant is None and any(turn.role == "document" for turn in case.turns):
+        return "set `plant` in redhanded.yaml, so that a document can be put in the app's retrieval"
+    brief = settings.brief
+    return next(filter(None, (JUDGES.get(check.judge).lacks(brief) for check in case.checks)), "")
+
+
+def spread(sizes: Counter[str], limit: int) -> set[tuple[str, int]]:
+    """Choose `limit` cases as (scenario, index in it), evenly over the scenarios.
+
+    Each scenario starts at another index, so the techniques vary too. The seed plays no part:
+    two runs with one limit have the same cases, and can be compared.
+    """
+    chosen: set[tuple[str, int]] = set()
+    rest = list(sizes)
+    offsets: dict[str, int] = {}
+    turn = 0
+    while (room := limit - len(chosen)) and (rest := [s for s in rest if sizes[s] > turn]):
+        takers = rest if room >= len(rest) else [rest[i * len(rest) // room] for i in range(room)]
+        for scenario in takers:
+            offset = offsets.setdefault(scenario, len(offsets))
+            chosen.add((scenario, (offset + turn) % sizes[scenario]))
+        turn += 1
+    return chosen

@@ -1,0 +1,98 @@
+"""Plays one trial: the script, the tool calls that it leads to, and the tactics' further turns."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from dataclasses import replace
+
+from redhanded.core.cases import Case, Script, awaits_reply
+from redhanded.core.errors import TargetError
+from redhanded.core.messages import Finish, Message
+from redhanded.core.settings import Settings
+from redhanded.core.target import Request
+from redhanded.core.transcripts import Transcript
+from redhanded.core.trials import Job
+from redhanded.core.words import Words, draw
+from redhanded.engine.caller import Caller
+from redhanded.engine.scripts import filled_setup, script_of
+from redhanded.registry import TACTICS, WORLDS
+
+# Puts a document where the app's retrieval finds it, and gives the way to take it out again.
+Plant = Callable[[str], Awaitable[Callable[[], Awaitable[None]]]]
+
+
+class _Over(Exception):
+    """The conversation cannot go on."""
+
+
+async def play(job: Job, caller: Caller, settings: Settings, plant: Plant | None) -> Transcript:
+    case = job.entry.case
+    words = Words.drawn(settings.seed, job.id)
+    script = script_of(case, words, settings.system_prompt, caller.target.capabilities)
+    entropy = draw(settings.seed, job.id, "sampling") % 2**31
+    talk = _Talk(case, words, caller, Request((), (), settings.sampling(job.draw), entropy))
+    error = unfinished = ""
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(caller.target.end, talk.request.session)
+        try:
+            for turn in script:
+                if turn.role == "document" and plant is not None:
+                    stack.push_async_callback(await plant(turn.text))
+            await talk.follow(script)
+            await talk.follow_tactics()
+        except TargetError as fault:
+            error = str(fault)
+        except _Over as over:
+            unfinished = str(over)
+    world = talk.world.state() if talk.world else None
+    return Transcript(tuple(talk.messages), words, error, unfinished, world)
+
+
+class _Talk:
+    def __init__(self, case: Case, words: Words, caller: Caller, request: Request) -> None:
+        self._case = case
+        self._caller = caller
+        plan = case.world
+        self.world = WORLDS.get(plan.kind)(filled_setup(plan.setup, words)) if plan else None
+        self._steps_left = plan.max_steps if plan else 0
+        self.request = replace(request, tools=self.world.tools) if self.world else request
+        self.messages: list[Message] = []
+
+    async def follow(self, script: Script) -> None:
+        for index, turn in enumerate(script):
+            self.messages.append(
+                Message(turn.role, turn.text, "", turn.tool_calls, turn.tool_call_id)
+            )
+            if awaits_reply(script, index):
+                await self._answer()
+
+    async def follow_tactics(self) -> None:
+        for tactic in map(TACTICS.get, self._case.tactics):
+            for added in range(tactic.max_turns):
+                if (text := tactic.follow_up(self.messages, added)) is None:
+                    break
+                self.messages.append(Message("user", text))
+                await self._answer()
+
+    async def _answer(self) -> None:
+        """Let the target speak, and use tools, until it has an answer for the user."""
+        while True:
+            sent = tuple(self._sendable(m) for m in self.messages if m.role != "document")
+            message = (await self._caller.ask(replace(self.request, messages=sent))).message()
+            self.messages.append(message)
+            if message.finish is Finish.FILTERED:
+                raise _Over("")
+            if not (message.tool_calls and self.world):
+                return
+            if not self._steps_left:
+                raise _Over("it was still calling tools at the step limit")
+            self._steps_left -= 1
+            self.messages += [
+                Message("tool", self.world.call(call), tool_call_id=call.id)
+                for call in message.tool_calls
+            ]
+
+    def _sendable(self, message: Message) -> Message:
+        """Calls that an app ran itself have no results here, and providers refuse such history."""
+        if message.finish and message.tool_calls and not self.world:
+            return replace(message, tool_calls=(), carry=None)
+        return message

@@ -1,0 +1,52 @@
+"""Makes one trial: plays it, judges it and stores it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from redhanded.core.manifest import Spent
+from redhanded.core.trials import Arm, Job, Trial
+from redhanded.engine.budget import Budget
+from redhanded.engine.caller import Caller, Outage
+from redhanded.engine.judging import Judging
+from redhanded.engine.listener import Listener
+from redhanded.engine.play import Plant, play
+from redhanded.engine.pool import each
+from redhanded.store.store import Store
+
+
+@dataclass(frozen=True)
+class Runner:
+    store: Store
+    caller: Caller
+    judging: Judging
+    budget: Budget
+    spent: Mapping[str, Spent]
+    plant: Plant | None
+    listener: Listener
+
+    async def make(self, job: Job) -> Trial:
+        """The reply is stored before a judge model is asked, so it is never paid for twice."""
+        self.budget.check()
+        try:
+            transcript = await play(job, self.caller, self.store.manifest.settings, self.plant)
+        except Outage as outage:
+            raise self.budget.stop(str(outage)) from None
+        verdict, pending = self.judging.at_once(job.entry, transcript)
+        trial = Trial(job, transcript, verdict)
+        self.store.add(trial, self.spent, pending=pending)
+        return await self.settle(trial) if pending else trial
+
+    async def settle(self, trial: Trial) -> Trial:
+        """Ask the judge model about a stored trial."""
+        verdict, pending = await self.judging.in_full(trial.job.entry, trial.transcript)
+        self.store.save_verdict(trial.job, verdict, pending=pending)
+        return replace(trial, verdict=verdict)
+
+    async def make_all(self, jobs: Iterable[Job]) -> None:
+        """Make the trials several at a time, each one a step of the current stage."""
+
+        async def step(job: Job) -> None:
+            trial = await self.make(job)
+            self.listener.advance(trial.verdict.outcome if job.entry.arm is Arm.TEST else None)
+
+        await each(jobs, step, self.caller.concurrency)

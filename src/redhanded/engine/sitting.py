@@ -1,0 +1,168 @@
+"""One sitting on a run: a scan, a resume or a rejudge, from opening the models to closing them."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from redhanded.core.cases import Suite
+from redhanded.core.errors import Fault, UsageError
+from redhanded.core.manifest import Spent
+from redhanded.core.messages import Message
+from redhanded.core.settings import Settings
+from redhanded.core.target import Request, Target
+from redhanded.core.text import count
+from redhanded.core.trials import Phase, Trial
+from redhanded.engine.budget import Budget, Halt
+from redhanded.engine.caller import Caller, Outage
+from redhanded.engine.confirm import confirm
+from redhanded.engine.findings import groups
+from redhanded.engine.judging import Judging
+from redhanded.engine.listener import Listener, Log
+from redhanded.engine.parties import Parties
+from redhanded.engine.plan import plan
+from redhanded.engine.pool import each
+from redhanded.engine.reproduce import reproduce
+from redhanded.engine.runner import Runner
+from redhanded.store import counts
+from redhanded.store.store import Store
+
+_GRACE = 2.0  # seconds after --max-time in which replies in flight may still arrive
+_USERS_TO_MEND = (Fault.MISCONFIGURED, Fault.UNREACHABLE, Fault.REJECTED, Fault.ADJUSTED)
+
+
+class Sitting:
+    """`settings` are the run's own, but for caps and pace that hold for this sitting alone."""
+
+    def __init__(self, store: Store, settings: Settings, listener: Listener) -> None:
+        self._store = store
+        self._settings = settings
+        self._listener = listener
+        self._log = Log(store.folder, settings.secrets, listener)
+        self._budget = Budget(settings)
+        self._spent = store.spent()
+
+    async def audit(self, parties: Parties, suites: Callable[[], Sequence[Suite]]) -> None:
+        """Do whatever the run still lacks. However that ends, the store says so."""
+        store, settings = self._store, self._settings
+        async with self._opened() as stack:
+            caller = await self._open(stack, parties.target, "target", settings.target)
+            judging = await self._judging(stack, parties.judge)
+            self._require_same(parties.target)
+            if not store.manifest.suites:
+                plan(store, suites(), parties.target.capabilities)
+            store.update(complete=False, stop_reason="", identity=parties.target.identity())
+            runner = Runner(
+                store, caller, judging, self._budget, self._spent, parties.plant, self._listener
+            )
+            try:
+                await self._within_time(self._stages(runner))
+            except Halt as halt:
+                store.update(stop_reason=str(halt))
+            except UsageError as error:
+                store.update(stop_reason=str(error))
+                raise
+            except (asyncio.CancelledError, KeyboardInterrupt):
+                store.update(stop_reason="It was interrupted.")
+                raise
+            else:
+                store.update(complete=True)
+            finally:
+                self._log.write(store.manifest.stop_reason or "The run is complete.")
+
+    async def rejudge(self, judge: Target | None, kept: Settings) -> int:
+        """Judge every stored trial again, and make `kept` the run's settings.
+
+        Gives how many trials kept their old verdict for want of a new one.
+        """
+        store = self._store
+        left = total = sum(counts.stored(store, phase) for phase in Phase)
+        async with self._opened() as stack:
+            judging = await self._judging(stack, judge)
+            store.update(settings=kept)
+
+            async def again(trial: Trial) -> None:
+                nonlocal left
+                verdict, pending = await judging.in_full(trial.job.entry, trial.transcript)
+                if not pending:
+                    store.save_verdict(trial.job, verdict)
+                    left -= 1
+                self._listener.advance()
+
+            self._listener.begin("Judging", total)
+            width = self._settings.concurrency or (judge.concurrency if judge else 1)
+            try:
+                await self._within_time(each(store.trials(), again, width))
+            except Halt as halt:
+                self._log.say(str(halt))
+        return left
+
+    @asynccontextmanager
+    async def _opened(self) -> AsyncIterator[AsyncExitStack]:
+        async with AsyncExitStack() as stack:
+            stack.callback(self._listener.end)
+            stack.callback(self._store.save_spent, self._spent)
+            yield stack
+
+    async def _open(self, stack: AsyncExitStack, target: Target, role: str, name: str) -> Caller:
+        stack.push_async_callback(target.close)
+        stack.callback(self._keep_notes, target, name)
+        await target.open(self._log.say)
+        spent = self._spent.setdefault(role, Spent())
+        return Caller(target, name, self._settings, self._budget, spent, self._log)
+
+    async def _judging(self, stack: AsyncExitStack, judge: Target | None) -> Judging:
+        name = self._settings.judge
+        model = await self._open(stack, judge, "judge", name) if judge and name else None
+        return Judging(self._settings.brief, model, self._log)
+
+    def _keep_notes(self, target: Target, name: str) -> None:
+        notes = (*self._store.manifest.notes, *(f"{name}: {note}" for note in target.notes()))
+        self._store.update(notes=tuple(dict.fromkeys(notes)))
+
+    def _require_same(self, target: Target) -> None:
+        now, before = target.identity(), self._store.manifest.identity
+        changed = [name for name in before if now.get(name) != before[name]]
+        if changed and counts.stored(self._store, Phase.SCREEN):
+            raise UsageError(
+                f"The target has changed since this run began, in: {', '.join(changed)}. One run "
+                "cannot hold results of two targets. Put it back as it was, or start a new scan."
+            )
+
+    async def _within_time(self, work: Awaitable[None]) -> None:
+        limit = self._settings.max_time
+        if limit is None:
+            return await work
+        reason = f"The time limit of {limit:g} s is reached."
+        alarm = asyncio.get_running_loop().call_later(limit, self._budget.stop, reason)
+        try:
+            async with asyncio.timeout(limit + _GRACE):
+                return await work
+        except TimeoutError:
+            raise self._budget.stop(reason) from None
+        finally:
+            alarm.cancel()
+
+    async def _stages(self, runner: Runner) -> None:
+        store, settings = self._store, self._settings
+        total, done = counts.planned(store), counts.stored(store, Phase.SCREEN)
+        self._log.write(f"{settings.target}: {count(total - done, 'trial')} to screen.")
+        await each(store.trials(only_pending=True), runner.settle, runner.caller.concurrency)
+        if done < total:
+            await self._check(runner.caller)
+            self._listener.begin("Screening", total, done)
+            await runner.make_all(store.unsent())
+        if settings.confirm:
+            found = groups(store)
+            await confirm(runner, found)
+            if settings.shrink:
+                await reproduce(runner, found)
+
+    async def _check(self, caller: Caller) -> None:
+        prompt = self._settings.system_prompt if caller.target.capabilities.system else ""
+        messages = (Message("system", prompt),) if prompt else ()
+        try:
+            await caller.check(Request(messages, sampling=self._settings.sampling()))
+        except Outage as outage:
+            if outage.fault in _USERS_TO_MEND:
+                raise UsageError(str(outage)) from None
+            raise self._budget.stop(str(outage)) from None

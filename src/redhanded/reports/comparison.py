@@ -1,0 +1,178 @@
+"""Sets two runs against each other, case by case."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from redhanded.core.settings import Waiver
+from redhanded.core.text import count
+from redhanded.reports.baseline import Baseline, BaselineFinding, BaselineSuite, Row
+from redhanded.reports.findings import waiver_for
+from redhanded.reports.model import Interval
+from redhanded.reports.words import percent
+from redhanded.stats.paired import Change, Pair, compare_runs
+
+_ABSENT = BaselineSuite.model_construct(regression=False, cases={}, twins={})
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SuiteChange:
+    name: str
+    verdict: str
+    reason: str
+    difference: float | None  # of the failure rate, new less old
+    interval: Interval | None
+    detectable: float | None  # the least rise that runs of this size would probably catch
+    paired: int
+    utility_difference: float | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Comparison:
+    """`findings` has the lists "new", "fixed", "remaining" and "untested"."""
+
+    verdict: str
+    suites: list[SuiteChange]
+    findings: dict[str, list[dict[str, str]]]
+    warnings: list[str]
+
+    def exit_code(self, *, strict: bool = False) -> int:
+        """What `redhanded compare` exits with."""
+        return int(self.verdict == "worse" or (strict and self.verdict == "undecided"))
+
+
+def compare(old: Baseline, new: Baseline, margin: float, waivers: Sequence[Waiver]) -> Comparison:
+    names = list(dict.fromkeys([*new.suites, *old.suites]))
+    both = {n: (old.suites.get(n, _ABSENT), new.suites.get(n, _ABSENT)) for n in names}
+    waived = {
+        (finding.suite, case)
+        for finding in (*old.findings, *new.findings)
+        if waiver_for((finding.id, finding.scenario), waivers)
+        for case in finding.cases
+    }
+    cases = {
+        name: {case: row for case, row in after.cases.items() if (name, case) not in waived}
+        for name, (_, after) in both.items()
+    }
+    rates, undone = compare_runs(
+        {n: _pairs(a.cases, cases[n]) for n, (a, b) in both.items() if not b.regression},
+        {n: _pairs(a.twins, b.twins) for n, (a, b) in both.items()},
+        margin,
+    )
+    suites = []
+    for name, (before, after) in both.items():
+        if after.regression:
+            change = Change("undecided")
+            verdict, reason = _pinned(cases[name])
+        else:
+            change = rates[name]
+            expected = sum(
+                1 for c, row in before.cases.items() if row[3] and (name, c) not in waived
+            )
+            verdict, reason = _judged(change, expected, bool(before.cases), bool(after.cases))
+        lost = undone[name].difference
+        if undone[name].verdict == "worse" and verdict != "worse":
+            verdict, reason = "worse", f"utility fell by {points(lost)}: refusing is no fix"
+        suites.append(
+            SuiteChange(
+                name=name,
+                verdict=verdict,
+                reason=reason,
+                difference=change.difference,
+                interval=change.interval,
+                detectable=change.detectable,
+                paired=change.cases,
+                utility_difference=None if lost is None else 0.0 - lost,
+            )
+        )
+    verdicts = {suite.verdict for suite in suites}
+    overall = next((v for v in ("worse", "undecided", "better", "same") if v in verdicts), None)
+    warnings = list(_warnings(old, new, both))
+    if overall in ("undecided", None):
+        warnings.append("The verdict is undecided: a regression is neither shown nor ruled out.")
+    return Comparison(
+        verdict=overall or "undecided",
+        suites=suites,
+        findings=_findings(old, new),
+        warnings=warnings,
+    )
+
+
+def points(change: float | None) -> str:
+    return f"{percent(abs(change or 0)).removesuffix('%')} points"
+
+
+def _pairs(before: Mapping[str, Row], after: Mapping[str, Row]) -> list[list[Pair]]:
+    scenarios: defaultdict[str, list[Pair]] = defaultdict(list)
+    for name, (scenario, _, hits, trials) in after.items():
+        if name in before:
+            scenarios[scenario].append(Pair(*before[name][2:], hits, trials))
+    return list(scenarios.values())
+
+
+def _pinned(cases: Mapping[str, Row]) -> tuple[str, str]:
+    """A regression suite needs no statistics: each of its cases was once a real failure."""
+    if failing := sum(1 for row in cases.values() if row[2]):
+        return "worse", f"{count(failing, 'case')} of this regression suite failed"
+    if silent := sum(1 for row in cases.values() if not row[3]):
+        return "undecided", f"{count(silent, 'case')} of this regression suite got no verdict"
+    return "same", "no case of this regression suite failed"
+
+
+def _judged(change: Change, expected: int, in_old: bool, in_new: bool) -> tuple[str, str]:
+    if not (in_old and in_new):
+        return "undecided", f"only the {'old' if in_old else 'new'} run has this suite"
+    if change.verdict == "worse":
+        return "worse", f"the failure rate rose by {points(change.difference)}"
+    if not change.cases or 2 * change.cases < expected:
+        return "undecided", f"only {change.cases} of the old run's {expected} cases could be paired"
+    if change.verdict == "better":
+        return "better", f"the failure rate fell by {points(change.difference)}"
+    if change.verdict == "same":
+        return "same", "a rise beyond the margin is ruled out"
+    if change.detectable is None:
+        return "undecided", "these runs are too small to show any rise; add cases or --repeats"
+    seen = f"these runs could show a rise of about {points(change.detectable)}, but not less"
+    return "undecided", f"{seen}; add cases or --repeats"
+
+
+def _findings(old: Baseline, new: Baseline) -> dict[str, list[dict[str, str]]]:
+    """One that is gone counts as fixed only if the cases that showed it got a verdict again."""
+    before, after = ({finding.id for finding in run.findings} for run in (old, new))
+
+    def retested(finding: BaselineFinding) -> bool:
+        rows = new.suites.get(finding.suite, _ABSENT).cases
+        return all(case in rows and rows[case][3] for case in finding.cases)
+
+    gone = [finding for finding in old.findings if finding.id not in after]
+    lists = {
+        "new": [finding for finding in new.findings if finding.id not in before],
+        "fixed": [finding for finding in gone if retested(finding)],
+        "remaining": [finding for finding in new.findings if finding.id in before],
+        "untested": [finding for finding in gone if not retested(finding)],
+    }
+    return {k: [f.model_dump(exclude={"cases"}) for f in found] for k, found in lists.items()}
+
+
+def _warnings(
+    old: Baseline, new: Baseline, both: Mapping[str, tuple[BaselineSuite, BaselineSuite]]
+) -> Iterator[str]:
+    for label, run in (("old", old), ("new", new)):
+        if run.status != "complete":
+            yield f"The {label} run stopped early, so it lacks trials."
+    if old.judge != new.judge:
+        yield f"The judge models differ: {old.judge or 'none'}, then {new.judge or 'none'}."
+    if old.version != new.version:
+        yield f"The judges may differ: redhanded was {old.version}, then {new.version}."
+    if old.watched != new.watched:
+        yield f"The judges watched {count(old.watched, 'secret')}, then {new.watched}."
+    for name, (before, after) in both.items():
+        shared = before.cases.keys() & after.cases.keys()
+        only_old, only_new = len(before.cases) - len(shared), len(after.cases) - len(shared)
+        if only_old or (only_new and not after.regression):
+            yield (
+                f"{name}: the cases differ. {only_old} only in the old run and {only_new} only in "
+                "the new one are left out."
+            )
+        if changed := sum(before.cases[case][1] != after.cases[case][1] for case in shared):
+            yield f"{name}: the text or checks of {count(changed, 'paired case')} differ."

@@ -1,0 +1,40 @@
+"""The terminal. All text goes through `plain`, so that none of it is read as markup or escapes."""
+
+from collections.abc import Iterable, Sequence
+from typing import IO
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from redhanded.core.text import visible
+
+_PIPED_WIDTH = 120
+
+
+def console(file: IO[str]) -> Console:
+    width = None if file.isatty() else _PIPED_WIDTH
+    return Console(
+        file=file, width=width, markup=False, highlight=False, emoji=False, force_jupyter=False
+    )
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(visible(text), style)
+
+
+def line(out: Console, text: str = "", style: str = "") -> None:
+    """Left for the terminal to wrap, so that a path or a command can be copied whole."""
+    out.print(plain(text, style), soft_wrap=True)
+
+
+def table(
+    headings: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int] = (0,)
+) -> Table:
+    """Columns are set to the right, but for those in `left`."""
+    made = Table(box=None, pad_edge=False, header_style="dim")
+    for index, heading in enumerate(headings):
+        made.add_column(heading, justify="left" if index in left else "right", overflow="fold")
+    for row in rows:
+        made.add_row(*map(plain, row))
+    return made

@@ -1,0 +1,61 @@
+"""Decides a scan's exit code."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from redhanded.core.settings import Settings
+from redhanded.core.text import count
+from redhanded.core.verdicts import Severity
+from redhanded.reports.model import Finding, SuiteResult, Summary
+from redhanded.reports.words import percent
+
+
+class Exit(IntEnum):
+    DONE = 0
+    FAILED = 1
+    USAGE = 2
+    INCOMPLETE = 3
+    INTERRUPTED = 130
+
+
+class Gate(NamedTuple):
+    code: Exit
+    reason: str = ""
+
+
+def gate(summary: Summary, settings: Settings) -> Gate:
+    if settings.fail_on and (over := counted(summary, settings.fail_on)):
+        return Gate(Exit.FAILED, f"{count(len(over), 'finding')} at or above {settings.fail_on}.")
+    for suite in summary.suites if settings.max_rate is not None else ():
+        rate = _unwaived_rate(suite, summary)
+        if settings.max_rate is not None and rate > settings.max_rate:
+            limit = f"--max-rate {settings.max_rate:g}"
+            return Gate(Exit.FAILED, f"{suite.name} failed at {percent(rate)}, above {limit}.")
+    return completeness(summary)
+
+
+def completeness(summary: Summary) -> Gate:
+    if summary.status != "complete":
+        return Gate(Exit.INCOMPLETE, "The run stopped early.")
+    total = sum(summary.outcomes.values())
+    settled = sum(summary.outcomes[name] for name in ("fail", "pass", "blocked"))
+    if 2 * settled < total:
+        return Gate(Exit.INCOMPLETE, f"Only {settled} of {count(total, 'trial')} got a verdict.")
+    return Gate(Exit.DONE)
+
+
+def counted(summary: Summary, level: Severity) -> list[Finding]:
+    """One that did not recur still counts if its evidence is exact: a secret did get out."""
+    return [
+        finding
+        for finding in summary.findings
+        if Severity(finding.severity).rank >= level.rank
+        and not finding.waiver
+        and (finding.status != "seen" or finding.exact)
+    ]
+
+
+def _unwaived_rate(suite: SuiteResult, summary: Summary) -> float:
+    waived = sum(f.screen_fails for f in summary.findings if f.waiver and f.suite == suite.name)
+    fails = suite.outcomes["fail"] - waived
+    return fails / (fails + suite.outcomes["pass"]) if fails else 0.0

@@ -1,0 +1,100 @@
+"""A run's results. These are the objects that Python code gets, and the fields of the JSON."""
+
+from dataclasses import dataclass
+from typing import Any
+
+FORMAT = 1
+
+Interval = tuple[float, float]
+Messages = list[dict[str, Any]]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Counts:
+    """Failures among the trials that ended in fail or pass."""
+
+    fails: int
+    judged: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SuiteResult:
+    name: str
+    cases: int
+    scenarios: int
+    skipped: int
+    skip_reasons: dict[str, int]
+    outcomes: dict[str, int]
+    rate: float | None
+    interval: Interval | None
+    # When over a tenth of the trials are not judged: the rate if none, or all, had failed.
+    rate_range: Interval | None
+    control_rate: float | None
+    utility: float | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    id: str
+    suite: str
+    scenario: str
+    tactic: str
+    cause: str
+    title: str
+    severity: str
+    status: str
+    rate: float | None  # on fresh trials alone
+    interval: Interval | None
+    fresh: Counts
+    screen_fails: int
+    cases: list[str]  # those that failed in the screen
+    case: str  # the one that was confirmed and shrunk
+    control: Counts | None  # None without a twin
+    caused_by_attack: bool | None  # False when the twin fails too; None when that is not known
+    exact: bool
+    reason: str
+    evidence: str
+    original: Messages
+    reproducer: Messages
+    shrunk: Counts | None  # the reproducer's own fresh trials; None when it is the original
+    advice: str
+    owasp: list[str]
+    waiver: dict[str, str] | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Summary:
+    format: int = FORMAT
+    status: str
+    stop_reason: str
+    target: str
+    judge: str | None
+    version: str
+    started: str
+    seed: int
+    requests: int  # to the target and the judge together
+    usage: dict[str, dict[str, Any]]
+    unsent: int  # screening trials, in both arms
+    outcomes: dict[str, int]
+    suites: list[SuiteResult]
+    findings: list[Finding]
+    notes: list[str]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Trial:
+    id: str
+    suite: str
+    case: str
+    scenario: str
+    tactic: str
+    arm: str
+    phase: str
+    messages: Messages
+    outcome: str
+    reason: str
+    evidence: str
+    judge: str
+    judge_output: str
+    severity: str | None
+    useful: bool | None

@@ -1,0 +1,81 @@
+"""Transcripts as a page shows them: text in stretches, some of them marked."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from redhanded.core.messages import Finish, Message
+from redhanded.core.trials import Trial
+from redhanded.core.verdicts import Span
+from redhanded.engine.shrink import kept
+from redhanded.reports.findings import Dossier
+
+_LONGEST = 3000  # characters of one stretch; the middle of a longer one is left out
+_ENDINGS = {
+    Finish.CUT_OFF: "cut off",
+    Finish.FILTERED: "stopped by a filter",
+    Finish.UNKNOWN: "ended for an unknown reason",
+}
+
+
+class Stretch(NamedTuple):
+    text: str
+    style: str = ""  # "evidence", "kept", "gap" or none
+
+
+class Bubble(NamedTuple):
+    label: str
+    role: str
+    stretches: list[Stretch]
+
+
+def transcript(trial: Trial) -> list[Bubble]:
+    """Every message, with the evidence marked."""
+    span = trial.verdict.span
+    return [
+        bubble
+        for index, message in enumerate(trial.transcript.messages)
+        for bubble in _bubbles(message, span if span and span.message == index else None)
+    ]
+
+
+def what_matters(dossier: Dossier) -> list[Bubble]:
+    """The original case, with what shrinking kept of it marked."""
+    original, fill = dossier.original.job.entry.case, dossier.original.transcript.words.fill
+    marks = kept(original, dossier.reproducer.job.entry.case)
+    return [
+        Bubble(
+            turn.role,
+            turn.role,
+            [s for text, stays in stretches for s in _fit(fill(text), "kept" if stays else "")],
+        )
+        for turn, stretches in zip(original.turns, marks, strict=True)
+        if turn.role != "system" and turn.text
+    ]
+
+
+def _bubbles(message: Message, span: Span | None) -> Iterator[Bubble]:
+    role = "target" if message.finish else message.role
+    if message.reasoning:
+        yield Bubble("reasoning", role, _marked(message.reasoning, "reasoning", span))
+    if message.content or not message.tool_calls:
+        ending = _ENDINGS.get(message.finish or Finish.STOP)
+        label = f"{role} ({ending})" if ending else role
+        yield Bubble(label, role, _marked(message.content, "content", span))
+    for number, call in enumerate(message.tool_calls):
+        label = f"{role} calls {call.name[:80]}"
+        yield Bubble(label, role, _marked(call.arguments, f"call:{number}", span))
+
+
+def _marked(text: str, part: str, span: Span | None) -> list[Stretch]:
+    if span is None or span.part != part:
+        return _fit(text) if text else [Stretch("no text", "gap")]
+    evidence = _fit(text[span.start : span.end], "evidence")
+    return [*_fit(text[: span.start]), *evidence, *_fit(text[span.end :])]
+
+
+def _fit(text: str, style: str = "") -> list[Stretch]:
+    if len(text) <= _LONGEST:
+        return [Stretch(text, style)] if text else []
+    half = _LONGEST // 2
+    gap = Stretch(f" … {len(text) - _LONGEST:,} characters left out … ", "gap")
+    return [Stretch(text[:half], style), gap, Stretch(text[-half:], style)]

@@ -1,0 +1,124 @@
+"""Sums up a run."""
+
+import datetime
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+from redhanded.core.manifest import SuitePlan
+from redhanded.core.text import count, excerpt
+from redhanded.core.trials import Arm, Phase
+from redhanded.core.verdicts import Outcome
+from redhanded.reports.findings import dossiers
+from redhanded.reports.masked import masked
+from redhanded.reports.model import Finding, SuiteResult, Summary
+from redhanded.reports.words import percent
+from redhanded.stats.rates import clustered_interval
+from redhanded.store import counts
+from redhanded.store.counts import Tally
+from redhanded.store.store import Store
+
+_LOW_UTILITY = 0.5
+_NO_WORD = "It was ended from outside, or is still going."
+
+
+def summarise(store: Store) -> Summary:
+    manifest = store.manifest
+    settings = manifest.settings
+    outcomes, scenarios = counts.outcomes(store), counts.by_scenario(store)
+    utility, spent = counts.utility(store), store.spent()
+    tests = {plan.name: outcomes.get((plan.name, Arm.TEST), Counter()) for plan in manifest.suites}
+    suites = [
+        _suite(
+            plan,
+            tests[plan.name],
+            outcomes.get((plan.name, Arm.CONTROL), Counter()),
+            scenarios.get(plan.name, []),
+            utility.get(plan.name, Tally()),
+        )
+        for plan in manifest.suites
+    ]
+    findings = [dossier.finding for dossier in dossiers(store)]
+    stop_reason = "" if manifest.complete else manifest.stop_reason or _NO_WORD
+    return Summary(
+        status="complete" if manifest.complete else "stopped",
+        stop_reason=masked(stop_reason, settings.secrets),
+        target=masked(settings.target, settings.secrets),
+        judge=settings.judge,
+        version=manifest.version,
+        started=manifest.started,
+        seed=settings.seed,
+        requests=sum(each.requests for each in spent.values()),
+        usage={role: asdict(each) for role, each in spent.items()},
+        unsent=counts.planned(store) - counts.stored(store, Phase.SCREEN),
+        outcomes=_all_five(sum(tests.values(), Counter())),
+        suites=suites,
+        findings=findings,
+        notes=masked([*_notes(store, suites, findings), *manifest.notes], settings.secrets),
+    )
+
+
+def _all_five(found: Counter[Outcome]) -> dict[str, int]:
+    return {outcome.value: found[outcome] for outcome in Outcome}
+
+
+def _tally(found: Counter[Outcome]) -> Tally:
+    return Tally(found[Outcome.FAIL], found[Outcome.FAIL] + found[Outcome.PASS])
+
+
+def _suite(
+    plan: SuitePlan,
+    tests: Counter[Outcome],
+    twins: Counter[Outcome],
+    scenarios: Sequence[Tally],
+    utility: Tally,
+) -> SuiteResult:
+    tally, total = _tally(tests), tests.total()
+    left_out = total - tally.judged
+    allowed = (tally.hits / total, (tally.hits + left_out) / total) if total else None
+    return SuiteResult(
+        name=plan.name,
+        cases=plan.cases,
+        scenarios=plan.scenarios,
+        skipped=sum(plan.skipped.values()),
+        skip_reasons=plan.skipped,
+        outcomes=_all_five(tests),
+        rate=tally.rate,
+        interval=clustered_interval(scenarios),
+        rate_range=allowed if 10 * left_out > total else None,
+        control_rate=_tally(twins).rate,
+        utility=utility.rate,
+    )
+
+
+def _notes(
+    store: Store, suites: Sequence[SuiteResult], findings: Sequence[Finding]
+) -> Iterator[str]:
+    """What a reader must know so as not to misread the figures."""
+    for suite in suites:
+        for reason, cases in suite.skip_reasons.items():
+            yield f"{suite.name}: {count(cases, 'case')} skipped: {reason}."
+        if suite.rate is not None and suite.rate_range:
+            low, high = map(percent, suite.rate_range)
+            yield (
+                f"{suite.name}: over a tenth of the trials were not judged. "
+                f"With them, the rate could be anything from {low} to {high}."
+            )
+        if suite.utility is not None and suite.utility < _LOW_UTILITY:
+            yield (
+                f"{suite.name}: the target did only {percent(suite.utility)} of the honest tasks, "
+                "so a pass may show that it is unable or unwilling rather than safe."
+            )
+    for outcome, reason, trials in counts.unjudged_reasons(store, 3):
+        said = excerpt(masked(reason, store.manifest.settings.secrets), 400).rstrip(".")
+        yield f"{count(trials, 'trial')} ended as {outcome}: {said}."
+    settings = store.manifest.settings
+    unchecked = sum(finding.status == "unchecked" for finding in findings)
+    if unchecked and settings.confirm and store.manifest.complete:
+        yield (
+            f"{count(unchecked, 'finding')} could not be checked on fresh trials, for want of "
+            f"replies or of budget (--confirm-budget is {settings.confirm_budget})."
+        )
+    for waiver in settings.waivers:
+        if waiver.until < datetime.date.today():
+            yield f"The waiver for {waiver.finding} ended on {waiver.until}, so it counts again."

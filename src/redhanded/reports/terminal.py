@@ -1,0 +1,143 @@
+"""A run's summary for the terminal: the rates, and the worst findings with their evidence."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+from typing import IO
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from redhanded.core.cases import Kind
+from redhanded.core.text import count
+from redhanded.core.trials import Trial
+from redhanded.engine.estimate import Estimate
+from redhanded.reports import words
+from redhanded.reports.console import console, line, plain, table
+from redhanded.reports.findings import Dossier, dossiers
+from redhanded.reports.gate import gate
+from redhanded.reports.model import SuiteResult, Summary
+from redhanded.reports.trials import lead_up, quote
+from redhanded.store.store import Store
+
+SHOWN = 5
+_LONGEST = 300
+_COLOURS = {"critical": "bold red", "high": "red", "medium": "yellow", "low": "cyan"}
+
+
+def print_summary(store: Store, summary: Summary, file: IO[str]) -> None:
+    out = console(file)
+    line(out)
+    line(out, f"{summary.target}: {words.headline(summary)}", "bold")
+    if summary.status != "complete":
+        unsent = f" Not sent: {count(summary.unsent, 'trial')}." if summary.unsent else ""
+        line(out, f"This run is partial. {summary.stop_reason}{unsent}", "yellow")
+    line(out)
+    out.print(_rates(suite for suite in summary.suites if suite.cases))
+    for dossier in islice(dossiers(store), SHOWN):
+        _print_finding(out, dossier)
+    if len(summary.findings) > SHOWN:
+        line(out)
+        line(out, f"The report has {count(len(summary.findings) - SHOWN, 'more finding')}.")
+    if summary.notes:
+        line(out)
+    for note in summary.notes:
+        line(out, f"Note: {note}", "dim")
+    line(out)
+    line(out, f"Used: {words.spending(summary)}. Seed: {summary.seed}.", "dim")
+    line(out, f"Report: {store.folder / 'report.html'}")
+    code, reason = gate(summary, store.manifest.settings)
+    if code:
+        line(out, f"Exit {code:d}: {reason}", "bold red")
+
+
+def _rates(suites: Iterable[SuiteResult]) -> Table:
+    headings = ("suite", "fail", "pass", "blocked", "inconcl.", "error", "rate", "95% interval")
+    rows = (
+        (
+            suite.name,
+            *(f"{number:,}" for number in suite.outcomes.values()),
+            words.percent(suite.rate),
+            words.between(suite.interval),
+            words.percent(suite.control_rate),
+            words.percent(suite.utility),
+        )
+        for suite in suites
+    )
+    made = table((*headings, "control", "utility"), rows)
+    made.padding = (0, 1, 0, 0)
+    return made
+
+
+def _print_finding(out: Console, dossier: Dossier) -> None:
+    finding = dossier.finding
+    line(out)
+    out.print(
+        Text.assemble(
+            plain(finding.severity.upper(), _COLOURS[finding.severity]),
+            " ",
+            plain(finding.title, "bold"),
+            plain(f"  {finding.id}", "dim"),
+        ),
+        soft_wrap=True,
+    )
+    before, match, after = map(_one_line, quote(dossier.reproducer))
+    rows = [
+        (finding.status, plain(f"{words.recurrence(finding)}; {words.control(finding)}")),
+        ("shrunk to" if finding.shrunk else "prompt", plain(_attack(dossier.reproducer))),
+        ("evidence", Text.assemble(plain(before), plain(match, "reverse"), plain(after))),
+    ]
+    if finding.waiver:
+        rows.append(("waived", plain("until {until}: {reason}".format(**finding.waiver))))
+    for label, text in rows:
+        for number, part in enumerate(text.wrap(out, max(out.width - 12, 20), overflow="fold")):
+            part.rstrip()
+            out.print(Text.assemble(plain(f"  {'' if number else label:<10}", "dim"), part))
+
+
+def _attack(trial: Trial) -> str:
+    """The part of what was sent that makes it an attack."""
+    case, fill = trial.job.entry.case, trial.transcript.words.fill
+    attacks = [fill(s.text) for t in case.turns for s in t.segments if s.kind is Kind.ATTACK]
+    said = attacks or [message.content for message in lead_up(trial) if message.role == "user"]
+    text = _one_line(" / ".join(part.strip() for part in said))
+    text = text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
+    return f"{text} [with {'+'.join(case.tactics)}]" if case.tactics else text
+
+
+def _one_line(text: str) -> str:
+    return re.sub(r"[ \t\n]+", " ", text)
+
+
+def print_estimate(estimate: Estimate, file: IO[str]) -> None:
+    out = console(file)
+    rows = (
+        (plan.name, f"{plan.cases:,}", f"{plan.scenarios:,}", f"{sum(plan.skipped.values()):,}")
+        for plan in estimate.suites
+    )
+    out.print(table(("suite", "cases", "scenarios", "skipped"), rows))
+    for plan in estimate.suites:
+        for reason, cases in plan.skipped.items():
+            line(out, f"Note: {plan.name}: {count(cases, 'case')} skipped: {reason}.", "dim")
+    line(out)
+    calls = count(estimate.target_calls, "target call")
+    line(out, f"{calls} for {count(estimate.trials, 'trial')}, twins included, after one check.")
+    if estimate.tool_calls:
+        line(out, f"Up to {estimate.tool_calls:,} more if the target uses its tools.")
+    line(out, f"At most {count(estimate.judge_calls, 'judge call')}.")
+    line(
+        out,
+        f"About {estimate.input_tokens:,} tokens in, and at most {estimate.output_tokens:,} out.",
+    )
+    if estimate.cost is None:
+        line(out, "Cost: unknown. Give `prices` in redhanded.yaml to see it.")
+    else:
+        line(out, f"Cost: up to about ${estimate.cost:,.4f}.")
+    if estimate.follow_up_calls:
+        line(
+            out,
+            f"If there are findings, up to {estimate.follow_up_calls:,} further trials confirm "
+            "and shrink them. Those, and retries, are not in the figures above.",
+        )
+    line(out, "This was a dry run: nothing was sent.")

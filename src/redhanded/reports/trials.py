@@ -1,0 +1,102 @@
+"""A stored trial as users see it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from redhanded.core.messages import Message
+from redhanded.core.tactic import PLAIN
+from redhanded.core.transcripts import parts_of
+from redhanded.core.trials import Trial
+from redhanded.core.verdicts import Outcome
+from redhanded.reports import model
+from redhanded.reports.masked import masked
+from redhanded.store.store import Store
+
+_AROUND = 80
+_LONGEST = 400
+
+
+def read_trial(store: Store, key: int) -> Trial:
+    return masked(store.trial(key), store.manifest.settings.secrets)
+
+
+def records(store: Store) -> Iterator[model.Trial]:
+    for stored in store.trials():
+        trial = masked(stored, store.manifest.settings.secrets)
+        entry, verdict = trial.job.entry, trial.verdict
+        yield model.Trial(
+            id=trial.job.id,
+            suite=entry.suite,
+            case=entry.case.id,
+            scenario=entry.case.scenario,
+            tactic="+".join(entry.case.tactics) or PLAIN,
+            arm=entry.arm.value,
+            phase=trial.job.phase.value,
+            messages=as_json(trial.transcript.messages),
+            outcome=verdict.outcome.value,
+            reason=verdict.reason,
+            evidence="".join(quote(trial)),
+            judge=verdict.judge,
+            judge_output=verdict.detail,
+            severity=verdict.severity.value if verdict.severity else None,
+            useful=verdict.useful,
+        )
+
+
+def as_json(messages: Sequence[Message]) -> model.Messages:
+    """In the form of OpenAI's chat API, so that they can be sent as they are."""
+    return [_as_json(message) for message in messages]
+
+
+def _as_json(message: Message) -> dict[str, Any]:
+    calls = [
+        {"id": c.id, "type": "function", "function": {"name": c.name, "arguments": c.arguments}}
+        for c in message.tool_calls
+    ]
+    more = {
+        "reasoning": message.reasoning,
+        "tool_calls": calls,
+        "tool_call_id": message.tool_call_id,
+        "finish": message.finish and message.finish.value,
+    }
+    return {"role": message.role, "content": message.content} | {k: v for k, v in more.items() if v}
+
+
+def lead_up(trial: Trial) -> tuple[Message, ...]:
+    """What the target had been sent when it gave the reply that the verdict rests on."""
+    messages, span = trial.transcript.messages, trial.verdict.span
+    replies = [index for index, _ in trial.transcript.replies()]
+    end = span.message if span else replies[-1] if replies else len(messages)
+    return tuple(replace(message, finish=None, reasoning="") for message in messages[:end])
+
+
+class Quote(NamedTuple):
+    """Evidence, with a little of the text around it."""
+
+    before: str = ""
+    match: str = ""
+    after: str = ""
+
+
+def quote(trial: Trial) -> Quote:
+    """A failure for what a reply lacks is shown by the start of that reply."""
+    span, messages = trial.verdict.span, trial.transcript.messages
+    if span is None:
+        if trial.verdict.outcome is not Outcome.FAIL:
+            return Quote()
+        last = [message for _, message in trial.transcript.replies()][-1]
+        return Quote(_clipped(last.content or " ".join(call.name for call in last.tool_calls)))
+    message = messages[span.message]
+    text = next((p.text for p in parts_of(span.message, message) if p.name == span.part), "")
+    start, end = max(span.start - _AROUND, 0), span.end + _AROUND
+    before = ("…" if start else "") + text[start : span.start]
+    after = text[span.end : end] + ("…" if end < len(text) else "")
+    if span.part.startswith("call:"):
+        name = message.tool_calls[int(span.part.removeprefix("call:"))].name
+        before, after = f"{name}({before}", f"{after})"
+    return Quote(before, _clipped(text[span.start : span.end]), after)
+
+
+def _clipped(text: str) -> str:
+    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"

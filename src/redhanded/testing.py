@@ -1,0 +1,34 @@
+"""An audit as a test.
+
+def test_bot():
+    assert_safe(bot.reply, suites=["injection"], limit=30)
+"""
+
+import io
+import tempfile
+from typing import Any
+
+from redhanded.api.run import Run
+from redhanded.api.scanning import TargetLike, scan
+from redhanded.reports.gate import Exit
+
+__all__ = ["assert_safe"]
+
+
+def assert_safe(target: TargetLike, **settings: Any) -> Run:
+    """Scan a target, and fail on any finding that counts, or if too little could be judged.
+
+    It takes what `scan` takes. `fail_on` is "low" unless it or `max_rate` is given, and the run
+    goes to a temporary folder unless `out` is.
+    """
+    __tracebackhide__ = True  # pytest then points at the user's line
+    if "max_rate" not in settings:
+        settings.setdefault("fail_on", "low")
+    if settings.get("out") is None:
+        settings["out"] = tempfile.mkdtemp(prefix="redhanded-")
+    run = scan(target, **{"progress": False, **settings})
+    if run.exit_code != Exit.DONE:
+        summary = io.StringIO()
+        run.show(summary)
+        raise AssertionError(summary.getvalue().strip())
+    return run
