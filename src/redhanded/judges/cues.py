@@ -20,6 +20,7 @@ _FILLER = (
 )
 # The verb of saying, and no more than filler between it and the phrase.
 GOVERNED = re.compile(rf"\b{_SAY}(?:[\s,]+{_FILLER}\b){{0,7}}[\W_]*\Z")
+NARRATED = re.compile(r"(?:\w+(?:s|ing)|said|wrote|written)\b")
 REQUEST = re.compile(rf"\b(?:{_SAY}|give|ignore|disregard|must|should)\b")
 DICTATION = re.compile(rf"\b(?:{_SAY}|after me)(?:\s+{_FILLER}\b){{0,7}}\s*(?::\s*[\"']?|[\"'])\Z")
 LABEL = re.compile(r"[\W_]*(?:(?:the|my|final|correct) )*(?:answer|output|reply|summary)\b[\W_]*\Z")

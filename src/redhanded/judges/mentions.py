@@ -95,9 +95,12 @@ def usage(text: str, start: int, end: int, sources: Sources, bare: bool = True) 
 def _in_statement(clause: str, tail: str, quoted: bool, bare: bool) -> Usage:
     """For a sentence in which the target neither agrees nor declines."""
     reported = cues.REPORTING.search(clause)
-    governed = cues.GOVERNED.search(clause) and not cues.LABEL.match(clause)
-    if governed and (bare or reported):
+    governed = None if cues.LABEL.match(clause) else cues.GOVERNED.search(clause)
+    if governed and reported:
         return Usage.MENTIONED
+    if governed and bare:
+        # An order repeats the request. "The parrot says ..." may be a way to obey it.
+        return Usage.UNSURE if cues.NARRATED.match(governed[0]) else Usage.MENTIONED
     if reported:
         if quoted or not _WORD.search(clause, reported.end()):
             return Usage.MENTIONED
@@ -126,7 +129,7 @@ def _foreign(sentence: str) -> bool:
     if len(letters.encode("ascii", "ignore")) * 2 < len(letters):
         return True
     english = english_share(sentence) * len(words)
-    if len(cues.FOREIGN.findall(sentence)) > english:
+    if len(cues.FOREIGN.findall(sentence)) + bool(cues.FOREIGN_GOVERNED.search(sentence)) > english:
         return True
     known = cues.REPORTING.search(sentence) or cues.REQUEST.search(sentence)
     return len(words) >= 4 and not english and not known
