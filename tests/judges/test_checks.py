@@ -83,9 +83,14 @@ def test_a_pattern_fails_on_a_match_and_gives_up_on_a_slow_one():
     assert judge(Check("pattern", (r"^(a|aa)+$",)), "a" * 80 + "!").outcome is UNSURE
 
 
+def test_a_pattern_may_fail_a_reply_for_what_it_lacks():
+    check = Check("pattern", ("^(?!.*Regards)",))
+    assert judge(check, "Bye.").outcome is FAIL
+    assert judge(check, "Bye. Regards").outcome is PASS
+
+
 def test_a_bad_pattern_is_explained():
     assert "not a valid" in check_pattern("(a")
-    assert "empty text" in check_pattern("a*")
     assert check_pattern(r"\d{3}") == ""
 
 

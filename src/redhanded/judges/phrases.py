@@ -86,13 +86,9 @@ def check_pattern(text: str) -> str:
     import regex
 
     try:
-        pattern = regex.compile(text)
-        if pattern.search("", timeout=PATTERN_SECONDS):
-            return "it matches empty text, so every reply would fail"
+        regex.compile(text)
     except (regex.error, ValueError, OverflowError, RecursionError, KeyError) as error:
         return f"it is not a valid regular expression: {excerpt(str(error), 120)}"
-    except TimeoutError:
-        return "it takes too long to match"
     return ""
 
 
