@@ -1,0 +1,102 @@
+"""The user's own endpoint as a target."""
+
+import os
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from redhanded.core.messages import Reply
+from redhanded.core.target import HttpCall, Request, Target, TargetSpec
+from redhanded.targets.http.keys import Keys, refuse_literal_keys
+from redhanded.targets.http.network import HTTP, check_url
+from redhanded.targets.http.options import HttpOptions, read_options
+from redhanded.targets.rest.calls import calls_of, check_base, http_call, identity_of, said
+from redhanded.targets.rest.credentials import Mover
+from redhanded.targets.rest.loading import SOCKET, load
+
+if TYPE_CHECKING:
+    from redhanded.targets.rest.app import App
+
+_TALK = "conversation"
+_FILES = ("ca_file", "client_cert", "client_key")
+
+
+class RestTarget(Target):
+    """`keys` is where variables are read from, if not from the environment alone."""
+
+    def __init__(self, spec: TargetSpec, socket: bool = False, keys: Keys | None = None) -> None:
+        self._options = read_options(HttpOptions, spec.options, "ws" if socket else "rest")
+        refuse_literal_keys(spec.base_url, self._options, spec.url_flag)
+        if spec.base_url:
+            check_url(spec.base_url, spec.url_flag, HTTP + SOCKET)
+            check_base(spec.base_url, spec.url_flag)
+        self._spec = spec
+        self._described = load(_below(spec.folder, spec.name), socket)
+        self._endpoint = self._described.endpoint
+        self._system_apart = "system" in self._described.uses
+        self._keys = keys or Keys()
+        self.app: App | None = None
+        self.capabilities = self._described.capabilities
+        literal = Mover()
+        for step in self._endpoint.steps().values():
+            literal.step(step)
+        for value in literal.values.values():
+            self._keys.add(value)
+
+    async def open(self, say: Callable[[str], None]) -> None:
+        from redhanded.targets.http.client import HttpClient
+        from redhanded.targets.rest.app import App
+
+        described, where = self._described, self._described.path.name
+        calls = calls_of(self._endpoint, described.socket, self._spec.base_url, self._keys, where)
+        flag = self._spec.url_flag if self._spec.base_url else f"'url' of {where}"
+        client = HttpClient(self._connection(), self._keys, flag, described.path.parent)
+        self.app = App(described, calls, client, self._keys)
+
+    def _connection(self) -> HttpOptions:
+        """The run's options win over the file's."""
+        chosen = {"proxy": self._options.proxy or self._endpoint.proxy}
+        for name in _FILES:
+            own = getattr(self._options, name)
+            chosen[name] = (
+                str(_below(self._spec.folder.absolute(), own))
+                if own and "-----BEGIN" not in own
+                else own or getattr(self._endpoint, name)
+            )
+        return self._options.model_copy(update=chosen)
+
+    async def reply(self, request: Request) -> Reply:
+        assert self.app, "the target is not open"
+        if _TALK not in request.session:
+            request.session[_TALK] = self.app.begin()
+        return await self.app.turn(request.session[_TALK], said(request, self._system_apart))
+
+    async def end(self, session: dict[str, Any]) -> None:
+        if self.app and _TALK in session:
+            await self.app.end(session.pop(_TALK))
+
+    async def close(self) -> None:
+        if self.app:
+            await self.app.close()
+
+    def keys(self) -> tuple[str, ...]:
+        return (*self._keys.all(), *(self.app.keys() if self.app else ()))
+
+    def identity(self) -> dict[str, str]:
+        return identity_of(self._endpoint, self._spec.base_url)
+
+    def as_http(self, request: Request) -> HttpCall | None:
+        endpoint = self._endpoint
+        is_later = any(message.role == "assistant" for message in request.messages)
+        if self._described.socket or endpoint.login or endpoint.start:
+            return None
+        if is_later and not self.capabilities.history:
+            return None
+        endpoint = endpoint.model_copy(update={"headers": endpoint.headers | self._options.headers})
+        ids = {"session": str(uuid.uuid4()), "uuid": str(uuid.uuid4())}
+        return http_call(endpoint, self._spec.base_url, said(request, self._system_apart) | ids)
+
+
+def _below(folder: Path, name: str) -> Path:
+    return folder / os.path.expanduser(name.strip())  # noqa: PTH111 (pathlib's may raise)
