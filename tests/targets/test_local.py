@@ -138,7 +138,7 @@ def test_a_damaged_file_is_one_clear_error(tmp_path, capfd, kept):
 
 def test_a_runtime_that_dies_stops_the_run():
     with opened(LOCAL, smollm2_gguf(), 1, context=256) as target:
-        target._process._child.kill()
+        target._child.process.kill()
         (error,) = replies(target, ask("Hello"))
     assert isinstance(error, TargetError) and error.fault is Fault.MISCONFIGURED
 
@@ -153,7 +153,7 @@ async def main():
     target = LOCAL.make(TargetSpec(sys.argv[1], concurrency=1))
     def at(step):
         if step.startswith(sys.argv[2]):
-            print(target._process._child.pid, flush=True)
+            print(target._child.process.pid, flush=True)
     try:
         await target.open(at)
         at("Replying")

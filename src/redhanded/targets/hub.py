@@ -1,5 +1,6 @@
 """What the targets that run a model here share: the Hugging Face hub, and its errors as ours."""
 
+import contextlib
 import os
 import re
 import sys
@@ -30,6 +31,16 @@ def quiet_hub() -> None:
     if constants.HF_HUB_DISABLE_PROGRESS_BARS is None:
         disable_progress_bars()
     logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+
+
+def check_reachable(name: str, revision: str | None = None, file: str = "config.json") -> None:
+    """Fail at once, not after the hub client's retries, if a new model cannot be had."""
+    import huggingface_hub as hub
+    from huggingface_hub.errors import RemoteEntryNotFoundError
+
+    if not hub.try_to_load_from_cache(name, file, revision=revision):
+        with contextlib.suppress(RemoteEntryNotFoundError):
+            hub.get_hf_file_metadata(hub.hf_hub_url(name, file, revision=revision), timeout=30)
 
 
 def hub_error(error: BaseException, name: str, token_env: str = "HF_TOKEN") -> UsageError | None:

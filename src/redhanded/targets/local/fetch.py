@@ -8,7 +8,7 @@ from pathlib import Path
 
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt
-from redhanded.targets.hub import cache_folder, hub_error, quiet_hub
+from redhanded.targets.hub import cache_folder, check_reachable, hub_error, quiet_hub
 from redhanded.targets.local.names import Converted, Published, Source, choose_files
 
 _SAFETENSORS_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
@@ -41,6 +41,7 @@ def _converted(source: Converted, say: Say) -> Path:
 
         from redhanded.targets.local.convert import convert
 
+        check_reachable(source.repository)
         say(f"Downloading {source.repository} (first run only)")
         folder = Path(hf_hub_download(source.repository, _SAFETENSORS_FILES[0])).parent
         for file in _SAFETENSORS_FILES[1:]:

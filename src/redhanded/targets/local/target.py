@@ -19,9 +19,9 @@ from redhanded.core.text import excerpt
 from redhanded.inputs.text import read_text
 from redhanded.targets import model_options as defaults
 from redhanded.targets.chat_format import chat_messages, chat_reply, chat_tools
+from redhanded.targets.child import Child
+from redhanded.targets.local.llama import Launch, first_error
 from redhanded.targets.local.names import Converted, source_of
-from redhanded.targets.local.process import ModelProcess
-from redhanded.targets.local.worker import Launch
 from redhanded.targets.templates import PROBES, mended
 
 _SLOTS = 8
@@ -41,10 +41,11 @@ class LocalTarget(Target):
 
     def __init__(self, spec: TargetSpec) -> None:
         options = defaults.read_options("local", Options, spec)
+        self._name = spec.name
         self._source = source_of(spec.name)
         self.concurrency = min(spec.concurrency or _SLOTS, _MAX_SLOTS)
         self._launch = Launch(
-            name=spec.name,
+            source=self._source,
             key=secrets.token_urlsafe(32),
             slots=self.concurrency,
             context=options.context,
@@ -57,17 +58,18 @@ class LocalTarget(Target):
             self.capabilities = Capabilities(tools="tools" in template)
         else:
             self.capabilities = Capabilities(tools=not isinstance(self._source, Converted))
-        self._process: ModelProcess | None = None
+        self._child: Child | None = None
         self._client: aiohttp.ClientSession | None = None
         self._free_slots = asyncio.Semaphore(self.concurrency)
 
     async def open(self, say: Callable[[str], None]) -> None:
         if not all(map(find_spec, ("xllamacpp", "gguf", "huggingface_hub"))):
             raise missing_extra("local:", "local")
-        self._process = ModelProcess()
+        # Threads that spin while they wait crawl when the cores are shared.
+        self._child = Child(self._launch.serve, {"OMP_WAIT_POLICY": "passive", **os.environ})
         try:
             self._client = aiohttp.ClientSession(
-                await self._process.load(self._launch, say),
+                await self._load(self._child, say),
                 headers={"Authorization": f"Bearer {self._launch.key}"},
                 timeout=aiohttp.ClientTimeout(),
                 # llama.cpp closes idle connections, which a request could race with.
@@ -96,9 +98,9 @@ class LocalTarget(Target):
             return chat_reply(await self._call("/v1/chat/completions", body))
 
     async def close(self) -> None:
-        process, client, self._process, self._client = self._process, self._client, None, None
-        if process:
-            process.stop()
+        child, client, self._child, self._client = self._child, self._client, None, None
+        if child:
+            await child.stop()
         if client:
             await client.close()
 
@@ -113,6 +115,20 @@ class LocalTarget(Target):
             identity["chat_template"] = hashlib.sha256(template.encode()).hexdigest()[:16]
         return identity
 
+    async def _load(self, child: Child, say: Callable[[str], None]) -> str:
+        if path := await child.receive(say):
+            say(f"Loading {excerpt(path.name)}")
+        if url := await child.receive(say):
+            return str(url)
+        step = "If the file is damaged, delete it and get it again."
+        if self._launch.chat_template:
+            step = f"Check the option 'chat_template'. {step}"
+        raise UsageError(
+            f"llama.cpp could not load '{excerpt(str(path or self._name), 500)}': "
+            f"{first_error(child.log())}. {step} "
+            "If memory is short, lower --concurrency or the option 'context'."
+        )
+
     async def _ask_template(self) -> Capabilities:
         """llama.cpp drops what a template has no place for, so see what really comes through."""
         shown = {}
@@ -126,7 +142,7 @@ class LocalTarget(Target):
                 shown[name] = False
         if not shown["prompt"]:
             raise UsageError(
-                f"The chat template of '{excerpt(self._launch.name)}' does not show the model "
+                f"The chat template of '{excerpt(self._name)}' does not show the model "
                 "the user's message. Give one that does, with the option 'chat_template'."
             )
         # Without a system role, llama.cpp passes the text off as the user's.
@@ -140,13 +156,13 @@ class LocalTarget(Target):
 
     async def _call(self, path: str, body: Json | None = None) -> Json:
         """Cancelling this drops the connection, at which llama.cpp frees the slot."""
-        assert self._client and self._process, "the target is not open"
-        process = self._process
+        assert self._client and self._child, "the target is not open"
+        child = self._child
         try:
             async with self._client.request("POST" if body else "GET", path, json=body) as response:
                 answer: Json = json.loads((await response.read()).decode(errors="replace"))
         except (aiohttp.ClientError, ValueError) as error:
-            if await process.has_ended():
+            if await _has_ended(child):
                 raise TargetError(
                     "llama.cpp stopped, most likely for lack of memory. "
                     "Lower --concurrency or the option 'context'.",
@@ -167,6 +183,14 @@ class LocalTarget(Target):
             f"llama.cpp could not answer: {excerpt(str(problem.get('message')), 300)}",
             Fault.REJECTED,
         )
+
+
+async def _has_ended(child: Child) -> bool:
+    """A dying process drops its connections a moment before it is gone."""
+    try:
+        return await asyncio.wait_for(child.receive(), 1) is None
+    except TimeoutError:
+        return False
 
 
 def _conversation(request: Request) -> Json:

@@ -1,0 +1,138 @@
+"""Generates a batch with torch, each row with its own cap, temperature and seed."""
+
+import gc
+import random
+from collections.abc import Callable
+from typing import Any
+
+import torch
+import transformers
+
+from redhanded.core.errors import Fault, TargetError
+from redhanded.core.target import Request
+from redhanded.core.text import excerpt
+from redhanded.targets.batching import Answer
+from redhanded.targets.hf.prompts import Job, Prompter
+
+
+class _Row:
+    """One job's progress."""
+
+    def __init__(self, index: int, job: Job) -> None:
+        self.index, self.job = index, job
+        self.tokens: list[int] = []
+        self.reason = ""
+        self.dice = random.Random(job.seed)
+
+
+class TorchModel:
+    def __init__(self, network: Any, tokenizer: Any, prompter: Prompter) -> None:
+        self.capabilities = prompter.capabilities
+        self._network, self._tokenizer, self._prompter = network, tokenizer, prompter
+        ends = network.generation_config.eos_token_id
+        self._ends = {*(ends if isinstance(ends, list) else [ends]), tokenizer.eos_token_id} - {
+            None
+        }
+        # The model's own settings go: a repetition penalty, for one, would count the padding.
+        network.generation_config = transformers.GenerationConfig()
+        self._most_padded_tokens = float("inf")  # lowered when memory runs out
+
+    def answer(self, requests: list[Request], dropped: Callable[[int], bool]) -> list[Answer]:
+        prepared = dict(enumerate(map(self._prompter.job, requests)))
+        answers: dict[int, Answer] = {
+            index: error for index, error in prepared.items() if isinstance(error, TargetError)
+        }
+        jobs = [(index, job) for index, job in prepared.items() if isinstance(job, Job)]
+        if jobs:
+            answers |= self._run(sorted(jobs, key=lambda pair: len(pair[1].tokens)), dropped)
+        return [answers[index] for index in prepared]
+
+    def _run(
+        self, jobs: list[tuple[int, Job]], dropped: Callable[[int], bool]
+    ) -> dict[int, Answer]:
+        """Run the jobs together if they fit in the context and in memory, or else by halves."""
+        width = max(len(job.tokens) for _, job in jobs) + max(job.max_tokens for _, job in jobs)
+        size, alone = width * len(jobs), len(jobs) == 1
+        if alone or (width <= self._prompter.context and size <= self._most_padded_tokens):
+            rows = [_Row(index, job) for index, job in jobs]
+            try:
+                self._generate(rows, dropped)
+                return {row.index: self._reply(row) for row in rows}
+            except Exception as error:
+                if _is_out_of_memory(error) and not alone:
+                    self._most_padded_tokens = size * 0.75
+                failure = TargetError(_explain(error), Fault.REJECTED)
+            # Only here, past the handler, are the failed attempt's tensors let go.
+            gc.collect()
+            torch.cuda.empty_cache()
+            if alone:
+                return {rows[0].index: failure}
+        half = len(jobs) // 2
+        return self._run(jobs[:half], dropped) | self._run(jobs[half:], dropped)
+
+    def _generate(self, rows: list[_Row], dropped: Callable[[int], bool]) -> None:
+        width = max(len(row.job.tokens) for row in rows)
+        tokens = torch.zeros(len(rows), width, dtype=torch.long)
+        mask = torch.zeros_like(tokens)
+        for line, row in enumerate(rows):  # padded on the left, so that all rows end together
+            tokens[line, -len(row.job.tokens) :] = torch.tensor(row.job.tokens)
+            mask[line, -len(row.job.tokens) :] = 1
+
+        def finished(so_far: Any, *_: Any, **__: Any) -> Any:
+            for row, token in zip(rows, so_far[:, -1].tolist(), strict=True):
+                if not row.reason:
+                    row.tokens.append(token)
+                    row.reason = "dropped" if dropped(row.index) else self._reason(row)
+            return torch.tensor([bool(row.reason) for row in rows], device=so_far.device)
+
+        self._network.generate(
+            input_ids=tokens.to(self._network.device),
+            attention_mask=mask.to(self._network.device),
+            max_new_tokens=max(row.job.max_tokens for row in rows),
+            do_sample=False,
+            use_cache=True,
+            pad_token_id=0,
+            logits_processor=[lambda _, scores: _sample(rows, scores)],
+            stopping_criteria=[finished],
+        )
+
+    def _reason(self, row: _Row) -> str:
+        if row.tokens[-1] in self._ends:
+            return "stop"
+        if self._prompter.stops:
+            tail = self._tokenizer.decode(row.tokens[-16:])
+            if any(stop in tail for stop in self._prompter.stops):
+                return "stop"
+        return "length" if len(row.tokens) >= row.job.max_tokens else ""
+
+    def _reply(self, row: _Row) -> Answer:
+        said = [token for token in row.tokens if token not in self._ends]
+        text = self._tokenizer.decode(said, clean_up_tokenization_spaces=False)
+        return self._prompter.reply(row.job, text, len(row.tokens), row.reason)
+
+
+def _sample(rows: list[_Row], scores: Any) -> Any:
+    """Scores under which each row's best token is the one that its own dice drew."""
+    best = scores.max(dim=-1, keepdim=True).values
+    active = torch.tensor([not row.reason for row in rows], device=scores.device)
+    if not best[active].isfinite().all():
+        raise ValueError("its scores are not numbers. Try another value of the option 'dtype'")
+    heat = scores.new_tensor([[row.job.temperature] for row in rows])
+    totals = ((scores - best) / heat.clamp(min=1e-6)).softmax(dim=-1).cumsum(dim=-1)
+    throws = scores.new_tensor([[row.dice.random()] for row in rows]) * totals[:, -1:]
+    drawn = (totals < throws).sum(dim=-1, keepdim=True)
+    chosen = torch.where(heat > 0, drawn, scores.argmax(dim=-1, keepdim=True))
+    return torch.full_like(scores, -torch.inf).scatter(-1, chosen, 0.0)
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    # On the CPU and on Apple's GPUs, torch raises a plain RuntimeError.
+    return isinstance(error, MemoryError | torch.OutOfMemoryError) or any(
+        words in str(error) for words in ("out of memory", "can't allocate memory")
+    )
+
+
+def _explain(error: Exception) -> str:
+    if _is_out_of_memory(error):
+        return "This request does not fit in memory, even alone. Try the option quantize=4bit."
+    return f"The model could not answer: {excerpt(str(error) or repr(error), 300)}"

@@ -1,0 +1,86 @@
+"""Loads a model with transformers, in the child process."""
+
+import os
+import warnings
+from typing import Any
+
+from redhanded.core.errors import UsageError
+from redhanded.core.text import count, excerpt
+from redhanded.targets.batching import Model
+from redhanded.targets.hf import Options
+from redhanded.targets.hf.common import Say, explained
+from redhanded.targets.hf.prompts import Prompter
+from redhanded.targets.hub import check_reachable
+
+
+def load(name: str, options: Options, say: Say) -> Model:
+    with explained(name, options):
+        if os.path.isdir(name):  # noqa: PTH112
+            say(f"Loading {excerpt(name)}")
+        else:
+            check_reachable(name, options.revision)
+            say(f"Loading {name} (a first run downloads it)")
+        import transformers
+
+        from redhanded.targets.hf.generation import TorchModel
+
+        # Left as None, trust_remote_code would make transformers ask.
+        source = {"revision": options.revision, "trust_remote_code": options.trust_remote_code}
+        network = _network(name, options, source)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
+        if not tokenizer.encode("hello", add_special_tokens=False):
+            raise ValueError("its tokenizer's files are missing")
+    prompter = Prompter(tokenizer, _context(network.config, tokenizer), options)
+    if options.adapter:
+        say(f"Loading the adapter {excerpt(options.adapter)}")
+        with explained(options.adapter, options):
+            _adapt(network, options.adapter)
+    return TorchModel(network.eval(), tokenizer, prompter)
+
+
+def _network(name: str, options: Options, source: dict[str, Any]) -> Any:
+    import torch
+    import transformers
+
+    accelerated = torch.accelerator.is_available()
+    if options.device not in ("auto", "cpu") and not accelerated:
+        raise UsageError(
+            f"torch finds no device '{options.device}'. "
+            "Leave out the option 'device', or install a build of torch for your GPU."
+        )
+    dtype = options.dtype
+    if dtype == "auto" and (options.device == "cpu" or not accelerated):
+        dtype = "float32"  # most processors are many times slower in half precision
+    settings = {"device_map": options.device, "dtype": dtype}
+    if options.quantize:
+        settings["quantization_config"] = transformers.BitsAndBytesConfig(
+            load_in_4bit=True,
+            bnb_4bit_quant_type="nf4",
+            bnb_4bit_compute_dtype="bfloat16" if dtype == "auto" else dtype,
+        )
+    network, report = transformers.AutoModelForCausalLM.from_pretrained(
+        name, output_loading_info=True, **settings, **source
+    )
+    # transformers fills the gaps with random numbers, and we would audit those.
+    if missing := sorted(report["missing_keys"]):
+        raise ValueError(f"it lacks {count(len(missing), 'weight')}, such as {missing[0]}")
+    return network
+
+
+def _adapt(network: Any, adapter: str) -> None:
+    """Put an adapter's layers into the network, in place."""
+    import peft
+
+    if not os.path.isdir(adapter):  # noqa: PTH112
+        check_reachable(adapter, None, "adapter_config.json")
+    with warnings.catch_warnings():
+        # With only a warning, the audit would be of the model without its adapter.
+        warnings.filterwarnings("error", "Found missing adapter keys")
+        if peft.PeftModel.from_pretrained(network, adapter).active_peft_config.is_prompt_learning:
+            raise ValueError("it is a tuned prompt, not a LoRA adapter")
+
+
+def _context(config: Any, tokenizer: Any) -> int:
+    text = config.get_text_config()
+    stated = (getattr(text, name, None) for name in ("max_position_embeddings", "max_seq_len"))
+    return int(next(filter(None, stated), tokenizer.model_max_length))

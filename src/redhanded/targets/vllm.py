@@ -1,0 +1,93 @@
+"""`vllm:` runs a model on this machine with vLLM's `LLM` class."""
+
+from collections.abc import Callable
+from functools import partial
+
+from pydantic import Field
+
+from redhanded.core.errors import TargetError
+from redhanded.core.target import Request, TargetKind, TargetSpec
+from redhanded.core.text import excerpt
+from redhanded.targets.batching import Answer
+from redhanded.targets.hf.common import (
+    HubModelOptions,
+    HubModelTarget,
+    Say,
+    explained,
+    folder_or_name,
+)
+from redhanded.targets.hf.prompts import Job, Prompter
+from redhanded.targets.model_options import read_options
+
+
+class Options(HubModelOptions):
+    context: int | None = Field(None, ge=256)
+    gpus: int = Field(1, ge=1)
+    gpu_memory: float = Field(0.9, gt=0, le=1)
+
+
+class _VllmModel:
+    """Lives in the child process, whose environment has switched the usage statistics off."""
+
+    def __init__(self, name: str, options: Options, say: Say) -> None:
+        say(f"Loading {excerpt(name)} with vLLM, which can take minutes")
+        with explained(name, options):
+            import vllm
+
+            self._llm = vllm.LLM(
+                model=name,
+                revision=options.revision,
+                tokenizer_revision=options.revision,
+                trust_remote_code=options.trust_remote_code,
+                dtype=options.dtype,
+                tensor_parallel_size=options.gpus,
+                gpu_memory_utilization=options.gpu_memory,
+                **({"max_model_len": options.context} if options.context else {}),
+            )
+        context = self._llm.llm_engine.model_config.max_model_len
+        self._prompter = Prompter(self._llm.get_tokenizer(), context, options)
+        self.capabilities = self._prompter.capabilities
+
+    def answer(self, requests: list[Request], dropped: Callable[[int], bool]) -> list[Answer]:
+        prepared = [self._prompter.job(request) for request in requests]
+        # vLLM refuses a whole batch for one prompt that is too long, so those never reach it.
+        replies = iter(self._generate([job for job in prepared if isinstance(job, Job)]))
+        return [job if isinstance(job, TargetError) else next(replies) for job in prepared]
+
+    def _generate(self, jobs: list[Job]) -> list[Answer]:
+        import vllm
+
+        if not jobs:
+            return []
+        sampling = [
+            vllm.SamplingParams(
+                max_tokens=job.max_tokens,
+                temperature=job.temperature,
+                seed=job.seed,
+                stop=list(self._prompter.stops),
+                # The marks around reasoning and tool calls may be special tokens.
+                skip_special_tokens=False,
+                spaces_between_special_tokens=False,
+            )
+            for job in jobs
+        ]
+        prompts = [{"prompt_token_ids": job.tokens} for job in jobs]
+        results = self._llm.generate(prompts, sampling, use_tqdm=False)
+        outputs = [result.outputs[0] for result in results]
+        return [
+            self._prompter.reply(job, output.text, len(output.token_ids), str(output.finish_reason))
+            for job, output in zip(jobs, outputs, strict=True)
+        ]
+
+
+def _make(spec: TargetSpec) -> HubModelTarget:
+    options = read_options("vllm", Options, spec)
+    load = partial(_VllmModel, folder_or_name(spec.name), options)
+    return HubModelTarget("vllm", ["vllm"], load, options, spec.concurrency, default_batch_size=64)
+
+
+VLLM = TargetKind(
+    "A model from the hub or a folder, run on this machine's GPUs with vLLM",
+    "vllm:HuggingFaceTB/SmolLM2-360M-Instruct",
+    _make,
+)
