@@ -140,8 +140,10 @@ def split_calls(text: str) -> tuple[str, tuple[ToolCall, ...]]:
     def take(block: re.Match[str]) -> str:
         try:
             call = json.loads(block[1])
-            name, arguments = call["name"], call.get("arguments", call.get("parameters"))
-        except (ValueError, TypeError, KeyError, RecursionError):
+            name, arguments = str(call.pop("name")), call
+            if list(call) in (["arguments"], ["parameters"]):
+                (arguments,) = call.values()
+        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
             # A broken call still shows what the model meant to do.
             if not (named := re.match(r'\s*\{\s*"name"\s*:\s*"([^"]+)"', block[1])):
                 return block[0]
