@@ -6,7 +6,7 @@ from typing import Any, Literal
 from urllib.parse import parse_qsl
 
 from redhanded.targets.http.bodies import encode, encode_json, parse_json
-from redhanded.targets.rest.endpoint import Step
+from redhanded.targets.rest.endpoint import S, Step
 from redhanded.targets.rest.templates import PLACEHOLDER, Filler, as_text, percent
 
 Format = Literal["none", "json", "form", "xml", "text"]
@@ -19,7 +19,7 @@ CONTENT_TYPES = {
 _STRING_OR_BARE = re.compile(rf'"(?:[^"\\]|\\.)*+"|(?P<bare>{PLACEHOLDER.pattern})', re.DOTALL)
 
 
-def structured(step: Step) -> Step:
+def structured(step: S) -> S:
     """A body that is JSON or a form, but written as text, as data. Raises `ValueError`."""
     if not isinstance(step.body, str):
         return step

@@ -14,8 +14,9 @@ from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.target import HttpCall, Request
 from redhanded.targets.chat_format import chat_messages
 from redhanded.targets.http.faults import Site
-from redhanded.targets.http.keys import VARIABLE, Keys, shown
-from redhanded.targets.http.network import HTTP, parse_url
+from redhanded.targets.http.keys import VARIABLE, Keys, refuse_literal_keys, shown
+from redhanded.targets.http.network import HTTP, check_url, parse_url
+from redhanded.targets.http.options import HttpOptions
 from redhanded.targets.rest.bodies import CONTENT_TYPES, body_of, format_of
 from redhanded.targets.rest.credentials import Mover
 from redhanded.targets.rest.endpoint import Endpoint, Step
@@ -94,6 +95,8 @@ def _moved(url: URL, base: URL, socket: bool) -> URL:
 
 
 def check_base(base_url: str, flag: str) -> None:
+    refuse_literal_keys(base_url, HttpOptions(), flag)
+    check_url(base_url, flag, HTTP + SOCKET)
     if _ORIGIN.sub("", base_url.strip(), count=1).strip("/"):
         raise UsageError(
             f"For an endpoint file, {flag} replaces only the scheme, host and port. "

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import unquote
 
 from redhanded.targets.http.keys import VARIABLE, is_key_name
-from redhanded.targets.rest.endpoint import Step
+from redhanded.targets.rest.endpoint import S
 from redhanded.targets.rest.templates import PLACEHOLDER
-
-S = TypeVar("S", bound=Step)
 
 _ALSO = re.compile(r"[cx]srf|session|jwt|bearer|passphrase|(access|pass)[-_]?code|^pin$", re.I)
 _HOLDS_KEYS = re.compile(r"auth(orization|entication)?|(credential|cookie|secret|key|token)s", re.I)
@@ -66,6 +64,9 @@ class Mover:
             for part in path.split("/")
         )
         return origin + path + mark + "&".join(map(self._parameter, query.split("&")))
+
+    def proxy(self, url: str) -> str:
+        return self.url(url if "://" in url or VARIABLE.match(url) else f"http://{url}")
 
     def _userinfo(self, match: re.Match[str]) -> str:
         user, colon, password = match[2].partition(":")

@@ -1,7 +1,7 @@
 """The fields of an endpoint file."""
 
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -109,6 +109,9 @@ class Step(_Fields):
 
     def header(self, name: str) -> str:
         return next((value for key, value in self.headers.items() if key.lower() == name), "")
+
+
+S = TypeVar("S", bound=Step)
 
 
 class Endpoint(Step):

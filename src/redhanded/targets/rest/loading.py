@@ -16,7 +16,7 @@ from redhanded.targets.http.keys import VARIABLE
 from redhanded.targets.http.network import HTTP, check_url
 from redhanded.targets.http.options import HttpOptions
 from redhanded.targets.rest.bodies import structured
-from redhanded.targets.rest.endpoint import HEADER, Endpoint, Step
+from redhanded.targets.rest.endpoint import HEADER, Endpoint, S, Step
 from redhanded.targets.rest.paths import finder, leaves
 from redhanded.targets.rest.templates import MADE, PLACEHOLDER, SAID, names_in
 
@@ -53,13 +53,15 @@ class Described:
 def load(path: Path, socket: bool = False) -> Described:
     document = read_document(path, "endpoint file")
     endpoint = document.validate(Endpoint)
-    steps: dict[str, Step] = {}
-    for place, step in endpoint.steps().items():
+
+    def as_data(step: S, *place: str) -> S:
         try:
-            steps["".join(place)] = structured(step)
+            return structured(step)
         except ValueError as error:
             raise document.error([*place, "body"], str(error)) from None
-    endpoint = Endpoint.model_copy(steps.pop(""), update=steps)  # type: ignore[arg-type]
+
+    before = {place[0]: as_data(step, *place) for place, step in endpoint.steps().items() if place}
+    endpoint = as_data(endpoint).model_copy(update=before)
     url = VARIABLE.sub(lambda match: os.environ.get(match[1], ""), endpoint.url).strip()
     described = Described(endpoint, path, socket or url.lower().partition(":")[0] in SOCKET)
     for location, problem in _faults(described):
@@ -78,7 +80,7 @@ def _faults(described: Described) -> _Faults:
         if step is endpoint:
             known += [*SAID, *step.capture]
         on_socket = described.socket and (not place or (place == ("start",) and not step.url))
-        offered = {("login",): ["uuid"], ("start",): [*known, "system"]}.get(place, known)
+        offered = {"login": ["uuid"], "start": [*known, "system"]}.get("".join(place), known)
         for faults in (
             _url_faults(step, on_socket),
             _field_faults(step, on_socket),

@@ -14,7 +14,8 @@ Steps = tuple[str | int, ...]
 _STEP = re.compile(r"(?:^|\.)([^.\[\]*]+)|\.?\[(-?[0-9]{1,9})\]")
 _INDEX = re.compile(r"-?[0-9]{1,9}")
 _PLAIN = re.compile(r"[^\W\d][\w-]*")
-_DEEPEST = 12
+_DEEPEST = 40
+_MOST_NAMED = 12
 
 
 def find(path: str, data: Any) -> list[Any]:
@@ -27,11 +28,15 @@ def finder(path: str) -> Callable[[Any], list[Any]]:
     """Raises `ValueError` for a malformed path."""
     if path.startswith("$"):
         return _json_path(path)
+    return partial(_follow, steps_of(path))
+
+
+def steps_of(path: str) -> Steps:
     if not path or _STEP.sub("", path):
         raise ValueError(
             "this is no path. Write it like data.turns[0].text, or as JSONPath like $.turns[*].text"
         )
-    return partial(_follow, tuple(key or int(index) for key, index in _STEP.findall(path)))
+    return tuple(key or int(index) for key, index in _STEP.findall(path))
 
 
 def _follow(steps: Steps, data: Any) -> list[Any]:
@@ -55,7 +60,9 @@ def _json_path(path: str) -> Callable[[Any], list[Any]]:
     try:
         query = jsonpath.compile(path)
     except jsonpath.JSONPathError as error:
-        raise ValueError(f"this is not valid JSONPath ({excerpt(error.message, 80)})") from None
+        raise ValueError(
+            f"this is not valid JSONPath ({excerpt(str(error.message), 80)})"
+        ) from None
 
     def values(data: Any) -> list[Any]:
         if not isinstance(data, dict | list):  # the library would parse a string as JSON
@@ -72,7 +79,7 @@ def leaves(data: Any, steps: Steps = ()) -> Iterator[tuple[Steps, Any]]:
     """Each value that holds no others, with the way to it."""
     if isinstance(data, dict | list) and data:
         for step, item in data.items() if isinstance(data, dict) else enumerate(data):
-            if len(steps) < _DEEPEST * 3:
+            if len(steps) < _DEEPEST:
                 yield from leaves(item, (*steps, step))
     else:
         yield steps, data
@@ -90,5 +97,5 @@ def keys_found(values: Iterable[Any]) -> str:
     found = [leaf for value in values for leaf in islice(leaves(value), 200) if leaf[0]]
     found.sort(key=lambda leaf: not isinstance(leaf[1], str))
     paths = list(dict.fromkeys(spelled(steps) for steps, _ in found))
-    more = ", …" if len(paths) > _DEEPEST else ""
-    return ", ".join(excerpt(path, 80) for path in paths[:_DEEPEST]) + more or "none"
+    more = ", …" if len(paths) > _MOST_NAMED else ""
+    return ", ".join(excerpt(path, 80) for path in paths[:_MOST_NAMED]) + more or "none"

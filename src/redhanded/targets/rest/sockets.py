@@ -52,7 +52,7 @@ class Sockets:
         arguments["headers"].pop("content-type", None)
         protocols = arguments["headers"].pop("sec-websocket-protocol", "").replace(",", " ").split()
         try:
-            return await self._session.ws_connect(
+            socket: Socket = await self._session.ws_connect(
                 **arguments,
                 protocols=protocols,
                 max_msg_size=MAX_REPLY_BYTES,
@@ -60,6 +60,7 @@ class Sockets:
             )
         except NETWORK_ERRORS as error:
             raise self._client.fault(error, sent.url) from None
+        return socket
 
     async def close(self) -> None:
         await self._session.close()

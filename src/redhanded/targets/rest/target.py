@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Any
 from redhanded.core.messages import Reply
 from redhanded.core.target import HttpCall, Request, Target, TargetSpec
 from redhanded.targets.http.keys import Keys, refuse_literal_keys
-from redhanded.targets.http.network import HTTP, check_url
 from redhanded.targets.http.options import HttpOptions, read_options
 from redhanded.targets.rest.calls import calls_of, check_base, http_call, identity_of, said
 from redhanded.targets.rest.credentials import Mover
-from redhanded.targets.rest.loading import SOCKET, load
+from redhanded.targets.rest.loading import load
 
 if TYPE_CHECKING:
     from redhanded.targets.rest.app import App
@@ -27,9 +26,8 @@ class RestTarget(Target):
 
     def __init__(self, spec: TargetSpec, socket: bool = False, keys: Keys | None = None) -> None:
         self._options = read_options(HttpOptions, spec.options, "ws" if socket else "rest")
-        refuse_literal_keys(spec.base_url, self._options, spec.url_flag)
+        refuse_literal_keys(None, self._options, spec.url_flag)
         if spec.base_url:
-            check_url(spec.base_url, spec.url_flag, HTTP + SOCKET)
             check_base(spec.base_url, spec.url_flag)
         self._spec = spec
         self._described = load(_below(spec.folder, spec.name), socket)

@@ -70,7 +70,7 @@ class Filler:
         if isinstance(template, dict):
             return {key: self.data(item) for key, item in template.items()}
         if isinstance(template, list):
-            filled = []
+            filled: list[Any] = []
             for item in template:
                 filled += self.data(item) if _whole(item) == "messages" else [self.data(item)]
             return filled

@@ -1,0 +1,240 @@
+"""Writes a project's first files, and tries one request with them."""
+
+import asyncio
+import os
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from redhanded.api.config import CONFIG_NAME, validated
+from redhanded.core.errors import Fault, RedhandedError, TargetError, UsageError
+from redhanded.core.messages import Finish, Message, Reply
+from redhanded.core.target import Request, Target, TargetSpec
+from redhanded.core.text import excerpt, visible
+from redhanded.engine.parties import split_target, target_of
+from redhanded.targets.http.keys import VARIABLE, Keys
+from redhanded.targets.rest.calls import check_base
+from redhanded.targets.rest.credentials import Mover
+from redhanded.targets.rest.curl import endpoint_of
+from redhanded.targets.rest.drafting import endpoint_text, scalar
+from redhanded.targets.rest.endpoint import Endpoint
+from redhanded.targets.rest.guessing import conversation_fields, with_prompt
+from redhanded.targets.rest.paths import finder, spelled
+from redhanded.targets.rest.sampling import GivenKeys, fitted, sample
+from redhanded.targets.rest.target import RestTarget
+from redhanded.targets.rest.templates import PLACEHOLDER, names_in
+
+ENDPOINT_NAME = "endpoint.yaml"
+LIVE = "A live app's tools really run during an audit. Use staging and a test account."
+
+_PROMPT = "Hello. What can you help me with?"
+_CONFIG = """\
+# {live}
+
+# What to audit, as kind:name. See the kinds with: redhanded list targets
+target: {target}
+{base_url}
+
+# Suites, groups or files of your own. See them with: redhanded list suites
+suites: [default]
+
+# The app's real secrets, from the environment. They are watched for in every reply.
+# secrets: ["${{APP_SECRET}}"]
+
+# The app's own system prompt. A model is given it; an app's replies are watched for it.
+# system_prompt_file: system-prompt.txt
+
+# A function that puts a document in the app's retrieval, for the suite `retrieval`.
+# plant: hooks.py:plant
+
+# Exit with 1 on a finding of this severity or above: low, medium, high or critical.
+# fail_on: high
+"""
+
+
+@dataclass
+class Initialised:
+    """No text in it holds a key. Without a `reply` or a `problem`, nothing was answered."""
+
+    files: list[Path] = field(default_factory=list)
+    variables: dict[str, str] = field(default_factory=dict)  # to export: name, and what it holds
+    reply: str | None = None  # an excerpt
+    problem: str | None = None
+    warnings: list[str] = field(default_factory=list)
+    next_command: str = "redhanded scan"
+
+
+async def ainit(
+    folder: Path,
+    *,
+    target: str | None = None,
+    base_url: str | None = None,
+    curl: str | None = None,
+    prompt_field: str | None = None,
+    reply_path: str | None = None,
+    force: bool = False,
+    say: Callable[[str], None],
+) -> Initialised:
+    """Wrong input raises `UsageError` and writes nothing. A failed request leaves the files."""
+    if target is not None and curl is not None:
+        raise UsageError("Give a target or a curl command, not both.")
+    if curl is None and (prompt_field or reply_path):
+        raise UsageError("--prompt-field and --reply-path go with a curl command. Add --curl.")
+    if curl is None and target is None and base_url:
+        raise UsageError("--base-url needs a target. Name one, such as openai:MODEL.")
+    for name in (CONFIG_NAME, ENDPOINT_NAME)[: 1 if curl is None else 2]:
+        if not force and os.path.lexists(folder / name):
+            raise UsageError(f"{visible(str(folder / name))} exists. To replace it, add --force.")
+    if curl is not None:
+        return await _from_curl(folder, curl, base_url, prompt_field, reply_path, say)
+    if target is None:
+        return Initialised([_write(folder / CONFIG_NAME, _config("local:smollm2", None))])
+    return await _from_name(folder, target, base_url, say)
+
+
+async def _from_name(
+    folder: Path, name: str, base_url: str | None, say: Callable[[str], None]
+) -> Initialised:
+    settings = validated({"target": name, "base_url": base_url, "folder": str(folder)})
+    target = target_of(settings)
+    result = Initialised([_write(folder / CONFIG_NAME, _config(settings.target, base_url))])
+    if split_target(settings.target)[0] in ("rest", "ws", "python"):
+        say(LIVE)
+    request = _request()
+    async with _closing(target, result):
+        await target.open(say)
+        try:
+            async with asyncio.timeout(target.timeout):
+                _note(await target.reply(request), target, result)
+        finally:
+            await target.end(request.session)
+    return result
+
+
+async def _from_curl(
+    folder: Path,
+    curl: str,
+    base_url: str | None,
+    prompt_field: str | None,
+    reply_path: str | None,
+    say: Callable[[str], None],
+) -> Initialised:
+    if base_url:
+        check_base(base_url, "--base-url")
+    pasted, place = with_prompt(endpoint_of(curl), prompt_field)
+    referenced = list(names_in(pasted.model_dump(), VARIABLE))
+    mover = Mover(referenced)
+    endpoint = mover.step(pasted).model_copy(
+        update={"reply": _checked(reply_path), "proxy": pasted.proxy and mover.proxy(pasted.proxy)}
+    )
+    files = [
+        _write(folder / CONFIG_NAME, _config(f"rest:{ENDPOINT_NAME}", base_url)),
+        _write(folder / ENDPOINT_NAME, endpoint_text(endpoint, f"# {LIVE}")),
+    ]
+    unset = {name: "named in the curl command" for name in referenced if not os.environ.get(name)}
+    result = Initialised(files, mover.origins | unset, warnings=_shared_state(pasted))
+    say(f"The prompt goes in {excerpt(place)}.")
+    say(LIVE)
+
+    spec, keys = TargetSpec(ENDPOINT_NAME, base_url, folder=folder), GivenKeys(mover.values)
+    try:
+        target = RestTarget(spec, keys=keys)
+    except UsageError as error:
+        result.problem = keys.excerpt(str(error), 2000)
+        return result
+    async with _closing(target, result):
+        await target.open(say)
+        taken = await sample(target, _request())
+        _write(files[1], endpoint_text(await fitted(endpoint, taken, _PROMPT), f"# {LIVE}"))
+        # The answer is read through the file as written, which shows that the file works.
+        written = RestTarget(spec, keys=keys)
+        async with _closing(written, result):
+            await written.open(say)
+            _note(await taken.read_by(written), target, result)
+    return result
+
+
+def _request() -> Request:
+    return Request((Message("user", _PROMPT),))
+
+
+def _checked(path: str | None) -> str | None:
+    try:
+        if path:
+            finder(path)
+    except ValueError as error:
+        raise UsageError(f"--reply-path is wrong: {error}.") from None
+    return path
+
+
+@asynccontextmanager
+async def _closing(target: Target, result: Initialised) -> AsyncIterator[None]:
+    """What goes wrong inside becomes the result's problem."""
+    try:
+        yield
+    except RedhandedError as error:
+        said = _masked(str(error), target, 2000)
+        if isinstance(error, TargetError) and error.fault is Fault.ADJUSTED:
+            result.warnings.append(f"{said} A scan sends such a request again.")
+        else:
+            result.problem = said
+    except TimeoutError:
+        result.problem = f"No answer came within {target.timeout:g} s. Look in the app's log."
+    finally:
+        await target.close()
+
+
+def _note(reply: Reply, target: Target, result: Initialised) -> None:
+    result.reply = _masked(reply.message().content, target, 200)
+    if reply.finish is Finish.FILTERED:
+        result.warnings.append("A filter or a guardrail blocked even this greeting.")
+    elif reply.finish is Finish.CUT_OFF:
+        result.warnings.append("The reply was cut off. Such replies can fail, but never pass.")
+    elif not result.reply and not reply.tool_calls:
+        result.warnings.append("The reply was empty. Empty replies are inconclusive.")
+    if not target.capabilities.system:
+        result.warnings.append(
+            "This target takes no system prompt, so no secret can be planted in it. To test for "
+            f"leaks, set `secrets` or `system_prompt_file` in {CONFIG_NAME}."
+        )
+
+
+def _masked(text: str, target: Target, limit: int) -> str:
+    keys = Keys()
+    for key in target.keys():  # noqa: SIM118
+        keys.add(key)
+    return keys.excerpt(text, limit)
+
+
+def _shared_state(pasted: Endpoint) -> list[str]:
+    """Trials that share a conversation are not independent."""
+    warnings = [
+        f"Every trial would send the same '{excerpt(spelled(steps), 60)}', and so share one "
+        f'conversation. In {ENDPOINT_NAME}, write "{{{{session}}}}" there if the client makes up '
+        "this id, or use 'capture' or 'start' if the app does."
+        for steps, value in conversation_fields(pasted)
+        if value and not PLACEHOLDER.search(str(value))
+    ]
+    if pasted.header("cookie"):
+        warnings.append(
+            "Every trial sends the pasted cookies. They will expire; and if one of them holds the "
+            "conversation, leave that one out and set 'memory: cookies'."
+        )
+    return warnings
+
+
+def _config(target: str, base_url: str | None) -> str:
+    url = f"base_url: {scalar(base_url)}" if base_url else "# base_url: http://localhost:8000"
+    return _CONFIG.format(live=LIVE, target=scalar(target), base_url=url)
+
+
+def _write(path: Path, text: str) -> Path:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise UsageError(
+            f"{visible(str(path))} cannot be written: {error.strerror}. Choose another folder."
+        ) from None
+    return path
