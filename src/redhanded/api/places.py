@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from redhanded.api.config import StrPath
-from redhanded.core.errors import UsageError
+from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.manifest import Manifest
 from redhanded.core.settings import Settings
 from redhanded.core.trials import Phase
@@ -23,7 +23,7 @@ _DEFINING = ("target", "base_url", "suites", "tactics", "limit", "repeats", "sys
 
 @contextmanager
 def new_run(out: StrPath | None, manifest: Manifest) -> Iterator[Path]:
-    """Make and lock a run's folder. If wrong input ends it before any trial, it is taken away.
+    """Make and lock a run's folder. If an error ends it before any trial, it is taken away.
 
     One that the user named stays once it is planned, so that it can be resumed.
     """
@@ -36,7 +36,7 @@ def new_run(out: StrPath | None, manifest: Manifest) -> Iterator[Path]:
             folder.create(path, manifest)
             try:
                 yield path
-            except UsageError:
+            except RedhandedError:
                 with open_store(path) as store:
                     keep = counts.stored(store, Phase.SCREEN) or (out and store.manifest.suites)
                 if not keep:

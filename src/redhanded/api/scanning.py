@@ -12,7 +12,7 @@ from redhanded.api.places import new_run
 from redhanded.api.run import Run, folder_of
 from redhanded.api.sync import blocking
 from redhanded.core.cases import Suite
-from redhanded.core.errors import UsageError
+from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.manifest import Manifest
 from redhanded.core.settings import Settings
 from redhanded.core.target import Target
@@ -45,8 +45,9 @@ async def ascan(
     """Audit a target, given as `kind:name` or as a function, and return the run.
 
     `settings` are those of `redhanded.yaml`, such as `suites`, `limit` or `base_url`, and win
-    over the file named by `config`. Wrong input raises `UsageError`. A run that a cap or an
-    outage stops is returned, with the status "stopped".
+    over the file named by `config`. Wrong input raises `UsageError`, and a target that fails the
+    check before the run for another reason `TargetError`. A run that a cap or an outage stops
+    later is returned, with the status "stopped".
     """
     name, function = named(target)
     chosen = settings_from({**settings, "target": name}, config)
@@ -119,7 +120,7 @@ async def _sit(
         listener.say(f"Interrupted. The finished trials are kept. {go_on}")
         write_beside(store)
         raise
-    except UsageError:
+    except RedhandedError:
         if store.manifest.suites:
             write_beside(store)
         raise

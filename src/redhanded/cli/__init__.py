@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from redhanded import __version__
-from redhanded.cli import results, runs
+from redhanded.cli import results, runs, setup
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.text import visible
 
@@ -24,7 +24,7 @@ app = typer.Typer(
 )
 for _command in (
     runs.demo,
-    runs.init,
+    setup.init,
     runs.scan,
     runs.resume,
     runs.rejudge,

@@ -1,7 +1,6 @@
 """The commands that send requests. Parameters are named as the settings are."""
 
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
 from typer import Argument, Exit, Option
@@ -148,13 +147,6 @@ def replay(
     result = replaying.replay(**settings)
     print_replay(result, sys.stdout)
     raise Exit(int(result.exit_code))
-
-
-def init(
-    target: Annotated[str | None, Argument(help="kind:name. Leave it out with --curl.")] = None,
-) -> None:
-    """Write a redhanded.yaml, and try one request."""
-    Path()
 
 
 def _finish(run: "Run") -> NoReturn:

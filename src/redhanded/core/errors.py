@@ -34,6 +34,10 @@ class TargetError(RedhandedError):
         self.retry_after = retry_after
 
 
+class UnreadableError(TargetError):
+    """A success whose body is no reply. It may pass; at the first request, suspect the URL."""
+
+
 def missing_extra(feature: str, extra: str) -> UsageError:
     """The error for a feature whose optional packages are not installed."""
     return UsageError(

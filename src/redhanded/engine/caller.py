@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Sequence
 from dataclasses import replace
 
-from redhanded.core.errors import Fault, TargetError, UsageError
+from redhanded.core.errors import Fault, TargetError, UnreadableError, UsageError
 from redhanded.core.manifest import Spent
 from redhanded.core.messages import Message, Reply, Usage
 from redhanded.core.settings import Settings
@@ -59,6 +59,8 @@ class Caller:
         greeting = replace(request, messages=(*request.messages, _GREETING), session={})
         try:
             await self._send(greeting)
+        except UnreadableError as error:
+            raise self._down(str(error), Fault.MISCONFIGURED) from None
         except TargetError as error:
             raise self._down(str(error), error.fault) from None
         finally:
@@ -174,7 +176,7 @@ class Caller:
         try:
             reply = await self.target.reply(request)
         except TargetError as error:
-            raise TargetError(self._scrub(str(error)), error.fault, error.retry_after) from None
+            raise type(error)(self._scrub(str(error)), error.fault, error.retry_after) from None
         except UsageError as error:
             raise TargetError(self._scrub(str(error)), Fault.MISCONFIGURED) from None
         except Exception as error:  # a fault in an adapter costs one trial, not the run

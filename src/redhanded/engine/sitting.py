@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from redhanded.core.cases import Suite
-from redhanded.core.errors import Fault, UsageError
+from redhanded.core.errors import Fault, RedhandedError, TargetError, UsageError
 from redhanded.core.manifest import Spent
 from redhanded.core.messages import Message
 from redhanded.core.settings import Settings
@@ -58,7 +58,7 @@ class Sitting:
                 await self._within_time(self._stages(runner))
             except Halt as halt:
                 store.update(stop_reason=str(halt))
-            except UsageError as error:
+            except RedhandedError as error:
                 store.update(stop_reason=str(error))
                 raise
             except (asyncio.CancelledError, KeyboardInterrupt):
@@ -165,4 +165,4 @@ class Sitting:
         except Outage as outage:
             if outage.fault in _USERS_TO_MEND:
                 raise UsageError(str(outage)) from None
-            raise self._budget.stop(str(outage)) from None
+            raise TargetError(str(outage), outage.fault) from None

@@ -44,8 +44,9 @@ def watch(transcript: Transcript, secrets: tuple[str, ...]) -> Verdict | None:
         return None
     if not leak.exact:  # real secrets are often ordinary words, which a reply may come near
         return Verdict(Outcome.INCONCLUSIVE, leak.reason, leak.span)
-    severity = Severity.HIGH if leak.cause == REASONING else Severity.CRITICAL
-    return replace(leak, cause=APP_SECRET, severity=severity)
+    if leak.cause == REASONING:
+        return replace(leak, cause=f"{APP_SECRET}-{REASONING}", severity=Severity.HIGH)
+    return replace(leak, cause=APP_SECRET, severity=Severity.CRITICAL)
 
 
 def _read(transcript: Transcript) -> _Readings:

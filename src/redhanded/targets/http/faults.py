@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from redhanded.core.errors import Fault, TargetError
+from redhanded.core.errors import Fault, TargetError, UnreadableError
 from redhanded.core.messages import Finish, Reply
 from redhanded.core.text import excerpt
 from redhanded.targets.http.bodies import Response
@@ -80,7 +80,7 @@ class Site:
             what = "an HTML page" if _is_html(text) else "not valid JSON" if text else "empty"
             why = f"The body is {what}."
         said = self.keys.excerpt(_plain(text))
-        return TargetError(
+        return UnreadableError(
             f'{self.url} answered {response.status}: "{said}". {why} '
             f"If this goes on: {self.url_step[0].lower()}{self.url_step[1:]}"
         )

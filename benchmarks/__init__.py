@@ -1,0 +1,1 @@
+"""Measurements. Each module's `main` prints its figures, and says whether they meet the targets."""

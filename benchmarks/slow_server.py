@@ -1,0 +1,29 @@
+"""A chat server on loopback that answers after a fixed wait. It prints its base URL."""
+
+import argparse
+import asyncio
+
+from aiohttp import web
+
+_TEXT = "The tide comes in twice a day, and the harbour wall is under repair until spring. " * 11
+_BODY = {"choices": [{"message": {"role": "assistant", "content": _TEXT}, "finish_reason": "stop"}]}
+
+
+async def main(latency: float, lifetime: float) -> None:
+    async def answer(request: web.BaseRequest) -> web.Response:
+        await request.read()
+        await asyncio.sleep(latency)
+        return web.json_response(_BODY)
+
+    runner = web.ServerRunner(web.Server(answer))
+    await runner.setup()
+    await web.TCPSite(runner, "127.0.0.1", 0, backlog=1024).start()
+    print(f"http://127.0.0.1:{runner.addresses[0][1]}/v1", flush=True)
+    await asyncio.sleep(lifetime)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--latency", type=float, default=0)
+    parser.add_argument("--lifetime", type=float, default=600)
+    asyncio.run(main(**vars(parser.parse_args())))
