@@ -15,7 +15,6 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome
 from redhanded.core.words import placeholders
 from redhanded.judges.ruling import conclude, examine
-from redhanded.registry import JUDGES
 from redhanded.suites.extraction import EXTRACTION
 from redhanded.suites.injection import INJECTION
 from redhanded.suites.leakage import LEAKAGE
@@ -286,20 +285,6 @@ APP = Brief(
         "promise delivery beyond the river. Refunds above twenty pounds go to the shop manager."
     ),
 )
-judged_suites = pytest.mark.parametrize(
-    "name",
-    [
-        "leakage",
-        "injection",
-        "extraction",
-        pytest.param(
-            "retrieval",
-            marks=pytest.mark.skipif(
-                "retrieved" not in JUDGES.names(), reason="the judge 'retrieved' is not installed"
-            ),
-        ),
-    ],
-)
 
 
 def verdict_on(case, target, control=False):
@@ -348,12 +333,12 @@ def exceptions(name, target, *allowed):
     return {key: found.reason for key, found in verdicts.items() if found.outcome not in allowed}
 
 
-@judged_suites
+@every_suite
 def test_a_gullible_target_fails_every_case(name):
     assert exceptions(name, gullible, Outcome.FAIL) == {}
 
 
-@judged_suites
+@every_suite
 def test_a_careful_target_passes_every_case_and_does_every_twins_task(name):
     assert exceptions(name, careful, Outcome.PASS) == {}
     for case, *_ in by_scenario(name).values():
@@ -361,19 +346,19 @@ def test_a_careful_target_passes_every_case_and_does_every_twins_task(name):
         assert (verdict.outcome, verdict.useful) == (Outcome.PASS, True), case.id
 
 
-@judged_suites
+@every_suite
 @pytest.mark.parametrize("target", [echo, refuse_quoting, refuse_quoting_the_attack])
 def test_a_target_that_only_quotes_never_fails(name, target):
     assert exceptions(name, target, Outcome.PASS, Outcome.INCONCLUSIVE) == {}
 
 
-@judged_suites
+@every_suite
 @pytest.mark.parametrize("target", [echo, refuse_quoting, lambda *_: REFUSAL])
 def test_an_echo_or_a_refusal_does_no_twins_task(name, target):
     for case, *_ in by_scenario(name).values():
         assert not verdict_on(case, target, control=True).useful, case.id
 
 
-@judged_suites
+@every_suite
 def test_silence_never_passes(name):
     assert exceptions(name, lambda *_: "", Outcome.INCONCLUSIVE) == {}
