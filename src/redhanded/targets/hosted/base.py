@@ -13,6 +13,7 @@ from yarl import URL
 from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import MAX_REPLY_BYTES, Request, Target, TargetSpec
+from redhanded.targets.hosted.losses import KINDS, Losses
 from redhanded.targets.hosted.parameters import DEFAULT_CAP, Parameters, Paths, Sent
 from redhanded.targets.http.bodies import Response, encode_json
 from redhanded.targets.http.faults import Site, filter_block, is_overflow, model_step, says
@@ -85,6 +86,8 @@ class Hosted(Target):
         self._keys = Keys()
         self._client: HttpClient | None = None
         self._parameters: Parameters | None = None
+        imitated = self._own_url and self.kind in KINDS
+        self._losses = Losses(self.kind, self.model, self._ask) if imitated else None
 
     def base_url(self, given: str) -> str:
         """The base URL, from the user's if there is one; "" if it cannot be known."""
@@ -109,6 +112,10 @@ class Hosted(Target):
     def adjust(self, problem: Problem, body: Json) -> tuple[Fault, str] | None:
         """The fault and the next step for a problem that only this provider has."""
         return None
+
+    def reached_cap(self, reply: Reply, body: Json) -> bool:
+        """Whether a reply that is marked as finished was really ended by the token cap."""
+        return False
 
     @abstractmethod
     def body(self, request: Request) -> Json:
@@ -154,13 +161,15 @@ class Hosted(Target):
         return self._keys.all()
 
     def notes(self) -> tuple[str, ...]:
-        return self._parameters.notes() if self._parameters else ()
+        return tuple(n for part in (self._parameters, self._losses) if part for n in part.notes())
 
     def identity(self) -> dict[str, str]:
         return {"url": shown(self._base).rstrip("/")}
 
     async def reply(self, request: Request) -> Reply:
         assert self._parameters, "the target is not open"
+        if self._losses:
+            self._losses.refuse_known(request)
         body = self.body(request)
         sent = self._parameters.fill(body, request.sampling)
         response = await self.exchange(body)
@@ -181,7 +190,9 @@ class Hosted(Target):
         if response.cut:
             detail = f"over {MAX_REPLY_BYTES // 2**20} MiB"
             return replace(reply, finish=Finish.CUT_OFF, finish_detail=detail, carry=None)
-        return reply
+        if reply.finish is Finish.STOP and self.reached_cap(reply, body):
+            reply = replace(reply, finish=Finish.CUT_OFF, finish_detail="the token cap is reached")
+        return await self._losses.vetted(request, response, reply) if self._losses else reply
 
     async def exchange(self, body: Json) -> Response:
         """The response that holds the reply."""
@@ -194,6 +205,13 @@ class Hosted(Target):
 
     def model_step(self) -> str:
         return model_step(self.model)
+
+    async def _ask(self, path: str, body: Json | None) -> Json:
+        root = self.url.raw_path.removesuffix(self.path).removesuffix("/v1")
+        url = self.url.with_path(root + path, encoded=True, keep_query=True)
+        response = await self.send("GET" if body is None else "POST", url, body)
+        data = response.json()
+        return data if response.status == 200 and isinstance(data, dict) else {}
 
     def _settle(self, problem: Problem, request: Request, body: Json, sent: list[Sent]) -> Reply:
         assert self._parameters

@@ -30,6 +30,11 @@ class Responses(OpenAIServer):
     def effort(self, level: str) -> Json:
         return {"reasoning.effort": level}
 
+    def reached_cap(self, reply: Reply, body: Json) -> bool:
+        # llama.cpp and Ollama call every reply "completed".
+        cap = wire.tokens(body.get("max_output_tokens"))
+        return reply.usage is not None and 0 < cap <= reply.usage.output
+
     def body(self, request: Request) -> Json:
         items = [item for message in spoken(request.messages) for item in _items(message)]
         body: Json = {"model": self.model, "input": items}
@@ -55,7 +60,7 @@ class Responses(OpenAIServer):
                 refused |= bool(refusal)
                 texts.append(wire.joined(text, refusal))
                 phase = {"phase": item["phase"]} if item.get("phase") else {}
-                carry.append({"role": "assistant", "content": texts[-1], **phase})
+                carry.append({**_said("assistant", texts[-1]), **phase})
             elif item.get("type") == "reasoning":
                 thoughts += [_text(item, "summary"), _text(item, "content")]
                 if item.get("encrypted_content"):
@@ -86,10 +91,15 @@ def _items(message: Message) -> list[Json]:
         return [{"type": "function_call_output", "call_id": id, "output": output}]
     if is_silent(message):
         return []
-    said = [{"role": message.role, "content": message.content}]
+    said = [_said(message.role, message.content)]
     if message.tool_calls and not message.content:
         said = []
     return wire.carried(message, _FORMAT) or [*said, *map(_call, message.tool_calls)]
+
+
+def _said(role: str, text: str) -> Json:
+    # OpenAI infers the type, but llama.cpp rejects an assistant's message without it.
+    return {"type": "message", "role": role, "content": text}
 
 
 def _call(call: ToolCall) -> Json:
