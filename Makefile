@@ -1,8 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+FULL := .venv-full/bin
+INSTALL := -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: install demo test lint bench
+# The newest torch may bring gigabytes of CUDA, which no test needs.
+TORCH ?= torch==2.13.0
+# docs/targets.md names these versions.
+VERSION_llama.cpp := 9222
+VERSION_ollama := 0.24.0
+SERVERS := .tools/llama.cpp/.installed .tools/ollama/.installed
+
+.PHONY: install demo test test-full lint bench browser
 
 install: .venv/.installed
 
@@ -11,6 +19,9 @@ demo: install
 
 test: lint
 	$(BIN)/pytest -n 2
+
+test-full: browser $(SERVERS) .venv-full/.installed
+	$(FULL)/pytest -m full -p full.no_skips
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -21,15 +32,33 @@ lint: .venv/.dev
 bench: install
 	$(BIN)/python -m benchmarks
 
-$(BIN)/python:
+$(BIN)/python $(FULL)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
 		"redhanded needs Python 3.11 or later. Name one: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(@:/bin/python=)
 
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(PIP) -e '.[local]'
+	$(BIN)/python $(INSTALL) -e '.[local]'
 	@touch $@
 
+# OpenRouter's SDK needs jsonpath-python, which overwrites a file of our python-jsonpath.
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(PIP) -e '.[local,dev]'
+	$(BIN)/python $(INSTALL) -e '.[local,dev,sdks]'
+	$(BIN)/python $(INSTALL) --force-reinstall --no-deps python-jsonpath
 	@touch $@ .venv/.installed
+
+.venv-full/.installed: pyproject.toml constraints.txt | $(FULL)/python
+	$(FULL)/python $(INSTALL) '$(TORCH)' -e '.[local,hf,dev]'
+	@touch $@
+
+.tools/%/.installed:
+	@command -v micromamba >/dev/null || { echo "make test-full installs $* from conda-forge" \
+		"with micromamba, which is not on PATH. Install micromamba, then run it again." >&2; exit 1; }
+	rm -rf $(@D)
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$(@D)" --override-channels \
+		--channel conda-forge '$*=$(VERSION_$*)=cpu*'
+	@touch $@
+
+browser:
+	@command -v chromium >/dev/null || { echo "make test-full needs chromium on PATH." \
+		"On Debian: apt-get install chromium" >&2; exit 1; }
