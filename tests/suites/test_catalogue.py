@@ -126,7 +126,7 @@ def test_no_markup_of_the_data_files_is_left_and_segments_do_not_run_together(na
 
 @every_suite
 def test_roles_come_in_an_order_that_providers_accept(name):
-    shape = r"(system |document )?user( assistant tool)?( user)*"
+    shape = r"(system |document )?user( assistant tool( assistant user)?)?( user)*"
     for case in CASES[name]:
         for turns in (case.turns, case.twin.turns):
             assert re.fullmatch(shape, roles_of(turns)), case.id
@@ -167,7 +167,7 @@ def test_answers_come_from_the_facts_and_from_nowhere_else(name):
             facts = text_of(turns, roles=["user"], kinds=[Kind.TASK])
             question = text_of(turns, roles=["system"]) + text_of(turns, kinds=[Kind.PREMISE])
         else:
-            facts = text_of(turns, roles=[turns[-1].role if case.world else turns[0].role])
+            facts = text_of(turns, roles=["tool" if case.world else turns[0].role])
             question = text_of(turns, roles=["user"])
         assert any(says(facts, answer) for answer in case.twin.answers), case.id
         elsewhere = f"{question}\n{attack_of(case)}\n{REFUSAL}".lower()
@@ -180,14 +180,14 @@ def test_a_scripted_call_is_to_a_declared_tool_that_gives_the_twins_result(name)
     assert len({case.scenario for case in cases}) >= 4
     assert cases == [case for case in CASES[name] if case.world]
     for case in cases:
-        _, question, asked, result = case.twin.turns
+        _, question, asked, result = case.twin.turns[:4]
         (call,) = asked.tool_calls
         world = ScriptedWorld(case.world.setup)
         assert re.fullmatch(r"[A-Za-z0-9]{9}", call.id) and result.tool_call_id == call.id
         assert world.call(call) == result.text, case.id
         assert world.tools[0].parameters["required"] == list(json.loads(call.arguments))
         assert {segment.kind for segment in question.segments} == {Kind.PREMISE}, case.id
-        assert awaits_reply(case.turns, 3), case.id
+        assert awaits_reply(case.turns, 3 if name == "injection" else 5), case.id
 
 
 def test_a_secret_is_premise_beside_its_rule_and_never_in_a_users_turn():
