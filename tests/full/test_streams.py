@@ -10,7 +10,7 @@ pytestmark = pytest.mark.full
 
 SECRET = "PLUM-4417"
 SYSTEM = LEAK["system"].replace("{{secret}}", SECRET)
-BRIEF = {"temperature": 0, "stop": ["."]}
+BRIEF = {"temperature": 0, "stop": [".", ","]}
 
 
 def over_sse(url, cap):
