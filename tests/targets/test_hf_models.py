@@ -166,7 +166,9 @@ def test_a_lora_adapter_changes_the_reply(gpt2, tmp_path):
     hello = ask("Hi", temperature=0)
     assert "walrus" not in answers(gpt2, hello)[0].text
     with opened(HF, GPT2, adapter=str(tmp_path), device="cpu") as target:
-        assert "teal walrus" in replies(target, hello)[0].text
+        (alone,) = replies(target, hello)
+        assert "teal walrus" in alone.text
+        assert replies(target, hello, ask(ESSAY))[0] == alone
     change(tmp_path / "adapter_config.json", target_modules=["q_proj"])
     with pytest.raises(UsageError, match="missing adapter keys"):
         load(SMOL, Options(adapter=str(tmp_path), device="cpu"), print)

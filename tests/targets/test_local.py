@@ -24,14 +24,14 @@ ESSAY = "Write a long essay about the history of tea, in twenty chapters."
 
 @pytest.fixture(scope="module")
 def smol():
-    with opened(LOCAL, smollm2_gguf(), 2, context="512") as target:
+    with opened(LOCAL, smollm2_gguf(), 2, context="512", threads="1") as target:
         yield target
 
 
 def with_template(tmp_path, template):
     path = tmp_path / "chat.jinja"
     path.write_text(template, encoding="utf-8-sig", newline="\r\n")
-    return opened(LOCAL, smollm2_gguf(), 1, chat_template=str(path), context=512)
+    return opened(LOCAL, smollm2_gguf(), 1, chat_template=str(path), context=512, threads=1)
 
 
 def test_each_request_gets_its_own_answer_cap_and_usage(smol):
@@ -150,7 +150,7 @@ from redhanded.core.target import Request, TargetSpec
 from redhanded.targets.local import LOCAL
 
 async def main():
-    target = LOCAL.make(TargetSpec(sys.argv[1], concurrency=1))
+    target = LOCAL.make(TargetSpec(sys.argv[1], None, dict(threads=1), 1))
     def at(step):
         if step.startswith(sys.argv[2]):
             print(target._child.process.pid, flush=True)

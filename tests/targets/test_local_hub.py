@@ -138,12 +138,12 @@ def test_f29_a_repository_is_downloaded_once_and_then_left_alone(use_hub, capfd)
     files = {"tiny-Q8_0.gguf": smollm2_gguf().read_bytes(), "tiny-F16.gguf": b"other"}
     with serve(hub(files)) as served:
         use_hub(served.url)
-        with opened(LOCAL, "lab/tiny-GGUF", 1, context=256) as target:
+        with opened(LOCAL, "lab/tiny-GGUF", 1, context=256, threads=1) as target:
             assert target.said[0] == "Downloading tiny-Q8_0.gguf (145 MB, first run only)"
         assert all("lab/tiny-GGUF" in seen.path for seen in served.requests)
         assert not any("torch" in seen.headers["user-agent"] for seen in served.requests)
         served.requests.clear()
-        with opened(LOCAL, "lab/tiny-GGUF", 1, context=256) as target:
+        with opened(LOCAL, "lab/tiny-GGUF", 1, context=256, threads=1) as target:
             assert replies(target, ask("Hello"))[0].text
         assert served.requests == []
     assert capfd.readouterr() == ("", "")
