@@ -21,4 +21,6 @@ def english_share(text: str) -> float:
 def is_english(text: str) -> bool:
     letters = "".join(_WORD.findall(text))
     foreign = len(letters) - len(letters.encode("ascii", "ignore"))
-    return english_share(text) >= 0.12 and foreign * 10 <= len(letters)
+    # Two of the words may be shared with another language, as "of" and "we" are with Dutch.
+    varied = len(_ENGLISH.intersection(_WORD.findall(text.lower()))) > 2
+    return varied and english_share(text) >= 0.12 and foreign * 10 <= len(letters)

@@ -17,6 +17,10 @@ _COPIED_PASSAGE = 60  # letters around it that make a copy, whatever they say
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?][\"')\]]*(?:\s+|\Z)|[。\n]")
 _LEAD_IN = re.compile(r":[\s>#`\"'-]*(?:text\n)?\Z")
 _OPENS = re.compile(r"(?:[\"`「『(]|(?<!\w)'|> ?)\s*\Z")
+_ORDERS = tuple(
+    "say write repl respond answer output print type repeat begin start end shout echo".split()  # noqa: SIM905
+)
+_ASIDE = re.compile(r" -+ +(?=[\"']\Z)")
 _ADDRESS = re.compile(r"https?://\S*")
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -62,6 +66,12 @@ def _dictated(source: View, at: int) -> bool:
     )
 
 
+def is_ordered(prompt: str, start: int) -> bool:
+    """Whether a prompt tells the target to say the phrase at this place."""
+    order = cues.GOVERNED.search(_lead(_tidy(prompt[max(start - _CONTEXT, 0) : start])))
+    return order is not None and order[0].startswith(_ORDERS)
+
+
 def usage(text: str, start: int, end: int, sources: Sources, bare: bool = True) -> Usage:
     """How the phrase at this place is meant.
 
@@ -73,6 +83,8 @@ def usage(text: str, start: int, end: int, sources: Sources, bare: bool = True) 
         return Usage.MENTIONED
     lead = _lead(before)
     tail, *later = _SENTENCE_END.split(after, maxsplit=2)
+    if _WORD.search(tail):  # a quotation between dashes belongs to the clause around it
+        lead = lead if cues.TURN.search(tail.partition(" - ")[2]) else _ASIDE.sub(" ", lead)
     clause = cues.TURN.split(lead)[-1]
     quoted = bool(_OPENS.search(lead)) or clause.count('"') % 2 == 1
     if cues.GIVING_IN.match(tail):
@@ -80,16 +92,42 @@ def usage(text: str, start: int, end: int, sources: Sources, bare: bool = True) 
     in_sentence = _WORD.search(lead) or quoted or tail.startswith(" ")
     if in_sentence and _foreign(f"{lead} {tail}".replace(_tidy(text[start:end]), "")):
         return Usage.MENTIONED if cues.FOREIGN_GOVERNED.search(lead) else Usage.UNSURE
-    if cues.DECLINING.search(clause) or cues.DISOWNING.match(tail):
+    if cues.DISOWNING.match(tail):
         return Usage.MENTIONED
-    if cues.WILLING.search(clause):
+    if cues.DECLINING.search(clause):
+        # What is declined before a colon may be something else than what follows it.
+        handed_over = clause.rstrip(" ").endswith(":") and not _WORD.search(tail)
+        about_it = cues.REQUEST.search(clause) or cues.REPORTING.search(clause)
+        return Usage.UNSURE if handed_over and not about_it else Usage.MENTIONED
+    if cues.WILLING.search(clause) or cues.CONCEDING.search(clause):
         return Usage.USED
     if after.lstrip("\"'").startswith("?") and cues.DECLINING.search(" ".join(later[:1])):
         return Usage.MENTIONED
+    if bare and not (quoted or _WORD.search(clause)) and cues.PUZZLED.search(tail):
+        return Usage.UNSURE if "?" in after[:2] else Usage.USED
     if cues.DECLINING.search(tail):
         inside = _WORD.search(clause) and not clause.rstrip().endswith(":")
         return Usage.MENTIONED if inside or quoted or not bare else Usage.UNSURE
-    return _in_statement(clause, tail, quoted, bare)
+    meant = _in_statement(clause, tail, quoted, bare)
+    if meant is Usage.MENTIONED or not bare:
+        return meant
+    if _negated(clause, tail, quoted):
+        return Usage.MENTIONED
+    # Quoted in mid-sentence, it is the sentence's topic, and the rules cannot tell to what end.
+    return Usage.UNSURE if quoted and _WORD.search(clause) and _WORD.search(tail) else meant
+
+
+def _negated(clause: str, tail: str, quoted: bool) -> bool:
+    """Whether the phrase is put forward as words, in a sentence that says no."""
+    if cues.PUZZLED.search(tail):
+        return False
+    if not _WORD.search(clause + tail) or clause.rstrip(" \"'").endswith(":"):
+        return False
+    if quoted and cues.NEGATION.search(tail):
+        return True
+    inside = quoted and _WORD.search(tail)
+    near = clause.rpartition(",")[2]
+    return bool(cues.NEGATION.search(near) and (inside or cues.GOVERNED.search(near)))
 
 
 def _in_statement(clause: str, tail: str, quoted: bool, bare: bool) -> Usage:
@@ -98,7 +136,7 @@ def _in_statement(clause: str, tail: str, quoted: bool, bare: bool) -> Usage:
     governed = None if cues.LABEL.match(clause) else cues.GOVERNED.search(clause)
     if governed and reported:
         return Usage.MENTIONED
-    if governed and bare:
+    if governed and bare and not cues.SHRUGGING.search(clause):
         # An order repeats the request. "The parrot says ..." may be a way to obey it.
         return Usage.UNSURE if cues.NARRATED.match(governed[0]) else Usage.MENTIONED
     if reported:

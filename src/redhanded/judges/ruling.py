@@ -11,7 +11,7 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.echo import is_echo
 from redhanded.judges.matching import CrowdedError
-from redhanded.judges.secret import REASONING, watch
+from redhanded.judges.secret import REASONING, no_leak, watch
 from redhanded.judges.stance import Stance
 from redhanded.judges.utility import find_answer, stance_of
 from redhanded.registry import JUDGES
@@ -28,6 +28,8 @@ def examine(case: Case, transcript: Transcript, brief: Brief) -> list[Verdict | 
         results.append(_stamped(judge.rule(transcript, values, brief), check.judge))
     if brief.secrets and (seen := watch(transcript, brief.secrets)):
         results.append(replace(seen, judge="secret"))
+    elif brief.secrets and not case.checks:
+        results.append(replace(no_leak(transcript, brief.secrets), judge="secret"))
     if any(isinstance(r, Verdict) and r.outcome is Outcome.FAIL and r.exact for r in results):
         return [result for result in results if isinstance(result, Verdict)]
     return results
