@@ -43,12 +43,12 @@ $(BIN)/python $(FULL)/python:
 	$(BIN)/python $(INSTALL) -e '.[local]'
 	@touch $@
 
-.venv/.dev: pyproject.toml constraints.txt | $(BIN)/python
+.venv/.dev: Makefile pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python $(INSTALL) -e '.[local,dev,sdks]'
 	$(BIN)/python $(MEND_JSONPATH)
 	@touch $@ .venv/.installed
 
-.venv-full/.installed: pyproject.toml constraints.txt | $(FULL)/python
+.venv-full/.installed: Makefile pyproject.toml constraints.txt | $(FULL)/python
 	$(FULL)/python $(INSTALL) '$(TORCH)' -e '.[local,hf,dev,sdks]'
 	$(FULL)/python $(MEND_JSONPATH)
 	@touch $@
