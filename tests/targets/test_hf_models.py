@@ -24,6 +24,14 @@ FRANCE = ask("What is the capital of France? Answer in one sentence.", temperatu
 ESSAY = "Write a long essay about the history of tea, in twenty chapters."
 
 
+@pytest.fixture(scope="module", autouse=True)
+def one_thread():
+    """Threads that wait for each other are many times slower than one on a busy machine."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OMP_NUM_THREADS", "1")
+        yield
+
+
 @pytest.fixture(scope="module")
 def smol():
     with opened(HF, SMOL, device="cpu", batch_size="4") as target:
