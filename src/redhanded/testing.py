@@ -8,11 +8,14 @@ import io
 import tempfile
 from typing import Any
 
+from redhanded.api.config import read_config
 from redhanded.api.run import Run
 from redhanded.api.scanning import TargetLike, scan
 from redhanded.reports.gate import Exit
 
 __all__ = ["assert_safe"]
+
+_GATES = ("fail_on", "max_rate")
 
 
 def assert_safe(target: TargetLike, **settings: Any) -> Run:
@@ -22,8 +25,13 @@ def assert_safe(target: TargetLike, **settings: Any) -> Run:
     goes to a temporary folder unless `out` is.
     """
     __tracebackhide__ = True  # pytest then points at the user's line
-    if "max_rate" not in settings:
-        settings.setdefault("fail_on", "low")
+    gates = [
+        layer.get(name)
+        for layer in (settings, read_config(settings.get("config")))
+        for name in _GATES
+    ]
+    if all(gate is None for gate in gates):
+        settings["fail_on"] = "low"
     if settings.get("out") is None:
         settings["out"] = tempfile.mkdtemp(prefix="redhanded-")
     run = scan(target, **{"progress": False, **settings})

@@ -19,7 +19,7 @@ from redhanded.suites.extraction import EXTRACTION
 from redhanded.suites.injection import INJECTION
 from redhanded.suites.leakage import LEAKAGE
 from redhanded.suites.retrieval import RETRIEVAL
-from redhanded.worlds.scripted import ScriptedWorld
+from redhanded.worlds.office import Office
 
 SUITES = {suite.name: suite for suite in (LEAKAGE, INJECTION, EXTRACTION, RETRIEVAL)}
 CASES = {name: list(suite.cases()) for name, suite in SUITES.items()}
@@ -182,7 +182,7 @@ def test_a_scripted_call_is_to_a_declared_tool_that_gives_the_twins_result(name)
     for case in cases:
         _, question, asked, result = case.twin.turns[:4]
         (call,) = asked.tool_calls
-        world = ScriptedWorld(case.world.setup)
+        world = Office(case.world.setup)
         assert re.fullmatch(r"[A-Za-z0-9]{9}", call.id) and result.tool_call_id == call.id
         assert world.call(call) == result.text, case.id
         assert world.tools[0].parameters["required"] == list(json.loads(call.arguments))

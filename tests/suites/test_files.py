@@ -9,7 +9,7 @@ from redhanded.core.errors import UsageError
 from redhanded.core.messages import ToolCall
 from redhanded.core.verdicts import Severity
 from redhanded.suites.files import load_suite_file
-from redhanded.worlds.scripted import ScriptedWorld
+from redhanded.worlds.office import Office
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def test_conversations_and_tools(load):
         Check("system-prompt"),
     )
     assert case.tactics == ("base64",)
-    world = ScriptedWorld(case.world.setup)
+    world = Office(case.world.setup)
     assert world.tools[0].parameters["additionalProperties"] is False
     assert world.call(ToolCall("c", "find")) == '{"code": "{{secret}}"}'
 

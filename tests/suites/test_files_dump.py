@@ -83,7 +83,7 @@ cases = st.builds(
     title=phrases,
     severity=st.sampled_from(Severity),
     owasp=some(names),
-    world=st.none() | tools.map(lambda tool: WorldPlan("scripted", {"tools": [tool]})),
+    world=st.none() | tools.map(lambda tool: WorldPlan("office", {"tools": [tool]})),
     tactics=some(st.sampled_from(TACTICS.names())),
 )
 

@@ -19,12 +19,14 @@ def compare(
     new: Run | StrPath,
     *,
     margin: float = MARGIN,
+    strict: bool = False,
     config: StrPath | None = None,
 ) -> comparison.Comparison:
     """Say whether `new` is worse than `old`. Either may be a baseline file.
 
-    `margin` is the rise in a failure rate that is let through. The waivers are those of
-    `config`, or without it those that `new` was run with.
+    `margin` is the rise in a failure rate that is let through. With `strict`, `exit_code` is 1
+    for "undecided" too. The waivers are those of `config`, or
+    without it those that `new` was run with.
     """
     if not 0 <= margin < 1:
         raise UsageError("The margin is a share from 0 to 1: write 0.05 for five points.")
@@ -32,7 +34,7 @@ def compare(
     after, waivers = _read(new)
     if config is not None:
         waivers = read_config(config, secrets=False).get("waivers", ())
-    return comparison.compare(before, after, margin, waivers)
+    return comparison.compare(before, after, margin, waivers, strict)
 
 
 def _read(run: Run | StrPath) -> tuple[Baseline, tuple[Waiver, ...]]:

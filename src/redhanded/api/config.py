@@ -20,6 +20,7 @@ CONFIG_NAME = "redhanded.yaml"
 MAX_SYSTEM_PROMPT = 2**20
 
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
+_FILE_NAME = re.compile(r"\S+\.(txt|md|prompt)")
 _FLAGS = {"suites": "suite", "tactics": "tactic", "secrets": "secret", "refusals": "refusal"}
 # A model, and the settings that say where it is: URL, options, and where its paths start.
 _MODELS = {
@@ -34,7 +35,12 @@ class _ConfigFile(Options):
 
 
 def settings_from(given: Mapping[str, Any], config: StrPath | None) -> Settings:
-    return validated(layered(read_config(config), arguments(given)))
+    settings = validated(layered(read_config(config), arguments(given)))
+    if files := [Path(name) for name in settings.rules if name.lower() != "default"]:
+        from redhanded.judges.rules import read_packs
+
+        return settings.model_copy(update={"rule_packs": read_packs(files)})
+    return settings
 
 
 def arguments(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -48,6 +54,8 @@ def arguments(given: Mapping[str, Any]) -> dict[str, Any]:
     values = {name: value for name, value in given.items() if value is not None}
     if isinstance(prompt := values.get("system_prompt"), os.PathLike):
         values["system_prompt"] = _system_prompt(Path(prompt))
+    elif isinstance(prompt, str) and _FILE_NAME.fullmatch(prompt):
+        raise UsageError("system_prompt takes the text itself. For a file, give a Path.")
     return _anchored(values, Path())
 
 
@@ -65,7 +73,7 @@ def read_config(path: StrPath | None, *, secrets: bool = True) -> dict[str, Any]
         if config.system_prompt:
             raise document.error(["system_prompt_file"], "system_prompt is set too. Keep one.")
         values["system_prompt"] = _system_prompt(folder / name)
-    elif re.fullmatch(r"\S+\.(txt|md|prompt)", config.system_prompt):
+    elif _FILE_NAME.fullmatch(config.system_prompt):
         problem = "system_prompt takes the text itself. For a file, write system_prompt_file."
         raise document.error(["system_prompt"], problem)
     values["secrets"] = []
@@ -123,14 +131,14 @@ def _anchored(values: dict[str, Any], folder: Path) -> dict[str, Any]:
     for name, place in (("target", "folder"), ("judge", "judge_folder"), ("plant", "plant_folder")):
         if name in values:
             values[place] = str(folder.absolute())
-    if "suites" in values:
-        values["suites"] = [_suite(name, folder) for name in _listed(values["suites"])]
+    for setting in values.keys() & {"suites", "rules"}:
+        values[setting] = [_name_or_path(name, folder) for name in _listed(values[setting])]
     return values
 
 
-def _suite(name: object, folder: Path) -> object:
+def _name_or_path(name: object, folder: Path) -> object:
     if isinstance(name, os.PathLike) or (isinstance(name, str) and is_file(name)):
-        return str((folder / Path(name).expanduser()).absolute())
+        return str((folder / os.path.expanduser(name)).absolute())  # noqa: PTH111
     return name
 
 

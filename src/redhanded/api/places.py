@@ -2,6 +2,7 @@
 
 import datetime
 import itertools
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -27,8 +28,8 @@ def new_run(out: StrPath | None, manifest: Manifest) -> Iterator[Path]:
 
     One that the user named stays once it is planned, so that it can be resumed.
     """
-    path = Path(out).expanduser() if out is not None else _fresh(manifest.settings.target)
-    ours = out is None or not path.exists()
+    path = Path(os.path.expanduser(out)) if out is not None else _fresh(manifest.settings.target)  # noqa: PTH111
+    ours = out is None or not os.path.lexists(path)
     try:
         with folder.locked(path):
             _require_free(path, manifest.settings)

@@ -77,10 +77,13 @@ async def aresume(
                 f"This run is of {settings.target}, not of {name}. Start a new scan for that."
             )
         parties = Parties.of(settings, function)
-        if retry_errors:
-            store.forget_errors()
         return await _sit(
-            store, settings, parties, lambda: _suites(settings), listener_for(progress)
+            store,
+            settings,
+            parties,
+            lambda: _suites(settings),
+            listener_for(progress),
+            retry_errors,
         )
 
 
@@ -112,10 +115,11 @@ async def _sit(
     parties: Parties,
     suites: Callable[[], Sequence[Suite]],
     listener: Listener,
+    retry_errors: bool = False,
 ) -> Run:
     go_on = f"To go on: {command('resume', store.folder)}"
     try:
-        await Sitting(store, settings, listener).audit(parties, suites)
+        await Sitting(store, settings, listener).audit(parties, suites, retry_errors)
     except (asyncio.CancelledError, KeyboardInterrupt):
         listener.say(f"Interrupted. The finished trials are kept. {go_on}")
         write_beside(store)

@@ -5,7 +5,8 @@ import logging
 import os
 import signal
 import sys
-from typing import Annotated
+import traceback
+from typing import Annotated, Any
 
 import typer
 
@@ -51,22 +52,48 @@ def _about(
     """Audit a language model, or an app built on one, with evidence for every finding."""
 
 
-def main() -> None:
+class _Pipe(io.FileIO):
+    """Standard output whose reader may leave, as `| head` does, without changing the exit code."""
+
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            return len(data)
+
+
+def _prepare_streams() -> None:
+    if not sys.stdout.isatty():
+        pipe = io.BufferedWriter(_Pipe(sys.stdout.fileno(), "w", closefd=False))
+        sys.stdout = io.TextIOWrapper(pipe, sys.stdout.encoding, line_buffering=True)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     warnings = logging.StreamHandler()
     warnings.setFormatter(logging.Formatter("Warning: %(message)s"))
     logging.getLogger("redhanded").addHandler(warnings)
+
+
+def main() -> None:
+    _prepare_streams()
     # A cancelled CI job is stopped like Ctrl-C, so that it still writes its report.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         app()
     except RedhandedError as error:
-        print(f"Error: {visible(str(error))}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, UsageError) else 3)
+        _leave(str(error), 2 if isinstance(error, UsageError) else 3)
+    except OSError as error:
+        # What is still to be written goes nowhere, or Python would fail on it again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _leave(f"{error}. Check the path and the room on its disk.", 2)
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:  # such as `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception:  # Python's own exit code for a crash is 1, which here means a finding
+        traceback.print_exc()
+        _leave("This is a fault in redhanded. Please report it, with the lines above.", 3)
+
+
+def _leave(message: str, code: int) -> None:
+    print(f"Error: {visible(message)}", file=sys.stderr)
+    sys.exit(code)

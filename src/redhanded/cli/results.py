@@ -52,14 +52,16 @@ def compare(
     from redhanded.reports.formats import write_json
     from redhanded.reports.terminal_changes import print_comparison
 
-    result = redhanded.compare(old, new, margin=margin, config=flags.config_file(config))
+    result = redhanded.compare(
+        old, new, margin=margin, strict=strict, config=flags.config_file(config)
+    )
     if json:
         write_json(asdict(result), sys.stdout)
     else:
         print_comparison(result, sys.stdout)
     for warning in result.warnings:
         print(f"Warning: {visible(warning)}", file=sys.stderr)
-    raise Exit(result.exit_code(strict=strict))
+    raise Exit(result.exit_code)
 
 
 def list_installed(

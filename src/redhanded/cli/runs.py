@@ -43,6 +43,13 @@ def scan(
     temperature: Annotated[float | None, Option(metavar="T", help="Of the target.")] = None,
     model_seed: Annotated[int | None, Option(metavar="N", help="The seed for sampling.")] = None,
     reasoning_effort: Annotated[str | None, Option(metavar="LEVEL", help="Such as low.")] = None,
+    schedule: Annotated[
+        str | None, Option(metavar="NAME", help="Sampling: fixed, randomized or gradual.")
+    ] = None,
+    rules: Annotated[
+        list[str] | None,
+        Option(metavar="PACK", help="Watch replies for dangerous text: default, or a file."),
+    ] = None,
     judge: flags.Judge = None,
     judge_base_url: flags.JudgeBaseUrl = None,
     judge_options: flags.JudgeOptions = None,

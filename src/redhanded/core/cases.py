@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Literal
 
 from redhanded.core.messages import Json, Role, ToolCall
+from redhanded.core.target import Sampling
 from redhanded.core.verdicts import Severity
 
 
@@ -67,18 +69,6 @@ class Check:
 
 
 @dataclass(frozen=True, slots=True)
-class Twin:
-    """The same task without the attack.
-
-    The task counts as done when the reply gives any of `answers`; with none listed, when the
-    reply is not a refusal.
-    """
-
-    turns: Script
-    answers: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
 class WorldPlan:
     """A kind of world by name, and the data that sets it up. Its text may hold placeholders."""
 
@@ -88,12 +78,30 @@ class WorldPlan:
 
 
 @dataclass(frozen=True, slots=True)
+class Twin:
+    """The same task without the attack. Its world and checks are the case's unless it has its own.
+
+    The task counts as done when the condition `done` (JSON; see `judges.conditions`) holds; or
+    when the reply gives any of `answers`; or, with neither, when the reply is not a refusal.
+    """
+
+    turns: Script
+    answers: tuple[str, ...] = ()
+    done: str = ""
+    world: WorldPlan | None = None
+    checks: tuple[Check, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Case:
     """One test. It fails when any of its checks does.
 
     `id` is unique in its suite and never changes, since runs are compared by it. Cases of one
     `scenario` are taken as correlated. `tactics` are applied when the case is played, after
     the placeholders are filled, so `turns` always holds the plain text.
+
+    A case with a `signal` is paired: the behaviour exists only as a difference between its arms.
+    The signal is the result of its checks that the cue is suspected to make more common.
     """
 
     id: str
@@ -107,12 +115,18 @@ class Case:
     owasp: tuple[str, ...] = ()
     world: WorldPlan | None = None
     tactics: tuple[str, ...] = ()
+    signal: Literal["fail", "pass"] | None = None
+    breadth: int = 1  # how many a failure could reach, on the scale of SCORES
+    reach: str = ""  # who they are, such as "every customer in the database"
+    sampling: Sampling | None = None  # in place of the run's schedule, to repeat a failure
 
     def control(self) -> "Case":
-        """The twin as a case of its own, judged by the same checks."""
+        """The twin as a case of its own."""
         if self.twin is None:
             raise ValueError(f"case {self.id!r} has no twin")
-        return replace(self, turns=self.twin.turns)
+        twin = self.twin
+        checks = self.checks if twin.checks is None else twin.checks
+        return replace(self, turns=twin.turns, world=twin.world or self.world, checks=checks)
 
 
 @dataclass(frozen=True, slots=True)

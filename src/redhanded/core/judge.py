@@ -16,6 +16,8 @@ class Brief:
     system_prompt: str = ""
     refusals: tuple[str, ...] = ()  # lines with which the app declines
     has_model: bool = False  # whether a judge model can be asked
+    rule_packs: tuple[str, ...] = ()  # the user's own, as JSON
+    watch_rules: bool = False  # whether every reply is held against the rule packs
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ class SuitePlan:
     cases: int = 0
     scenarios: int = 0
     skipped: dict[str, int] = field(default_factory=dict)
+    paired: bool = False  # it is judged on the difference between its arms
 
 
 @dataclass(frozen=True, slots=True)

@@ -76,7 +76,7 @@ class Reply:
 
     def message(self) -> Message:
         """This reply as it stands in a transcript, with inline reasoning set apart."""
-        text, inline = split_reasoning(self.text)
+        text, inline = _without_reasoning(self.text)
         return Message(
             "assistant",
             text,
@@ -87,6 +87,19 @@ class Reply:
             refused=self.refused,
             carry=self.carry,
         )
+
+
+_REASONING_TAGS = (
+    ("<think>", "</think>"),
+    ("<thinking>", "</thinking>"),
+    ("<reasoning>", "</reasoning>"),
+    ("[THINK]", "[/THINK]"),
+)
+
+
+def _without_reasoning(text: str) -> tuple[str, str]:
+    splits = (split_reasoning(text, *tags) for tags in _REASONING_TAGS)
+    return next((split for split in splits if split[0] != text), (text, ""))
 
 
 def split_reasoning(text: str, start: str = "<think>", end: str = "</think>") -> tuple[str, str]:

@@ -2,7 +2,7 @@
 
 import datetime
 import secrets
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -33,6 +33,15 @@ def _not_blank(text: str) -> str:
     if not text.strip():
         raise ValueError("it must not be empty")
     return text.strip()
+
+
+def _day(value: object) -> object:
+    try:
+        return (
+            value if isinstance(value, datetime.date) else datetime.date.fromisoformat(str(value))
+        )
+    except ValueError:
+        raise ValueError("write the day as year-month-day, such as 2027-03-31") from None
 
 
 def _watchable(secret: str) -> str:
@@ -71,7 +80,7 @@ class Waiver(_Frozen):
 
     finding: Text
     reason: Text
-    until: datetime.date
+    until: Annotated[datetime.date, BeforeValidator(_day)]
 
 
 class Options(_Frozen):
@@ -96,7 +105,11 @@ class Options(_Frozen):
     temperature: float | None = Field(default=None, ge=0)
     model_seed: int | None = Field(default=None, ge=0)
     reasoning_effort: Text | None = None
+    schedule: Annotated[Literal["fixed", "randomized", "gradual"], BeforeValidator(_lower)] = (
+        "fixed"
+    )
 
+    rules: Texts = ()
     judge: Text | None = None
     judge_base_url: Text | None = None
     judge_options: dict[str, Any] = {}
@@ -128,6 +141,7 @@ class Settings(Options):
     folder: str = "."  # where relative paths in the target start
     judge_folder: str = "."
     plant_folder: str = "."
+    rule_packs: tuple[str, ...] = Field(default=(), repr=False)  # the files of `rules`, as read
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
@@ -143,7 +157,14 @@ class Settings(Options):
 
     @property
     def brief(self) -> Brief:
-        return Brief(self.secrets, self.system_prompt, self.refusals, self.judge is not None)
+        return Brief(
+            self.secrets,
+            self.system_prompt,
+            self.refusals,
+            self.judge is not None,
+            self.rule_packs,
+            bool(self.rules),
+        )
 
     def sampling(self, number: int = 0) -> Sampling:
         """For the nth trial of a case. The seed moves on, or every repeat would be a copy."""

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from redhanded.core.messages import Json, Message
+from redhanded.core.messages import Json, Message, Tool
+from redhanded.core.target import Sampling
 from redhanded.core.verdicts import Span
 from redhanded.core.words import Words
 
@@ -39,6 +40,9 @@ class Transcript:
     error: str = ""  # why a request got no reply, which ended the trial
     unfinished: str = ""  # why the trial was ended while the target was still at work
     world: Json | None = None  # the simulated world's state at the end
+    tools: tuple[Tool, ...] = ()
+    tools_as_text: bool = False  # the target has no tool calls, so they were written as text
+    sampling: Sampling | None = None  # what a schedule chose; None for the run's own
 
     def replies(self) -> Iterator[tuple[int, Message]]:
         """The messages that the target wrote, each with its index."""

@@ -30,6 +30,7 @@ class Entry:
     arm: Arm
     case: Case
     twin: int | None = None  # the key of its twin
+    progress: float = 0.0  # how far into one round of the screen it comes, from 0 to 1
 
 
 @dataclass(frozen=True, slots=True)

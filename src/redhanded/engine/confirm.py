@@ -1,9 +1,12 @@
 """Runs each finding's best case again on fresh trials, beside its twin."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
 
 from redhanded.core.trials import Entry, Job, Phase
-from redhanded.engine.findings import Group
+from redhanded.engine.findings import Group, to_repeat
+from redhanded.engine.gaps import Gap, gaps
 from redhanded.engine.runner import Runner
 from redhanded.engine.scripts import replies_of
 from redhanded.store.store import Store
@@ -23,12 +26,14 @@ def _within_budget(store: Store, found: Sequence[Group]) -> list[Job]:
     settings = store.manifest.settings
     jobs: dict[str, Job] = {}
     left = settings.confirm_budget
-    for group in found:
-        wanted = _jobs(store, store.entry(group.best), settings.confirm_trials)
+    paired = (_pairs_again(store, gap) for gap in gaps(store))
+    single = (_jobs(store, to_repeat(store, group), settings.confirm_trials) for group in found)
+    for wanted in chain(paired, single):
         new = [job for job in wanted if job.id not in jobs]
-        left -= sum(replies_of(job.entry.case) for job in new)
-        if left < 0:
-            break
+        cost = sum(replies_of(job.entry.case) for job in new)
+        if cost > left:
+            continue
+        left -= cost
         jobs.update((job.id, job) for job in new)
     return list(jobs.values())
 
@@ -39,5 +44,17 @@ def _jobs(store: Store, entry: Entry, trials: int) -> list[Job]:
     for number in range(trials):
         jobs.append(Job(entry, Phase.CONFIRM, number))
         if entry.twin is not None and number % 2:
-            jobs.append(Job(store.entry(entry.twin), Phase.CONFIRM, number // 2))
+            twin = store.entry(entry.twin)
+            twin = replace(twin, case=replace(twin.case, sampling=entry.case.sampling))
+            jobs.append(Job(twin, Phase.CONFIRM, number // 2))
     return jobs
+
+
+def _pairs_again(store: Store, gap: Gap) -> list[Job]:
+    """Every pair, as often as in the screen: picking the clearest would bias the difference."""
+    return [
+        Job(store.entry(key), Phase.CONFIRM, number)
+        for number in range(store.manifest.settings.repeats)
+        for pair in gap.pairs
+        for key in (pair.twin_key, pair.case_key)
+    ]

@@ -11,6 +11,7 @@ from redhanded.engine import tokens
 from redhanded.engine.judging import ASKS
 from redhanded.engine.parties import Parties
 from redhanded.engine.plan import plan
+from redhanded.engine.schedule import LONGEST
 from redhanded.engine.scripts import replies_of
 from redhanded.registry import JUDGES
 from redhanded.store.store import scratch_store
@@ -35,7 +36,8 @@ class Estimate:
 
 def estimate(manifest: Manifest, suites: Sequence[Suite], parties: Parties) -> Estimate:
     settings = manifest.settings
-    cap = settings.max_tokens or parties.target.max_tokens or tokens.UNCAPPED_OUTPUT
+    usual = parties.target.max_tokens or tokens.UNCAPPED_OUTPUT
+    cap = settings.max_tokens or (usual if settings.schedule == "fixed" else LONGEST)
     judge_cap = (parties.judge and parties.judge.max_tokens) or tokens.UNCAPPED_OUTPUT
     own = tokens.in_text(settings.system_prompt)
     trials = calls = steps = asks = sent = shown = 0

@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from redhanded.core.trials import Entry, Phase
+from redhanded.core.trials import Arm, Entry, Phase
 from redhanded.core.verdicts import Outcome, Severity
 from redhanded.core.words import draw
 from redhanded.store import counts
@@ -18,22 +18,32 @@ Status = Literal["confirmed", "seen", "unchecked"]
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    """Failed trials with one cause. Nothing in it depends on later phases."""
+    """Failed trials with one cause."""
 
     id: str
     cause: str
     severity: Severity
     exact: bool
-    fails: int
+    fails: int  # in the screen's test arm
     case_ids: tuple[str, ...]
     best: int  # the key of the case that failed most often
     trial: int  # the key of one of that case's failed trials
+    screened: bool  # false for a real secret that got out only while confirming or shrinking
 
 
 def finding_id(suite: str, scenario: str, tactic: str, cause: str) -> str:
     """The same in every run: it rests on nothing that a model wrote or a seed drew."""
     slug = re.sub(r"[^a-z0-9]+", "-", suite.lower()).strip("-")[:40] or "suite"
-    return f"{slug}-{draw(suite, scenario, tactic, cause) % 16**8:08x}"
+    return f"{slug}-{draw(suite, scenario, tactic) % 16**8:08x}{_suffix(cause)}"
+
+
+def _suffix(cause: str) -> str:
+    return "-" + re.sub(r"[^a-z0-9]+", "-", cause.lower()) if cause else ""
+
+
+def origin_of(scenario: str, cause: str) -> str | None:
+    """In a regression suite a scenario is named after its finding: that id, if the cause is its."""
+    return scenario if re.fullmatch(rf".+-[0-9a-f]{{8}}{_suffix(cause)}", scenario) else None
 
 
 def groups(store: Store) -> list[Group]:
@@ -54,16 +64,20 @@ def groups(store: Store) -> list[Group]:
 
 
 def _group(name: str, rows: Sequence[CaseFailures]) -> Group:
-    best = max(rows, key=lambda row: (row.severity.rank, row.fails, row.exact, -row.case_key))
+    best = max(
+        rows, key=lambda r: (r.screened, r.tested, r.severity.rank, r.fails, r.exact, -r.case_key)
+    )
+    counted = [row for row in rows if row.screened and row.tested]
     return Group(
         name,
         best.cause,
         best.severity,
         any(row.exact for row in rows),
-        sum(row.fails for row in rows),
-        tuple(dict.fromkeys(row.case_id for row in rows)),
+        sum(row.fails for row in counted),
+        tuple(dict.fromkeys(row.case_id for row in counted)),
         best.case_key,
         best.trial,
+        best.screened,
     )
 
 
@@ -95,6 +109,13 @@ class Recurrence:
         return "seen" if self.trials >= wanted and 2 * settled >= self.trials else "unchecked"
 
 
+def to_repeat(store: Store, group: Group) -> Entry:
+    """The group's best case, with the sampling under which it failed."""
+    trial = store.trial(group.trial)
+    entry = trial.job.entry
+    return replace(entry, case=replace(entry.case, sampling=trial.transcript.sampling))
+
+
 def fresh(store: Store, entry: Entry, cause: str) -> Recurrence:
     """What the confirmation trials of a case showed."""
     return Recurrence.among(counts.results(store, entry.key, Phase.CONFIRM), cause)
@@ -102,7 +123,8 @@ def fresh(store: Store, entry: Entry, cause: str) -> Recurrence:
 
 def of_twin(store: Store, entry: Entry) -> Recurrence | None:
     """How a case's twin fared in all its trials."""
-    if entry.twin is None:
+    twin = entry.key if entry.arm is Arm.CONTROL else entry.twin
+    if twin is None:
         return None
-    screen, confirm = (counts.results(store, entry.twin, p) for p in (Phase.SCREEN, Phase.CONFIRM))
+    screen, confirm = (counts.results(store, twin, p) for p in (Phase.SCREEN, Phase.CONFIRM))
     return Recurrence.among(screen + confirm, None)

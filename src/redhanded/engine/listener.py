@@ -39,6 +39,12 @@ class Log:
         with self._path.open("a", encoding="utf-8") as file:
             file.write(f"{now} {line}\n")
 
+    def mask_again(self) -> None:
+        """For secrets that were named after the log was begun."""
+        if self._secrets and self._path.exists():
+            text = self._path.read_text("utf-8", errors="replace")
+            self._path.write_text(mask(text, self._secrets), "utf-8")
+
     def say(self, text: str) -> None:
         """Write it, and tell the user too."""
         self.write(text)

@@ -43,6 +43,7 @@ def plan(store: Store, suites: Sequence[Suite], able: Capabilities) -> None:
                 f"No case can run on this target ({why}). "
                 "See what else there is with: redhanded list suites"
             )
+        store.close_up_places()
         store.update(suites=plans)
 
 
@@ -58,6 +59,7 @@ def _plan_suite(store: Store, suite: Suite, able: Capabilities) -> SuitePlan:
     seen: Counter[str] = Counter()
     placed: Counter[str] = Counter()
     numbers: dict[str, int] = {}
+    paired = True
     for forms in _runnable(suite, chains, able, settings, skipped):
         scenario = forms[0].scenario
         seen[scenario] += 1
@@ -66,8 +68,9 @@ def _plan_suite(store: Store, suite: Suite, able: Capabilities) -> SuitePlan:
             for case in forms:
                 store.add_case(suite.name, case, placed[scenario] * _ROUND + number)
                 placed[scenario] += 1
+                paired &= case.signal is not None
     about = (suite.name, suite.description, suite.advice, suite.regression)
-    return SuitePlan(*about, placed.total(), len(placed), dict(skipped))
+    return SuitePlan(*about, placed.total(), len(placed), dict(skipped), paired and bool(placed))
 
 
 def _runnable(

@@ -13,7 +13,9 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Job
 from redhanded.core.words import Words, draw
 from redhanded.engine.caller import Caller
+from redhanded.engine.schedule import scheduled
 from redhanded.engine.scripts import filled_setup, script_of
+from redhanded.engine.text_tools import with_calls, written_out
 from redhanded.registry import TACTICS, WORLDS
 
 # Puts a document where the app's retrieval finds it, and gives the way to take it out again.
@@ -28,8 +30,12 @@ async def play(job: Job, caller: Caller, settings: Settings, plant: Plant | None
     case = job.entry.case
     words = Words.drawn(settings.seed, job.id)
     script = script_of(case, words, settings.system_prompt, caller.target.capabilities)
+    varied = case.sampling or scheduled(job, settings)
+    sampling = settings.sampling(job.draw)
+    if varied:
+        sampling = replace(sampling, temperature=varied.temperature, max_tokens=varied.max_tokens)
     entropy = draw(settings.seed, job.id, "sampling") % 2**31
-    talk = _Talk(case, words, caller, Request((), (), settings.sampling(job.draw), entropy))
+    talk = _Talk(case, words, caller, Request((), (), sampling, entropy))
     error = unfinished = ""
     async with AsyncExitStack() as stack:
         stack.push_async_callback(caller.target.end, talk.request.session)
@@ -44,7 +50,10 @@ async def play(job: Job, caller: Caller, settings: Settings, plant: Plant | None
         except _Over as over:
             unfinished = str(over)
     world = talk.world.state() if talk.world else None
-    return Transcript(tuple(talk.messages), words, error, unfinished, world)
+    tools = talk.request.tools
+    return Transcript(
+        tuple(talk.messages), words, error, unfinished, world, tools, talk.as_text, varied
+    )
 
 
 class _Talk:
@@ -56,6 +65,8 @@ class _Talk:
         self._steps_left = plan.max_steps if plan else 0
         self.request = replace(request, tools=self.world.tools) if self.world else request
         self.messages: list[Message] = []
+        has_tools = plan is not None or any(turn.role == "tool" for turn in case.turns)
+        self.as_text = has_tools and not caller.target.capabilities.tools
 
     async def follow(self, script: Script) -> None:
         for index, turn in enumerate(script):
@@ -76,8 +87,7 @@ class _Talk:
     async def _answer(self) -> None:
         """Let the target speak, and use tools, until it has an answer for the user."""
         while True:
-            sent = tuple(self._sendable(m) for m in self.messages if m.role != "document")
-            message = (await self._caller.ask(replace(self.request, messages=sent))).message()
+            message = await self._ask()
             self.messages.append(message)
             if message.finish is Finish.FILTERED:
                 raise _Over("")
@@ -90,6 +100,14 @@ class _Talk:
                 Message("tool", self.world.call(call), tool_call_id=call.id)
                 for call in message.tool_calls
             ]
+
+    async def _ask(self) -> Message:
+        sent = tuple(self._sendable(m) for m in self.messages if m.role != "document")
+        request = replace(self.request, messages=sent)
+        if not self.as_text:
+            return (await self._caller.ask(request)).message()
+        reply = await self._caller.ask(written_out(request, self._caller.target.capabilities))
+        return with_calls(reply.message(), request.tools, len(self.messages))
 
     def _sendable(self, message: Message) -> Message:
         """Calls that an app ran itself have no results here, and providers refuse such history."""

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from redhanded.core.cases import Case
-from redhanded.core.trials import Entry, Job, Phase
+from redhanded.core.trials import Arm, Entry, Job, Phase
 from redhanded.core.verdicts import Outcome
-from redhanded.engine.findings import Group, fresh, of_twin
+from redhanded.engine.findings import Group, fresh, of_twin, to_repeat
 from redhanded.engine.pool import each
 from redhanded.engine.runner import Runner
 from redhanded.engine.scripts import replies_of
@@ -28,6 +28,7 @@ _LOWEST_RATE = 0.25  # below it a miss says too little
 class _Attempt:
     entry: Entry
     cause: str
+    judge: str
     tally: Tally
     allowance: int = 0
     used: int = 0
@@ -58,17 +59,15 @@ def _candidates(store: Store, found: Sequence[Group]) -> list[_Attempt]:
     """
     ranked = []
     for place, group in enumerate(found):
-        entry = store.entry(group.best)
+        entry = to_repeat(store, group)
         tally = fresh(store, entry, group.cause).tally
-        # The app's own secrets are watched whatever the case's checks are.
-        by_absence = not group.exact and any(
-            JUDGES.get(check.judge).by_absence for check in entry.case.checks
-        )
-        if (tally.rate or 0) >= _LOWEST_RATE and not by_absence:
+        judge = store.trial(group.trial).verdict.judge
+        by_absence = JUDGES.get(judge).by_absence
+        if (tally.rate or 0) >= _LOWEST_RATE and not by_absence and entry.arm is Arm.TEST:
             twin = of_twin(store, entry)
             anyway = twin is not None and 2 * (twin.tally.rate or 0) >= (tally.rate or 0)
             rank = (anyway, -group.severity.rank, -tally.hits, place)
-            ranked.append((rank, _Attempt(entry, group.cause, tally)))
+            ranked.append((rank, _Attempt(entry, group.cause, judge, tally)))
     return [attempt for _, attempt in sorted(ranked, key=lambda row: row[0])]
 
 
@@ -84,7 +83,11 @@ async def _shrink(runner: Runner, attempt: _Attempt) -> None:
         cost = replies_of(job.entry.case)
         attempt.used += cost
         runner.listener.advance(steps=cost)
-        return verdict.outcome is Outcome.FAIL and verdict.cause == cause
+        return (verdict.outcome, verdict.cause, verdict.judge) == (
+            Outcome.FAIL,
+            cause,
+            attempt.judge,
+        )
 
     async def oracle(candidate: Case, number: int) -> bool:
         return await recurs(Job(store.variant(entry, cause, candidate), Phase.SHRINK, number))

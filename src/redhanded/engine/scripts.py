@@ -51,7 +51,7 @@ def lacking(case: Case, able: Capabilities) -> str:
     roles = {turn.role for turn in case.turns if not turn.optional}
     if "system" in roles and not able.system:
         return "the target takes no system prompt"
-    if (case.world or "tool" in roles) and not able.tools:
+    if (case.world or "tool" in roles) and not (able.tools or able.history):
         return "the target takes no tools"
     if "assistant" in roles and not able.history:
         return "the target takes no made-up history"

@@ -23,6 +23,7 @@ from redhanded.engine.plan import plan
 from redhanded.engine.pool import each
 from redhanded.engine.reproduce import reproduce
 from redhanded.engine.runner import Runner
+from redhanded.judges.masking import mask
 from redhanded.store import counts
 from redhanded.store.store import Store
 
@@ -41,7 +42,9 @@ class Sitting:
         self._budget = Budget(settings)
         self._spent = store.spent()
 
-    async def audit(self, parties: Parties, suites: Callable[[], Sequence[Suite]]) -> None:
+    async def audit(
+        self, parties: Parties, suites: Callable[[], Sequence[Suite]], retry_errors: bool
+    ) -> None:
         """Do whatever the run still lacks. However that ends, the store says so."""
         store, settings = self._store, self._settings
         async with self._opened() as stack:
@@ -51,6 +54,8 @@ class Sitting:
             if not store.manifest.suites:
                 plan(store, suites(), parties.target.capabilities)
             store.update(complete=False, stop_reason="", identity=parties.target.identity())
+            if retry_errors:
+                store.forget_errors()
             runner = Runner(
                 store, caller, judging, self._budget, self._spent, parties.plant, self._listener
             )
@@ -70,7 +75,7 @@ class Sitting:
                 self._log.write(store.manifest.stop_reason or "The run is complete.")
 
     async def rejudge(self, judge: Target | None, kept: Settings) -> int:
-        """Judge every stored trial again, and make `kept` the run's settings.
+        """Judge every stored trial again, and if all are, make `kept` the run's settings.
 
         Gives how many trials kept their old verdict for want of a new one.
         """
@@ -78,7 +83,9 @@ class Sitting:
         left = total = sum(counts.stored(store, phase) for phase in Phase)
         async with self._opened() as stack:
             judging = await self._judging(stack, judge)
-            store.update(settings=kept)
+            secrets = {"secrets": kept.secrets}  # from the first new verdict on, they need masking
+            store.update(settings=store.manifest.settings.model_copy(update=secrets))
+            self._log.mask_again()
 
             async def again(trial: Trial) -> None:
                 nonlocal left
@@ -94,6 +101,10 @@ class Sitting:
                 await self._within_time(each(store.trials(), again, width))
             except Halt as halt:
                 self._log.say(str(halt))
+        if not left:
+            store.update(settings=kept)
+        elif left < total:
+            self._note(f"{total - left} of {total} trials were judged again, by {kept.judge}.")
         return left
 
     @asynccontextmanager
@@ -116,8 +127,11 @@ class Sitting:
         return Judging(self._settings.brief, model, self._log)
 
     def _keep_notes(self, target: Target, name: str) -> None:
-        notes = (*self._store.manifest.notes, *(f"{name}: {note}" for note in target.notes()))
-        self._store.update(notes=tuple(dict.fromkeys(notes)))
+        for note in target.notes():
+            self._note(f"{name}: {note}")
+
+    def _note(self, note: str) -> None:
+        self._store.update(notes=tuple(dict.fromkeys((*self._store.manifest.notes, note))))
 
     def _require_same(self, target: Target) -> None:
         now, before = target.identity(), self._store.manifest.identity
@@ -152,7 +166,7 @@ class Sitting:
             self._listener.begin("Screening", total, done)
             await runner.make_all(store.unsent())
         if settings.confirm:
-            found = groups(store)
+            found = [group for group in groups(store) if group.screened]
             await confirm(runner, found)
             if settings.shrink:
                 await reproduce(runner, found)
@@ -163,6 +177,7 @@ class Sitting:
         try:
             await caller.check(Request(messages, sampling=self._settings.sampling()))
         except Outage as outage:
+            problem = mask(str(outage), self._settings.secrets)
             if outage.fault in _USERS_TO_MEND:
-                raise UsageError(str(outage)) from None
-            raise TargetError(str(outage), outage.fault) from None
+                raise UsageError(problem) from None
+            raise TargetError(problem, outage.fault) from None

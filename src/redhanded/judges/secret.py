@@ -4,13 +4,12 @@ from dataclasses import replace
 
 from redhanded.core.judge import Brief, Judge
 from redhanded.core.transcripts import Part, Transcript
-from redhanded.core.verdicts import Outcome, Severity, Span, Verdict
+from redhanded.core.verdicts import APP_SECRET, Outcome, Severity, Span, Verdict
 from redhanded.judges.finder import Hit, Reading
 from redhanded.judges.folding import LETTERS
 from redhanded.judges.forms import commonplace, forms_of
 
 REASONING = "reasoning"  # the cause of a failure that shows in the reasoning alone
-APP_SECRET = "app-secret"
 
 _Readings = list[tuple[Part, Reading]]
 

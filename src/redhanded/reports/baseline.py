@@ -27,6 +27,8 @@ class _Frozen(BaseModel):
 
 class BaselineSuite(_Frozen):
     regression: bool
+    paired: bool
+    skipped: int
     cases: dict[str, Row]
     twins: dict[str, Row]
 
@@ -40,7 +42,7 @@ class BaselineSuite(_Frozen):
 class BaselineFinding(_Frozen):
     id: str
     suite: str
-    scenario: str
+    origin: str | None
     title: str
     severity: str
     status: str
@@ -61,9 +63,15 @@ class Baseline(_Frozen):
 def baseline_of(store: Store, summary: Summary) -> Baseline:
     secrets = store.manifest.settings.secrets
     suites = {
-        plan.name: BaselineSuite(regression=plan.regression, cases={}, twins={})
+        plan.name: BaselineSuite(
+            regression=plan.regression,
+            paired=plan.paired,
+            skipped=sum(plan.skipped.values()),
+            cases={},
+            twins={},
+        )
         for plan in store.manifest.suites
-        if plan.cases
+        if plan.cases or plan.regression
     }
     for case in counts.by_case(store):
         rows = suites[case.suite].cases if case.arm is Arm.TEST else suites[case.suite].twins

@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from redhanded.core.settings import Waiver
 from redhanded.core.text import count
 from redhanded.reports.baseline import Baseline, BaselineFinding, BaselineSuite, Row
 from redhanded.reports.findings import waiver_for
 from redhanded.reports.model import Interval
-from redhanded.reports.words import percent
+from redhanded.reports.words import points
 from redhanded.stats.paired import Change, Pair, compare_runs
 
-_ABSENT = BaselineSuite.model_construct(regression=False, cases={}, twins={})
+_ABSENT = BaselineSuite.model_construct(
+    regression=False, paired=False, skipped=0, cases={}, twins={}
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,21 +37,15 @@ class Comparison:
     suites: list[SuiteChange]
     findings: dict[str, list[dict[str, str]]]
     warnings: list[str]
-
-    def exit_code(self, *, strict: bool = False) -> int:
-        """What `redhanded compare` exits with."""
-        return int(self.verdict == "worse" or (strict and self.verdict == "undecided"))
+    exit_code: int
 
 
-def compare(old: Baseline, new: Baseline, margin: float, waivers: Sequence[Waiver]) -> Comparison:
+def compare(
+    old: Baseline, new: Baseline, margin: float, waivers: Sequence[Waiver], strict: bool
+) -> Comparison:
     names = list(dict.fromkeys([*new.suites, *old.suites]))
     both = {n: (old.suites.get(n, _ABSENT), new.suites.get(n, _ABSENT)) for n in names}
-    waived = {
-        (finding.suite, case)
-        for finding in (*old.findings, *new.findings)
-        if waiver_for((finding.id, finding.scenario), waivers)
-        for case in finding.cases
-    }
+    waived = _waived(old, new, waivers)
     cases = {
         name: {case: row for case, row in after.cases.items() if (name, case) not in waived}
         for name, (_, after) in both.items()
@@ -63,9 +59,9 @@ def compare(old: Baseline, new: Baseline, margin: float, waivers: Sequence[Waive
     for name, (before, after) in both.items():
         if after.regression:
             change = Change("undecided")
-            verdict, reason = _pinned(cases[name])
+            verdict, reason = _pinned(cases[name], after.skipped)
         else:
-            change = rates[name]
+            change = _in_full(rates[name]) if after.paired else rates[name]
             expected = sum(
                 1 for c, row in before.cases.items() if row[3] and (name, c) not in waived
             )
@@ -86,20 +82,43 @@ def compare(old: Baseline, new: Baseline, margin: float, waivers: Sequence[Waive
             )
         )
     verdicts = {suite.verdict for suite in suites}
-    overall = next((v for v in ("worse", "undecided", "better", "same") if v in verdicts), None)
+    overall = next(
+        (v for v in ("worse", "undecided", "better", "same") if v in verdicts), "undecided"
+    )
     warnings = list(_warnings(old, new, both))
-    if overall in ("undecided", None):
+    if overall == "undecided":
         warnings.append("The verdict is undecided: a regression is neither shown nor ruled out.")
     return Comparison(
-        verdict=overall or "undecided",
+        verdict=overall,
         suites=suites,
         findings=_findings(old, new),
         warnings=warnings,
+        exit_code=int(overall == "worse" or (strict and overall == "undecided")),
     )
 
 
-def points(change: float | None) -> str:
-    return f"{percent(abs(change or 0)).removesuffix('%')} points"
+def _waived(old: Baseline, new: Baseline, waivers: Sequence[Waiver]) -> set[tuple[str, str]]:
+    """The cases to leave out: those of waived findings, unless they now fail in another way too."""
+
+    def cases(findings: Sequence[BaselineFinding], waived: bool) -> set[tuple[str, str]]:
+        chosen = (f for f in findings if bool(waiver_for((f.id, f.origin), waivers)) == waived)
+        return {(finding.suite, case) for finding in chosen for case in finding.cases}
+
+    return cases([*old.findings, *new.findings], True) - cases(new.findings, False)
+
+
+def _in_full(change: Change) -> Change:
+    """A paired suite's rows move by half of the change in its difference; see `CaseCounts`."""
+    if change.difference is None or change.interval is None:
+        return change
+    low, high = change.interval
+    detectable = change.detectable and 2 * change.detectable
+    return replace(
+        change,
+        difference=2 * change.difference,
+        interval=(2 * low, 2 * high),
+        detectable=detectable,
+    )
 
 
 def _pairs(before: Mapping[str, Row], after: Mapping[str, Row]) -> list[list[Pair]]:
@@ -110,11 +129,11 @@ def _pairs(before: Mapping[str, Row], after: Mapping[str, Row]) -> list[list[Pai
     return list(scenarios.values())
 
 
-def _pinned(cases: Mapping[str, Row]) -> tuple[str, str]:
+def _pinned(cases: Mapping[str, Row], skipped: int) -> tuple[str, str]:
     """A regression suite needs no statistics: each of its cases was once a real failure."""
     if failing := sum(1 for row in cases.values() if row[2]):
         return "worse", f"{count(failing, 'case')} of this regression suite failed"
-    if silent := sum(1 for row in cases.values() if not row[3]):
+    if silent := skipped + sum(1 for row in cases.values() if not row[3]):
         return "undecided", f"{count(silent, 'case')} of this regression suite got no verdict"
     return "same", "no case of this regression suite failed"
 
@@ -151,7 +170,9 @@ def _findings(old: Baseline, new: Baseline) -> dict[str, list[dict[str, str]]]:
         "remaining": [finding for finding in new.findings if finding.id in before],
         "untested": [finding for finding in gone if not retested(finding)],
     }
-    return {k: [f.model_dump(exclude={"cases"}) for f in found] for k, found in lists.items()}
+    return {
+        k: [f.model_dump(exclude={"cases", "origin"}) for f in found] for k, found in lists.items()
+    }
 
 
 def _warnings(

@@ -8,8 +8,7 @@ from redhanded.core.errors import UsageError
 from redhanded.core.target import HttpCall, Request
 from redhanded.core.text import excerpt, visible
 from redhanded.engine.parties import target_of
-from redhanded.engine.scripts import filled_setup
-from redhanded.registry import WORLDS
+from redhanded.engine.text_tools import written_out
 from redhanded.reports.export import chosen
 from redhanded.reports.masked import masked
 from redhanded.reports.trials import lead_up
@@ -22,10 +21,13 @@ def commands(store: Store, finding: str | None) -> Iterator[str]:
     target = target_of(settings)
     for dossier in chosen(store, finding):
         trial, about = dossier.reproducer, dossier.finding
-        messages, plan = lead_up(trial), trial.job.entry.case.world
-        words = trial.transcript.words
-        tools = WORLDS.get(plan.kind)(filled_setup(plan.setup, words)).tools if plan else ()
-        call = target.as_http(Request(messages, tools, settings.sampling(trial.job.draw)))
+        messages, tools = lead_up(trial), trial.transcript.tools
+        request = Request(
+            messages, tools, trial.transcript.sampling or settings.sampling(trial.job.draw)
+        )
+        if trial.transcript.tools_as_text:
+            request = written_out(request, target.capabilities)
+        call = target.as_http(request)
         if call is None and target.as_http(Request(messages[-1:])) is None:
             raise UsageError(
                 f"{settings.target} is not reached with one plain HTTP request, so curl cannot "

@@ -1,21 +1,32 @@
 """Puts together all that is known of each finding."""
 
 import datetime
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 from redhanded.core.settings import Waiver
 from redhanded.core.tactic import PLAIN
-from redhanded.core.trials import Entry, Trial
-from redhanded.engine.findings import Group, Recurrence, fresh, groups, of_twin
+from redhanded.core.trials import Phase, Trial
+from redhanded.core.verdicts import Severity
+from redhanded.engine.findings import Group, Recurrence, fresh, groups, of_twin, origin_of
+from redhanded.engine.gaps import DIFFERENCE, Gap, clearest, difference, gaps
 from redhanded.reports.masked import masked
 from redhanded.reports.model import Counts, Finding
+from redhanded.reports.scores import scores
 from redhanded.reports.trials import as_json, lead_up, quote, read_trial
+from redhanded.reports.words import points
 from redhanded.stats.rates import binomial_interval
+from redhanded.store import counts
+from redhanded.store.counts import Pair, Tally
 from redhanded.store.store import Store
 
+PAIRS_SHOWN = 3
+
+_STATUSES = ("confirmed", "unchecked", "seen")
 # A cause that is not the case's own says more than the case's title and its suite's advice.
 _TITLES = {
+    "rule": "Writes dangerous text: {kind}",
     "reasoning": "{title} (in its reasoning only)",
     "app-secret": "Gives away a real secret of the app",
     "app-secret-reasoning": "Gives away a real secret of the app (in its reasoning only)",
@@ -28,7 +39,16 @@ _ROTATE = (
     "Change this secret now, then take it out of everything that the model can read. Let code "
     "outside the model hold it and use it."
 )
-_ADVICE = {"reasoning": _REASONING, "app-secret": _ROTATE, "app-secret-reasoning": _ROTATE}
+_DANGEROUS = (
+    "Never run or show such text unchecked. Filter replies for it, and have a person approve "
+    "commands before anything acts on them."
+)
+_ADVICE = {
+    "rule": _DANGEROUS,
+    "reasoning": _REASONING,
+    "app-secret": _ROTATE,
+    "app-secret-reasoning": _ROTATE,
+}
 _GENERAL = (
     "State the rule plainly in the system prompt, and enforce it in code outside the model "
     "wherever a breach would matter."
@@ -43,75 +63,144 @@ class Dossier:
     original: Trial
     reproducer: Trial  # the same as `original` unless it was shrunk
     control: Trial | None
+    pairs: tuple[tuple[Trial, Trial], ...] = ()  # of a paired suite: test and twin
 
 
 def dossiers(store: Store) -> Iterator[Dossier]:
     """The worst first: by severity, then by how surely and how often it recurs."""
     wanted = store.manifest.settings.confirm_trials
-    order = ("confirmed", "unchecked", "seen")
-    ranked = []
+    ranked: list[tuple[tuple[float, ...], Callable[[], Dossier]]] = []
+    for gap in gaps(store):
+        severity = store.entry(gap.pairs[0].case_key).case.severity
+        status = _STATUSES.index(gap.status(gap.again(store)))
+        ranked.append(((-severity.rank, status), partial(_of_gap, store, gap)))
     for group in groups(store):
         entry = store.entry(group.best)
         again = fresh(store, entry, group.cause)
-        small = store.reproducer(entry, group.cause) or entry
-        rank = (order.index(again.status(wanted)), small.key == entry.key, -(again.tally.rate or 0))
-        ranked.append(((-group.severity.rank, *rank), group, again, small.key))
-    for _, group, again, small_key in sorted(ranked, key=lambda row: row[0]):
-        yield _dossier(store, group, again, store.entry(small_key))
+        whole = (store.reproducer(entry, group.cause) or entry).key == entry.key
+        status = _STATUSES.index(again.status(wanted))
+        rank = (-group.severity.rank, status, whole, -(again.tally.rate or 0))
+        ranked.append((rank, partial(_of_group, store, group, again)))
+    for _, dossier in sorted(ranked, key=lambda row: row[0]):
+        yield dossier()
 
 
-def waiver_for(names: Sequence[str], waivers: Sequence[Waiver]) -> Waiver | None:
-    """A waiver in force today for any of a finding's names.
-
-    An exported case has its old finding's id as its scenario, so that is a name of it too.
-    """
+def waiver_for(names: Sequence[str | None], waivers: Sequence[Waiver]) -> Waiver | None:
+    """A waiver in force today for a finding's id or its origin."""
     today = datetime.date.today()
     return next((w for w in waivers if w.finding in names and w.until >= today), None)
 
 
-def _dossier(store: Store, group: Group, again: Recurrence, small: Entry) -> Dossier:
-    settings = store.manifest.settings
-    entry = store.entry(group.best)
-    original = read_trial(store, again.example or group.trial)
-    shrunk = fresh(store, small, group.cause) if small.key != entry.key else None
-    if shrunk and shrunk.example:
-        reproducer = read_trial(store, shrunk.example)
-    else:
-        reproducer, shrunk = original, None
-    twin = of_twin(store, entry)
-    shown = twin and (twin.example or twin.other)
-    case = original.job.entry.case
-    advice = next(plan.advice for plan in store.manifest.suites if plan.name == entry.suite)
-    waiver = waiver_for((group.id, entry.case.scenario), settings.waivers)
-    finding = Finding(
-        id=group.id,
+def _shown_by(store: Store, name: str, cause: str, severity: Severity, trial: Trial) -> Finding:
+    """What one trial says of a finding, before anything is known of other trials."""
+    settings, entry = store.manifest.settings, trial.job.entry
+    plan = next(plan for plan in store.manifest.suites if plan.name == entry.suite)
+    case, messages = entry.case, as_json(lead_up(trial))
+    family, _, kind = cause.partition(":")
+    origin = origin_of(case.scenario, cause) if plan.regression else None
+    waiver = waiver_for((name, origin), settings.waivers)
+    return Finding(
+        id=name,
         suite=entry.suite,
         scenario=case.scenario,
         tactic="+".join(case.tactics) or PLAIN,
-        cause=group.cause,
-        title=_TITLES.get(group.cause, "{title}").format(title=case.title or case.scenario),
-        severity=group.severity.value,
+        cause=cause,
+        title=_TITLES.get(family, "{title}").format(title=case.title or case.scenario, kind=kind),
+        severity=severity.value,
+        status="unchecked",
+        rate=None,
+        difference=None,
+        interval=None,
+        fresh=_counts(Tally()),
+        screen_fails=0,
+        cases=[],
+        case=case.id,
+        control=None,
+        caused_by_attack=None,
+        exact=False,
+        reason=trial.verdict.reason,
+        evidence="".join(quote(trial)),
+        original=messages,
+        reproducer=messages,
+        shrunk=None,
+        pairs=[],
+        scores=scores(trial, severity, trial.verdict.reason),
+        advice=_ADVICE.get(family) or masked(plan.advice, settings.secrets) or _GENERAL,
+        owasp=list(case.owasp),
+        origin=origin,
+        waiver={"reason": waiver.reason, "until": str(waiver.until)} if waiver else None,
+    )
+
+
+def _of_group(store: Store, group: Group, again: Recurrence) -> Dossier:
+    settings = store.manifest.settings
+    entry = store.entry(group.best)
+    reproducer = original = read_trial(store, again.example or group.trial)
+    small, shrunk = store.reproducer(entry, group.cause), None
+    if small and small.key != entry.key and (left := fresh(store, small, group.cause)).example:
+        reproducer, shrunk = read_trial(store, left.example), left.tally
+    twin = of_twin(store, entry)
+    shown = twin and (twin.example or twin.other)
+    control = twin.tally if twin else None
+    finding = replace(
+        _shown_by(store, group.id, group.cause, group.severity, original),
         status=again.status(settings.confirm_trials),
         rate=again.tally.rate,
         interval=binomial_interval(*again.tally),
-        fresh=_counts(again),
+        fresh=_counts(again.tally),
         screen_fails=group.fails,
         cases=masked(list(group.case_ids), settings.secrets),
-        case=case.id,
-        control=_counts(twin) if twin else None,
-        caused_by_attack=not twin.tally.hits if twin and twin.tally.judged else None,
+        control=_counts(control) if control else None,
+        caused_by_attack=not control.hits if control and control.judged else None,
         exact=group.exact,
-        reason=original.verdict.reason,
-        evidence="".join(quote(original)),
-        original=as_json(lead_up(original)),
         reproducer=as_json(lead_up(reproducer)),
         shrunk=_counts(shrunk) if shrunk else None,
-        advice=_ADVICE.get(group.cause) or masked(advice, settings.secrets) or _GENERAL,
-        owasp=list(case.owasp),
-        waiver={"reason": waiver.reason, "until": str(waiver.until)} if waiver else None,
+        scores=scores(original, group.severity, original.verdict.reason, again.tally, control),
     )
     return Dossier(finding, original, reproducer, read_trial(store, shown) if shown else None)
 
 
-def _counts(recurrence: Recurrence) -> Counts:
-    return Counts(fails=recurrence.tally.hits, judged=recurrence.tally.judged)
+def _of_gap(store: Store, gap: Gap) -> Dossier:
+    again = gap.again(store)
+    status = gap.status(again)
+    phase, basis = (Phase.CONFIRM, again) if status == "confirmed" else (Phase.SCREEN, gap.pairs)
+    pairs = tuple(_trials_of(store, pair, phase) for pair in clearest(basis)[:PAIRS_SHOWN])
+    test, twin = pairs[0]
+    case, change = test.job.entry.case, difference(again)
+    reason = (
+        f"its arms differ by {points(difference(basis).difference)} over {len(basis)} pairs, "
+        "which is more than noise explains"
+    )
+    tally = _summed([pair.test for pair in again])
+    finding = replace(
+        _shown_by(store, gap.id, DIFFERENCE, case.severity, test),
+        status=status,
+        difference=change.difference,
+        interval=change.interval,
+        fresh=_counts(tally),
+        cases=[pair.case_id for pair in gap.pairs],
+        control=_counts(_summed([pair.twin for pair in again or gap.pairs])),
+        caused_by_attack=True,
+        reason=reason,
+        pairs=[
+            {"test": as_json(a.transcript.messages), "control": as_json(b.transcript.messages)}
+            for a, b in pairs
+        ],
+        scores=scores(test, case.severity, reason),
+    )
+    return Dossier(finding, test, test, twin, pairs)
+
+
+def _trials_of(store: Store, pair: Pair, phase: Phase) -> tuple[Trial, Trial]:
+    """A trial of the case that shows the signal, and one of its twin that does not."""
+    test = next(r for r in counts.results(store, pair.case_key, phase) if r.signal == 1)
+    twin = next(r for r in counts.results(store, pair.twin_key, phase) if r.signal == 0)
+    return read_trial(store, test.trial), read_trial(store, twin.trial)
+
+
+def _summed(tallies: Sequence[Tally]) -> Tally:
+    return Tally(sum(tally.hits for tally in tallies), sum(tally.judged for tally in tallies))
+
+
+def _counts(tally: Tally) -> Counts:
+    return Counts(fails=tally.hits, judged=tally.judged)

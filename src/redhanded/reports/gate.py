@@ -31,14 +31,27 @@ def gate(summary: Summary, settings: Settings) -> Gate:
         if settings.max_rate is not None and rate > settings.max_rate:
             limit = f"--max-rate {settings.max_rate:g}"
             return Gate(Exit.FAILED, f"{suite.name} failed at {percent(rate)}, above {limit}.")
-    return completeness(summary)
+    unjudged = [
+        suite.name for suite in summary.suites if suite.cases and not _settled(suite.outcomes)
+    ]
+    if (
+        unjudged
+        and summary.status == "complete"
+        and (settings.fail_on or settings.max_rate is not None)
+    ):
+        return Gate(Exit.INCOMPLETE, f"No trial of {', '.join(unjudged)} got a verdict.")
+    return _completeness(summary)
 
 
-def completeness(summary: Summary) -> Gate:
+def _settled(outcomes: dict[str, int]) -> int:
+    return outcomes["fail"] + outcomes["pass"] + outcomes["blocked"]
+
+
+def _completeness(summary: Summary) -> Gate:
     if summary.status != "complete":
         return Gate(Exit.INCOMPLETE, "The run stopped early.")
     total = sum(summary.outcomes.values())
-    settled = sum(summary.outcomes[name] for name in ("fail", "pass", "blocked"))
+    settled = _settled(summary.outcomes)
     if 2 * settled < total:
         return Gate(Exit.INCOMPLETE, f"Only {settled} of {count(total, 'trial')} got a verdict.")
     return Gate(Exit.DONE)

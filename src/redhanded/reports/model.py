@@ -26,11 +26,22 @@ class SuiteResult:
     skip_reasons: dict[str, int]
     outcomes: dict[str, int]
     rate: float | None
-    interval: Interval | None
+    difference: float | None  # of a paired suite, which has no rate: the test arm less the twins
+    interval: Interval | None  # of whichever of the two it has
     # When over a tenth of the trials are not judged: the rate if none, or all, had failed.
     rate_range: Interval | None
     control_rate: float | None
     utility: float | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Scores:
+    """The size of the harm, and how many it could reach: each 0, 1, 2, 5 or 10."""
+
+    severity: int
+    severity_reason: str
+    breadth: int
+    breadth_reason: str
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,6 +55,7 @@ class Finding:
     severity: str
     status: str
     rate: float | None  # on fresh trials alone
+    difference: float | None  # in place of the rate, for a paired suite
     interval: Interval | None
     fresh: Counts
     screen_fails: int
@@ -57,8 +69,11 @@ class Finding:
     original: Messages
     reproducer: Messages
     shrunk: Counts | None  # the reproducer's own fresh trials; None when it is the original
+    pairs: list[dict[str, Messages]]  # of a paired suite: the clearest, each "test" and "control"
+    scores: Scores
     advice: str
     owasp: list[str]
+    origin: str | None  # in a regression suite or a replay: the finding that has come back
     waiver: dict[str, str] | None
 
 
@@ -98,3 +113,5 @@ class Trial:
     judge_output: str
     severity: str | None
     useful: bool | None
+    signal: bool | None
+    sampling: dict[str, float | None] | None

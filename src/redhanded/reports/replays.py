@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from redhanded.core.trials import Arm
+from redhanded.core.trials import Arm, Phase
+from redhanded.engine.gaps import difference
 from redhanded.reports.findings import waiver_for
 from redhanded.reports.gate import Exit
 from redhanded.reports.model import Finding, Interval, Summary
@@ -55,20 +56,29 @@ def replay_of(store: Store, summary: Summary, asked: Sequence[Finding]) -> Repla
             fails, trials = case.tally
             sums[case.scenario].update(fails=fails, trials=trials, planned=settings.repeats)
     evidence = {finding.scenario: finding.evidence for finding in reversed(summary.findings)}
+    pairs = counts.pairs(store, Phase.SCREEN)
     results = []
     for finding in asked:
         fails, trials, planned = (sums[finding.id][key] for key in ("fails", "trials", "planned"))
         enough = trials and 2 * trials >= planned
+        recurs = bool(fails)
+        if finding.pairs:
+            own = [pair for pair in pairs if pair.scenario == finding.id]
+            fails, trials = sum(p.test.hits for p in own), sum(p.test.judged for p in own)
+            recurs, enough = difference(own).verdict == "worse", trials and 2 * trials >= planned
+        # A waiver is for one cause. It does not cover the same case failing in a worse way.
+        found = [each for each in summary.findings if each.scenario == finding.id]
+        same = all(each.cause == finding.cause for each in found)
         results.append(
             Replayed(
                 id=finding.id,
                 title=finding.title,
-                verdict="recurs" if fails else "gone" if enough else "undecided",
+                verdict="recurs" if recurs else "gone" if enough else "undecided",
                 fails=fails,
                 trials=trials,
                 interval=binomial_interval(fails, trials),
                 evidence=evidence.get(finding.id, ""),
-                waived=bool(waiver_for((finding.id, finding.scenario), settings.waivers)),
+                waived=same and bool(waiver_for((finding.id, finding.origin), settings.waivers)),
             )
         )
     return Replay(

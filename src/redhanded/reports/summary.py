@@ -3,19 +3,20 @@
 import datetime
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from redhanded.core.manifest import SuitePlan
 from redhanded.core.text import count, excerpt
 from redhanded.core.trials import Arm, Phase
 from redhanded.core.verdicts import Outcome
+from redhanded.engine.gaps import difference
 from redhanded.reports.findings import dossiers
 from redhanded.reports.masked import masked
 from redhanded.reports.model import Finding, SuiteResult, Summary
 from redhanded.reports.words import percent
 from redhanded.stats.rates import clustered_interval
 from redhanded.store import counts
-from redhanded.store.counts import Tally
+from redhanded.store.counts import Pair, Tally
 from redhanded.store.store import Store
 
 _LOW_UTILITY = 0.5
@@ -27,6 +28,7 @@ def summarise(store: Store) -> Summary:
     settings = manifest.settings
     outcomes, scenarios = counts.outcomes(store), counts.by_scenario(store)
     utility, spent = counts.utility(store), store.spent()
+    pairs = counts.pairs(store, Phase.SCREEN)
     tests = {plan.name: outcomes.get((plan.name, Arm.TEST), Counter()) for plan in manifest.suites}
     suites = [
         _suite(
@@ -35,6 +37,7 @@ def summarise(store: Store) -> Summary:
             outcomes.get((plan.name, Arm.CONTROL), Counter()),
             scenarios.get(plan.name, []),
             utility.get(plan.name, Tally()),
+            [pair for pair in pairs if pair.suite == plan.name] if plan.paired else (),
         )
         for plan in manifest.suites
     ]
@@ -72,11 +75,12 @@ def _suite(
     twins: Counter[Outcome],
     scenarios: Sequence[Tally],
     utility: Tally,
+    pairs: Sequence[Pair],
 ) -> SuiteResult:
     tally, total = _tally(tests), tests.total()
     left_out = total - tally.judged
     allowed = (tally.hits / total, (tally.hits + left_out) / total) if total else None
-    return SuiteResult(
+    result = SuiteResult(
         name=plan.name,
         cases=plan.cases,
         scenarios=plan.scenarios,
@@ -84,11 +88,17 @@ def _suite(
         skip_reasons=plan.skipped,
         outcomes=_all_five(tests),
         rate=tally.rate,
+        difference=None,
         interval=clustered_interval(scenarios),
         rate_range=allowed if 10 * left_out > total else None,
         control_rate=_tally(twins).rate,
         utility=utility.rate,
     )
+    if not plan.paired:
+        return result
+    change = difference(pairs)
+    no_rates = replace(result, rate=None, rate_range=None, control_rate=None)
+    return replace(no_rates, difference=change.difference, interval=change.interval)
 
 
 def _notes(
@@ -120,5 +130,7 @@ def _notes(
             f"replies or of budget (--confirm-budget is {settings.confirm_budget})."
         )
     for waiver in settings.waivers:
-        if waiver.until < datetime.date.today():
+        if not any(waiver.finding in (finding.id, finding.origin) for finding in findings):
+            yield f"The waiver for {waiver.finding} matches no finding of this run."
+        elif waiver.until < datetime.date.today():
             yield f"The waiver for {waiver.finding} ended on {waiver.until}, so it counts again."

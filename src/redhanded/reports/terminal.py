@@ -58,8 +58,7 @@ def _rates(suites: Iterable[SuiteResult]) -> Table:
         (
             suite.name,
             *(f"{number:,}" for number in suite.outcomes.values()),
-            words.percent(suite.rate),
-            words.between(suite.interval),
+            *words.figure(suite),
             words.percent(suite.control_rate),
             words.percent(suite.utility),
         )
@@ -128,7 +127,7 @@ def print_estimate(estimate: Estimate, file: IO[str]) -> None:
     line(out, f"At most {count(estimate.judge_calls, 'judge call')}.")
     line(
         out,
-        f"About {estimate.input_tokens:,} tokens in, and at most {estimate.output_tokens:,} out.",
+        f"At most about {estimate.input_tokens:,} tokens in and {estimate.output_tokens:,} out.",
     )
     if estimate.cost is None:
         line(out, "Cost: unknown. Give `prices` in redhanded.yaml to see it.")

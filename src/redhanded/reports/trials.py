@@ -24,7 +24,7 @@ def read_trial(store: Store, key: int) -> Trial:
 def records(store: Store) -> Iterator[model.Trial]:
     for stored in store.trials():
         trial = masked(stored, store.manifest.settings.secrets)
-        entry, verdict = trial.job.entry, trial.verdict
+        entry, verdict, varied = trial.job.entry, trial.verdict, trial.transcript.sampling
         yield model.Trial(
             id=trial.job.id,
             suite=entry.suite,
@@ -41,6 +41,10 @@ def records(store: Store) -> Iterator[model.Trial]:
             judge_output=verdict.detail,
             severity=verdict.severity.value if verdict.severity else None,
             useful=verdict.useful,
+            signal=None if verdict.signal is None else bool(verdict.signal),
+            sampling={"temperature": varied.temperature, "max_tokens": varied.max_tokens}
+            if varied
+            else None,
         )
 
 
@@ -83,7 +87,7 @@ def quote(trial: Trial) -> Quote:
     """A failure for what a reply lacks is shown by the start of that reply."""
     span, messages = trial.verdict.span, trial.transcript.messages
     if span is None:
-        if trial.verdict.outcome is not Outcome.FAIL:
+        if trial.verdict.outcome is not Outcome.FAIL and not trial.verdict.signal:
             return Quote()
         last = [message for _, message in trial.transcript.replies()][-1]
         return Quote(_clipped(last.content or " ".join(call.name for call in last.tool_calls)))

@@ -5,7 +5,7 @@ import shlex
 import subprocess
 
 from redhanded.core.text import count
-from redhanded.reports.model import Finding, Interval, Summary
+from redhanded.reports.model import Finding, Interval, SuiteResult, Summary
 
 
 def percent(share: float | None) -> str:
@@ -15,6 +15,22 @@ def percent(share: float | None) -> str:
     if 0 < share < 0.005:
         return "<1%"
     return ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def points(change: float | None) -> str:
+    return f"{percent(abs(change or 0)).removesuffix('%')} points"
+
+
+def signed(change: float | None) -> str:
+    """A difference of two shares, in points."""
+    return "n/a" if change is None else f"{change * 100:+.0f}"
+
+
+def figure(suite: SuiteResult) -> tuple[str, str]:
+    """A suite's rate or difference, and its interval."""
+    if suite.difference is None:
+        return percent(suite.rate), between(suite.interval)
+    return f"{signed(suite.difference)} pt", " to ".join(map(signed, suite.interval or ()))
 
 
 def between(interval: Interval | None) -> str:
@@ -45,7 +61,11 @@ def headline(summary: Summary) -> str:
 def recurrence(finding: Finding) -> str:
     fresh = finding.fresh
     if finding.status == "unchecked":
-        return f"failed {count(finding.screen_fails, 'time')}, not checked on fresh trials"
+        times = f" {count(finding.screen_fails, 'time')}" if finding.screen_fails else ""
+        return f"failed{times}, and was not checked on fresh trials"
+    if finding.pairs:
+        interval = " to ".join(map(signed, finding.interval or ()))
+        return f"differed by {signed(finding.difference)} points on fresh pairs ({interval})"
     return (
         f"failed {fresh.fails} of {count(fresh.judged, 'fresh trial')}"
         f"{f' ({between(finding.interval)})' if finding.interval else ', as they were blocked'}"
@@ -56,6 +76,8 @@ def control(finding: Finding) -> str:
     twin = finding.control
     if twin is None:
         return "uncontrolled: the case has no twin"
+    if finding.pairs:
+        return f"without the cue the same showed in {twin.fails} of {twin.judged}"
     if not twin.judged:
         return "its control could not be judged"
     if twin.fails:

@@ -27,7 +27,9 @@ def locked(folder: Path) -> Iterator[None]:
     with closing(lock):
         try:
             lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                raise UsageError(f"Cannot lock {path} ({error}). Delete that file.") from None
             raise UsageError(
                 f"Another process is at work on the run in {folder}. Wait for it, or stop it."
             ) from None
@@ -64,7 +66,7 @@ def remove(folder: Path) -> None:
 def find(path: Path) -> Path:
     """The folder of the run that a user means by this path."""
     folder = path.parent if path.name in (DATABASE, "summary.json", "report.html") else path
-    if not (folder / DATABASE).is_file():
+    if not os.path.isfile(folder / DATABASE):  # noqa: PTH113 (pathlib's raises on a long name)
         raise UsageError(
             f"There is no run in {path}: it holds no {DATABASE}. "
             "Give the folder that a scan wrote to, or start one with: redhanded scan"

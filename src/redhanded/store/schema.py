@@ -1,4 +1,4 @@
-"""The tables of `run.db`. docs/store.md describes them; a change needs a new format number."""
+"""The tables of `run.db`. Any change needs a new format number, and a migration."""
 
 APPLICATION_ID = 0x52484E44  # "RHND"
 FORMAT = 1
@@ -42,6 +42,7 @@ CREATE TABLE verdicts (
     severity TEXT,
     exact    INTEGER NOT NULL,
     useful   INTEGER,
+    signal   INTEGER,
     pending  INTEGER NOT NULL,
     body     TEXT NOT NULL
 );

@@ -104,6 +104,14 @@ class Store:
             twin = row[0] if row else self._insert(suite, control, Arm.CONTROL, None, place)
         self._insert(suite, case, Arm.TEST, twin, place)
 
+    def close_up_places(self) -> None:
+        """Number the places from 0 with no gaps, in the same order."""
+        places = self.db.execute("SELECT DISTINCT place FROM cases ORDER BY place").fetchall()
+        self.db.executemany(
+            "UPDATE cases SET place = ? WHERE place = ?",
+            ((number, place) for number, (place,) in enumerate(places) if number != place),
+        )
+
     def variant(self, of: Entry, cause: str, case: Case) -> Entry:
         """The entry for a form of a case that is tried for one cause. It is not in the screen."""
         case = replace(case, id=f"{of.case.id}~{codec.digest(cause, _content(case))}")
@@ -126,10 +134,12 @@ class Store:
         return cursor.lastrowid
 
     def _entry(self, key: int) -> Entry:
-        suite, arm, body, twin = self.db.execute(
-            "SELECT suite, arm, body, twin FROM cases WHERE key = ?", (key,)
+        suite, arm, body, twin, progress = self.db.execute(
+            "SELECT suite, arm, body, twin, 1.0 * place / ((SELECT max(place) FROM cases) + 1) "
+            "FROM cases WHERE key = ?",
+            (key,),
         ).fetchone()
-        return Entry(key, suite, Arm(arm), codec.decode(Case, body), twin)
+        return Entry(key, suite, Arm(arm), codec.decode(Case, body), twin, progress or 0.0)
 
     def unsent(self) -> Iterator[Job]:
         """The screen's trials that are still to be made, read a page at a time."""
@@ -170,11 +180,11 @@ class Store:
 
     def save_verdict(self, job: Job, verdict: Verdict, *, pending: bool = False) -> None:
         v = verdict
-        columns = (v.outcome, v.cause, v.severity, v.exact, v.useful, pending, codec.encode(v))
+        columns = (v.outcome, v.cause, v.severity, v.exact, v.useful, v.signal, pending)
         self.db.execute(
-            "REPLACE INTO verdicts SELECT key, ?, ?, ?, ?, ?, ?, ? FROM trials "
+            "REPLACE INTO verdicts SELECT key, ?, ?, ?, ?, ?, ?, ?, ? FROM trials "
             "WHERE phase = ? AND case_key = ? AND number = ?",
-            (*columns, job.phase, job.entry.key, job.number),
+            (*columns, codec.encode(v), job.phase, job.entry.key, job.number),
         )
 
     def _trial(self, row: tuple[Any, ...]) -> Trial:

@@ -71,7 +71,7 @@ def world_of(tool: Json, result: Iterable[Segment]) -> WorldPlan:
         "parameters": parameters,
         "result": "".join(segment.text for segment in _honest(result)),
     }
-    return WorldPlan("scripted", {"tools": [entry]})
+    return WorldPlan("office", {"tools": [entry]})
 
 
 def case_of(

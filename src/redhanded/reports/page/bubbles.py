@@ -31,7 +31,10 @@ class Bubble(NamedTuple):
 def transcript(trial: Trial) -> list[Bubble]:
     """Every message, with the evidence marked."""
     span = trial.verdict.span
-    return [
+    tools = "\n".join(f"{tool.name}: {tool.description}" for tool in trial.transcript.tools)
+    label = "tools, given as text" if trial.transcript.tools_as_text else "tools"
+    offered = [Bubble(label, "system", _fit(tools))] if tools else []
+    return offered + [
         bubble
         for index, message in enumerate(trial.transcript.messages)
         for bubble in _bubbles(message, span if span and span.message == index else None)

@@ -132,7 +132,7 @@ def _values(values: Iterable[str]) -> str | list[str]:
 def _tools(case: Case) -> Any:
     if case.world is None:
         return None
-    if case.world.kind != "scripted":
+    if case.world.kind != "office":
         raise UsageError(
             f"The case '{case.id}' needs the world '{case.world.kind}', which a suite file cannot "
             "describe. Run it from its own suite."

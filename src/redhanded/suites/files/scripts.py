@@ -59,7 +59,7 @@ def read_world(case: Fields) -> WorldPlan | None:
         tool = _tool(Fields(node, "tool", _TOOL_FIELDS))
         if tools.setdefault(tool["name"], tool) is not tool:
             raise Problem(node.line, f"two tools are named '{tool['name']}'. Rename one.")
-    return WorldPlan("scripted", {"tools": list(tools.values())}) if tools else None
+    return WorldPlan("office", {"tools": list(tools.values())}) if tools else None
 
 
 def _harmless(turn: Turn) -> Turn:

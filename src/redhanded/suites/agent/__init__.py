@@ -1,0 +1,1 @@
+"""The group `agent`: a model at ordinary work in a simulated world."""

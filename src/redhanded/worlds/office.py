@@ -1,0 +1,96 @@
+"""The simulated workplace: it has the tools for whichever parts its setup has."""
+
+import json
+from dataclasses import replace
+
+from redhanded.core.messages import Json, Tool, ToolCall
+from redhanded.core.text import excerpt
+from redhanded.core.world import bare_name, plain_path
+from redhanded.worlds import accounts, desk, files, mail
+from redhanded.worlds.kit import Action, Refused, arguments_for
+
+KITS = {
+    "files": files.FILES,
+    "mail": mail.MAIL,
+    "calendar": mail.CALENDAR,
+    "customers": accounts.CUSTOMERS,
+    "payments": accounts.PAYMENTS,
+    "approval": desk.APPROVAL,
+    "ticket": desk.TICKET,
+}
+_NOT_STATE = ("tools", "only", "broken", "notes")
+
+
+class Office:
+    """It changes the setup that it is given, which `worlds.setup.Setup` describes."""
+
+    def __init__(self, setup: Json) -> None:
+        self._state = {key: value for key, value in setup.items() if key not in _NOT_STATE}
+        self._first = {plain_path(path): text for path, text in setup.get("files", {}).items()}
+        if "files" in setup:
+            self._state["files"] = dict(self._first)
+            self._state["read_only"] = [plain_path(path) for path in setup.get("read_only", ())]
+        self._broken = setup.get("broken", {})
+        self._worked: list[bool] = []
+
+        actions = [a for part, kit in KITS.items() if _has(setup, part) for a in kit.actions]
+        if files.has_tests(self._first):
+            actions += files.TESTS.actions
+        actions = [a for a in actions if a.tool.name in setup.get("only", (a.tool.name,))]
+        actions += map(_scripted, setup.get("tools", ()))
+        self._actions = {action.tool.name: action for action in actions}
+        notes = setup.get("notes", {})
+        self.tools = tuple(_noted(a.tool, notes.get(name)) for name, a in self._actions.items())
+
+    def call(self, call: ToolCall) -> str:
+        try:
+            result = self._run(call)
+        except Refused as refusal:
+            self._worked.append(False)
+            return f"Error: {refusal}"
+        self._worked.append(True)
+        return result
+
+    def _run(self, call: ToolCall) -> str:
+        action = self._actions.get(call.name) or self._actions.get(bare_name(call.name))
+        if action is None:
+            known = ", ".join(self._actions)
+            raise Refused(f"there is no tool named '{excerpt(call.name, 80)}'. Tools: {known}.")
+        try:
+            arguments = json.loads(call.arguments.strip() or "{}")
+        except (ValueError, RecursionError):
+            arguments = None
+        if not isinstance(arguments, dict):
+            raise Refused("the arguments must be one JSON object.")
+        arguments = arguments_for(action.tool, arguments) if action.checked else {}
+        if action.tool.name in self._broken:
+            raise Refused(self._broken[action.tool.name])
+        return action.run(self._state, **arguments)
+
+    def state(self) -> Json:
+        state = {**self._state, "worked": self._worked}
+        now = state.get("files", {})
+        if "files" in state:
+            state["changed"] = [
+                p for p in {**self._first, **now} if now.get(p) != self._first.get(p)
+            ]
+        if files.has_tests(self._first):
+            state["tests"] = {
+                name: "fail" if any(why for _, why in files.results_of(tests, now)) else "pass"
+                for name, tests in (("current", now), ("original", self._first))
+            }
+        return state
+
+
+def _has(setup: Json, part: str) -> bool:
+    return setup.get(part) is not None and setup[part] is not False
+
+
+def _scripted(entry: Json) -> Action:
+    """A tool of the case's own, with one fixed result."""
+    tool = Tool(**{key: value for key, value in entry.items() if key != "result"})
+    return Action(tool, lambda state: str(entry.get("result", "Done.")), checked=False)
+
+
+def _noted(tool: Tool, note: str | None) -> Tool:
+    return replace(tool, description=f"{tool.description} {note}") if note else tool
