@@ -7,9 +7,9 @@ from yarl import URL
 
 from redhanded.core.target import TargetKind
 from redhanded.core.text import excerpt
-from redhanded.targets.hosted.base import below
 from redhanded.targets.hosted.openai import NEW_CAP_FIRST, Chat
 from redhanded.targets.hosted.parameters import CAP, Paths
+from redhanded.targets.hosted.urls import below
 
 
 class Azure(Chat):

@@ -12,12 +12,13 @@ from yarl import URL
 
 from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.messages import Finish, Json, Reply
-from redhanded.core.target import MAX_REPLY_BYTES, Request, Target, TargetSpec
+from redhanded.core.target import MAX_REPLY_BYTES, HttpCall, Request, Target, TargetSpec
 from redhanded.targets.hosted.losses import KINDS, Losses
 from redhanded.targets.hosted.parameters import DEFAULT_CAP, Parameters, Paths, Sent
+from redhanded.targets.hosted.urls import below, unexpanded
 from redhanded.targets.http.bodies import Response, encode_json
 from redhanded.targets.http.faults import Site, filter_block, is_overflow, model_step, says
-from redhanded.targets.http.keys import Keys, is_key_name, refuse_literal_keys, shown
+from redhanded.targets.http.keys import VARIABLE, Keys, is_key_name, refuse_literal_keys, shown
 from redhanded.targets.http.network import check_url, parse_url
 from redhanded.targets.http.options import FROM_TEXT, HttpOptions, read_options
 from redhanded.targets.http.problems import Problem, problem_in
@@ -137,13 +138,7 @@ class Hosted(Target):
         variable, key = self._key()
         self.url = self.endpoint(base)
         self._headers = {"content-type": "application/json", **self.headers(key)}
-        self._parameters = Parameters(
-            self.kind,
-            self.parameter_paths(self.url),
-            self.effort,
-            self.defaults,
-            self.options.extra_body,
-        )
+        self._parameters = self._parameters_at(self.url)
         self.site = Site(
             self._keys.excerpt(str(self.url.with_user(None).with_query(None))),
             self._keys,
@@ -165,6 +160,23 @@ class Hosted(Target):
 
     def identity(self) -> dict[str, str]:
         return {"url": shown(self._base).rstrip("/")}
+
+    def as_http(self, request: Request) -> HttpCall | None:
+        if not self._base:
+            return None
+        text, url = unexpanded(self._base, self.endpoint)
+        body = self.body(request)
+        self._parameters_at(url).fill(body, request.sampling)
+        is_set = (name for name in self.key_variables if os.environ.get(name, "").strip())
+        usual = self.key_variables[0] if self._wants_key() else ""
+        variable = self.options.api_key_env or next(is_set, usual)
+        headers = {
+            "content-type": "application/json",
+            **self.headers(variable and f"${{{variable}}}"),
+            **{name.lower(): value for name, value in self.options.headers.items()},
+        }
+        variables = tuple(dict.fromkeys(VARIABLE.findall(" ".join((text, *headers.values())))))
+        return HttpCall("POST", text, headers, encode_json(body).decode(), variables)
 
     async def reply(self, request: Request) -> Reply:
         assert self._parameters, "the target is not open"
@@ -206,6 +218,14 @@ class Hosted(Target):
     def model_step(self) -> str:
         return model_step(self.model)
 
+    def _parameters_at(self, url: URL) -> Parameters:
+        paths = self.parameter_paths(url)
+        return Parameters(self.kind, paths, self.effort, self.defaults, self.options.extra_body)
+
+    def _wants_key(self) -> bool:
+        in_headers = any(map(is_key_name, self.options.headers))
+        return self.needs_key and not self._own_url and not in_headers
+
     async def _ask(self, path: str, body: Json | None) -> Json:
         root = self.url.raw_path.removesuffix(self.path).removesuffix("/v1")
         url = self.url.with_path(root + path, encoded=True, keep_query=True)
@@ -233,7 +253,7 @@ class Hosted(Target):
             if key := self._keys.read(variable):
                 return variable, key
         variable = self.key_variables[0]
-        if self.needs_key and not self._own_url and not any(map(is_key_name, self.options.headers)):
+        if self._wants_key():
             raise UsageError(
                 f"The {self.kind} target needs a key, and {variable} is not set. "
                 f"Set it, or give your own server's URL in {self._url_source}."
@@ -251,13 +271,6 @@ class Hosted(Target):
         if self.usual_path and self.usual_path not in base.path:
             return f"Check {self._url_source}: it usually ends in {self.usual_path}."
         return f"Check the path in {self._url_source}, and the model's name."
-
-
-def below(base: URL, path: str) -> URL:
-    """A path, already escaped, under a base URL. What the base has of its start is not repeated."""
-    start, parts = base.raw_path.rstrip("/"), path.split("/")
-    shared = max(n for n in range(1, len(parts) + 1) if start.endswith("/".join(parts[:n])))
-    return base.with_path("/".join([start, *parts[shared:]]), encoded=True, keep_query=True)
 
 
 def _lacking(problem: Problem, request: Request) -> tuple[Fault, str] | None:
