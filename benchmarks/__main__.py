@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-NAMES = ("throughput", "intervals", "comparison", "confirmation", "shrinking")
+NAMES = ("throughput", "intervals", "comparison", "confirmation", "shrinking", "rule_pack")
 
 missed = []
 for name in sys.argv[1:] or NAMES:
