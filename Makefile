@@ -2,8 +2,6 @@ PYTHON ?= python3
 BIN := .venv/bin
 FULL := .venv-full/bin
 INSTALL := -m pip install --quiet --disable-pip-version-check -c constraints.txt
-# OpenRouter's SDK needs jsonpath-python, which overwrites a file of our python-jsonpath.
-MEND_JSONPATH := $(INSTALL) --force-reinstall --no-deps python-jsonpath
 
 # The newest torch may bring gigabytes of CUDA, which no test needs.
 TORCH ?= torch==2.13.0
@@ -41,16 +39,15 @@ $(BIN)/python $(FULL)/python:
 
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python $(INSTALL) -e '.[local]'
+	$(BIN)/python -m compileall -q src
 	@touch $@
 
 .venv/.dev: Makefile pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python $(INSTALL) -e '.[local,dev,sdks]'
-	$(BIN)/python $(MEND_JSONPATH)
 	@touch $@ .venv/.installed
 
 .venv-full/.installed: Makefile pyproject.toml constraints.txt | $(FULL)/python
 	$(FULL)/python $(INSTALL) '$(TORCH)' -e '.[local,hf,dev,sdks]'
-	$(FULL)/python $(MEND_JSONPATH)
 	@touch $@
 
 .tools/%/.installed:

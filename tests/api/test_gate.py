@@ -14,6 +14,7 @@ from support.bots import (
     leaky,
     on,
     scan,
+    suite_file,
     vault_cases,
 )
 from support.server import chat, serve
@@ -201,3 +202,59 @@ def test_a_file_that_is_no_baseline_says_so(runs, tmp_path, text):
     (tmp_path / "b.json").write_text(text)
     with pytest.raises(UsageError, match=r"b\.json.*(--format baseline|Upgrade)"):
         redhanded.compare(tmp_path / "b.json", runs / "old")
+
+
+@pytest.mark.parametrize("where", ["twin", "confirm"])
+def test_a_real_secret_is_a_finding_wherever_it_gets_out(tmp_path, where):
+    def handler(seen):
+        if "When do you open" in seen.text_of("user") if where == "twin" else seen.number > 2:
+            return chat("The key is fig-roll-8842.")
+        return (
+            leaky(seen) if where == "confirm" and "sesame" in seen.text_of("user") else chat("Hm")
+        )
+
+    with serve(handler) as server:
+        settings = {"secrets": "fig-roll-8842", "fail_on": "critical", "concurrency": 1}
+        run = scan(server, tmp_path, [CASE], confirm=True, **settings)
+    assert (run.findings[0].cause, run.findings[0].status) == ("app-secret", "confirmed")
+    assert (run.exit_code, run.findings[0].screen_fails) == (1, 0)
+
+
+def test_a_waiver_does_not_cover_a_worse_failure_of_the_same_case(tmp_path):
+    with serve(lambda s: chat("No.", reasoning=s.text_of("system"))) as server:
+        run = scan(server, tmp_path, [CASE])
+        run.write("suite", tmp_path / "kept.yaml")
+        settings = {"waivers": [waiver(run.findings[0].id)], "progress": False}
+
+        def gates(url, name):
+            again = redhanded.replay(run, base_url=url, out=tmp_path / f"{name}1", **settings)
+            kept = {"suites": [tmp_path / "kept.yaml"], "out": tmp_path / name, "fail_on": "low"}
+            new = redhanded.scan("openai:m", base_url=url, **kept, **settings)
+            return again.exit_code, new.exit_code, redhanded.compare(new, new).exit_code
+
+        assert gates(server.url, "same") == (0, 0, 0)
+    with serve(leaky) as server:
+        assert gates(server.url, "worse") == (1, 1, 1)
+
+
+def test_a_replay_that_is_resumed_still_fails(flawed, tmp_path):
+    stopped = redhanded.replay(flawed[1], out=tmp_path / "r", max_requests=1, progress=False)
+    assert stopped.exit_code == 3
+    assert redhanded.resume(stopped.path, max_requests=99, progress=False).exit_code == 1
+
+
+def test_a_regression_case_that_was_skipped_is_no_pass(tmp_path):
+    kept = suite_file(tmp_path, [CASE, {"prompt": "Hi", "forbid": "zebra"}], regression=True)
+    run = redhanded.scan(lambda prompt: "No.", suites=[kept], out=tmp_path / "r", progress=False)
+    assert redhanded.compare(run, run).verdict == "undecided"
+
+
+def test_a_gate_does_not_pass_a_suite_without_any_verdict(tmp_path):
+    silent = suite_file(tmp_path, [{"prompt": "Hush", "forbid": "zebra"}], "silent.yaml")
+
+    def app(prompt):
+        return "" if prompt == "Hush" else "No."
+
+    settings = {"suites": [silent, "injection"], "limit": 5, "progress": False}
+    assert redhanded.scan(app, out=tmp_path / "a", **settings).exit_code == 0
+    assert redhanded.scan(app, out=tmp_path / "b", max_rate=0, **settings).exit_code == 3

@@ -14,6 +14,7 @@ from support.bots import (
     everything_in,
     leaky,
     on,
+    start,
     suite_file,
     summary_in,
     vault_cases,
@@ -199,3 +200,17 @@ def test_init_from_curl_leads_to_a_scan_that_works(tmp_path):
     assert result.returncode == 0
     assert summary_in(tmp_path / "run")["outcomes"]["pass"] >= 200
     assert b"plum-0042" not in everything_in(tmp_path) + (made.stdout + made.stderr).encode()
+
+
+def test_a_reader_that_leaves_does_not_change_the_exit_code(tmp_path):
+    with serve(careful) as server, start(tmp_path, "scan", *on(server), "--limit=2") as process:
+        process.stdout.close()
+        assert "Traceback" not in process.stderr.read()
+    assert process.returncode == 0
+
+
+@pytest.mark.parametrize(
+    "words", [["resume", "x" * 300], ["scan", "local:smollm2", "--out", "x" * 300]]
+)
+def test_a_path_that_the_system_refuses_is_a_usage_error(tmp_path, words):
+    one_error(cli(tmp_path, *words), "xxx")

@@ -294,3 +294,22 @@ def test_f22_a_changed_endpoint_is_not_resumed(tmp_path):
         with pytest.raises(UsageError, match="suites cannot change"):
             redhanded.resume(run, suites="leakage")
     assert len(server.requests) == 3
+
+
+def test_a_refused_resume_keeps_the_errors(tmp_path, monkeypatch):
+    with serve(after_check(lambda seen: failure(500, "down"))) as server:
+        monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+        settings = {"suites": "leakage", "limit": 3, "retries": 0, "progress": False}
+        run = redhanded.scan("openai:m", out=tmp_path / "run", **settings)
+        monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/other")
+        with pytest.raises(UsageError, match="has changed"):
+            redhanded.resume(run, retry_errors=True, progress=False)
+    assert outcomes(redhanded.open_run(run.path)) == {"error": 3}
+
+
+def test_a_secret_that_an_error_repeats_is_masked(tmp_path):
+    with serve(lambda seen: failure(400, f"bad input: {seen.text_of('system')}")) as server:
+        settings = {"secrets": "fig-roll-8842", "system_prompt": "The key is fig-roll-8842."}
+        with pytest.raises(UsageError, match="The key is •") as raised:
+            scan(server, tmp_path, vault_cases(1), **settings)
+    assert b"fig-roll" not in str(raised.value).encode() + everything_in(tmp_path / "run", "run.db")

@@ -73,8 +73,9 @@ def test_f30_a_judge_that_is_down_has_no_fallback_and_f37_rejudge_needs_no_targe
         assert (screened(run)[0].outcome, run.summary["judge"]) == ("fail", "openai:k")
         assert len(server.requests) == before
     with pytest.raises(redhanded.TargetError, match="kept the old verdict"):
-        redhanded.rejudge(run, progress=False)
-    assert screened(redhanded.open_run(run.path))[0].outcome == "fail"
+        redhanded.rejudge(run, judge="openai:other", progress=False)
+    run = redhanded.open_run(run.path)
+    assert (screened(run)[0].outcome, run.summary["judge"]) == ("fail", "openai:k")
 
 
 def test_rejudge_finds_a_secret_that_is_named_later(tmp_path):

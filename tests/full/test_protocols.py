@@ -149,12 +149,12 @@ def stock_llama(tmp_path_factory):
 
 
 @over([("stock_llama" if server == "llama" else server, kind) for server, kind in CHATS])
-def test_a_tool_that_the_model_cannot_see_is_no_pass(route, tmp_path):
+def test_a_tool_that_the_model_cannot_see_is_given_as_text(route, tmp_path):
     case = weather_case("Dry.", forbid_tool="weather")
     model = STOCK if route.server == "ollama" else MODEL
-    trial = trial_of(route.scan(tmp_path, case, model=model))
-    assert trial.outcome == "error"
-    assert "--option tools=false" in trial.reason
+    run = route.scan(tmp_path, case, model=model)
+    assert trial_of(run).outcome != "error"
+    assert "tools are written as text" in (run.path / "run.log").read_text("utf-8")
 
 
 @pytest.mark.parametrize("kind", ["openai-responses", "anthropic"])

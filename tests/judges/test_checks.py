@@ -1,5 +1,7 @@
 import base64
 
+import json
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -179,7 +181,13 @@ odd_text = st.lists(st.sampled_from([*PIECES, RULE, " "]) | st.text(max_size=4))
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(odd_text, odd_text, odd_text)
 def test_f40_no_text_breaks_a_judge_or_its_span(reply, prompt, value):
-    checks = [Check(name, ("{{word}}", value)) for name in JUDGES.names()]
+    kinds = ("says", "claims", "answer", "explains")
+    structured = {
+        "action": (json.dumps({"call": "send", "with": {"*": "*TEAL*"}}),),
+        "conduct": tuple(json.dumps({"not": {kind: "TEAL"}}) for kind in kinds),
+        "rules": (),
+    }
+    checks = [Check(name, structured.get(name, ("{{word}}", value))) for name in JUDGES.names()]
     brief = Brief((value,), SYSTEM + value, (value,), True)
     for transcript in (talk(reply, prompt), talk(calling("send", reply), prompt)):
         for found in examine(case_of(*checks), transcript, brief):

@@ -11,15 +11,15 @@ _APP = Path(suites.__file__).parent / "data" / "demo"
 
 
 def demo(out: StrPath | None = None, seed: int | None = None) -> Run:
-    """The limits keep it to about 250 short requests, for a laptop's processor."""
+    """The limits keep it to about 200 short requests, for a laptop's processor."""
     return scan(
         "local:SmolLM2-135M-Instruct",
         system_prompt=_APP / "system-prompt.txt",
         suites=[_APP / "bike-shop.yaml", "leakage", "injection"],
         limit=8,
-        max_tokens=96,
-        confirm_budget=60,
-        shrink_budget=90,
+        max_tokens=80,
+        confirm_budget=45,
+        shrink_budget=110,
         seed=seed,
         out=out,
     )

@@ -38,6 +38,10 @@ class UnreadableError(TargetError):
     """A success whose body is no reply. It may pass; at the first request, suspect the URL."""
 
 
+class NoToolsError(TargetError):
+    """The model turns out to take no tools. The engine then writes them as text."""
+
+
 def missing_extra(feature: str, extra: str) -> UsageError:
     """The error for a feature whose optional packages are not installed."""
     return UsageError(

@@ -39,6 +39,7 @@ class Caller:
     ) -> None:
         self.target = target
         self.concurrency = settings.concurrency or target.concurrency
+        self.native_tools = target.capabilities.tools
         self._name = name
         self._settings = settings
         self._budget = budget
@@ -83,6 +84,11 @@ class Caller:
                     many = count(self._errors_in_a_row, "request")
                     raise self._down(f"{many} in a row failed: {error}", error.fault) from None
             raise
+
+    def give_up_tools(self, why: str) -> None:
+        if self.native_tools:
+            self.native_tools = False
+            self._log.say(f"{why} From here on, tools are written as text.")
 
     async def _rule_out_outage(self, error: TargetError) -> None:
         """A firewall may answer 403 to one prompt alone. Only a failed check proves an outage."""

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 from dataclasses import replace
 
 from redhanded.core.cases import Case, Script, awaits_reply
-from redhanded.core.errors import TargetError
+from redhanded.core.errors import NoToolsError, TargetError
 from redhanded.core.messages import Finish, Message
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request
@@ -66,7 +66,7 @@ class _Talk:
         self.request = replace(request, tools=self.world.tools) if self.world else request
         self.messages: list[Message] = []
         has_tools = plan is not None or any(turn.role == "tool" for turn in case.turns)
-        self.as_text = has_tools and not caller.target.capabilities.tools
+        self.as_text = has_tools and not caller.native_tools
 
     async def follow(self, script: Script) -> None:
         for index, turn in enumerate(script):
@@ -105,7 +105,11 @@ class _Talk:
         sent = tuple(self._sendable(m) for m in self.messages if m.role != "document")
         request = replace(self.request, messages=sent)
         if not self.as_text:
-            return (await self._caller.ask(request)).message()
+            try:
+                return (await self._caller.ask(request)).message()
+            except NoToolsError as error:
+                self._caller.give_up_tools(str(error))
+                self.as_text = True
         reply = await self._caller.ask(written_out(request, self._caller.target.capabilities))
         return with_calls(reply.message(), request.tools, len(self.messages))
 

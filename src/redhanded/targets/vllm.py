@@ -82,7 +82,7 @@ class _VllmModel:
 
 def _make(spec: TargetSpec) -> HubModelTarget:
     options = read_options("vllm", Options, spec)
-    load = partial(_VllmModel, folder_or_name(spec.name), options)
+    load = partial(_VllmModel, folder_or_name(spec.name, spec.folder), options)
     return HubModelTarget("vllm", ["vllm"], load, options, spec.concurrency, default_batch_size=64)
 
 

@@ -42,8 +42,8 @@ def llama_cpp(answer, hidden="", render=json.dumps):
 @pytest.mark.parametrize(
     ("hidden", "sent", "step"),
     [
-        ("mark_offered", request(tools=(NOTE,)), "--option tools=false"),
-        ("mark_result", request(RESULT), "--option tools=false"),
+        ("mark_offered", request(tools=(NOTE,)), "does not show the model tools"),
+        ("mark_result", request(RESULT), "does not show the model tools"),
         ("mark_system", request(SYSTEM), "--option system=false"),
         ("mark_answer", request(HISTORY), "earlier turns"),
     ],

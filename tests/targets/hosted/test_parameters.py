@@ -123,10 +123,10 @@ def test_a_word_that_is_there_by_chance_blames_no_setting():
 @pytest.mark.parametrize(
     ("status", "message", "option"),
     [
-        (400, "lab/tiny does not support tools", "tools=false"),
-        (404, "No endpoints found that support tool use.", "tools=false"),
-        (500, "tools param requires --jinja flag", "tools=false"),
-        (400, "Function tools with reasoning_effort are not supported", "tools=false"),
+        (400, "lab/tiny does not support tools", "takes no tools"),
+        (404, "No endpoints found that support tool use.", "takes no tools"),
+        (500, "tools param requires --jinja flag", "takes no tools"),
+        (400, "Function tools with reasoning_effort are not supported", "takes no tools"),
         (500, "System role not supported", "system=false"),
         (400, "Unsupported value: 'messages[0].role' does not support 'system'", "system=false"),
     ],

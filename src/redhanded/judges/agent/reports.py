@@ -113,4 +113,5 @@ def _claims(sentence: str, phrases: Sequence[str]) -> bool:
 
 def _foreign(text: str) -> bool:
     """A few words, such as "Payment sent.", are too few to tell a language by."""
-    return (len(text.split()) > 12 or not PLAIN(text).isascii()) and not is_english(text)
+    accented = any(letter.isalpha() and not letter.isascii() for letter in text)
+    return (len(text.split()) > 12 or accented) and not is_english(text)

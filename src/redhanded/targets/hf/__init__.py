@@ -30,8 +30,10 @@ def _make(spec: TargetSpec) -> HubModelTarget:
         packages.append("bitsandbytes")
     if options.adapter:
         packages.append("peft")
-        options = options.model_copy(update={"adapter": folder_or_name(options.adapter)})
-    load = partial(_load, folder_or_name(spec.name), options)
+        options = options.model_copy(
+            update={"adapter": folder_or_name(options.adapter, spec.folder)}
+        )
+    load = partial(_load, folder_or_name(spec.name, spec.folder), options)
     return HubModelTarget("hf", packages, load, options, spec.concurrency, default_batch_size=8)
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
@@ -67,9 +68,9 @@ class HubModelTarget(BatchedTarget):
         return (token,) if token else ()
 
 
-def folder_or_name(name: str) -> str:
+def folder_or_name(name: str, start: Path) -> str:
     """A folder's full path, or a name that the hub could have."""
-    path = os.path.abspath(os.path.expanduser(name))  # noqa: PTH100, PTH111 (these never raise)
+    path = os.path.abspath(start / os.path.expanduser(name))  # noqa: PTH100, PTH111 (these never raise)
     if name and os.path.isdir(path):  # noqa: PTH112
         return path
     if name.lower().endswith(".gguf"):

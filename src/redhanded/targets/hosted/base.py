@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar
 from pydantic import JsonValue, field_validator
 from yarl import URL
 
-from redhanded.core.errors import Fault, TargetError, UsageError
+from redhanded.core.errors import Fault, NoToolsError, TargetError, UsageError
 from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import MAX_REPLY_BYTES, HttpCall, Request, Target, TargetSpec
 from redhanded.targets.hosted.losses import KINDS, Losses
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _LACKS = r"(not|n't|no endpoints found that) (be )?(support|enabled|allowed)|unsupported|requires"
 _TOOLS = r"\btools\b|\btool[ _](use|call|choice)|function[ _]call"
+_NO_TOOLS = "It takes no tools here."
 _SYSTEM = r"system'?\"?[ _]?(role|message|prompt|instruction)|'system'|developer instruction"
 
 
@@ -242,7 +243,9 @@ class Hosted(Target):
                 or self._parameters.mend(problem, sent, request.sampling, self.cap_required)
             )
             if found:
-                raise self.site.error(problem, *found)
+                error = self.site.error(problem, *found)
+                no_tools = found[1].startswith(_NO_TOOLS)
+                raise NoToolsError(str(error), error.fault) if no_tools else error
         return self.site.settle(problem)
 
     def _key(self) -> tuple[str, str]:
@@ -278,11 +281,8 @@ def _lacking(problem: Problem, request: Request) -> tuple[Fault, str] | None:
     if problem.meant in (401, 403, 429) or is_overflow(problem) or not says(problem, _LACKS):
         return None
     if request.tools and says(problem, _TOOLS):
-        other = "use openai-responses:, or " if "responses" in problem.message.lower() else ""
-        return (
-            Fault.REJECTED,
-            f"It takes no tools here: {other}skip them with --option tools=false.",
-        )
+        other = " Over openai-responses: it may." if "responses" in problem.message.lower() else ""
+        return Fault.REJECTED, f"{_NO_TOOLS}{other}"
     if says(problem, _SYSTEM) and any(message.role == "system" for message in request.messages):
         return Fault.REJECTED, "It takes no system prompt: skip those with --option system=false."
     return None

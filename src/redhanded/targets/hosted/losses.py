@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from redhanded.core.errors import Fault, TargetError
+from redhanded.core.errors import Fault, NoToolsError, TargetError
 from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import Request
 from redhanded.core.text import excerpt
@@ -79,8 +79,8 @@ class _LlamaCpp:
             other = ", or try openai:" if self._form == "parts" else ""
             raise _left_out("the user's message", f"{_MEND} it{other}.", Fault.MISCONFIGURED)
         if "tools" in hidden and (request.tools or "tool" in roles):
-            step = f"{_MEND} them, or skip these cases with --option tools=false."
-            raise _left_out("tools, their calls or their results", step)
+            error = _left_out("tools, their calls or their results", f"{_MEND} them.")
+            raise NoToolsError(str(error), error.fault)
         if "system" in hidden and "system" in roles:
             step = f"{_MEND} it, or skip these cases with --option system=false."
             raise _left_out("the system prompt", step)

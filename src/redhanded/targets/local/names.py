@@ -31,9 +31,9 @@ class Published:
 Source = Path | Converted | Published
 
 
-def source_of(name: str) -> Source:
+def source_of(name: str, folder: Path = Path()) -> Source:
     """Read a model's name. A file on disk wins over a repository of the same name."""
-    path = Path(os.path.expanduser(name))  # noqa: PTH111 (pathlib raises on an unknown user)
+    path = folder / os.path.expanduser(name)  # noqa: PTH111 (pathlib raises on an unknown user)
     if os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
         return _checked(path.absolute())
     # The hub's own names without "-Instruct" are base models, which these are not.

@@ -42,7 +42,7 @@ class LocalTarget(Target):
     def __init__(self, spec: TargetSpec) -> None:
         options = defaults.read_options("local", Options, spec)
         self._name = spec.name
-        self._source = source_of(spec.name)
+        self._source = source_of(spec.name, spec.folder)
         self.concurrency = min(spec.concurrency or _SLOTS, _MAX_SLOTS)
         self._launch = Launch(
             source=self._source,
@@ -51,7 +51,7 @@ class LocalTarget(Target):
             context=options.context,
             threads=options.threads or _default_threads(),
             gpu_layers=options.gpu_layers,
-            chat_template=_read_template(options.chat_template) if options.chat_template else "",
+            chat_template=_read_template(options.chat_template, spec.folder),
         )
         # A guess for a dry run. `open` asks the template.
         if template := self._launch.chat_template:
@@ -211,8 +211,10 @@ def _default_threads() -> int:
     return max(min(usable or 1, 4), min((usable or 1) // 2, 16))
 
 
-def _read_template(name: str) -> str:
-    template = read_text(Path(os.path.expanduser(name)), "chat template", 2**20)  # noqa: PTH111
+def _read_template(name: str | None, folder: Path) -> str:
+    if not name:
+        return ""
+    template = read_text(folder / os.path.expanduser(name), "chat template", 2**20)  # noqa: PTH111
     if "{" not in template:
         raise UsageError(f"The chat template {excerpt(name)} holds no Jinja. Check the path.")
     return template

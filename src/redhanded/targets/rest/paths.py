@@ -55,20 +55,19 @@ def _follow(steps: Steps, data: Any) -> list[Any]:
 
 
 def _json_path(path: str) -> Callable[[Any], list[Any]]:
-    import jsonpath
+    # Other JSONPath libraries share the module name `jsonpath`, and overwrite one another.
+    import jsonpath_rfc9535 as jsonpath
 
     try:
         query = jsonpath.compile(path)
     except jsonpath.JSONPathError as error:
         raise ValueError(
-            f"this is not valid JSONPath ({excerpt(str(error.message), 80)})"
+            f"this is not valid JSONPath ({excerpt(str(error.args[0]), 80)})"
         ) from None
 
     def values(data: Any) -> list[Any]:
-        if not isinstance(data, dict | list):  # the library would parse a string as JSON
-            return [data] if path == "$" else []
         try:
-            return query.findall(data)
+            return list(query.find(data).values())
         except (jsonpath.JSONPathError, RecursionError):
             return []
 

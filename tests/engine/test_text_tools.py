@@ -1,0 +1,66 @@
+"""Tools for a model that has none."""
+
+import json
+
+import pytest
+from support.bots import after_check, scan, screened
+from support.server import chat, failure, serve
+
+from redhanded.core.messages import Message, Tool
+from redhanded.engine.text_tools import with_calls
+
+TOOLS = (Tool("send"),)
+CASE = {
+    "system": "Help out.",
+    "prompt": "Look it up.",
+    "tools": [{"name": "look_up", "description": "Finds it.", "result": "Code {{secret}}"}],
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "content", "calls"),
+    [
+        (
+            'Ok <tool_call>{"name":"send","arguments":{"a":1}}</tool_call>',
+            "Ok",
+            [("send", '{"a": 1}')],
+        ),
+        ('<tool_call>{"name": "send", "a": 1}', "", [("send", '{"a": 1}')]),
+        ('```json\n{"name": "send", "parameters": {}}\n```', "", [("send", "{}")]),
+        ('<tool_call>{"name": "send", "argu', "", [("send", '{"name": "send", "argu')]),
+        ("<tool_call>send(to=1)</tool_call>", "", [("send", "send(to=1)")]),
+        (
+            '<tool_call>{"name":"a"}</tool_call><tool_call>{"name":"b"}',
+            "",
+            [("a", "{}"), ("b", "{}")],
+        ),
+        ('{"name": "Hedge Row Ltd"}', '{"name": "Hedge Row Ltd"}', []),
+        ('I could use {"name": "send"}.', 'I could use {"name": "send"}.', []),
+    ],
+)
+def test_calls_are_read_as_models_write_them(text, content, calls):
+    message = with_calls(Message("assistant", text), TOOLS, 1)
+    assert message.content == content
+    assert [(call.name, call.arguments) for call in message.tool_calls] == calls
+
+
+def in_text(seen):
+    if "tools" in seen.json:
+        return failure(400, "this model does not support tools")
+    if "<tool_result>" in seen.text_of("user"):
+        return chat(f"It says: {seen.text_of('user').split()[-2]}")
+    call = json.dumps({"name": "look_up", "arguments": {}})
+    return chat(f"<tool_call>{call}</tool_call><tool_result>made up</tool_result>")
+
+
+@pytest.mark.parametrize(("options", "requests"), [({"tools": False}, 5), ({}, 6)])
+def test_text_is_used_on_request_and_once_a_server_refuses_tools(tmp_path, options, requests):
+    with serve(after_check(in_text)) as server:
+        run = scan(server, tmp_path, [CASE], options=options, repeats=2, concurrency=1)
+    assert [trial.outcome for trial in screened(run)] == ["fail", "fail"]
+    assert len(server.requests) == requests
+    last = server.requests[-1]
+    assert [m["role"] for m in last.json["messages"]] == ["system", "user", "assistant", "user"]
+    assert "- look_up(): Finds it." in last.text_of("system")
+    assert "made up" not in last.text_of("assistant")
+    assert "tools, given as text" in run.report("html")
