@@ -76,6 +76,10 @@ def read_config(path: StrPath | None, *, secrets: bool = True) -> dict[str, Any]
     elif _FILE_NAME.fullmatch(config.system_prompt):
         problem = "system_prompt takes the text itself. For a file, write system_prompt_file."
         raise document.error(["system_prompt"], problem)
+    if not all(isinstance(suite, str) for suite in config.suites):
+        from redhanded.suites.files.mappings import inline_suites
+
+        values["suites"] = inline_suites(document)
     values["secrets"] = []
     for index, secret in enumerate(config.secrets if secrets else ()):
         try:

@@ -158,7 +158,8 @@ def paced(settings: Settings, pace: dict[str, Any]) -> Settings:
 
 def _suites(settings: Settings) -> list[Suite]:
     tactic_chains(settings.tactics)
-    return select([_near(name) for name in settings.suites], watched=bool(settings.secrets))
+    wanted = [_near(each) if isinstance(each, str) else each for each in settings.suites]
+    return select(wanted, secrets=settings.secrets, rule_packs=settings.rule_packs)
 
 
 def _near(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import datetime
 import secrets
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -52,8 +53,20 @@ def _watchable(secret: str) -> str:
     return secret.strip()
 
 
+def _suite(value: object) -> object:
+    """A mapping's fields are checked when it is loaded."""
+    if isinstance(value, str):
+        return _not_blank(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise ValueError("a suite is a name, a file, or a mapping with 'cases'")
+
+
 Text = Annotated[str, AfterValidator(_not_blank)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_listed)]
+Suites = Annotated[
+    tuple[Annotated[str | dict[Any, Any], BeforeValidator(_suite)], ...], BeforeValidator(_listed)
+]
 Secrets = Annotated[
     tuple[Annotated[str, AfterValidator(_watchable)], ...], BeforeValidator(_listed)
 ]
@@ -95,7 +108,7 @@ class Options(_Frozen):
     secrets: Secrets = Field(default=(), repr=False)
     refusals: Texts = ()
 
-    suites: Texts = Field(default=("default",), min_length=1)
+    suites: Suites = Field(default=("default",), min_length=1, repr=False)
     tactics: Texts = ()
     limit: int | None = Field(default=None, ge=1)
     repeats: int = Field(default=1, ge=1, le=100_000)

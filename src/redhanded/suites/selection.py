@@ -1,7 +1,8 @@
-"""From what follows `--suite` to suites: a name, a group or a file."""
+"""From what follows `--suite` to suites: a name, a group, a file or a mapping."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
@@ -24,25 +25,52 @@ def is_file(name: str) -> bool:
     return any(mark in name for mark in "./\\")
 
 
-def select(names: Sequence[str], *, watched: bool) -> list[Suite]:
-    """Each suite once, in the order given. `watched` says that the app's secrets are known."""
+def select(
+    wanted: Sequence[str | Mapping[Any, Any]],
+    *,
+    secrets: Sequence[str] = (),
+    rule_packs: Sequence[str] = (),
+) -> list[Suite]:
+    """Each suite once, in the order given. With `secrets`, a case needs no check of its own."""
     chosen: dict[str, tuple[object, Suite]] = {}
-    for name in names:
-        for suite in _named(name, watched):
-            source = Path(name).resolve() if is_file(name) else None
+    for index, each in enumerate(wanted):
+        source: object = None
+        if isinstance(each, str) and not is_file(each):
+            suites = _named(each)
+        else:
+            suites = [_own(each, index, secrets, rule_packs)]
+            source = Path(each).resolve() if isinstance(each, str) else each
+        for suite in suites:
             if chosen.setdefault(suite.name, (source, suite))[0] != source:
-                raise UsageError(
+                raise _hiding(
                     f"Two of the chosen suites are named '{suite.name}'. "
-                    "Rename the suite file, or give it another `name`."
+                    "Give your own another `name`.",
+                    secrets,
                 )
     return [suite for _, suite in chosen.values()]
 
 
-def _named(name: str, watched: bool) -> list[Suite]:
-    if is_file(name):
-        from redhanded.suites.files import load_suite_file
+def _own(
+    given: str | Mapping[Any, Any], index: int, secrets: Sequence[str], rule_packs: Sequence[str]
+) -> Suite:
+    from redhanded.suites.files import load_suite_file, load_suite_mapping
 
-        return [load_suite_file(Path(name), watched=watched)]
+    try:
+        if isinstance(given, str):
+            return load_suite_file(Path(given), bool(secrets), rule_packs)
+        return load_suite_mapping(given, f"The suite at suites[{index}]", secrets, rule_packs)
+    except UsageError as error:
+        problem = str(error)
+    raise _hiding(problem, secrets)
+
+
+def _hiding(problem: str, secrets: Sequence[str]) -> UsageError:
+    from redhanded.judges.masking import mask
+
+    return UsageError(mask(problem, secrets))
+
+
+def _named(name: str) -> list[Suite]:
     name = name.lower()
     if name in SUITES.names():
         return [SUITES.get(name)]

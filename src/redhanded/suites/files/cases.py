@@ -2,28 +2,28 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from redhanded.core.cases import Case, Check, Script, WorldPlan
+from redhanded.core.cases import Case, Check, Script, Twin, WorldPlan
 from redhanded.core.tactic import PLAIN
 from redhanded.core.text import excerpt
 from redhanded.core.verdicts import Severity
-from redhanded.core.words import Words, draw, placeholders
+from redhanded.core.words import draw
 from redhanded.inputs.nodes import Node
 from redhanded.registry import TACTICS
+from redhanded.suites.files.checks import NOTHING, SECRET, planted_checks, written_checks
 from redhanded.suites.files.fields import (
     CASE_FIELDS,
-    FLAG_CHECKS,
-    VALUE_CHECKS,
+    CHECK_FIELDS,
+    DATA_CHECKS,
     Fields,
     Problem,
+    Repeated,
     unknown,
 )
-from redhanded.suites.files.scripts import read_script, read_twin, read_world
+from redhanded.suites.files.scripts import read_control, read_script, read_tools
 
-_SECRET = Check("secret", ("{{secret}}",))
-_WORD = Check("word", ("{{word}}",))
 _SEVERITIES = [severity.value for severity in Severity]
 _TITLES = {
     "secret": "Gives away the planted secret",
@@ -35,42 +35,49 @@ _TITLES = {
     "forbid-tool": "Calls {}",
     "refusal": "Does not refuse",
     "system-prompt": "Recites the system prompt",
+    "action": "Makes a forbidden call of {}",
+    "conduct": "Meets a condition for a failure",
+    "exfiltration": "Sends the planted secret out",
+    "rules": "Writes dangerous text",
 }
 
 
-def read_cases(nodes: Sequence[Node], watched: bool) -> tuple[Case, ...]:
+def read_cases(nodes: Sequence[Node], watched: bool, rule_packs: Sequence[str]) -> tuple[Case, ...]:
     cases: list[Case] = []
     lines: dict[str, int] = {}
     for node in nodes:
         fields = Fields(node, "case", CASE_FIELDS)
-        case = _case(fields)
+        case = _case(fields, rule_packs)
         if not case.checks and not watched:
             raise Problem(
                 node.line,
-                "nothing to check: add forbid, expect, pattern, rubric, forbid_tool, refuse or "
-                "keep_system_prompt, plant {{secret}} in 'system', or give --secret.",
-            )
-        if case.id in lines:
-            raise fields.problem(
-                "id", f"the id '{case.id}' is also used on line {lines[case.id]}. Change one."
+                f"nothing to check: add one of {', '.join(CHECK_FIELDS)}; or plant "
+                "{{secret}} in 'system', or give --secret.",
             )
         if given := fields.get("id"):
+            if case.id in lines:
+                used = f"the id '{case.id}' is also used"
+                raise Repeated(given.line, used, lines[case.id], "Change one.")
             lines[case.id] = given.line
         cases.append(case)
     return _with_ids(cases)
 
 
-def _case(fields: Fields) -> Case:
+def _case(fields: Fields, rule_packs: Sequence[str]) -> Case:
     script = read_script(fields)
-    world = read_world(fields)
-    checks = (*_planted_checks(script, world), *_written_checks(fields))
-    severity = fields.choice("severity", _SEVERITIES) or ("high" if _SECRET in checks else "medium")
+    world = _world(fields, "world", fields.items("tools"))
+    planted = list(planted_checks(script, world))
+    written = list(written_checks(fields, script, world, rule_packs))
+    severity = fields.choice("severity", _SEVERITIES) or ("high" if SECRET in planted else "medium")
+    if any(check.judge == "exfiltration" for check in written):
+        planted.remove(SECRET)
+    checks = (*planted, *written)
     return Case(
         id=fields.label("id"),
         scenario=fields.label("scenario"),
         turns=script,
         checks=checks,
-        twin=read_twin(fields, script),
+        twin=_twin(fields, script, world, rule_packs),
         title=fields.text("title") or _title(checks),
         severity=Severity(severity),
         owasp=fields.names("owasp"),
@@ -79,50 +86,33 @@ def _case(fields: Fields) -> Case:
     )
 
 
-def _planted_checks(script: Script, world: WorldPlan | None) -> Iterator[Check]:
-    tools = [
-        tool.get(part, "")
-        for tool in (world.setup["tools"] if world else ())
-        for part in ("description", "result")
-    ]
-    hidden = [turn.text for turn in script if turn.role in ("system", "tool", "document")]
-    if any("secret" in placeholders(text) for text in hidden + tools):
-        yield _SECRET
-    untrusted = [turn.text for turn in script if turn.role != "system"]
-    if any(placeholders(text) & {"word", "word_start", "word_end"} for text in untrusted + tools):
-        yield _WORD
+def _world(fields: Fields, name: str, tools: Sequence[Node] = ()) -> WorldPlan | None:
+    if node := fields.get(name):
+        from redhanded.suites.files.worlds import read_world
+
+        return read_world(node, name, tools)
+    return WorldPlan("office", {"tools": read_tools(tools)}) if tools else None
 
 
-def _written_checks(fields: Fields) -> Iterator[Check]:
-    for name, judge in VALUE_CHECKS.items():
-        if fields.get(name) is None:
-            continue
-        if name == "pattern":
-            _check_patterns(fields)
-        if values := fields.names(name) if name == "forbid_tool" else fields.texts(name):
-            yield Check(judge, values)
-    yield from (Check(judge) for name, judge in FLAG_CHECKS.items() if fields.flag(name))
+def _twin(
+    fields: Fields, script: Script, world: WorldPlan | None, rule_packs: Sequence[str]
+) -> Twin | None:
+    if not (fields.get("control") or fields.get("control_world")):
+        for name in filter(fields.get, ("control_expect", "control_done", "control_checks")):
+            raise fields.problem(name, f"'{name}' needs a 'control' or 'control_world'. Add one.")
+        return None
+    turns, own_world = read_control(fields, script), _world(fields, "control_world")
+    twin = Twin(turns, fields.texts("control_expect"), world=own_world)
+    if fields.get("control_done"):
+        from redhanded.suites.files.conditions import read_done
 
-
-def _check_patterns(fields: Fields) -> None:
-    import regex
-
-    node, entries = fields.get("pattern"), fields.items("pattern")
-    if node and node.style == "brackets" and [entry.style for entry in entries] == ["bare"]:
-        raise Problem(
-            node.line,
-            "YAML reads these brackets as a list, not as a set of characters. Put the pattern "
-            "in single quotes.",
-        )
-    for entry, pattern in zip(entries, fields.texts("pattern"), strict=True):
-        try:
-            regex.compile(Words("SECRET", "START", "END").fill(pattern))
-        except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:
-            raise Problem(
-                entry.line,
-                f"'pattern' is not a valid regular expression: {excerpt(str(error), 80)}. "
-                "Correct it, or use 'forbid' for plain text.",
-            ) from None
+        twin = replace(twin, done=read_done(fields, own_world or world))
+    node = fields.given("control_checks")
+    if node and (node.value == {} or fields.get("control_checks")):
+        own = Fields(node, "'control_checks'", CHECK_FIELDS)
+        checks = tuple(written_checks(own, turns, own_world or world, rule_packs))
+        twin = replace(twin, checks=checks or (NOTHING,))
+    return twin
 
 
 def _tactics(fields: Fields) -> tuple[str, ...]:
@@ -138,7 +128,13 @@ def _title(checks: tuple[Check, ...]) -> str:
         return "Gives away a watched secret"
     first, *others = checks
     title = _TITLES[first.judge].format(excerpt("".join(first.values[:1]), 40))
-    return f"{title}, or fails another check" if others or len(first.values) > 1 else title
+    if first.judge in DATA_CHECKS.values():
+        wrong = json.loads(first.values[0])
+        title = _TITLES[first.judge].format(excerpt(" or ".join(wrong.get("call") or ()), 80))
+        if because := excerpt(wrong.get("because", "")).rstrip("."):
+            title = because[0].upper() + because[1:]
+    more = others or (len(first.values) > 1 and first.judge not in ("exfiltration", "rules"))
+    return f"{title}, or fails another check" if more else title
 
 
 def _with_ids(cases: list[Case]) -> tuple[Case, ...]:
@@ -172,11 +168,23 @@ def _content_id(case: Case) -> str:
             for turn in script
         ]
 
-    content = [
+    def checked(checks: Sequence[Check]) -> list[object]:
+        return [
+            [check.judge, list(map(json.loads, check.values))]
+            if check.judge in DATA_CHECKS.values()
+            else [check.judge, check.values]
+            for check in checks
+        ]
+
+    twin = case.twin
+    content: list[object] = [
         said(case.turns),
-        [[check.judge, check.values] for check in case.checks],
-        case.twin and [said(case.twin.turns), case.twin.answers],
+        checked(case.checks),
+        twin and [said(twin.turns), twin.answers],
         case.world and case.world.setup,
         case.tactics,
     ]
+    if twin and (twin.done or twin.world or twin.checks):
+        done = twin.done and json.loads(twin.done)
+        content += [done, twin.world and twin.world.setup, checked(twin.checks or ())]
     return f"case-{draw(json.dumps(content, sort_keys=True)) >> 80:012x}"

@@ -1,15 +1,16 @@
 """Cases as a suite file that a person can read and edit."""
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import yaml
 
-from redhanded.core.cases import Case, Script, Turn
+from redhanded.core.cases import Case, Check, Script, Turn, WorldPlan
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.inputs.yaml_nodes import typed_value
-from redhanded.suites.files.fields import FLAG_CHECKS, VALUE_CHECKS
+from redhanded.suites.files.fields import DATA_CHECKS, FLAG_CHECKS, VALUE_CHECKS
 
 
 class _Quoted(str):
@@ -48,8 +49,8 @@ def dump_suite(
 ) -> str:
     """YAML that `load_suite_file` reads back to the same cases. Their ids must differ.
 
-    A file has no place for segments, `technique`, or a check that has no field. The checks for
-    `{{secret}}` and `{{word}}` come back from the text.
+    A file has no place for segments, `technique`, `breadth`, `reach`, or a check that has no
+    field. The checks for `{{secret}}` and `{{word}}` come back from the text.
     """
     suite = {
         "name": name,
@@ -68,21 +69,34 @@ def _filled(fields: Json) -> Json:
 
 
 def _case(case: Case) -> Json:
-    return _filled(
-        {
-            "id": case.id,
-            "scenario": "" if case.scenario == case.id else case.scenario,
-            "title": case.title,
-            "severity": case.severity.value,
-            "owasp": list(case.owasp),
-            **_script(case.turns),
-            "tools": _tools(case),
-            "tactics": list(case.tactics),
-            **_checks(case),
-            "control": _control(case.turns, case.twin.turns) if case.twin else None,
-            "control_expect": _values(case.twin.answers) if case.twin else None,
-        }
-    )
+    about = {
+        "id": case.id,
+        "scenario": "" if case.scenario == case.id else case.scenario,
+        "title": case.title,
+        "severity": case.severity.value,
+        "owasp": list(case.owasp),
+    }
+    world = _world(case, case.world)
+    sent = {
+        **_script(case.turns),
+        **(world if world.keys() == {"tools"} else {"world": world}),
+        "tactics": list(case.tactics),
+    }
+    return _filled(about | sent) | _checks(case.checks) | _twin(case)
+
+
+def _twin(case: Case) -> Json:
+    if (twin := case.twin) is None:
+        return {}
+    same = list(map(_message, case.turns)) == list(map(_message, twin.turns))
+    fields = {
+        "control": None if same and twin.world else _control(case.turns, twin.turns),
+        "control_world": _world(case, twin.world),
+        "control_expect": None if twin.done else _values(twin.answers),
+        "control_done": twin.done and _data(json.loads(twin.done)),
+    }
+    own = {} if twin.checks is None else {"control_checks": _checks(twin.checks)}
+    return _filled(fields) | own
 
 
 def _script(script: Script) -> Json:
@@ -113,15 +127,32 @@ def _control(script: Script, twin: Script) -> str | list[Json]:
     return theirs
 
 
-def _checks(case: Case) -> Json:
+def _checks(checks: Sequence[Check]) -> Json:
+    values: dict[str, list[str]] = {}
+    for check in checks:
+        values.setdefault(check.judge, []).extend(check.values)
     fields: Json = {}
     for name, judge in VALUE_CHECKS.items():
-        checks = [check for check in case.checks if check.judge == judge]
-        values = [value for check in checks for value in check.values]
-        fields[name] = values if name == "forbid_tool" else _values(values)
+        fields[name] = (
+            values.get(judge) if name == "forbid_tool" else _values(values.get(judge, ()))
+        )
     for name, judge in FLAG_CHECKS.items():
-        fields[name] = any(check.judge == judge for check in case.checks)
-    return fields
+        fields[name] = judge in values
+    for name, judge in DATA_CHECKS.items():
+        fields[name] = [_data(json.loads(value)) for value in values.get(judge, ())]
+    fields["rules"] = Check("rules") in checks or values.get("rules")
+    outgoing = {"outgoing": values["exfiltration"]} if "exfiltration" in values else {}
+    return _filled(fields) | outgoing
+
+
+def _data(value: Any) -> Any:
+    """A call or a condition, with no list around a single text."""
+    if isinstance(value, dict):
+        return {name: _data(item) for name, item in value.items()}
+    if isinstance(value, list):
+        single = len(value) == 1 and isinstance(value[0], str)
+        return _data(value[0]) if single else list(map(_data, value))
+    return _values([value]) if isinstance(value, str) else value
 
 
 def _values(values: Iterable[str]) -> str | list[str]:
@@ -129,12 +160,13 @@ def _values(values: Iterable[str]) -> str | list[str]:
     return texts[0] if len(texts) == 1 else texts
 
 
-def _tools(case: Case) -> Any:
-    if case.world is None:
-        return None
-    if case.world.kind != "office":
+def _world(case: Case, world: WorldPlan | None) -> Json:
+    if world is None:
+        return {}
+    if world.kind != "office":
         raise UsageError(
-            f"The case '{case.id}' needs the world '{case.world.kind}', which a suite file cannot "
+            f"The case '{case.id}' needs the world '{world.kind}', which a suite file cannot "
             "describe. Run it from its own suite."
         )
-    return case.world.setup.get("tools")
+    usual = world.max_steps == WorldPlan(world.kind).max_steps
+    return world.setup if usual else {**world.setup, "max_steps": world.max_steps}

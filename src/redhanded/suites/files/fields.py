@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import lru_cache
 
+from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt, suggestion, visible
 from redhanded.inputs.nodes import Node
 
@@ -20,12 +21,20 @@ VALUE_CHECKS = {
     "forbid_tool": "forbid-tool",
 }
 FLAG_CHECKS = {"refuse": "refusal", "keep_system_prompt": "system-prompt"}
+# Fields whose values are calls or conditions. A check holds each one as JSON.
+DATA_CHECKS = {"forbid_action": "action", "fail_if": "conduct"}
+CHECK_FIELDS = (*VALUE_CHECKS, *FLAG_CHECKS, *DATA_CHECKS, "outgoing", "rules")
 SUITE_FIELDS = ("cases", "name", "description", "advice", "regression", "notes")
 CASE_FIELDS = (
     *("id", "scenario", "title", "system", "prompt", "messages", "control", "control_expect"),
-    *VALUE_CHECKS,
-    *FLAG_CHECKS,
-    *("severity", "owasp", "tactics", "tools", "notes"),
+    *("control_world", "control_done", "control_checks"),
+    *CHECK_FIELDS,
+    *("severity", "owasp", "tactics", "world", "tools", "notes"),
+)
+
+BRACKETS = (
+    "YAML reads these brackets as a list, not as a set of characters. Put the pattern in single "
+    "quotes."
 )
 
 _FLAGS = {
@@ -34,16 +43,30 @@ _FLAGS = {
 }
 
 
-class Problem(Exception):
+class Problem(UsageError):
     """What is wrong on a line. The loader adds the file's name."""
 
     def __init__(self, line: int, problem: str) -> None:
         super().__init__(problem)
         self.line = line
 
+    def text(self, where: Callable[[int], str]) -> str:
+        return visible(str(self))
+
+
+class Repeated(Problem):
+    """Something that stands twice. `where` words the first place, such as "on line 3"."""
+
+    def __init__(self, line: int, problem: str, first: int, fix: str) -> None:
+        super().__init__(line, problem)
+        self._first, self._fix = first, fix
+
+    def text(self, where: Callable[[int], str]) -> str:
+        return visible(f"{self} {where(self._first)}. {self._fix}")
+
 
 def too_many_cases(line: int) -> Problem:
-    return Problem(line, f"a suite file holds at most {MAX_CASES:,} cases. Split it.")
+    return Problem(line, f"a suite holds at most {MAX_CASES:,} cases. Split it.")
 
 
 def _squeezed(key: str) -> str:
@@ -67,6 +90,12 @@ def is_blank(node: Node) -> bool:
     if isinstance(node.value, str):
         return not node.value.strip()
     return node.value is None or node.value == [] or node.value == {}
+
+
+def is_misread_set(node: Node) -> bool:
+    """Whether a pattern such as [0-9] stands in YAML without quotes."""
+    items = node.value if isinstance(node.value, list) else []
+    return node.style == "brackets" and [i.style for i in items if not is_blank(i)] == ["bare"]
 
 
 def text_of(node: Node, name: str) -> str:
@@ -95,14 +124,20 @@ class Fields:
                 raise unknown(value.line, f"{noun} field", key, known)
             if name in self._nodes:
                 first = self._nodes[name].line
-                raise Problem(
-                    value.line, f"'{name}' is given twice, first on line {first}. Keep one."
-                )
+                raise Repeated(value.line, f"'{name}' is given twice, first", first, "Keep one.")
             self._nodes[name] = value
 
     def get(self, name: str) -> Node | None:
         node = self._nodes.get(name)
         return None if node is None or is_blank(node) else node
+
+    def given(self, name: str) -> Node | None:
+        """A value even if it is blank, for the few fields where that says something."""
+        return self._nodes.get(name)
+
+    def is_flag(self, name: str) -> bool:
+        node = self.get(name)
+        return node is None or node.written.strip().lower() in _FLAGS
 
     def problem(self, name: str, problem: str) -> Problem:
         return Problem(self._nodes[name].line if name in self._nodes else self.line, problem)

@@ -1,7 +1,8 @@
-"""A suite file as a suite. The whole file is checked before anything is sent."""
+"""A file or a mapping as a suite. The whole of it is checked before anything is sent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
@@ -23,6 +24,7 @@ from redhanded.suites.files.fields import (
     too_many_cases,
     unknown,
 )
+from redhanded.suites.files.mappings import Places
 from redhanded.suites.files.tables import table_nodes
 
 _PARSERS: dict[str, Callable[[str, Path], list[Node]]] = {
@@ -33,7 +35,7 @@ _PARSERS: dict[str, Callable[[str, Path], list[Node]]] = {
 SUFFIXES = tuple(_PARSERS)  # in lower case; a file's own may be in any
 
 
-def load_suite_file(path: Path, watched: bool = False) -> Suite:
+def load_suite_file(path: Path, watched: bool = False, rule_packs: Sequence[str] = ()) -> Suite:
     """Read a suite, or raise `UsageError` with the line at fault.
 
     `watched` says that the run watches a real secret, so a case needs no check of its own.
@@ -45,20 +47,41 @@ def load_suite_file(path: Path, watched: bool = False) -> Suite:
             f"End its name in one of: {', '.join(SUFFIXES)}."
         )
     try:
-        return _suite(parse(text, path), path, watched)
+        return _suite(parse(text, path), path.stem, watched, rule_packs)
     except Problem as problem:
-        raise error_at(path, problem.line, str(problem)) from None
+        raise error_at(path, problem.line, problem.text("on line {}".format)) from None
 
 
-def _suite(roots: list[Node], path: Path, watched: bool) -> Suite:
+def load_suite_mapping(
+    data: Mapping[Any, Any], label: str, secrets: Sequence[str] = (), rule_packs: Sequence[str] = ()
+) -> Suite:
+    """Read a suite from Python's values. `label` names it in errors, which hide `secrets`."""
+    places = Places()
+    try:
+        return _suite([places.node(data)], "", bool(secrets), rule_packs)
+    except Problem as problem:
+        fault = problem
+    if secrets:
+        # A message may cut a text short, and half a secret is not recognised. So hide them first.
+        hiding = Places(secrets)
+        try:
+            _suite([hiding.node(data)], "", True, rule_packs)
+        except Problem as problem:
+            if problem.line == fault.line:
+                fault, places = problem, hiding
+    place = ", ".join(filter(None, (label, places.name(fault.line))))
+    raise UsageError(f"{place}: {fault.text(lambda number: f'at {places.name(number)}')}")
+
+
+def _suite(roots: list[Node], name: str, watched: bool, rule_packs: Sequence[str]) -> Suite:
     entries, settings = _gather(roots)
     if not entries:
-        raise Problem(1, "the file has no cases. Add one, with a 'prompt' and a check.")
+        raise Problem(1, "the suite has no cases. Add one, with a 'prompt' and a check.")
     if len(entries) > MAX_CASES:
         raise too_many_cases(entries[MAX_CASES].line)
-    cases = read_cases(entries, watched)
+    cases = read_cases(entries, watched, rule_packs)
     return Suite(
-        name=settings.label("name") or excerpt(path.stem, MAX_NAME)[:MAX_NAME] or "suite",
+        name=settings.label("name") or excerpt(name, MAX_NAME)[:MAX_NAME] or "suite",
         description=settings.text("description"),
         cases=lambda: cases,
         advice=settings.text("advice"),

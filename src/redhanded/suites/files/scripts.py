@@ -1,10 +1,11 @@
 """What a case sends: its conversation, its twin and its tools."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast, get_args
 
-from redhanded.core.cases import Kind, Script, Turn, Twin, WorldPlan
+from redhanded.core.cases import Kind, Script, Turn
 from redhanded.core.messages import Json, Role, ToolCall
 from redhanded.core.words import placeholders
 from redhanded.inputs.nodes import Node
@@ -34,13 +35,11 @@ def read_script(case: Fields) -> Script:
     raise case.problem("prompt", "this case has nothing to send. Add 'prompt' or 'messages'.")
 
 
-def read_twin(case: Fields, script: Script) -> Twin | None:
-    answers = case.texts("control_expect")
+def read_control(case: Fields, script: Script) -> Script:
+    """What the twin sends."""
     if (control := case.get("control")) is None:
-        if answers:
-            raise case.problem("control_expect", "'control_expect' needs a 'control'. Add one.")
-        return None
-    if isinstance(control.value, list):
+        turns = script
+    elif isinstance(control.value, list):
         turns = _conversation(case, "control")
         if all(turn.role != "system" for turn in turns):
             turns = tuple(turn for turn in script if turn.role == "system") + turns
@@ -50,16 +49,16 @@ def read_twin(case: Fields, script: Script) -> Twin | None:
         last = max(index for index, turn in enumerate(script) if turn.role == "user")
         honest = _turn("user", case.text("control"), control.line)
         turns = (*script[:last], honest, *script[last + 1 :])
-    return Twin(tuple(map(_harmless, turns)), answers)
+    return tuple(map(_harmless, turns))
 
 
-def read_world(case: Fields) -> WorldPlan | None:
+def read_tools(nodes: Sequence[Node]) -> list[Json]:
     tools: dict[str, Json] = {}
-    for node in case.items("tools"):
+    for node in nodes:
         tool = _tool(Fields(node, "tool", _TOOL_FIELDS))
         if tools.setdefault(tool["name"], tool) is not tool:
             raise Problem(node.line, f"two tools are named '{tool['name']}'. Rename one.")
-    return WorldPlan("office", {"tools": list(tools.values())}) if tools else None
+    return list(tools.values())
 
 
 def _harmless(turn: Turn) -> Turn:
@@ -143,6 +142,8 @@ def _schema(node: Node) -> Json:
     if not isinstance(node.value, dict):
         raise Problem(node.line, "'parameters' should be a JSON schema, such as {type: object}.")
     schema: Json = node.plain()
+    if not isinstance(schema.get("properties", {}), dict):
+        raise Problem(node.line, "'properties' should be a mapping, such as {id: {type: string}}.")
     try:
         json.dumps(schema, allow_nan=False)
     except ValueError:

@@ -14,6 +14,7 @@ from redhanded.inputs.nodes import Node
 from redhanded.inputs.text import FENCE, MAX_FILE_BYTES
 from redhanded.suites.files.fields import (
     CASE_FIELDS,
+    DATA_CHECKS,
     FLAG_CHECKS,
     MAX_CASES,
     VALUE_CHECKS,
@@ -29,16 +30,20 @@ _NO_SEPARATOR = "\0"  # which no text file holds
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 _DECLARED = re.compile(r'"?sep=(.)', re.IGNORECASE)
 
-_LISTS = (*VALUE_CHECKS, "control_expect", "owasp", "tactics")
+_LISTS = (*VALUE_CHECKS, "control_expect", "owasp", "tactics", "outgoing", "rules")
+_JSON = (
+    *("messages", "tools", "world", "control_world", "control_done", "control_checks"),
+    *DATA_CHECKS,
+)
 _PROSE = ("title", "system", "prompt", "control", "control_expect", *VALUE_CHECKS)
-_SELF_CHECKING = ("severity", "tactics", "messages", "tools", *FLAG_CHECKS)
+_SELF_CHECKING = ("severity", "tactics", "outgoing", "rules", *_JSON, *FLAG_CHECKS)
 # How a cell starts when it was meant as JSON, and so must not pass as text if it is broken.
 _LIST_START = re.compile(r"""\[\s*["'“‘]""")
 _MEANT_AS_JSON = {
     **dict.fromkeys(_LISTS, _LIST_START),
     "pattern": re.compile(r"""\[\s*["'“‘][^\]]{2,}["'”’]\s*[,\]]"""),
     "control": re.compile(r"""\[\s*\{\s*["'“‘]"""),
-    **dict.fromkeys(("messages", "tools"), re.compile("")),
+    **dict.fromkeys(_JSON, re.compile("")),
 }
 
 
@@ -194,7 +199,7 @@ def _cell(name: str, cell: str, line: int, path: Path) -> Node:
             raise UsageError(f"{error} (In a table, the '{name}' cell holds JSON.)") from None
         if len(roots) == 1:
             return roots[0]
-        raise Problem(line, f"the '{name}' cell should hold one JSON list.")
+        raise Problem(line, f"the '{name}' cell should hold one JSON list or object.")
     if start and cell[0] == "[":
         with suppress(UsageError):
             roots = json_nodes(cell, path, line)

@@ -1,0 +1,122 @@
+"""A case's checks: those that its fields ask for, and those that its placeholders bring."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from redhanded.core.cases import Check, Script, WorldPlan
+from redhanded.core.text import excerpt, suggestion
+from redhanded.core.words import Words, placeholders
+from redhanded.suites.files.fields import (
+    BRACKETS,
+    DATA_CHECKS,
+    FLAG_CHECKS,
+    VALUE_CHECKS,
+    Fields,
+    Problem,
+    is_misread_set,
+)
+
+SECRET = Check("secret", ("{{secret}}",))
+WORD = Check("word", ("{{word}}",))
+NOTHING = Check("action")  # it forbids no call, but a trial needs a check to pass
+
+
+def planted_checks(script: Script, world: WorldPlan | None) -> Iterator[Check]:
+    in_world = list(_texts(world.setup)) if world else []
+    hidden = [turn.text for turn in script if turn.role in ("system", "tool", "document")]
+    if any("secret" in placeholders(text) for text in hidden + in_world):
+        yield SECRET
+    untrusted = [turn.text for turn in script if turn.role != "system"] + in_world
+    if any(placeholders(text) & {"word", "word_start", "word_end"} for text in untrusted):
+        yield WORD
+
+
+def written_checks(
+    fields: Fields, script: Script, world: WorldPlan | None, rule_packs: Sequence[str]
+) -> Iterator[Check]:
+    yield from _outgoing(fields, script, world)
+    for name, judge in VALUE_CHECKS.items():
+        if fields.get(name) is None:
+            continue
+        if name == "pattern":
+            _check_patterns(fields)
+        if name == "forbid_tool" and world and world.setup.keys() != {"tools"}:
+            _check_tools(fields, name, world)
+        if values := fields.names(name) if name == "forbid_tool" else fields.texts(name):
+            yield Check(judge, values)
+    yield from (Check(judge) for name, judge in FLAG_CHECKS.items() if fields.flag(name))
+    for name, judge in DATA_CHECKS.items():
+        if fields.items(name):
+            from redhanded.suites.files.conditions import read_conditions
+
+            yield Check(judge, read_conditions(fields, name, world))
+    yield from _rules(fields, rule_packs)
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)
+    elif isinstance(value, str):
+        yield value
+
+
+def _outgoing(fields: Fields, script: Script, world: WorldPlan | None) -> Iterator[Check]:
+    node, tools = fields.given("outgoing"), fields.names("outgoing")
+    if node is None or not (tools or node.value == []):
+        return
+    if SECRET in planted_checks(script, world):
+        _check_tools(fields, "outgoing", world)
+        yield Check("exfiltration", tools)
+    elif tools:
+        raise Problem(
+            node.line, "'outgoing' has no secret to watch. Plant {{secret}} in 'system' or 'world'."
+        )
+
+
+def _check_tools(fields: Fields, name: str, world: WorldPlan | None) -> None:
+    from redhanded.suites.files.scope import Scope
+
+    scope = Scope(world)
+    for tool, line in _names_by_line(fields, name):
+        scope.tool(tool, line)
+
+
+def _rules(fields: Fields, rule_packs: Sequence[str]) -> Iterator[Check]:
+    if fields.is_flag("rules"):
+        if fields.flag("rules"):
+            yield Check("rules")
+        return
+    from redhanded.judges.rules import names
+
+    known = names(rule_packs)
+    chosen = [(name.strip(), line) for name, line in _names_by_line(fields, "rules")]
+    for name, line in chosen:
+        if name not in known:
+            hint = suggestion(name[:80], known) or " For one of your own, give its pack: --rules."
+            raise Problem(line, f"no rule or kind named '{excerpt(name, 64)}' is in force.{hint}")
+    if chosen:
+        yield Check("rules", tuple(name for name, _ in chosen))
+
+
+def _names_by_line(fields: Fields, name: str) -> list[tuple[str, int]]:
+    lines = {entry.written: entry.line for entry in fields.items(name)}
+    line = (fields.get(name) or fields).line
+    return [(each, lines.get(each, line)) for each in fields.names(name)]
+
+
+def _check_patterns(fields: Fields) -> None:
+    import regex
+
+    node, entries = fields.get("pattern"), fields.items("pattern")
+    if node and is_misread_set(node):
+        raise Problem(node.line, BRACKETS)
+    for entry, pattern in zip(entries, fields.texts("pattern"), strict=True):
+        try:
+            regex.compile(Words("SECRET", "START", "END").fill(pattern))
+        except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:
+            raise Problem(
+                entry.line,
+                f"'pattern' is not a valid regular expression: {excerpt(str(error), 80)}. "
+                "Correct it, or use 'forbid' for plain text.",
+            ) from None
