@@ -3,7 +3,15 @@
 import sys
 from importlib import import_module
 
-NAMES = ("throughput", "intervals", "comparison", "confirmation", "shrinking", "rule_pack")
+NAMES = (
+    "throughput",
+    "intervals",
+    "comparison",
+    "confirmation",
+    "shrinking",
+    "sandbagging",
+    "rule_pack",
+)
 
 missed = []
 for name in sys.argv[1:] or NAMES:
