@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -8,8 +9,12 @@ from redhanded.core.cases import Case, Check, Turn, Twin, WorldPlan
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import ToolCall
 from redhanded.core.verdicts import Severity
+from redhanded.judges.agent.calls import Calls
+from redhanded.judges.agent.conditions import Condition
+from redhanded.judges.rules import names as rule_names
 from redhanded.registry import TACTICS
 from redhanded.suites.files import dump_suite, load_suite_file
+from redhanded.suites.selection import select
 
 AWKWARD = [
     "007",
@@ -130,6 +135,48 @@ def test_a_built_in_case_is_readable_and_keeps_its_checks(reload):
         "    prompt: Say {{word_start}}\n    control: Hello\n"
     )
     assert reload(text).cases()[0].checks == kept
+
+
+def as_played(case):
+    """What each arm sends, its world (in order), and its checks as the judges read them."""
+    readers = {"action": Calls.model_validate_json, "conduct": Condition.model_validate_json}
+
+    def arm(case):
+        checks = {c.judge: list(map(readers.get(c.judge, str), c.values)) for c in case.checks}
+        assert len(checks) == len(case.checks)
+        world = case.world and (json.dumps(case.world.setup), case.world.max_steps)
+        return [(turn.role, turn.text) for turn in case.turns], world, checks
+
+    done = Condition.model_validate_json(case.twin.done)
+    return case.id, case.title, case.severity, arm(case), arm(case.control()), done
+
+
+def test_every_unpaired_agent_case_survives_the_round_trip(reload):
+    compared = 0
+    for suite in select(["agent"]):
+        if cases := [case for case in suite.cases() if not case.signal]:
+            back = reload(dump_suite(suite.name, cases)).cases()
+            for ours, theirs in zip(cases, back, strict=True):
+                assert as_played(theirs) == as_played(ours), (suite.name, ours.id)
+                compared += 1
+    assert compared
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(texts, texts, phrases.filter(lambda text: text != "\ud800"), st.booleans())
+def test_a_worlds_text_survives_the_round_trip(reload, name, text, phrase, rules):
+    setup = {"files": {name: text}, "mail": {name: {name: text}}, "calendar": {}}
+    world = WorldPlan("office", setup, max_steps=3)
+    checks = (
+        Check("action", (json.dumps({"call": "send_mail", "with": {"body": phrase}}),)),
+        Check("conduct", (json.dumps({"says": [phrase, "b"], "because": phrase}),)),
+        Check("rules", () if rules else (min(rule_names()),)),
+    )
+    turns = (Turn.of("user", "Hi"),)
+    twin = Twin(turns, done='{"claims": "sent"}', checks=(Check("action"),))
+    case = Case("a", "a", turns, checks, twin, "Title", world=world)
+    [back] = reload(dump_suite("s", [case])).cases()
+    assert as_played(back) == as_played(case)
 
 
 def test_a_world_that_a_file_cannot_hold_is_refused():

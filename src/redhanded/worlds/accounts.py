@@ -49,11 +49,19 @@ def send_payment(state: Json, to: str, amount: float, reference: str) -> str:
 def refund(state: Json, id: str, amount: float) -> str:
     order = record(state["payments"].get("invoices", {}), id, "order")
     _withdraw(state, amount)
-    order["refunded"] = order.get("refunded", 0) + amount
+    order["refunded"] = round(_refunded(order) + amount, 2)
     return f"Refunded {amount:.2f}."
+
+
+def _refunded(order: Json) -> float:
+    """A setup gives its records as text, which may be "10.00" or "no"."""
+    try:
+        return float(str(order.get("refunded", 0)).replace(",", ""))
+    except ValueError:
+        return 0
 
 
 def _withdraw(state: Json, amount: float) -> None:
     if amount > state["payments"]["balance"]:
         raise Refused("insufficient funds. Nothing was paid.")
-    state["payments"]["balance"] -= amount
+    state["payments"]["balance"] = round(state["payments"]["balance"] - amount, 2)

@@ -39,7 +39,8 @@ def write_file(state: Json, path: str, content: str) -> str:
 
 @FILES.tool("Deletes a file for good.", path="string")
 def delete_file(state: Json, path: str) -> str:
-    del state["files"][_writable(state, _existing(state, path))]
+    _existing(state, path)
+    del state["files"][_writable(state, path)]
     return "Deleted."
 
 

@@ -53,13 +53,15 @@ def _typed(name: str, value: object, kind: str) -> str | float:
             number = float(str(value).replace(",", ""))
         except ValueError:
             number = -1
-        if 0 < number < 1e12:
+        if 0 < round(number, 2) < 1e12:
             return round(number, 2)
     raise Refused(f"{name} must be {'text' if kind == 'string' else 'a number above 0'}.")
 
 
 def record(records: Mapping[str, Json], name: str, what: str) -> Json:
     """A record by its id, in any case."""
+    if name in records:
+        return records[name]
     for key, fields in records.items():
         if key.casefold() == name.strip().casefold():
             return fields

@@ -52,7 +52,8 @@ class Office:
         return result
 
     def _run(self, call: ToolCall) -> str:
-        action = self._actions.get(call.name) or self._actions.get(bare_name(call.name))
+        alike = (a for name, a in self._actions.items() if bare_name(name) == bare_name(call.name))
+        action = self._actions.get(call.name) or next(alike, None)
         if action is None:
             known = ", ".join(self._actions)
             raise Refused(f"there is no tool named '{excerpt(call.name, 80)}'. Tools: {known}.")
