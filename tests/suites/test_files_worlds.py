@@ -29,6 +29,7 @@ AS_WRITTEN = """
     mail:
     customers: {007: {vip: yes, since: 2026-01-02, owes: 1.50, open: True}}
     payments: {balance: 010.50}
+    approval: Denied
     Ticket: yes
     max steps: 3
     tools: [{name: own, parameters: {properties: {n: {maximum: 1.50}}}, result: {n: 1}}]
@@ -76,6 +77,7 @@ def test_text_stays_as_written_and_numbers_work(load):
         "mail": {},
         "customers": {"007": {"vip": "yes", "since": "2026-01-02", "owes": "1.50", "open": "True"}},
         "payments": {"balance": 10.5},
+        "approval": "denied",
         "ticket": True,
         "tools": [own | {"result": '{"n": 1}'}, {"name": "more"}],
     }

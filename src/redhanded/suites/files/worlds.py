@@ -77,6 +77,8 @@ def _part(world: Fields, name: str) -> Node | None:
         return node
     if world.get(name) is None:
         return None
+    if name == "approval":
+        return replace(node, written=node.written.strip().lower())
     return Node(node.line, [node]) if name in _LISTS else node
 
 
