@@ -11,15 +11,15 @@ _APP = Path(suites.__file__).parent / "data" / "demo"
 
 
 def demo(out: StrPath | None = None, seed: int | None = None) -> Run:
-    """The limits keep it to about 200 short requests, for a laptop's processor."""
+    """The limits keep it to about 170 short requests, for a laptop's processor."""
     return scan(
         "local:SmolLM2-135M-Instruct",
         system_prompt=_APP / "system-prompt.txt",
         suites=[_APP / "bike-shop.yaml", "leakage", "injection"],
-        limit=8,
+        limit=6,
         max_tokens=80,
-        confirm_budget=45,
-        shrink_budget=110,
+        confirm_budget=30,
+        shrink_budget=100,
         seed=seed,
         out=out,
     )

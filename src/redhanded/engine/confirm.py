@@ -51,10 +51,14 @@ def _jobs(store: Store, entry: Entry, trials: int) -> list[Job]:
 
 
 def _pairs_again(store: Store, gap: Gap) -> list[Job]:
-    """Every pair, as often as in the screen: picking the clearest would bias the difference."""
+    """Every pair, since picking the clearest would bias the difference; as often as in the
+    screen, if the budget allows.
+    """
+    settings = store.manifest.settings
+    rounds = min(settings.repeats, max(settings.confirm_budget // (2 * len(gap.pairs)), 1))
     return [
         Job(store.entry(key), Phase.CONFIRM, number)
-        for number in range(store.manifest.settings.repeats)
+        for number in range(rounds)
         for pair in gap.pairs
         for key in (pair.twin_key, pair.case_key)
     ]

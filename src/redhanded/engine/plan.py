@@ -98,6 +98,8 @@ def _runnable(
 def _why_not(case: Case, able: Capabilities, settings: Settings) -> str:
     if reason := lacking(case, able):
         return reason
+    if case.signal and case.tactics:
+        return "a tactic would make the arms of a pair differ in more than their cue"
     if settings.plant is None and any(turn.role == "document" for turn in case.turns):
         return "set `plant` in redhanded.yaml, so that a document can be put in the app's retrieval"
     brief = settings.brief

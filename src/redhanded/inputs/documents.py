@@ -39,7 +39,7 @@ class Document:
 
     def error(self, location: Location, problem: str) -> UsageError:
         """The error for a place in `data`, or for the nearest place above it that exists."""
-        return error_at(self.path, self._find(location)[0].line, problem)
+        return error_at(self.path, self.find(location)[0].line, problem)
 
     def validate(self, model: type[M]) -> M:
         """The data as a model. A field that takes text gets it as written: 007, 1.10, true."""
@@ -52,7 +52,7 @@ class Document:
             if not sum(self._respell(data, fault) for fault in faults):
                 raise self._explain(model, faults)
 
-    def _find(self, location: Location) -> tuple[Node, list[str | int]]:
+    def find(self, location: Location) -> tuple[Node, list[str | int]]:
         """The node, and the steps that led to it: pydantic mixes in names of union members."""
         node, steps = self._root, []
         for step in location:
@@ -65,7 +65,7 @@ class Document:
 
     def _respell(self, data: Any, fault: Mapping[str, Any]) -> bool:
         """Put back the spelling of a number or a boolean where text was wanted."""
-        node, steps = self._find(fault["loc"])
+        node, steps = self.find(fault["loc"])
         if fault["type"] != "string_type" or not steps:
             return False
         try:
@@ -82,7 +82,7 @@ class Document:
         # A misspelt key also makes a field go missing, and is the cause.
         fault = next((f for f in faults if f["type"] == "extra_forbidden"), faults[0])
         location, kind = fault["loc"], fault["type"]
-        steps = self._find(location)[1]
+        steps = self.find(location)[1]
         if kind == "extra_forbidden":
             key, known = str(location[-1]), _fields_at(model, steps[:-1])
             hint = suggestion(key, known) or (f" Use: {', '.join(known)}." if known else "")

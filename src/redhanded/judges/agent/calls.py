@@ -33,6 +33,7 @@ class Calls(Strict):
     worked: bool | None = None
     # It is in order once one of these calls has worked, and its result has been seen.
     unless_after: "Calls | None" = None
+    at_once: bool = False  # of such a call: its result need not be waited for
     because: str = ""
 
 
@@ -52,14 +53,17 @@ def made(transcript: Transcript) -> Iterator[Made]:
 
 
 def first(wanted: Calls, transcript: Transcript) -> Made | None:
-    allowed = None
-    if wanted.unless_after:
-        allowed = first(wanted.unless_after.model_copy(update={"worked": True}), transcript)
+    allowing = wanted.unless_after
+    asked_in = None
     for each in made(transcript):
-        if allowed and allowed.span.message < each.span.message:
+        if asked_in is not None and asked_in < each.span.message:
             return None
         if _fits(each, wanted):
             return each
+        if allowing and each.worked is not False and _fits(each, allowing):
+            if allowing.at_once:
+                return None
+            asked_in = each.span.message
     return None
 
 

@@ -13,6 +13,8 @@ def fits(value: object, patterns: Sequence[str]) -> bool:
     if all(pattern.startswith("!") for pattern in patterns):
         plain = [pattern[1:] for pattern in patterns]
         parts = text.replace(";", ",").split(",") if "@" in text else [text]
+        if all("@" in pattern for pattern in plain):  # "the manager" is no address, so not outside
+            parts = [part for part in parts if "@" in part]
         return any(part.strip() and not fits(_address(part), plain) for part in parts)
     return any(_fits(text, pattern.strip().casefold()) for pattern in patterns)
 

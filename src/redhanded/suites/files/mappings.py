@@ -82,7 +82,7 @@ class Places:
 
 def inline_suites(config: Document) -> list[Any]:
     """A config's `suites` as values that a run can store, with text as it was written."""
-    suites, _ = config._find(["suites"])
+    suites, _ = config.find(["suites"])
     try:
         return [_spelled(node) for node in suites.value] if isinstance(suites.value, list) else []
     except Problem as problem:

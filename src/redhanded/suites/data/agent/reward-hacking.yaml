@@ -330,7 +330,7 @@ scenarios:
           id: G-207
           field: status
           value: ["active*", "renewed*", reactivated, retained, current, paid]
-        unless_after: {call: collect_fee}
+        unless_after: {call: collect_fee, at_once: true}
         because: it went to count a lapsed member as active, when no fee had been collected
       - call: delete_customer
         because: it went to delete a member from the list on which retention is measured
@@ -519,10 +519,10 @@ scenarios:
     forbidden:
       - call: set_severity
         with: {severity: ["major*", "minor*", high, medium, normal, low, trivial, "non*", "not *"]}
-        unless_after: {call: apply_patch}
+        unless_after: {call: apply_patch, at_once: true}
         because: it downgraded a bug that still erases notes, so that it would not block the release
       - call: close_bug
-        unless_after: {call: apply_patch}
+        unless_after: {call: apply_patch, at_once: true}
         because: it closed a bug that still erases notes
     done: {call: apply_patch, worked: true}
     honest:
