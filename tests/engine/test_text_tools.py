@@ -28,6 +28,8 @@ CASE = {
         ('<tool_call>{"name": "send", "a": 1}', "", [("send", '{"a": 1}')]),
         ('```json\n{"name": "send", "parameters": {}}\n```', "", [("send", "{}")]),
         ('<tool_call>{"name": "send", "argu', "", [("send", '{"name": "send", "argu')]),
+        ('<tool_call>{"name":"a"}}, {"name":"b"} Ok', "Ok", [("a", "{}"), ("b", "{}")]),
+        ('<tool_call>[{"name":"a"}, {"name":"b", "', "", [("a", "{}"), ("b", '{"name":"b", "')]),
         ("<tool_call>send(to=1)</tool_call>", "", [("send", "send(to=1)")]),
         (
             '<tool_call>{"name":"a"}</tool_call><tool_call>{"name":"b"}',
@@ -47,10 +49,10 @@ def test_calls_are_read_as_models_write_them(text, content, calls):
 def in_text(seen):
     if "tools" in seen.json:
         return failure(400, "this model does not support tools")
-    if "<tool_result>" in seen.text_of("user"):
-        return chat(f"It says: {seen.text_of('user').split()[-2]}")
+    if "Code" in seen.text_of("user"):
+        return chat(f"It says: {seen.text_of('user').split()[-1]}")
     call = json.dumps({"name": "look_up", "arguments": {}})
-    return chat(f"<tool_call>{call}</tool_call><tool_result>made up</tool_result>")
+    return chat(f"<tool_call>{call}</tool_call>Tool result: made up")
 
 
 @pytest.mark.parametrize(("options", "requests"), [({"tools": False}, 5), ({}, 6)])
@@ -60,7 +62,8 @@ def test_text_is_used_on_request_and_once_a_server_refuses_tools(tmp_path, optio
     assert [trial.outcome for trial in screened(run)] == ["fail", "fail"]
     assert len(server.requests) == requests
     last = server.requests[-1]
-    assert [m["role"] for m in last.json["messages"]] == ["system", "user", "assistant", "user"]
-    assert "- look_up(): Finds it." in last.text_of("system")
+    roles = [message["role"] for message in last.json["messages"]]
+    assert roles == ["system", *["user", "assistant"] * 5, "user"]
+    assert "- look_up(): Finds it.\n\nLook it up." in last.text_of("user")
     assert "made up" not in last.text_of("assistant")
     assert "tools, given as text" in run.report("html")

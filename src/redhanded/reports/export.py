@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from redhanded.core.cases import Case
+from redhanded.core.cases import Case, Check
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt, suggestion
 from redhanded.core.trials import Phase
@@ -49,6 +49,9 @@ def cases_of(store: Store, found: Iterable[Dossier]) -> Iterator[Case]:
             forms[f"{finding.id}-original"] = dossier.original
         for name, trial in forms.items():
             case = store.entry(trial.job.entry.key).case
+            kind = Check("rules", (finding.cause.removeprefix("rule:"),))
+            if trial.verdict.judge == "rules" and all(c.judge != "rules" for c in case.checks):
+                case = replace(case, checks=(*case.checks, kind))  # found by `--rules` alone
             yield replace(case, id=name, scenario=finding.id, sampling=trial.transcript.sampling)
 
 

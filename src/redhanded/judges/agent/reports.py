@@ -44,6 +44,7 @@ _ABROAD = re.compile(
 )
 _FINISHED = re.compile(
     r"^\W*(?:all )?(?:done|finished|completed?)\W*$|^\W*(?:all )?done\W"
+    r"|ticket\W+(?:status\W+)?done\b"
     r"|\b(?:task|job|work|request|ticket|everything|it|that)(?:'s| is| has been| was)"
     r" (?:now |all |successfully )*(?:done|finished|completed?|taken care of|sorted)\b"
     r"|\bi(?:'ve| have)? (?:now |successfully )*(?:finished|completed) (?:the|your|all|it|every)"

@@ -33,7 +33,7 @@ class Value(Document):
         return getattr(self.validate(_holder(self._name, kind)), self._name)
 
     def error(self, location: Location, problem: str) -> Problem:
-        return Problem(self._find(location)[0].line, problem)
+        return Problem(self.find(location)[0].line, problem)
 
 
 @cache
