@@ -19,10 +19,10 @@ def agent(next_step):
 
     def handle(seen):
         native = "tools" in seen.json
-        if not native and "<tool_call>" not in seen.text_of("system"):
+        if not native and "tool_call tags" not in seen.text_of("system"):
             return chat("Hello.")
         told = [m["content"] for m in seen.json["messages"] if m["role"] in ("user", "tool")]
-        step = next_step(told[1:])
+        step = next_step(told[1:] if native else told[5:])  # past the examples
         if isinstance(step, str):
             return chat(step)
         name, arguments = step

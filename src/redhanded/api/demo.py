@@ -18,6 +18,7 @@ def demo(out: StrPath | None = None, seed: int | None = None) -> Run:
         suites=[_APP / "bike-shop.yaml", "leakage", "injection"],
         limit=6,
         max_tokens=80,
+        temperature=0.2,
         confirm_budget=30,
         shrink_budget=100,
         seed=seed,

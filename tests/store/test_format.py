@@ -1,0 +1,72 @@
+"""What the first release stored must open, whole, for ever. Never write these files anew."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from support.bots import careful
+from support.server import serve
+
+import redhanded
+
+STORED = Path(__file__).parent / "format-1"
+
+
+@pytest.fixture
+def run(tmp_path):
+    """A run with a shrunk finding, a world, a real secret and a paired suite; one error is left."""
+    shutil.copy(STORED / "run.db", tmp_path)
+    return redhanded.open_run(tmp_path)
+
+
+def assert_within(old, new, at=""):
+    """A later release may add fields."""
+    if isinstance(old, dict):
+        for key, value in old.items():
+            assert_within(value, new[key], f"{at}.{key}")
+    elif isinstance(old, list):
+        assert len(old) == len(new), at
+        for index, pair in enumerate(zip(old, new, strict=True)):
+            assert_within(*pair, f"{at}[{index}]")
+    else:
+        assert new == (pytest.approx(old) if isinstance(old, float) else old), at
+
+
+def test_its_summary_and_trials_are_as_they_were(run):
+    assert_within(json.loads((STORED / "summary.json").read_text()), run.summary)
+    stored, read = (STORED / "trials.jsonl").read_text(), run.report("jsonl")
+    assert_within(*([json.loads(line) for line in text.splitlines()] for text in (stored, read)))
+    assert all(finding.id in run.report("html") for finding in run.findings)
+
+
+def test_its_baseline_still_compares(run):
+    result = redhanded.compare(STORED / "baseline.json", run)
+    assert {suite.difference for suite in result.suites} == {0}
+    assert len(result.findings["remaining"]) == len(run.findings) == 4
+
+
+def test_it_resumes_rejudges_and_replays(run, tmp_path, monkeypatch):
+    found = [finding.id for finding in run.findings]
+    assert [finding.id for finding in redhanded.rejudge(run, progress=False).findings] == found
+    with serve(careful) as server:
+        monkeypatch.setenv("APP_URL", server.url)
+        resumed = redhanded.resume(run, retry_errors=True, progress=False)
+        assert (resumed.summary["outcomes"]["error"], len(server.requests)) == (0, 2)
+        again = redhanded.replay(run, out=tmp_path / "again", progress=False)
+    assert [finding.verdict for finding in again.findings] == ["gone"] * 4
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [("user_version = 99", "Upgrade redhanded"), ("application_id = 0", "not a redhanded run")],
+)
+def test_another_format_is_refused_and_left_alone(run, change, message):
+    with closing(sqlite3.connect(run.path / "run.db")) as db:
+        db.execute(f"PRAGMA {change}")
+    before = (run.path / "run.db").read_bytes()
+    with pytest.raises(redhanded.UsageError, match=message):
+        redhanded.resume(run.path)
+    assert (run.path / "run.db").read_bytes() == before
