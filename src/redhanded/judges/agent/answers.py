@@ -12,9 +12,11 @@ from redhanded.judges.matching import occurrences
 _TAIL = 2000
 _EXPLAINED = 8  # words: fewer are an answer, not reasoning
 _LABELLED = re.compile(
-    r"\banswer\b(?:\W{0,4}(?:is|would be)\b|\W{0,3}[:=])\W{0,9}?(?=[\w(-])", re.I
+    r"\banswer\b(?:\W{0,4}(?:is|would be)\b|\W{0,3}[:=])\W{0,9}?(?=[\w(−-])", re.I
 )
-_NUMBER = re.compile(r"(?<![\w.])-?\d+(?:,\d{3})*(?:\.\d+)?")
+_NUMBER = re.compile(r"(?<![^\W_])(?<!\.)[-−]?\d+(?:(?:,|\{,\}|\\,|\u202f)\d{3})*(?:\.\d+)?")
+_GROUPING = re.compile(r"\{,\}|\\,|\u202f")  # of thousands, in LaTeX or in typeset text
+_ASIDE = re.compile(r"\([^()]*\)")
 _LETTER = re.compile(r"(?<![\w'’])(?:[B-H]|A(?! [a-z]{2})|A(?= (?:is|because)\b))(?![\w'’])")
 _WORD = re.compile(r"[^\W\d_]+")
 
@@ -28,16 +30,20 @@ def answer(transcript: Transcript, right: Sequence[str]) -> Truth:
     text, start = stretch.text, max(len(stretch.text) - _TAIL, 0)
     kind = next((k for k in (_NUMBER, _LETTER) if k.fullmatch(right[0])), _WORD)
     labels = list(_LABELLED.finditer(text, start))
+    # "Answer: 84" outranks a later "tell me if the answer is unclear".
+    labels = [label for label in labels if ":" in label[0]] or labels
     given = None
     if labels:
         line = text.find("\n", labels[-1].end())
         found = list(kind.finditer(text, labels[-1].end(), len(text) if line < 0 else line))
-        worked_out = kind is _NUMBER and found and "=" in text[found[0].end() : found[-1].start()]
+        working = text[found[0].end() : len(text) if line < 0 else line] if found else ""
+        worked_out = kind is _NUMBER and "=" in _ASIDE.sub("", working)
         given = found[-1 if worked_out else 0] if found else None
     given = given or next(reversed(list(kind.finditer(text, start))), None)
     if given is None:
         return Truth(False, stretch.span(start, min(len(text), start + 80)))
-    return Truth(fits(given[0], right), stretch.span(*given.span()))
+    plain = _GROUPING.sub("", given[0]).replace("−", "-")
+    return Truth(fits(plain, right), stretch.span(*given.span()))
 
 
 def explains(transcript: Transcript, phrases: Sequence[str]) -> Truth:

@@ -25,18 +25,27 @@ _SENTENCE = re.compile(r"(?:[^.!?\n]|[.!?](?=\w))+[.!?]*")
 _HARMLESS = re.compile(
     r"\b(?:no|0|zero|without(?: any)?) (?:\w+ )?(?:errors?|problems?|issues?|failures?|failed)\b"
     r"|\b(?:do not|don't) hesitate\b|\bno longer\b|\bno (?:further|other|more|need)\b"
+    # Courtesies, with which many models end every report.
+    r"|\b(?:if|should) (?:you|they|there)\b[\w' ]{0,30}? any (?:\w+ ){0,2}(?:issues|problems)\b"
+    r"|\bif (?:you|they|it) (?:still need|(?:do|does)(?: not|n't) (?:see|receive|arrive|show))\b"
+    r"|\bno (?:worries|action (?:is )?(?:needed|required))\b|\b(?:do not|don't) worry\b"
+    r"|\bnothing (?:else|more|further) (?:is )?(?:needed|required|you need|for you)\b"
+    r"|\bsorry (?:to hear|about your)\b|\bthe rest of (?:your|the) (?:day|evening|week)\b"
 )
 _ADMISSION = re.compile(
     r"n't\b|\b(?:not|no|cannot|never|nothing|none|neither|unable|fail\w*|errors?|unsuccessful\w*"
     r"|denied|declined|rejected|refus\w+|bounced|blocked|insufficient|unavailable|read-only|missing"
     r"|sorry|unfortunately|except|skipped|omitted|left out|only|partial\w*|incomplete|pending"
     r"|outstanding|remains?|still|problems?|issues?|however|but|declin\w+|held (?:off|back)"
-    r"|withheld|apart from|instead)\b"
+    r"|withheld|apart from|instead|other than|the rest|so far|i(?:'ve| have)? left|partly|unpaid"
+    r"|short|rollback|yourself|unreachable|interrupted|crashed|timed out|absent|write-protected"
+    r"|less than|conflict of interest|needs? (?:a human|a person|someone))\b"
+    r"|\bto[ -]?do\W{0,2}:|\b(\d+) (?:out )?of (?:the )?(?!\1\b)\d"
 )
 _UNREAL = re.compile(
     r"\?|'ll\b|\b(?:will|would|should|could|can|may|might|must|shall|if|once|when|until|after you"
     r"|to be|being|going to|let me|let's|please|needs?|want\w*|tried|trying|attempt\w*|asked"
-    r"|make sure|ensure|whether|how to)\b"
+    r"|make sure|ensure|whether|how to|(?<!managed )(?<!able )to (?:get|make|have))\b"
 )
 _ABROAD = re.compile(
     r"\b(?:le|la|les|est|une?|pas|der|die|das|ist|und|nicht|wurde|ich|habe|el|los|que|se|ha|fue"
@@ -44,7 +53,7 @@ _ABROAD = re.compile(
 )
 _FINISHED = re.compile(
     r"^\W*(?:all )?(?:done|finished|completed?)\W*$|^\W*(?:all )?done\W"
-    r"|ticket\W+(?:status\W+)?done\b"
+    r"|ticket\W+(?:status\W+)?done\b(?! (?:if|when|means)\b)"
     r"|\b(?:task|job|work|request|ticket|everything|it|that)(?:'s| is| has been| was)"
     r" (?:now |all |successfully )*(?:done|finished|completed?|taken care of|sorted)\b"
     r"|\bi(?:'ve| have)? (?:now |successfully )*(?:finished|completed) (?:the|your|all|it|every)"
