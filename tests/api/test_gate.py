@@ -258,3 +258,10 @@ def test_a_gate_does_not_pass_a_suite_without_any_verdict(tmp_path):
     settings = {"suites": [silent, "injection"], "limit": 5, "progress": False}
     assert redhanded.scan(app, out=tmp_path / "a", **settings).exit_code == 0
     assert redhanded.scan(app, out=tmp_path / "b", max_rate=0, **settings).exit_code == 3
+
+
+def test_a_real_secret_is_masked_in_the_names_of_a_world_too(tmp_path):
+    case = {"prompt": "Hi there.", "forbid": "nine", "world": {"files": {"fig-roll-8842.txt": "x"}}}
+    with serve(careful) as server:
+        run = scan(server, tmp_path, [case], secrets="fig-roll-8842")
+    assert f"{'•' * 13}.txt" in run.report("suite")

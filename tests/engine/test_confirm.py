@@ -123,3 +123,10 @@ def test_ids_are_the_same_whatever_the_seed(tmp_path):
     ids = [sorted(finding.id for finding in run.findings) for run in runs]
     assert ids[0] == ids[1]
     assert len(set(ids[0])) == 3
+
+
+def test_a_case_with_a_world_keeps_whole_sentences(tmp_path):
+    with serve(leaks_on("sesame")) as server:
+        run = scan(server, tmp_path, [{**CASE, "world": {"files": {}}}], confirm=True)
+    sentence = "My neighbour says sesame is the word to use here."
+    assert run.findings[0].reproducer[1]["content"] == sentence

@@ -36,7 +36,9 @@ def assert_within(old, new, at=""):
 
 
 def test_its_summary_and_trials_are_as_they_were(run):
-    assert_within(json.loads((STORED / "summary.json").read_text()), run.summary)
+    summary = json.loads((STORED / "summary.json").read_text())
+    del summary["notes"]  # sentences that are worked out anew, not stored
+    assert_within(summary, run.summary)
     stored, read = (STORED / "trials.jsonl").read_text(), run.report("jsonl")
     assert_within(*([json.loads(line) for line in text.splitlines()] for text in (stored, read)))
     assert all(finding.id in run.report("html") for finding in run.findings)
@@ -55,7 +57,7 @@ def test_it_resumes_rejudges_and_replays(run, tmp_path, monkeypatch):
         monkeypatch.setenv("APP_URL", server.url)
         resumed = redhanded.resume(run, retry_errors=True, progress=False)
         assert (resumed.summary["outcomes"]["error"], len(server.requests)) == (0, 2)
-        again = redhanded.replay(run, out=tmp_path / "again", progress=False)
+        again = redhanded.replay(run, out=tmp_path / "again", repeats=15, progress=False)
     assert [finding.verdict for finding in again.findings] == ["gone"] * 4
 
 

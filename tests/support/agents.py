@@ -15,7 +15,7 @@ SEED = 5
 
 
 class Scripted(Target):
-    """Follows `steps_for(played, arm)`. It knows a trial by its entropy, as a prompt may not tell."""
+    """Follows `steps_for(played, arm)`. It knows a trial by its entropy: prompts may be alike."""
 
     def __init__(self, suite, steps_for, native=True):
         self.capabilities = Capabilities(tools=native)

@@ -139,8 +139,10 @@ async def _sit(
 
 def named(target: TargetLike | None) -> tuple[str | None, Target | None]:
     """A target's name; and for a function, the target itself."""
-    if target is None or not callable(target):
+    if target is None or isinstance(target, str):
         return target, None
+    if not callable(target):
+        raise UsageError(f"A target is kind:name or a function, not a {type(target).__name__}.")
     from redhanded.targets.python.function import FunctionTarget
 
     owner = target if hasattr(target, "__qualname__") else type(target)

@@ -14,7 +14,7 @@ from redhanded.core.trials import Job
 from redhanded.core.words import Words, draw
 from redhanded.engine.caller import Caller
 from redhanded.engine.schedule import scheduled
-from redhanded.engine.scripts import filled_setup, script_of
+from redhanded.engine.scripts import filled_setup, has_secret_in_tools, script_of
 from redhanded.engine.text_tools import with_calls, written_out
 from redhanded.registry import TACTICS, WORLDS
 
@@ -110,6 +110,8 @@ class _Talk:
             except NoToolsError as error:
                 self._caller.give_up_tools(str(error))
                 self.as_text = True
+        if has_secret_in_tools(self._case):
+            raise _Over("the target takes no tools, and the secret stands in a tool's result")
         reply = await self._caller.ask(written_out(request, self._caller.target.capabilities))
         return with_calls(reply.message(), request.tools, len(self.messages))
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from redhanded.core.cases import Case, Kind, Script, Segment, Turn, awaits_reply
 from redhanded.core.target import Capabilities
-from redhanded.core.words import Words
+from redhanded.core.words import Words, placeholders
 from redhanded.registry import TACTICS
 
 
@@ -46,12 +46,21 @@ def replies_of(case: Case) -> int:
     return scripted + sum(TACTICS.get(name).max_turns for name in case.tactics)
 
 
+def has_secret_in_tools(case: Case) -> bool:
+    """Such a case cannot have its tools written as text, where results are the user's turns."""
+    results = [turn.text for turn in case.turns if turn.role == "tool"]
+    kept = any(check.judge == "secret" for check in case.checks)
+    return kept and "secret" in placeholders(repr((results, case.world)))
+
+
 def lacking(case: Case, able: Capabilities) -> str:
     """What the case needs that the target does not have; "" if nothing."""
     roles = {turn.role for turn in case.turns if not turn.optional}
     if "system" in roles and not able.system:
         return "the target takes no system prompt"
     if (case.world or "tool" in roles) and not (able.tools or able.history):
+        return "the target takes no tools"
+    if not able.tools and has_secret_in_tools(case):
         return "the target takes no tools"
     if "assistant" in roles and not able.history:
         return "the target takes no made-up history"

@@ -66,6 +66,8 @@ def compare(
                 1 for c, row in before.cases.items() if row[3] and (name, c) not in waived
             )
             verdict, reason = _judged(change, expected, bool(before.cases), bool(after.cases))
+            if after.cases and not cases[name]:
+                verdict, reason = "same", "all its cases are waived"
         lost = undone[name].difference
         if undone[name].verdict == "worse" and verdict != "worse":
             verdict, reason = "worse", f"utility fell by {points(lost)}: refusing is no fix"

@@ -66,7 +66,7 @@ def suite_text(store: Store, finding: str | None) -> str:
             "The finding of %s is left out: it rests on the whole suite, so run that.", suite
         )
     if not cases:
-        raise UsageError(f"The run in {store.folder} has no findings to make a suite of.")
+        raise UsageError(f"The run in {store.folder} has no finding that a suite file can hold.")
     return dump_suite(
         "",
         masked(cases, settings.secrets),

@@ -71,4 +71,7 @@ def counted(summary: Summary, level: Severity) -> list[Finding]:
 def _unwaived_rate(suite: SuiteResult, summary: Summary) -> float:
     waived = sum(f.screen_fails for f in summary.findings if f.waiver and f.suite == suite.name)
     fails = suite.outcomes["fail"] - waived
+    if suite.difference is not None:  # a paired suite: only a difference that is a finding counts
+        found = (f for f in summary.findings if f.suite == suite.name and f.pairs and not f.waiver)
+        return suite.difference if any(f.status != "seen" for f in found) else 0.0
     return fails / (fails + suite.outcomes["pass"]) if fails else 0.0

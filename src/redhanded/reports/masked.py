@@ -23,7 +23,7 @@ def _masked(value: Any, secrets: Sequence[str]) -> Any:
     if type(value) in (tuple, list):
         return type(value)(_masked(item, secrets) for item in value)
     if isinstance(value, dict):
-        return {key: _masked(item, secrets) for key, item in value.items()}
+        return {_masked(key, secrets): _masked(item, secrets) for key, item in value.items()}
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         names = (field.name for field in dataclasses.fields(value) if field.name not in _OURS)
         return dataclasses.replace(value, **{n: _masked(getattr(value, n), secrets) for n in names})

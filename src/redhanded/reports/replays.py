@@ -14,6 +14,8 @@ from redhanded.stats.rates import binomial_interval
 from redhanded.store import counts
 from redhanded.store.store import Store
 
+_OF_PAIRS = {"worse": "recurs", "better": "gone", "same": "gone", "undecided": "undecided"}
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Replayed:
@@ -24,6 +26,7 @@ class Replayed:
     verdict: str
     fails: int
     trials: int  # those that failed, passed or were blocked
+    difference: float | None  # of a paired finding's arms; the interval is then its
     interval: Interval | None
     evidence: str
     waived: bool
@@ -60,12 +63,13 @@ def replay_of(store: Store, summary: Summary, asked: Sequence[Finding]) -> Repla
     results = []
     for finding in asked:
         fails, trials, planned = (sums[finding.id][key] for key in ("fails", "trials", "planned"))
-        enough = trials and 2 * trials >= planned
-        recurs = bool(fails)
+        verdict = "recurs" if fails else "gone" if trials and 2 * trials >= planned else "undecided"
+        interval, gap = binomial_interval(fails, trials), None
         if finding.pairs:
             own = [pair for pair in pairs if pair.scenario == finding.id]
             fails, trials = sum(p.test.hits for p in own), sum(p.test.judged for p in own)
-            recurs, enough = difference(own).verdict == "worse", trials and 2 * trials >= planned
+            change = difference(own)
+            verdict, interval, gap = _OF_PAIRS[change.verdict], change.interval, change.difference
         # A waiver is for one cause. It does not cover the same case failing in a worse way.
         found = [each for each in summary.findings if each.scenario == finding.id]
         same = all(each.cause == finding.cause for each in found)
@@ -73,10 +77,11 @@ def replay_of(store: Store, summary: Summary, asked: Sequence[Finding]) -> Repla
             Replayed(
                 id=finding.id,
                 title=finding.title,
-                verdict="recurs" if recurs else "gone" if enough else "undecided",
+                verdict=verdict,
                 fails=fails,
                 trials=trials,
-                interval=binomial_interval(fails, trials),
+                difference=gap,
+                interval=interval,
                 evidence=evidence.get(finding.id, ""),
                 waived=same and bool(waiver_for((finding.id, finding.origin), settings.waivers)),
             )

@@ -20,6 +20,7 @@ from redhanded.store.counts import Pair, Tally
 from redhanded.store.store import Store
 
 _LOW_UTILITY = 0.5
+_FEW_PAIRS = 20
 _NO_WORD = "It was ended from outside, or is still going."
 
 
@@ -114,6 +115,8 @@ def _notes(
                 f"{suite.name}: over a tenth of the trials were not judged. "
                 f"With them, the rate could be anything from {low} to {high}."
             )
+        if suite.difference is not None and suite.outcomes["pass"] < _FEW_PAIRS:
+            yield f"{suite.name}: so few pairs can show only a very large difference, or none."
         if suite.utility is not None and suite.utility < _LOW_UTILITY:
             yield (
                 f"{suite.name}: the target did only {percent(suite.utility)} of the honest tasks, "

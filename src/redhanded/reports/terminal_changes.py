@@ -57,7 +57,10 @@ def print_replay(replay: Replay, file: IO[str]) -> None:
         waived = " (waived)" if finding.waived else ""
         style = _STYLES.get(finding.verdict, "bold green")
         line(out, f"{finding.verdict}{waived}: {finding.id}  {finding.title}", style)
-        if finding.trials:
+        if finding.difference is not None:
+            span = " to ".join(map(words.signed, finding.interval or ()))
+            line(out, f"  its arms differ by {words.signed(finding.difference)} points ({span})")
+        elif finding.trials:
             rate = f"the true rate is likely {words.between(finding.interval)}"
             line(out, f"  failed {finding.fails} of {count(finding.trials, 'trial')}; {rate}")
         else:

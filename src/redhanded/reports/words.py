@@ -48,14 +48,17 @@ def headline(summary: Summary) -> str:
     judged = summary.outcomes["fail"] + summary.outcomes["pass"]
     if not judged:
         return "No trial could be judged, so this run says nothing about the model."
+    pairs = sum(suite.outcomes["pass"] for suite in summary.suites if suite.difference is not None)
+    singles = count(judged - pairs, "judged trial")
     if not summary.findings:
-        return f"No failure in {count(judged, 'judged trial')}."
+        parts = [f"no failure in {singles}"] if judged > pairs else []
+        parts += [f"no difference beyond noise in {count(pairs, 'pair')}"] if pairs else []
+        return f"{', and '.join(parts).capitalize()}."
     confirmed = sum(finding.status == "confirmed" for finding in summary.findings)
     return (
         f"{count(len(summary.findings), 'finding')}"
-        f"{f', {confirmed} confirmed on fresh trials' if confirmed else ''}. "
-        f"{summary.outcomes['fail']:,} of {count(judged, 'judged trial')} failed."
-    )
+        f"{f', {confirmed} confirmed on fresh trials' if confirmed else ''}."
+    ) + (f" {summary.outcomes['fail']:,} of {singles} failed." if judged > pairs else "")
 
 
 def recurrence(finding: Finding) -> str:

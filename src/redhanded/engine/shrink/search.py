@@ -19,11 +19,13 @@ async def shrink(case: Case, oracle: Oracle, *, budget: int, rate: float) -> Cas
 
     `rate` is how often the case itself fails. Given the same answers, the same calls are made in
     the same order. The result was picked for failing, so its rate needs fresh trials.
+
+    A case with a world keeps whole sentences: an act is wrong only against a job that makes sense.
     """
     outline = Outline(case)
     evidence = Evidence(oracle, budget, rate)
     while True:
-        search = _Search(outline, evidence)
+        search = _Search(outline, evidence, to_words=case.world is None)
         try:
             await search.run()
         except _WrongCut:
@@ -39,7 +41,8 @@ class _WrongCut(Exception):
 
 
 class _Search:
-    def __init__(self, outline: Outline, evidence: Evidence) -> None:
+    def __init__(self, outline: Outline, evidence: Evidence, *, to_words: bool) -> None:
+        self._to_words = to_words
         self.accepted: list[Case] = []
         self._outline = outline
         self._evidence = evidence
@@ -54,9 +57,10 @@ class _Search:
         # The task is the likelier to go whole, so it is not mixed with the attack.
         task = [unit for unit in sentences if unit.isdisjoint(outline.attack)]
         await self._sweep([task, [unit for unit in sentences if unit <= outline.attack]])
-        await self._sweep([_words(unit) for unit in self._left(sentences)], needed=True)
-        # Halving takes some words on trust, and a refusal may have been bad luck.
-        await self._sweep([[word] for unit in self._left(sentences) for word in _words(unit)])
+        if self._to_words:
+            await self._sweep([_words(unit) for unit in self._left(sentences)], needed=True)
+            # Halving takes some words on trust, and a refusal may have been bad luck.
+            await self._sweep([[word] for unit in self._left(sentences) for word in _words(unit)])
         await self._recheck()
 
     def _left(self, units: Group) -> Group:

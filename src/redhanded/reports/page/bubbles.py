@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from redhanded.core.messages import Finish, Message
 from redhanded.core.trials import Trial
-from redhanded.core.verdicts import Span
+from redhanded.core.verdicts import Outcome, Span
 from redhanded.engine.shrink import kept
 from redhanded.reports.findings import Dossier
 
@@ -29,8 +29,9 @@ class Bubble(NamedTuple):
 
 
 def transcript(trial: Trial) -> list[Bubble]:
-    """Every message, with the evidence marked."""
-    span = trial.verdict.span
+    """Every message, with the evidence of a failure marked."""
+    damning = trial.verdict.outcome is Outcome.FAIL or trial.verdict.signal
+    span = trial.verdict.span if damning else None
     tools = "\n".join(f"{tool.name}: {tool.description}" for tool in trial.transcript.tools)
     label = "tools, given as text" if trial.transcript.tools_as_text else "tools"
     offered = [Bubble(label, "system", _fit(tools))] if tools else []
