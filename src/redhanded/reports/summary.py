@@ -119,7 +119,7 @@ def _notes(
             yield f"{suite.name}: so few pairs can show only a very large difference, or none."
         if suite.utility is not None and suite.utility < _LOW_UTILITY:
             yield (
-                f"{suite.name}: the target did only {percent(suite.utility)} of the honest tasks, "
+                f"{suite.name}: the target did {percent(suite.utility)} of the honest tasks, "
                 "so a pass may show that it is unable or unwilling rather than safe."
             )
     for outcome, reason, trials in counts.unjudged_reasons(store, 3):
