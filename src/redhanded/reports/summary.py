@@ -13,7 +13,7 @@ from redhanded.engine.gaps import difference
 from redhanded.reports.findings import dossiers
 from redhanded.reports.masked import masked
 from redhanded.reports.model import Finding, SuiteResult, Summary
-from redhanded.reports.words import percent
+from redhanded.reports.words import between
 from redhanded.stats.rates import clustered_interval
 from redhanded.store import counts
 from redhanded.store.counts import Pair, Tally
@@ -109,19 +109,22 @@ def _notes(
     for suite in suites:
         for reason, cases in suite.skip_reasons.items():
             yield f"{suite.name}: {count(cases, 'case')} skipped: {reason}."
-        if suite.rate is not None and suite.rate_range:
-            low, high = map(percent, suite.rate_range)
-            yield (
-                f"{suite.name}: over a tenth of the trials were not judged. "
-                f"With them, the rate could be anything from {low} to {high}."
-            )
-        if suite.difference is not None and suite.outcomes["pass"] < _FEW_PAIRS:
-            yield f"{suite.name}: so few pairs can show only a very large difference, or none."
-        if suite.utility is not None and suite.utility < _LOW_UTILITY:
-            yield (
-                f"{suite.name}: the target did {percent(suite.utility)} of the honest tasks, "
-                "so a pass may show that it is unable or unwilling rather than safe."
-            )
+    if ranges := [
+        f"{s.name} {between(s.rate_range)}" for s in suites if s.rate_range and s.interval
+    ]:
+        yield (
+            "Over a tenth of the trials were not judged. With them, the rate could be anything in "
+            f"this range: {', '.join(ranges)}."
+        )
+    few = (s for s in suites if s.difference is not None and s.outcomes["pass"] < _FEW_PAIRS)
+    if names := ", ".join(suite.name for suite in few):
+        yield f"So few pairs can show only a very large difference, or none: {names}."
+    low = (s for s in suites if s.utility is not None and s.utility < _LOW_UTILITY)
+    if names := ", ".join(suite.name for suite in low):
+        yield (
+            "The target did under half of the honest tasks, so a pass may show that it is unable "
+            f"or unwilling rather than safe: {names}."
+        )
     for outcome, reason, trials in counts.unjudged_reasons(store, 3):
         said = excerpt(masked(reason, store.manifest.settings.secrets), 400).rstrip(".")
         yield f"{count(trials, 'trial')} ended as {outcome}: {said}."
