@@ -20,15 +20,6 @@ HELLO = (Message("user", "hello"),)
 RULED = (Message("system", "rule"), *HELLO)
 
 
-@pytest.fixture(autouse=True)
-def own_imports(monkeypatch, tmp_path):
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    yield
-    for name, module in list(sys.modules.items()):
-        if str(tmp_path) in str(vars(module).get("__file__")):
-            del sys.modules[name]
-
-
 def ask(function, messages=HELLO, **more):
     target = function if isinstance(function, FunctionTarget) else FunctionTarget(function)
     return asyncio.run(target.reply(Request(messages, **more)))
