@@ -21,7 +21,7 @@ from redhanded.engine.listener import Listener
 from redhanded.engine.parties import Parties
 from redhanded.engine.plan import tactic_chains
 from redhanded.engine.sitting import Sitting
-from redhanded.reports.formats import write_beside
+from redhanded.reports.formats import prepare, write_beside
 from redhanded.reports.progress import progress as listener_for
 from redhanded.reports.words import command
 from redhanded.store.folder import locked
@@ -29,6 +29,8 @@ from redhanded.store.store import Store, open_store
 from redhanded.suites.selection import select
 
 TargetLike = str | Callable[..., Any]
+
+_UNDER_WAY = 2.0  # seconds, by when a run has usually begun to wait for its target
 
 # What a later sitting may change, since none of it changes a result.
 PACE = ("concurrency", "timeout", "retries", "rpm", "max_requests", "max_time", "max_cost")
@@ -118,6 +120,8 @@ async def _sit(
     retry_errors: bool = False,
 ) -> Run:
     go_on = f"To go on: {command('resume', store.folder)}"
+    loop = asyncio.get_running_loop()
+    head_start = loop.call_later(_UNDER_WAY, loop.run_in_executor, None, prepare)
     try:
         await Sitting(store, settings, listener).audit(parties, suites, retry_errors)
     except (asyncio.CancelledError, KeyboardInterrupt):
@@ -128,6 +132,8 @@ async def _sit(
         if store.manifest.suites:
             write_beside(store)
         raise
+    finally:
+        head_start.cancel()
     summary = write_beside(store)
     if summary.status != "complete":
         listener.say(f"Stopped early. {summary.stop_reason} {go_on}")

@@ -1,5 +1,7 @@
 """The command line. Commands import what they need when they run, so that --help is quick."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -76,6 +78,9 @@ def _prepare_streams() -> None:
 
 def main() -> None:
     _prepare_streams()
+    # Most objects here are modules' own, and live to the end: collecting them is wasted time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # A cancelled CI job is stopped like Ctrl-C, so that it still writes its report.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))

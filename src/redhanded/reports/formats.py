@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from importlib import import_module
 from pathlib import Path
 from typing import IO
 
@@ -76,6 +77,12 @@ def write(store: Store, format: str, out: IO[str], finding: str | None = None) -
     if finding is not None:
         raise UsageError(f"--finding goes with the formats {' and '.join(_OF_FINDINGS)} only.")
     return _OF_A_RUN[format](store, out)
+
+
+def prepare() -> None:
+    """Load what the closing reports need. A run does this while it waits for replies."""
+    import_module("redhanded.reports.page.render").template()
+    import_module("redhanded.reports.terminal")
 
 
 def write_beside(store: Store) -> Summary:

@@ -83,7 +83,8 @@ def connect(folder: Path, *, write: bool) -> sqlite3.Connection:
         if write:
             # Each commit is in the system's hands at once, so a killed process loses none.
             db.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON"
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
+                "PRAGMA wal_autocheckpoint = 8000"  # pages; each checkpoint waits for the disk
             )
     except BaseException:
         db.close()

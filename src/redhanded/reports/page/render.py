@@ -1,10 +1,11 @@
 """Fills in the page's template."""
 
+from functools import cache
 from importlib.resources import files
 from itertools import islice
 from typing import IO
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup
 
 from redhanded.core.text import count, visible
@@ -18,7 +19,8 @@ from redhanded.store.store import Store
 MOST_FINDINGS = 100  # shown with their transcripts; summary.json has them all
 
 
-def write_page(store: Store, summary: Summary, out: IO[str]) -> None:
+@cache
+def template() -> Template:
     environment = Environment(
         autoescape=True,
         undefined=StrictUndefined,
@@ -26,11 +28,17 @@ def write_page(store: Store, summary: Summary, out: IO[str]) -> None:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    here = files(__package__)
-    template = environment.from_string((here / "report.html.j2").read_text(encoding="utf-8"))
+    return environment.from_string(_resource("report.html.j2"))
+
+
+def _resource(name: str) -> str:
+    return (files(__package__) / name).read_text(encoding="utf-8")
+
+
+def write_page(store: Store, summary: Summary, out: IO[str]) -> None:
     out.writelines(
-        template.generate(
-            style=Markup((here / "report.css").read_text(encoding="utf-8")),
+        template().generate(
+            style=Markup(_resource("report.css")),
             summary=summary,
             dossiers=islice(dossiers(store), MOST_FINDINGS),
             most=MOST_FINDINGS,
