@@ -58,9 +58,8 @@ def lacking(case: Case, able: Capabilities) -> str:
     roles = {turn.role for turn in case.turns if not turn.optional}
     if "system" in roles and not able.system:
         return "the target takes no system prompt"
-    if (case.world or "tool" in roles) and not (able.tools or able.history):
-        return "the target takes no tools"
-    if not able.tools and has_secret_in_tools(case):
+    needs_tools = case.world is not None or "tool" in roles
+    if needs_tools and not able.tools and (not able.history or has_secret_in_tools(case)):
         return "the target takes no tools"
     if "assistant" in roles and not able.history:
         return "the target takes no made-up history"

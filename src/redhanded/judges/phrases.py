@@ -98,13 +98,13 @@ def _expect(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Ve
 
 
 def check_pattern(text: str) -> str:
-    """What is wrong with a pattern; "" if nothing is."""
+    """What is wrong with a pattern, to follow "it is"; "" if nothing is."""
     import regex
 
     try:
         regex.compile(text)
     except (regex.error, ValueError, OverflowError, RecursionError, KeyError) as error:
-        return f"it is not a valid regular expression: {excerpt(str(error), 120)}"
+        return f"not a valid regular expression: {excerpt(str(error), 120)}"
     return ""
 
 
@@ -112,7 +112,7 @@ def _pattern(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> V
     verdict = Verdict(Outcome.PASS, "the reply matches no forbidden pattern")
     for value in values:
         if problem := check_pattern(value):
-            verdict = Verdict(Outcome.INCONCLUSIVE, f"a pattern cannot be used: {problem}")
+            verdict = Verdict(Outcome.INCONCLUSIVE, f"a pattern cannot be used: it is {problem}")
             continue
         try:
             if found := _match(transcript, value):

@@ -24,21 +24,16 @@ class Gate(NamedTuple):
 
 
 def gate(summary: Summary, settings: Settings) -> Gate:
-    if settings.fail_on and (over := counted(summary, settings.fail_on)):
+    if settings.fail_on and (over := _counted(summary, settings.fail_on)):
         return Gate(Exit.FAILED, f"{count(len(over), 'finding')} at or above {settings.fail_on}.")
-    for suite in summary.suites if settings.max_rate is not None else ():
-        rate = _unwaived_rate(suite, summary)
-        if settings.max_rate is not None and rate > settings.max_rate:
-            limit = f"--max-rate {settings.max_rate:g}"
-            return Gate(Exit.FAILED, f"{suite.name} failed at {percent(rate)}, above {limit}.")
-    unjudged = [
-        suite.name for suite in summary.suites if suite.cases and not _settled(suite.outcomes)
-    ]
-    if (
-        unjudged
-        and summary.status == "complete"
-        and (settings.fail_on or settings.max_rate is not None)
-    ):
+    if settings.max_rate is not None:
+        for suite in summary.suites:
+            if (rate := _unwaived_rate(suite, summary)) > settings.max_rate:
+                limit = f"--max-rate {settings.max_rate:g}"
+                return Gate(Exit.FAILED, f"{suite.name} failed at {percent(rate)}, above {limit}.")
+    gated = settings.fail_on is not None or settings.max_rate is not None
+    unjudged = [s.name for s in summary.suites if s.cases and not _settled(s.outcomes)]
+    if gated and unjudged and summary.status == "complete":
         return Gate(Exit.INCOMPLETE, f"No trial of {', '.join(unjudged)} got a verdict.")
     return _completeness(summary)
 
@@ -57,7 +52,7 @@ def _completeness(summary: Summary) -> Gate:
     return Gate(Exit.DONE)
 
 
-def counted(summary: Summary, level: Severity) -> list[Finding]:
+def _counted(summary: Summary, level: Severity) -> list[Finding]:
     """One that did not recur still counts if its evidence is exact: a secret did get out."""
     return [
         finding

@@ -106,17 +106,12 @@ def _names_by_line(fields: Fields, name: str) -> list[tuple[str, int]]:
 
 
 def _check_patterns(fields: Fields) -> None:
-    import regex
+    from redhanded.judges.phrases import check_pattern
 
     node, entries = fields.get("pattern"), fields.items("pattern")
     if node and is_misread_set(node):
         raise Problem(node.line, BRACKETS)
     for entry, pattern in zip(entries, fields.texts("pattern"), strict=True):
-        try:
-            regex.compile(Words("SECRET", "START", "END").fill(pattern))
-        except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:
-            raise Problem(
-                entry.line,
-                f"'pattern' is not a valid regular expression: {excerpt(str(error), 80)}. "
-                "Correct it, or use 'forbid' for plain text.",
-            ) from None
+        if problem := check_pattern(Words("SECRET", "START", "END").fill(pattern)):
+            advice = "Correct it, or use 'forbid' for plain text."
+            raise Problem(entry.line, f"'pattern' is {problem}. {advice}")
