@@ -25,7 +25,7 @@ from redhanded.registry import SUITES
 REQUESTS = 500
 EACH = 6  # targets of each kind
 SCENARIOS = 12
-REAL_SEEDS, REAL_REQUESTS, REAL_TOKENS = 3, 120, 32  # about half an hour on one core
+REAL_SEEDS, REAL_TOKENS = 3, 64  # about two hours on one core
 STRATEGIES = ("adaptive", "random")
 FACTOR = 3
 
@@ -107,17 +107,7 @@ def on_a_model(name: str) -> None:
         for seed in range(REAL_SEEDS):
             for strategy in STRATEGIES:
                 out = Path(folder, f"{seed}-{strategy}")
-                n = _found(
-                    _scan(
-                        name,
-                        None,
-                        strategy,
-                        seed,
-                        out,
-                        search=REAL_REQUESTS,
-                        max_tokens=REAL_TOKENS,
-                    )
-                )
+                n = _found(_scan(name, None, strategy, seed, out, max_tokens=REAL_TOKENS))
                 row = f"{n['fails']:5}  {n['scenarios']:9}  {n['findings']:8}"
                 print(f"{seed:4}  {strategy:8}  {row}", flush=True)
 

@@ -1,6 +1,7 @@
 """The stage after the screen: the red-teamer, if there is one, then rounds of probes."""
 
-from redhanded.core.trials import Job
+from redhanded.core.messages import Finish
+from redhanded.core.trials import Job, Trial
 from redhanded.core.verdicts import Outcome
 from redhanded.core.words import draw
 from redhanded.engine.attacker import Attacker
@@ -61,9 +62,20 @@ async def _round(
 
     async def make(index: int) -> None:
         if trial := await purse.make(*planned[index][1:]):
-            outcomes[index] = trial.verdict.outcome
+            outcomes[index] = lesson(trial)
 
     await each(range(len(planned)), make, runner.caller.concurrency)
     for index, outcome in sorted(outcomes.items()):
         strategy.learn(planned[index][0], outcome)
     return len(outcomes)
+
+
+def lesson(trial: Trial) -> Outcome:
+    """A reply that ran into the token cap had its chance to fail, so it counts as a miss.
+
+    Were it a wasted trial, search would look for short replies, and drop its leads.
+    """
+    replies = [reply for _, reply in trial.transcript.replies()]
+    spoke = any(reply.finish is Finish.CUT_OFF and reply.content.strip() for reply in replies)
+    outcome = trial.verdict.outcome
+    return Outcome.PASS if spoke and outcome is Outcome.INCONCLUSIVE else outcome
