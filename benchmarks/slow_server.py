@@ -10,7 +10,12 @@ _BODY = {"choices": [{"message": {"role": "assistant", "content": _TEXT}, "finis
 
 
 async def main(latency: float, lifetime: float) -> None:
+    stats = {"requests": 0}
+
     async def answer(request: web.BaseRequest) -> web.Response:
+        if request.path == "/stats":
+            return web.json_response(stats)
+        stats["requests"] += 1
         await request.read()
         await asyncio.sleep(latency)
         return web.json_response(_BODY)
