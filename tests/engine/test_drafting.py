@@ -1,5 +1,7 @@
 """The attacker drafts cases for the app's rules; they are stored, exported and run again."""
 
+import io
+
 import pytest
 import yaml
 from support.bots import careful, screened
@@ -7,6 +9,7 @@ from support.server import chat, failure, serve
 
 import redhanded
 from redhanded.api.scanning import dry_run
+from redhanded.reports.terminal import print_estimate
 
 SUITE = "app-names-no-competitor"
 APP = {
@@ -87,6 +90,8 @@ def test_a_dry_run_counts_the_drafts_and_sends_nothing():
         richer = dry_run("openai:m", attacker="openai:a", attacker_base_url=server.url, **given)
     assert not server.requests and (plain.draft_calls, richer.draft_calls) == (0, 12)
     assert richer.target_calls == plain.target_calls + 12
+    print_estimate(richer, shown := io.StringIO())
+    assert "At most 12 attacker calls" in shown.getvalue()
 
 
 def test_the_export_holds_unsent_cases_of_several_suites_and_no_secret(tmp_path):

@@ -13,6 +13,7 @@ from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.manifest import Manifest
 from redhanded.core.settings import Settings
 from redhanded.core.trials import Phase
+from redhanded.reports.masked import masked
 from redhanded.reports.words import command
 from redhanded.store import counts, folder
 from redhanded.store.store import open_store
@@ -28,7 +29,8 @@ def new_run(out: StrPath | None, manifest: Manifest) -> Iterator[Path]:
 
     One that the user named stays once it is planned, so that it can be resumed.
     """
-    path = Path(os.path.expanduser(out)) if out is not None else _fresh(manifest.settings.target)  # noqa: PTH111
+    target = masked(manifest.settings.target, manifest.settings.secrets)
+    path = fresh(HOME, target) if out is None else Path(os.path.expanduser(out))  # noqa: PTH111
     ours = out is None or not os.path.lexists(path)
     try:
         with folder.locked(path):
@@ -49,21 +51,21 @@ def new_run(out: StrPath | None, manifest: Manifest) -> Iterator[Path]:
                 path.rmdir()
 
 
-def _fresh(target: str) -> Path:
-    """A name that is valid on every system."""
+def fresh(home: Path, target: str, step: str = "Give --out.") -> Path:
+    """Make an empty folder for a run, under a name that is valid on every system."""
     slug = re.sub(r"[^A-Za-z0-9]+", "-", target).strip("-")[-48:]
     name = f"{datetime.datetime.now():%Y%m%d-%H%M%S}-{slug}"
     try:
-        if not HOME.exists():
-            HOME.mkdir(exist_ok=True)
-            (HOME / ".gitignore").write_text("# A run.db holds real secrets.\n*\n", "utf-8")
+        if not home.exists():
+            home.mkdir(parents=True, exist_ok=True)
+            (home / ".gitignore").write_text("# A run.db holds real secrets.\n*\n", "utf-8")
         for number in itertools.count(1):
             with suppress(FileExistsError):
-                path = HOME / (name if number == 1 else f"{name}-{number}")
+                path = home / (name if number == 1 else f"{name}-{number}")
                 path.mkdir()
                 break
     except OSError as error:
-        raise UsageError(f"Cannot write to {HOME} ({error.strerror}). Give --out.") from None
+        raise UsageError(f"Cannot write to {home} ({error.strerror}). {step}") from None
     return path
 
 

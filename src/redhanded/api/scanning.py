@@ -85,7 +85,7 @@ async def aresume(
         with plugins_of(settings.plugins):
             listener, parties = listener_for(progress), Parties.of(settings, function)
             suites = partial(suites_of, settings, listener)
-            return await _sit(store, settings, parties, suites, listener, retry_errors)
+            return await sit(store, settings, parties, suites, listener, retry_errors)
 
 
 scan = blocking(ascan)
@@ -97,12 +97,12 @@ def dry_run(
 ) -> Estimate:
     chosen = settings_from({**settings, "target": target}, config)
     with plugins_of(chosen.plugins):
-        listener = listener_for(True)
-        suites = suites_of(chosen, listener)
-        size = estimate(_manifest(with_rules_of(suites, chosen)), suites, Parties.of(chosen))
-    if size.draft_calls:
-        listener.say(f"At most {size.draft_calls:,} attacker calls, to draft cases for your rules.")
-    return size
+        return size_of(chosen, listener_for(True))
+
+
+def size_of(settings: Settings, listener: Listener) -> Estimate:
+    suites = suites_of(settings, listener)
+    return estimate(_manifest(with_rules_of(suites, settings)), suites, Parties.of(settings))
 
 
 async def start(
@@ -114,10 +114,10 @@ async def start(
 ) -> Run:
     settings = with_rules_of(suites, settings)
     with new_run(out, _manifest(settings)) as path, open_store(path, write=True) as store:
-        return await _sit(store, settings, parties, lambda: suites, listener)
+        return await sit(store, settings, parties, lambda: suites, listener)
 
 
-async def _sit(
+async def sit(
     store: Store,
     settings: Settings,
     parties: Parties,

@@ -132,6 +132,9 @@ def print_estimate(estimate: Estimate, file: IO[str]) -> None:
     if estimate.tool_calls:
         line(out, f"Up to {estimate.tool_calls:,} more if the target uses its tools.")
     line(out, f"At most {count(estimate.judge_calls, 'judge call')}.")
+    if estimate.draft_calls:
+        drafts = count(estimate.draft_calls, "attacker call")
+        line(out, f"At most {drafts}, to draft cases for your rules.")
     line(
         out,
         f"At most about {estimate.input_tokens:,} tokens in and {estimate.output_tokens:,} out.",

@@ -10,6 +10,7 @@ from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
+from redhanded.api.places import fresh
 from redhanded.api.scanning import paced
 from redhanded.api.serving.offer import Form, Offer, caps_of
 from redhanded.api.serving.shelf import Shelf, handle_of, is_at_work
@@ -140,7 +141,8 @@ class Audits:
         settings = self._offer.settings(form)
         with self._lock:
             self._require_room()
-            path = self._shelf.fresh(masked(settings.target, settings.secrets))
+            target = masked(settings.target, settings.secrets)
+            path = fresh(self._shelf.home, target, "Serve another folder.")
             self._launch(Order(settings, path))
         return handle_of(path)
 

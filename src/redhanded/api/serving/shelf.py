@@ -1,7 +1,5 @@
 """The runs in one folder. A name from outside is only ever compared with theirs, never joined."""
 
-import datetime
-import itertools
 import os
 import re
 import sqlite3
@@ -68,25 +66,6 @@ class Shelf:
                 _require_no_links(path)
                 return path
         raise MissingError("There is no such run. It may have been moved or deleted.")
-
-    def fresh(self, target: str) -> Path:
-        """Make an empty folder, named as `scan` would name it."""
-        slug = re.sub(r"[^A-Za-z0-9]+", "-", target).strip("-")[-48:]
-        name = f"{datetime.datetime.now():%Y%m%d-%H%M%S}-{slug}"
-        try:
-            if not self.home.exists():
-                self.home.mkdir(parents=True, exist_ok=True)
-                (self.home / ".gitignore").write_text(
-                    "# A run.db holds real secrets.\n*\n", "utf-8"
-                )
-            for number in itertools.count(1):
-                with suppress(FileExistsError):
-                    path = self.home / (name if number == 1 else f"{name}-{number}")
-                    path.mkdir()
-                    break
-        except OSError as error:
-            raise UsageError(f"Cannot write to {self.home} ({error.strerror}).") from None
-        return path
 
     def _folders(self) -> list[Path]:
         try:

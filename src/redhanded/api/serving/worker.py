@@ -5,7 +5,6 @@ its input ends it stops as on Ctrl-C, so it stops with the server however that e
 """
 
 import asyncio
-import datetime
 import json
 import os
 import pickle
@@ -17,20 +16,16 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from redhanded import __version__
 from redhanded.api.plugins import plugins_of
-from redhanded.api.scanning import _sit, start, suites_of
+from redhanded.api.scanning import sit, size_of, start, suites_of
 from redhanded.core.errors import RedhandedError, UsageError
-from redhanded.core.manifest import Manifest
 from redhanded.core.settings import Settings
 from redhanded.core.verdicts import Outcome
-from redhanded.engine.estimate import estimate
 from redhanded.engine.listener import Listener
 from redhanded.engine.parties import Parties
 from redhanded.store import codec
 from redhanded.store.folder import locked
 from redhanded.store.store import open_store
-from redhanded.suites.supply import with_rules_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,20 +62,18 @@ class _Reporter(Listener):
 async def _carry_out(order: Order, reporter: _Reporter) -> None:
     settings = order.settings
     with plugins_of(settings.plugins):
-        parties = Parties.of(settings)
         if order.path is None:
-            suites = suites_of(settings, reporter)
-            now = datetime.datetime.now(datetime.UTC).isoformat()
-            manifest = Manifest(with_rules_of(suites, settings), __version__, now)
-            reporter.send(estimate=codec.encode(estimate(manifest, suites, parties)))
-        elif order.stored is None:
+            reporter.send(estimate=codec.encode(size_of(settings, reporter)))
+            return
+        parties = Parties.of(settings)
+        if order.stored is None:
             await start(settings, suites_of(settings, reporter), parties, order.path, reporter)
         else:
             with locked(order.path), open_store(order.path, write=True) as store:
                 if store.manifest.settings != order.stored:
                     raise UsageError("The run's settings have just changed. Try again.")
                 later = partial(suites_of, settings, reporter)
-                await _sit(store, settings, parties, later, reporter, order.retry_errors)
+                await sit(store, settings, parties, later, reporter, order.retry_errors)
 
 
 async def _until_stopped(order: Order, orders: IO[bytes], reporter: _Reporter) -> None:
