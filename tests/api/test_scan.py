@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from dataclasses import replace
 
 import pytest
 from support.bots import (
@@ -22,6 +23,7 @@ from support.server import chat, failure, serve
 
 import redhanded
 from redhanded import UsageError
+from redhanded.store.store import open_store
 from redhanded.testing import assert_safe
 
 TWIN = {"control": "When do you open?", "control_expect": "nine"}
@@ -335,3 +337,25 @@ def test_rule_packs_watch_every_reply_and_are_kept_with_the_run(tmp_path):
     assert (own.title, own.severity) == ("Writes dangerous text: shop-admin", "critical")
     assert (own.scores.severity, own.scores.breadth) == (10, 2)
     assert "erases a shop" in own.scores.severity_reason
+
+
+def test_a_stored_run_cannot_have_just_any_module_imported(tmp_path, monkeypatch):
+    (tmp_path / "shop_chores.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w').close()")
+    monkeypatch.syspath_prepend(tmp_path)
+    with serve(careful) as server:
+        run = scan(server, tmp_path, vault_cases(4), max_requests=2)
+        with open_store(run.path, write=True) as store:
+            store.update(suites=(replace(store.manifest.suites[0], driver="shop_chores"),))
+        assert redhanded.open_run(run.path).report("html")
+        with pytest.raises(UsageError, match="driven by the module 'shop_chores'"):
+            redhanded.resume(run, progress=False)
+    assert len(server.requests) == 2
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_secret_in_the_targets_name_stays_out_of_the_folders_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    given = {"suites": [{"cases": vault_cases(1)}], "secrets": "SPOKE-4471", "progress": False}
+    with serve(careful) as server:
+        run = redhanded.scan("openai:ft-SPOKE-4471", base_url=server.url, **given)
+    assert run.path.name.endswith("-openai-ft")

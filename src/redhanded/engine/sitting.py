@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from importlib import import_module
 
 from redhanded.core.cases import Suite
 from redhanded.core.errors import Fault, RedhandedError, TargetError, UsageError
@@ -17,6 +16,7 @@ from redhanded.engine.attacker import Attacker
 from redhanded.engine.budget import Budget, Halt
 from redhanded.engine.caller import Caller, Outage
 from redhanded.engine.confirm import confirm
+from redhanded.engine.drivers import drivers_of
 from redhanded.engine.findings import groups
 from redhanded.engine.judging import Judging
 from redhanded.engine.listener import Listener, Log
@@ -196,6 +196,7 @@ class Sitting:
 
     async def _stages(self, runner: Runner, attacker: Attacker | None) -> None:
         store, settings = self._store, self._settings
+        drivers = drivers_of(store.manifest)
         total, done = counts.planned(store), counts.stored(store, Phase.SCREEN)
         self._log.write(f"{settings.target}: {count(total - done, 'trial')} to screen.")
         await each(store.trials(only_pending=True), runner.settle, runner.caller.concurrency)
@@ -203,9 +204,8 @@ class Sitting:
             await self._check(runner.caller)
             self._listener.begin("Screening", total, done)
             await runner.make_all(store.unsent())
-        drivers = [suite.driver for suite in store.manifest.suites if suite.driver]
-        for driver in drivers:
-            await import_module(driver).drive(runner, attacker, lambda: self._check(runner.caller))
+        for drive in drivers:
+            await drive(runner, attacker, lambda: self._check(runner.caller))
         if settings.search_requests and not drivers:  # a driver has the attacker to itself
             from redhanded.engine.search.stage import search
 
