@@ -46,6 +46,7 @@ def one_error(result, message):
         (["scan", "openai:m", "--out", "typo.yaml"], r"Cannot write to typo\.yaml"),
         (["resume", "nowhere"], r"There is no run in nowhere"),
         (["report", "junk", "--format", "json"], r"Cannot read junk.run\.db"),
+        (["report", "--format", "json"], r"No run is named"),
         (["list", "probes"], r"Choose from: suites"),
     ],
 )
@@ -179,6 +180,11 @@ def test_f29_only_the_target_is_contacted_and_f42_help_loads_nothing_heavy(tmp_p
         contacted, _ = watched(tmp_path, "scan", *on(server), "--limit=2", "--out=run")
     assert contacted == [int(server.url.rpartition(":")[2])]
     assert watched(tmp_path, "report", "run", "--format=html")[0] == []
+
+
+def test_the_schema_needs_no_run(tmp_path):
+    result = cli(tmp_path, "report", "--format", "schema")
+    assert (result.returncode, json.loads(result.stdout)["title"]) == (0, "redhanded summary")
 
 
 def test_init_from_curl_leads_to_a_scan_that_works(tmp_path):

@@ -184,7 +184,7 @@ def test_a_real_secret_is_masked_in_every_format(tmp_path):
 
 def test_the_published_schema_is_current(run):
     published = (ROOT / "docs" / "summary.schema.json").read_text("utf-8")
-    again = "python -m redhanded.reports.schema > docs/summary.schema.json"
+    again = "redhanded report --format schema --output docs/summary.schema.json"
     assert run.report("schema") == published, f"Run: {again}"
 
 

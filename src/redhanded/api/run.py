@@ -4,7 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -110,6 +110,12 @@ def output_file(path: Path) -> AbstractContextManager[IO[str]]:
     if path.name.startswith(folder.DATABASE):
         raise UsageError(f"{path} is the name of a run's store. Write to another file.")
     return formats.whole_file(path)
+
+
+def write_schema(to: Path | IO[str]) -> None:
+    """The one format that needs no run."""
+    with output_file(to) if isinstance(to, Path) else nullcontext(to) as out:
+        formats.write_schema(out)
 
 
 def _json_fields(fields: list[tuple[str, Any]]) -> dict[str, Any]:

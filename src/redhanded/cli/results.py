@@ -9,11 +9,14 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 from redhanded.cli import flags
+from redhanded.core.errors import UsageError
 from redhanded.core.text import visible
 
 
 def report(
-    run: flags.RunPath,
+    run: Annotated[
+        Path | None, Argument(metavar="RUN", help="The folder that a scan wrote. Not for schema.")
+    ] = None,
     format: Annotated[
         str | None,
         Option(
@@ -33,13 +36,17 @@ def report(
     summary_base_url: Annotated[str | None, Option(metavar="URL", help="Its server.")] = None,
 ) -> None:
     """Write a run's results in a format."""
-    from redhanded import UsageError, open_run
+    from redhanded.api.run import open_run, write_schema
 
-    opened = open_run(run)
     if summary_by is None and summary_base_url is not None:
         raise UsageError("--summary-base-url needs a model: add --summary-by TARGET")
     if summary_by is not None and ((format or "").lower() != "html" or finding):
         raise UsageError("--summary-by goes with --format html, and without --finding.")
+    if run is None:
+        if (format or "").lower() != "schema" or finding:
+            raise UsageError("No run is named. Give the folder that a scan wrote.")
+        return write_schema(output or sys.stdout)
+    opened = open_run(run)
     if format is None:
         if output or finding:
             raise UsageError("Say what to write, as in: --format html")
@@ -71,7 +78,6 @@ def compare(
     config: flags.Config = None,
 ) -> None:
     """Say whether NEW is worse than OLD, and exit 1 if it is."""
-    from redhanded import UsageError
     from redhanded.api import comparing
     from redhanded.reports.formats import write_json
     from redhanded.reports.terminal_changes import print_comparison

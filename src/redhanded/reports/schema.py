@@ -1,9 +1,5 @@
-"""The JSON Schema of summary.json. To publish it again:
+"""The JSON Schema of summary.json."""
 
-python -m redhanded.reports.schema > docs/summary.schema.json
-"""
-
-import json
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -29,7 +25,3 @@ def schema() -> dict[str, Any]:
         "properties": made["properties"] | {"format": {"const": FORMAT}},
         "$defs": made["$defs"],
     }
-
-
-if __name__ == "__main__":
-    print(json.dumps(schema(), indent=2))
