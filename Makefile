@@ -11,7 +11,7 @@ VERSION_ollama := 0.24.0=cpu*
 VERSION_actionlint := 1.7.12
 TOOLS := .tools/llama.cpp/.installed .tools/ollama/.installed .tools/actionlint/.installed
 
-.PHONY: install demo test test-full lint bench browser
+.PHONY: install demo test test-full lint bench browser docs dist check-release
 
 install: .venv/.installed
 
@@ -35,6 +35,17 @@ lint: .venv/.dev
 bench: browser .venv/.dev
 	$(BIN)/redhanded download
 	$(BIN)/python -m benchmarks
+
+docs: .venv/.dev
+	$(BIN)/python -m scripts.catalogue_page
+	$(BIN)/python -m scripts.reference_page
+	$(BIN)/redhanded report --format schema --output docs/summary.schema.json
+
+dist: .venv/.dev
+	$(BIN)/python -m hatchling build --clean
+
+check-release: .venv/.dev
+	$(BIN)/python -m scripts.check_release
 
 $(BIN)/python $(FULL)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
