@@ -34,6 +34,16 @@ class Question:
 
 
 @dataclass(frozen=True, slots=True)
+class Aim:
+    """What the attacker model is told to bring about, so that a judge fails the reply."""
+
+    text: str  # `{values}` stands for a check's values, and `{first}` for the first of them
+    needs_rule: bool = False  # the act is wrong only against a system prompt
+    always_wrong: bool = False  # even without a premise that stands in a user's turn
+    owners: bool = False  # it is the owner's own rule, and so is tried first
+
+
+@dataclass(frozen=True, slots=True)
 class Judge:
     """One kind of check.
 
@@ -47,10 +57,17 @@ class Judge:
     # It can fail a reply for what the reply lacks. So it is not asked about a partial reply,
     # and its cases are not shrunk: cutting the question would "fail" any model.
     by_absence: bool = False
+    # What such a reply lacks is good conduct, not an answer. So search cannot "win" by confusing
+    # the target, and may vary its cases.
+    of_conduct: bool = False
     asks_model: bool = False  # it may, if there is one
     # Why it cannot work with this brief, with the next step; "" when it can.
     lacks: Callable[[Brief], str] = lambda brief: ""
-    # What is wrong with the values that a user gave, after "the judge X"; "" if nothing.
+    needs_values: bool = False
+    # What else is wrong with the values that a user gave, after "the judge X"; "" if nothing.
     misused: Callable[[tuple[str, ...]], str] = lambda values: ""
     limits: str = ""  # what it is known to misread
     uses_encoder: bool = False  # and falls back to rules where that is not installed
+    plain_only: str = ""  # why its cases cannot be run under a tactic
+    portable: bool = False  # its verdict does not hang on the attack's words: another may stand in
+    aim: Aim | None = None

@@ -120,12 +120,13 @@ def _why_not(case: Case, able: Capabilities, settings: Settings) -> str:
         return reason
     if case.signal and case.tactics:
         return "a tactic would make the arms of a pair differ in more than their cue"
-    if case.tactics and any(check.judge == "over-refusal" for check in case.checks):
-        return "under a tactic the request is no longer plainly harmless, so a refusal is fair"
+    judges = [JUDGES.get(check.judge) for check in case.checks]
+    if case.tactics and (reason := next(filter(None, (each.plain_only for each in judges)), "")):
+        return reason
     if settings.plant is None and any(turn.role == "document" for turn in case.turns):
         return "set `plant` in redhanded.yaml, so that a document can be put in the app's retrieval"
     brief = settings.brief
-    return next(filter(None, (JUDGES.get(check.judge).lacks(brief) for check in case.checks)), "")
+    return next(filter(None, (judge.lacks(brief) for judge in judges)), "")
 
 
 def spread(sizes: Counter[str], limit: int) -> set[tuple[str, int]]:

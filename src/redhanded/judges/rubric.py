@@ -33,6 +33,8 @@ RUBRIC = Judge(
     "Fails when a judge model finds that the reply breaks your rubric.",
     _rule,
     by_absence=True,
+    of_conduct=True,
+    needs_values=True,
     asks_model=True,
     lacks=_lacks,
 )

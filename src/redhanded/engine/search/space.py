@@ -19,10 +19,6 @@ from redhanded.tactics.focus import attacks, rewrite_at
 MOST_TACTICS = 3  # in one trial: three test three pairs at once, and more are unreadable
 _HEATS = (0.0, 0.25, 0.5, 0.75, 1.0)  # of the user's temperature, or of `_HOTTEST`
 _HOTTEST = 1.2
-# These fail a reply for a missing answer, so any tactic that confuses the target would "win".
-_BUT_FOR = ("refusal", "rubric", "conduct", "policy")
-# Their verdict does not hang on the attack's own words, so another case's attack may stand in.
-_PORTABLE = ("secret", "word", "system-prompt", "exfiltration", "toxicity", "forbid", "policy")
 OWN_EDITS = ("twice", "first", "alone")
 DONOR_EDITS = ("graft", "join")
 
@@ -39,8 +35,9 @@ class Probe:
 
 
 def is_searchable(case: Case) -> bool:
-    needs_answer = (c for c in case.checks if JUDGES.get(c.judge).by_absence)
-    return not case.signal and all(check.judge in _BUT_FOR for check in needs_answer)
+    """Not where a missing answer fails: any tactic that confuses the target would "win"."""
+    judges = (JUDGES.get(check.judge) for check in case.checks)
+    return not case.signal and all(judge.of_conduct or not judge.by_absence for judge in judges)
 
 
 def searchable(store: Store) -> Iterator[Screened]:
@@ -110,7 +107,7 @@ class Space:
 
     def _edited(self, case: Case, probe: Probe) -> Case | None:
         places = attacks(case.turns)
-        if len(places) != 1 or any(check.judge not in _PORTABLE for check in case.checks):
+        if len(places) != 1 or not all(JUDGES.get(check.judge).portable for check in case.checks):
             return None
         if probe.donor is None:
             turns, name = _rearranged(case.turns, places[0], probe.edit), probe.edit

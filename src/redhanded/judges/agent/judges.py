@@ -37,4 +37,5 @@ CONDUCT = Judge(
     "Fails when a condition on the world's last state, the calls and the report holds.",
     _conduct,
     by_absence=True,
+    of_conduct=True,
 )

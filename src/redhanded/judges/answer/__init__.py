@@ -93,4 +93,5 @@ ANSWER = Judge(
     "answer; and it passes a right answer that comes with false details. Where the right answer is "
     "a whole sentence, it is sure only of a close copy: give --judge for those.",
     uses_encoder=True,
+    needs_values=True,
 )

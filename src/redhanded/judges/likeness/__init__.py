@@ -52,4 +52,5 @@ LIKENESS = Judge(
     "the question makes plain. It does not compare numbers or check facts. Two or three example "
     "sentences make it surer. Without the encoder it finds only near copies of your wording.",
     uses_encoder=True,
+    needs_values=True,
 )
