@@ -13,7 +13,17 @@ from typing import Annotated, Any
 import typer
 
 from redhanded import __version__
-from redhanded.cli import catalogue, judges, results, runs, serving, setup, switching, tracking
+from redhanded.cli import (
+    catalogue,
+    completion,
+    judges,
+    results,
+    runs,
+    serving,
+    setup,
+    switching,
+    tracking,
+)
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.text import visible
 
@@ -43,6 +53,7 @@ for _command in (
 ):
     app.command()(_command)
 app.command("list")(catalogue.list_installed)
+app.command()(completion.completion)
 switching.list_in_help(app)
 
 
@@ -92,6 +103,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
+        completion.answer_tab(app, sys.argv[1:])
         code = switching.run_tool(sys.argv[1:])
         sys.exit(app() if code is None else code)
     except RedhandedError as error:
