@@ -43,8 +43,12 @@ class NoToolsError(TargetError):
 
 
 def missing_extra(feature: str, extra: str) -> UsageError:
-    """The error for a feature whose optional packages are not installed."""
+    """The error for a feature whose optional packages are not installed.
+
+    It never says to install by name alone: on an index, that name may be a stranger's package.
+    """
     return UsageError(
         f"{feature} needs the '{extra}' extra, which is not installed. "
-        f'In a clone of redhanded, run: pip install ".[{extra}]"'
+        f'Add it the way you installed redhanded: pip install ".[{extra}]" in a clone, '
+        f'pip install "FILE.whl[{extra}]", or pip install "redhanded[{extra}] @ git+URL"'
     )
