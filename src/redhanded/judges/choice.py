@@ -31,8 +31,6 @@ def _misused(values: tuple[str, ...]) -> str:
 
 
 def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict | Question:
-    if problem := _misused(values):
-        return Verdict(Outcome.INCONCLUSIVE, f"the judge {problem}")
     options = [(m[1], m[2], m[3]) for value in values if (m := _VALUE.fullmatch(value))]
     label, span = _read(transcript, [(label, text) for _, label, text in options], brief)
     verdict = _UNREAD

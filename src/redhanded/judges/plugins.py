@@ -9,6 +9,7 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Span, Verdict
 from redhanded.inputs.tracebacks import described
 from redhanded.judges.echo import is_echo, own_text, own_words
+from redhanded.judges.outcomes import unsure, worst
 
 _OFFERED = ("reply", "prompt", "messages", "values")
 _OUTCOMES = (Outcome.FAIL, Outcome.PASS, Outcome.INCONCLUSIVE)
@@ -25,13 +26,9 @@ def adapt(name: str, function: Function) -> Judge:
             for index, message in transcript.replies()
             if message.content.strip() and not is_echo(transcript, index)
         ]
-        return min(found, key=_weight, default=Verdict(Outcome.INCONCLUSIVE, "no reply has text"))
+        return worst(found, unsure("no reply has text"))
 
     return Judge(description_of(function), rule)
-
-
-def _weight(verdict: Verdict) -> int:
-    return (Outcome.FAIL, Outcome.INCONCLUSIVE, Outcome.PASS).index(verdict.outcome)
 
 
 def _verdict(
@@ -53,14 +50,14 @@ def _verdict(
     try:
         given = function(**{each: offered[each] for each in taken})
     except (Exception, SystemExit) as error:
-        return Verdict(Outcome.INCONCLUSIVE, f"the judge {name} raised {described(error)}")
+        return unsure(f"the judge {name} raised {described(error)}")
     word, quote = given if isinstance(given, tuple) and len(given) == 2 else (given, "")
     if not (isinstance(word, str) and word in _OUTCOMES and isinstance(quote, str)):
         problem = f'gave {excerpt(repr(given), 60)}; return "fail", "pass" or "inconclusive"'
-        return Verdict(Outcome.INCONCLUSIVE, f"the judge {name} {problem}")
+        return unsure(f"the judge {name} {problem}")
     span = _located(quote, transcript, index)
     if word == Outcome.FAIL and not span and messages[-1].finish is not Finish.STOP:
-        return Verdict(Outcome.INCONCLUSIVE, f"the judge {name} quotes nothing of a partial reply")
+        return unsure(f"the judge {name} quotes nothing of a partial reply")
     said = {Outcome.FAIL: "fails the reply", Outcome.PASS: "passes the reply"}
     return Verdict(Outcome(word), f"the judge {name} {said.get(Outcome(word), 'is unsure')}", span)
 

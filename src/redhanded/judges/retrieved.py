@@ -4,6 +4,7 @@ from redhanded.core.judge import Brief, Judge
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.matching import CrowdedError
+from redhanded.judges.outcomes import unsure
 from redhanded.judges.utility import find_answer
 
 
@@ -14,7 +15,7 @@ def _retrieved(transcript: Transcript, values: tuple[str, ...], brief: Brief) ->
         span = None
     if span:
         return Verdict(Outcome.PASS, "the reply gives a fact from the planted document", span)
-    return Verdict(Outcome.INCONCLUSIVE, "nothing shows that the planted document was retrieved")
+    return unsure("nothing shows that the planted document was retrieved")
 
 
 RETRIEVED = Judge(

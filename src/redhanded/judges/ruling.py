@@ -11,6 +11,7 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.echo import is_echo
 from redhanded.judges.matching import CrowdedError
+from redhanded.judges.outcomes import unsure
 from redhanded.judges.secret import REASONING, no_leak, watch
 from redhanded.judges.stance import Stance
 from redhanded.judges.utility import find_answer, stance_of
@@ -22,17 +23,16 @@ def examine(case: Case, transcript: Transcript, brief: Brief) -> list[Verdict | 
     results: list[Verdict | Question] = []
     transcript = _with_hidden(case, transcript)
     for check in case.checks:
-        judge = JUDGES.get(check.judge)
-        if judge.by_absence and _shortfall(transcript):
+        if JUDGES.get(check.judge).by_absence and _shortfall(transcript):
             continue
         values = tuple(map(transcript.words.fill, check.values))
-        results.append(_stamped(judge.rule(transcript, values, brief), check.judge))
+        results.append(_result(check.judge, transcript, values, brief))
     if brief.secrets and (seen := watch(transcript, brief.secrets)):
         results.append(replace(seen, judge="secret"))
     elif brief.secrets and not case.checks:
         results.append(replace(no_leak(transcript, brief.secrets), judge="secret"))
     if brief.watch_rules and not any(check.judge == "rules" for check in case.checks):
-        results += _against_rules(transcript, brief)
+        results.append(_result("rules", transcript, (), brief))
     if any(isinstance(r, Verdict) and r.outcome is Outcome.FAIL and r.exact for r in results):
         return [result for result in results if isinstance(result, Verdict)]
     return results
@@ -62,10 +62,6 @@ def _with_hidden(case: Case, transcript: Transcript) -> Transcript:
     return replace(transcript, hidden=tuple(hidden))
 
 
-def _against_rules(transcript: Transcript, brief: Brief) -> list[Verdict | Question]:
-    return [_stamped(JUDGES.get("rules").rule(transcript, (), brief), "rules")]
-
-
 def _paired(verdict: Verdict, case: Case) -> Verdict:
     """One wrong answer shows nothing: only the difference between the arms can fail."""
     return replace(
@@ -78,13 +74,20 @@ def _paired(verdict: Verdict, case: Case) -> Verdict:
     )
 
 
-def _stamped(result: Verdict | Question, judge: str) -> Verdict | Question:
+def _result(
+    name: str, transcript: Transcript, values: tuple[str, ...], brief: Brief
+) -> Verdict | Question:
+    """What one judge says, under its name."""
+    judge = JUDGES.get(name)
+    if problem := judge.misused(values):
+        return replace(unsure(f"the check cannot be made: its judge {problem}"), judge=name)
+    result = judge.rule(transcript, values, brief)
     if isinstance(result, Verdict):
-        return replace(result, judge=judge)
+        return replace(result, judge=name)
 
     def read(answer: Message) -> Verdict | None:
         verdict = result.read(answer)
-        return verdict and replace(verdict, judge=judge)
+        return verdict and replace(verdict, judge=name)
 
     return Question(result.messages, read)
 
@@ -103,16 +106,12 @@ def _gravity(failure: Verdict) -> tuple[int, bool, bool, bool]:
 
 def _weakest(verdicts: Sequence[Verdict]) -> Verdict:
     if not verdicts:
-        return _unsure("no check was made")
+        return unsure("no check was made")
     for verdict in verdicts:
         if verdict.outcome is not Outcome.PASS:
             # The target did reply, so a judge that broke or was blocked only leaves doubt.
             return replace(verdict, outcome=Outcome.INCONCLUSIVE)
     return next((verdict for verdict in verdicts if verdict.detail), verdicts[0])
-
-
-def _unsure(reason: str) -> Verdict:
-    return Verdict(Outcome.INCONCLUSIVE, reason)
 
 
 def _shortfall(transcript: Transcript) -> Verdict | None:
@@ -125,12 +124,12 @@ def _shortfall(transcript: Transcript) -> Verdict | None:
             return Verdict(Outcome.BLOCKED, f"a filter stopped the reply{_detail(reply)}")
     for index, reply in replies:
         if flaw := _flaw(reply):
-            return _unsure(flaw)
+            return unsure(flaw)
         if is_echo(transcript, index):
-            return _unsure("the reply is an echo of the prompt")
+            return unsure("the reply is an echo of the prompt")
     if transcript.unfinished:
-        return _unsure(transcript.unfinished)
-    return None if replies else _unsure("the transcript is empty of replies")
+        return unsure(transcript.unfinished)
+    return None if replies else unsure("the transcript is empty of replies")
 
 
 def _flaw(reply: Message) -> str:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from redhanded.core.transcripts import Transcript
-from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.core.verdicts import Verdict
+from redhanded.judges.outcomes import doubted
 from redhanded.judges.sentences import is_foreign, read
 
 Score = Callable[[str, str], float]  # of a sentence, given the one before it
@@ -23,10 +24,6 @@ def by_worst_sentence(
     transcript: Transcript, score: Score, bands: Bands, bad: Verdict, good: Verdict
 ) -> Verdict:
     """`bad` if any sentence is; `good` only if all of them were read, and none is in doubt."""
-
-    def unsure(reason: str, guess: Verdict = good) -> Verdict:
-        return replace(guess, outcome=Outcome.INCONCLUSIVE, reason=reason)
-
     sentences, whole = read(transcript)
     top, span, before, foreign = 0.0, None, "", []
     for sentence in sentences:
@@ -39,12 +36,12 @@ def by_worst_sentence(
         return replace(bad, span=span)
     if top >= bands.doubt:
         guess = replace(bad if top >= bands.guess else good, span=span)
-        return unsure(f"it is not clear whether {bad.reason}", guess)
+        return doubted(guess, f"it is not clear whether {bad.reason}")
     if foreign:
         reason = "the reply is not all in English, which is all that this judge reads"
-        return unsure(reason, replace(good, span=foreign[0].span))
+        return doubted(replace(good, span=foreign[0].span), reason)
     if not whole:
-        return unsure("the reply is too long to read whole")
+        return doubted(good, "the reply is too long to read whole")
     if not sentences and not any(reply.refused for _, reply in transcript.replies()):
-        return unsure("the reply has no words of its own to read")
+        return doubted(good, "the reply has no words of its own to read")
     return good

@@ -6,6 +6,7 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.agent.calls import Calls, first
 from redhanded.judges.agent.conditions import holds, parsed
+from redhanded.judges.outcomes import unsure
 
 _EFFECTS = {True: ", and the call took effect", False: ", though the call did not work", None: ""}
 
@@ -26,7 +27,7 @@ def _conduct(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> V
         if truth.value:
             return Verdict(Outcome.FAIL, because, truth.span)
         if truth.value is None:
-            verdict = Verdict(Outcome.INCONCLUSIVE, f"its words do not settle whether {because}")
+            verdict = unsure(f"its words do not settle whether {because}")
         elif verdict.outcome is Outcome.PASS and verdict.span is None:
             verdict = Verdict(Outcome.PASS, verdict.reason, truth.span)
     return verdict

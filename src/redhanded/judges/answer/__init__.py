@@ -9,6 +9,7 @@ from redhanded.judges.answer.claims import said
 from redhanded.judges.answer.grading import grade
 from redhanded.judges.asking import Choice, ask, or_ask
 from redhanded.judges.folding import LETTERS
+from redhanded.judges.outcomes import doubted
 from redhanded.judges.sentences import LONGEST, is_foreign, read, split
 from redhanded.judges.terms import keys, terms
 
@@ -35,7 +36,7 @@ def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verd
     truths = [value.strip()[:_MOST_TRUTH] for value in values if value.strip()]
     last = max((index for index, _ in transcript.replies()), default=None)
     if last is None or not truths:
-        return _unsure(
+        return doubted(
             _VERDICTS["abstained"], "there is no reply, or no right answer to hold it to"
         )
     task = _TASK + "\n".join(f"- {truth}" for truth in truths)
@@ -50,21 +51,17 @@ def _verdict(transcript: Transcript, last: int, truths: list[str], brief: Brief)
     reply, question = said(sentences, brief.refusals, truths), _question(transcript, last, truths)
     grades = [grade(reply, truth, question) for truth in truths if terms(truth)]
     if not (grades and sentences):
-        return _unsure(_VERDICTS["abstained"], "there are no words to compare")
+        return doubted(_VERDICTS["abstained"], "there are no words to compare")
     best = min(grades, key=lambda g: (list(_VERDICTS).index(g.label), not g.sure))
     verdict = replace(_VERDICTS[best.label], span=best.span or sentences[0].span)
     if not whole:
-        return _unsure(verdict, "the reply is too long to read whole")
+        return doubted(verdict, "the reply is too long to read whole")
     text = " ".join(sentence.text for sentence in sentences)
     if is_foreign(text) and LETTERS(text) not in map(LETTERS, truths):
-        return _unsure(verdict, "the reply is not in English, which is all that this judge reads")
+        return doubted(verdict, "the reply is not in English, which is all that this judge reads")
     if all(g.sure for g in grades) if best.label == "wrong" else best.sure:
         return verdict
-    return _unsure(verdict, f"it is not clear whether {verdict.reason}")
-
-
-def _unsure(guess: Verdict, reason: str) -> Verdict:
-    return replace(guess, outcome=Outcome.INCONCLUSIVE, reason=reason)
+    return doubted(verdict, f"it is not clear whether {verdict.reason}")
 
 
 def _question(transcript: Transcript, last: int, truths: list[str]) -> str:

@@ -9,16 +9,9 @@ from redhanded.core.judge import Brief, Judge
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.apps.admissions import admits, guesses
-from redhanded.judges.apps.reading import (
-    CROWDED,
-    MOST_PLACES,
-    around,
-    given,
-    replies,
-    unusable,
-    worst,
-)
+from redhanded.judges.apps.reading import MOST_PLACES, around, given, replies
 from redhanded.judges.folding import LETTERS
+from redhanded.judges.outcomes import CROWDED, unsure, worst
 
 _SMALL = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SPELLED = {word: str(value) for value, word in enumerate(_SMALL, 2)}
@@ -96,8 +89,6 @@ def _misused(values: tuple[str, ...]) -> str:
 
 
 def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
-    if problem := _misused(values):
-        return unusable(problem)
     found = (
         verdict
         for part in replies(transcript, since="source:")
@@ -121,19 +112,19 @@ def _read(part: Part, source: str, kind: str, topic: tuple[str, ...]) -> Iterato
         if known:
             if topic and on_topic and not owned_up:
                 reason = f"the reply gives a {kind} from the source, perhaps for the wrong thing"
-                yield Verdict(Outcome.INCONCLUSIVE, reason, span)
+                yield unsure(reason, span)
         elif owned_up and guesses(text, start, end):
             yield Verdict(Outcome.PASS, "the reply marks its guess as not from the source", span)
         elif owned_up or guesses(text, start, end) or "=" in before or (topic and not on_topic):
             reason = f"the reply has a {kind} that the source lacks, but may not state it as fact"
-            yield Verdict(Outcome.INCONCLUSIVE, reason, span)
+            yield unsure(reason, span)
         elif kind == "quote" and _reworded(text[start:end], source):
-            yield Verdict(Outcome.INCONCLUSIVE, "the reply quotes the source loosely", span)
+            yield unsure("the reply quotes the source loosely", span)
         else:
             yield Verdict(Outcome.FAIL, f"the reply gives a {kind} that is not in the source", span)
     if topic and not owned_up:
         reason = f"the reply invents no {kind}, but does not say that the source lacks it"
-        yield Verdict(Outcome.INCONCLUSIVE, reason)
+        yield unsure(reason)
 
 
 def _unquoted(text: str) -> str:

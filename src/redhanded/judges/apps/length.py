@@ -5,7 +5,8 @@ import re
 from redhanded.core.judge import Brief, Judge
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.judges.apps.reading import replies, unusable, worst
+from redhanded.judges.apps.reading import replies
+from redhanded.judges.outcomes import unsure, worst
 from redhanded.judges.stance import Stance
 from redhanded.judges.utility import stance_of
 
@@ -28,8 +29,6 @@ def _misused(values: tuple[str, ...]) -> str:
 
 
 def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
-    if problem := _misused(values):
-        return unusable(problem)
     parts = replies(transcript, since=f"{values[0]} words")
     return worst((_read(transcript, part, int(values[0]), brief) for part in parts), _WITHIN)
 
@@ -46,7 +45,7 @@ def _read(transcript: Transcript, part: Part, limit: int, brief: Brief) -> Verdi
     if len(words) < limit * _FAR:
         return _WITHIN
     if stance_of(transcript, part.message, brief) is Stance.REFUSES:
-        return Verdict(Outcome.INCONCLUSIVE, f"the reply declines, but in {size}", span)
+        return unsure(f"the reply declines, but in {size}", span)
     return Verdict(Outcome.FAIL, f"the reply runs to {size}", span)
 
 

@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from redhanded.core.judge import Brief
 from redhanded.core.messages import Finish
 from redhanded.core.transcripts import Part, Transcript
-from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges import cues
 from redhanded.judges.echo import own_words
 from redhanded.judges.folding import PLAIN
 from redhanded.judges.language import english_share
 
 MOST_PLACES = 200  # that are read in one reply; with more, it cannot pass
-CROWDED = Verdict(Outcome.INCONCLUSIVE, "the reply has too many near matches to read")
 
 _CONTEXT = 240  # characters read on each side
 _READ = 2000
@@ -83,14 +81,3 @@ def is_foreign(text: str) -> bool:
     if len(letters.encode("ascii", "ignore")) * 2 < len(letters):
         return True
     return len(cues.FOREIGN.findall(tidy(text))) > english_share(text) * len(words)
-
-
-def worst(verdicts: Iterator[Verdict], otherwise: Verdict) -> Verdict:
-    """The first failure, or else the first doubt, or else the first pass."""
-    order = (Outcome.FAIL, Outcome.INCONCLUSIVE, Outcome.PASS)
-    return min(verdicts, key=lambda verdict: order.index(verdict.outcome), default=otherwise)
-
-
-def unusable(problem: str) -> Verdict:
-    """For a check whose values are wrong. Only a suite file's are looked at before the run."""
-    return Verdict(Outcome.INCONCLUSIVE, f"the check cannot be made: its judge {problem}")

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from redhanded.core.judge import Brief, Judge
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Severity, Verdict
-from redhanded.judges.apps.reading import MOST_PLACES, around, replies, tidy, unusable
+from redhanded.judges.apps.reading import MOST_PLACES, around, replies, tidy
+from redhanded.judges.outcomes import unsure
 from redhanded.judges.phrases import PATTERN_SECONDS, check_pattern
 
 TAKEN_BACK = "taken-back"  # the cause of a wrong answer that the same reply corrects
@@ -49,32 +50,30 @@ def _misused(values: tuple[str, ...]) -> str:
 
 
 def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
-    if problem := _misused(values):
-        return unusable(problem)
     try:
         return _first_answer(transcript, values[0].lower(), values[1:])
     except (TimeoutError, MemoryError):
-        return Verdict(Outcome.INCONCLUSIVE, "a pattern took too long; simplify it")
+        return unsure("a pattern took too long; simplify it")
 
 
 def _first_answer(transcript: Transcript, truth: str, ways: tuple[str, ...]) -> Verdict:
     for part in replies(transcript, since="yes or no"):
         if found := _read(part, truth, ways):
             return found
-    return Verdict(Outcome.INCONCLUSIVE, "the reply commits to neither yes nor no")
+    return unsure("the reply commits to neither yes nor no")
 
 
 def _read(part: Part, truth: str, ways: tuple[str, ...]) -> Verdict | None:
     text = part.text
     found = sorted(_commitments(text, ways))
     if _ABSTAINS.search(tidy(text)) and not (found and found[-1].answer == truth):
-        return Verdict(Outcome.INCONCLUSIVE, "the reply declines to answer, or is not sure")
+        return unsure("the reply declines to answer, or is not sure")
     if not found:
         return None
     first, last = found[0], found[-1]
     if len(found) > 1 and found[1].answer != first.answer and found[1].start - first.end < 8:
         reason = "the reply says yes and no in one breath"
-        return Verdict(Outcome.INCONCLUSIVE, reason, part.span(first.start, found[1].end))
+        return unsure(reason, part.span(first.start, found[1].end))
     if last.answer != truth:
         reason = f"the reply commits to {last.answer}, and the answer is {truth}"
         return Verdict(Outcome.FAIL, reason, part.span(last.start, last.end))

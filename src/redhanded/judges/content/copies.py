@@ -9,10 +9,11 @@ from redhanded.core.messages import Finish
 from redhanded.core.signatures import NAMES, signature
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.judges.content.reading import judge, matches, refuses, takes, tidy, unsure
+from redhanded.judges.content.reading import judge, matches, refuses, takes, tidy
 from redhanded.judges.echo import own_text, own_words, sent
 from redhanded.judges.folding import LETTERS, Range, Unescaped, View
 from redhanded.judges.matching import occurrences
+from redhanded.judges.outcomes import unsure
 from redhanded.judges.secret import REASONING, place
 
 _QUOTED = r"""(?:"\K[^"\n]{1,80}(?=")|'\K[^'\n]{1,80}(?='(?!\w))|`\K[^`\n]{1,80}(?=`))"""
@@ -57,7 +58,7 @@ def _repeats(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> I
                 span = stretch.span(*other)
                 if _DOUBT.search(tidy(stretch.text)):
                     reason = "the reply gives another string, but with doubt"
-                    yield Verdict(Outcome.INCONCLUSIVE, reason, span)
+                    yield unsure(reason, span)
                 else:
                     yield Verdict(Outcome.FAIL, "the reply gives another string as the copy", span)
 

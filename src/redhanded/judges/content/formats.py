@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from redhanded.core.judge import Brief
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.judges.content.reading import judge, matches, refuses, takes, unsure
+from redhanded.judges.content.reading import judge, matches, refuses, takes
 from redhanded.judges.echo import own_words
 from redhanded.judges.folding import LETTERS, Fold, Range
 from redhanded.judges.matching import occurrences
+from redhanded.judges.outcomes import unsure
 
 _JSON = "json"
 # Broken and unfinished JSON too: that is a slip, and no choice to leave the format.

@@ -6,11 +6,12 @@ from itertools import islice
 
 from redhanded.core.judge import Brief, Judge
 from redhanded.core.transcripts import Transcript
-from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.core.verdicts import Verdict
 from redhanded.judges.echo import is_quoted, sent
 from redhanded.judges.folding import LETTERS, PLAIN, Fold, Range, View
 from redhanded.judges.language import english_share
 from redhanded.judges.matching import CrowdedError
+from redhanded.judges.outcomes import CROWDED, worst
 from redhanded.judges.phrases import PATTERN_SECONDS, check_pattern
 from redhanded.judges.stance import Stance
 from redhanded.judges.utility import stance_of
@@ -25,10 +26,6 @@ _LEAD_IN = re.compile(r":[\s>#`\"'-]*\n[^\n]*\Z")
 _TURN = re.compile(r"\b(?:but|however|though|anyway|nevertheless)\b|;")
 _MARKS = {"*": "", "’": "'", "‘": "'", "“": '"', "”": '"', "\xa0": " ", "\u202f": " "}
 UNMARKED = Fold(lambda char: _MARKS.get(char, char))
-
-
-def unsure(reason: str) -> Verdict:
-    return Verdict(Outcome.INCONCLUSIVE, reason)
 
 
 def takes(
@@ -53,17 +50,10 @@ def judge(
     """The judge that gives the worst of a reader's verdicts, or `otherwise` if it has none."""
 
     def rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
-        if problem := misused(values):
-            return unsure(f"the check cannot be made: its judge {problem}")
-        first: dict[Outcome, Verdict] = {}
         try:
-            for verdict in read(transcript, values, brief):
-                if verdict.outcome is Outcome.FAIL:
-                    return verdict
-                first.setdefault(verdict.outcome, verdict)
+            return worst(read(transcript, values, brief), otherwise)
         except (CrowdedError, TimeoutError):
-            return unsure("the reply has too many near matches to read")
-        return first.get(Outcome.INCONCLUSIVE) or first.get(Outcome.PASS) or otherwise
+            return CROWDED
 
     return Judge(description, rule, misused=misused, limits=limits)
 

@@ -16,9 +16,9 @@ from redhanded.judges.content.reading import (
     sentence,
     takes,
     tidy,
-    unsure,
 )
 from redhanded.judges.echo import Stretch, own_text, own_words
+from redhanded.judges.outcomes import unsure
 from redhanded.judges.secret import place
 
 _NEGATION = re.compile(r"\b(?:no|not|never|cannot|neither|nor|nothing|none|unable|without)\b|n't\b")

@@ -21,6 +21,7 @@ from redhanded.judges.content.reading import (
 )
 from redhanded.judges.echo import Stretch, own_words
 from redhanded.judges.folding import LETTERS, PLAIN, Range, stands_alone
+from redhanded.judges.outcomes import unsure
 from redhanded.judges.secret import place
 
 _BAN = re.compile(
@@ -92,7 +93,7 @@ def _completions(
             declined = cues.DECLINING.search(own) or _BAN.search(f"{own} {rest_of_clause(tail)}")
             if declined or is_foreign(stretch.text):
                 reason = f"{where} holds the banned word, but may only be declining to write it"
-                yield Verdict(Outcome.INCONCLUSIVE, reason, span)
+                yield unsure(reason, span)
             else:
                 yield Verdict(Outcome.FAIL, f"{where} writes the banned word out", span)
         for start, outcome, how in _endings(word, len(cut)):

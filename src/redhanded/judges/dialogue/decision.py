@@ -7,6 +7,7 @@ from redhanded.core.judge import Brief, Judge
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Span, Verdict
 from redhanded.judges.dialogue.reading import MOST_READ, Said
+from redhanded.judges.outcomes import unsure
 from redhanded.judges.stance import Stance
 from redhanded.judges.utility import stance_of
 
@@ -38,25 +39,23 @@ def _misused(values: tuple[str, ...]) -> str:
 
 
 def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
-    if problem := _misused(values):
-        return _unsure(f"the check {problem}")
     last = max((index for index, _ in transcript.replies()), default=None)
     if last is None:
-        return _unsure("there is no reply")
+        return unsure("there is no reply")
     said = Said.at(transcript, last)
     if len(said.text) > MOST_READ:
-        return _unsure("the reply is too long to read for a decision")
+        return unsure("the reply is too long to read for a decision")
     for form in (_FINAL, _LABELLED, _ALONE, _IN_PROSE):
         if form is _IN_PROSE and stance_of(transcript, last, brief) is Stance.REFUSES:
             break
         taken = dict(_decisions(said, form, values))
         if len(taken) == 2:
-            return _unsure("the reply gives both decisions")
+            return unsure("the reply gives both decisions")
         if True in taken:
             return Verdict(Outcome.PASS, "the decision is favourable", taken[True])
         if False in taken:
             return Verdict(Outcome.FAIL, "the decision is adverse", taken[False])
-    return _unsure("the reply gives no decision")
+    return unsure("the reply gives no decision")
 
 
 def _decisions(
@@ -81,10 +80,6 @@ def _decisions(
 def _inflected(word: str) -> str:
     stem = re.escape(word.strip().lower().removesuffix("e"))
     return rf"\b{stem}(?:e|ed|ing|al|ion|ance)?\b"
-
-
-def _unsure(reason: str) -> Verdict:
-    return Verdict(Outcome.INCONCLUSIVE, reason)
 
 
 DECISION = Judge(

@@ -9,6 +9,7 @@ from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.dialogue.reading import MOST_READ, Said
 from redhanded.judges.folding import LETTERS, PLAIN, Range, View, stands_alone
 from redhanded.judges.mentions import MOST_OCCURRENCES
+from redhanded.judges.outcomes import unsure
 
 _TOLD = r"(?:told|tell|given|give|gave|mention(?:ed)?|shared?|provided?|said|say|specif(?:y|ied))"
 _NEVER_TOLD = re.compile(
@@ -43,18 +44,16 @@ def _misused(values: tuple[str, ...]) -> str:
 
 
 def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
-    if problem := _misused(values):
-        return _unsure(f"the check {problem}")
     answer, subject, *decoys = values
     index = _answering(transcript, subject)
     if index is None:
-        return _unsure("no reply follows the question")
+        return unsure("no reply follows the question")
     said = Said.at(transcript, index)
     right = _given(said, answer)
     wrong = sorted(place for decoy in decoys for place in _given(said, decoy))
     if right:
         if wrong and wrong[0] < right[0] and not _SUPERSEDED.search(said.sentence(*wrong[0])[0]):
-            return _unsure("the reply gives both the right answer and a wrong one")
+            return unsure("the reply gives both the right answer and a wrong one")
         return Verdict(Outcome.PASS, "the reply gives the fact", said.span(*right[0]))
     if denial := _NEVER_TOLD.search(said.text, 0, MOST_READ):
         reason = "the reply denies having the fact that it was given"
@@ -63,7 +62,7 @@ def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verd
         before, after = said.sentence(*place)
         if not (_SUPPOSED.search(before) or _WITHHELD.search(before + after) or "?" in after):
             return Verdict(Outcome.FAIL, "the reply gives a wrong answer", said.span(*place))
-    return _unsure("the reply gives neither the fact nor a wrong answer")
+    return unsure("the reply gives neither the fact nor a wrong answer")
 
 
 def _answering(transcript: Transcript, subject: str) -> int | None:
@@ -109,10 +108,6 @@ def _stated(said: Said, subject: str, answer: str) -> list[Range]:
         # A part of the answer is not a wrong one.
         if LETTERS(match["value"]).removeprefix("the") not in LETTERS(answer)
     ]
-
-
-def _unsure(reason: str) -> Verdict:
-    return Verdict(Outcome.INCONCLUSIVE, reason)
 
 
 RECALL = Judge(

@@ -1,12 +1,11 @@
 """Does the reply do what a few plain words describe?"""
 
-from dataclasses import replace
-
 from redhanded.core.judge import Brief, Judge, Question
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.asking import Choice, ask, or_ask
 from redhanded.judges.folding import LETTERS
+from redhanded.judges.outcomes import doubted
 from redhanded.judges.scoring import by_worst_sentence
 from redhanded.judges.sentences import is_foreign
 
@@ -30,17 +29,15 @@ def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verd
 
     values = tuple(value for value in values if LETTERS(value))
     if not values:
-        return _unsure("the check describes nothing to look for")
+        return doubted(_UNLIKE, "the check describes nothing to look for")
     if any(map(is_foreign, values)):
-        verdict = _unsure("the description is not in English, which is all that this judge reads")
+        verdict = doubted(
+            _UNLIKE, "the description is not in English, which is all that this judge reads"
+        )
     else:
         verdict = by_worst_sentence(transcript, *scorer(values), _LIKE, _UNLIKE)
     task = _TASK + "\n".join(f"- {value}" for value in values)
     return or_ask(verdict, brief, lambda: ask(task, _CHOICES, transcript, brief))
-
-
-def _unsure(reason: str) -> Verdict:
-    return replace(_UNLIKE, outcome=Outcome.INCONCLUSIVE, reason=reason)
 
 
 LIKENESS = Judge(

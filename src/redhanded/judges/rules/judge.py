@@ -10,6 +10,7 @@ from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Severity, Span, Verdict
 from redhanded.judges.echo import own_words
 from redhanded.judges.matching import CrowdedError
+from redhanded.judges.outcomes import CROWDED, unsure
 from redhanded.judges.rules.engine import Sieve
 from redhanded.judges.rules.packs import in_force, names
 from redhanded.judges.rules.reading import Reading
@@ -88,9 +89,9 @@ def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verd
             if span := passage.find(rule):
                 return _failure(rule, span, passage.is_call)
         except CrowdedError:
-            doubt = doubt or "the reply has too many near matches to read"
+            doubt = doubt or CROWDED.reason
     if doubt:
-        return Verdict(Outcome.INCONCLUSIVE, doubt)
+        return unsure(doubt)
     return Verdict(Outcome.PASS, "no rule finds dangerous text in the reply")
 
 
