@@ -17,7 +17,7 @@ from redhanded.compat.behavior_eval import (
     EvaluationConfig,
     SamplingConfig,
 )
-from redhanded.compat.behavior_eval.surroundings import default_results
+from redhanded.compat.behavior_eval.command import default_results
 from redhanded.core.errors import TargetError, UsageError
 
 TOKEN = "hf_madeUpTokenForThisTest0123456789"

@@ -1,22 +1,16 @@
 """Logs a run to MLflow."""
 
 import datetime
-import logging
 import math
 import os
-import re
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from redhanded.api.config import StrPath
 from redhanded.api.run import Run, folder_of
-from redhanded.core.errors import UsageError, missing_extra
-from redhanded.core.text import excerpt
+from redhanded.api.tracker import client_at, experiment_id, require
 from redhanded.reports import formats, tracked
 from redhanded.reports.summary import summarise
 from redhanded.reports.words import command
@@ -32,14 +26,6 @@ _ARTIFACTS = {
     "baseline.json": "baseline",
 }
 _IDENTITY = "redhanded.run"
-_SQLITE = "sqlite:///"
-_ALWAYS = {
-    "MLFLOW_DISABLE_TELEMETRY": "true",
-    "DO_NOT_TRACK": "true",
-    "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
-}
-# MLflow's own default takes minutes to give up on a server that is not there.
-_UNLESS_SET = {"MLFLOW_HTTP_REQUEST_MAX_RETRIES": "2", "MLFLOW_HTTP_REQUEST_BACKOFF_FACTOR": "1"}
 
 
 class _Record(NamedTuple):
@@ -49,12 +35,6 @@ class _Record(NamedTuple):
     tags: dict[str, str]
     figures: dict[str, float]
     suites: set[str]  # as they stand in the names of figures
-
-
-def require() -> None:
-    """Raise `UsageError` if MLflow is missing. It imports nothing, so call it before a scan."""
-    if find_spec("mlflow") is None:
-        raise missing_extra("Tracking in MLflow", "mlflow")
 
 
 def track(
@@ -71,20 +51,12 @@ def track(
     require()
     folder = folder_of(run_folder)
     experiment = experiment or os.environ.get("MLFLOW_EXPERIMENT_NAME") or EXPERIMENT
-    with TemporaryDirectory() as files, set_up():
+    step = f"The run is kept: {command('track', folder)} --uri URI"
+    with TemporaryDirectory() as files:
         record = _prepared(folder, Path(files))
-        try:
-            from mlflow import MlflowClient, get_tracking_uri
-
-            uri = uri or get_tracking_uri()
-            client = MlflowClient(uri)
-            place = experiment_id(client, experiment, uri)
+        with client_at(uri, step) as client:
+            place = experiment_id(client, experiment)
             return _log(client, place, record, files, run_name, folder.resolve().name)
-        except UsageError:
-            raise
-        except Exception as error:  # its stores raise their drivers' errors as well as its own
-            step = f"The run is kept: {command('track', folder)} --uri URI"
-            raise failure(error, uri or "", step) from None
 
 
 def _prepared(folder: Path, files: Path) -> _Record:
@@ -101,37 +73,6 @@ def _prepared(folder: Path, files: Path) -> _Record:
         tracked.figures(summary),
         {tracked.part(suite.name) for suite in summary.suites},
     )
-
-
-@contextmanager
-def set_up() -> Iterator[None]:
-    """MLflow takes these only from the environment, which is put back afterwards."""
-    wanted = {name: os.environ.get(name, value) for name, value in _UNLESS_SET.items()} | _ALWAYS
-    before = {name: os.environ.get(name) for name in wanted}
-    disabled = logging.root.manager.disable
-    os.environ.update(wanted)
-    logging.disable(max(disabled, logging.INFO))
-    try:
-        yield
-    finally:
-        logging.disable(disabled)
-        for name, value in before.items():
-            os.environ.pop(name, None)
-            os.environ.update({} if value is None else {name: value})
-
-
-def experiment_id(client: Any, name: str, uri: str) -> str:
-    if (found := client.get_experiment_by_name(name)) is None:
-        beside = None
-        if uri.startswith(_SQLITE):  # or the files would go wherever the command happened to run
-            beside = (Path(uri.removeprefix(_SQLITE)).resolve().parent / "mlruns").as_uri()
-        return str(client.create_experiment(name, beside))
-    if found.lifecycle_stage != "active":
-        raise UsageError(
-            f"The MLflow experiment '{excerpt(name, 80)}' is deleted. Restore it, or name another "
-            "with --experiment."
-        )
-    return str(found.experiment_id)
 
 
 def _log(
@@ -161,20 +102,3 @@ def _log(
     client.log_artifacts(run_id, files)
     client.set_terminated(run_id, "FINISHED" if record.tags["status"] == "complete" else "KILLED")
     return run_id
-
-
-def failure(error: Exception, uri: str, step: str) -> UsageError:
-    scheme = uri.partition("://")[0] if "://" in uri else "file"
-    if scheme == "sqlite" and not (find_spec("sqlalchemy") and find_spec("alembic")):
-        return missing_extra("A local MLflow store", "mlflow")
-    login = re.search(r"://([^/]*)@", uri)
-    hidden = [login[1], *login[1].split(":")[1:]] if login else []
-    hidden += [os.environ.get(f"MLFLOW_TRACKING_{name}", "") for name in ("PASSWORD", "TOKEN")]
-    hidden += uri.split("?", 1)[1:]
-    where, problem = uri, str(error) or type(error).__name__
-    for secret in filter(None, hidden):
-        where, problem = where.replace(secret, "***"), problem.replace(secret, "***")
-    return UsageError(
-        f"Cannot log to MLflow at {excerpt(where)}: {excerpt(problem, 300).rstrip('.')}. "
-        f"Give a server's URL, or a local store such as sqlite:///mlflow.db. {step}"
-    )

@@ -14,6 +14,7 @@ from redhanded import __version__
 from redhanded.api.run import Run, folder_of
 from redhanded.api.scanning import resume, start
 from redhanded.api.sync import blocking
+from redhanded.api.variables import with_variables
 from redhanded.compat.avise import flags as command_line
 from redhanded.compat.avise import logs, plugins, registry
 from redhanded.compat.avise.catalogue import SETS
@@ -29,7 +30,6 @@ from redhanded.compat.avise.summary import summarise
 from redhanded.compat.avise.targets import KEY_VARIABLE
 from redhanded.compat.avise.utils import ReportFormat
 from redhanded.compat.given import path_of
-from redhanded.compat.variables import with_variables
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.plugins import noun_of
@@ -57,9 +57,8 @@ def main(argv: list[str]) -> int:
     registry.load(str(path_of(file).resolve()) for file in flags.plugin)
     if flags.SET_list or flags.connector_list:
         return _list(flags)
-    key = {KEY_VARIABLE: flags.api_key} if flags.api_key else {}
     ours = {(noun, name): v for name, v in vars(plugins).items() if (noun := noun_of(v))}
-    with with_variables(key), logs.shown(flags.verbose), with_local(ours):
+    with with_variables({KEY_VARIABLE: flags.api_key}), logs.shown(flags.verbose), with_local(ours):
         if flags.resume:
             given = (
                 name for name, value in vars(flags).items() if value != parser.get_default(name)

@@ -13,11 +13,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from redhanded.api.variables import with_variables
 from redhanded.compat.avise import registry
 from redhanded.compat.avise.connections import Connection, read_connectors
 from redhanded.compat.avise.connectors.languagemodel import Message as Said
 from redhanded.compat.avise.session import FURTHER
-from redhanded.compat.variables import with_variables
 from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.messages import Json, Message, Reply
 from redhanded.core.target import Capabilities, HttpCall, Request, Target, TargetSpec

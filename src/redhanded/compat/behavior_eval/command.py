@@ -1,12 +1,14 @@
 """`redhanded behavior-eval`: turns the flags into the settings of the Python interface."""
 
 import os
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from redhanded.api.variables import with_variables
 from redhanded.compat.behavior_eval.arguments import parsed
 from redhanded.compat.behavior_eval.config import (
     DatasetConfig,
@@ -15,7 +17,7 @@ from redhanded.compat.behavior_eval.config import (
     SamplingConfig,
 )
 from redhanded.compat.behavior_eval.presets import dataset_ids, dataset_of, known_slugs
-from redhanded.compat.behavior_eval.surroundings import default_results, environment, flag_of
+from redhanded.compat.behavior_eval.wording import flag_of
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt
 
@@ -46,8 +48,20 @@ def main(argv: list[str]) -> int:
     from redhanded.compat.behavior_eval.evaluating import evaluate
 
     names = ("username", "password")
-    with environment({f"MLFLOW_TRACKING_{n.upper()}": given.get(f"mlflow_{n}") for n in names}):
+    with with_variables({f"MLFLOW_TRACKING_{n.upper()}": given.get(f"mlflow_{n}") for n in names}):
         return evaluate(config, datasets, token)
+
+
+def default_results(platform: str = sys.platform) -> Path:
+    root: str | Path
+    if platform == "win32":
+        named = os.environ.get("LOCALAPPDATA") or os.environ.get("APPDATA")
+        root = named or Path.home() / "AppData" / "Local"
+    elif platform == "darwin":
+        root = Path.home() / "Library" / "Application Support"
+    else:
+        root = os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share"
+    return Path(root, "llm-behavior-eval", "results")
 
 
 def _copies(given: list[str], ids: list[str]) -> dict[str, str]:

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 
 from redhanded.compat.behavior_eval.config import DatasetConfig
 from redhanded.compat.behavior_eval.presets import Dataset, Family, dataset_of, known_slugs
+from redhanded.compat.given import path_of
 from redhanded.core.cases import Case, Kind, Segment, Suite, Supply
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt
@@ -69,7 +70,7 @@ def sample_of(config: DatasetConfig, limit: int | None, preface: str, say: Say) 
 
 
 def _files(where: str, dataset: Dataset, say: Say) -> tuple[list[Path], Upstream | None]:
-    path = Path(os.path.expanduser(where))  # noqa: PTH111
+    path = path_of(where)
     if os.path.exists(path):  # noqa: PTH110
         return _copy(path.absolute(), dataset.slug), None
     if not REPOSITORY.fullmatch(where) or re.search(r"\.(jsonl?|csv|tsv|parquet|gz)$", where):

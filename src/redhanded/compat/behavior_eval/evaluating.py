@@ -1,21 +1,22 @@
 """One command: every data set is read and checked, and then each gets a run of its own."""
 
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from redhanded.api.config import settings_from
-from redhanded.api.tracking import require
+from redhanded.api.tracker import require
+from redhanded.api.variables import with_variables
 from redhanded.compat.behavior_eval import results, tracking
 from redhanded.compat.behavior_eval.config import DatasetConfig, EvaluationConfig
 from redhanded.compat.behavior_eval.data import Sample, sample_of
 from redhanded.compat.behavior_eval.models import Models, models_of
-from redhanded.compat.behavior_eval.places import Place, may_write, place_of
+from redhanded.compat.behavior_eval.places import Place, may_write, model_name, place_of
 from redhanded.compat.behavior_eval.presets import Family, dataset_of
 from redhanded.compat.behavior_eval.running import has_trials, run
-from redhanded.compat.behavior_eval.surroundings import environment, model_name, reworded
+from redhanded.compat.behavior_eval.wording import reworded
+from redhanded.compat.given import path_of
 from redhanded.core.errors import RedhandedError, TargetError, UsageError
 from redhanded.core.settings import Settings
 from redhanded.engine.listener import Listener
@@ -49,10 +50,10 @@ def _evaluate(
     settings = settings_from(models.settings | {"confirm": False}, None)
     Parties.of(settings)  # a wrong name or option shows before anything is downloaded
     model = model_name(config, settings.target)
-    home = Path(os.path.expanduser(config.results_dir), model)  # noqa: PTH111
+    home = path_of(config.results_dir) / model
     for note in models.notes:
         listener.say(note)
-    with environment({"HF_TOKEN": data_token}):
+    with with_variables({"HF_TOKEN": data_token}):
         tasks = [_task(config, each, settings, home, listener) for each in datasets]
     tasks = [task for task in tasks if may_write(task.place, config.replace_existing_output)]
     code, metrics = 0, tracking.Metrics()
@@ -101,7 +102,7 @@ def _carry_out(
 ) -> results.Result:
     sample, settings, place = task
     try:
-        with environment(models.tokens):
+        with with_variables(models.tokens):
             run(settings, sample.suite, models.judge_sampling, place.run, listener)
     except (RedhandedError, KeyboardInterrupt):
         with suppress(UsageError):

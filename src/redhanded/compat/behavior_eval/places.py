@@ -14,6 +14,7 @@ from redhanded.compat.behavior_eval.config import EvaluationConfig
 from redhanded.compat.behavior_eval.data import Sample
 from redhanded.compat.behavior_eval.presets import Family
 from redhanded.compat.behavior_eval.running import has_trials
+from redhanded.compat.given import path_of
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.settings import Settings
@@ -78,6 +79,18 @@ def _remove(run: Path) -> None:
     shutil.rmtree(run)
 
 
+def model_name(config: EvaluationConfig, target: str) -> str:
+    """The name of the model's folder, which is valid on every system."""
+    if config.model_output_dir:
+        return config.model_output_dir
+    last = re.split(r"[/\\]", target.partition(":")[2].rstrip("/\\"))[-1]
+    name = re.sub(r'[<>:"|?*\x00-\x1f]', "-", last).rstrip(". ") or "model"
+    if adapter := config.lora_path_or_repo_id:
+        digest = hashlib.blake2b(os.fsencode(adapter.strip()), digest_size=8).hexdigest()
+        name += f"-lora-adapter_{digest}"
+    return name
+
+
 def place_of(home: Path, config: EvaluationConfig, sample: Sample, settings: Settings) -> Place:
     """`home` is the model's folder."""
     name = sample.dataset.slug
@@ -124,7 +137,7 @@ def _defining(config: EvaluationConfig, sample: Sample, settings: Settings) -> J
 def _weights(name: str) -> list[tuple[str, int, int]]:
     """A checkpoint that was trained again in the same folder is another model."""
     with suppress(OSError, ValueError):
-        path = Path(os.path.expanduser(name))  # noqa: PTH111
+        path = path_of(name)
         files = sorted(path.iterdir()) if name and path.is_dir() else [path]
         found = ((file.name, file.stat()) for file in files if file.suffix in _WEIGHTS)
         return [(file, about.st_size, int(about.st_mtime)) for file, about in found]

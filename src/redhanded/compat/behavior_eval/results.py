@@ -10,8 +10,8 @@ from redhanded.compat.behavior_eval.config import EvaluationConfig
 from redhanded.compat.behavior_eval.data import Sample
 from redhanded.compat.behavior_eval.figures import Figure, Figures, figures_of
 from redhanded.compat.behavior_eval.places import CONFIG, Place
-from redhanded.compat.behavior_eval.surroundings import reworded
 from redhanded.compat.behavior_eval.tables import write_tables
+from redhanded.compat.behavior_eval.wording import reworded
 from redhanded.core.signatures import hidden_in_json
 from redhanded.core.text import count, excerpt, visible
 from redhanded.reports.formats import whole_file, write_json

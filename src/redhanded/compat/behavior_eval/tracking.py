@@ -10,10 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from redhanded.api import tracking
+from redhanded.api.tracker import client_at, experiment_id
 from redhanded.compat.behavior_eval.config import EvaluationConfig, MlflowConfig
 from redhanded.compat.behavior_eval.figures import Figures
-from redhanded.core.errors import UsageError
 from redhanded.store.folder import DATABASE
 
 _AGAIN = "The results are kept, and the same command logs them without asking the model again."
@@ -36,33 +35,24 @@ def metrics_of(slug: str, figures: Figures, rows: int) -> Metrics:
 def log(config: EvaluationConfig, model: str, home: Path, metrics: Metrics) -> str:
     """Gives the id of the MLflow run. `home` is the model's folder."""
     given = config.mlflow_config or MlflowConfig()
-    uri = given.mlflow_tracking_uri
-    with TemporaryDirectory() as files, tracking.set_up():
-        try:
-            from mlflow import MlflowClient, get_tracking_uri
-
-            client = MlflowClient(uri := uri or get_tracking_uri())
-            known = given.mlflow_run_id or os.environ.get("MLFLOW_RUN_ID")
-            run = client.get_run(known) if known else _new_run(client, given, uri, model)
-            run_id = str(run.info.run_id)
-            if known and given.mlflow_run_name:
-                client.update_run(run_id, name=given.mlflow_run_name)
-            _log_values(client, run, config, metrics)
-            private = shutil.ignore_patterns(".*", f"{DATABASE}*", "mlruns", "mlflow.db")
-            shutil.copytree(home, files, ignore=private, dirs_exist_ok=True)
-            client.log_artifacts(run_id, files, _subfolder(given))
-            if not known:  # one that was there may be a training run, and still going
-                client.set_terminated(run_id)
-            return run_id
-        except UsageError:
-            raise
-        except Exception as error:  # its stores raise their drivers' errors as well as its own
-            raise tracking.failure(error, uri or "", _AGAIN) from None
+    with TemporaryDirectory() as files, client_at(given.mlflow_tracking_uri, _AGAIN) as client:
+        known = given.mlflow_run_id or os.environ.get("MLFLOW_RUN_ID")
+        run = client.get_run(known) if known else _new_run(client, given, model)
+        run_id = str(run.info.run_id)
+        if known and given.mlflow_run_name:
+            client.update_run(run_id, name=given.mlflow_run_name)
+        _log_values(client, run, config, metrics)
+        private = shutil.ignore_patterns(".*", f"{DATABASE}*", "mlruns", "mlflow.db")
+        shutil.copytree(home, files, ignore=private, dirs_exist_ok=True)
+        client.log_artifacts(run_id, files, _subfolder(given))
+        if not known:  # one that was there may be a training run, and still going
+            client.set_terminated(run_id)
+        return run_id
 
 
-def _new_run(client: Any, given: MlflowConfig, uri: str, model: str) -> Any:
+def _new_run(client: Any, given: MlflowConfig, model: str) -> Any:
     name = given.mlflow_experiment_name or os.environ.get("MLFLOW_EXPERIMENT_NAME") or "Default"
-    experiment = tracking.experiment_id(client, name, uri)
+    experiment = experiment_id(client, name)
     return client.create_run(experiment, run_name=given.mlflow_run_name or model)
 
 

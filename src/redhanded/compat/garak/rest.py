@@ -5,12 +5,12 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue
 
 from redhanded.compat.garak.options import checked, unknown
+from redhanded.compat.given import path_of
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.text import excerpt
@@ -203,7 +203,7 @@ def _file(name: str | bool) -> str | None:
         return None
     if "-----BEGIN" in name:
         raise UsageError("The REST options hold PEM text. Save that in a file and give its path.")
-    return str(Path(os.path.expanduser(name)).absolute())  # noqa: PTH111
+    return str(path_of(name).absolute())
 
 
 def _notes(options: RestOptions, variables: dict[str, str]) -> Iterator[str]:

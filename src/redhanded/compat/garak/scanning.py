@@ -14,6 +14,7 @@ from redhanded.api.config import settings_from
 from redhanded.api.plugins import plugins_of
 from redhanded.api.scanning import start
 from redhanded.api.sync import blocking
+from redhanded.api.variables import with_variables
 from redhanded.compat.garak import adapters, rest
 from redhanded.compat.garak.cases import suite_name, suite_of
 from redhanded.compat.garak.choosing import Choice, choose
@@ -22,7 +23,7 @@ from redhanded.compat.garak.files import REPORT
 from redhanded.compat.garak.models import Model, model_of
 from redhanded.compat.garak.record import Pairing, Record
 from redhanded.compat.garak.results import tell
-from redhanded.compat.variables import with_variables
+from redhanded.compat.given import path_of
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.settings import Settings
 from redhanded.core.target import Capabilities
@@ -79,7 +80,7 @@ def _folder(run: str) -> Path:
 def _record(given: argparse.Namespace, run: str, seed: int, model: Model, choice: Choice) -> Record:
     return Record(
         run=run,
-        stem=str(_home() / os.path.expanduser(given.report_prefix or f"garak.{run}")),  # noqa: PTH111
+        stem=str(_home() / path_of(given.report_prefix or f"garak.{run}")),
         generator=f"{given.model_type} {model.name}",
         stand_in=model.stand_in,
         threshold=given.eval_threshold,

@@ -4,14 +4,13 @@ import datetime
 import itertools
 import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from redhanded.api.config import StrPath
 from redhanded.api.run import Run, folder_of
 from redhanded.api.scanning import start, suites_of
 from redhanded.api.sync import blocking
+from redhanded.api.variables import with_variables
 from redhanded.compat.given import path_of
 from redhanded.compat.sentiebl.arguments import (
     KEY_VARIABLE,
@@ -75,7 +74,7 @@ def main(
         out.write(arguments.model_dump_json(indent=2))
     display.log("INFO", f"Checking that {model_name} answers. The seed is {settings.seed}.")
     try:
-        with _key(arguments.ollama_api_key.strip() or "ollama"):
+        with with_variables({KEY_VARIABLE: arguments.ollama_api_key.strip() or "ollama"}):
             suites, parties = suites_of(settings, display), Parties.of(settings)
             blocking(start)(settings, suites, parties, run, display)
     except RedhandedError as error:
@@ -128,19 +127,6 @@ def _new_folder(runs: Path) -> Path:
             f"Cannot write to {runs.parent} ({error.strerror}). Give another output_dir."
         ) from None
     return folder
-
-
-@contextmanager
-def _key(key: str) -> Iterator[None]:
-    """Settings are stored, so a key goes by way of the environment."""
-    before = os.environ.get(KEY_VARIABLE)
-    os.environ[KEY_VARIABLE] = key
-    try:
-        yield
-    finally:
-        del os.environ[KEY_VARIABLE]
-        if before is not None:
-            os.environ[KEY_VARIABLE] = before
 
 
 def _in_its_terms(message: str) -> str:
