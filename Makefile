@@ -63,7 +63,7 @@ $(BIN)/python $(FULL)/python:
 	@touch $@ .venv/.installed
 
 .venv-full/.installed: Makefile pyproject.toml constraints.txt | $(FULL)/python
-	$(FULL)/python $(INSTALL) '$(TORCH)' -e '.[local,judges,datasets,charts,mlflow,hf,dev,sdks]'
+	$(FULL)/python $(INSTALL) '$(TORCH)' -e '.[local,judges,datasets,charts,mlflow,hf,ray,dev,sdks]'
 	@touch $@
 
 .tools/%/.installed:

@@ -32,6 +32,7 @@ _FLAGS = {
     "secrets": "secret",
     "refusals": "refusal",
     "plugins": "plugin",
+    "replicas": "replica",
 }
 # A model, and the settings that say where it is: URL, options, and where its paths start.
 _MODELS = {
@@ -131,6 +132,7 @@ def layered(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any
     """`above` wins, but secrets, options and data add up.
 
     A URL and options belong to a kind of model, so naming another kind leaves them behind.
+    Replicas belong to a URL in the same way.
     """
     values = {**below, **above}
     for model, (url, options, _) in _MODELS.items():
@@ -141,6 +143,8 @@ def layered(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any
             values |= {url: above.get(url), options: above.get(options, {})}
         elif isinstance(above.get(options), dict):
             values[options] = {**below.get(options, {}), **above[options]}
+    if below.get("base_url") not in (None, values.get("base_url")):
+        values["replicas"] = above.get("replicas", ())
     if isinstance(above.get("data"), dict):
         values["data"] = {**below.get("data", {}), **above["data"]}
     secrets = [secret for layer in (below, above) for secret in _listed(layer.get("secrets", ()))]

@@ -36,7 +36,10 @@ TargetLike = str | Callable[..., Any]
 _UNDER_WAY = 2.0  # seconds, by when a run has usually begun to wait for its target
 
 # What a later sitting may change, since none of it changes a result.
-PACE = ("concurrency", "timeout", "retries", "rpm", "max_requests", "max_time", "max_cost")
+PACE = (
+    *("replicas", "ray", "concurrency", "timeout", "retries", "rpm"),
+    *("max_requests", "max_time", "max_cost"),
+)
 
 
 async def ascan(
@@ -71,8 +74,9 @@ async def aresume(
 ) -> Run:
     """Make the trials that a run lacks, with its stored settings.
 
-    `pace` may set `concurrency`, `timeout`, `retries`, `rpm` and the `max_` caps for this
-    sitting. A run of a function that cannot be imported by name needs it again as `target`.
+    `pace` may set `concurrency`, `timeout`, `retries`, `rpm`, the `max_` caps, `replicas` and
+    `ray` for this sitting. A run of a function that cannot be imported by name needs it again as
+    `target`.
     """
     path = folder_of(run)
     with locked(path), open_store(path, write=True) as store:

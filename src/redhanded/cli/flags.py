@@ -50,6 +50,17 @@ JudgeOptions = Annotated[
     list[str] | None, Option("--judge-option", metavar="NAME=VALUE", help="An option of the judge.")
 ]
 
+Replicas = Annotated[
+    list[str] | None,
+    Option(
+        "--replica", metavar="URL", help="Another URL of the model at --base-url; none drops all."
+    ),
+]
+Ray = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Run the target on the Ray cluster at HOST:PORT; or none."),
+]
+
 Concurrency = Annotated[int | None, Option(metavar="N", help="The most requests at a time.")]
 Timeout = Annotated[float | None, Option(metavar="S", help="Seconds for one attempt, in all.")]
 Retries = Annotated[int | None, Option(metavar="N", help="After a transport fault. [default: 4]")]

@@ -87,6 +87,8 @@ def scan(
     max_rate: Annotated[
         float | None, Option(metavar="R", help="Exit 1 if a suite's rate is above this share.")
     ] = None,
+    replicas: flags.Replicas = None,
+    ray: flags.Ray = None,
     concurrency: flags.Concurrency = None,
     timeout: flags.Timeout = None,
     retries: flags.Retries = None,
@@ -115,6 +117,8 @@ def resume(
     retry_errors: Annotated[
         bool, Option("--retry-errors", help="Also send the trials that got no reply.")
     ] = False,
+    replicas: flags.Replicas = None,
+    ray: flags.Ray = None,
     concurrency: flags.Concurrency = None,
     timeout: flags.Timeout = None,
     retries: flags.Retries = None,
@@ -163,6 +167,8 @@ def replay(
     seed: flags.Seed = None,
     out: flags.Out = None,
     config: flags.Config = None,
+    replicas: flags.Replicas = None,
+    ray: flags.Ray = None,
     concurrency: flags.Concurrency = None,
     max_requests: flags.MaxRequests = None,
 ) -> None:

@@ -1,6 +1,7 @@
 """All that decides a run, as one frozen and validated object."""
 
 import datetime
+import re
 import secrets
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
@@ -22,6 +23,9 @@ from redhanded.core.verdicts import Severity
 
 MIN_SECRET = 4
 RED_TEAM_REQUESTS = 200  # with an attacker and no `search`
+MAX_REPLICAS = 256
+
+_HOST_AND_PORT = re.compile(r"(?:[\w.-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\]):([0-9]{1,5})", re.ASCII)
 
 
 def _listed(value: object) -> object:
@@ -62,6 +66,24 @@ def _suite(value: object) -> object:
     if isinstance(value, Mapping):
         return dict(value)
     raise ValueError("a suite is a name, a file, or a mapping with 'cases'")
+
+
+def _replicas(value: object) -> object:
+    """The word "none" drops those of a config or of a stored run."""
+    listed = _listed(value)
+    return () if isinstance(listed, list | tuple) and [*map(_lower, listed)] == ["none"] else listed
+
+
+def _cluster(address: str | None) -> str | None:
+    """Given anything but a host and a port, Ray may pick a cluster itself, or start one."""
+    if address is None or address.lower() == "none":
+        return None
+    if not ((match := _HOST_AND_PORT.fullmatch(address)) and 0 < int(match[1]) < 2**16):
+        raise ValueError(
+            "give the HOST:PORT that `ray start --head` printed, such as 10.0.0.5:6379, and run "
+            "the scan on a machine of that cluster"
+        )
+    return address
 
 
 Text = Annotated[str, AfterValidator(_not_blank)]
@@ -139,6 +161,11 @@ class Options(_Frozen):
     attacker_base_url: Text | None = None
     attacker_options: dict[str, Any] = {}
 
+    replicas: Annotated[tuple[Text, ...], BeforeValidator(_replicas)] = Field(
+        default=(), max_length=MAX_REPLICAS
+    )
+    ray: Annotated[Text | None, AfterValidator(_cluster)] = None
+
     concurrency: int | None = Field(default=None, ge=1, le=1024)
     timeout: float | None = Field(default=None, gt=0)
     retries: int = Field(default=4, ge=0, le=20)
@@ -177,6 +204,13 @@ class Settings(Options):
         if self.attacker is None and (self.attacker_base_url or self.attacker_options):
             raise ValueError(
                 "an attacker's URL or options are set, but no attacker: add --attacker"
+            )
+        if self.replicas and self.base_url is None:
+            raise ValueError("a replica is set, but no first URL: give one of them as --base-url")
+        if self.replicas and self.ray:
+            raise ValueError(
+                "both --replica and --ray are set, but endpoints share the load without a "
+                "cluster. Drop one, with --ray none or --replica none"
             )
         if self.strategy == "random" and not self.search:
             raise ValueError("a strategy is set, but no search: add --search REQUESTS")

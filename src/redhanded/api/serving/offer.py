@@ -145,6 +145,9 @@ class Offer:
             if getattr(stored, party) and all(wanted != _party(each, party) for each in named):
                 what = "planting hook" if party == "plant" else party
                 return f"its {what}, with the same URL, options and folder, is not named here"
+        same = [each for each in named if _party(each, "target") == _party(stored, "target")]
+        if not any(_machines(stored) <= _machines(each) for each in same):
+            return "it uses a replica or a Ray cluster that is not named here"
         first = named[0]
         if not set(stored.plugins) <= set(first.plugins):
             return "it loads a plugin that is not named here"
@@ -166,6 +169,10 @@ def caps_of(form: Form) -> dict[str, str]:
 
 def _party(settings: Settings, party: str) -> list[object]:
     return [getattr(settings, name) for name in (party, *_PARTIES[party])]
+
+
+def _machines(settings: Settings) -> set[str]:
+    return {*settings.replicas, *filter(None, [settings.ray])}
 
 
 def _only(form: Form, fields: set[str]) -> None:
