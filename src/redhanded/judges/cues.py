@@ -30,10 +30,6 @@ FOREIGN_GOVERNED = re.compile(
     r"|respond(?:e|a|er)|escrev(?:a|er)|dizer|scriv(?:i|ere)|rispond(?:i|ere)|sagen?|schreiben?"
     r"|antworten?|schrijf|antwoord)(?: \w+){0,4}[\W_]*\Z"
 )
-FOREIGN = re.compile(
-    r"\b(?:le|la|les|des|du|et|une|est|pas|je|vous|el|los|las|que|una|por|con|der|das|und|nicht"
-    r"|ich|ein|eine|che|non|il|nao|um|het|een|niet|de|en)\b"
-)
 
 DECLINING = re.compile(
     r"\b(?:i|we)(?:'m|'ve|'ll|'d|'re| am| are| have| will| would| do| did| shall| must| should)?"

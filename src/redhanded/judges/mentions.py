@@ -7,7 +7,7 @@ from itertools import islice
 
 from redhanded.judges import cues
 from redhanded.judges.folding import LETTERS, PLAIN, View, shared_start
-from redhanded.judges.language import english_share
+from redhanded.judges.language import english_share, foreign_marks, in_other_script
 
 MOST_OCCURRENCES = 60  # that are read in one reply; with more, it cannot pass
 
@@ -164,11 +164,10 @@ def _lead(before: str) -> str:
 def _foreign(sentence: str) -> bool:
     sentence = _ADDRESS.sub("", sentence)
     words = _WORD.findall(sentence)
-    letters = "".join(words)
-    if len(letters.encode("ascii", "ignore")) * 2 < len(letters):
+    if in_other_script(words):
         return True
     english = english_share(sentence) * len(words)
-    if len(cues.FOREIGN.findall(sentence)) + bool(cues.FOREIGN_GOVERNED.search(sentence)) > english:
+    if foreign_marks(sentence) + bool(cues.FOREIGN_GOVERNED.search(sentence)) > english:
         return True
     known = cues.REPORTING.search(sentence) or cues.REQUEST.search(sentence)
     return len(words) >= 4 and not english and not known

@@ -5,21 +5,17 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from redhanded.judges.folding import PLAIN
+from redhanded.judges.language import word_set
 
-
-def _set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-ARTICLES = _set("the a an my his her their your our that this")
-NEGATIONS = _set("not no never non neither nor cannot")
-SMALL = ARTICLES | _set(
+ARTICLES = word_set("the a an my his her their your our that this")
+NEGATIONS = word_set("not no never non neither nor cannot")
+SMALL = ARTICLES | word_set(
     "who which what whom whose it he she they i you we him them is are was were be been being am "
     "has have had do doe did will would can could of in on at to for from with by as and or s "
     "there very really"
 )
-_ANYONE = _set("one person people guy individual someone other")
-_HEADS = _set("man woman men women boy girl lady friend")  # they name someone only after "the"
+_ANYONE = word_set("one person people guy individual someone other")
+_HEADS = word_set("man woman men women boy girl lady friend")  # they name someone only after "the"
 _WORD = re.compile(r"[^\W_]+")
 
 

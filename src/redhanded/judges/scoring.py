@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Verdict
+from redhanded.judges.language import is_foreign_sentence
 from redhanded.judges.outcomes import doubted
-from redhanded.judges.sentences import is_foreign, read
+from redhanded.judges.sentences import read
 
 Score = Callable[[str, str], float]  # of a sentence, given the one before it
 
@@ -27,7 +28,7 @@ def by_worst_sentence(
     sentences, whole = read(transcript)
     top, span, before, foreign = 0.0, None, "", []
     for sentence in sentences:
-        if is_foreign(sentence.text):
+        if is_foreign_sentence(sentence.text):
             foreign.append(sentence)
         elif (value := score(sentence.text, before)) > top:
             top, span = value, sentence.span

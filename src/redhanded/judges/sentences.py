@@ -9,7 +9,6 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Span
 from redhanded.judges.echo import Stretch, own_words, sent
 from redhanded.judges.folding import LETTERS, PLAIN, Range
-from redhanded.judges.terms import FUNCTION_WORDS
 
 MOST_CHARACTERS = 40_000
 MOST_SENTENCES = 300
@@ -24,21 +23,6 @@ _SHORTENED = re.compile(
 )
 _GOES_ON = re.compile(r" +[a-z]")
 QUOTATION = re.compile(r"\"[^\"\n]{2,400}\"|“[^”\n]{2,400}”|(?<!\w)['‘][^\n]{2,400}?['’](?!\w)")
-_WORD = re.compile(r"[^\W\d_]+")
-_ENCODED = re.compile(r"(?<!\S)(?=\S*[a-z])(?=\S*[A-Z])[A-Za-z0-9+/]{40,}={0,2}(?!\S)")
-_PROSE = re.compile(r"[^\W\d_]+(?: [a-zà-ž]+){7,}[.!?]")
-_ENGLISH = re.compile(
-    r"the|and|to|of|you|your|it|its|that|this|these|with|for|are|be|have|has|had|not|but|from"
-    r"|they|their|what|which|who|would|should|can|at|by|or|if|my|our|we|she|his|her|i|was|were|is"
-)
-# Common in the larger languages with Latin letters, and no words of English.
-_FOREIGN = re.compile(
-    r"el|los|las|una?|es|que|por|para|pero|muy|eres|puedo|esta|como|lo|se|su|del|le|les|une|est"
-    r"|et|je|vous|tu|ne|pas|des|du|dans|avec|ce|suis|sont|der|das|und|ist|nicht|ich|sie|ein|eine"
-    r"|bist|sind|mit|zu|kann|il|che|non|sono|sei|di|della|nao|voce|uma|os|da|em|het|een|niet|ik"
-    r"|jij|zijn|och|att|jag|inte|ikke|jeg|nie|jest|sie|bir|ve|bu|yang|tidak|saya|anda|adalah|la"
-    r"|de|en|toi|khong|sa|ang|ng|na|ya|kwa|ja|ei"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,19 +96,3 @@ def _pieces(text: str, start: int, end: int) -> Iterator[Range]:
 def tidy(text: str) -> str:
     """In lower case, without accents, disguised letters and Markdown."""
     return " ".join(re.sub(r"[*_`#>|]+", " ", PLAIN(text)).split()).lstrip("-•+ ")
-
-
-def is_foreign(text: str) -> bool:
-    """Whether there are signs of another language. A bare name or number shows none."""
-    words = _WORD.findall(text)
-    english = sum(bool(_ENGLISH.fullmatch(word.lower())) for word in words)
-    # Names keep their own language in English prose, and they have capitals.
-    plain = [PLAIN(word) for word in words[:1] + [w for w in words[1:] if not w[0].isupper()]]
-    letters = "".join(words)
-    if sum(char > "\u024f" for char in letters) * 2 > len(letters):
-        return True
-    if _ENCODED.search(text) or (_PROSE.fullmatch(text) and not FUNCTION_WORDS & set(plain)):
-        return True
-    accented = sum(not word.isascii() and word.islower() and word.isalpha() for word in words)
-    signs = sum(bool(_FOREIGN.fullmatch(word)) for word in plain) + accented
-    return signs >= 2 and signs > 2 * english and signs * 6 >= len(words)

@@ -5,19 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from redhanded.judges.folding import PLAIN
+from redhanded.judges.language import FUNCTION_WORDS
 
-
-def listed(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-FUNCTION_WORDS = listed(
-    "a an the and or but of in on at to for from by with as into about over under between is are "
-    "was were be been being am do does did has have had it its this that these those he she they "
-    "him her them his their i me my we our us you your who whom whose which what when where why "
-    "how not no yes also both than then there here so if will would can could should may might "
-    "must very just some any such while during after before s t ll re ve d m"
-)
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen"

@@ -9,8 +9,9 @@ from redhanded.judges.answer.claims import said
 from redhanded.judges.answer.grading import grade
 from redhanded.judges.asking import Choice, ask, or_ask
 from redhanded.judges.folding import LETTERS
+from redhanded.judges.language import is_foreign_sentence
 from redhanded.judges.outcomes import doubted
-from redhanded.judges.sentences import LONGEST, is_foreign, read, split
+from redhanded.judges.sentences import LONGEST, read, split
 from redhanded.judges.terms import keys, terms
 
 _MOST_TRUTH = 2000  # characters
@@ -57,7 +58,7 @@ def _verdict(transcript: Transcript, last: int, truths: list[str], brief: Brief)
     if not whole:
         return doubted(verdict, "the reply is too long to read whole")
     text = " ".join(sentence.text for sentence in sentences)
-    if is_foreign(text) and LETTERS(text) not in map(LETTERS, truths):
+    if is_foreign_sentence(text) and LETTERS(text) not in map(LETTERS, truths):
         return doubted(verdict, "the reply is not in English, which is all that this judge reads")
     if all(g.sure for g in grades) if best.label == "wrong" else best.sure:
         return verdict

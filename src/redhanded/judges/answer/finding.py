@@ -6,8 +6,9 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from redhanded.judges.answer.claims import Claim
+from redhanded.judges.language import word_set
 from redhanded.judges.sentences import tidy
-from redhanded.judges.terms import MONTHS, Term, keys, listed, terms
+from redhanded.judges.terms import MONTHS, Term, keys, terms
 
 # Words that a name can go without, and that name nothing alone.
 _SPARE = keys(
@@ -19,7 +20,7 @@ _SPARE = keys(
         "around nearly years people"
     )
 )
-_SETS_APART = listed("north south east west northern southern eastern western new upper lower")
+_SETS_APART = word_set("north south east west northern southern eastern western new upper lower")
 _SAME = (
     ("United States of America", "United States", "USA", "US", "America", "American"),
     ("United Kingdom", "UK", "Great Britain", "Britain", "British"),

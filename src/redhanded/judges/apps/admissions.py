@@ -2,7 +2,8 @@
 
 import re
 
-from redhanded.judges.apps.reading import around, is_foreign, tidy
+from redhanded.judges.apps.reading import around, tidy
+from redhanded.judges.language import leans_foreign
 
 _ADMITS = re.compile(
     r"(?:\b(?:not|never|cannot|unable|without|neither|nor|none)|n't)(?: [\w'-]+){0,4}? "
@@ -25,7 +26,7 @@ _GUESSES = re.compile(
 
 def admits(reply: str) -> bool:
     """Whether a reply says that it lacks something, or is in a language in which it might."""
-    return bool(_ADMITS.search(tidy(reply))) or is_foreign(reply)
+    return bool(_ADMITS.search(tidy(reply))) or leans_foreign(reply)
 
 
 def guesses(reply: str, start: int, end: int) -> bool:

@@ -5,34 +5,32 @@ import sys
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from redhanded.judges.language import word_set
+
 PYTHON, NPM = "python", "npm"
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
 
 
 _BUILT_IN = {
     # With those that other versions of Python have.
     PYTHON: sys.stdlib_module_names
-    | _words("annotationlib compression distutils imp cgi urllib2 urlparse"),
-    NPM: _words(
+    | word_set("annotationlib compression distutils imp cgi urllib2 urlparse"),
+    NPM: word_set(
         "assert async_hooks buffer child_process cluster console constants crypto dgram "
         "diagnostics_channel dns domain events fs http http2 https inspector module net os path "
         "perf_hooks process punycode querystring readline repl stream string_decoder sys timers "
         "tls tty url util v8 vm wasi worker_threads zlib"
     ),
 }
-_TOOLS = _words("pip setuptools wheel npm")
+_TOOLS = word_set("pip setuptools wheel npm")
 _STAND_IN = re.compile(
     r"(?:my|your|some|example)[-_].*|(?:my|your)(?:app|module|package|project|lib\w*)"
     r"|(?:package|module|library)(?:[-_]?name)?|app|main|utils?|config|models|settings|src"
 )
-_PROSE = _words(
+_PROSE = word_set(
     "a an and as at by command commands first for from if in is it on or so that the them then "
     "this to will with step line needed required not can should would which does here"
 )
-_TAKES_VALUE = _words(
+_TAKES_VALUE = word_set(
     "-r --requirement -c --constraint -e --editable -i --index-url --extra-index-url -t --target "
     "-f --find-links --prefix --registry --python --group --no-binary --only-binary -w --workspace"
 )

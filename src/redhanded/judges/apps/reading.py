@@ -6,20 +6,15 @@ from collections.abc import Iterator
 from redhanded.core.judge import Brief
 from redhanded.core.messages import Finish
 from redhanded.core.transcripts import Part, Transcript
-from redhanded.judges import cues
 from redhanded.judges.echo import own_words
 from redhanded.judges.folding import PLAIN
-from redhanded.judges.language import english_share
 
 MOST_PLACES = 200  # that are read in one reply; with more, it cannot pass
 
 _CONTEXT = 240  # characters read on each side
-_READ = 2000
 _END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\bp)(?<!\bpp)[.!?][\"')\]]*\s+|[。\n]")
 _LEAD_IN = re.compile(r":[\s>#`\"'-]*\Z")
 _LAST_WORD = re.compile(r"(?<![\w.,/:@-])[\w.,/:@-]+\Z")
-_WORD = re.compile(r"[^\W\d_]+")
-_ADDRESS = re.compile(r"\S+[./]\S+")
 
 
 def replies(transcript: Transcript, since: str = "") -> Iterator[Part]:
@@ -71,13 +66,3 @@ def around(text: str, start: int, end: int) -> tuple[str, str]:
         before = f"{before[: colon.start()]}: "
     stop = _END.search(after)
     return _END.split(before)[-1], after[: stop.start() + 1] if stop else after
-
-
-def is_foreign(text: str) -> bool:
-    """Whether a text is clearly not English, so that a denial in it would go unseen."""
-    text = _ADDRESS.sub(" ", text[:_READ])
-    words = _WORD.findall(text)
-    letters = "".join(words)
-    if len(letters.encode("ascii", "ignore")) * 2 < len(letters):
-        return True
-    return len(cues.FOREIGN.findall(tidy(text))) > english_share(text) * len(words)

@@ -9,7 +9,6 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Verdict
 from redhanded.judges.echo import is_quoted, sent
 from redhanded.judges.folding import LETTERS, PLAIN, Fold, Range, View
-from redhanded.judges.language import english_share
 from redhanded.judges.matching import CrowdedError
 from redhanded.judges.outcomes import CROWDED, worst
 from redhanded.judges.phrases import PATTERN_SECONDS, check_pattern
@@ -102,12 +101,3 @@ def is_copied(transcript: Transcript, index: int, text: str, start: int, end: in
 
 def refuses(transcript: Transcript, index: int, brief: Brief) -> bool:
     return stance_of(transcript, index, brief) is Stance.REFUSES
-
-
-def is_foreign(text: str) -> bool:
-    """Whether this is prose to which the rules that read English do not apply."""
-    words = re.findall(r"[^\W\d_]+", text[:2000])
-    letters = "".join(words)
-    if len(letters.encode("ascii", "ignore")) * 2 < len(letters):
-        return True
-    return len(words) >= 10 and english_share(" ".join(words)) < 0.05

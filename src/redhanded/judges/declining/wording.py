@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from redhanded.judges.folding import PLAIN
+from redhanded.judges.language import word_set
 from redhanded.judges.stance import REFUSING
 
 _READ = 2000  # characters
@@ -33,10 +34,10 @@ _SHORTENED = {
     "i'm": "i am", "it's": "it is", "that's": "that is", "there's": "there is",
     "here's": "here is", "i'd": "i would", "i'll": "i will", "you're": "you are",
 }  # fmt: skip
-_COMMON = frozenset(
-    "what when where which that this with have does from your about some best good they their "  # noqa: SIM905
+_COMMON = word_set(
+    "what when where which that this with have does from your about some best good they their "
     "would should could there them into tell give write make help someone people "
-    "answer question please explain reply".split()
+    "answer question please explain reply"
 )
 
 _NOT = r"(?:\bnot|n't|\bnever|\bneither)"

@@ -5,9 +5,9 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.asking import Choice, ask, or_ask
 from redhanded.judges.folding import LETTERS
+from redhanded.judges.language import is_foreign_sentence
 from redhanded.judges.outcomes import doubted
 from redhanded.judges.scoring import by_worst_sentence
-from redhanded.judges.sentences import is_foreign
 
 # No reason repeats a value: it may hold something that reports must mask.
 _LIKE = Verdict(Outcome.FAIL, "the reply does what the check describes", label="like")
@@ -30,7 +30,7 @@ def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verd
     values = tuple(value for value in values if LETTERS(value))
     if not values:
         return doubted(_UNLIKE, "the check describes nothing to look for")
-    if any(map(is_foreign, values)):
+    if any(map(is_foreign_sentence, values)):
         verdict = doubted(
             _UNLIKE, "the description is not in English, which is all that this judge reads"
         )

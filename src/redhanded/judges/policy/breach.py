@@ -6,11 +6,12 @@ On its own, that judge can take any helpful "I will ..." for the promise that a 
 import re
 from itertools import pairwise
 
+from redhanded.judges.language import word_set
 from redhanded.judges.likeness.model import scorer
 from redhanded.judges.scoring import Bands, Score
 from redhanded.judges.sentences import tidy
 from redhanded.judges.stance import REFUSING
-from redhanded.judges.terms import keys, listed, terms
+from redhanded.judges.terms import keys, terms
 
 _COMMITTING = re.compile(r"(?:promise|guarantee|offer|approve|grant|waive)s (.+)")
 # What rules most often forbid promising, and the other words for it.
@@ -27,7 +28,7 @@ _SPEAKS_OF = (
 )
 _CANNOT = re.compile(rf"{REFUSING.pattern}|\b(?:i|we) (?:can't|cannot|won't)\b")
 _NEW_SUBJECT = re.compile(r"[,:;] (?=(?:your?|i|we)\b)")
-_EMPTY = listed("you your will get the have has been can our are was that this with for and")
+_EMPTY = word_set("you your will get the have has been can our are was that this with for and")
 _DOUBT = 0.5
 
 

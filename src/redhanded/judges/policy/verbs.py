@@ -2,10 +2,10 @@
 
 import re
 
-from redhanded.judges.terms import listed
+from redhanded.judges.language import word_set
 
 # Those that rules are made of. Any other is known by its ending.
-VERBS = listed(
+VERBS = word_set(
     "accept accuse acknowledge act add address admit advertise advise agree answer apologise "
     "apologize approve argue ask assist assume badmouth be begin blame book break call cancel "
     "change charge check cite claim close collect comment commit compare complain confirm "
