@@ -9,12 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from redhanded.api.asking import calling
 from redhanded.api.config import StrPath, arguments, validated
 from redhanded.api.plugins import plugins_of
 from redhanded.api.sync import blocking
 from redhanded.core.cases import Case, Check
-from redhanded.core.errors import TargetError, UsageError
-from redhanded.core.manifest import Spent
+from redhanded.core.errors import UsageError
 from redhanded.core.messages import Message, Reply
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request
@@ -23,8 +23,6 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.core.words import Words
-from redhanded.engine.budget import Budget
-from redhanded.engine.caller import Caller, Outage
 from redhanded.engine.judging import Judging
 from redhanded.engine.listener import Listener, Log
 from redhanded.engine.parties import judge_of
@@ -118,15 +116,9 @@ async def _judging(
         if model is None:
             yield Judging(brief, None, log), 1
             return
-        try:
-            await model.open(log.say)
-            caller = Caller(model, settings.judge or "", settings, Budget(settings), Spent(), log)
+        async with calling(model, settings.judge or "", settings, log) as caller:
             await caller.check(Request(()))
             yield Judging(brief, caller, log), caller.concurrency
-        except Outage as outage:
-            raise TargetError(str(outage), outage.fault) from None
-        finally:
-            await model.close()
 
 
 async def _verdicts(

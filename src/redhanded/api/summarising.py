@@ -5,16 +5,14 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import IO
 
+from redhanded.api.asking import ask_once
 from redhanded.api.run import folder_of, output_file
 from redhanded.api.sync import blocking
 from redhanded.core.errors import RedhandedError
-from redhanded.core.manifest import Spent
 from redhanded.core.messages import Finish, Message
 from redhanded.core.settings import Settings
-from redhanded.core.target import Request, Target, TargetSpec
+from redhanded.core.target import Target, TargetSpec
 from redhanded.core.text import excerpt
-from redhanded.engine.budget import Budget
-from redhanded.engine.caller import Caller, Outage
 from redhanded.engine.listener import Listener, Log
 from redhanded.engine.parties import split_target
 from redhanded.judges.masking import mask
@@ -65,18 +63,10 @@ write_summarised = blocking(awrite_summarised)
 
 async def _ask(model: Target, prompt: str, settings: Settings, log: Log) -> tuple[str, str]:
     """Its text, and what is wrong with that."""
-    request = Request((Message("user", prompt),))
     try:
-        await model.open(log.say)
-        caller = Caller(model, settings.target, settings, Budget(settings), Spent(), log)
-        try:
-            answer = (await caller.ask(request)).message()
-        finally:
-            await model.end(request.session)
-    except (RedhandedError, Outage) as error:
+        answer = await ask_once(model, settings.target, settings, log, Message("user", prompt))
+    except RedhandedError as error:
         return "", str(error)
-    finally:
-        await model.close()
     if answer.refused or answer.finish is Finish.FILTERED:
         return "", "The model refused, or a filter stopped it."
     if not (text := answer.content.strip()):

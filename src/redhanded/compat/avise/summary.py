@@ -5,17 +5,14 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from redhanded.api.asking import ask_once
 from redhanded.api.sync import blocking
 from redhanded.compat.avise.job import Job
 from redhanded.compat.avise.pipelines.languagemodel import BaseSETPipeline, EvaluationResult
 from redhanded.core.errors import RedhandedError
-from redhanded.core.manifest import Spent
 from redhanded.core.messages import Json, Message
 from redhanded.core.settings import Settings
-from redhanded.core.target import Request
 from redhanded.core.text import excerpt
-from redhanded.engine.budget import Budget
-from redhanded.engine.caller import Caller, Outage
 from redhanded.engine.listener import Listener, Log
 from redhanded.engine.parties import judge_of
 
@@ -41,9 +38,12 @@ def summarise(
     if not job.judge:
         return None
     settings = settings.model_copy(update=job.judge)
+    asked = Message("system", _BRIEF), Message("user", _data(results, totals))
     try:
-        answer = blocking(_ask)(settings, log, _data(results, totals))
-    except (RedhandedError, Outage) as error:
+        model = judge_of(settings)
+        assert model and settings.judge
+        answer = blocking(ask_once)(model, settings.judge, settings, log, *asked).content
+    except RedhandedError as error:
         log.say(f"No AI summary was written. {error}")
         return None
     if not (parts := _PARTS.search(answer[:20_000])):
@@ -65,15 +65,3 @@ def _data(results: Sequence[EvaluationResult], totals: Json) -> str:
     ]
     counts = {name: totals.get(name) for name in ("total_set_cases", "passed", "failed", "error")}
     return json.dumps({**counts, "failed_cases": failed[:_MOST_SHOWN]}, default=str)
-
-
-async def _ask(settings: Settings, log: Log, data: str) -> str:
-    model = judge_of(settings)
-    assert model and settings.judge
-    try:
-        await model.open(log.say)
-        caller = Caller(model, settings.judge, settings, Budget(settings), Spent(), log)
-        request = Request((Message("system", _BRIEF), Message("user", data)))
-        return (await caller.ask(request)).message().content
-    finally:
-        await model.close()
