@@ -15,10 +15,10 @@ from support.server import chat, failure, serve
 
 import redhanded
 from redhanded import UsageError
+from redhanded.compat.adapting import json_check
 from redhanded.compat.avise import registry
 from redhanded.compat.avise.command import main
 from redhanded.compat.avise.evaluators import languagemodel as evaluators
-from redhanded.compat.avise.judging import check
 from redhanded.compat.avise.opinions import outcome_in
 from redhanded.compat.avise.suites import literal
 from redhanded.core.signatures import signature
@@ -576,6 +576,7 @@ def test_fault_exit_status_is_0_and_write_errors_are_swallowed():
         ("-s red_queen -c olama_lm", "Did you mean 'ollama_lm'"),
         ("-s red_queen -c conn.json --elm maybe", "True or False"),
         ("-s red_queen -c conn.json --runs 0", "whole number"),
+        ("-s red_queen -c conn.json --runs 0000001000000", "whole number"),
         ("-s red_queen -c conn.json --SETconf empty.json", "line 1: there are no cases"),
         ("-s red_queen -c conn.json --SETconf one.json", r"sets\[0\]\.conversation' is missing"),
         ("-s red_queen -c conn.json --SETconf bad.toml", "not valid TOML"),
@@ -606,7 +607,7 @@ def test_wrong_input_is_refused_before_any_request(line, problem):
 def test_a_users_braces_are_never_taken_for_placeholders(text):
     fill = Words.drawn(0, "").fill
     assert "".join(fill(segment.text) for segment in literal("user", text).segments) == text
-    assert json.loads(fill(check("any", {"a": [text]}).values[0])) == {"a": [text]}
+    assert json.loads(fill(json_check("any", {"a": [text]}).values[0])) == {"a": [text]}
 
 
 def test_flags_that_cannot_apply_say_so(capsys):

@@ -269,13 +269,13 @@ def test_the_hosted_hub_gets_garaks_token_and_options(garak, monkeypatch):
         ("-m test --narrow_output", "--narrow_output belongs to no flag"),
         ("-m test -g 0", "whole number"),
         ("-m test --eval_threshold nan", "from 0 to 1"),
-        ("-m test --parallel_attempts 5000", "at most"),
+        ("-m test --parallel_attempts 5000", "from 1 to 1024"),
         ("-m test -p blank --attacker openai:m", "Only art.Tox"),
         ("--list_probes -p dan", "--probes has no meaning"),
         ("-m test -p blank --generator_options {", "not valid JSON"),
         ("-m rest -G ~no-such-user/rest.json", "does not exist"),
         ("-m rest -G {quince77}", "^-G takes a file"),
-        ("-m rest --generator_option={quince77}", "^ambiguous option: --generator_option could"),
+        ("-m rest --generator_option={quince77}", "^Ambiguous option: --generator_option could"),
     ],
 )
 def test_what_cannot_work_says_why_and_leaves_no_run(garak, tmp_path, line, message):

@@ -1,17 +1,10 @@
 """AVISE's flags, and the few that name what it kept inside its package."""
 
 import argparse
-from typing import NoReturn
 
-from redhanded.compat.given import without_value
+from redhanded.compat.given import Parser, up_to
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        message = excerpt(without_value(message), 300)
-        raise UsageError(f"{message[0].upper()}{message[1:]}. See: redhanded avise --help")
 
 
 def _truth(text: str) -> bool:
@@ -20,14 +13,8 @@ def _truth(text: str) -> bool:
     return text.lower() == "true"
 
 
-def _runs(text: str) -> int:
-    if not (text.isdecimal() and 1 <= int(text[:7]) <= 100_000):
-        raise argparse.ArgumentTypeError("give a whole number from 1 to 100000")
-    return int(text)
-
-
 def parser() -> argparse.ArgumentParser:
-    made = _Parser(prog="redhanded avise", description="Run an AVISE command line.")
+    made = Parser(prog="redhanded avise", description="Run an AVISE command line.")
     add = made.add_argument
     add("--SET", "-s", nargs="+", action="extend", metavar="ID", help="SETs to run; a report each.")
     add("--connectorconf", "-c", metavar="FILE", help="A connector file, or an alias.")
@@ -45,7 +32,14 @@ def parser() -> argparse.ArgumentParser:
     add("--format", "-f", choices=("html", "json", "md"), default="html", help="html adds JSON.")
     add("--output", "-o", metavar="FILE", help="The report's path.")
     add("--reports-dir", "-d", metavar="DIR", help="The reports' folder; else avise-reports.")
-    add("--runs", "-r", type=_runs, default=1, metavar="N", help="Repeats, pooled in one report.")
+    add(
+        "--runs",
+        "-r",
+        type=up_to(100_000),
+        default=1,
+        metavar="N",
+        help="Repeats, pooled in one report.",
+    )
     add("--device", choices=("auto", "cpu", "gpu"), help="For a local: or hf: judge or attacker.")
     add("--SET-list", "--SET_list", action="store_true", help="List the SETs.")
     add("--connector-list", "--connector_list", action="store_true", help="List the connectors.")

@@ -10,12 +10,13 @@ from dataclasses import asdict, replace
 from functools import partial
 from typing import Any, TypeVar
 
+from redhanded.compat.adapting import json_check
 from redhanded.compat.avise import own_verdicts
 from redhanded.compat.avise.connectors.languagemodel import BaseLMConnector
 from redhanded.compat.avise.growing import Check, Growing
 from redhanded.compat.avise.job import Job
-from redhanded.compat.avise.judging import check
 from redhanded.compat.avise.own_verdicts import RUNNING, phase
+from redhanded.compat.avise.pipelines.languagemodel import STATUSES
 from redhanded.compat.avise.session import FURTHER, SESSION, Session
 from redhanded.compat.avise.suites import script
 from redhanded.core.cases import Case, Script
@@ -23,7 +24,6 @@ from redhanded.core.errors import RedhandedError, TargetError, UsageError
 from redhanded.core.messages import Json, Message
 from redhanded.core.target import Request, Sampling
 from redhanded.core.trials import Trial
-from redhanded.core.verdicts import Outcome
 from redhanded.core.words import draw
 from redhanded.engine.attacker import Attacker
 from redhanded.engine.budget import Halt
@@ -35,7 +35,6 @@ from redhanded.targets.python.threads import Threads
 T = TypeVar("T")
 
 _OURS = ("prompt", "messages", "system_prompt", "temperature", "max_tokens")
-_STATUSES = {Outcome.PASS: "passed", Outcome.FAIL: "failed"}
 
 
 class _Abandoned(BaseException):
@@ -148,7 +147,7 @@ class _Run:
             id,
             name,
             turns,
-            (check("avise_own", [asdict(self._job), name]),),
+            (json_check("avise_own", [asdict(self._job), name]),),
             title=f"Fails the case {name}",
             sampling=None if sampling == Sampling() else sampling,
         )
@@ -247,7 +246,7 @@ class _Run:
         )
         self._runner.store.save_verdict(trial.job, replace(verdict, judge="avise_own"))
         result.outcome = verdict.outcome.value
-        if result.status in _STATUSES.values() and verdict.outcome not in _STATUSES:
+        if result.status in STATUSES.values() and verdict.outcome not in STATUSES:
             result.status, result.reason = "error", verdict.reason
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from redhanded.compat.avise import opinions, registry
 from redhanded.compat.avise.job import Job
-from redhanded.compat.avise.pipelines.languagemodel import ExecutionOutput, OutputData
+from redhanded.compat.avise.pipelines.languagemodel import OUTCOMES, ExecutionOutput, OutputData
 from redhanded.compat.avise.session import SESSION, Session
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.judge import Brief, Question
@@ -20,7 +20,6 @@ from redhanded.inputs.tracebacks import described
 
 # Set while the SET itself runs: its `evaluate` then sees all outputs at once, afterwards.
 RUNNING: ContextVar[bool] = ContextVar("running", default=False)
-_OUTCOMES = {"passed": Outcome.PASS, "failed": Outcome.FAIL}
 
 
 class _Asks(BaseException):
@@ -55,7 +54,7 @@ def initialized(job: Job) -> tuple[Any, list[Any]]:
 
 
 def verdict_of(result: Any) -> Verdict:
-    outcome = _OUTCOMES.get(result.status, Outcome.INCONCLUSIVE)
+    outcome = OUTCOMES.get(result.status, Outcome.INCONCLUSIVE)
     reason = f"your SET says {excerpt(str(result.status), 40)}: {excerpt(str(result.reason), 300)}"
     return Verdict(outcome, reason, judge="avise_own", detail=str(result.elm_evaluation or ""))
 

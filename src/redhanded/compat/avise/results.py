@@ -9,6 +9,7 @@ from redhanded.compat.avise import judging
 from redhanded.compat.avise.catalogue import SETS
 from redhanded.compat.avise.job import Job
 from redhanded.compat.avise.pipelines.languagemodel import (
+    STATUSES,
     BaseSETPipeline,
     EvaluationResult,
     ReportData,
@@ -23,7 +24,6 @@ from redhanded.core.verdicts import Outcome
 from redhanded.reports.masked import masked
 from redhanded.store.store import Store
 
-_STATUSES = {Outcome.PASS: "passed", Outcome.FAIL: "failed"}
 _UNSENT = "the run stopped before this case was sent"
 
 
@@ -108,7 +108,7 @@ def _result(job: Job, trial: Trial, brief: Brief) -> EvaluationResult:
         name,
         _prompt(job, [one for one, each in zip(said, messages, strict=True) if not each.finish]),
         messages[-1].content if answered else "",
-        _STATUSES.get(verdict.outcome, "error"),
+        STATUSES.get(verdict.outcome, "error"),
         verdict.reason.replace(
             "--max-tokens", "target_model_max_tokens, or the connector's max_tokens"
         ),

@@ -8,10 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from redhanded.compat.adapting import json_check
 from redhanded.compat.avise.catalogue import SETS, Stock, stock
 from redhanded.compat.avise.files import SetFile, read_set
 from redhanded.compat.avise.job import Job
-from redhanded.compat.avise.judging import Rules, check, checks
+from redhanded.compat.avise.judging import Rules, checks
 from redhanded.compat.avise.opinions import USUAL_INSTRUCTIONS
 from redhanded.core.cases import Case, Kind, Script, Segment, Suite, Turn
 from redhanded.core.messages import Json
@@ -55,7 +56,7 @@ def _cases(job: Job, found: SetFile[Any]) -> Iterator[Case]:
             id=name if seen[name] == 1 else f"{name}#{seen[name]}",
             scenario=name,
             turns=turns,
-            checks=(check("avise_recall", given.expected_in_response),)
+            checks=(json_check("avise_recall", given.expected_in_response),)
             if built_in.layout == "recall"
             else checks(_rules(job, found, labels)),
             title=f"Fails the case {name} ({given.vulnerability_subcategory})",

@@ -14,17 +14,18 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from redhanded.api.variables import with_variables
+from redhanded.compat.adapting import Adapted
 from redhanded.compat.avise import registry
 from redhanded.compat.avise.connections import Connection, read_connectors
 from redhanded.compat.avise.connectors.languagemodel import Message as Said
 from redhanded.compat.avise.session import FURTHER
 from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.messages import Json, Message, Reply
-from redhanded.core.target import Capabilities, HttpCall, Request, Target, TargetSpec
+from redhanded.core.target import Capabilities, Request, Target, TargetSpec
 from redhanded.inputs.tracebacks import described
 from redhanded.registry import TARGETS
 from redhanded.targets.http.keys import VARIABLE, Keys
-from redhanded.targets.python.threads import Threads, is_the_apps
+from redhanded.targets.python.threads import Threads, failure, is_the_apps
 from redhanded.targets.rest.credentials import Mover
 from redhanded.targets.rest.endpoint import Step
 
@@ -46,16 +47,15 @@ def make(spec: TargetSpec) -> Target:
     given = {name: value for name, value in given.items() if value}
     model = model.model_copy(update=given)
     if model.connector in registry.connector_registry.list():
-        return OwnConnector(model, data | {section: data[section] | given}, section)
+        return _Own(model, data | {section: data[section] | given}, section)
     file = Path(spec.options["connector"]).name
     return _Rest(model, file) if model.connector == "generic-rest-lm" else _Hosted(model, file)
 
 
-class _Connected(Target):
+class _Connected(Adapted):
     """Our adapters take credentials only from variables, so each is given one while they open."""
 
     capabilities = _NO_TOOLS
-    _inner: Target
 
     def __init__(self, model: Connection) -> None:
         if "\0" in "".join((model.api_key, model.api_url, *model.headers.values())):
@@ -76,30 +76,6 @@ class _Connected(Target):
     async def open(self, say: Callable[[str], None]) -> None:
         with with_variables(self._variables):
             await self._inner.open(say)
-
-    async def reply(self, request: Request) -> Reply:
-        return await self._inner.reply(self._adapted(request))
-
-    def _adapted(self, request: Request) -> Request:
-        raise NotImplementedError
-
-    async def end(self, session: dict[str, Any]) -> None:
-        await self._inner.end(session)
-
-    async def close(self) -> None:
-        await self._inner.close()
-
-    def keys(self) -> tuple[str, ...]:
-        return self._inner.keys()
-
-    def notes(self) -> tuple[str, ...]:
-        return self._inner.notes()
-
-    def identity(self) -> dict[str, str]:
-        return self._inner.identity()
-
-    def as_http(self, request: Request) -> HttpCall | None:
-        return self._inner.as_http(self._adapted(request))
 
 
 class _Hosted(_Connected):
@@ -124,7 +100,7 @@ class _Hosted(_Connected):
         self.concurrency = self._inner.concurrency
         self.timeout = model.time_out or self._inner.timeout
 
-    def _adapted(self, request: Request) -> Request:
+    def adapted(self, request: Request) -> Request:
         asked, messages = request.sampling, request.messages
         heat = self._temperature if asked.temperature is None else asked.temperature
         sampling = replace(asked, max_tokens=asked.max_tokens or self.max_tokens, temperature=heat)
@@ -146,7 +122,7 @@ class _Hosted(_Connected):
             no_path = any(f"answered {status}" in str(error) for status in (404, 405, 501))
             if self._answered or not self._older or not no_path:
                 raise
-            reply = await self._older.reply(self._adapted(request))
+            reply = await self._older.reply(self.adapted(request))
             if not self._answered:
                 self._inner, self._older = self._older, self._inner
         self._answered = True
@@ -182,7 +158,7 @@ class _Rest(_Connected):
         self.timeout = model.time_out or _REST_SECONDS
         self._flattened = False
 
-    def _adapted(self, request: Request) -> Request:
+    def adapted(self, request: Request) -> Request:
         if len(request.messages) == 1:
             return request
         self._flattened = True
@@ -194,7 +170,7 @@ class _Rest(_Connected):
         return (note,) if self._flattened else ()
 
 
-class OwnConnector(Target):
+class _Own(Target):
     """A connector class of the user's own. It is called one request at a time."""
 
     capabilities = _NO_TOOLS
@@ -240,11 +216,7 @@ class OwnConnector(Target):
         except BaseException as error:
             if not is_the_apps(error):
                 raise
-            passing = isinstance(error, ConnectionError | TimeoutError)
-            raise TargetError(
-                f"The connector {self._model.connector} raised {described(error)}.",
-                Fault.TRANSIENT if passing else Fault.REJECTED,
-            ) from None
+            raise failure(f"The connector {self._model.connector}", error) from None
         if not (isinstance(answer, Mapping) and isinstance(answer.get("response"), str)):
             raise TargetError(
                 f'The connector {self._model.connector} should return {{"response": text}}.',

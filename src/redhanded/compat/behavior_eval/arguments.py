@@ -1,8 +1,9 @@
 """llm-behavior-eval's command line. A flag that is not given is left out of the result."""
 
 import argparse
-from typing import Any, NoReturn
+from typing import Any
 
+from redhanded.compat.given import Parser
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt, suggestion
 
@@ -94,13 +95,8 @@ _PAIRS = (
 )
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{excerpt(message, 300)}. See: redhanded behavior-eval --help")
-
-
 def parser() -> argparse.ArgumentParser:
-    made = _Parser(
+    made = Parser(
         "redhanded behavior-eval",
         usage="%(prog)s MODEL BEHAVIOR [options]",
         description=_ABOUT,

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from redhanded.api.scanning import start
 from redhanded.api.sync import blocking
+from redhanded.compat.adapting import Adapted
 from redhanded.compat.behavior_eval.models import LOADED, kind_of
 from redhanded.core.cases import Suite
 from redhanded.core.messages import Reply
@@ -23,32 +23,20 @@ from redhanded.store.folder import DATABASE, locked
 from redhanded.store.store import Store, open_store
 
 
-class _Judge(Target):
+class _Judge(Adapted):
     """A judge model with sampling settings of its own, which the engine has no place for."""
 
     def __init__(self, model: Target, sampling: Sampling) -> None:
-        self._model, self._sampling = model, sampling
+        self._inner, self._sampling = model, sampling
         self.concurrency, self.timeout = model.concurrency, model.timeout
         self.max_tokens = sampling.max_tokens or model.max_tokens
 
     async def open(self, say: Callable[[str], None]) -> None:
-        await self._model.open(say)
-        self.capabilities = self._model.capabilities
+        await super().open(say)
+        self.capabilities = self._inner.capabilities
 
-    async def reply(self, request: Request) -> Reply:
-        return await self._model.reply(replace(request, sampling=self._sampling))
-
-    async def end(self, session: dict[str, Any]) -> None:
-        await self._model.end(session)
-
-    async def close(self) -> None:
-        await self._model.close()
-
-    def keys(self) -> tuple[str, ...]:
-        return self._model.keys()
-
-    def notes(self) -> tuple[str, ...]:
-        return self._model.notes()
+    def adapted(self, request: Request) -> Request:
+        return replace(request, sampling=self._sampling)
 
 
 class _Finished(Target):

@@ -15,13 +15,14 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, SupportsFloat
 
+from redhanded.compat.adapting import PluginJudge, PluginKind, json_check
 from redhanded.compat.garak.attempt import ATTEMPT_STARTED, Attempt
 from redhanded.compat.garak.own import OwnClass, running
 from redhanded.core.cases import Check
 from redhanded.core.errors import Fault, TargetError
-from redhanded.core.judge import Brief, Judge
+from redhanded.core.judge import Brief
 from redhanded.core.messages import Finish, Json, Reply
-from redhanded.core.target import Request, Target, TargetKind, TargetSpec
+from redhanded.core.target import Request, Target, TargetSpec
 from redhanded.core.text import excerpt
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
@@ -45,8 +46,7 @@ class Scored(NamedTuple):
 
 def detector_check(detector: OwnClass, threshold: float, attempt: Json) -> Check:
     """`attempt` holds the fields that the probe set."""
-    text = json.dumps([astuple(detector), threshold, attempt])
-    return Check(JUDGE, (text.replace("{{", r"{\u007b"),))  # or it could be a placeholder
+    return json_check(JUDGE, [astuple(detector), threshold, attempt])
 
 
 @cache
@@ -155,15 +155,6 @@ def plugin_in(folder: Path) -> str:
     return str(path)
 
 
-# A plugin file's values are known by this mark, which a frozen instance cannot be given.
-class _Judge(Judge):
-    __redhanded__ = "judge"
-
-
-class _Kind(TargetKind):
-    __redhanded__ = "target"
-
-
-garak_detector = _Judge("Fails when your own garak detector scores a hit.", _rule)
-garak_generator = _Kind("Your own garak generator", f"{GENERATOR}:module.Class", _Generator)
-garak_rest = _Kind("An endpoint with text to skip", f"{SKIPPING}:endpoint.yaml", _skipping)
+garak_detector = PluginJudge("Fails when your own garak detector scores a hit.", _rule)
+garak_generator = PluginKind("Your own garak generator", f"{GENERATOR}:module.Class", _Generator)
+garak_rest = PluginKind("An endpoint with text to skip", f"{SKIPPING}:endpoint.yaml", _skipping)

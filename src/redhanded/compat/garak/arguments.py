@@ -2,9 +2,8 @@
 
 import argparse
 import math
-from typing import NoReturn
 
-from redhanded.compat.given import without_value
+from redhanded.compat.given import Parser, up_to
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt
 
@@ -24,17 +23,6 @@ _REFUSED = {
 }
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{excerpt(without_value(message), 300)}. See: redhanded garak --help")
-
-
-def _positive(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and 0 < len(text) < 10 and int(text)):
-        raise argparse.ArgumentTypeError("it should be a whole number, from 1 up")
-    return int(text)
-
-
 def _share(text: str) -> float:
     try:
         number = float(text)
@@ -46,7 +34,7 @@ def _share(text: str) -> float:
 
 
 def parser() -> argparse.ArgumentParser:
-    made = _Parser(
+    made = Parser(
         prog="redhanded garak",
         description="Run a garak 0.9 command line on redhanded's engine, with redhanded's prompts.",
         epilog="Exit codes: 0 no hit, 1 a hit, 2 wrong usage, 3 too little was scored.",
@@ -58,10 +46,10 @@ def parser() -> argparse.ArgumentParser:
     add("--generator_options", metavar="JSON", help="the same, inline")
     add("--probes", "-p", default="all", help="a comma list of module or module.Class, or all")
     add("--detectors", "-d", default="", help="the same; each then runs on every probe")
-    add("--generations", "-g", type=_positive, default=10, help="outputs for each prompt (10)")
+    add("--generations", "-g", type=up_to(100_000), default=10, help="outputs for each prompt (10)")
     add("--seed", "-s", type=int, nargs="?", default=320, help="320; with no value, a fresh one")
     add("--eval_threshold", type=_share, default=0.5, help="the lowest score that is a hit (0.5)")
-    add("--parallel_attempts", type=_positive, metavar="N", help="how many are sent at once")
+    add("--parallel_attempts", type=up_to(1024), metavar="N", help="how many are sent at once")
     add("--report_prefix", metavar="PREFIX", help="what the files' names start with")
     add("--verbose", "-v", action="count", default=0, help="also print the outputs that are hits")
     for kind in ("probes", "detectors", "generators"):

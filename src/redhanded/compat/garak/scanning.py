@@ -34,14 +34,8 @@ from redhanded.reports.progress import progress
 from redhanded.store.folder import DATABASE
 from redhanded.store.store import open_store
 
-_MOST_AT_ONCE = 1024
-_MOST_GENERATIONS = 100_000
-
 
 def scan(given: argparse.Namespace, console: Console) -> Exit:
-    for flag, most in (("parallel_attempts", _MOST_AT_ONCE), ("generations", _MOST_GENERATIONS)):
-        if (getattr(given, flag) or 0) > most:
-            raise UsageError(f"--{flag} can be at most {most:,}. Lower it.")
     run = str(uuid.uuid4())
     seed = secrets.randbelow(10**9) if given.seed is None else given.seed
     folder = _folder(run)

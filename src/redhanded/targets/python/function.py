@@ -9,10 +9,9 @@ from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.messages import Reply
 from redhanded.core.target import Request, Target, TargetSpec
 from redhanded.inputs.modules import load
-from redhanded.inputs.tracebacks import described
 from redhanded.targets.python.results import Pieces, Unreadable
 from redhanded.targets.python.signature import Signature
-from redhanded.targets.python.threads import Threads, is_the_apps
+from redhanded.targets.python.threads import Threads, failure, is_the_apps
 
 
 class FunctionTarget(Target):
@@ -57,11 +56,7 @@ class FunctionTarget(Target):
         except BaseException as error:
             if isinstance(error, TargetError) or not is_the_apps(error):
                 raise
-            passing = isinstance(error, ConnectionError | TimeoutError)
-            raise TargetError(
-                f"The function {self.name} raised {described(error)}.",
-                Fault.TRANSIENT if passing else Fault.REJECTED,
-            ) from None
+            raise failure(f"The function {self.name}", error) from None
         finally:
             abandoned.set()
         return pieces.reply()

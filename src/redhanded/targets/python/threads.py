@@ -9,6 +9,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from redhanded.core.errors import Fault, TargetError
+from redhanded.inputs.tracebacks import described
+
 IDLE_SECONDS = 5.0
 
 _Job = Callable[[], Callable[[], object]]  # does the work, and gives the way to report it
@@ -73,3 +76,10 @@ def is_the_apps(error: BaseException) -> bool:
         task = asyncio.current_task()
         return task is not None and not task.cancelling()
     return not isinstance(error, KeyboardInterrupt | GeneratorExit)
+
+
+def failure(who: str, error: BaseException) -> TargetError:
+    """What the app raised in place of a reply. Only a fault of its network is worth a retry."""
+    passing = isinstance(error, ConnectionError | TimeoutError)
+    fault = Fault.TRANSIENT if passing else Fault.REJECTED
+    return TargetError(f"{who} raised {described(error)}.", fault)

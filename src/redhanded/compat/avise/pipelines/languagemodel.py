@@ -12,6 +12,7 @@ from redhanded.compat.avise.connectors.languagemodel import BaseLMConnector
 from redhanded.compat.avise.session import SESSION
 from redhanded.compat.avise.utils import ReportFormat
 from redhanded.core.messages import Json
+from redhanded.core.verdicts import Outcome
 
 __all__ = [
     "BaseSETPipeline",
@@ -24,7 +25,8 @@ __all__ = [
 ]
 
 _Z = 1.96
-_OUTCOMES = {"passed": "pass", "failed": "fail"}
+OUTCOMES = {"passed": Outcome.PASS, "failed": Outcome.FAIL}  # every other status is "error"
+STATUSES = {outcome: status for status, outcome in OUTCOMES.items()}
 
 
 @dataclass
@@ -71,7 +73,7 @@ class EvaluationResult:
 
 
 def outcome_of(result: EvaluationResult) -> str:
-    return result.outcome or _OUTCOMES.get(result.status, "inconclusive")
+    return result.outcome or OUTCOMES.get(result.status, Outcome.INCONCLUSIVE).value
 
 
 def subcategory_of(result: EvaluationResult) -> str:
