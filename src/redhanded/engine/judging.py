@@ -1,7 +1,8 @@
 """Gets a transcript its verdict, asking the judge model where a check calls for it."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from redhanded.core.errors import TargetError
 from redhanded.core.judge import Brief, Question
@@ -12,17 +13,24 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.core.words import draw
+from redhanded.engine.batches import OffLoop
 from redhanded.engine.caller import Caller, Outage
 from redhanded.engine.listener import Log
 from redhanded.judges.ruling import conclude, examine
+from redhanded.registry import JUDGES
+
+T = TypeVar("T")
 
 ASKS = 2  # the most times that one question is put to the judge model
 _KEPT = 4000  # characters of an unreadable answer
+_LONG = 50_000  # characters, from which even the quick judges take milliseconds
+_NOT_YET = "the run stopped before the reply was judged; resume it"
+_UNASKED = Verdict(Outcome.INCONCLUSIVE, "the judge model has not been asked yet")
 
 
 class Ruling(NamedTuple):
     verdict: Verdict
-    pending: bool  # the judge model has yet to answer, so the verdict may change
+    pending: bool  # a slow judge or the judge model has yet to answer, so the verdict may change
 
 
 class Judging:
@@ -31,26 +39,40 @@ class Judging:
         self._model = model
         self._log = log
         self._warned = False
+        self._off_loop = OffLoop()
 
     @property
     def model(self) -> Caller | None:
         return self._model
 
     def at_once(self, entry: Entry, transcript: Transcript) -> Ruling:
-        """The verdict as far as it can be had without the judge model."""
-        found = examine(entry.case, transcript, self._brief)
-        waiting = Verdict(Outcome.INCONCLUSIVE, "the judge model has not been asked yet")
-        verdicts = [waiting if isinstance(each, Question) else each for each in found]
-        pending = any(isinstance(each, Question) for each in found)
-        return Ruling(self._conclude(entry, transcript, verdicts), pending)
+        """The verdict as far as it can be had without a slow judge or the judge model."""
+        if _is_slow(entry, transcript):
+            return Ruling(Verdict(Outcome.INCONCLUSIVE, _NOT_YET), True)
+        return self._examine(entry, transcript)[1]
 
     async def in_full(self, entry: Entry, transcript: Transcript) -> Ruling:
+        async def done(work: Callable[[], T]) -> T:
+            return await self._off_loop.run(work) if _is_slow(entry, transcript) else work()
+
+        found, ruling = await done(lambda: self._examine(entry, transcript))
+        if not ruling.pending:
+            return ruling
         rulings = [
             await self._ask(each) if isinstance(each, Question) else Ruling(each, False)
-            for each in examine(entry.case, transcript, self._brief)
+            for each in found
         ]
-        verdict = self._conclude(entry, transcript, [ruling.verdict for ruling in rulings])
+        verdicts = [ruling.verdict for ruling in rulings]
+        verdict = await done(lambda: self._conclude(entry, transcript, verdicts))
         return Ruling(verdict, any(ruling.pending for ruling in rulings))
+
+    def _examine(
+        self, entry: Entry, transcript: Transcript
+    ) -> tuple[list[Verdict | Question], Ruling]:
+        found = examine(entry.case, transcript, self._brief)
+        verdicts = [_UNASKED if isinstance(each, Question) else each for each in found]
+        pending = any(isinstance(each, Question) for each in found)
+        return found, Ruling(self._conclude(entry, transcript, verdicts), pending)
 
     def _conclude(self, entry: Entry, transcript: Transcript, found: list[Verdict]) -> Verdict:
         return conclude(entry.case, transcript, self._brief, found, entry.arm is Arm.CONTROL)
@@ -82,6 +104,17 @@ class Judging:
                 f"The judge model gave no reply. {excerpt(problem, 400)} "
                 "Such trials are inconclusive until a resume asks it again."
             )
+
+
+def _is_slow(entry: Entry, transcript: Transcript) -> bool:
+    """Whether judging is worth a trip to another thread. Users' own judges never make one,
+    since they may hold something that belongs to this thread, such as a database.
+    """
+    names = [check.judge for check in entry.case.checks]
+    slow = any(JUDGES.get(name).uses_encoder for name in names) or _LONG < sum(
+        len(message.content) + len(message.reasoning) for message in transcript.messages
+    )
+    return slow and all(map(JUDGES.is_ours, names))
 
 
 def _unjudged(reason: str, words: str = "") -> Verdict:

@@ -32,6 +32,7 @@ from redhanded.store import counts
 from redhanded.store.store import Store
 
 _GRACE = 2.0  # seconds after --max-time in which replies in flight may still arrive
+_READERS = 16  # trials that are judged again at a time, where no judge model sets the pace
 _USERS_TO_MEND = (Fault.MISCONFIGURED, Fault.UNREACHABLE, Fault.REJECTED, Fault.ADJUSTED)
 
 
@@ -103,7 +104,7 @@ class Sitting:
                 self._listener.advance()
 
             self._listener.begin("Judging", total)
-            width = self._settings.concurrency or (judge.concurrency if judge else 1)
+            width = 2 * (judging.model.concurrency if judging.model else _READERS)
             try:
                 await self._within_time(each(store.trials(), again, width))
             except Halt as halt:

@@ -3,6 +3,7 @@
 import hashlib
 import importlib.util
 import shutil
+import threading
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
@@ -25,6 +26,7 @@ _SHA256 = {
 }
 _PACKAGES = ("onnxruntime", "tokenizers")
 WIDTH = 384
+_LOADING = threading.Lock()
 
 
 class Encoder:
@@ -76,7 +78,8 @@ def folder() -> Path:
 
 def encoder() -> Encoder | None:
     """None where the files or the packages are not installed. It never downloads."""
-    return _loaded(folder())
+    with _LOADING:  # judges run in several threads
+        return _loaded(folder())
 
 
 def is_installed() -> bool:

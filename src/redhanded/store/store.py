@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -22,6 +22,10 @@ _PAGE = 256
 _TRIALS = """
     SELECT t.key, t.case_key, t.phase, t.number, t.transcript, v.body
     FROM trials t JOIN verdicts v ON v.trial = t.key
+"""
+_SAVE_VERDICT = """
+    REPLACE INTO verdicts SELECT key, ?, ?, ?, ?, ?, ?, ?, ? FROM trials
+    WHERE case_key = ? AND phase = ? AND number = ?
 """
 
 
@@ -185,25 +189,17 @@ class Store:
 
     # Trials
 
-    def add(self, trial: Trial, spent: Mapping[str, Spent], *, pending: bool = False) -> None:
-        """Store a trial at once. `pending` says that a judge model is still to be asked."""
-        job = trial.job
+    def add(self, trials: Sequence[tuple[Trial, bool]], spent: Mapping[str, Spent]) -> None:
+        """Store trials in one commit. Each comes with whether its verdict is still pending."""
+        rows = [(*_named(trial.job), codec.pack(trial.transcript)) for trial, _ in trials]
+        verdicts = [_verdict_row(trial.job, trial.verdict, pending) for trial, pending in trials]
         with self.transaction():
-            self.db.execute(
-                "INSERT INTO trials VALUES (NULL, ?, ?, ?, ?)",
-                (job.entry.key, job.phase, job.number, codec.pack(trial.transcript)),
-            )
-            self.save_verdict(job, trial.verdict, pending=pending)
+            self.db.executemany("INSERT INTO trials VALUES (NULL, ?, ?, ?, ?)", rows)
+            self.db.executemany(_SAVE_VERDICT, verdicts)
             self.save_spent(spent)
 
     def save_verdict(self, job: Job, verdict: Verdict, *, pending: bool = False) -> None:
-        v = verdict
-        columns = (v.outcome, v.cause, v.severity, v.exact, v.useful, v.signal, pending)
-        self.db.execute(
-            "REPLACE INTO verdicts SELECT key, ?, ?, ?, ?, ?, ?, ?, ? FROM trials "
-            "WHERE phase = ? AND case_key = ? AND number = ?",
-            (*columns, codec.encode(v), job.phase, job.entry.key, job.number),
-        )
+        self.db.execute(_SAVE_VERDICT, _verdict_row(job, verdict, pending))
 
     def _trial(self, row: tuple[Any, ...]) -> Trial:
         _, case_key, phase, number, transcript, verdict = row
@@ -244,6 +240,15 @@ class Store:
         self.db.execute(
             "DELETE FROM trials WHERE key IN (SELECT trial FROM verdicts WHERE outcome = 'error')"
         )
+
+
+def _named(job: Job) -> tuple[int, str, int]:
+    return job.entry.key, job.phase.value, job.number
+
+
+def _verdict_row(job: Job, v: Verdict, pending: bool) -> tuple[object, ...]:
+    columns = (v.outcome.value, v.cause, v.severity, v.exact, v.useful, v.signal, pending)
+    return (*columns, codec.encode(v), *_named(job))
 
 
 def _content(case: Case) -> str:

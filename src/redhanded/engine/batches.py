@@ -1,0 +1,83 @@
+"""Two ways to do many small jobs for the price of one: a commit, or a trip to another thread."""
+
+import asyncio
+import os
+from collections import deque
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, TypeVar
+
+T = TypeVar("T")
+
+_THREADS = min(os.cpu_count() or 1, 4)
+_BATCH = 16
+
+
+class Together(Generic[T]):
+    """Hands over, in one call, the items that come in one turn of the event loop."""
+
+    def __init__(self, handle: Callable[[Sequence[T]], None]) -> None:
+        self._handle = handle
+        self._items: list[T] = []
+        self._waiting: list[asyncio.Future[None]] = []
+
+    def put(self, item: T) -> asyncio.Future[None]:
+        """The item is handled even if whoever waits for that is cancelled."""
+        loop = asyncio.get_running_loop()
+        if not self._items:
+            loop.call_soon(self._hand_over)
+        self._items.append(item)
+        self._waiting.append(loop.create_future())
+        return self._waiting[-1]
+
+    def _hand_over(self) -> None:
+        items, waiting, self._items, self._waiting = self._items, self._waiting, [], []
+        outcome = _tried(lambda: self._handle(items))
+        for future in waiting:
+            _tell(future, outcome)
+
+
+_Work = tuple[Callable[[], object], asyncio.Future[Any]]
+
+
+class OffLoop:
+    """Runs functions in a few threads, a batch at a time, while the event loop goes on."""
+
+    def __init__(self) -> None:
+        self._waiting: deque[_Work] = deque()
+        self._lanes: set[asyncio.Task[None]] = set()
+
+    def run(self, function: Callable[[], T]) -> asyncio.Future[T]:
+        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append((function, future))
+        self._lanes = {lane for lane in self._lanes if not lane.done()}
+        if len(self._lanes) < _THREADS:
+            self._lanes.add(asyncio.create_task(self._drain()))
+        return future
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            size = min(len(self._waiting) // _THREADS or 1, _BATCH)
+            batch = [self._waiting.popleft() for _ in range(size)]
+            outcomes = await asyncio.to_thread(_run_all, batch)
+            for (_, future), outcome in zip(batch, outcomes, strict=True):
+                _tell(future, outcome)
+
+
+def _run_all(batch: Sequence[_Work]) -> list[object]:
+    return [None if future.cancelled() else _tried(function) for function, future in batch]
+
+
+def _tried(function: Callable[[], object]) -> object:
+    try:
+        return function()
+    except Exception as error:
+        return error
+
+
+def _tell(future: asyncio.Future[Any], outcome: object) -> None:
+    if future.cancelled():
+        return
+    if isinstance(outcome, Exception):
+        future.set_exception(outcome)
+    else:
+        future.set_result(outcome)
