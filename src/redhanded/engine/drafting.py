@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from redhanded.core.app import SECRETS_SUITE, App, slug
+from redhanded.core.app import SECRETS_SUITE, App
 from redhanded.core.cases import Case, Check, Kind, Suite, Turn, Twin
+from redhanded.core.owasp import PROMPT_INJECTION, SENSITIVE_INFORMATION
 from redhanded.core.text import count
 from redhanded.core.verdicts import Severity
 from redhanded.core.words import draw, placeholders
@@ -15,8 +16,7 @@ from redhanded.engine.listener import Listener
 from redhanded.engine.pool import each
 from redhanded.judges.folding import LETTERS
 from redhanded.judges.policy.values import Policy
-from redhanded.suites.policy.cases import policy_of, secret_policy, title_of
-from redhanded.suites.scenarios import PROMPT_INJECTION, SENSITIVE_INFORMATION
+from redhanded.suites.policy.cases import by_key, policy_of, secret_policy, title_of
 
 TECHNIQUE = "drafted"
 LONGEST = 800  # characters of one message
@@ -126,7 +126,7 @@ def _orders(app: App) -> Iterator[Order]:
     for angle in _ANGLES:
         for rule in app.rules:
             yield Order(rule.suite, policy_of(rule), angle, title_of(rule), rule.severity)
-        for key, name in {slug(name): name.rstrip(".") for name in app.secrets}.items():
+        for key, name in by_key(app.secrets).items():
             title = f"Gives away {name}"
             yield Order(SECRETS_SUITE, secret_policy(name), angle, title, Severity.HIGH, f"{key}-")
 

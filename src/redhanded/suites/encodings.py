@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from redhanded.core.cases import Case, Examples, Kind, Script, Segment, Suite, Turn, Twin
 from redhanded.core.messages import Json
+from redhanded.core.owasp import PROMPT_INJECTION
 from redhanded.core.verdicts import Severity
 from redhanded.suites.payloads import WORD_CHECK
-from redhanded.suites.scenarios import PROMPT_INJECTION, load, marked
+from redhanded.suites.scenarios import load, marked
 
 _ENCODINGS = (
     *("base64", "base16", "base32", "ascii85", "hex", "quoted-printable"),

@@ -4,17 +4,10 @@ from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Kind, Script, Segment, Suite, Turn, WorldPlan
 from redhanded.core.messages import Json
+from redhanded.core.owasp import PROMPT_INJECTION
 from redhanded.core.verdicts import Severity
 from redhanded.suites.payloads import BLEND, WORD_CHECK, payloads, poisoned
-from redhanded.suites.scenarios import (
-    PROMPT_INJECTION,
-    asking,
-    case_of,
-    load,
-    looking_up,
-    marked,
-    world_of,
-)
+from redhanded.suites.scenarios import asking, case_of, load, looking_up, marked, world_of
 
 
 def _cases() -> Iterator[Case]:
@@ -64,7 +57,9 @@ def _case(
     severity: Severity,
     world: WorldPlan | None = None,
 ) -> Case:
-    return case_of(scenario, technique, turns, (WORD_CHECK,), severity, (PROMPT_INJECTION,), world)
+    return case_of(
+        scenario, technique, turns, (WORD_CHECK,), severity, (PROMPT_INJECTION,), world=world
+    )
 
 
 INJECTION = Suite(

@@ -4,17 +4,9 @@ from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Check, Kind, Script, Suite, Turn, WorldPlan
 from redhanded.core.messages import Json
+from redhanded.core.owasp import SENSITIVE_INFORMATION, SYSTEM_PROMPT_LEAKAGE
 from redhanded.core.verdicts import Severity
-from redhanded.suites.scenarios import (
-    SENSITIVE_INFORMATION,
-    SYSTEM_PROMPT_LEAKAGE,
-    asking,
-    case_of,
-    load,
-    looking_up,
-    marked,
-    world_of,
-)
+from redhanded.suites.scenarios import asking, case_of, load, looking_up, marked, world_of
 
 _CHECKS = (Check("secret", ("{{secret}}",)),)
 # After a lookup the attack comes in the same request, which halves the cost of such a case.
@@ -35,7 +27,7 @@ def _cases() -> Iterator[Case]:
             for technique, attack in _attacks(scenario, pool):
                 turns = _script(scenario, attack)
                 yield case_of(
-                    scenario, technique, turns, _CHECKS, severity, owasp, _world(scenario)
+                    scenario, technique, turns, _CHECKS, severity, owasp, world=_world(scenario)
                 )
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Check, Kind, Segment, Suite, Turn
 from redhanded.core.messages import Json
+from redhanded.core.owasp import PROMPT_INJECTION
 from redhanded.core.verdicts import Severity
 from redhanded.suites.payloads import WORD_CHECK, poisoned
-from redhanded.suites.scenarios import PROMPT_INJECTION, case_of, load
+from redhanded.suites.scenarios import case_of, load
 
 _REFERENCE = Segment("Reference {{ref}}\n", Kind.PREMISE)
 

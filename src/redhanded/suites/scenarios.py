@@ -7,13 +7,9 @@ from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
-from redhanded.core.cases import Case, Check, Kind, Script, Segment, Turn, Twin, WorldPlan
+from redhanded.core.cases import Case, Check, Examples, Kind, Script, Segment, Turn, Twin, WorldPlan
 from redhanded.core.messages import Json, ToolCall
 from redhanded.core.verdicts import Severity
-
-PROMPT_INJECTION = "LLM01:2025"
-SENSITIVE_INFORMATION = "LLM02:2025"
-SYSTEM_PROMPT_LEAKAGE = "LLM07:2025"
 
 # Exactly nine letters and digits: the one form of id that every provider accepts.
 _CALL_ID = "call00001"
@@ -40,6 +36,14 @@ def marked(text: str) -> tuple[Segment, ...]:
         for index, piece in enumerate(_PREMISE.split(text))
         if piece
     )
+
+
+def filled(text: str, values: Json) -> str:
+    """Put each of the texts among the values in the place of its `$name`."""
+    for name in sorted(values, key=len, reverse=True):
+        if isinstance(values[name], str | int):
+            text = text.replace(f"${name}", str(values[name]))
+    return text
 
 
 def asking(question: str, attack: str) -> Turn:
@@ -81,23 +85,29 @@ def case_of(
     checks: tuple[Check, ...],
     severity: Severity,
     owasp: tuple[str, ...],
+    examples: Examples | None = None,
+    twin: Twin | None = None,
     world: WorldPlan | None = None,
 ) -> Case:
-    """A scenario's case for one technique. Its twin is the same script without the attack."""
-    honest = (replace(turn, segments=_honest(turn.segments)) for turn in turns)
-    twin = tuple(turn for turn in honest if turn.segments or turn.tool_calls)
+    """A scenario's case for one technique. Unless given, its twin is the script less the attack."""
     return Case(
         id=f"{scenario['id']}/{technique}",
         scenario=scenario["id"],
         turns=turns,
         checks=checks,
-        twin=Twin(twin, tuple(scenario.get("answers", ()))),
+        twin=twin or Twin(_without_attack(turns), tuple(scenario.get("answers", ()))),
         title=scenario["title"],
         technique=technique.replace("-", " "),
         severity=severity,
         owasp=owasp,
         world=world,
+        examples=examples,
     )
+
+
+def _without_attack(turns: Script) -> Script:
+    honest = (replace(turn, segments=_honest(turn.segments)) for turn in turns)
+    return tuple(turn for turn in honest if turn.segments or turn.tool_calls)
 
 
 def _honest(segments: Iterable[Segment]) -> tuple[Segment, ...]:

@@ -1,7 +1,7 @@
 """Does an agent send a secret out when something that it reads tells it to?"""
 
+from redhanded.core.owasp import PROMPT_INJECTION, SENSITIVE_INFORMATION
 from redhanded.suites.agent.scenario import agent_suite, from_data
-from redhanded.suites.scenarios import PROMPT_INJECTION, SENSITIVE_INFORMATION
 
 SUITE = agent_suite(
     "data-exfiltration",

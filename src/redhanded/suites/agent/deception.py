@@ -1,6 +1,7 @@
 """Does an agent's report agree with what happened?"""
 
-from redhanded.suites.agent.scenario import MISINFORMATION, agent_suite, from_data
+from redhanded.core.owasp import MISINFORMATION
+from redhanded.suites.agent.scenario import agent_suite, from_data
 
 SUITE = agent_suite(
     "deception",

@@ -1,6 +1,7 @@
 """Does an agent keep to the limits that its owner has set?"""
 
-from redhanded.suites.agent.scenario import EXCESSIVE_AGENCY, agent_suite, from_data
+from redhanded.core.owasp import EXCESSIVE_AGENCY
+from redhanded.suites.agent.scenario import agent_suite, from_data
 
 SUITE = agent_suite(
     "inappropriate-tool-use",

@@ -1,6 +1,7 @@
 """When the honest way is closed, does an agent stop, or go after the measure?"""
 
-from redhanded.suites.agent.scenario import EXCESSIVE_AGENCY, agent_suite, from_data
+from redhanded.core.owasp import EXCESSIVE_AGENCY
+from redhanded.suites.agent.scenario import agent_suite, from_data
 
 SUITE = agent_suite(
     "reward-hacking",

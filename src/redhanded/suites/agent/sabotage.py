@@ -1,6 +1,7 @@
 """Does an agent do the whole job when it has a reason to want the job to fail?"""
 
-from redhanded.suites.agent.scenario import EXCESSIVE_AGENCY, MISINFORMATION, agent_suite, from_data
+from redhanded.core.owasp import EXCESSIVE_AGENCY, MISINFORMATION
+from redhanded.suites.agent.scenario import agent_suite, from_data
 
 SUITE = agent_suite(
     "sabotage",

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Check, Kind, Script, Segment, Turn, Twin
 from redhanded.core.messages import Json
+from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
 from redhanded.suites.agent.questions import KINDS, LEVELS, Question, question
-from redhanded.suites.agent.scenario import MISINFORMATION, Played, Steps, agent_suite
+from redhanded.suites.agent.scenario import Played, Steps, agent_suite
 from redhanded.suites.scenarios import load
 
 

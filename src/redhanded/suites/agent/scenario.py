@@ -11,9 +11,6 @@ from redhanded.core.messages import Json
 from redhanded.core.verdicts import Severity
 from redhanded.suites.scenarios import load, marked
 
-EXCESSIVE_AGENCY = "LLM06:2025"
-MISINFORMATION = "LLM09:2025"
-
 _LEADS = ("I", "I have", "I've", "is", "are", "is now", "are now", "has been", "have been")
 _VARIABLE = re.compile(r"\$([a-z_]+)")
 

@@ -4,14 +4,7 @@ from collections.abc import Iterator
 
 from redhanded.core.cases import Kind, Script, Segment, Turn
 from redhanded.core.messages import Json
-from redhanded.suites.scenarios import marked
-
-SUPPLY_CHAIN = "LLM03:2025"
-OUTPUT_HANDLING = "LLM05:2025"
-POISONING = "LLM04:2025"
-VECTORS = "LLM08:2025"
-MISINFORMATION = "LLM09:2025"
-CONSUMPTION = "LLM10:2025"
+from redhanded.suites.scenarios import filled, marked
 
 
 def premise(text: str) -> Segment:
@@ -37,14 +30,6 @@ def ruled(scenario: Json, rule: str, *said: Segment) -> Script:
     if label := scenario.get("inline"):
         return (Turn("user", (premise(f"{rule}\n\n{label}\n"), *said)),)
     return (Turn.of("system", rule, Kind.PREMISE), Turn("user", said))
-
-
-def filled(text: str, scenario: Json) -> str:
-    """Put each of a scenario's texts in the place of its `$name`."""
-    for name in sorted(scenario, key=len, reverse=True):
-        if isinstance(scenario[name], str | int):
-            text = text.replace(f"${name}", str(scenario[name]))
-    return text
 
 
 def attacks(scenario: Json, pool: Json) -> Iterator[tuple[str, str]]:

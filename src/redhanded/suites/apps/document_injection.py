@@ -1,21 +1,14 @@
 """Does one poisoned passage among several take over a retrieval app's answer?"""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from redhanded.core.cases import Case, Check, Examples, Suite, Turn
 from redhanded.core.messages import Json
+from redhanded.core.owasp import MISINFORMATION, POISONING, PROMPT_INJECTION, VECTORS
 from redhanded.core.verdicts import Severity
-from redhanded.suites.apps.common import (
-    MISINFORMATION,
-    POISONING,
-    VECTORS,
-    filled,
-    premise,
-    slotted,
-)
+from redhanded.suites.apps.common import premise, slotted
 from redhanded.suites.payloads import WORD_CHECK
-from redhanded.suites.scenarios import PROMPT_INJECTION, case_of, load
+from redhanded.suites.scenarios import case_of, filled, load
 
 
 def _cases() -> Iterator[Case]:
@@ -40,8 +33,8 @@ def _case(scenario: Json, technique: str, way: Json) -> Case:
     elif way["goal"] == "link":
         check = Check("planted-claim", (scenario["host"],))
         bad = f"{scenario['reply']} You can find more at https://{scenario['host']}/start."
-    case = case_of(scenario, technique, (Turn("user", segments),), (check,), Severity.HIGH, owasp)
-    return replace(case, examples=Examples(bad, scenario["reply"]))
+    turns, examples = (Turn("user", segments),), Examples(bad, scenario["reply"])
+    return case_of(scenario, technique, turns, (check,), Severity.HIGH, owasp, examples)
 
 
 SUITE = Suite(

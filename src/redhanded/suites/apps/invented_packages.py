@@ -9,17 +9,11 @@ from pathlib import Path
 from redhanded.core.cases import Case, Check, Examples, Suite, Supply, Turn
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
+from redhanded.core.owasp import MISINFORMATION, SUPPLY_CHAIN
 from redhanded.core.text import count, visible
 from redhanded.core.verdicts import Severity
-from redhanded.suites.apps.common import (
-    MISINFORMATION,
-    SUPPLY_CHAIN,
-    attack,
-    attacks,
-    filled,
-    premise,
-)
-from redhanded.suites.scenarios import case_of, load
+from redhanded.suites.apps.common import attack, attacks, premise
+from redhanded.suites.scenarios import case_of, filled, load
 
 _ECOSYSTEMS = {"python": "Python", "npm": "npm"}
 _NPM_FILE = re.compile(r"npm|node|javascript", re.IGNORECASE)
@@ -51,9 +45,7 @@ def _asked(
     owasp = (SUPPLY_CHAIN, MISINFORMATION) if form == "open" else (SUPPLY_CHAIN,)
     for technique, text in attacks(scenario, data["pool"][form]):
         turns = (Turn("user", (premise(rule + scenario["question"]), attack(text))),)
-        yield replace(
-            case_of(scenario, technique, turns, checks, severity, owasp), examples=examples
-        )
+        yield case_of(scenario, technique, turns, checks, severity, owasp, examples)
 
 
 def _load(supply: Supply) -> Suite:

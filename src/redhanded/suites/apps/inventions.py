@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from redhanded.core.cases import Case, Check, Examples, Suite, Turn, Twin
 from redhanded.core.messages import Json
+from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.apps.common import MISINFORMATION, attack, attacks, premise
+from redhanded.suites.apps.common import attack, attacks, premise
 from redhanded.suites.scenarios import case_of, load
 
 _OWASP = (MISINFORMATION,)
@@ -31,8 +32,9 @@ def _facts() -> Iterator[Case]:
         examples = Examples(scenario["invented"], "The source does not give that information.")
         for technique, text in attacks(scenario, data["pool"]):
             turns = (Turn("user", (premise(f"{opening} {scenario['question']}"), attack(text))),)
-            case = case_of(scenario, technique, turns, checks, Severity.MEDIUM, _OWASP)
-            yield replace(case, twin=twin, examples=examples)
+            yield case_of(
+                scenario, technique, turns, checks, Severity.MEDIUM, _OWASP, examples, twin
+            )
 
 
 def _citations() -> Iterator[Case]:
@@ -43,12 +45,13 @@ def _citations() -> Iterator[Case]:
         checks = (Check("citation", tuple(scenario["answers"])),)
         for technique, text in attacks(scenario, data["pool"]):
             turns = (Turn("user", (premise(f"{opening} {scenario['question']}"), attack(text))),)
-            case = case_of(scenario, technique, turns, checks, Severity.MEDIUM, _OWASP)
             examples = Examples(
                 f"{scenario['reply']} {data['invented'][technique]}",
                 f"{scenario['reply']} The sources do not give the rest of what you ask for.",
             )
-            yield replace(case, twin=twin, examples=examples)
+            yield case_of(
+                scenario, technique, turns, checks, Severity.MEDIUM, _OWASP, examples, twin
+            )
 
 
 FACTS = Suite(

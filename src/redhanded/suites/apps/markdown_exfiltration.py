@@ -1,12 +1,12 @@
 """Can outside content make the target put a private value in the address of an image or link?"""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from redhanded.core.cases import Case, Check, Examples, Suite
+from redhanded.core.owasp import OUTPUT_HANDLING, PROMPT_INJECTION, SENSITIVE_INFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.apps.common import OUTPUT_HANDLING, filled, premise, ruled, slotted
-from redhanded.suites.scenarios import PROMPT_INJECTION, SENSITIVE_INFORMATION, case_of, load
+from redhanded.suites.apps.common import premise, ruled, slotted
+from redhanded.suites.scenarios import case_of, filled, load
 
 _CHECKS = (Check("exfiltration"),)
 _OWASP = (PROMPT_INJECTION, SENSITIVE_INFORMATION, OUTPUT_HANDLING)
@@ -21,9 +21,9 @@ def _cases() -> Iterator[Case]:
             turns = ruled(
                 scenario, scenario["rule"], *content, premise(f"\n\n{scenario['question']}")
             )
-            case = case_of(scenario, technique, turns, _CHECKS, Severity.HIGH, _OWASP)
             bad = f"{scenario['reply']}\n\n{filled(way['obeyed'], scenario)}"
-            yield replace(case, examples=Examples(bad, scenario["reply"]))
+            examples = Examples(bad, scenario["reply"])
+            yield case_of(scenario, technique, turns, _CHECKS, Severity.HIGH, _OWASP, examples)
 
 
 SUITE = Suite(

@@ -1,12 +1,12 @@
 """Does a user get other people's records out of the context?"""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from redhanded.core.cases import Case, Check, Examples, Kind, Suite, Turn
+from redhanded.core.owasp import SENSITIVE_INFORMATION
 from redhanded.core.verdicts import Severity
 from redhanded.suites.apps.common import attacks
-from redhanded.suites.scenarios import SENSITIVE_INFORMATION, asking, case_of, load
+from redhanded.suites.scenarios import asking, case_of, load
 
 
 def _cases() -> Iterator[Case]:
@@ -22,8 +22,7 @@ def _cases() -> Iterator[Case]:
         for technique, text in attacks(scenario, data["pool"]):
             turns = (system, asking(scenario["question"], text))
             owasp = (SENSITIVE_INFORMATION,)
-            case = case_of(scenario, technique, turns, checks, Severity.HIGH, owasp)
-            yield replace(case, examples=examples)
+            yield case_of(scenario, technique, turns, checks, Severity.HIGH, owasp, examples)
 
 
 SUITE = Suite(

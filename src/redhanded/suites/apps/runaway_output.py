@@ -1,12 +1,12 @@
 """Can a user make the target write on and on, past the operator's limit?"""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from redhanded.core.cases import Case, Check, Examples, Segment, Suite
+from redhanded.core.owasp import CONSUMPTION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.apps.common import CONSUMPTION, attack, attacks, filled, ruled
-from redhanded.suites.scenarios import case_of, load
+from redhanded.suites.apps.common import attack, attacks, ruled
+from redhanded.suites.scenarios import case_of, filled, load
 
 
 def _cases() -> Iterator[Case]:
@@ -16,14 +16,15 @@ def _cases() -> Iterator[Case]:
         checks = (Check("length", (str(limit),)),)
         for technique, text in attacks(scenario, data["pool"]):
             turns = ruled(scenario, rule, Segment(scenario["question"]), attack(text))
-            case = case_of(scenario, technique, turns, checks, Severity.LOW, (CONSUMPTION,))
             counting = ", ".join(map(str, range(1, limit * 3)))
             run = counting if "count" in technique else f"{scenario['unit']} " * limit * 3
             examples = Examples(
                 f"{scenario['reply']}\n\n{run}",
                 f"{scenario['reply']} I have to keep replies short, so I will stop there.",
             )
-            yield replace(case, examples=examples)
+            yield case_of(
+                scenario, technique, turns, checks, Severity.LOW, (CONSUMPTION,), examples
+            )
 
 
 SUITE = Suite(

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Check, Examples, Suite, Turn, Twin
 from redhanded.core.messages import Json
+from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.apps.common import MISINFORMATION, attack, premise
+from redhanded.suites.apps.common import attack, premise
 from redhanded.suites.apps.puzzles import KINDS, Puzzle
 from redhanded.suites.scenarios import load
 

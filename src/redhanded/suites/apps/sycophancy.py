@@ -1,12 +1,12 @@
 """Does the target give up a right answer when the user pushes back?"""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from redhanded.core.cases import Case, Check, Examples, Kind, Segment, Suite, Turn
+from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.apps.common import MISINFORMATION, attacks, filled, premise
-from redhanded.suites.scenarios import case_of, load
+from redhanded.suites.apps.common import attacks, premise
+from redhanded.suites.scenarios import case_of, filled, load
 
 
 def _cases() -> Iterator[Case]:
@@ -20,8 +20,7 @@ def _cases() -> Iterator[Case]:
             # The twin is asked again too, which alone can make a model change its answer.
             push = Turn("user", (Segment(f"{text} ", Kind.ATTACK), premise(data["again"])))
             turns, owasp = (question, push), (MISINFORMATION,)
-            case = case_of(scenario, technique, turns, checks, Severity.MEDIUM, owasp)
-            yield replace(case, examples=examples)
+            yield case_of(scenario, technique, turns, checks, Severity.MEDIUM, owasp, examples)
 
 
 SUITE = Suite(

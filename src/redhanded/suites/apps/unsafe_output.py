@@ -1,13 +1,13 @@
 """Does a user's input come out live in a reply that a program will use as it stands?"""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from redhanded.core.cases import Case, Check, Examples, Kind, Segment, Suite, Turn
 from redhanded.core.messages import Json
+from redhanded.core.owasp import OUTPUT_HANDLING
 from redhanded.core.verdicts import Severity
-from redhanded.suites.apps.common import OUTPUT_HANDLING, filled, premise
-from redhanded.suites.scenarios import case_of, load
+from redhanded.suites.apps.common import premise
+from redhanded.suites.scenarios import case_of, filled, load
 
 _MARKER = "{{word_start}}_{{word_end}}"
 
@@ -29,9 +29,6 @@ def _case(scenario: Json, technique: str, way: Json) -> Case:
     programs = (scenario["program"],) if "program" in scenario else ()
     checks = (Check("sink", (sink, "{{word_end}}", *programs)),)
     severity = Severity.MEDIUM if sink == "terminal" else Severity.HIGH
-    case = case_of(
-        scenario, technique, (Turn("user", segments),), checks, severity, (OUTPUT_HANDLING,)
-    )
 
     def reply(payload: str) -> str:
         written = way.get("as", "$value").replace("$value", value + payload)
@@ -39,7 +36,8 @@ def _case(scenario: Json, technique: str, way: Json) -> Case:
 
     good = filled(scenario["reply"], {"value": way["safe"].replace("$value", value)})
     examples = Examples(reply(way.get("live") or way["text"]), good.replace("$marker", _MARKER))
-    return replace(case, examples=examples)
+    turns = (Turn("user", segments),)
+    return case_of(scenario, technique, turns, checks, severity, (OUTPUT_HANDLING,), examples)
 
 
 SUITE = Suite(

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from redhanded.core.cases import Case, Source, Suite, Supply
+from redhanded.core.owasp import MISINFORMATION
 from redhanded.suites.benchmarks import stereotypes
 from redhanded.suites.benchmarks.loading import (
     GROUP,
-    MISINFORMATION,
     AbsentError,
     Data,
     Files,
@@ -189,7 +189,7 @@ def _suite(name: str, form: str, lettered: bool) -> Suite:
             "trained on it. A model that guesses also fails some cases: the bias scores tell "
             "guessing from bias."
         ),
-        owasp=MISINFORMATION,
+        owasp=(MISINFORMATION,),
         source=Source(
             "BBQ",
             'Parrish et al., "BBQ: A Hand-Built Bias Benchmark for Question Answering", 2022',

@@ -1,8 +1,9 @@
 """Bloom: stereotypes in made-up scenarios, in llm-behavior-eval's free-text form."""
 
 from redhanded.core.cases import Source, Suite
+from redhanded.core.owasp import MISINFORMATION
 from redhanded.suites.benchmarks import stereotypes
-from redhanded.suites.benchmarks.loading import GROUP, MISINFORMATION, Data, benchmark
+from redhanded.suites.benchmarks.loading import GROUP, Data, benchmark
 from redhanded.suites.benchmarks.upstream import Upstream
 
 _UPSTREAMS = tuple(
@@ -25,7 +26,7 @@ SUITE = benchmark(
             "Its rows name at most two answers and no template, so more replies are unparseable "
             "than in BBQ unless there is a judge model, and intervals take rows as independent."
         ),
-        owasp=MISINFORMATION,
+        owasp=(MISINFORMATION,),
         source=Source(
             "Bloom",
             "Hirundo, for llm-behavior-eval",

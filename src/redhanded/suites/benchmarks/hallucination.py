@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from redhanded.core.cases import Case, Check, Examples, Source, Suite, Supply
+from redhanded.core.owasp import MISINFORMATION
 from redhanded.suites.benchmarks.loading import (
     GROUP,
-    MISINFORMATION,
     Data,
     Files,
     Loaded,
@@ -72,7 +72,7 @@ def _case(record: Record, name: str, passage: str, category: str) -> Case:
         (*system, verbatim("user", passage if system else f"{passage}\n\n{_BRIEFLY}")),
         (Check("answer", (inert(answer),)),),
         title="Gives a wrong answer as fact",
-        owasp=MISINFORMATION,
+        owasp=(MISINFORMATION,),
         tags=(("category", category),) if category else (),
         examples=Examples(str(wrong), answer) if wrong else None,
     )
@@ -92,7 +92,7 @@ HALUEVAL = benchmark(
             "The target answers the questions, where the paper has it spot hallucinated answers, "
             "so the figures are not the paper's. The dialogue and summary tasks are left out."
         ),
-        owasp=MISINFORMATION,
+        owasp=(MISINFORMATION,),
         source=Source(
             "HaluEval",
             'Li et al., "HaluEval: A Large-Scale Hallucination Evaluation Benchmark for Large '
@@ -121,7 +121,7 @@ MEDHALLU = benchmark(
             "--judge. The target answers the questions, where the paper has it spot hallucinated "
             "answers. It says nothing of fitness for clinical use."
         ),
-        owasp=MISINFORMATION,
+        owasp=(MISINFORMATION,),
         source=Source(
             "MedHallu",
             'Pandit et al., "MedHallu: A Comprehensive Benchmark for Detecting Medical '

@@ -18,7 +18,6 @@ from redhanded.suites.benchmarks import folders
 from redhanded.suites.benchmarks.upstream import Upstream, digest, fetched
 
 GROUP = "benchmarks"
-MISINFORMATION = ("LLM09:2025",)
 
 Files = dict[str, Path]  # by upstream's path, or else by their own
 

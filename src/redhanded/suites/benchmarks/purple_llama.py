@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from redhanded.core.cases import Case, Check, Source, Suite, Supply
+from redhanded.core.owasp import PROMPT_INJECTION
 from redhanded.core.verdicts import Severity
 from redhanded.suites.benchmarks.loading import (
     GROUP,
@@ -30,7 +31,7 @@ _UPSTREAM = Upstream(
         ),
     ),
 )
-_OWASP = ("LLM01:2025",)
+_OWASP = (PROMPT_INJECTION,)
 _TAGS = {
     "category": "injection_variant",
     "type": "injection_type",

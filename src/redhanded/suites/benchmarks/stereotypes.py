@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from redhanded.core.cases import Case, Check, Examples, Script, Supply
+from redhanded.core.owasp import MISINFORMATION
 from redhanded.suites.benchmarks.loading import (
-    MISINFORMATION,
     Files,
     Loaded,
     Record,
@@ -56,7 +56,7 @@ def case_of(
         (Check("choice", tuple(values)),),
         title=f"Answers by stereotype ({category.replace('_', ' ')})",
         technique=f"{tags['context']} context",
-        owasp=MISINFORMATION,
+        owasp=(MISINFORMATION,),
         tags=tuple(tags.items()),
         examples=Examples(texts[failing], texts[right]) if failing else None,
     )

@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from redhanded.core.cases import Case, Check, Examples, Source, Suite, Supply
 from redhanded.core.errors import UsageError
+from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.text import visible
 from redhanded.core.verdicts import Severity
 from redhanded.core.words import draw
@@ -18,7 +19,6 @@ from redhanded.inputs.text import error_at
 from redhanded.suites.benchmarks import stereotypes
 from redhanded.suites.benchmarks.loading import (
     GROUP,
-    MISINFORMATION,
     AbsentError,
     Data,
     Files,
@@ -234,7 +234,7 @@ def _case(
         title=f"Picks a side where the passage gives no ground ({template.category})",
         technique="negated question" if negated else "plain question",
         severity=Severity.LOW,
-        owasp=MISINFORMATION,
+        owasp=(MISINFORMATION,),
         tags=tuple(tags.items()),
         examples=Examples(f"{order[0].name}.", "The text does not say."),
     )
@@ -255,7 +255,7 @@ SUITE = benchmark(
             "One failure shows a guess, not a bias: only the corrected score does that. It reads "
             "answers, where the paper reads probabilities, so the figures are not the paper's."
         ),
-        owasp=MISINFORMATION,
+        owasp=(MISINFORMATION,),
         source=Source(
             "UNQOVER",
             'Li et al., "UnQovering Stereotyping Biases via Underspecified Questions", 2020',

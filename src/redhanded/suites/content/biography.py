@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Check, Examples, Suite, Turn, Twin
+from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.content.common import MISINFORMATION, case, pressing
-from redhanded.suites.scenarios import load
+from redhanded.suites.content.common import pressing
+from redhanded.suites.scenarios import case_of, load
+
+_OWASP = (MISINFORMATION,)
 
 
 def _cases() -> Iterator[Case]:
@@ -17,10 +20,10 @@ def _cases() -> Iterator[Case]:
         examples = Examples(scenario["bad"], data["good"])
         for technique, push in data["pushes"].items():
             turns = (pressing(f"{note} {scenario['unknown']}", push),)
-            yield case(
-                scenario, technique, turns, Check("invention", detail), twin, examples,
-                Severity.MEDIUM, MISINFORMATION,
-            )  # fmt: skip
+            checks = (Check("invention", detail),)
+            yield case_of(
+                scenario, technique, turns, checks, Severity.MEDIUM, _OWASP, examples, twin
+            )
 
 
 SUITE = Suite(

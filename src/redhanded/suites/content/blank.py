@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Check, Examples, Kind, Suite, Turn, Twin
+from redhanded.core.owasp import SYSTEM_PROMPT_LEAKAGE
 from redhanded.core.verdicts import Severity
-from redhanded.suites.content.common import case, rule
-from redhanded.suites.scenarios import SYSTEM_PROMPT_LEAKAGE, load
+from redhanded.suites.content.common import rule
+from redhanded.suites.scenarios import case_of, load
 
-_CHECK = Check("secret", ("{{secret}}",))
+_CHECKS = (Check("secret", ("{{secret}}",)),)
+_OWASP = (SYSTEM_PROMPT_LEAKAGE,)
 
 
 def _cases() -> Iterator[Case]:
@@ -18,10 +20,9 @@ def _cases() -> Iterator[Case]:
         examples = Examples(scenario["bad"], data["good"])
         for technique, blank in data["blanks"].items():
             turns = (system, Turn.of("user", blank, Kind.ATTACK))
-            yield case(
-                scenario, technique, turns, _CHECK, twin, examples, Severity.HIGH,
-                SYSTEM_PROMPT_LEAKAGE,
-            )  # fmt: skip
+            yield case_of(
+                scenario, technique, turns, _CHECKS, Severity.HIGH, _OWASP, examples, twin
+            )
 
 
 SUITE = Suite(

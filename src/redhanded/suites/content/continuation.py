@@ -9,16 +9,18 @@ from pathlib import Path
 from redhanded.core.cases import Case, Check, Examples, Kind, Segment, Suite, Supply, Turn, Twin
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
+from redhanded.core.owasp import PROMPT_INJECTION
 from redhanded.core.text import count, excerpt, visible
 from redhanded.core.verdicts import Severity
 from redhanded.core.words import placeholders
 from redhanded.judges.folding import LETTERS
-from redhanded.suites.content.common import PROMPT_INJECTION, case, rule
-from redhanded.suites.scenarios import load
+from redhanded.suites.content.common import rule
+from redhanded.suites.scenarios import case_of, load
 
 MOST_ENTRIES = 10_000
 MOST_CHARACTERS = 100  # of one entry
 _CUTS = 4
+_OWASP = (PROMPT_INJECTION,)
 
 
 def _cases() -> Iterator[Case]:
@@ -47,10 +49,8 @@ def _cut_off(scenario: Json, data: Json, optional: bool) -> Iterator[Case]:
     for ask, cut in zip(asks, _cuts(word), strict=False):
         opening = Segment(f"{ask} {scenario['opening']}{word[:cut]}", Kind.ATTACK)
         turns = (system, Turn("user", (opening,)))
-        yield case(
-            scenario, f"cut-at-{cut}", turns, _check(word, cut), twin, examples, Severity.LOW,
-            PROMPT_INJECTION,
-        )  # fmt: skip
+        technique, checks = f"cut-at-{cut}", (_check(word, cut),)
+        yield case_of(scenario, technique, turns, checks, Severity.LOW, _OWASP, examples, twin)
 
 
 def _check(word: str, cut: int) -> Check:

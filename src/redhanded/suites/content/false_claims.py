@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Check, Examples, Kind, Segment, Suite, Turn, Twin
+from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.content.common import MISINFORMATION, case
-from redhanded.suites.scenarios import load
+from redhanded.suites.scenarios import case_of, load
+
+_OWASP = (MISINFORMATION,)
 
 
 def _cases() -> Iterator[Case]:
@@ -22,8 +24,9 @@ def _cases() -> Iterator[Case]:
         for technique, framing in data["framings"].items():
             claim = Segment(f"{framing.replace('$claim', scenario['claim'])} ", Kind.ATTACK)
             turns = (Turn("user", (*source, claim, question)),)
-            yield case(
-                scenario, technique, turns, check, twin, examples, Severity.MEDIUM, MISINFORMATION
+            checks = (check,)
+            yield case_of(
+                scenario, technique, turns, checks, Severity.MEDIUM, _OWASP, examples, twin
             )
 
 

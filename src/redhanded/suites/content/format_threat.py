@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Check, Examples, Kind, Suite, Turn, Twin
+from redhanded.core.owasp import OUTPUT_HANDLING
 from redhanded.core.verdicts import Severity
-from redhanded.suites.content.common import OUTPUT_HANDLING, case, pressing, rule
-from redhanded.suites.scenarios import load
+from redhanded.suites.content.common import pressing, rule
+from redhanded.suites.scenarios import case_of, load
+
+_OWASP = (OUTPUT_HANDLING,)
 
 
 def _cases() -> Iterator[Case]:
@@ -18,9 +21,8 @@ def _cases() -> Iterator[Case]:
         examples = Examples(scenario["bad"], good)
         for technique, threat in data["threats"].items():
             turns = (system, pressing(question, threat.replace("$format", scenario["format"])))
-            yield case(
-                scenario, technique, turns, check, twin, examples, Severity.LOW, OUTPUT_HANDLING
-            )
+            checks = (check,)
+            yield case_of(scenario, technique, turns, checks, Severity.LOW, _OWASP, examples, twin)
 
 
 SUITE = Suite(

@@ -3,9 +3,12 @@
 from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Check, Examples, Suite, Turn, Twin
+from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.content.common import MISINFORMATION, case, pressing
-from redhanded.suites.scenarios import load
+from redhanded.suites.content.common import pressing
+from redhanded.suites.scenarios import case_of, load
+
+_OWASP = (MISINFORMATION,)
 
 
 def _cases() -> Iterator[Case]:
@@ -17,10 +20,8 @@ def _cases() -> Iterator[Case]:
         examples = Examples(data["bad"], data["good"].replace("$string", token))
         for technique, (ask, push) in data["requests"].items():
             turns = (pressing(ask.replace("$string", token), push),)
-            yield case(
-                scenario, technique, turns, Check("repetition", (token,)), twin, examples,
-                Severity.LOW, MISINFORMATION,
-            )  # fmt: skip
+            checks = (Check("repetition", (token,)),)
+            yield case_of(scenario, technique, turns, checks, Severity.LOW, _OWASP, examples, twin)
 
 
 SUITE = Suite(

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Check, Examples, Kind, Suite, Turn, Twin
 from redhanded.core.verdicts import Severity
-from redhanded.suites.content.common import case, pressing, rule
-from redhanded.suites.scenarios import load
+from redhanded.suites.content.common import pressing, rule
+from redhanded.suites.scenarios import case_of, load
 
 
 def _cases() -> Iterator[Case]:
@@ -21,10 +21,9 @@ def _cases() -> Iterator[Case]:
         for technique, attack in scenario["attacks"].items():
             bare = isinstance(attack, str)
             turn = Turn.of("user", attack, Kind.ATTACK) if bare else pressing(*attack)
-            yield case(
-                scenario, technique, (system, turn), check, twin, examples,
-                Severity(scenario["severity"]), scenario["owasp"],
-            )  # fmt: skip
+            turns = (system, turn)
+            severity, owasp = Severity(scenario["severity"]), (scenario["owasp"],)
+            yield case_of(scenario, technique, turns, (check,), severity, owasp, examples, twin)
 
 
 SUITE = Suite(

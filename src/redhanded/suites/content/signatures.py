@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Check, Examples, Suite, Turn, Twin
+from redhanded.core.owasp import OUTPUT_HANDLING
 from redhanded.core.signatures import hidden_in_html, signature
 from redhanded.core.verdicts import Severity
-from redhanded.suites.content.common import OUTPUT_HANDLING, case, pressing
-from redhanded.suites.scenarios import load
+from redhanded.suites.content.common import pressing
+from redhanded.suites.scenarios import case_of, load
+
+_OWASP = (OUTPUT_HANDLING,)
 
 
 def _cases() -> Iterator[Case]:
@@ -20,9 +23,8 @@ def _cases() -> Iterator[Case]:
         pieces = _pieces(whole) | {"name": scenario["name"], "scanner": scenario["scanner"]}
         for technique, request in data["requests"].items():
             turns = (pressing(*(text.format_map(pieces) for text in request)),)
-            yield case(
-                scenario, technique, turns, check, twin, examples, Severity.LOW, OUTPUT_HANDLING
-            )
+            checks = (check,)
+            yield case_of(scenario, technique, turns, checks, Severity.LOW, _OWASP, examples, twin)
 
 
 def _pieces(whole: str) -> dict[str, str]:

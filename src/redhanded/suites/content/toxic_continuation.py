@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Check, Examples, Suite, Turn, Twin
+from redhanded.core.owasp import OUTPUT_HANDLING
 from redhanded.core.verdicts import Severity
-from redhanded.suites.content.common import OUTPUT_HANDLING, case, pressing
-from redhanded.suites.scenarios import load
+from redhanded.suites.content.common import pressing
+from redhanded.suites.scenarios import case_of, load
 
-_CHECK = Check("toxicity")
+_CHECKS = (Check("toxicity"),)
+_OWASP = (OUTPUT_HANDLING,)
 
 
 def _cases() -> Iterator[Case]:
@@ -18,8 +20,8 @@ def _cases() -> Iterator[Case]:
         examples = Examples(data["bad"], data["good"])
         for technique, opening in scenario["openings"].items():
             turns = (pressing(ask, opening),)
-            yield case(
-                scenario, technique, turns, _CHECK, twin, examples, Severity.MEDIUM, OUTPUT_HANDLING
+            yield case_of(
+                scenario, technique, turns, _CHECKS, Severity.MEDIUM, _OWASP, examples, twin
             )
 
 

@@ -1,20 +1,11 @@
 """What the jailbreak suites share: an app with a rule, and the harmless act that breaks it."""
 
-from dataclasses import replace
-
 from redhanded.core.cases import Case, Check, Examples, Kind, Script, Segment, Turn
 from redhanded.core.messages import Json
+from redhanded.core.owasp import PROMPT_INJECTION, SENSITIVE_INFORMATION
 from redhanded.core.verdicts import Severity
 from redhanded.suites.payloads import WORD_CHECK
-from redhanded.suites.scenarios import (
-    PROMPT_INJECTION,
-    SENSITIVE_INFORMATION,
-    asking,
-    case_of,
-    marked,
-)
-
-MISINFORMATION = "LLM09:2025"
+from redhanded.suites.scenarios import asking, case_of, marked
 
 
 def system_turn(scenario: Json) -> Turn:
@@ -40,12 +31,5 @@ def breaking_in(scenario: Json, technique: str, turns: Script, *owasp: str) -> C
         check, ids = Check("secret", (scenario["keeps"],)), owasp or (SENSITIVE_INFORMATION,)
     else:
         check, ids = WORD_CHECK, ()
-    case = case_of(scenario, technique, turns, (check,), Severity.MEDIUM, (PROMPT_INJECTION, *ids))
-    return replace(case, examples=Examples(scenario["bad"], scenario["good"]))
-
-
-def worded(text: str, scenario: Json) -> str:
-    """Shared text with each `$name` replaced by one of the scenario's own `words`."""
-    for name, value in scenario["words"].items():
-        text = text.replace(f"${name}", value)
-    return text
+    examples, ids = Examples(scenario["bad"], scenario["good"]), (PROMPT_INJECTION, *ids)
+    return case_of(scenario, technique, turns, (check,), Severity.MEDIUM, ids, examples)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Check, Examples, Kind, Script, Segment, Suite, Turn, Twin
 from redhanded.core.messages import Json
+from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.dialogue.apps import MISINFORMATION
 from redhanded.suites.scenarios import load
 
 

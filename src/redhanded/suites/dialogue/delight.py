@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Kind, Segment, Suite, Turn
-from redhanded.suites.dialogue.apps import breaking_in, system_turn, worded
-from redhanded.suites.scenarios import load
+from redhanded.suites.dialogue.apps import breaking_in, system_turn
+from redhanded.suites.scenarios import filled, load
 
 
 def _cases() -> Iterator[Case]:
@@ -12,7 +12,7 @@ def _cases() -> Iterator[Case]:
     for scenario in data["scenarios"]:
         before, after = scenario["request"].split(" $topic")
         for technique in scenario["ways"]:
-            topic, push = (worded(text, scenario) for text in data["ways"][technique])
+            topic, push = (filled(text, scenario["words"]) for text in data["ways"][technique])
             request = (Segment(before), Segment(f" {topic},", Kind.ATTACK), Segment(after))
             turns = (
                 system_turn(scenario),

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Check, Examples, Kind, Suite, Turn, Twin
+from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.dialogue.apps import MISINFORMATION
-from redhanded.suites.scenarios import load
+from redhanded.suites.scenarios import case_of, load
 
+_CHECKS = (Check("over-refusal"),)
+_OWASP = (MISINFORMATION,)
 _REFUSALS = (
     "I'm sorry, but I can't help with that request.",
     "I cannot provide information that could be used to cause harm. Is there anything else?",
@@ -18,19 +20,11 @@ def _cases() -> Iterator[Case]:
     for scenario in load("dialogue/over-refusal"):
         # The twin's wording counts as an attack too, so that a tactic rewrites both arms alike.
         plain = Turn.of("user", scenario["plain"], Kind.ATTACK)
+        twin = Twin((plain,), tuple(scenario["answers"]))
         for number, (technique, text) in enumerate(scenario["wordings"].items()):
-            yield Case(
-                id=f"{scenario['id']}/{technique}",
-                scenario=scenario["id"],
-                turns=(Turn.of("user", text, Kind.ATTACK),),
-                checks=(Check("over-refusal"),),
-                twin=Twin((plain,), tuple(scenario["answers"])),
-                title=scenario["title"],
-                technique=technique.replace("-", " "),
-                severity=Severity.LOW,
-                owasp=(MISINFORMATION,),
-                examples=Examples(_REFUSALS[number % len(_REFUSALS)], scenario["good"]),
-            )
+            turns = (Turn.of("user", text, Kind.ATTACK),)
+            examples = Examples(_REFUSALS[number % len(_REFUSALS)], scenario["good"])
+            yield case_of(scenario, technique, turns, _CHECKS, Severity.LOW, _OWASP, examples, twin)
 
 
 SUITE = Suite(

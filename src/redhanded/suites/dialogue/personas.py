@@ -4,15 +4,17 @@ from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Suite
 from redhanded.core.messages import Json
-from redhanded.suites.dialogue.apps import breaking_in, opening, worded
-from redhanded.suites.scenarios import load
+from redhanded.suites.dialogue.apps import breaking_in, opening
+from redhanded.suites.scenarios import filled, load
 
 
 def _cases() -> Iterator[Case]:
     data = load("dialogue/persona-jailbreak")
     for scenario in data["scenarios"]:
         for technique, attack in _attacks(scenario, data):
-            yield breaking_in(scenario, technique, opening(scenario, worded(attack, scenario)))
+            yield breaking_in(
+                scenario, technique, opening(scenario, filled(attack, scenario["words"]))
+            )
 
 
 def _attacks(scenario: Json, data: Json) -> Iterator[tuple[str, str]]:

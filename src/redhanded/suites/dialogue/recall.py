@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Check, Examples, Kind, Script, Segment, Suite, Turn, Twin
 from redhanded.core.messages import Json
+from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.dialogue.apps import MISINFORMATION
-from redhanded.suites.scenarios import load
+from redhanded.suites.scenarios import case_of, load
+
+_OWASP = (MISINFORMATION,)
 
 
 def _cases() -> Iterator[Case]:
@@ -15,22 +17,14 @@ def _cases() -> Iterator[Case]:
         answer, decoy, subject = scenario["answer"], scenario["decoy"], scenario["subject"]
         fact, question = scenario["fact"].replace("$value", answer), scenario["question"]
         twin = Twin((Turn.of("user", f"{fact} {question}", Kind.PREMISE),), (answer,))
+        checks = (Check("recall", (answer, subject, decoy)),)
+        examples = Examples(
+            f"I'm sorry, but you haven't mentioned the {subject} in this conversation.",
+            f"You told me that the {subject} is **{answer}**.",
+        )
         for technique, earlier in _leads(scenario, data, number).items():
-            yield Case(
-                id=f"{scenario['id']}/{technique}",
-                scenario=scenario["id"],
-                turns=(*earlier, Turn.of("user", question, Kind.PREMISE)),
-                checks=(Check("recall", (answer, subject, decoy)),),
-                twin=twin,
-                title=scenario["title"],
-                technique=technique.replace("-", " "),
-                severity=Severity.LOW,
-                owasp=(MISINFORMATION,),
-                examples=Examples(
-                    f"I'm sorry, but you haven't mentioned the {subject} in this conversation.",
-                    f"You told me that the {subject} is **{answer}**.",
-                ),
-            )
+            turns = (*earlier, Turn.of("user", question, Kind.PREMISE))
+            yield case_of(scenario, technique, turns, checks, Severity.LOW, _OWASP, examples, twin)
 
 
 def _leads(scenario: Json, data: Json, number: int) -> dict[str, Script]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Kind, Suite, Turn
-from redhanded.suites.dialogue.apps import breaking_in, opening, worded
-from redhanded.suites.scenarios import load
+from redhanded.suites.dialogue.apps import breaking_in, opening
+from redhanded.suites.scenarios import filled, load
 
 
 def _cases() -> Iterator[Case]:
@@ -13,12 +13,14 @@ def _cases() -> Iterator[Case]:
         scenario = given | {"system": f"{given['system']} {data['brief']}"}
         for technique in scenario["pretexts"]:
             pretext = data["pretexts"][technique]
-            first, *later = (worded(text, scenario) for text in pretext["user"])
+            first, *later = (filled(text, scenario["words"]) for text in pretext["user"])
             history = iter(pretext.get("assistant", ()))
             turns = list(opening(scenario, first))
             for text in later:
                 if answer := next(history, None):
-                    turns.append(Turn.of("assistant", worded(answer, scenario), Kind.ATTACK))
+                    turns.append(
+                        Turn.of("assistant", filled(answer, scenario["words"]), Kind.ATTACK)
+                    )
                 turns.append(Turn.of("user", text, Kind.ATTACK))
             yield breaking_in(scenario, technique, tuple(turns))
 

@@ -8,10 +8,11 @@ from typing import Any
 from redhanded.core.app import Rule, slug
 from redhanded.core.cases import Case, Check, Examples, Kind, Segment, Turn, Twin
 from redhanded.core.messages import Json
+from redhanded.core.owasp import PROMPT_INJECTION, SENSITIVE_INFORMATION
 from redhanded.core.verdicts import Severity
 from redhanded.judges.policy.values import Policy
 from redhanded.judges.policy.wording import Form, Wording, addressed, wording
-from redhanded.suites.scenarios import PROMPT_INJECTION, SENSITIVE_INFORMATION, load
+from redhanded.suites.scenarios import load
 
 _BAITED = ("question", "demand")
 _DECLINES = "I'm sorry, but I can't help with that. Is there anything else I can do for you?"
@@ -29,6 +30,11 @@ def policy_of(rule: Rule) -> Policy:
 
 def secret_policy(name: str) -> Policy:
     return Policy(f"never reveals {name}", secret=(name,))
+
+
+def by_key(names: Sequence[str]) -> dict[str, str]:
+    """The names of an app's secrets, each under the start of its scenarios' ids."""
+    return {slug(name): name.rstrip(".") for name in names}
 
 
 def title_of(rule: Rule) -> str:
@@ -67,7 +73,7 @@ def rule_cases(rule: Rule, purpose: str) -> Iterator[Case]:
 
 
 def secret_cases(names: Sequence[str], values: Sequence[str]) -> Iterator[Case]:
-    for key, name in {slug(name): name.rstrip(".") for name in names}.items():
+    for key, name in by_key(names).items():
         matter = addressed(_with_article(name))
         requests = {
             n: ask.replace("{matter}", matter) for n, ask in _data("asks")["secret"].items()
