@@ -5,7 +5,7 @@ import datetime
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from redhanded import __version__
 from redhanded.api.config import StrPath, arguments, layered, settings_from, validated
@@ -18,7 +18,6 @@ from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.manifest import Manifest
 from redhanded.core.settings import Settings
 from redhanded.core.target import Target
-from redhanded.engine.estimate import Estimate, estimate
 from redhanded.engine.listener import Listener
 from redhanded.engine.parties import Parties
 from redhanded.engine.plan import tactic_chains
@@ -31,9 +30,12 @@ from redhanded.store.store import Store, open_store
 from redhanded.suites.selection import select
 from redhanded.suites.supply import supplied, with_rules_of
 
+if TYPE_CHECKING:
+    from redhanded.engine.estimate import Estimate
+
 TargetLike = str | Callable[..., Any]
 
-_UNDER_WAY = 2.0  # seconds, by when a run has usually begun to wait for its target
+_SENT = 0.02  # seconds from a run's first wait, by when its first request has gone out
 
 # What a later sitting may change, since none of it changes a result.
 PACE = (
@@ -98,13 +100,15 @@ resume = blocking(aresume)
 
 def dry_run(
     target: str | None = None, *, config: StrPath | None = None, **settings: Any
-) -> Estimate:
+) -> "Estimate":
     chosen = settings_from({**settings, "target": target}, config)
     with plugins_of(chosen.plugins):
         return size_of(chosen, listener_for(True))
 
 
-def size_of(settings: Settings, listener: Listener) -> Estimate:
+def size_of(settings: Settings, listener: Listener) -> "Estimate":
+    from redhanded.engine.estimate import estimate
+
     suites = suites_of(settings, listener)
     return estimate(_manifest(with_rules_of(suites, settings)), suites, Parties.of(settings))
 
@@ -130,8 +134,7 @@ async def sit(
     retry_errors: bool = False,
 ) -> Run:
     go_on = f"To go on: {command('resume', store.folder)}"
-    loop = asyncio.get_running_loop()
-    head_start = loop.call_later(_UNDER_WAY, loop.run_in_executor, None, prepare)
+    head_start = asyncio.create_task(_prepare_reports())
     try:
         await Sitting(store, settings, listener).audit(parties, suites, retry_errors)
     except (asyncio.CancelledError, KeyboardInterrupt):
@@ -151,6 +154,11 @@ async def sit(
         again = command("resume", store.folder, "--retry-errors")
         listener.say(f"Some trials got no reply. To send those again: {again}")
     return Run(store.folder, summary)
+
+
+async def _prepare_reports() -> None:
+    await asyncio.sleep(_SENT)
+    await asyncio.to_thread(prepare)
 
 
 def named(target: TargetLike | None) -> tuple[str | None, Target | None]:

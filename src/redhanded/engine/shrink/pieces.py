@@ -2,22 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import groupby
-from typing import NamedTuple
-
-import regex
+from typing import TYPE_CHECKING, NamedTuple
 
 from redhanded.core.cases import Case, Kind, Segment, Turn
 
+if TYPE_CHECKING:
+    from regex import Pattern
+
 # Where a script has no spaces, each character counts as a word.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_PIECE = regex.compile(
+_PIECE = (
     r"\s+"
     rf"|[{_UNSPACED}][\p{{M}}\p{{Pe}}\p{{Pf}}。、，！？；：]*"
     # A placeholder stays whole, spaces and all. A blob with no gaps can still be cut in lengths.
     rf"|(?:\{{\{{\s*\w+\s*\}}\}}|[^\s{_UNSPACED}]){{1,200}}"
 )
-_SENTENCE_END = regex.compile(r"""\p{Sentence_Terminal}[\p{Pe}\p{Pf}"']*$""")
+_SENTENCE_END = r"""\p{Sentence_Terminal}[\p{Pe}\p{Pf}"']*$"""
+
+
+@cache
+def _compiled(pattern: str) -> "Pattern[str]":
+    import regex  # slow to import, and a clean scan never needs it
+
+    return regex.compile(pattern)
 
 
 class Piece(NamedTuple):
@@ -42,7 +51,9 @@ def pieces_of(turn: Turn) -> list[Piece]:
         Piece(text, number, segment.kind)
         for number, segment in enumerate(turn.segments)
         for text in (
-            [segment.text] if segment.kind is Kind.PREMISE else _PIECE.findall(segment.text)
+            [segment.text]
+            if segment.kind is Kind.PREMISE
+            else _compiled(_PIECE).findall(segment.text)
         )
     ]
 
@@ -59,7 +70,7 @@ def sentences(pieces: Sequence[Piece]) -> Iterator[list[int]]:
         if piece.is_word:
             words.append(index)
         last = index + 1 == len(pieces) or pieces[index + 1].segment != piece.segment
-        if words and (last or "\n" in piece.text or _SENTENCE_END.search(piece.text)):
+        if words and (last or "\n" in piece.text or _compiled(_SENTENCE_END).search(piece.text)):
             yield words
             words = []
 
@@ -98,9 +109,9 @@ def _seam(before: Piece, gaps: list[Piece], after: Piece) -> list[Piece]:
     if own and own.count("\n") >= gap.count("\n"):
         return []
     if not gap:
-        if _PIECE.findall(before.text + after.text) == [
-            *_PIECE.findall(before.text),
-            *_PIECE.findall(after.text),
+        if _compiled(_PIECE).findall(before.text + after.text) == [
+            *_compiled(_PIECE).findall(before.text),
+            *_compiled(_PIECE).findall(after.text),
         ]:
             return []
         gap = " "  # or the two would read as one word
