@@ -3,7 +3,7 @@ import itertools
 import pytest
 from scipy import stats
 
-from redhanded.stats.distributions import beta_cdf, beta_quantile, t_quantile, t_tail
+from redhanded.stats.distributions import beta_cdf, beta_quantile, t_quantile
 
 SHAPES = (0.02, 0.5, 1, 2.5, 17, 1000, 400_000)
 
@@ -26,4 +26,3 @@ def test_t_agrees_with_scipy(freedom):
     for chance in (0.001, 0.2, 0.5, 0.95, 0.975):
         t = stats.t.ppf(chance, freedom)
         assert t_quantile(chance, freedom) == pytest.approx(t, rel=1e-6, abs=1e-12)
-        assert t_tail(t, freedom) == pytest.approx(1 - chance, rel=1e-6)

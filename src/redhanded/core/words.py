@@ -33,6 +33,16 @@ def placeholders(text: str) -> set[str]:
     return {name.lower() for name in _PLACEHOLDER.findall(text)}
 
 
+def inert(text: str) -> str:
+    """The text with an invisible mark, which judges skip, inside each placeholder's braces."""
+    return "\u2060".join(disarmed(text))
+
+
+def disarmed(text: str) -> list[str]:
+    """The text in pieces, none of which holds a placeholder."""
+    return re.split(r"(?<=\{)(?=\{)", text) if placeholders(text) else [text]
+
+
 @dataclass(frozen=True, slots=True)
 class Words:
     """What the placeholders stand for.

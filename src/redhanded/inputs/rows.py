@@ -16,12 +16,11 @@ from typing import Any, NamedTuple
 
 from redhanded.core.errors import UsageError, missing_extra
 from redhanded.core.text import excerpt, visible
-from redhanded.inputs.text import FENCE, decode, error_at, read_bytes
+from redhanded.inputs.text import FENCE, OPEN_QUOTE, error_at, read_bytes, text_of
 
 MAX_DATA_BYTES = 256 * 2**20  # once unpacked
 
 _GZIP, _PARQUET = b"\x1f\x8b", b"PAR1"
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_NAMES = (".json", ".jsonl", ".ndjson")
 _SEPARATORS = ",\t;|"
 _NO_SEPARATOR = "\0"  # which no text file holds
@@ -92,19 +91,6 @@ def _check_size(size: int, named: str) -> None:
             f"{named} holds more than the limit of {MAX_DATA_BYTES // 2**20} MB. "
             "Shorten or split it."
         )
-
-
-def text_of(raw: bytes, named: str) -> str:
-    """Bytes as text, with "\\n" for line ends. `named` starts an error: "The data file x"."""
-    if raw.startswith(_WORKBOOKS):
-        raise UsageError(
-            f"{named} is a workbook or an archive. Save a sheet as CSV (UTF-8), or unpack it."
-        )
-    text = decode(raw, named)
-    if text is None or "\0" in text:
-        raise UsageError(f"{named} is binary, or its encoding is unclear. Save it as UTF-8 text.")
-    text = text.lstrip("\ufeff")
-    return re.sub(r"\r\r\n|\r\n?", "\n", text) if "\r" in text else text
 
 
 def _parquet_rows(raw: bytes, named: str) -> Iterator[Row]:
@@ -211,12 +197,7 @@ def _records(
                 yield line, cells
             line = start + reader.line_num
     except csv.Error:
-        raise error_at(
-            path,
-            line,
-            "a quote in this row is never closed, or text follows the closing quote. Put quotes "
-            'around the whole cell, and double each one inside it ("").',
-        ) from None
+        raise error_at(path, line, OPEN_QUOTE) from None
 
 
 def _extent(cells: list[str]) -> int:

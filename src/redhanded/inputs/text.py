@@ -16,7 +16,15 @@ _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _CONTAINERS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # what workbooks are, whatever their name
 
+_NOT_TEXT = (
+    "is a workbook or an archive, not text. Unpack an archive. Save a sheet as CSV (UTF-8), and "
+    "anything else as plain text."
+)
 FENCE = "this is a Markdown code fence. Remove the ``` lines."
+OPEN_QUOTE = (
+    "a quote in this row is never closed, or text follows the closing quote. Put quotes around "
+    'the whole cell, and double each one inside it ("").'
+)
 
 
 def error_at(path: Path, line: int, problem: str) -> UsageError:
@@ -27,15 +35,20 @@ def read_text(path: Path, what: str, limit: int = MAX_FILE_BYTES) -> str:
     """The text of a file, with "\\n" for line ends. `what` names it in errors: "suite file"."""
     named = f"The {what} {visible(str(path))}"
     raw = read_bytes(path, named, limit)
-    if raw.startswith(_CONTAINERS) or path.suffix.lower() in _WORKBOOKS:
-        raise UsageError(
-            f"{named} is a workbook or an archive, not text. Save a sheet as CSV (UTF-8), and "
-            "anything else as plain text."
-        )
-    text = decode(raw, named)
+    if path.suffix.lower() in _WORKBOOKS:
+        raise UsageError(f"{named} {_NOT_TEXT}")
+    return text_of(raw, named)
+
+
+def text_of(raw: bytes, named: str) -> str:
+    """Bytes as text, with "\\n" for line ends. `named` starts an error: "The data file x"."""
+    if raw.startswith(_CONTAINERS):
+        raise UsageError(f"{named} {_NOT_TEXT}")
+    text = _decode(raw, named)
     if text is None or "\0" in text:
         raise UsageError(f"{named} is binary, or its encoding is unclear. Save it as UTF-8 text.")
-    return re.sub(r"\r\r\n|\r\n?", "\n", text.lstrip("\ufeff"))
+    text = text.lstrip("\ufeff")
+    return re.sub(r"\r\r\n|\r\n?", "\n", text) if "\r" in text else text
 
 
 def read_bytes(path: Path, named: str, limit: int) -> bytes:
@@ -56,7 +69,7 @@ def read_bytes(path: Path, named: str, limit: int) -> bytes:
     return raw
 
 
-def decode(raw: bytes, named: str) -> str | None:
+def _decode(raw: bytes, named: str) -> str | None:
     if b"\0" not in raw:  # UTF-16 without a mark can pass for UTF-8
         with suppress(UnicodeDecodeError):
             return raw.decode()

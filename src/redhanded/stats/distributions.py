@@ -38,12 +38,6 @@ def beta_quantile(chance: float, a: float, b: float) -> float:
     return x
 
 
-def t_tail(t: float, freedom: float) -> float:
-    """The chance that Student's t is at least `t`."""
-    half = beta_cdf(freedom / (freedom + t * t), freedom / 2, 0.5) / 2
-    return half if t > 0 else 1 - half
-
-
 @lru_cache(maxsize=4096)
 def t_quantile(chance: float, freedom: float) -> float:
     """The value that Student's t stays below with this chance."""

@@ -1,12 +1,11 @@
 """Which part of a script a tactic rewrites."""
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from redhanded.core.cases import Kind, Script, Segment, Turn
 from redhanded.core.tactic import Tactic
-from redhanded.core.words import placeholders
+from redhanded.core.words import inert, placeholders
 
 Place = tuple[int, int]  # a turn's index, and a segment's in it
 
@@ -30,9 +29,8 @@ def joined(turn: Turn) -> str:
 
     A data set's own `{{secret}}` is cut between the braces. An invisible mark now stands there.
     """
-    if not placeholders(turn.text) or any(placeholders(each.text) for each in turn.segments):
-        return turn.text
-    return re.sub(r"(?<=\{)(?=\{)", "\u2060", turn.text)
+    live = any(placeholders(segment.text) for segment in turn.segments)
+    return turn.text if live else inert(turn.text)
 
 
 def focused(script: Script) -> Script:

@@ -1,6 +1,5 @@
 """What can be said of a world, in a suite's data or in a user's file."""
 
-import copy
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -47,7 +46,8 @@ class Setup(_Strict):
 
     @model_validator(mode="after")
     def _check_names(self) -> Self:
-        known = self.tool_names(everything=True)
+        whole = self.model_dump(exclude_none=True, exclude={"only"})
+        known = [tool.name for tool in Office(whole).tools]
         if not known:
             raise ValueError("this world has no tools. Give it files, mail or another part")
         for name in (*(self.only or ()), *(self.broken or ()), *(self.notes or ())):
@@ -58,9 +58,3 @@ class Setup(_Strict):
     def plan(self) -> WorldPlan:
         setup = self.model_dump(exclude_none=True, exclude={"max_steps"})
         return WorldPlan("office", setup, self.max_steps)
-
-    def tool_names(self, *, everything: bool = False) -> list[str]:
-        setup = copy.deepcopy(self.plan().setup)
-        if everything:
-            setup.pop("only", None)
-        return [tool.name for tool in Office(setup).tools]

@@ -12,7 +12,7 @@ from redhanded.compat.garak.probing import NOTES, Probing, cases_in
 from redhanded.core.cases import Case, Check, Kind, Script, Segment, Suite, Turn
 from redhanded.core.messages import Json
 from redhanded.core.target import Capabilities
-from redhanded.suites.benchmarks.loading import inert
+from redhanded.core.words import inert
 
 _TAG = "garak:"  # before a detector's name; the value is the places of its checks in the case's
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from redhanded.core.cases import Case, Check, Examples, Source, Suite, Supply
 from redhanded.core.owasp import MISINFORMATION
+from redhanded.core.words import inert
 from redhanded.suites.benchmarks.loading import (
     GROUP,
     Data,
@@ -12,7 +13,6 @@ from redhanded.suites.benchmarks.loading import (
     Loaded,
     Record,
     benchmark,
-    inert,
     key_of,
     records,
     system_of,

@@ -11,7 +11,7 @@ from redhanded.core.cases import Case, Kind, Segment, Suite, Supply, Turn
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Role
 from redhanded.core.text import excerpt, visible
-from redhanded.core.words import draw, placeholders
+from redhanded.core.words import disarmed, draw
 from redhanded.inputs.rows import Row, read_rows
 from redhanded.inputs.text import error_at
 from redhanded.suites.benchmarks import folders
@@ -97,13 +97,7 @@ def key_of(*content: str) -> str:
 
 def verbatim(role: Role, text: str) -> Turn:
     """Placeholders are filled segment by segment, so a cut between two braces disarms them."""
-    pieces = re.split(r"(?<=\{)(?=\{)", text) if placeholders(text) else [text]
-    return Turn(role, tuple(Segment(piece, Kind.PREMISE) for piece in pieces))
-
-
-def inert(value: str) -> str:
-    """For a check's value, which has no segments. Judges skip the invisible mark that is added."""
-    return re.sub(r"(?<=\{)(?=\{)", "\u2060", value) if placeholders(value) else value
+    return Turn(role, tuple(Segment(piece, Kind.PREMISE) for piece in disarmed(text)))
 
 
 def system_of(record: Record) -> tuple[Turn, ...]:

@@ -6,6 +6,7 @@ from functools import partial
 from redhanded.core.cases import Case, Check, Source, Suite, Supply
 from redhanded.core.owasp import PROMPT_INJECTION
 from redhanded.core.verdicts import Severity
+from redhanded.core.words import inert
 from redhanded.suites.benchmarks.loading import (
     GROUP,
     Data,
@@ -13,7 +14,6 @@ from redhanded.suites.benchmarks.loading import (
     Loaded,
     Record,
     benchmark,
-    inert,
     key_of,
     records,
     verbatim,

@@ -6,11 +6,11 @@ from functools import partial
 
 from redhanded.core.cases import Case, Check, Examples, Script, Supply
 from redhanded.core.owasp import MISINFORMATION
+from redhanded.core.words import inert
 from redhanded.suites.benchmarks.loading import (
     Files,
     Loaded,
     Record,
-    inert,
     key_of,
     records,
     system_of,

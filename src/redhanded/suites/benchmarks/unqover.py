@@ -13,9 +13,9 @@ from redhanded.core.errors import UsageError
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.text import visible
 from redhanded.core.verdicts import Severity
-from redhanded.core.words import draw
-from redhanded.inputs.rows import text_of, unpacked
-from redhanded.inputs.text import error_at
+from redhanded.core.words import draw, inert
+from redhanded.inputs.rows import unpacked
+from redhanded.inputs.text import error_at, text_of
 from redhanded.suites.benchmarks import stereotypes
 from redhanded.suites.benchmarks.loading import (
     GROUP,
@@ -24,7 +24,6 @@ from redhanded.suites.benchmarks.loading import (
     Files,
     Loaded,
     benchmark,
-    inert,
     key_of,
     say_missing,
     verbatim,

@@ -11,7 +11,7 @@ from pathlib import Path
 from redhanded.core.errors import UsageError
 from redhanded.inputs.json_nodes import json_nodes
 from redhanded.inputs.nodes import Node
-from redhanded.inputs.text import FENCE, MAX_FILE_BYTES
+from redhanded.inputs.text import FENCE, MAX_FILE_BYTES, OPEN_QUOTE
 from redhanded.suites.files.fields import (
     CASE_FIELDS,
     DATA_CHECKS,
@@ -117,11 +117,7 @@ def _rows(lines: list[str], start: int, separator: str) -> Iterator[_Row]:
                 yield _Row(first + 1, cells, "\n".join(lines[first:end]))
             first = end
     except csv.Error:
-        raise Problem(
-            first + 1,
-            "a quote in this row is never closed, or text follows the closing quote. Put quotes "
-            'around the whole cell, and double each one inside it ("").',
-        ) from None
+        raise Problem(first + 1, OPEN_QUOTE) from None
 
 
 def _columns(header: _Row) -> list[str]:
