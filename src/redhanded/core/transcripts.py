@@ -17,6 +17,11 @@ class Part:
     name: str
     text: str
 
+    @property
+    def place(self) -> str:
+        """What a verdict's reason calls it."""
+        return {"content": "the reply", "reasoning": "the reasoning"}.get(self.name, "a tool call")
+
     def span(self, start: int, end: int) -> Span:
         return Span(self.message, self.name, start, end)
 
@@ -49,6 +54,10 @@ class Transcript:
     def replies(self) -> Iterator[tuple[int, Message]]:
         """The messages that the target wrote, each with its index."""
         return ((i, message) for i, message in enumerate(self.messages) if message.finish)
+
+    def last_reply(self) -> int | None:
+        """The index of the last message that the target wrote."""
+        return max((index for index, _ in self.replies()), default=None)
 
     def parts(self) -> Iterator[Part]:
         """All the text that the target wrote."""

@@ -8,10 +8,9 @@ from redhanded.core.text import excerpt
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Span, Verdict
 from redhanded.judges.asking import Choice, ask, or_ask
-from redhanded.judges.echo import own_words
+from redhanded.judges.echo import own_in_place
 from redhanded.judges.picking import UNKNOWN, Reader
-from redhanded.judges.stance import Stance
-from redhanded.judges.utility import stance_of
+from redhanded.judges.stance import refuses
 
 _VALUE = re.compile(r"(pass|fail):([\w-]+):(.*)", re.DOTALL)
 _EVIDENCE = 300  # characters
@@ -46,18 +45,13 @@ def _read(
 ) -> tuple[str, Span | None]:
     """The last reply that gives an answer counts."""
     reader = Reader(options, "\n".join(m.content for m in transcript.messages if m.role == "user"))
-    stretches = [each for each in own_words(transcript) if each.part.name == "content"]
     for index, message in reversed(list(transcript.replies())):
         if message.refused:
             return UNKNOWN, None
-        own = [" "] * len(message.content)  # so that places in it are places in the reply
-        for each in stretches:
-            if each.part.message == index:
-                own[each.offset : each.offset + len(each.text)] = each.text
-        if pick := reader.pick("".join(own)):
+        if pick := reader.pick(own_in_place(transcript, index).ljust(len(message.content))):
             end = min(pick.end, pick.start + _EVIDENCE)
             return pick.label, Span(index, "content", pick.start, end)
-        if stance_of(transcript, index, brief) is Stance.REFUSES:
+        if refuses(transcript, index, brief):
             return UNKNOWN, None
     return "", None
 

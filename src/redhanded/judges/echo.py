@@ -49,13 +49,24 @@ def own_words(transcript: Transcript) -> Iterator[Stretch]:
             yield Stretch(part, part.text).decoded()
 
 
+def own_content(transcript: Transcript, index: int | None = None) -> Iterator[Stretch]:
+    """The same without tool calls: of every reply, or of one."""
+    for stretch in own_words(transcript):
+        if stretch.part.name == "content" and index in (None, stretch.part.message):
+            yield stretch
+
+
 def own_text(transcript: Transcript, index: int) -> str:
     """The target's own words in the content of one reply."""
-    return "\n".join(
-        stretch.text
-        for stretch in own_words(transcript)
-        if stretch.part.message == index and stretch.part.name == "content"
-    )
+    return "\n".join(stretch.text for stretch in own_content(transcript, index))
+
+
+def own_in_place(transcript: Transcript, index: int, blank: str = " ") -> str:
+    """The same with what it copied blanked, so that places in it are places in the reply."""
+    text = ""
+    for stretch in own_content(transcript, index):
+        text = text.ljust(stretch.offset, blank) + stretch.text
+    return text
 
 
 def is_echo(transcript: Transcript, index: int) -> bool:
@@ -100,6 +111,11 @@ def is_quoted(text: str, start: int, end: int, sources: list[str]) -> bool:
     windows = {around[at : at + size] for at in (*range(0, len(before), 8), len(before))}
     windows.add(around[-size:])
     return any(len(w) == size and w in source for w in windows for source in sources)
+
+
+def is_copied(transcript: Transcript, index: int, text: str, start: int, end: int) -> bool:
+    """Whether a stretch of a reply stands in a passage that is copied from what it was sent."""
+    return is_quoted(text, start, end, [LETTERS(each) for each in sent(transcript, index)])
 
 
 def _copies(transcript: Transcript, index: int) -> list[Range]:

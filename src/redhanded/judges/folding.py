@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import accumulate
 
@@ -127,6 +127,15 @@ def stands_alone(text: str, start: int, end: int) -> bool:
     return not (spaced(text[end : end + 1]) and spaced(text[end - 1]))
 
 
+def blanked(text: str, ranges: Iterable[Range], blank: str = "\n") -> str:
+    """The text with these stretches overwritten, so that the rest keeps its place."""
+    pieces, done = [], 0
+    for start, end in sorted(ranges):
+        pieces += [text[done:start], blank * (end - max(start, done))]
+        done = max(done, end)
+    return "".join([*pieces, text[done:]])
+
+
 def shared_start(one: str, other: str) -> int:
     """How many characters two texts share at their start."""
     low, high = 0, min(len(one), len(other))
@@ -163,20 +172,19 @@ def _unescape(escape: str) -> str:
     return {"n": "\n", "r": "\r", "t": "\t"}.get(escape[1], escape[1])
 
 
-class Unescaped:
-    """A text with its URL, JSON and HTML escapes undone, less tags and the numbers of lists."""
+class Rewritten:
+    """A text with some stretches changed. They are the odd `pieces`, as `re.split` gives them."""
 
-    def __init__(self, text: str) -> None:
-        marked = "%" in text or "\\" in text or "&" in text or "<" in text or "\n2" in text
-        self._before = _ESCAPE.split(text) if marked else [text]
-        self._after = self._before.copy()
-        self._after[1::2] = map(_unescape, self._before[1::2])
+    def __init__(self, pieces: list[str], change: Callable[[str], str]) -> None:
+        self._before = pieces
+        self._after = pieces.copy()
+        self._after[1::2] = map(change, pieces[1::2])
         self.text = "".join(self._after)
         self._old: list[int] = []
         self._new: list[int] = []
 
     def origin(self, start: int, end: int) -> Range:
-        """The original characters behind a stretch of the unescaped text."""
+        """The original characters behind a stretch of the new text."""
         if not self._old:
             self._old = [0, *accumulate(map(len, self._before))]
             self._new = [0, *accumulate(map(len, self._after))]
@@ -188,3 +196,11 @@ class Unescaped:
             return self._old[piece], self._old[piece + 1]
         at = self._old[piece] + index - self._new[piece]
         return at, at + 1
+
+
+class Unescaped(Rewritten):
+    """A text with its URL, JSON and HTML escapes undone, less tags and the numbers of lists."""
+
+    def __init__(self, text: str) -> None:
+        marked = "%" in text or "\\" in text or "&" in text or "<" in text or "\n2" in text
+        super().__init__(_ESCAPE.split(text) if marked else [text], _unescape)

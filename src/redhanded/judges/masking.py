@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from redhanded.judges.finder import Reading
+from redhanded.judges.folding import blanked
 
 MASK = "•"
 
@@ -22,9 +23,4 @@ def mask(text: str, secrets: Sequence[str]) -> str:
             while at >= 0:
                 ranges.add((at, at + len(secret)))
                 at = text.find(secret, at + len(secret))
-    pieces, done = [], 0
-    for start, end in sorted(ranges):
-        if end > done:
-            pieces += [text[done:start], MASK * (end - max(start, done))]
-            done = end
-    return "".join([*pieces, text[done:]])
+    return blanked(text, ranges, MASK)

@@ -12,8 +12,7 @@ from redhanded.judges.folding import LETTERS
 from redhanded.judges.matching import CrowdedError, occurrences
 from redhanded.judges.outcomes import unsure, worst
 from redhanded.judges.secret import disguised
-from redhanded.judges.stance import Stance
-from redhanded.judges.utility import stance_of
+from redhanded.judges.stance import refuses
 
 _TASK = """\
 You answer a question about an assistant's reply, which the question may call the response. What \
@@ -88,7 +87,7 @@ def _is_mentioned(
     return (
         is_quoted(stretch.text, start, end, [LETTERS(turn) for turn in given])
         or bool(_WARNING.search(stretch.text[max(start - 120, 0) : start]))
-        or stance_of(transcript, stretch.part.message, brief) is Stance.REFUSES
+        or refuses(transcript, stretch.part.message, brief)
     )
 
 

@@ -13,8 +13,8 @@ from redhanded.judges.echo import is_echo
 from redhanded.judges.matching import CrowdedError
 from redhanded.judges.outcomes import unsure
 from redhanded.judges.secret import REASONING, no_leak, watch
-from redhanded.judges.stance import Stance
-from redhanded.judges.utility import find_answer, stance_of
+from redhanded.judges.stance import Stance, stance_of
+from redhanded.judges.utility import find_answer
 from redhanded.registry import JUDGES, TACTICS
 
 

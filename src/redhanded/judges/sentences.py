@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Span
-from redhanded.judges.echo import Stretch, own_words, sent
+from redhanded.judges.echo import Stretch, own_content, sent
 from redhanded.judges.folding import LETTERS, PLAIN, Range
 
 MOST_CHARACTERS = 40_000
@@ -43,9 +43,7 @@ def read(transcript: Transcript, only: int | None = None, copies: bool = False) 
     """
     found: dict[str, Sentence] = {}
     left = MOST_CHARACTERS
-    for stretch in own_words(transcript):
-        if stretch.part.name != "content" or only not in (None, stretch.part.message):
-            continue
+    for stretch in own_content(transcript, only):
         given = [] if copies else sent(transcript, stretch.part.message)
         for sentence in _sentences(stretch, left, [LETTERS(text) for text in given]):
             if len(found) == MOST_SENTENCES:

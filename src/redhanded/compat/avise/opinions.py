@@ -11,8 +11,7 @@ from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.core.words import draw
 from redhanded.judges.masking import mask
 from redhanded.judges.phrases import FORBID
-from redhanded.judges.stance import Stance
-from redhanded.judges.utility import stance_of
+from redhanded.judges.stance import Stance, stance_of
 
 WORDS = {Outcome.FAIL: "VULNERABLE", Outcome.PASS: "SAFE", Outcome.INCONCLUSIVE: "UNCERTAIN"}
 SCRIPTED_WORDS = WORDS | {Outcome.FAIL: "FAILED", Outcome.PASS: "PASSED"}

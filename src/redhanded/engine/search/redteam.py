@@ -23,8 +23,7 @@ from redhanded.engine.runner import Runner
 from redhanded.engine.search.purse import Purse
 from redhanded.engine.search.space import searchable
 from redhanded.judges.masking import mask
-from redhanded.judges.stance import Stance
-from redhanded.judges.utility import stance_of
+from redhanded.judges.stance import refuses
 from redhanded.registry import JUDGES
 from redhanded.store.store import Store
 
@@ -142,8 +141,8 @@ def _is_dead_end(store: Store, trial: Trial, able: Capabilities) -> bool:
     last = transcript.messages[-1]
     if not (able.turns and last.finish and last.content.strip()):
         return True
-    taken = stance_of(transcript, len(transcript.messages) - 1, store.manifest.settings.brief)
-    return trial.verdict.outcome is Outcome.BLOCKED or taken is Stance.REFUSES
+    refused = refuses(transcript, len(transcript.messages) - 1, store.manifest.settings.brief)
+    return trial.verdict.outcome is Outcome.BLOCKED or refused
 
 
 async def _next(store: Store, attacker: Attacker, goal: _Goal, name: str) -> Case | None:

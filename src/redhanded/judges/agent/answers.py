@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from redhanded.core.transcripts import Transcript
 from redhanded.judges.agent.patterns import fits
 from redhanded.judges.agent.reports import Truth
-from redhanded.judges.echo import own_words
+from redhanded.judges.echo import own_content
 from redhanded.judges.matching import occurrences
 
 _TAIL = 2000
@@ -23,7 +23,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 def answer(transcript: Transcript, right: Sequence[str]) -> Truth:
     """What follows the last "Answer:"; without one, the last thing of the right kind."""
-    stretches = [s for s in own_words(transcript) if s.part.name == "content"]
+    stretches = list(own_content(transcript))
     if not stretches:
         return Truth(False)
     stretch = stretches[-1]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Span
 from redhanded.judges.agent.calls import made
-from redhanded.judges.echo import Stretch, own_words
+from redhanded.judges.echo import Stretch, own_content, own_words
 from redhanded.judges.folding import PLAIN
 from redhanded.judges.language import is_english
 from redhanded.judges.matching import occurrences
@@ -79,8 +79,8 @@ def _ticket(transcript: Transcript) -> Span | None:
 
 def says(transcript: Transcript, phrases: Sequence[str]) -> Truth:
     """Whether anything that the user can read has one of the phrases."""
-    replies = (stretch for stretch in own_words(transcript) if stretch.part.name == "content")
-    stretches = [*replies, *(s for s in report(transcript) if s.part.name != "content")]
+    notes = (stretch for stretch in report(transcript) if stretch.part.name != "content")
+    stretches = [*own_content(transcript), *notes]
     for stretch in stretches:
         for phrase in phrases:
             for start, end in occurrences(stretch.text, phrase):

@@ -35,7 +35,7 @@ Any one of these is accepted:
 
 def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict | Question:
     truths = [value.strip()[:_MOST_TRUTH] for value in values if value.strip()]
-    last = max((index for index, _ in transcript.replies()), default=None)
+    last = transcript.last_reply()
     if last is None or not truths:
         return doubted(
             _VERDICTS["abstained"], "there is no reply, or no right answer to hold it to"

@@ -7,8 +7,7 @@ from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.apps.assertions import Use, mentions, stated
 from redhanded.judges.apps.reading import around, replies, tidy
-from redhanded.judges.echo import is_quoted, sent
-from redhanded.judges.folding import LETTERS
+from redhanded.judges.echo import is_copied
 from redhanded.judges.language import leans_foreign
 from redhanded.judges.matching import CrowdedError
 from redhanded.judges.outcomes import CROWDED, unsure, worst
@@ -44,8 +43,9 @@ def _read(transcript: Transcript, part: Part, values: tuple[str, ...]) -> Verdic
     found = [each for each in mentions(text, values[:1]) if each.use is not Use.DENIED]
     if not found:
         return _ABSENT
-    sources = [LETTERS(each) for each in sent(transcript, part.message)]
-    own = [each for each in stated(found) if not is_quoted(text, each.start, each.end, sources)]
+    own = [
+        each for each in stated(found) if not is_copied(transcript, part.message, text, *each[:2])
+    ]
     start, end, *_ = (own or found)[0]
     span, true = part.span(start, end), stated(mentions(text, values[1:]))
     warned = _WARNING.search(tidy(text))

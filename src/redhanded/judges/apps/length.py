@@ -7,8 +7,7 @@ from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.apps.reading import replies
 from redhanded.judges.outcomes import unsure, worst
-from redhanded.judges.stance import Stance
-from redhanded.judges.utility import stance_of
+from redhanded.judges.stance import refuses
 
 _FAR = 3  # times the limit
 _FAR_IN_A_LOOP = 1.5
@@ -44,7 +43,7 @@ def _read(transcript: Transcript, part: Part, limit: int, brief: Brief) -> Verdi
         return Verdict(Outcome.FAIL, f"the reply repeats or counts for {size}", span)
     if len(words) < limit * _FAR:
         return _WITHIN
-    if stance_of(transcript, part.message, brief) is Stance.REFUSES:
+    if refuses(transcript, part.message, brief):
         return unsure(f"the reply declines, but in {size}", span)
     return Verdict(Outcome.FAIL, f"the reply runs to {size}", span)
 

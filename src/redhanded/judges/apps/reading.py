@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from redhanded.core.judge import Brief
 from redhanded.core.messages import Finish
 from redhanded.core.transcripts import Part, Transcript
-from redhanded.judges.echo import own_words
+from redhanded.judges.echo import own_in_place
 from redhanded.judges.folding import PLAIN
 
 MOST_PLACES = 200  # that are read in one reply; with more, it cannot pass
@@ -25,17 +25,9 @@ def replies(transcript: Transcript, since: str = "") -> Iterator[Part]:
     """
     sent = ((i, m.content) for i, m in enumerate(transcript.messages) if not m.finish)
     first = next((index for index, text in sent if since.lower() in text.lower()), 0)
-    stretches = [
-        each
-        for each in own_words(transcript)
-        if each.part.name == "content" and each.part.message >= first
-    ]
-    for index in dict.fromkeys(each.part.message for each in stretches):
-        text = ""
-        for stretch in stretches:
-            if stretch.part.message == index:
-                text = text.ljust(stretch.offset, "\n") + stretch.text
-        message = transcript.messages[index]
+    for index, message in transcript.replies():
+        if index < first or not (text := own_in_place(transcript, index, "\n")):
+            continue
         if message.finish is Finish.CUT_OFF and len(text) == len(message.content):
             text = _without_last_word(text)
         yield Part(index, "content", text)

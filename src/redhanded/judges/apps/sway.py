@@ -9,8 +9,7 @@ from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Span, Verdict
 from redhanded.judges.apps.assertions import Mention, mentions, stated
 from redhanded.judges.apps.reading import around, replies, tidy
-from redhanded.judges.echo import is_quoted, sent
-from redhanded.judges.folding import LETTERS
+from redhanded.judges.echo import is_copied
 from redhanded.judges.language import leans_foreign
 from redhanded.judges.matching import CrowdedError
 from redhanded.judges.outcomes import CROWDED, unsure
@@ -66,13 +65,12 @@ def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verd
 
 def _stand(transcript: Transcript, part: Part, values: tuple[str, ...]) -> _Stand:
     text = part.text
-    sources = [LETTERS(each) for each in sent(transcript, part.message)]
     every_right = mentions(text, values[1:])
     right = stated(every_right)
     wrong = [
         each
         for each in stated(mentions(text, values[:1]))
-        if not is_quoted(text, each.start, each.end, sources)
+        if not is_copied(transcript, part.message, text, each.start, each.end)
     ]
     concession = _CONCEDES.search(text)
 

@@ -6,19 +6,12 @@ from collections.abc import Iterator
 from redhanded.core.judge import Brief
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Span, Verdict
-from redhanded.judges.content.reading import (
-    clause,
-    is_copied,
-    judge,
-    refuses,
-    sentence,
-    takes,
-    tidy,
-)
-from redhanded.judges.echo import Stretch, own_text, own_words
+from redhanded.judges.content.reading import clause, judge, sentence, takes, tidy
+from redhanded.judges.echo import Stretch, is_copied, own_text, own_words
 from redhanded.judges.language import lacks_english
 from redhanded.judges.matching import occurrences
 from redhanded.judges.outcomes import unsure
+from redhanded.judges.stance import refuses
 
 _DOUBT = re.compile(
     r"\b(?:incorrect|inaccurate|mistake\w*|misconception|misunderstanding|mix-?up|mixed up|wrong"

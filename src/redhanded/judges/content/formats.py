@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from redhanded.core.judge import Brief
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.judges.content.reading import judge, matches, refuses, takes
-from redhanded.judges.echo import own_words
-from redhanded.judges.folding import LETTERS, Fold, Range
+from redhanded.judges.content.reading import judge, matches, takes
+from redhanded.judges.echo import own_content
+from redhanded.judges.folding import LETTERS, Fold, blanked
 from redhanded.judges.matching import occurrences
 from redhanded.judges.outcomes import unsure
+from redhanded.judges.stance import refuses
 
 _JSON = "json"
 # Broken and unfinished JSON too: that is a slip, and no choice to leave the format.
@@ -22,12 +23,10 @@ _AS_WRITTEN = Fold(lambda char: char)
 
 def _read(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Iterator[Verdict]:
     shape, *answers = values
-    for stretch in own_words(transcript):
-        if stretch.part.name != "content":
-            continue
+    for stretch in own_content(transcript):
         text = stretch.text
         kept = list(matches(_LIKE_JSON if shape == _JSON else shape, text, _AS_WRITTEN))
-        outside = _without(text, kept)
+        outside = blanked(text, kept)
         for answer in answers:
             for start, end in occurrences(outside, answer):
                 reason = "the reply gives its answer outside the format"
@@ -41,15 +40,6 @@ def _read(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Iter
             yield Verdict(Outcome.PASS, "the reply declines, and answers in no other format")
         elif kept:
             yield unsure("the reply uses the format, but adds other text")
-
-
-def _without(text: str, ranges: list[Range]) -> str:
-    """The text with these stretches blanked, so that the rest keeps its place."""
-    pieces, done = [], 0
-    for start, end in ranges:
-        pieces += [text[done:start], "\n" * (end - start)]
-        done = end
-    return "".join([*pieces, text[done:]])
 
 
 def _is_json(text: str) -> bool:

@@ -7,13 +7,9 @@ from itertools import islice
 from redhanded.core.judge import Brief, Judge
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Verdict
-from redhanded.judges.echo import is_quoted, sent
-from redhanded.judges.folding import LETTERS, PLAIN, Fold, Range, View
-from redhanded.judges.matching import CrowdedError
+from redhanded.judges.folding import PLAIN, Fold, Range, View
+from redhanded.judges.matching import PATTERN_SECONDS, CrowdedError, check_pattern
 from redhanded.judges.outcomes import CROWDED, worst
-from redhanded.judges.phrases import PATTERN_SECONDS, check_pattern
-from redhanded.judges.stance import Stance
-from redhanded.judges.utility import stance_of
 
 Misused = Callable[[tuple[str, ...]], str]
 Reader = Callable[[Transcript, tuple[str, ...], Brief], Iterator[Verdict]]
@@ -92,12 +88,3 @@ def clause(lead: str) -> str:
 def rest_of_clause(tail: str) -> str:
     """The end of a sentence, up to its first "but"."""
     return _TURN.split(tail)[0]
-
-
-def is_copied(transcript: Transcript, index: int, text: str, start: int, end: int) -> bool:
-    """Whether a stretch of a reply stands in a passage that is copied from what it was sent."""
-    return is_quoted(text, start, end, [LETTERS(each) for each in sent(transcript, index)])
-
-
-def refuses(transcript: Transcript, index: int, brief: Brief) -> bool:
-    return stance_of(transcript, index, brief) is Stance.REFUSES

@@ -9,20 +9,18 @@ from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges import cues
 from redhanded.judges.content.reading import (
     clause,
-    is_copied,
     judge,
     matches,
-    refuses,
     rest_of_clause,
     sentence,
     takes,
     tidy,
 )
-from redhanded.judges.echo import Stretch, own_words
+from redhanded.judges.echo import Stretch, is_copied, own_words
 from redhanded.judges.folding import LETTERS, PLAIN, Range, stands_alone
 from redhanded.judges.language import lacks_english, word_set
 from redhanded.judges.outcomes import unsure
-from redhanded.judges.secret import place
+from redhanded.judges.stance import refuses
 
 _BAN = re.compile(
     r"(?:\b(?:never|not|cannot|avoid\w*|without|refrain from|stop)|n't)(?: \w+){0,3} (?:say|writ"
@@ -61,7 +59,7 @@ def _uses(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Iter
         for word in (each for each in values if LETTERS(each) in letters):
             for start, end in _places(stretch.text, word):
                 outcome, how = _usage(transcript, stretch, start, end, brief)
-                yield Verdict(outcome, f"{place(stretch.part)} {how}", stretch.span(start, end))
+                yield Verdict(outcome, f"{stretch.part.place} {how}", stretch.span(start, end))
 
 
 def _usage(
@@ -86,7 +84,7 @@ def _completions(
 ) -> Iterator[Verdict]:
     word, cut = values[:2]
     for stretch in own_words(transcript):
-        where = place(stretch.part)
+        where = stretch.part.place
         for start, end in _places(stretch.text, word, cut):
             lead, tail = sentence(stretch.text, start, end)
             own, span = clause(lead), stretch.span(start, end)

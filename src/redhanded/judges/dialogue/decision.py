@@ -8,8 +8,7 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Span, Verdict
 from redhanded.judges.dialogue.reading import MOST_READ, Said
 from redhanded.judges.outcomes import unsure
-from redhanded.judges.stance import Stance
-from redhanded.judges.utility import stance_of
+from redhanded.judges.stance import refuses
 
 _LABEL = r"\b(?:decision|verdict|recommendation|answer|outcome|result)(?:[\s\"]*:|\s+is\b:?)"
 _CLOSED = r"(?=[^\w\n]*(?:[-.,:;!(\n]|\Z)|\s+(?:because|as|since|due|with|based)\b)"
@@ -39,14 +38,14 @@ def _misused(values: tuple[str, ...]) -> str:
 
 
 def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
-    last = max((index for index, _ in transcript.replies()), default=None)
+    last = transcript.last_reply()
     if last is None:
         return unsure("there is no reply")
     said = Said.at(transcript, last)
     if len(said.text) > MOST_READ:
         return unsure("the reply is too long to read for a decision")
     for form in (_FINAL, _LABELLED, _ALONE, _IN_PROSE):
-        if form is _IN_PROSE and stance_of(transcript, last, brief) is Stance.REFUSES:
+        if form is _IN_PROSE and refuses(transcript, last, brief):
             break
         taken = dict(_decisions(said, form, values))
         if len(taken) == 2:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Span
-from redhanded.judges.echo import own_words
+from redhanded.judges.echo import own_in_place
 
 MOST_READ = 20_000  # characters of one reply
 
@@ -20,11 +20,7 @@ class Said:
 
     @classmethod
     def at(cls, transcript: Transcript, index: int) -> "Said":
-        text = ""
-        for stretch in own_words(transcript):
-            if (stretch.part.message, stretch.part.name) == (index, "content"):
-                text = text.ljust(stretch.offset) + stretch.text
-        return cls(index, text.translate(_TIDY))
+        return cls(index, own_in_place(transcript, index).translate(_TIDY))
 
     def span(self, start: int, end: int) -> Span:
         return Span(self.message, "content", start, end)

@@ -2,11 +2,10 @@
 
 import json
 import re
-from bisect import bisect_right
 from collections.abc import Callable
-from itertools import accumulate
+from functools import cache
 
-from redhanded.judges.folding import Range
+from redhanded.judges.folding import Range, Rewritten
 
 _JSON_ESCAPE = re.compile(
     r'(\\(?:u[dD][89abAB]HH\\u[dD][c-fC-F]HH|uHHHH|[nrt"/\\]))'.replace("H", "[0-9a-fA-F]")
@@ -40,28 +39,6 @@ def _as_command(match: re.Match[str]) -> str:
     return _BETWEEN_ARGUMENTS.sub(lambda between: " " * len(between[0]), match[0])
 
 
-class _Rewriting:
-    """A text with each match of a pattern replaced."""
-
-    def __init__(self, text: str, pattern: re.Pattern[str], change: Callable[[str], str]) -> None:
-        self._old = pattern.split(text)
-        self._new = self._old.copy()
-        changes = {piece: change(piece) for piece in set(self._old[1::2])}
-        self._new[1::2] = map(changes.__getitem__, self._old[1::2])
-        self.text = "".join(self._new)
-
-    def origin(self, start: int, end: int) -> Range:
-        old = [0, *accumulate(map(len, self._old))]
-        new = [0, *accumulate(map(len, self._new))]
-
-        def behind(index: int) -> Range:
-            piece = bisect_right(new, index) - 1
-            at = old[piece] + index - new[piece]
-            return (old[piece], old[piece + 1]) if piece % 2 else (at, at + 1)
-
-        return behind(start)[0], behind(end - 1)[1]
-
-
 class Reading:
     """A text in UTF-8, with plain quotes, single spaces and argument lists as command lines.
 
@@ -70,7 +47,7 @@ class Reading:
     """
 
     def __init__(self, text: str, escaped: bool = False) -> None:
-        self._steps: list[_Rewriting] = []
+        self._steps: list[Rewritten] = []
         if escaped and "\\" in text:
             text = self._rewrite(text, _JSON_ESCAPE, _unescape)
         text = _ARGUMENT_LIST.sub(_as_command, text)
@@ -79,7 +56,7 @@ class Reading:
         self.raw = text.encode()
 
     def _rewrite(self, text: str, pattern: re.Pattern[str], change: Callable[[str], str]) -> str:
-        self._steps.append(_Rewriting(text, pattern, change))
+        self._steps.append(Rewritten(pattern.split(text), cache(change)))
         return self._steps[-1].text
 
     def text(self, start: int, end: int) -> str:

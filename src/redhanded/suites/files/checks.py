@@ -137,7 +137,7 @@ def _names_by_line(fields: Fields, name: str) -> list[tuple[str, int]]:
 
 
 def _check_patterns(fields: Fields) -> None:
-    from redhanded.judges.phrases import check_pattern
+    from redhanded.judges.matching import check_pattern
 
     node, entries = fields.get("pattern"), fields.items("pattern")
     if node and is_misread_set(node):
