@@ -111,9 +111,8 @@ def _is_slow(entry: Entry, transcript: Transcript) -> bool:
     since they may hold something that belongs to this thread, such as a database.
     """
     names = [check.judge for check in entry.case.checks]
-    slow = any(JUDGES.get(name).uses_encoder for name in names) or _LONG < sum(
-        len(message.content) + len(message.reasoning) for message in transcript.messages
-    )
+    length = sum(len(each.content) + len(each.reasoning) for each in transcript.messages)
+    slow = length > _LONG or any(JUDGES.get(name).uses_encoder for name in names)
     return slow and all(map(JUDGES.is_ours, names))
 
 
