@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from redhanded.store import codec
 from redhanded.store.schema import APPLICATION_ID, FORMAT, SCHEMA
 
 DATABASE = "run.db"
+_CHECKPOINT_EVERY = 1.0  # seconds
 
 
 @contextmanager
@@ -86,12 +88,34 @@ def connect(folder: Path, *, write: bool) -> sqlite3.Connection:
             # Each commit is in the system's hands at once, so a killed process loses none.
             db.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
-                "PRAGMA wal_autocheckpoint = 8000"  # pages; each checkpoint waits for the disk
+                "PRAGMA wal_autocheckpoint = 8000"  # pages
             )
     except BaseException:
         db.close()
         raise
     return db
+
+
+@contextmanager
+def checkpoints(folder: Path) -> Iterator[None]:
+    """Copy a writer's log to the database from another thread, so that it seldom waits for the
+    disk. Its own checkpoints, which start the log afresh, then find little left to do.
+    """
+    done = threading.Event()
+
+    def work() -> None:
+        while not done.wait(_CHECKPOINT_EVERY):
+            # The writer meets the same fault, and reports it.
+            with suppress(sqlite3.Error, UsageError), closing(connect(folder, write=False)) as db:
+                db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
 
 
 def _format_of(db: sqlite3.Connection, path: Path) -> int:

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -16,7 +16,7 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry, Job, Phase, Trial
 from redhanded.core.verdicts import Verdict
 from redhanded.store import codec
-from redhanded.store.folder import DATABASE, connect, lay_out
+from redhanded.store.folder import DATABASE, checkpoints, connect, lay_out
 
 _PAGE = 256
 _TRIALS = """
@@ -37,7 +37,8 @@ def open_store(folder: Path, *, write: bool = False) -> Iterator["Store"]:
             if not write:
                 db.execute("BEGIN")
             try:
-                yield Store(folder, db)
+                with checkpoints(folder) if write else nullcontext():
+                    yield Store(folder, db)
             finally:
                 if write:
                     # At rest a run is one file, which also opens from a read-only folder.
