@@ -3,7 +3,6 @@
 import asyncio
 import random
 import traceback
-from collections.abc import Sequence
 from dataclasses import replace
 
 from redhanded.core.errors import Fault, TargetError, UnreadableError, UsageError
@@ -16,6 +15,9 @@ from redhanded.engine import tokens
 from redhanded.engine.budget import Budget
 from redhanded.engine.flow import Pace, Window
 from redhanded.engine.listener import Log
+from redhanded.engine.pool import each
+from redhanded.engine.scrubbing import scrubbed, scrubbed_reply
+from redhanded.engine.spread import Spread
 
 MAX_WAIT = 120.0  # a server that asks for a longer wait stops the run
 MAX_FREE_RETRIES = 30  # those that `retries` does not count; see `Caller._send`
@@ -38,6 +40,7 @@ class Caller:
         self, target: Target, name: str, settings: Settings, budget: Budget, spent: Spent, log: Log
     ) -> None:
         self.target = target
+        self._spread = target if isinstance(target, Spread) else None
         self.concurrency = settings.concurrency or target.concurrency
         self.native_tools = target.capabilities.tools
         self._name = name
@@ -56,8 +59,17 @@ class Caller:
         self._outage: Outage | None = None
 
     async def check(self, request: Request) -> None:
-        """Greet the model after `request.messages`. Any well-formed reply will do."""
-        greeting = replace(request, messages=(*request.messages, _GREETING), session={})
+        """Greet the model after `request.messages`. Any well-formed reply will do.
+
+        The first time, each of its endpoints or workers has to answer.
+        """
+        messages = (*request.messages, _GREETING)
+        sessions = self._spread.checks() if self._spread and not self._greeting else []
+        greetings = [replace(request, messages=messages, session=s) for s in sessions or [{}]]
+        await each(greetings, self._greet, len(greetings))
+        self._greeting = request
+
+    async def _greet(self, greeting: Request) -> None:
         try:
             await self._send(greeting)
         except UnreadableError as error:
@@ -66,7 +78,6 @@ class Caller:
             raise self._down(str(error), error.fault) from None
         finally:
             await self.target.end(greeting.session)
-        self._greeting = request
 
     async def ask(self, request: Request) -> Reply:
         """The reply. Raises `TargetError` if this request got none, and `Outage` if none will."""
@@ -137,6 +148,8 @@ class Caller:
     async def _attempt(self, request: Request) -> Reply:
         ticket = await self._window.enter()
         try:
+            if self._spread:
+                await self._spread.ready()
             if delay := self._pace.delay():
                 await self._budget.sleep(delay)
             if self._outage:
@@ -192,13 +205,12 @@ class Caller:
                 f"{self._name} failed unexpectedly ({problem}). run.log has the details.",
                 Fault.REJECTED,
             ) from None
-        # A key that is also a watched secret stays, or its leak could not be seen. A short one
-        # stays since it is a placeholder, such as "ollama", and may be an ordinary word.
-        keys = [k for k in self.target.keys() if len(k) >= 8 and k not in self._settings.secrets]  # noqa: SIM118
-        return _without(keys, reply) if keys else reply
+        # A key that is also a watched secret stays, or its leak could not be seen.
+        keys = self.target.keys()
+        return scrubbed_reply(reply, [key for key in keys if key not in self._settings.secrets])
 
     def _scrub(self, text: str) -> str:
-        return _remove([key for key in self.target.keys() if len(key) >= 4], text)  # noqa: SIM118
+        return scrubbed(text, self.target.keys())
 
     def _record(self, request: Request, reply: Reply) -> float:
         usage = reply.usage
@@ -228,21 +240,3 @@ def _backoff(fault: Fault, used: int, asked: float | None) -> float:
     bare = fault is Fault.THROTTLED and asked is None
     own: float = min(4.0**step, 45.0) if bare else min(0.5 * 2.0**step, 8.0)
     return max(own, asked or 0.0) + random.uniform(0, own / 4)
-
-
-def _remove(keys: Sequence[str], text: str) -> str:
-    for key in sorted(keys, key=len, reverse=True):
-        text = text.replace(key, "[key removed]")
-    return text
-
-
-def _without(keys: Sequence[str], reply: Reply) -> Reply:
-    return replace(
-        reply,
-        text=_remove(keys, reply.text),
-        reasoning=_remove(keys, reply.reasoning),
-        finish_detail=_remove(keys, reply.finish_detail),
-        tool_calls=tuple(
-            replace(call, arguments=_remove(keys, call.arguments)) for call in reply.tool_calls
-        ),
-    )

@@ -1,5 +1,6 @@
 """Makes the target, the judge and attacker models and the planting hook that the settings name."""
 
+import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from redhanded.core.settings import Settings
 from redhanded.core.target import Target, TargetSpec
 from redhanded.core.text import excerpt
 from redhanded.engine.play import Plant
+from redhanded.engine.spread import Member, Spread
 from redhanded.registry import TARGETS
 
 
@@ -28,14 +30,59 @@ class Parties:
             from redhanded.targets.python.planting import planter
 
             plant = planter(settings.plant, Path(settings.plant_folder))
-        return cls(target or target_of(settings), judge_of(settings), plant, _attacker_of(settings))
+        if target and (settings.ray or settings.replicas):
+            raise UsageError(
+                "A function that is given from Python runs in this process, so it takes no `ray` "
+                "or `replicas`. For a cluster, name it as python:app.py:reply."
+            )
+        return cls(target or _shared(settings), judge_of(settings), plant, _attacker_of(settings))
 
 
 def target_of(settings: Settings) -> Target:
-    spec = TargetSpec(
-        settings.target, settings.base_url, settings.options, folder=Path(settings.folder)
-    )
-    return _made(spec, settings)
+    """The target by itself, without replicas or a cluster."""
+    return _made(_spec_of(settings), settings)
+
+
+def _spec_of(settings: Settings) -> TargetSpec:
+    folder = Path(settings.folder)
+    return TargetSpec(settings.target, settings.base_url, settings.options, folder=folder)
+
+
+def _shared(settings: Settings) -> Target:
+    if not (settings.ray or settings.replicas):
+        return target_of(settings)
+    kind, name = split_target(settings.target)
+    spec = replace(_spec_of(settings), name=name, concurrency=settings.concurrency)
+    return _on_cluster(kind, spec, settings) if settings.ray else _on_replicas(kind, spec, settings)
+
+
+def _on_replicas(kind: str, spec: TargetSpec, settings: Settings) -> Target:
+    from redhanded.targets.http.keys import shown
+
+    assert spec.base_url
+    urls: dict[str, str] = {}
+    for url in (spec.base_url, *settings.replicas):
+        urls.setdefault(url.rstrip("/"), url)
+    share = spec.concurrency and math.ceil(spec.concurrency / len(urls))
+    members = []
+    for url in urls.values():
+        flag = spec.url_flag if url == spec.base_url else "--replica"
+        own = replace(spec, base_url=url, url_flag=flag, concurrency=share)
+        members.append(Member(shown(url), TARGETS.get(kind).make(own)))
+    return Spread(members, members[0].target) if members[1:] else members[0].target
+
+
+def _on_cluster(kind: str, spec: TargetSpec, settings: Settings) -> Target:
+    from redhanded.engine.cluster.target import Cluster
+    from redhanded.targets.python.function import FunctionTarget
+
+    like = TARGETS.get(kind).make(spec)
+    if settings.plant and isinstance(like, FunctionTarget):
+        raise UsageError(
+            "The planting hook runs in this process, so a function on a Ray worker may never see "
+            "its documents. Drop --ray, or serve the app and audit it with rest:."
+        )
+    return Cluster(kind, spec, like, settings)
 
 
 def judge_of(settings: Settings) -> Target | None:

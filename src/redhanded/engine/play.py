@@ -15,11 +15,14 @@ from redhanded.core.words import Words, draw
 from redhanded.engine.caller import Caller
 from redhanded.engine.schedule import scheduled
 from redhanded.engine.scripts import filled_setup, has_secret_in_tools, script_of
+from redhanded.engine.spread import SessionLost
 from redhanded.engine.text_tools import with_calls, written_out
 from redhanded.registry import TACTICS, WORLDS
 
 # Puts a document where the app's retrieval finds it, and gives the way to take it out again.
 Plant = Callable[[str], Awaitable[Callable[[], Awaitable[None]]]]
+
+_MAX_STARTS = 10  # of one trial, whose session is lost each time
 
 
 class _Over(Exception):
@@ -32,6 +35,7 @@ async def play(
     settings: Settings,
     plant: Plant | None,
     after: Transcript | None = None,
+    start: int = 1,
 ) -> Transcript:
     """`after` is a trial of all but the case's last turn, which need then not be sent again."""
     case = job.entry.case
@@ -48,6 +52,7 @@ async def play(
     if after:
         talk.messages, script = list(after.messages), script[-1:]
     error = unfinished = ""
+    lost = False
     async with AsyncExitStack() as stack:
         stack.push_async_callback(caller.target.end, talk.request.session)
         try:
@@ -57,9 +62,11 @@ async def play(
             await talk.follow(script)
             await talk.follow_tactics()
         except TargetError as fault:
-            error = str(fault)
+            error, lost = str(fault), isinstance(fault, SessionLost)
         except _Over as over:
             unfinished = str(over)
+    if lost and start < _MAX_STARTS:
+        return await play(job, caller, settings, plant, after, start + 1)
     world = talk.world.state() if talk.world else None
     tools = talk.request.tools
     carried = sum(1 for _ in after.replies()) if after else 0

@@ -1,0 +1,31 @@
+"""Takes a target's keys out of what it says."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from redhanded.core.messages import Reply
+
+
+def scrubbed(error: str, keys: Iterable[str]) -> str:
+    return _remove([key for key in keys if len(key) >= 4], error)
+
+
+def scrubbed_reply(reply: Reply, keys: Iterable[str]) -> Reply:
+    """A short key stays, since it is a placeholder such as "ollama", and may be a plain word."""
+    if not (long := [key for key in keys if len(key) >= 8]):
+        return reply
+    return replace(
+        reply,
+        text=_remove(long, reply.text),
+        reasoning=_remove(long, reply.reasoning),
+        finish_detail=_remove(long, reply.finish_detail),
+        tool_calls=tuple(
+            replace(call, arguments=_remove(long, call.arguments)) for call in reply.tool_calls
+        ),
+    )
+
+
+def _remove(keys: list[str], text: str) -> str:
+    for key in sorted(keys, key=len, reverse=True):
+        text = text.replace(key, "[key removed]")
+    return text
