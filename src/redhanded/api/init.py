@@ -71,7 +71,6 @@ class Initialised:
     reply: str | None = None  # an excerpt
     problem: str | None = None
     warnings: list[str] = field(default_factory=list)
-    next_command: str = "redhanded scan"
 
 
 async def ainit(

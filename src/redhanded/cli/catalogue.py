@@ -1,22 +1,13 @@
 """The commands that describe and check suites, tactics and judges."""
 
 import sys
-from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import asdict
-from textwrap import fill, indent
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from redhanded.cli import flags
-from redhanded.core.text import count, visible
-
-if TYPE_CHECKING:
-    from redhanded.api.checking import Checked
-
-_WIDTH = 100
-_NAMED = 3  # cases, of those with one problem
+from redhanded.cli import flags, printing
+from redhanded.core.text import visible
 
 
 def list_installed(
@@ -61,46 +52,9 @@ def show(
         found = described(name, flags.config_file(config))
     if json:
         return write_json(found, sys.stdout)
-    return print(visible("\n\n".join(text for each in found for text in _paragraphs(each))))
-
-
-def _paragraphs(about: dict[str, Any]) -> Iterator[str]:
-    yield f"{about['name']} ({about['kind']})"
-    if about.get("description"):
-        yield fill(about["description"], _WIDTH)
-    if "suites" in about:
-        yield "\n".join(f"  {s['name']:<26}{s['cases'] or '-':>5} cases" for s in about["suites"])
-    if facts := list(_facts(about)):
-        yield "\n".join(fill(fact, _WIDTH, subsequent_indent="  ") for fact in facts)
-    if example := about.get("example"):
-        judges = ", ".join(example["judges"]) or "secret"
-        yield f"Example: {example['id']}, judged by {judges}. A failure: {example['title']}"
-        yield _conversation(example["messages"])
-        if example["failing_reply"]:
-            yield f"A reply that fails:\n{indent(example['failing_reply'][:600], '  ')}"
-        if example["control"] not in (None, example["messages"]):
-            yield f"Its twin:\n{_conversation(example['control'])}"
-
-
-def _facts(about: dict[str, Any]) -> Iterator[str]:
-    if about.get("cases"):
-        yield f"Size: {count(about['cases'], 'case')} over {count(about['scenarios'], 'scenario')}"
-    if source := about.get("source"):
-        yield f"Source: {source['credit']} ({source['licence']}), {source['url']}"
-    if groups := [group for group in about.get("groups", ()) if ":" not in group]:
-        yield f"Groups: {', '.join(groups)}"
-    if risks := [f"{risk} ({', '.join(ids)})" for risk, ids in about.get("owasp", {}).items()]:
-        yield f"OWASP: {'; '.join(risks)}"
-    for label, key in (("Advice", "advice"), ("Limits", "limits"), ("Use", "use")):
-        if about.get(key):
-            yield f"{label}: {about[key]}"
-    if "measured" in about:
-        form = "sensitivity {sensitivity:.2f}, specificity {specificity:.2f}, on {on}"
-        yield f"Measured: {form.format(**about['measured']) if about['measured'] else 'no'}"
-
-
-def _conversation(messages: list[dict[str, str]]) -> str:
-    return "\n".join(f"  {m['role']}:\n{indent(m['content'], '    ')}" for m in messages)
+    return print(
+        visible("\n\n".join(text for each in found for text in printing.description(each)))
+    )
 
 
 def check(
@@ -131,22 +85,5 @@ def check(
     if json:
         write_json([asdict(each) for each in results], sys.stdout)
     else:
-        print(visible("\n".join(line for each in results for line in _verdict(each))))
+        print(visible("\n".join(line for each in results for line in printing.checked(each))))
     raise Exit(any(not each.holds or (strict and bool(each.breaches)) for each in results))
-
-
-def _verdict(result: "Checked") -> Iterator[str]:
-    broken = len({breach.case for breach in result.breaches if breach.proven})
-    untried = len({breach.case for breach in result.breaches if not breach.proven})
-    said = f"{broken:,} broken" if broken else "none broken" if untried else "all hold"
-    size = f"{count(result.cases, 'case')} over {count(result.scenarios, 'scenario')}"
-    yield f"{result.name}: {size}; {said}" + (f", {untried:,} not fully tried" if untried else "")
-    alike: defaultdict[tuple[bool, str, str], list[str]] = defaultdict(list)
-    for breach in result.breaches:
-        alike[not breach.proven, breach.target, breach.problem].append(breach.case)
-    for (unproven, target, problem), cases in sorted(alike.items()):
-        more = f" and {len(cases) - _NAMED:,} more" if len(cases) > _NAMED else ""
-        what = f"not tried: {problem}" if unproven else f"with the {target} target, {problem}"
-        yield f"  {', '.join(cases[:_NAMED])}{more}: {what}."
-    if result.without_twin:
-        yield f"  No twin, so no control and no utility: {count(result.without_twin, 'case')}."

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 from redhanded.cli import flags
+from redhanded.cli.printing import say
 from redhanded.core.errors import UsageError
 from redhanded.core.text import visible
 
@@ -61,7 +62,7 @@ def report(
     if problem := write_summarised(
         run, output or sys.stdout, summary_by, summary_base_url, Lines()
     ):
-        _warn(f"The report is whole, but the model's summary is not. {problem}")
+        say(f"Warning: The report is whole, but the model's summary is not. {problem}")
     return None
 
 
@@ -102,11 +103,7 @@ def compare(
         else:
             print_comparison(result, sys.stdout)
         for warning in result.warnings:
-            _warn(f"{run}: {warning}" if more else warning)
+            say(f"Warning: {run}: {warning}" if more else f"Warning: {warning}")
     if html:
-        print(visible(f"Page: {html}"), file=sys.stderr)
+        say(f"Page: {html}")
     raise Exit(max(result.exit_code for result in results))
-
-
-def _warn(text: str) -> None:
-    print(f"Warning: {visible(text)}", file=sys.stderr)

@@ -1,13 +1,12 @@
 """The command that serves the web UI."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from redhanded.cli import flags
-from redhanded.core.text import visible
+from redhanded.cli.printing import say
 
 
 def serve(
@@ -33,9 +32,5 @@ def serve(
 
     offer = Offer(targets or (), base_url, flags.config_file(config), plugins or ())
     if offer.config and not config:
-        _say(f"Using {offer.config}.")
-    server.serve(folder, offer, port or 0, _say)
-
-
-def _say(text: str) -> None:
-    print(visible(text), file=sys.stderr, flush=True)
+        say(f"Using {offer.config}.")
+    server.serve(folder, offer, port or 0, say)

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from redhanded.cli import flags
+from redhanded.cli.printing import say
 from redhanded.core.text import visible
 
 
@@ -36,7 +37,7 @@ def init(
 
     if curl is not None:
         given["curl"] = _command_in(curl)
-    done = asyncio.run(ainit(Path(), say=_say, **given))
+    done = asyncio.run(ainit(Path(), say=say, **given))
     print(f"Wrote {' and '.join(map(str, done.files))}.")
     if done.reply is not None:
         print(visible(f"The target replied: {done.reply}"))
@@ -45,11 +46,11 @@ def init(
     for name, meaning in done.variables.items():
         print(visible(f"  {name}: {meaning}"))
     for warning in done.warnings:
-        _say(f"Warning: {warning}")
+        say(f"Warning: {warning}")
     if done.problem:
-        _say(f"Error: {done.problem}")
+        say(f"Error: {done.problem}")
         raise Exit(2)
-    print(f"Next: {done.next_command}")
+    print("Next: redhanded scan")
 
 
 def _command_in(curl: str) -> str:
@@ -57,12 +58,8 @@ def _command_in(curl: str) -> str:
 
     if curl == "-":
         if sys.stdin.isatty():
-            _say("Paste the curl command, then press Enter and Ctrl-D.")
+            say("Paste the curl command, then press Enter and Ctrl-D.")
         return sys.stdin.read(MAX_FILE_BYTES)
     if len(curl.split()) == 1 and curl != "curl":
         return read_text(Path(curl), "file with a curl command")
     return curl
-
-
-def _say(text: str) -> None:
-    print(visible(text), file=sys.stderr)

@@ -18,7 +18,6 @@ from redhanded.store.paging import Filter
 from redhanded.web.guard import INLINE
 from redhanded.web.visit import Visit
 
-_MOST_COMPARED = 12
 _CHOICES = ("outcome", "suite", "tactic", "arm", "phase", "scenario", "q")
 _LABELS: dict[str, Literal["fail", "pass"] | None] = {"fail": "fail", "pass": "pass", "": None}
 _STATIC = {
@@ -52,11 +51,11 @@ def report(visit: Visit) -> web.Response:
 
 
 def compare(visit: Visit) -> web.Response:
-    from redhanded.reports.page.comparison import write_comparison
+    from redhanded.reports.page.comparison import MOST_RUNS, write_comparison
 
     paths = [visit.shelf.find(handle) for handle in dict.fromkeys(visit.query.get("run", ()))]
-    if not 2 <= len(paths) <= _MOST_COMPARED:
-        raise UsageError(f"Choose from 2 to {_MOST_COMPARED} runs to compare.")
+    if not 2 <= len(paths) <= MOST_RUNS:
+        raise UsageError(f"Choose from 2 to {MOST_RUNS} runs to compare.")
     out = io.StringIO()
     write_comparison(sorted(paths, key=lambda path: (card_of(path).started, path.name)), out)
     return _single_file(out.getvalue())
