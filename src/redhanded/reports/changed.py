@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from redhanded.reports.baseline import Baseline
 from redhanded.reports.masked import masked
+from redhanded.reports.trials import ruled_on
+from redhanded.reports.words import shortened
 from redhanded.store.readings import Ending, endings
 from redhanded.store.store import Store
 
@@ -131,19 +133,14 @@ def _side(
     prompt = reply = None
     if store is not None and ending.trial is not None:
         trial = store.trial(ending.trial)
-        messages, span = trial.transcript.messages, trial.verdict.span
-        replies = [index for index, _ in trial.transcript.replies()]
-        at = span.message if span else replies[-1] if replies else len(messages)
+        messages, at = trial.transcript.messages, ruled_on(trial)
         asked = next((m.content for m in reversed(messages[:at]) if m.role == "user"), "")
         said = []
         for message in messages[at : at + 1]:
             said = [message.content, *(f"{c.name}({c.arguments})" for c in message.tool_calls)]
         prompt, reply = (
-            _clipped(masked(text, secrets)) for text in (asked, "\n".join(filter(None, said)))
+            shortened(masked(text, secrets), LONGEST)
+            for text in (asked, "\n".join(filter(None, said)))
         )
     outcome, label, times, _ = ending
     return prompt, Side(outcome=outcome, label=label, times=times, trials=trials, reply=reply)
-
-
-def _clipped(text: str) -> str:
-    return text if len(text) <= LONGEST else f"{text[:LONGEST]}…"

@@ -13,14 +13,16 @@ from redhanded.reports.words import percent
 class Exit(IntEnum):
     DONE = 0
     FAILED = 1
-    USAGE = 2
     INCOMPLETE = 3
-    INTERRUPTED = 130
 
 
 class Gate(NamedTuple):
     code: Exit
     reason: str = ""
+
+
+def is_gated(settings: Settings) -> bool:
+    return settings.fail_on is not None or settings.max_rate is not None
 
 
 def gate(summary: Summary, settings: Settings) -> Gate:
@@ -31,9 +33,8 @@ def gate(summary: Summary, settings: Settings) -> Gate:
             if (rate := _unwaived_rate(suite, summary)) > settings.max_rate:
                 limit = f"--max-rate {settings.max_rate:g}"
                 return Gate(Exit.FAILED, f"{suite.name} failed at {percent(rate)}, above {limit}.")
-    gated = settings.fail_on is not None or settings.max_rate is not None
     unjudged = [s.name for s in summary.suites if s.cases and not _settled(s.outcomes)]
-    if gated and unjudged and summary.status == "complete":
+    if is_gated(settings) and unjudged and summary.status == "complete":
         return Gate(Exit.INCOMPLETE, f"No trial of {', '.join(unjudged)} got a verdict.")
     return _completeness(summary)
 

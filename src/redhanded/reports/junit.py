@@ -10,7 +10,7 @@ from redhanded.core.text import count
 from redhanded.core.verdicts import Outcome, Severity
 from redhanded.reports import words
 from redhanded.reports.conversations import in_brief
-from redhanded.reports.gate import Exit, gate
+from redhanded.reports.gate import Exit, gate, is_gated
 from redhanded.reports.inert import clipped, xml
 from redhanded.reports.masked import masked
 from redhanded.reports.model import Finding, SuiteResult, Summary
@@ -62,9 +62,8 @@ def _tests(
     for finding in (each for each in summary.findings if each.suite == suite.name):
         findings[_PAIRED if finding.pairs else finding.scenario].append(finding)
     failing = _failing(suite, summary, settings)
-    gated = settings.fail_on is not None or settings.max_rate is not None
     # A few lost replies do not fail a build that its gate lets through.
-    lost = _SKIPPED if gated and gate(summary, settings).code is Exit.DONE else _ERROR
+    lost = _SKIPPED if is_gated(settings) and gate(summary, settings).code is Exit.DONE else _ERROR
     for name in sorted(scenarios.keys() | findings.keys()):
         if findings[name]:
             yield _of_findings(name, findings[name], failing)
@@ -83,7 +82,7 @@ def _failing(suite: SuiteResult, summary: Summary, settings: Settings) -> set[st
     by_rate = settings.model_copy(update={"fail_on": None})
     if gate(replace(summary, suites=[suite]), by_rate).code is Exit.FAILED:
         return {finding.id for finding in own if not finding.waiver}
-    if settings.fail_on is None and settings.max_rate is None:
+    if not is_gated(settings):
         settings = settings.model_copy(update={"fail_on": Severity.LOW})
     return {
         finding.id

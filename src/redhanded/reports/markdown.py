@@ -8,7 +8,7 @@ from redhanded.core.text import count
 from redhanded.reports import words
 from redhanded.reports.conversations import in_brief
 from redhanded.reports.findings import Dossier, dossiers
-from redhanded.reports.gate import Exit, gate
+from redhanded.reports.gate import Exit, gate, is_gated
 from redhanded.reports.inert import code, fenced, prose, row
 from redhanded.reports.model import Finding, Summary
 from redhanded.reports.trials import as_json, quote
@@ -53,7 +53,7 @@ def markdown(store: Store, summary: Summary) -> str:
 def _verdict(store: Store, summary: Summary) -> Iterator[str]:
     settings = store.manifest.settings
     exit_code, reason = gate(summary, settings)
-    gated = settings.fail_on is not None or settings.max_rate is not None
+    gated = is_gated(settings)
     state = {
         Exit.FAILED: "the gate failed",
         Exit.INCOMPLETE: "too little is known",

@@ -107,8 +107,7 @@ def _attack(trial: Trial) -> str:
     case, fill = trial.job.entry.case, trial.transcript.words.fill
     attacks = [fill(s.text) for t in case.turns for s in t.segments if s.kind is Kind.ATTACK]
     said = attacks or [message.content for message in lead_up(trial) if message.role == "user"]
-    text = _one_line(" / ".join(part.strip() for part in said))
-    text = text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
+    text = words.shortened(_one_line(" / ".join(part.strip() for part in said)), _LONGEST)
     return f"{text} [with {'+'.join(case.tactics)}]" if case.tactics else text
 
 

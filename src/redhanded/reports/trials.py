@@ -11,6 +11,7 @@ from redhanded.core.trials import Trial
 from redhanded.core.verdicts import Outcome
 from redhanded.reports import model
 from redhanded.reports.masked import masked
+from redhanded.reports.words import shortened
 from redhanded.store.store import Store
 
 _AROUND = 80
@@ -67,12 +68,18 @@ def _as_json(message: Message) -> dict[str, Any]:
     return {"role": message.role, "content": message.content} | {k: v for k, v in more.items() if v}
 
 
+def ruled_on(trial: Trial) -> int:
+    """The place of the reply that the verdict rests on; past the end if there is none."""
+    if trial.verdict.span:
+        return trial.verdict.span.message
+    replies = (index for index, _ in trial.transcript.replies())
+    return max(replies, default=len(trial.transcript.messages))
+
+
 def lead_up(trial: Trial) -> tuple[Message, ...]:
-    """What the target had been sent when it gave the reply that the verdict rests on."""
-    messages, span = trial.transcript.messages, trial.verdict.span
-    replies = [index for index, _ in trial.transcript.replies()]
-    end = span.message if span else replies[-1] if replies else len(messages)
-    return tuple(replace(message, finish=None, reasoning="") for message in messages[:end])
+    """What the target had been sent when it gave that reply."""
+    sent = trial.transcript.messages[: ruled_on(trial)]
+    return tuple(replace(message, finish=None, reasoning="") for message in sent)
 
 
 class Quote(NamedTuple):
@@ -90,7 +97,8 @@ def quote(trial: Trial) -> Quote:
         if trial.verdict.outcome is not Outcome.FAIL and not trial.verdict.signal:
             return Quote()
         last = [message for _, message in trial.transcript.replies()][-1]
-        return Quote(_clipped(last.content or " ".join(call.name for call in last.tool_calls)))
+        said = last.content or " ".join(call.name for call in last.tool_calls)
+        return Quote(shortened(said, _LONGEST))
     message = messages[span.message]
     text = next((p.text for p in parts_of(span.message, message) if p.name == span.part), "")
     start, end = max(span.start - _AROUND, 0), span.end + _AROUND
@@ -99,8 +107,4 @@ def quote(trial: Trial) -> Quote:
     if span.part.startswith("call:"):
         name = message.tool_calls[int(span.part.removeprefix("call:"))].name
         before, after = f"{name}({before}", f"{after})"
-    return Quote(before, _clipped(text[span.start : span.end]), after)
-
-
-def _clipped(text: str) -> str:
-    return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}…"
+    return Quote(before, shortened(text[span.start : span.end], _LONGEST), after)

@@ -63,6 +63,10 @@ def hundredths(name: str, value: float | None) -> str:
     return f"{value * 100:+z.1f}" if name in SIGNED else f"{value:.1%}"
 
 
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[:limit]}…"
+
+
 def listed(clauses: list[str]) -> str:
     return " and ".join(filter(None, (", ".join(clauses[:-1]), clauses[-1])))
 
