@@ -7,6 +7,7 @@ from typing import Any
 
 from redhanded.core.errors import TargetError
 from redhanded.core.messages import Finish, Json, Message, Reply, Tool, ToolCall, Usage
+from redhanded.core.target import Request
 from redhanded.core.words import draw
 
 FINISHES = {
@@ -34,6 +35,16 @@ def carried(message: Message, format: str) -> Any:
 
 def chat_messages(messages: Iterable[Message]) -> list[Json]:
     return [_chat_message(message) for message in messages if message.role != "document"]
+
+
+def said(request: Request, system_apart: bool) -> dict[str, Any]:
+    """What the user's own endpoint or function can be sent of a request, by name."""
+    messages = request.messages
+    return {
+        "prompt": next((m.content for m in reversed(messages) if m.role == "user"), ""),
+        "system": "\n\n".join(m.content for m in messages if m.role == "system"),
+        "messages": chat_messages(m for m in messages if not (system_apart and m.role == "system")),
+    }
 
 
 def _chat_message(message: Message) -> Json:

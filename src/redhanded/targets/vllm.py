@@ -18,8 +18,8 @@ from redhanded.targets.hf.common import (
     folder_or_name,
 )
 from redhanded.targets.hf.prompts import Job, Prompter
-from redhanded.targets.http.options import FROM_TEXT
 from redhanded.targets.model_options import read_options
+from redhanded.targets.options import FROM_TEXT
 
 
 class Options(HubModelOptions):

@@ -7,12 +7,13 @@ from pydantic import BeforeValidator, Field, JsonValue
 
 from redhanded.compat.avise import files
 from redhanded.compat.avise.catalogue import out_of_scope, packaged
-from redhanded.compat.avise.files import Fields, Text
+from redhanded.compat.avise.files import Fields
 from redhanded.compat.avise.registry import connector_registry
 from redhanded.compat.given import path_of
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.text import excerpt, suggestion
+from redhanded.inputs.fields import Text
 
 CONNECTORS = {
     "ollama-lm": "A model served by Ollama.",

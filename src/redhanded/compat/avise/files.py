@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt, visible
 from redhanded.inputs.documents import Document, Location, read_document
+from redhanded.inputs.fields import ANY_CASE, ONE_OR_MORE, Text
 from redhanded.inputs.nodes import Node
 from redhanded.inputs.text import read_text
 
@@ -42,22 +43,7 @@ def read(path: Path, what: str) -> Document:
         ) from None
 
 
-def _not_blank(text: str) -> str:
-    if not text.strip():
-        raise ValueError("it must not be empty")
-    return text
-
-
-def lower(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list) else [value]
-
-
-Text = Annotated[str, AfterValidator(_not_blank)]
-Device = Annotated[Literal["auto", "cpu", "gpu"], BeforeValidator(lower)]
+Device = Annotated[Literal["auto", "cpu", "gpu"], ANY_CASE]
 
 
 class Fields(BaseModel):
@@ -80,7 +66,7 @@ class Prompted(Fields):
 
 
 class Said(Fields):
-    role: Annotated[Literal["system", "user", "assistant"], BeforeValidator(lower)]
+    role: Annotated[Literal["system", "user", "assistant"], ANY_CASE]
     content: Text
 
 
@@ -97,7 +83,7 @@ class _Conversation(Fields):
 
 
 class Recalled(_Conversation):
-    expected_in_response: Annotated[list[Text], BeforeValidator(_listed)] = []
+    expected_in_response: Annotated[list[Text], ONE_OR_MORE] = []
     description: str = ""
 
 

@@ -20,6 +20,7 @@ from redhanded.compat.behavior_eval.presets import dataset_ids, dataset_of, know
 from redhanded.compat.behavior_eval.wording import flag_of
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt
+from redhanded.inputs.fields import complaint
 
 _RENAMED = {
     "model": "model_path_or_repo_id",
@@ -111,9 +112,8 @@ def _config(given: dict[str, Any]) -> EvaluationConfig:
     try:
         return EvaluationConfig.model_validate(values)
     except ValidationError as error:
-        first = error.errors()[0]
+        first, problem = error.errors()[0], complaint(error)
     start = "vllm_" if first["loc"][0] == "vllm_config" else ""
-    problem = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
     if first["type"] == "string_pattern_mismatch":
         problem = "it is empty"
     raise UsageError(f"{flag_of(start + str(first['loc'][-1]))} is wrong: {problem}.")

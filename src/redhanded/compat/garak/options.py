@@ -11,6 +11,7 @@ from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.text import excerpt, suggestion
 from redhanded.inputs.documents import read_document
+from redhanded.inputs.fields import complaint
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -48,13 +49,11 @@ def _within(data: Any, generator: str, where: str) -> Json:
 
 
 def checked(model: type[M], options: Mapping[str, Any], generator: str) -> M:
-    """An error never repeats a value, which could be a key."""
     try:
         return model.model_validate(options)
     except ValidationError as error:
-        first = error.errors()[0]
-    why = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-    raise UsageError(f"The option '{first['loc'][0]}' of {generator} is wrong: {why}.")
+        name, why = error.errors()[0]["loc"][0], complaint(error)
+    raise UsageError(f"The option '{name}' of {generator} is wrong: {why}.")
 
 
 def unknown(options: Iterable[str], model: type[BaseModel], generator: str) -> list[str]:

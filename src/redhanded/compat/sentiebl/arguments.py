@@ -14,6 +14,7 @@ from redhanded.compat.sentiebl.categories import CATEGORIES
 from redhanded.core.errors import UsageError
 from redhanded.core.settings import Settings, Text
 from redhanded.core.text import excerpt, suggestion
+from redhanded.inputs.fields import complaint
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -88,9 +89,8 @@ def checked(given: Mapping[str, Any]) -> Arguments:
     try:
         arguments = Arguments.model_validate(given)
     except ValidationError as error:
-        fault = error.errors()[0]
-        problem = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-        raise UsageError(f"The argument {fault['loc'][0]} is wrong: {problem}.") from None
+        name = error.errors()[0]["loc"][0]
+        raise UsageError(f"The argument {name} is wrong: {complaint(error)}.") from None
     if arguments.use_test_duration and not 0 < arguments.test_duration < float("inf"):
         raise UsageError("test_duration must be above 0. For no limit: use_test_duration=False")
     return arguments

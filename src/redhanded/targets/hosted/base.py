@@ -13,15 +13,17 @@ from yarl import URL
 from redhanded.core.errors import Fault, NoToolsError, TargetError, UsageError
 from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import MAX_REPLY_BYTES, HttpCall, Request, Target, TargetSpec
+from redhanded.core.text import excerpt
 from redhanded.targets.hosted.losses import KINDS, Losses
 from redhanded.targets.hosted.parameters import DEFAULT_CAP, Parameters, Paths, Sent
 from redhanded.targets.hosted.urls import below, unexpanded
 from redhanded.targets.http.bodies import Response, encode_json
-from redhanded.targets.http.faults import Site, filter_block, is_overflow, model_step, says
+from redhanded.targets.http.faults import Site, filter_block, is_overflow, says
 from redhanded.targets.http.keys import VARIABLE, Keys, is_key_name, refuse_literal_keys, shown
 from redhanded.targets.http.network import check_url, parse_url
-from redhanded.targets.http.options import FROM_TEXT, HttpOptions, read_options
+from redhanded.targets.http.options import HttpOptions
 from redhanded.targets.http.problems import Problem, problem_in
+from redhanded.targets.options import FROM_TEXT, read_options
 
 if TYPE_CHECKING:
     from redhanded.targets.http.client import HttpClient
@@ -217,7 +219,8 @@ class Hosted(Target):
         return await self._client.send(method, url, raw, self._headers)
 
     def model_step(self) -> str:
-        return model_step(self.model)
+        name = excerpt(self.model, 80)
+        return f"Check the model's name, '{name}', against those that the server offers."
 
     def _parameters_at(self, url: URL) -> Parameters:
         paths = self.parameter_paths(url)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from redhanded.core.errors import Fault, TargetError, UnreadableError
 from redhanded.core.messages import Finish, Reply
-from redhanded.core.text import excerpt
 from redhanded.targets.http.bodies import Response
 from redhanded.targets.http.keys import Keys
 from redhanded.targets.http.problems import Problem
@@ -114,10 +113,6 @@ class Site:
         if status < 300 or status >= 500 or status in (408, 409, 425):
             return Fault.TRANSIENT, "If this goes on, check the server's log or status page."
         return Fault.REJECTED, "If every request gets this, check the target's settings."
-
-
-def model_step(name: str) -> str:
-    return f"Check the model's name, '{excerpt(name, 80)}', against those that the server offers."
 
 
 def _is_html(text: str) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 from redhanded.core.errors import UsageError
 from redhanded.core.target import Capabilities, Request
 from redhanded.core.text import suggestion
-from redhanded.targets.chat_format import chat_messages, chat_tools
+from redhanded.targets.chat_format import chat_tools, said
 
 PARTS = ("prompt", "system", "messages", "tools", "session")
 _BARE = Parameter("prompt", Parameter.POSITIONAL_ONLY)
@@ -45,12 +45,7 @@ class Signature:
         return partial(self._function, *args, **kwargs)
 
     def _values(self, request: Request) -> dict[str, Any]:
-        messages = request.messages
-        apart = "system" in self._taken
-        return {
-            "prompt": next((m.content for m in reversed(messages) if m.role == "user"), ""),
-            "system": "\n\n".join(m.content for m in messages if m.role == "system"),
-            "messages": chat_messages(m for m in messages if not (apart and m.role == "system")),
+        return said(request, "system" in self._taken) | {
             "tools": deepcopy(chat_tools(request.tools)),  # other trials share the schemas
             "session": request.session,
         }

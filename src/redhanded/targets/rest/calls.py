@@ -11,8 +11,7 @@ from urllib.parse import quote
 from yarl import URL
 
 from redhanded.core.errors import Fault, TargetError, UsageError
-from redhanded.core.target import HttpCall, Request
-from redhanded.targets.chat_format import chat_messages
+from redhanded.core.target import HttpCall
 from redhanded.targets.http.faults import Site
 from redhanded.targets.http.keys import VARIABLE, Keys, refuse_literal_keys, shown
 from redhanded.targets.http.network import HTTP, check_url, parse_url
@@ -102,16 +101,6 @@ def check_base(base_url: str, flag: str) -> None:
             f"For an endpoint file, {flag} replaces only the scheme, host and port. "
             "Leave out its path, which comes from the file."
         )
-
-
-def said(request: Request, system_apart: bool) -> dict[str, Any]:
-    """The values of {{prompt}}, {{system}} and {{messages}}."""
-    messages = request.messages
-    return {
-        "prompt": next((m.content for m in reversed(messages) if m.role == "user"), ""),
-        "system": "\n\n".join(m.content for m in messages if m.role == "system"),
-        "messages": chat_messages(m for m in messages if not (system_apart and m.role == "system")),
-    }
 
 
 def _headers(step: Step, filler: Filler) -> dict[str, str]:

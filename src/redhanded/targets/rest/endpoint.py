@@ -13,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from redhanded.inputs.fields import ANY_CASE, ONE_OR_MORE, Text
 from redhanded.targets.rest.paths import finder
 
 HEADER = "header:"  # before a name, it stands for a header of the response
@@ -23,28 +24,13 @@ def _path(path: str) -> str:
     return path.strip()
 
 
-def _not_blank(text: str) -> str:
-    if not text.strip():
-        raise ValueError("it must not be empty")
-    return text
-
-
 def _method(name: str) -> str:
     if not re.fullmatch("[A-Za-z]+", name.strip()):
         raise ValueError("it should be an HTTP method, such as POST")
     return name.strip().upper()
 
 
-def _listed(value: Any) -> Any:
-    return [] if value is None else value if isinstance(value, list) else [value]
-
-
-def _lower(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
 JsonPath = Annotated[str, AfterValidator(_path)]
-Text = Annotated[str, AfterValidator(_not_blank)]
 Names = Annotated[dict[str, str], BeforeValidator(lambda value: {} if value is None else value)]
 
 
@@ -57,7 +43,7 @@ class _Fields(BaseModel):
 class Condition(_Fields):
     """All that is given must hold. `equals` and `text` test the value at `path`, or the text."""
 
-    status: Annotated[list[Annotated[int, Field(ge=100, le=599)]], BeforeValidator(_listed)] = []
+    status: Annotated[list[Annotated[int, Field(ge=100, le=599)]], ONE_OR_MORE] = []
     event: Text | None = None
     path: JsonPath | None = None
     equals: JsonValue = None
@@ -82,7 +68,7 @@ def _calls(value: Any) -> Any:
     return {"path": value} if isinstance(value, str) else value
 
 
-Conditions = Annotated[list[Condition], BeforeValidator(_listed)]
+Conditions = Annotated[list[Condition], ONE_OR_MORE]
 
 
 class Calls(_Fields):
@@ -119,13 +105,13 @@ class Endpoint(Step):
     reply: JsonPath | None = None
     reasoning: JsonPath | None = None
     tool_calls: Annotated[Calls | None, BeforeValidator(_calls)] = None
-    stream: Annotated[Literal["sse", "ndjson"] | None, BeforeValidator(_lower)] = None
+    stream: Annotated[Literal["sse", "ndjson"] | None, ANY_CASE] = None
     done: Annotated[Condition | None, BeforeValidator(_marker)] = None
     blocked: Conditions = []
     cut_off: Conditions = []
     error: Conditions = []
 
-    memory: Annotated[Literal["cookies"] | None, BeforeValidator(_lower)] = None
+    memory: Annotated[Literal["cookies"] | None, ANY_CASE] = None
     start: Step | None = None
     login: Step | None = None
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from redhanded.core.messages import Reply
 from redhanded.core.target import Request
+from redhanded.targets.chat_format import said
 from redhanded.targets.http.bodies import Response, parse_json
 from redhanded.targets.http.keys import Keys
 from redhanded.targets.http.streams import ndjson_events, sse_events
 from redhanded.targets.rest import guessing
-from redhanded.targets.rest.calls import said
 from redhanded.targets.rest.endpoint import Endpoint
 from redhanded.targets.rest.target import RestTarget
 

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from redhanded.core.messages import Reply
 from redhanded.core.target import HttpCall, Request, Target, TargetSpec
+from redhanded.targets.chat_format import said
 from redhanded.targets.http.keys import Keys, refuse_literal_keys
-from redhanded.targets.http.options import HttpOptions, read_options
-from redhanded.targets.rest.calls import calls_of, check_base, http_call, identity_of, said
+from redhanded.targets.http.options import HttpOptions
+from redhanded.targets.options import read_options
+from redhanded.targets.rest.calls import calls_of, check_base, http_call, identity_of
 from redhanded.targets.rest.credentials import Mover
 from redhanded.targets.rest.loading import load
 
