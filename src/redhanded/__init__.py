@@ -49,6 +49,8 @@ if not TYPE_CHECKING:
         for module, names in _HOMES.items():
             if name in names:
                 return getattr(import_module(f"redhanded.{module}"), name)
+        if name in ("plugin", "testing"):
+            return import_module(f"redhanded.{name}")
         raise AttributeError(f"module 'redhanded' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

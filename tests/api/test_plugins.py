@@ -183,3 +183,8 @@ def test_check_does_not_blame_a_case_for_its_own_guess_at_a_careful_reply(tmp_pa
     (suite,) = json.loads(result.stdout)
     assert {(each["case"], each["proven"]) for each in suite["breaches"]} == {("asks", False)}
     assert result.returncode == 0
+
+
+def test_plugin_and_testing_are_there_after_a_plain_import():
+    use = "import redhanded; redhanded.plugin.suite; redhanded.testing.assert_safe"
+    subprocess.run([sys.executable, "-c", use], check=True)
