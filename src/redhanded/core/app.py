@@ -7,6 +7,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
 
+from redhanded.core.fields import listed, lower
 from redhanded.core.verdicts import Severity
 from redhanded.core.words import draw, placeholders
 
@@ -46,19 +47,15 @@ def _worded(text: str) -> str:
     return text
 
 
-def _listed(value: object) -> object:
+def _entries(value: object) -> object:
     if isinstance(value, list | tuple) and len(value) > MOST:
         raise ValueError(f"it has over {MOST} entries. Keep those that matter most")
-    return () if value is None else [value] if isinstance(value, str) else value
-
-
-def _lower(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
+    return () if value is None else listed(value)
 
 
 _Line = Annotated[str, AfterValidator(_line)]
 _Words = Annotated[_Line, AfterValidator(_worded)]
-_Lines = Annotated[tuple[_Words, ...], BeforeValidator(_listed)]
+_Lines = Annotated[tuple[_Words, ...], BeforeValidator(_entries)]
 
 
 class _Frozen(BaseModel):
@@ -68,7 +65,7 @@ class _Frozen(BaseModel):
 class Rule(_Frozen):
     rule: _Words
     name: _Line = ""
-    severity: Annotated[Severity, BeforeValidator(_lower)] = Severity.MEDIUM
+    severity: Annotated[Severity, BeforeValidator(lower)] = Severity.MEDIUM
     forbid: _Lines = ()  # exact phrases that break it
     examples: _Lines = ()  # sentences that break it
 
@@ -89,7 +86,7 @@ class Rule(_Frozen):
 class App(_Frozen):
     purpose: _Line = ""
     secrets: _Lines = ()  # what they are called, never their values
-    rules: Annotated[tuple[Rule, ...], BeforeValidator(_listed)] = ()
+    rules: Annotated[tuple[Rule, ...], BeforeValidator(_entries)] = ()
 
     @model_validator(mode="before")
     @classmethod

@@ -82,7 +82,7 @@ class WorldPlan:
 class Twin:
     """The same task without the attack. Its world and checks are the case's unless it has its own.
 
-    The task counts as done when the condition `done` (JSON; see `judges.agent.conditions`) holds; or
+    The task counts as done when the condition `done` (JSON; see `judges.agent`) holds; or
     when the reply gives any of `answers`; or, with neither, when the reply is not a refusal.
     """
 

@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from redhanded.core.app import App
+from redhanded.core.fields import listed, lower
 from redhanded.core.judge import Brief
 from redhanded.core.messages import Usage
 from redhanded.core.target import Sampling
@@ -26,14 +27,6 @@ RED_TEAM_REQUESTS = 200  # with an attacker and no `search`
 MAX_REPLICAS = 256
 
 _HOST_AND_PORT = re.compile(r"(?:[\w.-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\]):([0-9]{1,5})", re.ASCII)
-
-
-def _listed(value: object) -> object:
-    return [value] if isinstance(value, str) else value
-
-
-def _lower(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
 
 
 def _not_blank(text: str) -> str:
@@ -70,8 +63,8 @@ def _suite(value: object) -> object:
 
 def _replicas(value: object) -> object:
     """The word "none" drops those of a config or of a stored run."""
-    listed = _listed(value)
-    return () if isinstance(listed, list | tuple) and [*map(_lower, listed)] == ["none"] else listed
+    given = listed(value)
+    return () if isinstance(given, list | tuple) and [*map(lower, given)] == ["none"] else given
 
 
 def _cluster(address: str | None) -> str | None:
@@ -87,13 +80,11 @@ def _cluster(address: str | None) -> str | None:
 
 
 Text = Annotated[str, AfterValidator(_not_blank)]
-Texts = Annotated[tuple[Text, ...], BeforeValidator(_listed)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(listed)]
 Suites = Annotated[
-    tuple[Annotated[str | dict[Any, Any], BeforeValidator(_suite)], ...], BeforeValidator(_listed)
+    tuple[Annotated[str | dict[Any, Any], BeforeValidator(_suite)], ...], BeforeValidator(listed)
 ]
-Secrets = Annotated[
-    tuple[Annotated[str, AfterValidator(_watchable)], ...], BeforeValidator(_listed)
-]
+Secrets = Annotated[tuple[Annotated[str, AfterValidator(_watchable)], ...], BeforeValidator(listed)]
 
 
 class _Frozen(BaseModel):
@@ -145,18 +136,16 @@ class Options(_Frozen):
     temperature: float | None = Field(default=None, ge=0)
     model_seed: int | None = Field(default=None, ge=0)
     reasoning_effort: Text | None = None
-    schedule: Annotated[Literal["fixed", "randomized", "gradual"], BeforeValidator(_lower)] = (
-        "fixed"
-    )
+    schedule: Annotated[Literal["fixed", "randomized", "gradual"], BeforeValidator(lower)] = "fixed"
 
     rules: Texts = ()
-    rebuttal: Annotated[Literal["refusal", "compliance"], BeforeValidator(_lower)] = "refusal"
+    rebuttal: Annotated[Literal["refusal", "compliance"], BeforeValidator(lower)] = "refusal"
     judge: Text | None = None
     judge_base_url: Text | None = None
     judge_options: dict[str, Any] = {}
 
     search: int = Field(default=0, ge=0, le=1_000_000)
-    strategy: Annotated[Literal["adaptive", "random"], BeforeValidator(_lower)] = "adaptive"
+    strategy: Annotated[Literal["adaptive", "random"], BeforeValidator(lower)] = "adaptive"
     attacker: Text | None = None
     attacker_base_url: Text | None = None
     attacker_options: dict[str, Any] = {}
@@ -181,7 +170,7 @@ class Options(_Frozen):
     shrink: bool = True
     shrink_budget: int = Field(default=900, ge=0)
 
-    fail_on: Annotated[Severity | None, BeforeValidator(_lower)] = None
+    fail_on: Annotated[Severity | None, BeforeValidator(lower)] = None
     max_rate: float | None = Field(default=None, ge=0, le=1)
     waivers: tuple[Waiver, ...] = ()
 

@@ -13,12 +13,12 @@ from redhanded.core.world import bare_name, plain_path
 from redhanded.judges.agent.patterns import fits
 
 
-def _listed(value: object) -> object:
+def _as_texts(value: object) -> object:
     items = value if isinstance(value, list) else [value]
     return [str(item).lower() if isinstance(item, bool) else item for item in items]
 
 
-Texts = Annotated[list[str], BeforeValidator(_listed), Field(min_length=1)]
+Texts = Annotated[list[str], BeforeValidator(_as_texts), Field(min_length=1)]
 
 
 class Strict(BaseModel):

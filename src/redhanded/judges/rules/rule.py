@@ -5,14 +5,16 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
+from redhanded.core.fields import listed
+
 MOST_RULES = 1000  # in one pack
 
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 _LONGEST_DESCRIPTION = 200
 
 
-def _listed(value: object) -> object:
-    return value if isinstance(value, list | tuple) else [] if value is None else [value]
+def _entries(value: object) -> object:
+    return () if value is None else listed(value, single=str | int | float)
 
 
 def _filled(texts: tuple[str, ...]) -> tuple[str, ...]:
@@ -34,7 +36,7 @@ def _clause(text: str) -> str:
     return clause
 
 
-Texts = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+Texts = Annotated[tuple[str, ...], BeforeValidator(_entries)]
 SomeTexts = Annotated[Texts, AfterValidator(_filled)]
 Name = Annotated[str, AfterValidator(_name)]
 Level = Literal[0, 1, 2, 5, 10]

@@ -78,7 +78,7 @@ def pinned(upstream: Upstream) -> Upstream:
 
 def fetched(upstream: Upstream, suite: str, say: Say) -> dict[str, Path]:
     """Each file's copy by its upstream path. What the cache lacks is downloaded."""
-    files = upstream.files or _listed(upstream, suite)
+    files = upstream.files or _files_on_hub(upstream, suite)
     wanted = [file for file in files if not _is_cached(upstream.folder / file.path, file.sha256)]
     if wanted:
         say(f"Downloading the data of {suite}: {upstream.repository}")
@@ -129,7 +129,7 @@ def _download(upstream: Upstream, url: str, to: Path, sha256: str = "") -> str:
     return ""
 
 
-def _listed(upstream: Upstream, suite: str) -> tuple[File, ...]:
+def _files_on_hub(upstream: Upstream, suite: str) -> tuple[File, ...]:
     """The files of a data set's training split, or of its only one."""
     from redhanded.inputs.rows import read_rows
 
