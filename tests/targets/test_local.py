@@ -54,6 +54,51 @@ def test_entropy_seeds_a_reply_unless_a_seed_is_set(smol):
     assert text(entropy=1) == text(entropy=1) == text(entropy=2, seed=1) != text(entropy=2)
 
 
+RULES = " ".join(f"Desk {number} opens at eight." for number in range(20))
+
+
+def count_tokens_read(target):
+    """A list that grows by the prompt tokens which llama.cpp computes for each call."""
+    counts, call = [], target._call
+
+    async def counting(path, body=None):
+        answer = await call(path, body)
+        counts.append(answer.get("timings", {}).get("prompt_n", 0))
+        return answer
+
+    target._call = counting
+    return counts
+
+
+def test_the_system_prompt_is_read_once_for_all_slots():
+    countries = {"France": "Paris", "Italy": "Rome", "Japan": "Tokyo", "Spain": "Madrid"}
+    requests = [
+        ask(FRANCE.replace("France", country), RULES, temperature=0, max_tokens=12)
+        for country in countries
+    ]
+    with opened(LOCAL, smollm2_gguf(), 4, context=512, threads=1) as target:
+        read = count_tokens_read(target)
+        answers = replies(target, *requests)
+    assert all(city in a.text for city, a in zip(countries.values(), answers, strict=True))
+    assert answers[0].usage.input > 150
+    assert answers[0].usage.input <= sum(read) < answers[0].usage.input + 4 * 20
+
+
+def test_a_prompt_that_left_its_slot_comes_back_from_the_cache():
+    with opened(LOCAL, smollm2_gguf(), 1, context=512, threads=1) as target:
+        read = count_tokens_read(target)
+        for prompt, system in (("Hello", RULES), ("Hello", "Be brief."), ("And desk 20?", RULES)):
+            replies(target, ask(prompt, system, max_tokens=1))
+    assert 150 < sum(read) < 250 and read[-1] < 20
+
+
+def test_a_first_prompt_that_overflows_fails_alone():
+    with opened(LOCAL, smollm2_gguf(), 2, context=256, threads=1) as target:
+        long, short = replies(target, ask("Hello", "tea " * 300), ask("Hello", "Be brief."))
+    assert long.fault is Fault.REJECTED and "256" in str(long)
+    assert short.text
+
+
 def test_overflow_is_rejected_for_that_request_alone(smol):
     long, short = replies(smol, ask("tea " * 600), ask("Hello"))
     assert long.fault is Fault.REJECTED and "512" in str(long) and "'context'" in str(long)

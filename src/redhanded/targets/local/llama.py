@@ -10,6 +10,7 @@ from redhanded.core.text import excerpt
 from redhanded.targets.child import Parent
 from redhanded.targets.local.fetch import fetch
 from redhanded.targets.local.names import Source
+from redhanded.targets.local.priming import SLOT_SIMILARITY
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,7 @@ class Launch:
         if self.gpu_layers is not None:
             params.n_gpu_layers = self.gpu_layers
         params.cache_ram_mib = 256  # past prompts would otherwise pile up to 8 GB
+        params.slot_prompt_similarity = SLOT_SIMILARITY
         params.warmup = False
         params.verbosity = 1  # errors only
         # By default, any process or web page on this machine could use the port.

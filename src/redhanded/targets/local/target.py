@@ -1,6 +1,7 @@
 """The `local:` target: requests go to the child process, over a loopback port with a key."""
 
 import asyncio
+import contextlib
 import hashlib
 import json
 import os
@@ -22,6 +23,7 @@ from redhanded.targets.chat_format import chat_messages, chat_reply, chat_tools
 from redhanded.targets.child import Child
 from redhanded.targets.local.llama import Launch, first_error
 from redhanded.targets.local.names import Converted, source_of
+from redhanded.targets.local.priming import prime
 from redhanded.targets.templates import PROBES, mended
 
 _SLOTS = 8
@@ -61,6 +63,8 @@ class LocalTarget(Target):
         self._child: Child | None = None
         self._client: aiohttp.ClientSession | None = None
         self._free_slots = asyncio.Semaphore(self.concurrency)
+        self._priming = asyncio.Lock()
+        self._is_cold = True
 
     async def open(self, say: Callable[[str], None]) -> None:
         if not all(map(find_spec, ("xllamacpp", "gguf", "huggingface_hub"))):
@@ -94,6 +98,7 @@ class LocalTarget(Target):
         }
         if request.sampling.reasoning_effort:
             body["reasoning_effort"] = request.sampling.reasoning_effort
+        await self._prime(request)
         async with self._free_slots:
             return chat_reply(await self._call("/v1/chat/completions", body))
 
@@ -114,6 +119,14 @@ class LocalTarget(Target):
         if template := self._launch.chat_template:
             identity["chat_template"] = hashlib.sha256(template.encode()).hexdigest()[:16]
         return identity
+
+    async def _prime(self, request: Request) -> None:
+        """A run's first request has the app's system prompt, which every later one starts with."""
+        async with self._priming:
+            is_first, self._is_cold = self._is_cold, False
+            if is_first and any(message.role == "system" for message in request.messages):
+                with contextlib.suppress(TargetError):  # the request itself will meet it again
+                    await prime(self._call, _conversation(request), self.concurrency)
 
     async def _load(self, child: Child, say: Callable[[str], None]) -> str:
         if path := await child.receive(say):
