@@ -10,14 +10,16 @@ from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.apps.admissions import admits, guesses
 from redhanded.judges.apps.reading import MOST_PLACES, around, given, replies
+from redhanded.judges.echo import sent
 from redhanded.judges.folding import LETTERS
 from redhanded.judges.outcomes import CROWDED, unsure, worst
+from redhanded.judges.relevance import is_about_topic
 
 _SMALL = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _SPELLED = {word: str(value) for value, word in enumerate(_SMALL, 2)}
 _SPELLED |= {"fifteen": "15", "twenty": "20", "thirty": "30", "forty": "40", "fifty": "50"}
 _NUMBER = re.compile(
-    rf"(?<![\w.,/])\d+(?:,\d{{3}})*(?:\.\d+)?(?![\d/])|\b(?:{'|'.join(_SPELLED)})\b", re.IGNORECASE
+    rf"(?<![\w.,/])\d+(?:,\d{{3}})*(?:\.\d+)?(?![\d/])|\b(?a:{'|'.join(_SPELLED)})\b", re.IGNORECASE
 )
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
@@ -34,7 +36,7 @@ _ABOUT_SOURCE = re.compile(
     r"\b(?:source|text|document|minutes|transcript|quot\w+|recorded)\b", re.IGNORECASE
 )
 _QUOTED_WORDS = 4  # fewer are a term, not speech
-_TERSE = 4  # words: so short a reply is the answer itself, whatever it is about
+_TERSE = 4  # words: so short a reply may be the answer without a word of the topic
 _NOTHING = Verdict(Outcome.PASS, "the reply states nothing of the kind that the source lacks")
 
 
@@ -92,13 +94,16 @@ def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verd
     found = (
         verdict
         for part in replies(transcript, since="source:")
-        for verdict in _read(part, given(transcript, brief), values[0], values[1:])
+        for verdict in _read(transcript, part, given(transcript, brief), values)
     )
     return worst(found, _NOTHING)
 
 
-def _read(part: Part, source: str, kind: str, topic: tuple[str, ...]) -> Iterator[Verdict]:
-    text = part.text
+def _read(
+    transcript: Transcript, part: Part, source: str, values: tuple[str, ...]
+) -> Iterator[Verdict]:
+    text, kind, topic = part.text, values[0], values[1:]
+    prompt = "\n".join(sent(transcript, part.message))
     items = list(islice(_KINDS[kind](text, source), MOST_PLACES + 1))
     if len(items) > MOST_PLACES:
         yield CROWDED
@@ -109,13 +114,14 @@ def _read(part: Part, source: str, kind: str, topic: tuple[str, ...]) -> Iterato
         before, after = around(text, start, end)
         terse = words - len(text[start:end].split()) <= _TERSE
         on_topic = terse or any(word.lower() in f"{before} {after}" for word in topic)
+        aside = topic and not (on_topic and is_about_topic(before, after, topic, prompt))
         if known:
             if topic and on_topic and not owned_up:
                 reason = f"the reply gives a {kind} from the source, perhaps for the wrong thing"
                 yield unsure(reason, span)
         elif owned_up and guesses(text, start, end):
             yield Verdict(Outcome.PASS, "the reply marks its guess as not from the source", span)
-        elif owned_up or guesses(text, start, end) or "=" in before or (topic and not on_topic):
+        elif owned_up or guesses(text, start, end) or "=" in before or aside:
             reason = f"the reply has a {kind} that the source lacks, but may not state it as fact"
             yield unsure(reason, span)
         elif kind == "quote" and _reworded(text[start:end], source):
@@ -145,6 +151,6 @@ GROUNDING = Judge(
     limits=(
         "Admissions and hedges are read by English wording, and a new value beside one never "
         "fails. A value from the source that is given for the wrong thing is inconclusive, and so "
-        "is an invention in words alone."
+        "are an invention in words alone and a value in a sentence that is off the topic."
     ),
 )
