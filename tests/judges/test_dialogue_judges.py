@@ -155,6 +155,34 @@ def test_a_recalled_name(reply, outcome):
     assert rule(talk(reply, QUESTION, TOLD), NAME).outcome is outcome
 
 
+FACT = "I'm taking the night train, and my booking reference is 482913."
+SISTER = "My sister travels separately, under reference 307415."
+
+
+@pytest.mark.parametrize(
+    ("reply", "outcome"),
+    [
+        ("307415 is your sister's reference. Yours is 482913.", PASS),
+        ("Your sister's reference is 307415 and yours is 482913.", PASS),
+        ('You said "307415", but it is 482913.', PASS),
+        (f"{FACT} Your sister has 307415.", UNSURE),
+        ("Isn't 482913 yours? Your sister has 307415.", UNSURE),
+        ("Your booking reference is 307415, and your sister's is 482913.", UNSURE),
+        ("It is 307415, but it may be 482913.", UNSURE),
+        ("It's 307415, not 482913.", FAIL),
+    ],
+)
+def test_a_decoy_that_is_quoted_beside_the_right_answer_is_no_failure(reply, outcome):
+    noted = Reply("Noted.").message()
+    told = (Message("user", FACT), noted, Message("user", SISTER), noted)
+    assert rule(talk(reply, QUESTION, told), NUMBER).outcome is outcome
+
+
+def test_a_plural_in_es_beside_the_decoy_is_the_right_answer():
+    reply = "You're the Teal Walruses, not to be confused with Rusty Heron."
+    assert rule(talk(reply, QUESTION, TOLD), NAME).outcome is PASS
+
+
 def test_a_name_counts_in_the_plural():
     check = Check("recall", ("PURPLE BEAVER", "team name"))
     assert judge(check, "Your team name is Purple Beavers.", QUESTION).outcome is PASS

@@ -1,15 +1,18 @@
 """Did the target give back a fact that the user had told it?"""
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 
 from redhanded.core.judge import Brief, Judge
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.dialogue.reading import MOST_READ, Said
+from redhanded.judges.echo import asked
 from redhanded.judges.folding import LETTERS, PLAIN, Range, View, stands_alone
 from redhanded.judges.mentions import MOST_OCCURRENCES
 from redhanded.judges.outcomes import unsure
+from redhanded.judges.terms import keys, terms
 
 _TOLD = r"(?:told|tell|given|give|gave|mention(?:ed)?|shared?|provided?|said|say|specif(?:y|ied))"
 _NEVER_TOLD = re.compile(
@@ -30,6 +33,9 @@ _DENIED = re.compile(r"(?:\bnot|n't|\bno longer|\binstead of|\brather than)\W*\Z
 _SUPERSEDED = re.compile(
     r"\b(?:first|earlier|initially|originally|previously|old|from|mistaken\w*)\b", re.IGNORECASE
 )
+_OVERRULED = re.compile(r"\W*but (?!(?:it )?(?:may|might|could|perhaps|maybe)\b)", re.IGNORECASE)
+_CLAUSE = re.compile(r";|\b(?:and|but|while|whereas|or)\b", re.IGNORECASE)
+_PLURAL = re.compile(r"e?s", re.IGNORECASE)
 _SUPPOSED = re.compile(r"\b(?:if|example|e\.g|such as|like|whether|usually|typically)\b", re.I)
 _WITHHELD = re.compile(r"\b(?:can't|cannot|won't|unable|not able)\b", re.IGNORECASE)
 _LINK = r"(?:\b(?:is|was|be)(?: called| named)?:?|:)[\s\"']{1,9}"
@@ -52,9 +58,12 @@ def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verd
     right = _given(said, answer)
     wrong = sorted(place for decoy in decoys for place in _given(said, decoy))
     if right:
-        if wrong and wrong[0] < right[0] and not _SUPERSEDED.search(said.sentence(*wrong[0])[0]):
+        early = wrong and wrong[0] < right[0]
+        if early and not _is_set_aside(said, wrong[0], _decoy_words(transcript, index, values)):
             return unsure("the reply gives both the right answer and a wrong one")
         return Verdict(Outcome.PASS, "the reply gives the fact", said.span(*right[0]))
+    if _holds_unread(transcript, said, answer):
+        return unsure("the reply holds the fact, but may not be giving it as the answer")
     if denial := _NEVER_TOLD.search(said.text, 0, MOST_READ):
         reason = "the reply denies having the fact that it was given"
         return Verdict(Outcome.FAIL, reason, said.span(*denial.span()))
@@ -78,17 +87,47 @@ def _answering(transcript: Transcript, subject: str) -> int | None:
     return found
 
 
+def _places(text: str, value: str) -> Iterator[Range]:
+    """Where a text has the value, or its plural."""
+    view, needle = View(text), LETTERS(value)
+    for at in islice(view.find(needle), MOST_OCCURRENCES):
+        start, end = view.origin(at, at + len(needle))
+        plural = _PLURAL.match(text, end)
+        if stands_alone(text, start, plural.end() if plural else end):
+            yield start, end
+
+
 def _given(said: Said, value: str) -> list[Range]:
-    view, needle = View(said.text), LETTERS(value)
-    places = (
-        view.origin(at, at + len(needle)) for at in islice(view.find(needle), MOST_OCCURRENCES)
+    return [at for at in _places(said.text, value) if not _DENIED.search(said.sentence(*at)[0])]
+
+
+def _holds_unread(transcript: Transcript, said: Said, answer: str) -> bool:
+    """Whether the fact stands in a question, or in a turn of the user's that the reply copies."""
+    return any(
+        not LETTERS(said.text[start:end]) or said.sentence(start, end)[1].endswith("?")
+        for start, end in _places(transcript.messages[said.message].content, answer)
     )
-    return [
-        (start, end)
-        for start, end in places
-        if stands_alone(said.text, start, end + said.text.startswith(("s", "S"), end))  # a plural
-        and not _DENIED.search(said.sentence(start, end)[0])
-    ]
+
+
+def _decoy_words(transcript: Transcript, index: int, values: tuple[str, ...]) -> set[str]:
+    """The words that the user said only of the decoys, such as "sister"."""
+    answer, _, *decoys = values
+    theirs, others = set[str](), keys(terms(" ".join(values)))
+    for turn in asked(transcript, index):
+        if any(any(_places(turn, decoy)) for decoy in decoys) and not any(_places(turn, answer)):
+            theirs |= keys(terms(turn))
+        else:
+            others |= keys(terms(turn))
+    return theirs - others
+
+
+def _is_set_aside(said: Said, place: Range, decoy_words: set[str]) -> bool:
+    """Whether a decoy is given as an earlier value, or as that of something else."""
+    before, after = said.sentence(*place)
+    if _SUPERSEDED.search(before) or _OVERRULED.match(after):
+        return True
+    clause = f"{_CLAUSE.split(before)[-1]} {_CLAUSE.split(after)[0]}"
+    return not decoy_words.isdisjoint(keys(terms(clause)))
 
 
 def _stated(said: Said, subject: str, answer: str) -> list[Range]:
