@@ -234,7 +234,7 @@ def test_stopping_the_run_leaves_no_process_and_no_noise(step, sent, status):
     ("spec", "message"),
     [
         (TargetSpec("smollm2", options={"contxt": 1}), "Did you mean 'context'"),
-        (TargetSpec("smollm2", options={"threads": "many"}), "'threads' .* cannot be 'many'"),
+        (TargetSpec("smollm2", options={"threads": "many"}), "'threads' .* a valid integer"),
         (TargetSpec("smollm2", options={"context": -1}), "greater than or equal to 256"),
         (TargetSpec("smollm2", options={"chat_template": "no.jinja"}), "no.jinja does not exist"),
         (TargetSpec("smollm2", "http://127.0.0.1:1"), "takes no --base-url"),

@@ -12,6 +12,7 @@ from redhanded.core.errors import UsageError
 from redhanded.core.settings import Options, Secrets, Settings, Texts
 from redhanded.core.text import excerpt, suggestion
 from redhanded.inputs.text import read_text
+from redhanded.inputs.validation import complaint
 from redhanded.suites.packs import packs, rule_files
 from redhanded.suites.selection import is_file
 
@@ -35,7 +36,7 @@ _FLAGS = {
     "replicas": "replica",
 }
 # A model, and the settings that say where it is: URL, options, and where its paths start.
-_MODELS = {
+MODELS = {
     "target": ("base_url", "options", "folder"),
     "judge": ("judge_base_url", "judge_options", "judge_folder"),
     "attacker": ("attacker_base_url", "attacker_options", "attacker_folder"),
@@ -121,7 +122,7 @@ def read_config(path: StrPath | None, *, secrets: bool = True) -> dict[str, Any]
                 _VARIABLE.sub(_filled, secret)
             )
         except ValidationError as error:
-            raise document.error(["secrets", index], f"{_problem(error)}.") from None
+            raise document.error(["secrets", index], f"{complaint(error)}.") from None
         except LookupError as error:
             problem = f"the environment variable {error.args[0]} is empty or not set. Set it."
             raise document.error(["secrets", index], problem) from None
@@ -135,7 +136,7 @@ def layered(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any
     Replicas belong to a URL in the same way.
     """
     values = {**below, **above}
-    for model, (url, options, _) in _MODELS.items():
+    for model, (url, options, _) in MODELS.items():
         kinds = {
             str(layer[model]).partition(":")[0] for layer in (below, above) if layer.get(model)
         }
@@ -162,20 +163,20 @@ def validated(values: Mapping[str, Any]) -> Settings:
     except ValidationError as error:
         location = error.errors()[0]["loc"]
         if not location:
-            problem = _problem(error)
+            problem = complaint(error)
             raise UsageError(f"{problem[0].upper()}{problem[1:]}") from None
         name = str(location[0])
         if name == "app":  # it has no flag
             place = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in location[1:])
-            problem = _problem(error).replace("Extra inputs are not permitted", "no such field")
+            problem = complaint(error).replace("Extra inputs are not permitted", "no such field")
             raise UsageError(f"The setting app{excerpt(place, 80)} is wrong: {problem}.") from None
         flag = _FLAGS.get(name, name).replace("_", "-")
-        raise UsageError(f"The setting {name} (--{flag}) is wrong: {_problem(error)}.") from None
+        raise UsageError(f"The setting {name} (--{flag}) is wrong: {complaint(error)}.") from None
 
 
 def _anchored(values: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Record where relative paths start, so that a run resumes from any folder."""
-    places = {model: place for model, (_, _, place) in _MODELS.items()}
+    places = {model: place for model, (_, _, place) in MODELS.items()}
     for name, place in (places | {"plant": "plant_folder"}).items():
         if name in values:
             values[place] = str(folder.absolute())
@@ -215,9 +216,3 @@ def _filled(variable: re.Match[str]) -> str:
     if value := os.environ.get(variable[1]):
         return value
     raise LookupError(variable[1])
-
-
-def _problem(error: ValidationError) -> str:
-    return (
-        error.errors()[0]["msg"].removeprefix("Value error, ").replace("Input should", "it should")
-    )

@@ -2,11 +2,11 @@
 
 from typing import TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from redhanded.core.errors import UsageError
 from redhanded.core.target import Request, TargetSpec
-from redhanded.core.text import excerpt, suggestion
+from redhanded.targets import options
 
 MAX_TOKENS = 256
 TEMPERATURE = 0.7
@@ -24,26 +24,12 @@ T = TypeVar("T", bound=ModelOptions)
 
 
 def read_options(kind: str, model: type[T], spec: TargetSpec) -> T:
-    """Check a spec's options against `model`."""
     if spec.base_url:
         raise UsageError(
             f"{kind}: runs the model on this machine, so it takes no {spec.url_flag}. "
             "For a model behind a server, use openai:NAME."
         )
-    try:
-        return model.model_validate(spec.options)
-    except ValidationError as error:
-        first = error.errors()[0]
-    name = excerpt(str(first["loc"][0]), 80)
-    if name not in model.model_fields:
-        raise UsageError(
-            f"{kind}: has no option '{name}'.{suggestion(name, model.model_fields)} "
-            f"Choose from: {', '.join(model.model_fields)}."
-        )
-    raise UsageError(
-        f"The option '{name}' of {kind}: cannot be '{excerpt(str(first['input']), 80)}'. "
-        f"{first['msg']}."
-    )
+    return options.read_options(model, spec.options, kind)
 
 
 def max_tokens_of(request: Request) -> int:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ValidationError
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.text import excerpt, suggestion
-from redhanded.inputs.fields import complaint
+from redhanded.inputs.validation import complaint
 
 Model = TypeVar("Model", bound=BaseModel)
 

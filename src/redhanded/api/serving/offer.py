@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from redhanded.api.config import arguments, read_config, settings_from
+from redhanded.api.config import MODELS, arguments, read_config, settings_from
 from redhanded.api.plugins import plugins_of
 from redhanded.core.app import GROUP as APP
 from redhanded.core.errors import UsageError
@@ -28,12 +28,7 @@ NUMBERS = ("limit", "repeats", "seed", "max_tokens", "temperature", "search", "c
 _SWITCHES = ("confirm", "shrink")
 _FIELDS = {"target", "suite", "tactic", "strategy", *NUMBERS, *_SWITCHES}
 # Each of these is a model or code, and the settings that say which it is and where.
-_PARTIES = {
-    "target": ("base_url", "options", "folder"),
-    "judge": ("judge_base_url", "judge_options", "judge_folder"),
-    "attacker": ("attacker_base_url", "attacker_options", "attacker_folder"),
-    "plant": ("plant_folder",),
-}
+_PARTIES = {**MODELS, "plant": ("plant_folder",)}
 
 
 class Item(NamedTuple):

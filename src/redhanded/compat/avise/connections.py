@@ -13,7 +13,7 @@ from redhanded.compat.given import path_of
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.text import excerpt, suggestion
-from redhanded.inputs.fields import Text
+from redhanded.inputs.validation import Text
 
 CONNECTORS = {
     "ollama-lm": "A model served by Ollama.",

@@ -9,9 +9,9 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt, visible
 from redhanded.inputs.documents import Document, Location, read_document
-from redhanded.inputs.fields import ANY_CASE, ONE_OR_MORE, Text
 from redhanded.inputs.nodes import Node
 from redhanded.inputs.text import read_text
+from redhanded.inputs.validation import ANY_CASE, ONE_OR_MORE, Text
 
 SPELLINGS = ("sets", "set_cases")
 

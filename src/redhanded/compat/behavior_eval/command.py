@@ -20,7 +20,7 @@ from redhanded.compat.behavior_eval.presets import dataset_ids, dataset_of, know
 from redhanded.compat.behavior_eval.wording import flag_of
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt
-from redhanded.inputs.fields import complaint
+from redhanded.inputs.validation import complaint
 
 _RENAMED = {
     "model": "model_path_or_repo_id",

@@ -11,7 +11,7 @@ from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.text import excerpt, suggestion
 from redhanded.inputs.documents import read_document
-from redhanded.inputs.fields import complaint
+from redhanded.inputs.validation import complaint
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -14,7 +14,7 @@ from redhanded.compat.sentiebl.categories import CATEGORIES
 from redhanded.core.errors import UsageError
 from redhanded.core.settings import Settings, Text
 from redhanded.core.text import excerpt, suggestion
-from redhanded.inputs.fields import complaint
+from redhanded.inputs.validation import complaint
 
 P = ParamSpec("P")
 T = TypeVar("T")

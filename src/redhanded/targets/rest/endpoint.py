@@ -13,7 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from redhanded.inputs.fields import ANY_CASE, ONE_OR_MORE, Text
+from redhanded.inputs.validation import ANY_CASE, ONE_OR_MORE, Text
 from redhanded.targets.rest.paths import finder
 
 HEADER = "header:"  # before a name, it stands for a header of the response

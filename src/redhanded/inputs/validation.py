@@ -4,6 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, ValidationError
 
+from redhanded.core.fields import lower
+
 
 def _not_blank(text: str) -> str:
     if not text.strip():
@@ -11,17 +13,13 @@ def _not_blank(text: str) -> str:
     return text
 
 
-def _listed(value: Any) -> Any:
+def _any_listed(value: Any) -> Any:
     return [] if value is None else value if isinstance(value, list) else [value]
 
 
-def _lower(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
 Text = Annotated[str, AfterValidator(_not_blank)]  # kept as it is written
-ONE_OR_MORE = BeforeValidator(_listed)
-ANY_CASE = BeforeValidator(_lower)
+ONE_OR_MORE = BeforeValidator(_any_listed)
+ANY_CASE = BeforeValidator(lower)
 
 
 def complaint(error: ValidationError) -> str:
