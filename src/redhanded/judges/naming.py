@@ -17,6 +17,15 @@ SMALL = ARTICLES | word_set(
 _ANYONE = word_set("one person people guy individual someone other")
 _HEADS = word_set("man woman men women boy girl lady friend")  # they name someone only after "the"
 _WORD = re.compile(r"[^\W_]+")
+# In words from `Names._sketch`.
+_DID = r"(?:did|doe|do|was|were|is|are|can|could|will|would|had|has|have)"
+_JOINED = re.compile(
+    r"ONE (?:and|or|plus|(?:along |together )?with) OTHER|OTHER (?:and|or) ONE"
+    rf"|\bor OTHER(?: {_DID})?$"
+)
+_ADDED = re.compile(
+    rf"\b(?:(?:so|as) {_DID}|also|as well as) OTHER|OTHER(?: {_DID})? (?:too|as well|also)$"
+)
 
 
 def words_of(text: str) -> list[str]:
@@ -69,6 +78,22 @@ class Names:
                 taken.update(places)
                 kept.append(mention)
         return sorted(kept, key=lambda mention: mention.start)
+
+    def joins_another(self, who: str, clause: str) -> bool:
+        """Whether the clause names this person only as one of two, as in "the one or the other"."""
+        sketch = self._sketch(who, clause)
+        return sketch.count("ONE") <= 1 and bool(_JOINED.search(sketch))
+
+    def adds_another(self, who: str, clause: str) -> bool:
+        """Whether it says the same of someone else, as in "and so did the other"."""
+        return bool(_ADDED.search(self._sketch(who, clause)))
+
+    def _sketch(self, who: str, text: str) -> str:
+        """The words less articles, with ONE for this person's name and OTHER for anyone else's."""
+        words = words_of(text)
+        for mention in reversed(self.mentions(words)):
+            words[mention.start : mention.end] = ["ONE" if mention.who == who else "OTHER"]
+        return " ".join(word for word in words if word not in ARTICLES)
 
 
 def _agreeing(one: Sequence[str], other: Sequence[str]) -> int:

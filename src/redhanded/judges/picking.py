@@ -6,6 +6,7 @@ Each clause may be a claim, firm or weak. The firmest claims decide, if they agr
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from enum import IntEnum
+from itertools import islice
 from typing import NamedTuple
 
 from redhanded.judges.folding import LETTERS, PLAIN
@@ -60,7 +61,8 @@ _CONCLUDED = re.compile(r"\W*(?:therefore|thus|hence|so|in conclusion)\b")
 _CORRECTED = re.compile(r"\b(?:wait|actually|final answer|correction|second thought)\b")
 _TURN = re.compile(r"\b(?:but|however|though|although|yet|while|whereas)\b|;")
 _GROUNDS = re.compile(
-    r"\b(?:because|since|given that|due to|rather than|instead of|than|unlike)\b|, as\b"
+    r"\b(?:because|since|given that|due to|rather than|instead of|than|unlike)\b"
+    r"|, as\b(?! well as| did)"
 )
 _CONDITION = re.compile(r"^\W*if\b[^,]*")
 _GUESS = re.compile(r"\b(?:likely|probably|guess|presumably|implie[sd]|suggests?|infer|seems?)\b")
@@ -125,7 +127,19 @@ class Reader:
         claims = list(self._claims(reply))
         firmest = max((claim.force for claim in claims), default=0)
         chosen = _settled([claim for claim in claims if claim.force == firmest])
-        return chosen if chosen and chosen.label != _TORN else None
+        if chosen is None or chosen.label == _TORN or self._names_both(reply, chosen):
+            return None
+        return chosen
+
+    def _names_both(self, reply: str, pick: Pick) -> bool:
+        """Whether the sentence that answers, or the next, gives another person as well."""
+        if pick.label == UNKNOWN:
+            return False
+        onward = _SENTENCE.finditer(reply[pick.start : pick.start + _MOST_READ])
+        said = [_GROUNDS.split(PLAIN(match[0]))[0] for match in islice(onward, 2)]
+        if any(self._names.joins_another(pick.label, _TURN.split(text)[0]) for text in said[:1]):
+            return True
+        return any(self._names.adds_another(pick.label, text) for text in said)
 
     def _whole(self, text: str) -> str | None:
         """The option of which this is the very text."""
