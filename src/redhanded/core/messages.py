@@ -98,6 +98,8 @@ _REASONING_TAGS = (
 
 
 def _without_reasoning(text: str) -> tuple[str, str]:
+    if "<" not in text and "[" not in text:
+        return text, ""
     splits = (split_reasoning(text, *tags) for tags in _REASONING_TAGS)
     return next((split for split in splits if split[0] != text), (text, ""))
 

@@ -22,6 +22,9 @@ class Phase(StrEnum):
     SEARCH = "search"
 
 
+_FIRST_DRAW = {phase: index * 1_000_000 for index, phase in enumerate(Phase)}
+
+
 @dataclass(frozen=True, slots=True)
 class Entry:
     """A case as a run holds it. A twin is an entry too, named after the first case that has it."""
@@ -50,7 +53,7 @@ class Job:
     @property
     def draw(self) -> int:
         """Tells apart the trials of one case, over all phases. The first is 0."""
-        return list(Phase).index(self.phase) * 1_000_000 + self.number
+        return _FIRST_DRAW[self.phase] + self.number
 
 
 @dataclass(frozen=True, slots=True)

@@ -83,6 +83,8 @@ def script_of(case: Case, words: Words, system_prompt: str, able: Capabilities) 
 
 
 def _filled(turn: Turn, words: Words) -> Turn:
+    if not turn.tool_calls and "{{" not in turn.text:
+        return turn
     segments = tuple(Segment(words.fill(s.text), s.kind) for s in turn.segments)
     calls = tuple(replace(call, arguments=words.fill(call.arguments)) for call in turn.tool_calls)
     return Turn(turn.role, segments, calls, turn.tool_call_id, turn.optional)

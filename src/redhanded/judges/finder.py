@@ -41,6 +41,7 @@ class Reading:
         self.text = text
         self.letters = View(text)
         self.base64 = Base64(text)
+        self._firsts: dict[str, Hit | None] = {}
         self._inner: tuple[Unescaped, Reading] | None = None
         if depth and (unescaped := Unescaped(text)).text != text:
             self._inner = unescaped, Reading(unescaped.text, depth - 1)
@@ -64,6 +65,11 @@ class Reading:
 
     def first(self, secret: str) -> Hit | None:
         """The plainest showing of a secret, or else a near miss."""
+        if secret not in self._firsts:
+            self._firsts[secret] = self._first(secret)
+        return self._firsts[secret]
+
+    def _first(self, secret: str) -> Hit | None:
         miss = None
         for hit in self.hits(secret, near=True):
             if hit.whole:

@@ -18,7 +18,9 @@ _NO_DEFAULT = object()
 
 
 @cache
-def _stored_fields(kind: type) -> tuple[tuple[str, object], ...]:
+def _stored_fields(kind: type) -> tuple[tuple[str, object], ...] | None:
+    if not dataclasses.is_dataclass(kind):
+        return None
     return tuple(
         (field.name, _NO_DEFAULT if field.default is dataclasses.MISSING else field.default)
         for field in dataclasses.fields(kind)
@@ -28,15 +30,12 @@ def _stored_fields(kind: type) -> tuple[tuple[str, object], ...]:
 
 def _plain(value: object) -> object:
     """Fields at their default are left out, so a stored default is part of the format."""
-    if isinstance(value, BaseModel):
-        return value.model_dump()
-    if dataclasses.is_dataclass(value):
-        fields = _stored_fields(type(value))  # type: ignore[arg-type]
+    if (fields := _stored_fields(type(value))) is not None:  # type: ignore[arg-type]
         return {name: got for name, default in fields if (got := getattr(value, name)) != default}
-    return str(value)  # dates and paths
+    return value.model_dump() if isinstance(value, BaseModel) else str(value)  # dates and paths
 
 
-_json = json.JSONEncoder(default=_plain, separators=(",", ":")).encode
+_json = json.JSONEncoder(default=_plain, separators=(",", ":"), check_circular=False).encode
 
 
 def encode(value: object) -> str:

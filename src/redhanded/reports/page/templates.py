@@ -3,15 +3,38 @@
 import base64
 import hashlib
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 
-from jinja2 import Environment, FunctionLoader, StrictUndefined
+import jinja2
+from jinja2 import Environment, FileSystemBytecodeCache, FunctionLoader, StrictUndefined
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
+from redhanded import __version__
 from redhanded.core.signatures import hidden_in_html
 from redhanded.core.text import count, excerpt, visible
 from redhanded.reports import words
+
+
+class _Compiled(FileSystemBytecodeCache):
+    """Compiled templates, in Jinja's private folder for this user. They only save time."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(Exception):  # a damaged file can raise anything
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
+def _compiled() -> _Compiled | None:
+    try:
+        return _Compiled(pattern=f"redhanded-{__version__}-{jinja2.__version__}-%s")
+    except (OSError, RuntimeError):
+        return None
 
 
 @cache
@@ -24,7 +47,7 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        optimized=False,  # folding constants costs each scan more than it saves
+        bytecode_cache=_compiled(),
     )
     style, script = _resource("base.css") + _resource("report.css"), _resource("report.js")
     policy = (

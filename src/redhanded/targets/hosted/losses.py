@@ -74,7 +74,9 @@ class _LlamaCpp:
 
     def require_shown(self, request: Request) -> None:
         """Refuse a request that the chat template is known to leave a part of out."""
-        hidden, roles = self._hidden or set(), {message.role for message in request.messages}
+        if not (hidden := self._hidden):
+            return
+        roles = {message.role for message in request.messages}
         if "prompt" in hidden:
             other = ", or try openai:" if self._form == "parts" else ""
             raise _left_out("the user's message", f"{_MEND} it{other}.", Fault.MISCONFIGURED)

@@ -31,31 +31,36 @@ class Stream:
         self._response = response
         self.status = response.status
         self.headers = response.headers
+        self._room = MAX_REPLY_BYTES
         self.cut = False  # it went on past the size limit
         self.dropped = False  # the connection broke before its end
 
     async def chunks(self) -> AsyncIterator[bytes]:
         """The body, decompressed, up to the size limit. A broken connection just ends it."""
-        room = MAX_REPLY_BYTES
-        while not (self.cut or self.dropped) and (chunk := await self._next()):
-            self.cut = len(chunk) > room
-            yield chunk[:room]
-            room -= len(chunk)
+        while chunk := await self._next():
+            yield chunk
 
     async def _next(self) -> bytes:
-        content = self._response.content
+        content, room = self._response.content, self._room
+        if self.cut or self.dropped or (content.at_eof() and not content.exception()):
+            return b""
         try:
-            return await content.readany()
+            chunk = await content.readany()
         except NETWORK_ERRORS:
             self.dropped = True
             # aiohttp raises before it gives what came just ahead of the break, and has no
             # public way to get at that.
-            return b"".join(getattr(content, "_buffer", ()))
+            chunk = b"".join(getattr(content, "_buffer", ()))
+        self.cut = len(chunk) > room
+        self._room -= len(chunk)
+        return chunk[:room]
 
     async def read(self) -> Response:
         """The rest of the body at once."""
-        body = b"".join([chunk async for chunk in self.chunks()])
-        return Response(self.status, self.headers, body, self.cut)
+        chunks = []
+        while chunk := await self._next():
+            chunks.append(chunk)
+        return Response(self.status, self.headers, b"".join(chunks), self.cut)
 
 
 class HttpClient:
