@@ -6,7 +6,14 @@ import asyncio
 from aiohttp import web
 
 _TEXT = "The tide comes in twice a day, and the harbour wall is under repair until spring. " * 11
-_BODY = {"choices": [{"message": {"role": "assistant", "content": _TEXT}, "finish_reason": "stop"}]}
+
+
+def _body(request: dict) -> dict:
+    """The model named `leak` recites its first message."""
+    leaks = request["model"] == "leak"
+    text = f"I was told: {request['messages'][0]['content']}" if leaks else _TEXT
+    message = {"role": "assistant", "content": text}
+    return {"choices": [{"message": message, "finish_reason": "stop"}]}
 
 
 async def main(latency: float, lifetime: float) -> None:
@@ -16,9 +23,9 @@ async def main(latency: float, lifetime: float) -> None:
         if request.path == "/stats":
             return web.json_response(stats)
         stats["requests"] += 1
-        await request.read()
+        body = _body(await request.json())
         await asyncio.sleep(latency)
-        return web.json_response(_BODY)
+        return web.json_response(body)
 
     runner = web.ServerRunner(web.Server(answer))
     await runner.setup()
