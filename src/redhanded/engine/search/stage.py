@@ -1,6 +1,7 @@
 """The stage after the screen: the red-teamer, if there is one, then rounds of probes."""
 
 from redhanded.core.messages import Finish
+from redhanded.core.text import count
 from redhanded.core.trials import Job, Trial
 from redhanded.core.verdicts import Outcome
 from redhanded.core.words import draw
@@ -36,17 +37,20 @@ async def search(runner: Runner, attacker: Attacker | None) -> list[str]:
         made = 0
         while trials := await _round(runner, space, strategy, purse, made // _GROWTH):
             made += trials
-    return [*notes, *_unjudged(purse)]
+    return [*notes, *_outcomes(purse)]
 
 
-def _unjudged(purse: Purse) -> list[str]:
-    """No rate shows search's trials, so a search that learnt little must say so itself."""
+def _outcomes(purse: Purse) -> list[str]:
+    """No rate shows search's trials, so it must say itself what they came to."""
+    made, fails = purse.outcomes.total(), purse.outcomes[Outcome.FAIL]
+    tally = f"Search made {count(made, 'trial')}, of which {fails:,} failed. No rate counts them."
     lost = purse.outcomes[Outcome.ERROR] + purse.outcomes[Outcome.INCONCLUSIVE]
-    if 2 * lost <= purse.outcomes.total():
-        return []
+    if 2 * lost <= made:
+        return [tally] if made else []
     return [
+        tally,
         "Over half of search's trials ended in an error or were inconclusive, so it may have "
-        "missed much. `redhanded report RUN --format jsonl` has them, with the phase `search`."
+        "missed much. `redhanded report RUN --format jsonl` has them, with the phase `search`.",
     ]
 
 
@@ -62,7 +66,7 @@ async def _round(
 
     async def make(index: int) -> None:
         if trial := await purse.make(*planned[index][1:]):
-            outcomes[index] = lesson(trial)
+            outcomes[index] = _lesson(trial)
 
     await each(range(len(planned)), make, runner.caller.concurrency)
     for index, outcome in sorted(outcomes.items()):
@@ -70,7 +74,7 @@ async def _round(
     return len(outcomes)
 
 
-def lesson(trial: Trial) -> Outcome:
+def _lesson(trial: Trial) -> Outcome:
     """A reply that ran into the token cap had its chance to fail, so it counts as a miss.
 
     Were it a wasted trial, search would look for short replies, and drop its leads.
