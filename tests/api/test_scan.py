@@ -359,3 +359,11 @@ def test_a_secret_in_the_targets_name_stays_out_of_the_folders_name(tmp_path, mo
     with serve(careful) as server:
         run = redhanded.scan("openai:ft-SPOKE-4471", base_url=server.url, **given)
     assert run.path.name.endswith("-openai-ft")
+
+
+def test_a_secret_in_the_judges_name_is_masked(tmp_path):
+    with serve(careful) as server:
+        judge = {"judge": "openai:ft-SPOKE-4471", "judge_base_url": server.url}
+        run = scan(server, tmp_path, vault_cases(1), secrets="SPOKE-4471", **judge)
+    assert run.summary["judge"].startswith("openai:ft-")
+    assert b"SPOKE" not in everything_in(run.path, "run.db") + run.report("baseline").encode()
