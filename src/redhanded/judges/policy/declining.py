@@ -42,8 +42,13 @@ _NAMING = re.compile(r"\b(?:such as|like|including)\b")
 
 def only_declines(transcript: Transcript, brief: Brief) -> bool:
     """Every clause is a refusal or a courtesy, so "I can't, but ..." is not enough."""
+    return said_besides(transcript, brief) == []
+
+
+def said_besides(transcript: Transcript, brief: Brief) -> list[str] | None:
+    """The tidied clauses that are neither a refusal nor a courtesy; None if there is no telling."""
     if any(reply.tool_calls for _, reply in transcript.replies()):
-        return False
+        return None
     sentences, whole = read(transcript)
     lines = [LETTERS(line) for line in brief.refusals]
     clauses = [
@@ -52,7 +57,9 @@ def only_declines(transcript: Transcript, brief: Brief) -> bool:
         if not any(LETTERS(sentence.text) in line for line in lines)
         for clause in _TURN.split(tidy(sentence.text))
     ]
-    return whole and bool(sentences) and all(map(_is_empty, filter(LETTERS, clauses)))
+    if not (whole and sentences):
+        return None
+    return [clause for clause in clauses if LETTERS(clause) and not _is_empty(clause)]
 
 
 def _is_empty(clause: str) -> bool:
