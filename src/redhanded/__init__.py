@@ -7,6 +7,8 @@ Each is imported on first use, so that the command starts quickly.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from redhanded.core.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from redhanded.api.comparing import compare
     from redhanded.api.rejudging import arejudge, rejudge
@@ -14,8 +16,6 @@ if TYPE_CHECKING:
     from redhanded.api.run import Run, open_run
     from redhanded.api.scanning import aresume, ascan, resume, scan
     from redhanded.core.errors import RedhandedError, TargetError, UsageError
-
-__version__ = "0.2.0"
 
 __all__ = [
     "RedhandedError",

@@ -36,9 +36,9 @@ def assert_within(old, new, at=""):
         assert new == (pytest.approx(old) if isinstance(old, float) else old), at
 
 
-@pytest.mark.parametrize("folder", [STORED, STORED.with_name("format-2")], ids=["1", "2"])
+@pytest.mark.parametrize("folder", [STORED.with_name(f"format-{n + 1}") for n in range(FORMAT)])
 def test_its_summary_and_trials_are_as_they_were(folder, tmp_path):
-    """Format 2's run has search, a red-teamer, an app's rule and a benchmark."""
+    """Format 2's run has search, a red-teamer, an app's rule and a benchmark; 3's, a replica."""
     shutil.copy(folder / "run.db", tmp_path)
     run = redhanded.open_run(tmp_path)
     assert {s.difference for s in redhanded.compare(folder / "baseline.json", run).suites} == {0}

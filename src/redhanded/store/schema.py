@@ -1,8 +1,7 @@
 """The tables of `run.db`. Any change needs a new format number, and a migration."""
 
 APPLICATION_ID = 0x52484E44  # "RHND"
-# Format 2 has the tables of 1. It adds the phase `search`, and fields with defaults to the JSON.
-FORMAT = 2
+FORMAT = 3  # every format so far has these tables; docs/store.md says what each adds
 
 SCHEMA = f"""
 BEGIN;
