@@ -71,8 +71,7 @@ def _tests(
             yield _of_trials(name, scenarios[name], suite, lost)
     if (unsent := suite.scenarios - len(outcomes)) > 0 and summary.status != "complete":
         yield _Test("not sent", _ERROR, f"The run stopped before {count(unsent, 'scenario')}.")
-    for reason, cases in suite.skip_reasons.items():
-        why = masked(reason, settings.secrets)
+    for why, cases in suite.skip_reasons.items():
         yield _Test(f"skipped: {why}", _SKIPPED, f"{count(cases, 'case')} skipped: {why}.")
 
 

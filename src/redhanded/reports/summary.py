@@ -45,6 +45,7 @@ def summarise(store: Store, *, detail: bool = True) -> Summary:
         )
         for plan in manifest.suites
     ]
+    suites = [replace(s, skip_reasons=masked(s.skip_reasons, settings.secrets)) for s in suites]
     dressed = readings.suites_with_tactics(store)
     suites = [
         _in_detail(store, plan, suite, plan.name in dressed) if detail else suite

@@ -7,16 +7,16 @@ from pathlib import Path
 from urllib.parse import parse_qs, quote, urlencode
 
 from aiohttp import web
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from jinja2 import Environment, PackageLoader
 
 from redhanded.api.serving.audits import Audits
 from redhanded.api.serving.offer import Form, Offer
 from redhanded.api.serving.shelf import Shelf, handle_of
 from redhanded.core.signatures import hidden_in_html
-from redhanded.core.text import count, visible
+from redhanded.core.text import count
 from redhanded.reports import words
 from redhanded.reports.page import bubbles
+from redhanded.reports.page.templates import escaping
 from redhanded.web import phrases
 
 
@@ -66,21 +66,8 @@ class Visit:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("redhanded.web"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        finalize=_as_text,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    environment = escaping(PackageLoader("redhanded.web"))
     environment.globals |= {"words": words, "bubbles": bubbles, "phrases": phrases, "count": count}
     environment.globals["handle_of"] = handle_of
     environment.filters["commas"] = "{:,}".format
     return environment
-
-
-def _as_text(value: object) -> object:
-    """Escaping deals with markup; this deals with controls and lone surrogates."""
-    return value if isinstance(value, Markup) else visible(str(value))

@@ -8,13 +8,13 @@ from functools import cache
 from importlib.resources import files
 
 import jinja2
-from jinja2 import Environment, FileSystemBytecodeCache, FunctionLoader, StrictUndefined
+from jinja2 import BaseLoader, Environment, FileSystemBytecodeCache, FunctionLoader, StrictUndefined
 from jinja2.bccache import Bucket
 from markupsafe import Markup
 
-from redhanded import __version__
 from redhanded.core.signatures import hidden_in_html
 from redhanded.core.text import count, excerpt, visible
+from redhanded.core.version import __version__
 from redhanded.reports import words
 
 
@@ -37,10 +37,10 @@ def _compiled() -> _Compiled | None:
         return None
 
 
-@cache
-def environment() -> Environment:
-    made = Environment(
-        loader=FunctionLoader(lambda name: _resource(f"{name}.html.j2")),
+def escaping(loader: BaseLoader) -> Environment:
+    """An environment in which any value stays text."""
+    return Environment(
+        loader=loader,
         autoescape=True,
         undefined=StrictUndefined,
         finalize=_as_text,
@@ -49,6 +49,11 @@ def environment() -> Environment:
         auto_reload=False,
         bytecode_cache=_compiled(),
     )
+
+
+@cache
+def environment() -> Environment:
+    made = escaping(FunctionLoader(lambda name: _resource(f"{name}.html.j2")))
     style, script = _resource("base.css") + _resource("report.css"), _resource("report.js")
     policy = (
         f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
