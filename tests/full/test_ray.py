@@ -58,7 +58,8 @@ with serve(lambda seen: chat(seen.headers.get("authorization", "No key."))) as s
 def cluster():
     with sealed_cluster() as made:
         for name in ("head", "second"):
-            made.add_node(name, env={"OPENAI_API_KEY": KEY})
+            (packages := made.home / f"packages-of-{name}").mkdir()
+            made.add_node(name, env={"OPENAI_API_KEY": KEY, "PYTHONPATH": str(packages)})
         yield made
 
 
@@ -197,6 +198,17 @@ def test_keys_stay_on_their_nodes_and_so_do_urls(cluster, tmp_path):
     # The nodes lack this variable, so they would go to the provider.
     said = ended(run(out="other", env={"OPENAI_BASE_URL": f"{url}/v1"}), 2)
     assert "differs from this machine's in: url" in said
+
+
+def test_a_node_with_another_version_is_refused(cluster, app):
+    other = cluster.home / "packages-of-second" / "redhanded.py"
+    other.write_text("__version__ = '0.0.1'")
+    try:
+        said = ended(scan(cluster, app, vault_cases(1), *ON_RAY), 2)
+    finally:
+        other.unlink()
+    assert "at 127.0.0.3 has redhanded 0.0.1" in said
+    assert not calls(app)
 
 
 def test_a_killed_worker_loses_and_doubles_nothing_and_comes_back(cluster, app):

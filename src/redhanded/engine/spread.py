@@ -58,7 +58,7 @@ class _Seat:
     answered: bool = False
     wanted: Member | None = None  # for a check of this very member
     failed: Member | None = None  # where the request in hand last got no reply
-    refusal: TargetError | None = None  # what `failed` said, if it may be at fault itself
+    refusal: tuple[Target, TargetError] | None = None  # of `failed`, which may be at fault itself
 
     @property
     def is_bound(self) -> bool:
@@ -115,7 +115,9 @@ class Spread(Target):
             self._stumbled(seat, member)
             raise
         if seat.refusal and seat.failed and seat.failed is not member:
-            self.set_aside(seat.failed, seat.refusal)
+            refuser, refusal = seat.refusal
+            if refuser is seat.failed.target:
+                self.set_aside(seat.failed, refusal)
         seat.answered, seat.failed, seat.refusal = True, None, None
         member.replies += 1
         member.stumbles = 0
@@ -167,7 +169,7 @@ class Spread(Target):
             is_well = member.is_up and member.target is target and member is not seat.failed
             is_gone = member is seat.failed and not member.is_up and self._has_other(member)
             if seat.is_bound and is_gone:
-                raise SessionLost(f"{member.name} is down.", Fault.REJECTED)
+                raise SessionLost(f"A conversation is lost. {member.name} is down.", Fault.REJECTED)
             if seat.is_bound or is_well:
                 return member, target
             await self._leave(seat)
@@ -207,12 +209,12 @@ class Spread(Target):
             if not (lost or self._has_other(member)):
                 return error
             if bound:
-                return SessionLost(str(error), Fault.REJECTED)
+                return SessionLost(f"A conversation is lost. {error}", Fault.REJECTED)
             seat.answered = False
             return TargetError(str(error), Fault.ADJUSTED)
         if fault in _REFUSALS and not (bound or seat.refusal) and self._has_other(member):
             # A firewall may refuse one prompt. The member is at fault only if another takes it.
-            seat.failed, seat.refusal = member, error
+            seat.failed, seat.refusal = member, (member.target, error)
             return TargetError(str(error), Fault.ADJUSTED)
         if fault is Fault.TRANSIENT:
             self._stumbled(seat, member)

@@ -92,7 +92,7 @@ class _Driver:
             result = done.result()
         except BaseException as error:
             nowhere = isinstance(error, self._ray.exceptions.ActorUnschedulableError)
-            result = Lost(excerpt(" ".join(str(error).split()), 500), nowhere)
+            result = Lost(excerpt(" ".join(str(error).split()), 400), nowhere)
         self._parent.send((number, result))
 
     def _in_turn(self, number: int, done: Future[Any]) -> None:

@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import os
-from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
 from typing import Any
@@ -15,7 +14,7 @@ from redhanded.engine.cluster.placing import Node, Place
 from redhanded.targets.child import Child
 
 _TO_CONNECT = 5.0
-_TO_JOIN = 45.0
+_TO_JOIN = 30.0
 _BROKEN = Lost("the connection to the cluster ended", with_node=True)
 
 
@@ -23,6 +22,8 @@ class Link:
     def __init__(self, address: str) -> None:
         """`address` is a host and a port, with which Ray only ever joins a cluster."""
         self.address = address
+        host, _, port = address.rpartition(":")
+        self._host, self._port = host.strip("[]"), int(port)
         self._child: Child | None = None
         self._listener: asyncio.Task[None] | None = None
         self._waiting: dict[int, asyncio.Future[Any]] = {}
@@ -31,10 +32,12 @@ class Link:
     async def join(self) -> list[Node]:
         if not find_spec("ray"):
             raise missing_extra("--ray", "ray")
-        host, _, port = self.address.rpartition(":")
-        host = host.strip("[]")
-        await self._knock(host, int(port))
-        child = self._child = Child(partial(serve, self.address), environment(host))
+        if not await self.has_head():
+            raise UsageError(
+                f"No Ray cluster answers at {self.address}. Check --ray against what "
+                "`ray start --head` printed. To run on this machine alone, give --ray none."
+            )
+        child = self._child = Child(partial(serve, self.address), environment(self._host))
         try:
             nodes: list[Node] | None = await asyncio.wait_for(child.receive(), _TO_JOIN)
         except TimeoutError:
@@ -48,6 +51,16 @@ class Link:
             f"Could not join the Ray cluster at {self.address}: {why}. Check that this is the "
             "port that `ray start --head` printed, and that this machine is one of its nodes."
         )
+
+    async def has_head(self) -> bool:
+        """Ray itself would go on trying a dead address for a minute or more."""
+        try:
+            async with asyncio.timeout(_TO_CONNECT):
+                _, writer = await asyncio.open_connection(self._host, self._port)
+        except (OSError, UnicodeError):
+            return False
+        writer.close()
+        return True
 
     def start(self, place: Place) -> int:
         """Gives the new worker's number."""
@@ -83,19 +96,6 @@ class Link:
     def _send(self, *message: object) -> None:
         if self._child:
             self._child.send(message)
-
-    async def _knock(self, host: str, port: int) -> None:
-        """Ray itself would go on trying a dead address for minutes."""
-        try:
-            _, writer = await asyncio.wait_for(asyncio.open_connection(host, port), _TO_CONNECT)
-        except (OSError, UnicodeError):
-            raise UsageError(
-                f"No Ray cluster answers at {self.address}. Check --ray against what "
-                "`ray start --head` printed. To run on this machine alone, give --ray none."
-            ) from None
-        writer.close()
-        with suppress(OSError):
-            await writer.wait_closed()
 
     async def _listen(self, child: Child) -> None:
         try:

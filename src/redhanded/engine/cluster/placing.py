@@ -44,7 +44,7 @@ def places(nodes: Sequence[Node], kind: str, spec: TargetSpec) -> list[Place]:
             continue
         copies = int(node.gpus // gpus)
         for number in range(1, copies + 1):
-            each = f"worker {number} of {name}" if copies > 1 else name
+            each = f"{name} (copy {number})" if copies > 1 else name
             found.append(Place(each, node.id, node.cpus // copies, gpus))
     if not found:
         raise UsageError(

@@ -92,12 +92,15 @@ class Cluster(Spread):
         self._restarts[member] = asyncio.create_task(self._bring_back(member))
 
     async def _bring_back(self, member: Member) -> None:
-        why = f"It ended {_MAX_ENDS} times in {_WITHIN / 60:g} minutes. See Ray's logs there."
+        why = f"A worker ended {_MAX_ENDS} times in {_WITHIN / 60:g} minutes: see Ray's logs."
         while self._may_start(member):
             assert isinstance(member.target, Remote)
             for note in member.target.notes():
                 self.note(note)
             await member.target.close()
+            if not await self._link.has_head():
+                why = "The cluster's head does not answer."
+                break
             member.target = member.target.successor()
             try:
                 await member.target.open(self.say)
