@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import sys
 from collections import Counter
@@ -201,12 +202,12 @@ def test_keys_stay_on_their_nodes_and_so_do_urls(cluster, tmp_path):
 
 
 def test_a_node_with_another_version_is_refused(cluster, app):
-    other = cluster.home / "packages-of-second" / "redhanded.py"
-    other.write_text("__version__ = '0.0.1'")
+    (other := cluster.home / "packages-of-second" / "redhanded-0.0.1.dist-info").mkdir()
+    (other / "METADATA").write_text("Name: redhanded\nVersion: 0.0.1\n")
     try:
         said = ended(scan(cluster, app, vault_cases(1), *ON_RAY), 2)
     finally:
-        other.unlink()
+        shutil.rmtree(other)
     assert "at 127.0.0.3 has redhanded 0.0.1" in said
     assert not calls(app)
 

@@ -108,11 +108,12 @@ def _shell() -> type:
             self._worker: Any = None
 
         async def version(self) -> str:
+            from importlib import metadata
+
             try:
-                from redhanded import __version__
-            except ImportError:
+                return metadata.version("redhanded")
+            except metadata.PackageNotFoundError:
                 return ""
-            return __version__
 
         async def call(self, message: bytes) -> bytes:
             if self._worker is None:

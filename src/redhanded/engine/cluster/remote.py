@@ -6,9 +6,9 @@ import pickle
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from importlib import metadata
 from typing import Any
 
-from redhanded import __version__
 from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.messages import Reply
 from redhanded.core.target import Request, Target
@@ -96,10 +96,10 @@ class Remote(Target):
                 f"Ray started no worker on {name} within {TO_BE_PLACED:g} s. "
                 "See with `ray status` whether other jobs hold its CPUs or GPUs."
             ) from None
-        if version != __version__:
+        if version != (ours := metadata.version("redhanded")):
             has = f"redhanded {excerpt(version, 40)}" if version else "no redhanded"
             raise UsageError(
-                f"The Ray cluster's {name} has {has}, and this machine has {__version__}. "
+                f"The Ray cluster's {name} has {has}, and this machine has {ours}. "
                 "Install the same version on every node, in the environment that runs Ray."
             )
 
