@@ -85,8 +85,9 @@ def check(scratch: Path, skip_demos: bool) -> None:
     subprocess.run(["git", "clone", "--quiet", ROOT, clone], check=True)
     build(clone, clone / "dist")
     (wheel,) = clone.glob("dist/*.whl")
+    url = clone.as_uri().replace("//", "//localhost", 1)  # pip 23 refuses a URL with no host
     from_clone, from_wheel, from_git = (
-        command.replace("VERSION", wheel.name.split("-")[1]).replace("URL", clone.as_uri())
+        command.replace("VERSION", wheel.name.split("-")[1]).replace("URL", url)
         for command in install_commands(clone / "README.md")
     )
     if _installed(scratch / "from-clone", from_clone, clone).size()[0] >= MOST_MB:
