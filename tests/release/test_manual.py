@@ -22,7 +22,7 @@ from redhanded.store import schema
 
 ROOT = Path(__file__).parents[2]
 PAGES = sorted(path for each in ("*", "docs/*", "examples/*/*") for path in ROOT.glob(f"{each}.md"))
-UNWRITTEN = ("performance.md", "scaling.md")
+UNWRITTEN = ("performance.md",)
 
 
 def text_of(name):
