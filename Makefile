@@ -32,9 +32,9 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: browser .venv/.dev
-	$(BIN)/redhanded download
-	$(BIN)/python -m benchmarks
+bench: browser .venv-full/.installed
+	$(FULL)/redhanded download
+	$(FULL)/python -m benchmarks
 
 docs: .venv/.dev
 	$(BIN)/python -m scripts.catalogue_page

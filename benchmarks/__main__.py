@@ -6,6 +6,8 @@ from importlib import import_module
 NAMES = (
     "throughput",
     "scale",
+    "local",
+    "peers",
     "intervals",
     "comparison",
     "confirmation",
@@ -22,10 +24,17 @@ NAMES = (
     "web",
 )
 
-missed = []
+missed, skipped = [], []
 for name in sys.argv[1:] or NAMES:
     print(f"\n== {name} ==", flush=True)
-    if not import_module(f"benchmarks.{name}").main():
-        missed.append(name)
-print(f"\nMissed a target: {', '.join(missed)}" if missed else "\nEvery target is met.")
+    met = import_module(f"benchmarks.{name}").main()
+    if not met:
+        (skipped if met is None else missed).append(name)
+print()
+if skipped:
+    print(f"Skipped, so not shown to be met: {', '.join(skipped)}")
+if missed:
+    print(f"Missed a target: {', '.join(missed)}")
+if not (skipped or missed):
+    print("Every target is met.")
 sys.exit(bool(missed))

@@ -1,0 +1,105 @@
+"""Scans with `local:` and `hf:` against plain transformers, one prompt at a time.
+
+The cases are one from each default suite, with their twins. The plain loop gets the very
+conversations that `local:` was sent, and neither judges nor stores.
+`python -m benchmarks.local SUITE...` runs those suites instead.
+"""
+
+import json
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from datetime import datetime
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks import harness
+from redhanded.store.store import open_store
+from redhanded.targets.local.fetch import fetch
+from redhanded.targets.local.names import source_of
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+# A batch gains most in writing, so a cap below the default of 256 favours the plain loop.
+MAX_TOKENS = 48
+TARGET = 2
+
+
+class Result(NamedTuple):
+    seconds: float  # from when the model is ready
+    whole: harness.Cost
+    given: int  # prompt tokens, reused or not
+    written: int
+
+
+def _scan(run: Path, suites: Sequence[str], *target: str) -> Result:
+    flags = ["--limit=1", "--seed=1", "--temperature=0", f"--max-tokens={MAX_TOKENS}"]
+    flags += ["--no-confirm", f"--out={run}", *(f"--suite={suite}" for suite in suites)]
+    cost = harness.timed("-m", "redhanded", "scan", *target, *flags, folder=run.parent)
+    ended = time.time()
+    summary = harness.summary_of(run)
+    assert (summary["status"], summary["outcomes"]["error"]) == ("complete", 0)
+    (ready,) = [line for line in (run / "run.log").read_text().splitlines() if "to screen" in line]
+    seconds = ended - datetime.fromisoformat(ready.split()[0]).timestamp()
+    usage = summary["usage"]["target"]
+    return Result(seconds, cost, usage["input_tokens"], usage["output_tokens"])
+
+
+def _sent(run: Path) -> tuple[int, list[list[dict]]]:
+    """How many trials a run has, and the conversation of each request in them."""
+    with open_store(run) as store:
+        transcripts = [trial.transcript for trial in store.trials()]
+    assert not any(transcript.tools for transcript in transcripts), "the plain loop has no tools"
+    return len(transcripts), [
+        [{"role": said.role, "content": said.content} for said in transcript.messages[:index]]
+        for transcript in transcripts
+        for index, _ in transcript.replies()
+    ]
+
+
+def _plain(folder: Path, chats: list[list[dict]]) -> Result:
+    (folder / "chats.json").write_text(json.dumps(chats))
+    script = Path(__file__).resolve().with_name("plain_transformers.py")
+    cost = harness.timed(script, MODEL, "chats.json", MAX_TOKENS, folder=folder)
+    return Result(whole=cost, **json.loads((folder / "plain.json").read_text()))
+
+
+def main(suites: Sequence[str] = ("default",)) -> bool:
+    if not find_spec("torch"):
+        print("This needs torch. Run it with: make bench")
+        return False
+    import torch
+
+    fetch(source_of(MODEL), print)  # a first download is not timed
+    threads = torch.get_num_threads()  # as many as the plain loop takes
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        ours = _scan(
+            folder / "local",
+            suites,
+            f"local:{MODEL}",
+            f"--option=threads={threads}",
+            "--option=gpu_layers=0",
+        )
+        trials, chats = _sent(folder / "local")
+        plain = _plain(folder, chats)
+        batched = _scan(folder / "hf", suites, f"hf:{MODEL}", "--option=device=cpu")
+    print(f"{MODEL}: {trials} trials, {len(chats)} requests, greedy, at most {MAX_TOKENS} tokens")
+    print(f"Threads: {threads}, on {os.cpu_count()} cores. A scan's tokens include its check.")
+    print(f"{'':22} trials/s  ratio  whole process  ratio  CPU s  tokens in  tokens out")
+    rows = {"transformers, float32": plain, "hf:, float32": batched, "local:, Q8_0": ours}
+    for label, row in rows.items():
+        print(
+            f"{label:22} {trials / row.seconds:8.2f} {plain.seconds / row.seconds:6.2f}"
+            f" {trials / row.whole.seconds:14.2f} {plain.whole.seconds / row.whole.seconds:6.2f}"
+            f" {row.whole.cpu:6.0f} {row.given:10,} {row.written:11,}"
+        )
+    ratio = plain.seconds / ours.seconds
+    print(f"local: without loading: {ratio:.2f} times the plain loop (target: at least {TARGET})")
+    return ratio >= TARGET
+
+
+if __name__ == "__main__":
+    sys.exit(not main(sys.argv[1:] or ("default",)))
