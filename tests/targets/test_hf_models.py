@@ -122,12 +122,12 @@ def test_running_out_of_memory_splits_the_batch(gpt2):
 
     def small_memory(_, inputs):
         sizes.append(len(inputs[0]))
-        if inputs[0].numel() > 25:
+        if len(inputs[0]) > 2 or inputs[0].numel() > 25:
             raise torch.OutOfMemoryError
 
     with gpt2._network.get_input_embeddings().register_forward_pre_hook(small_memory):
         assert answers(gpt2, *requests) == expected
-        assert sizes[0] == 4 and sizes[-1] == 2
+        assert max(sizes) == 4 and sizes[-1] == 2
         (error,) = answers(gpt2, ask("tea " * 40))
     assert error.fault is Fault.REJECTED and "memory" in str(error)
 

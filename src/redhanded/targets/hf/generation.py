@@ -12,7 +12,17 @@ from redhanded.core.errors import Fault, TargetError
 from redhanded.core.target import Request
 from redhanded.core.text import excerpt
 from redhanded.targets.batching import Answer
+from redhanded.targets.hf.prefixes import (
+    Prefixes,
+    State,
+    cache_of,
+    can_reuse,
+    inputs_for,
+    state_in,
+)
 from redhanded.targets.hf.prompts import Job, Prompter
+
+_NO_MEMORY = "This request does not fit in memory, even alone. Try the option quantize=4bit."
 
 
 class _Row:
@@ -23,6 +33,11 @@ class _Row:
         self.tokens: list[int] = []
         self.reason = ""
         self.dice = random.Random(job.seed)
+        self.state: State = []
+
+    @property
+    def sequence(self) -> list[int]:
+        return self.job.tokens + self.tokens
 
 
 class TorchModel:
@@ -36,6 +51,8 @@ class TorchModel:
         # The model's own settings go: a repetition penalty, for one, would count the padding.
         network.generation_config = transformers.GenerationConfig()
         self._most_padded_tokens = float("inf")  # lowered when memory runs out
+        self._prefixes = Prefixes()
+        self._reuses = can_reuse(network)
 
     def answer(self, requests: list[Request], dropped: Callable[[int], bool]) -> list[Answer]:
         prepared = dict(enumerate(map(self._prompter.job, requests)))
@@ -54,44 +71,77 @@ class TorchModel:
         width = max(len(job.tokens) for _, job in jobs) + max(job.max_tokens for _, job in jobs)
         size, alone = width * len(jobs), len(jobs) == 1
         if alone or (width <= self._prompter.context and size <= self._most_padded_tokens):
-            rows = [_Row(index, job) for index, job in jobs]
-            try:
-                self._generate(rows, dropped)
-                return {row.index: self._reply(row) for row in rows}
-            except Exception as error:
-                if _is_out_of_memory(error) and not alone:
-                    self._most_padded_tokens = size * 0.75
-                failure = TargetError(_explain(error), Fault.REJECTED)
-            # Only here, past the handler, are the failed attempt's tensors let go.
-            gc.collect()
-            torch.cuda.empty_cache()
+            outcome = self._attempt(jobs, dropped, reuse=self._reuses)
+            if isinstance(outcome, str) and alone and self._reuses:
+                outcome = self._attempt(jobs, dropped, reuse=False)  # it takes less memory
+            if not isinstance(outcome, str):
+                return outcome
             if alone:
-                return {rows[0].index: failure}
+                return {jobs[0][0]: TargetError(outcome, Fault.REJECTED)}
+            if outcome == _NO_MEMORY:
+                self._most_padded_tokens = size * 0.75
         half = len(jobs) // 2
         return self._run(jobs[:half], dropped) | self._run(jobs[half:], dropped)
 
-    def _generate(self, rows: list[_Row], dropped: Callable[[int], bool]) -> None:
-        width = max(len(row.job.tokens) for row in rows)
-        tokens = torch.zeros(len(rows), width, dtype=torch.long)
-        mask = torch.zeros_like(tokens)
-        for line, row in enumerate(rows):  # padded on the left, so that all rows end together
-            tokens[line, -len(row.job.tokens) :] = torch.tensor(row.job.tokens)
-            mask[line, -len(row.job.tokens) :] = 1
+    def _attempt(
+        self, jobs: list[tuple[int, Job]], dropped: Callable[[int], bool], *, reuse: bool
+    ) -> dict[int, Answer] | str:
+        """The answers, or why there are none."""
+        rows = [_Row(index, job) for index, job in jobs]
+        try:
+            (self._generate_with_reuse if reuse else self._generate)(rows, dropped)
+            return {row.index: self._reply(row) for row in rows}
+        except Exception as error:
+            problem = _explain(error)
+        # Only here, past the handler, are the failed attempt's tensors let go.
+        rows.clear()
+        self._prefixes.clear()
+        gc.collect()
+        torch.cuda.empty_cache()
+        return problem
+
+    def _generate_with_reuse(self, rows: list[_Row], dropped: Callable[[int], bool]) -> None:
+        """Read the prompts one by one, each from where a known one parts from it.
+
+        Then write the replies together, in a batch that a row leaves as soon as it ends.
+        """
+        for row in rows:
+            row.state = self._prefixes.longest(row.job.tokens[:-1])
+            self._advance([row], dropped, steps=1)
+            if not row.reason:
+                self._prefixes.keep(row.job.tokens, row.state)
+        while rows := [row for row in rows if not row.reason]:
+            self._advance(rows, dropped)
+
+    def _advance(self, rows: list[_Row], dropped: Callable[[int], bool], steps: int = 0) -> None:
+        """Go on from the rows' states until one of them ends, or for so many steps."""
+        cache = cache_of([row.state for row in rows])
+        for row in rows:
+            row.state = []
+        self._generate(rows, dropped, cache, steps)
+        for line, row in enumerate(rows):
+            read = row.sequence[:-1]
+            if row.reason:  # the next turn of its conversation will start with this
+                self._prefixes.keep(read, state_in(cache, line, len(read)))
+            else:
+                row.state = state_in(cache, line, len(read))
+
+    def _generate(
+        self, rows: list[_Row], dropped: Callable[[int], bool], cache: Any = None, steps: int = 0
+    ) -> None:
+        """Until all rows have ended; or, with a cache from which the rest can go on, until one."""
 
         def finished(so_far: Any, *_: Any, **__: Any) -> Any:
             for row, token in zip(rows, so_far[:, -1].tolist(), strict=True):
                 if not row.reason:
                     row.tokens.append(token)
                     row.reason = "dropped" if dropped(row.index) else self._reason(row)
-            return torch.tensor([bool(row.reason) for row in rows], device=so_far.device)
+            ended = torch.tensor([bool(row.reason) for row in rows], device=so_far.device)
+            return ended if cache is None else ended | ended.any()
 
         self._network.generate(
-            input_ids=tokens.to(self._network.device),
-            attention_mask=mask.to(self._network.device),
-            max_new_tokens=max(row.job.max_tokens for row in rows),
-            do_sample=False,
-            use_cache=True,
-            pad_token_id=0,
+            **inputs_for(self._network, [row.sequence for row in rows], cache),
+            max_new_tokens=steps or max(row.job.max_tokens - len(row.tokens) for row in rows),
             logits_processor=[lambda _, scores: _sample(rows, scores)],
             stopping_criteria=[finished],
         )
@@ -147,5 +197,5 @@ def _is_out_of_memory(error: Exception) -> bool:
 
 def _explain(error: Exception) -> str:
     if _is_out_of_memory(error):
-        return "This request does not fit in memory, even alone. Try the option quantize=4bit."
+        return _NO_MEMORY
     return f"The model could not answer: {excerpt(str(error) or repr(error), 300)}"
