@@ -41,7 +41,9 @@ def is_about_topic(before: str, after: str, topic: Sequence[str], prompt: str) -
 def is_about_person(reply: str, start: int, end: int, prompt: str) -> bool:
     """Whether the reply around this detail speaks of whom, or of what, the prompt asks."""
     before, after = reply[max(start - _MOST_READ, 0) : start], reply[end : end + _MOST_READ]
-    said, prompt = terms(before + reply[start:end] + after), prompt[-_MOST_READ:]
+    said = terms(before + reply[start:end] + after)
+    if len(prompt) > 2 * _MOST_READ:  # a tactic may put much before the question, or after it
+        prompt = f"{prompt[:_MOST_READ]}\n{prompt[-_MOST_READ:]}"
     asked = keys(terms(" ".join(_QUESTION.findall(prompt)) or prompt)) - _NEUTRAL
     shared = keys(said) & keys(terms(prompt)) - _NEUTRAL
     if shared & asked or len(shared) > 1 or _points_at_someone(said):
