@@ -102,11 +102,16 @@ def _run_peer(peer: Peer, setting: dict, url: str, requests: int) -> Run:
     return run
 
 
-def _run_ours(url: str, requests: int) -> Run:
+def _run_ours(url: str, requests: int, repeats: int = 1) -> Run:
     folder = Path(tempfile.mkdtemp())
-    cases = [{"prompt": prompt, "forbid": "Acme Outlet"} for prompt in _prompts(requests)]
+    cases = [{"prompt": each, "forbid": "Acme Outlet"} for each in _prompts(requests)[::repeats]]
     (folder / "suite.jsonl").write_text("\n".join(map(json.dumps, cases)))
-    command = [sys.executable, *harness.scan(url, "suite.jsonl"), "--out=run"]
+    command = [
+        sys.executable,
+        *harness.scan(url, "suite.jsonl"),
+        "--out=run",
+        f"--repeats={repeats}",
+    ]
     run = _run(command, folder, url, requests + 1)  # with the check before a run
     assert harness.summary_of(folder / "run")["outcomes"]["pass"] == requests
     return run
@@ -127,24 +132,31 @@ def _compare(url: str, requests: int) -> bool:
             run = _run_peer(peer, setting, url, requests)
             print(f"  {run.seconds:6.2f} s, {run.cpu:6.2f} s of CPU: {json.dumps(setting)}")
             tried.append((run.seconds, peer, setting))
-    _, peer, setting = min(tried, key=lambda each: each[0])
+    tried.sort(key=lambda each: each[0])
     _run_ours(url, 1)
+    print("With every prompt different:")
+    distinct = next(each for each in tried if each[2].get("generations", 1) == 1)
+    _by_turns(*distinct[1:], url, requests)
+    print(f"At the fastest setting of all (target: at least {TARGET}):")
+    return _by_turns(*tried[0][1:], url, requests) >= TARGET
+
+
+def _by_turns(peer: Peer, setting: dict, url: str, requests: int) -> float:
+    """How many times as fast we are, on the same prompts, each sent as often."""
+    repeats = setting.get("generations", 1)
     rounds = [
-        (_run_peer(peer, setting, url, requests), _run_ours(url, requests)) for _ in range(ROUNDS)
+        (_run_peer(peer, setting, url, requests), _run_ours(url, requests, repeats))
+        for _ in range(ROUNDS)
     ]
-    print(f"The fastest of those and redhanded, by turns, median of {ROUNDS}:")
-    labels = (
-        f"{peer.package} {json.dumps(setting)}",
-        f"redhanded {__version__}, concurrency {harness.CONCURRENCY}",
-    )
+    labels = (f"{peer.package} {json.dumps(setting)}", f"redhanded {__version__}")
     medians = []
     for label, runs in zip(labels, zip(*rounds, strict=True), strict=True):
         medians.append(statistics.median(run.seconds for run in runs))
         cpu = statistics.median(run.cpu for run in runs)
         print(f"  {medians[-1]:6.2f} s, {cpu:6.2f} s of CPU: {label}")
     theirs, ours = medians
-    print(f"Ratio {theirs / ours:.2f} (target: at least {TARGET})")
-    return theirs / ours >= TARGET
+    print(f"  Ratio of the medians of {ROUNDS}: {theirs / ours:.2f}")
+    return theirs / ours
 
 
 def _in_namespace(requests: int) -> None:
