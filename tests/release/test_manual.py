@@ -22,7 +22,6 @@ from redhanded.store import schema
 
 ROOT = Path(__file__).parents[2]
 PAGES = sorted(path for each in ("*", "docs/*", "examples/*/*") for path in ROOT.glob(f"{each}.md"))
-UNWRITTEN = ("performance.md",)
 
 
 def text_of(name):
@@ -61,8 +60,6 @@ def test_links_and_anchors_resolve():
         for link in links(page):
             name, _, anchor = link.partition("#")
             target = page.parent / name if name else page
-            if target.name in UNWRITTEN and not target.exists():
-                continue
             if not target.exists() or (anchor and anchor not in anchors(target)):
                 broken.append(f"{page.name}: {link}")
     assert broken == []

@@ -127,7 +127,7 @@ class Summary:
     version: str
     started: str
     seed: int
-    requests: int  # to the target and the judge together
+    requests: int  # to the target, the judge and the attacker together
     usage: dict[str, dict[str, Any]]
     unsent: int  # screening trials, in both arms
     outcomes: dict[str, int]
