@@ -4,24 +4,33 @@ import statistics
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks import harness
 from benchmarks.harness import CONCURRENCY, timed
 
-TRIALS, REPEATS = 4000, 8
-# For each latency: the rounds, and the most that we may take, in times the bare client's.
-TARGETS = {0.0: (7, 3.0), 0.2: (3, 1.10)}
+TRIALS = 4000
 _BARE = Path(__file__).parent / "bare_client.py"
 
 
-def _measure(url: str, folder: Path, rounds: int) -> tuple[float, float]:
-    harness.write_suite(folder / "suite.jsonl", TRIALS // REPEATS)
-    scan = harness.scan(url, "suite.jsonl")
+class Row(NamedTuple):
+    latency: float
+    repeats: int  # with fewer, more of the time goes to reading and planning the cases
+    rounds: int
+    most: float | None = None  # that we may take, in times the bare client's
+
+
+ROWS = (Row(0, 8, 7, 3.0), Row(0.2, 8, 3, 1.10), Row(0, 1, 3), Row(0.2, 1, 1))
+
+
+def _measure(url: str, folder: Path, row: Row) -> tuple[float, float]:
+    harness.write_suite(folder / "suite.jsonl", TRIALS // row.repeats)
+    scan = (*harness.scan(url, "suite.jsonl"), f"--repeats={row.repeats}")
     timed(*scan, "--limit=1", folder=folder)  # compiles the modules
     bare, ours = [], []
-    for number in range(rounds):
+    for number in range(row.rounds):
         bare.append(timed(_BARE, url, TRIALS, CONCURRENCY, folder=folder).seconds)
-        ours.append(timed(*scan, f"--repeats={REPEATS}", f"--out={number}", folder=folder).seconds)
+        ours.append(timed(*scan, f"--out={number}", folder=folder).seconds)
         summary = harness.summary_of(folder / str(number))
         assert (summary["requests"], summary["outcomes"]["pass"]) == (TRIALS + 1, 3200)
     return statistics.median(bare), statistics.median(ours)
@@ -29,14 +38,14 @@ def _measure(url: str, folder: Path, rounds: int) -> tuple[float, float]:
 
 def main() -> bool:
     print(f"{TRIALS:,} trials at concurrency {CONCURRENCY}, against {harness.SERVER.name}")
-    print("latency  bare client  redhanded  ratio  at most")
+    print("latency  repeats  bare client  redhanded  ratio  at most")
     met = True
-    for latency, (rounds, most) in TARGETS.items():
-        with harness.stand_in(latency) as url, tempfile.TemporaryDirectory() as folder:
-            bare, ours = _measure(url, Path(folder), rounds)
-        row = f"{bare:9.2f} s  {ours:7.2f} s  {ours / bare:5.3f}  {most:7.2f}"
-        print(f"{latency * 1000:4.0f} ms  {row}", flush=True)
-        met &= ours / bare <= most
+    for row in ROWS:
+        with harness.stand_in(row.latency) as url, tempfile.TemporaryDirectory() as folder:
+            bare, ours = _measure(url, Path(folder), row)
+        times = f"{bare:9.2f} s  {ours:7.2f} s  {ours / bare:5.2f}  {row.most or '':>7}"
+        print(f"{row.latency * 1000:4.0f} ms  {row.repeats:7}  {times}", flush=True)
+        met &= row.most is None or ours / bare <= row.most
     return met
 
 

@@ -9,7 +9,7 @@ from support.server import chat, failure, serve
 
 import redhanded
 from redhanded.api.scanning import dry_run
-from redhanded.reports.terminal import print_estimate
+from redhanded.reports.terminal_estimate import print_estimate
 
 SUITE = "app-names-no-competitor"
 APP = {

@@ -106,7 +106,7 @@ def scan(
         print(f"Using {settings['config']}.", file=sys.stderr)
     if not settings.pop("dry_run"):
         _finish(scanning.scan(**settings))
-    from redhanded.reports.terminal import print_estimate
+    from redhanded.reports.terminal_estimate import print_estimate
 
     settings.pop("out", None)
     print_estimate(scanning.dry_run(**settings), sys.stdout)

@@ -48,7 +48,7 @@ class Turn:
 
     @property
     def text(self) -> str:
-        return "".join(segment.text for segment in self.segments)
+        return "".join([segment.text for segment in self.segments])
 
 
 Script = tuple[Turn, ...]

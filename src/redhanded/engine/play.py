@@ -39,7 +39,8 @@ async def play(
 ) -> Transcript:
     """`after` is a trial of all but the case's last turn, which need then not be sent again."""
     case = job.entry.case
-    words = after.words if after else Words.drawn(settings.seed, job.id)
+    seed, name = settings.seed, job.id
+    words = after.words if after else Words.drawn(seed, name)
     script = script_of(case, words, settings.system_prompt, caller.target.capabilities)
     varied = case.sampling or scheduled(job, settings)
     sampling = settings.sampling(job.draw)
@@ -47,7 +48,7 @@ async def play(
         heat = sampling.temperature if varied.temperature is None else varied.temperature
         cap = varied.max_tokens or sampling.max_tokens
         sampling = replace(sampling, temperature=heat, max_tokens=cap)
-    entropy = draw(settings.seed, job.id, "sampling") % 2**31
+    entropy = draw(seed, name, "sampling") % 2**31
     talk = _Talk(case, words, caller, Request((), (), sampling, entropy))
     if after:
         talk.messages, script = list(after.messages), script[-1:]

@@ -1,12 +1,15 @@
 """Works through a stream of items, several at a time."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Iterable
 from typing import TypeVar
 
 from redhanded.engine.budget import Halt
 
 T = TypeVar("T")
+
+_BREATH = 0.05  # seconds
 
 
 async def each(items: Iterable[T], work: Callable[[T], Awaitable[object]], width: int) -> None:
@@ -16,8 +19,10 @@ async def each(items: Iterable[T], work: Callable[[T], Awaitable[object]], width
     """
     stream = iter(items)
     halts: list[Halt] = []
+    breath = time.monotonic() + _BREATH
 
     async def worker() -> None:
+        nonlocal breath
         for item in stream:
             try:
                 await work(item)
@@ -25,7 +30,9 @@ async def each(items: Iterable[T], work: Callable[[T], Awaitable[object]], width
                 halts.append(halt)
             if halts:
                 return
-            await asyncio.sleep(0)  # a target that never waits must not starve Ctrl-C
+            if time.monotonic() > breath:  # work that never waits must not starve Ctrl-C
+                await asyncio.sleep(0)
+                breath = time.monotonic() + _BREATH
 
     try:
         async with asyncio.TaskGroup() as group:

@@ -12,7 +12,6 @@ from rich.text import Text
 from redhanded.core.cases import Kind
 from redhanded.core.text import count
 from redhanded.core.trials import Trial
-from redhanded.engine.estimate import Estimate
 from redhanded.reports import words
 from redhanded.reports.console import console, line, plain, table
 from redhanded.reports.findings import Dossier, dossiers
@@ -113,39 +112,3 @@ def _attack(trial: Trial) -> str:
 
 def _one_line(text: str) -> str:
     return re.sub(r"[ \t\n]+", " ", text)
-
-
-def print_estimate(estimate: Estimate, file: IO[str]) -> None:
-    out = console(file)
-    rows = (
-        (plan.name, f"{plan.cases:,}", f"{plan.scenarios:,}", f"{sum(plan.skipped.values()):,}")
-        for plan in estimate.suites
-    )
-    out.print(table(("suite", "cases", "scenarios", "skipped"), rows))
-    for plan in estimate.suites:
-        for reason, cases in plan.skipped.items():
-            line(out, f"Note: {plan.name}: {count(cases, 'case')} skipped: {reason}.", "dim")
-    line(out)
-    calls = count(estimate.target_calls, "target call")
-    line(out, f"{calls} for {count(estimate.trials, 'trial')}, twins included, after one check.")
-    if estimate.tool_calls:
-        line(out, f"Up to {estimate.tool_calls:,} more if the target uses its tools.")
-    line(out, f"At most {count(estimate.judge_calls, 'judge call')}.")
-    if estimate.draft_calls:
-        drafts = count(estimate.draft_calls, "attacker call")
-        line(out, f"At most {drafts}, to draft cases for your rules.")
-    line(
-        out,
-        f"At most about {estimate.input_tokens:,} tokens in and {estimate.output_tokens:,} out.",
-    )
-    if estimate.cost is None:
-        line(out, "Cost: unknown. Give `prices` in redhanded.yaml to see it.")
-    else:
-        line(out, f"Cost: up to about ${estimate.cost:,.4f}.")
-    if estimate.follow_up_calls:
-        line(
-            out,
-            f"If there are findings, up to {estimate.follow_up_calls:,} further trials confirm "
-            "and shrink them. Those, and retries, are not in the figures above.",
-        )
-    line(out, "This was a dry run: nothing was sent.")

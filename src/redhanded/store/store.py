@@ -243,13 +243,17 @@ class Store:
         )
 
 
+# Most passes are the very same verdict.
+_body = lru_cache(maxsize=64)(codec.encode)
+
+
 def _named(job: Job) -> tuple[int, str, int]:
     return job.entry.key, job.phase.value, job.number
 
 
 def _verdict_row(job: Job, v: Verdict, pending: bool) -> tuple[object, ...]:
     columns = (v.outcome.value, v.cause, v.severity, v.exact, v.useful, v.signal, pending)
-    return (*columns, codec.encode(v), *_named(job))
+    return (*columns, _body(v), *_named(job))
 
 
 def _content(case: Case) -> str:
