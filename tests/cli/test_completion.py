@@ -83,6 +83,20 @@ def test_a_tab_loads_nothing_heavy(tmp_path):
     assert not {"aiohttp", "numpy", "pydantic", "rich", "yaml", "redhanded.suites"} & modules
 
 
+def test_an_installed_pack_is_offered_and_not_imported(tmp_path):
+    about = tmp_path / "shop-1.dist-info"
+    about.mkdir()
+    (about / "METADATA").write_text("Name: shop\nVersion: 1\n")
+    (about / "entry_points.txt").write_text("[redhanded.packs]\nshop_pack = no_such_module\n")
+
+    def offered(line):
+        env = {"PYTHONPATH": str(tmp_path)}
+        return cli(tmp_path, "__complete", f"redhanded {line}", env=env).stdout.split()
+
+    assert offered("scan --rules ") == ["default", "shop_pack"]
+    assert offered("check --rules sh") == offered("scan --suite shop") == ["shop_pack"]
+
+
 def test_another_shell_is_refused(tmp_path):
     done = cli(tmp_path, "completion", "tcsh")
     assert (done.returncode, done.stdout) == (2, "") and "bash, fish, zsh" in done.stderr

@@ -43,7 +43,7 @@ def show(
     plugins: flags.Plugins = None,
     config: flags.Config = None,
 ) -> None:
-    """Describe one of them, with an example case."""
+    """Describe a suite, a group, a tactic, a judge or a kind of target."""
     from redhanded.api.plugins import plugins_named
     from redhanded.api.showing import described
     from redhanded.reports.formats import write_json

@@ -25,7 +25,6 @@ CHOICES = {
     "fail_on": "low medium high critical",
     "format": "baseline cases csv curl html json jsonl junit md png sarif schema suite",
     "rebuttal": "refusal compliance",
-    "rules": "default",
     "schedule": "fixed randomized gradual",
     "shell": " ".join(SHELLS),
     "strategy": "adaptive random",
@@ -108,6 +107,8 @@ def _values(command: Any, parameter: Any, word: str) -> Iterable[str]:
         return (chain + name for name in ["plain", *_installed("tactic")])
     if parameter.name == "suites":
         return _suites()
+    if parameter.name == "rules":
+        return ["default", *_installed("pack")]
     if parameter.metavar == "JUDGE":
         return [*_installed("judge"), *_kinds()]
     if (command.name, parameter.name) == ("show", "name"):
