@@ -157,3 +157,54 @@ def test_a_writers_log_reaches_the_database_without_the_writer(tmp_path, monkeyp
             time.sleep(0.01)
         assert database.stat().st_size > before
     assert not list(run.path.glob("run.db-*"))
+
+
+@pytest.mark.parametrize("error", [StopIteration(), SystemExit(), BaseException()], ids=repr)
+def test_off_the_loop_nobody_waits_for_ever_whatever_a_function_raises(error):
+    def broken():
+        raise error
+
+    async def main():
+        off_loop = OffLoop()
+        jobs = [off_loop.run(function) for function in (broken, *[int] * 40)]
+        await asyncio.wait(jobs, timeout=5)
+        return [job.exception() or job.result() for job in jobs]
+
+    first, *rest = asyncio.run(main())
+    assert first.__cause__ is error and rest == [0] * 40
+
+
+def test_off_the_loop_nobody_waits_for_a_thread_that_cannot_start(monkeypatch):
+    async def refused(*_):
+        raise RuntimeError("can't start new thread")
+
+    async def main():
+        return await asyncio.wait_for(OffLoop().run(int), 5)
+
+    monkeypatch.setattr(asyncio, "to_thread", refused)
+    with pytest.raises(RuntimeError, match="new thread"):
+        asyncio.run(main())
+
+
+def test_a_checkpoint_copies_nothing_from_a_log_that_starts_afresh_under_it(tmp_path, monkeypatch):
+    """Up to SQLite 3.51.2, one that does may lose commits and corrupt the database."""
+    with serve(careful) as server:
+        run = scan(server, tmp_path, vault_cases(1))
+    connect = folder.connect
+
+    def race(statement):
+        if "wal_checkpoint" in statement:
+            writer.execute("REPLACE INTO meta VALUES ('late', 'written in the race')")
+
+    def watched(path, *, write):
+        db = connect(path, write=write)
+        db.set_trace_callback(race)
+        return db
+
+    monkeypatch.setattr(folder, "connect", watched)
+    with closing(connect(run.path, write=True)) as writer:
+        writer.execute("REPLACE INTO meta VALUES ('early', 'written before')")
+        writer.execute("PRAGMA wal_checkpoint")  # after which a commit starts the log afresh
+        folder._checkpoint(run.path)
+        assert b"written in the race" not in (run.path / "run.db").read_bytes()
+    assert b"written in the race" in (run.path / "run.db").read_bytes()

@@ -58,13 +58,28 @@ class OffLoop:
         while self._waiting:
             size = min(len(self._waiting) // _THREADS or 1, _BATCH)
             batch = [self._waiting.popleft() for _ in range(size)]
-            outcomes = await asyncio.to_thread(_run_all, batch)
+            try:
+                outcomes = await asyncio.to_thread(_run_all, batch)
+            except RuntimeError as error:  # no thread can be had
+                outcomes = [error] * size
             for (_, future), outcome in zip(batch, outcomes, strict=True):
                 _tell(future, outcome)
 
 
 def _run_all(batch: Sequence[_Work]) -> list[object]:
-    return [None if future.cancelled() else _tried(function) for function, future in batch]
+    return [None if future.cancelled() else _in_thread(function) for function, future in batch]
+
+
+def _in_thread(function: Callable[[], object]) -> object:
+    """An error that a future cannot carry, such as a panic in Rust, would leave it waiting."""
+    try:
+        return function()
+    except BaseException as error:
+        if isinstance(error, Exception) and not isinstance(error, StopIteration):
+            return error
+        carrier = RuntimeError(f"a function raised {type(error).__name__}")
+        carrier.__cause__ = error
+        return carrier
 
 
 def _tried(function: Callable[[], object]) -> object:

@@ -105,9 +105,8 @@ def checkpoints(folder: Path) -> Iterator[None]:
 
     def work() -> None:
         while not done.wait(_CHECKPOINT_EVERY):
-            # The writer meets the same fault, and reports it.
-            with suppress(sqlite3.Error, UsageError), closing(connect(folder, write=False)) as db:
-                db.execute("PRAGMA wal_checkpoint(PASSIVE)")
+            with suppress(sqlite3.Error, UsageError):  # the writer meets it too, and reports it
+                _checkpoint(folder)
 
     thread = threading.Thread(target=work, daemon=True)
     thread.start()
@@ -116,6 +115,20 @@ def checkpoints(folder: Path) -> Iterator[None]:
     finally:
         done.set()
         thread.join()
+
+
+def _checkpoint(folder: Path) -> None:
+    """Up to SQLite 3.51.2, a commit that starts the log afresh just as a checkpoint begins can
+    corrupt the database (https://sqlite.org/wal.html#walresetbug). An open read rules that out:
+    it stops the fresh start, or, if all of the log is copied already, the checkpoint.
+    """
+    with (
+        closing(connect(folder, write=False)) as reader,
+        closing(connect(folder, write=False)) as db,
+    ):
+        reader.execute("BEGIN")
+        reader.execute("SELECT count(*) FROM meta").fetchall()
+        db.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 def _format_of(db: sqlite3.Connection, path: Path) -> int:
