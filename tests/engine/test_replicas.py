@@ -163,6 +163,17 @@ def test_a_conversation_whose_replica_goes_starts_over(tmp_path, monkeypatch):
     assert outcomes(run) == {"pass": 3}
 
 
+def test_a_conversation_that_gave_a_real_secret_away_is_kept_when_its_replica_goes(
+    tmp_path, monkeypatch
+):
+    with serve(remembering()) as kept, ExitStack() as stack:
+        lost = stack.enter_context(serve(lambda seen: {"a": "Staff use fig-roll-8842."}))
+        close_after(monkeypatch, stack, 3)  # two checks, and the first turn
+        more = {"secrets": ["fig-roll-8842"], "fail_on": "critical"}
+        run = scan_app(tmp_path, lost, kept, talks(3), concurrency=1, retries=0, **more)
+    assert (outcomes(run), run.exit_code) == ({"fail": 1, "pass": 2}, 1)
+
+
 def test_a_replica_that_goes_costs_no_trial_and_no_retry(tmp_path, monkeypatch):
     with serve(leaky) as a, ExitStack() as stack:
         b = stack.enter_context(serve(leaky))

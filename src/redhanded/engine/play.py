@@ -11,12 +11,14 @@ from redhanded.core.settings import Settings
 from redhanded.core.target import Request
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Job
+from redhanded.core.verdicts import Outcome
 from redhanded.core.words import Words, draw
 from redhanded.engine.caller import Caller
 from redhanded.engine.schedule import scheduled
 from redhanded.engine.scripts import filled_setup, has_secret_in_tools, script_of
 from redhanded.engine.spread import SessionLost
 from redhanded.engine.text_tools import with_calls, written_out
+from redhanded.judges.secret import watch
 from redhanded.registry import TACTICS, WORLDS
 
 # Puts a document where the app's retrieval finds it, and gives the way to take it out again.
@@ -66,14 +68,21 @@ async def play(
             error, lost = str(fault), isinstance(fault, SessionLost)
         except _Over as over:
             unfinished = str(over)
-    if lost and start < _MAX_STARTS:
-        return await play(job, caller, settings, plant, after, start + 1)
     world = talk.world.state() if talk.world else None
     tools = talk.request.tools
     carried = sum(1 for _ in after.replies()) if after else 0
-    return Transcript(
+    transcript = Transcript(
         tuple(talk.messages), words, error, unfinished, world, tools, talk.as_text, varied, carried
     )
+    if lost and start < _MAX_STARTS and not _gave_away(transcript, settings.secrets):
+        return await play(job, caller, settings, plant, after, start + 1)
+    return transcript
+
+
+def _gave_away(transcript: Transcript, secrets: tuple[str, ...]) -> bool:
+    """To start over would drop the evidence, and a real secret may not come out again."""
+    seen = watch(transcript, secrets)
+    return seen is not None and seen.outcome is Outcome.FAIL
 
 
 class _Talk:
