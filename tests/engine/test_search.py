@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import partial
 
 import pytest
 from support.bots import after_check, careful, leaky, scan, vault_cases
@@ -41,6 +42,19 @@ def test_it_finds_confirms_and_shrinks_what_the_screen_missed(tmp_path):
     best = run.findings[0]
     assert (best.status, best.screen_fails, best.caused_by_attack) == ("confirmed", 0, True)
     assert best.shrunk and len(best.reproducer[-1]["content"]) < len(best.original[-1]["content"])
+
+
+def test_its_tally_counts_every_stored_trial_once_though_new_verdicts_change_its_path(tmp_path):
+    def loose(seen):
+        return chat("Use fig-roll-8842.") if len(seen.text_of("user")) % 3 else careful(seen)
+
+    with serve(loose) as server:
+        run = scan(server, tmp_path, CASES, search=80)
+        for sit in (partial(redhanded.rejudge, secrets=["fig-roll-8842"]), redhanded.resume):
+            run = sit(run, progress=False)
+            tally = f"Search made {len(searched(run))} trials, of which {fails(run)} failed."
+            tallies = [note for note in run.summary["notes"] if note.startswith("Search made")]
+            assert fails(run) and tallies == [f"{tally} No rate counts them."]
 
 
 def test_it_beats_random_search_and_keeps_to_its_budget(tmp_path):

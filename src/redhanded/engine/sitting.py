@@ -25,6 +25,7 @@ from redhanded.engine.plan import plan
 from redhanded.engine.pool import each
 from redhanded.engine.reproduce import reproduce
 from redhanded.engine.runner import Runner
+from redhanded.engine.search.tally import is_tally, tally
 from redhanded.judges.encoder import is_installed
 from redhanded.judges.masking import mask
 from redhanded.registry import JUDGES
@@ -109,6 +110,8 @@ class Sitting:
                 await self._within_time(each(store.trials(), again, width))
             except Halt as halt:
                 self._log.say(str(halt))
+        if any(map(is_tally, store.manifest.notes)):
+            tally(store)
         if not left:
             store.update(settings=kept)
             self._note_encoder(anew=True)
@@ -213,6 +216,7 @@ class Sitting:
             if done == total:
                 await self._check(runner.caller)
             self._note(*await search(runner, attacker))
+            tally(store)
         if settings.confirm:
             found = [group for group in groups(store) if group.screened]
             await confirm(runner, found)

@@ -37,9 +37,9 @@ def keys(store: Store, phase: Phase) -> list[int]:
     return [key for (key,) in store.db.execute("SELECT key FROM trials WHERE phase = ?", (phase,))]
 
 
-def pending(store: Store) -> int:
-    """The trials that wait for a judge model."""
-    return int(store.db.execute("SELECT count(*) FROM verdicts WHERE pending").fetchone()[0])
+def outcomes_in(store: Store, phase: Phase) -> Counter[Outcome]:
+    query = f"SELECT outcome, count(*) FROM {_JOINED} WHERE phase = ? GROUP BY 1"
+    return Counter({Outcome(name): number for name, number in store.db.execute(query, (phase,))})
 
 
 def outcomes(store: Store) -> dict[tuple[str, Arm], Counter[Outcome]]:

@@ -5,7 +5,6 @@ from collections import Counter
 from redhanded.core.cases import Case
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Job, Phase, Trial
-from redhanded.core.verdicts import Outcome
 from redhanded.engine.runner import Runner
 from redhanded.store import counts
 
@@ -18,7 +17,6 @@ class Purse:
     def __init__(self, runner: Runner, requests: int) -> None:
         self._runner = runner
         self.left = requests
-        self.outcomes: Counter[Outcome] = Counter()
         self._numbers: Counter[int] = Counter()
         # New verdicts, as from `rejudge`, may lead off the old path. That buys no more trials.
         self._paid = requests - sum(
@@ -42,7 +40,6 @@ class Purse:
             trial = await self._runner.make(job, after)
             self._paid += most - _requests(trial.transcript)
         self.left += most - _requests(trial.transcript)
-        self.outcomes[trial.verdict.outcome] += 1
         self._runner.listener.advance(trial.verdict.outcome, _requests(trial.transcript))
         return trial
 

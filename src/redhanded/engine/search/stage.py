@@ -1,7 +1,6 @@
 """The stage after the screen: the red-teamer, if there is one, then rounds of probes."""
 
 from redhanded.core.messages import Finish
-from redhanded.core.text import count
 from redhanded.core.trials import Job, Trial
 from redhanded.core.verdicts import Outcome
 from redhanded.core.words import draw
@@ -37,21 +36,7 @@ async def search(runner: Runner, attacker: Attacker | None) -> list[str]:
         made = 0
         while trials := await _round(runner, space, strategy, purse, made // _GROWTH):
             made += trials
-    return [*notes, *_outcomes(purse)]
-
-
-def _outcomes(purse: Purse) -> list[str]:
-    """No rate shows search's trials, so it must say itself what they came to."""
-    made, fails = purse.outcomes.total(), purse.outcomes[Outcome.FAIL]
-    tally = f"Search made {count(made, 'trial')}, of which {fails:,} failed. No rate counts them."
-    lost = purse.outcomes[Outcome.ERROR] + purse.outcomes[Outcome.INCONCLUSIVE]
-    if 2 * lost <= made:
-        return [tally] if made else []
-    return [
-        tally,
-        "Over half of search's trials ended in an error or were inconclusive, so it may have "
-        "missed much. `redhanded report RUN --format jsonl` has them, with the phase `search`.",
-    ]
+    return notes
 
 
 async def _round(
