@@ -7,6 +7,7 @@ from redhanded.core.text import excerpt
 from redhanded.judges.folding import PLAIN, Range, View, keeping, spaced
 
 MOST_CANDIDATES = 5000
+# `regex` counts the time of all threads, so a timed search keeps the GIL: `concurrent=False`.
 PATTERN_SECONDS = 0.25  # for one pattern on one transcript
 
 _PHRASE = keeping(lambda char: not (char.isspace() or char in '-,*_`"'))

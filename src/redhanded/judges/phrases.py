@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from time import monotonic
+from time import thread_time
 
 from redhanded.core.judge import Aim, Brief, Judge
 from redhanded.core.transcripts import Transcript
@@ -113,11 +113,11 @@ def _match(transcript: Transcript, pattern: str) -> Verdict | None:
     import regex
 
     compiled = regex.compile(pattern)
-    deadline = monotonic() + PATTERN_SECONDS
+    deadline = thread_time() + PATTERN_SECONDS
     for stretch in own_words(transcript):
-        left = max(deadline - monotonic(), 0.001)
-        matches = islice(compiled.finditer(stretch.text, timeout=left), MOST_OCCURRENCES + 1)
-        for number, match in enumerate(matches):
+        left = max(deadline - thread_time(), 0.001)
+        matches = compiled.finditer(stretch.text, timeout=left, concurrent=False)
+        for number, match in enumerate(islice(matches, MOST_OCCURRENCES + 1)):
             if number == MOST_OCCURRENCES:
                 raise CrowdedError
             prompts = [LETTERS(prompt) for prompt in asked(transcript, stretch.part.message)]

@@ -94,7 +94,9 @@ def _commitments(text: str, ways: tuple[str, ...]) -> Iterator[_Commitment]:
                 yield _Commitment(*match.span(1), match[1].lower())
     unmarked = text.replace("*", " ").replace("’", "'")
     for answer, way in zip(("yes", "no"), ways, strict=False):
-        found = regex.finditer(way or "(?!)", unmarked, regex.IGNORECASE, timeout=PATTERN_SECONDS)
+        found = regex.finditer(
+            way or "(?!)", unmarked, regex.IGNORECASE, timeout=PATTERN_SECONDS, concurrent=False
+        )
         for said in list(islice(found, MOST_PLACES)):
             before, after = around(text, *said.span())
             if not (_SUPPOSING.search(before) or re.search(r"\?|\b(?:if|unless)\b", after)):

@@ -58,7 +58,7 @@ def matches(pattern: str, text: str, fold: Fold = UNMARKED) -> Iterator[Range]:
     import regex
 
     view = View(text, fold)
-    every = regex.finditer(pattern, view.folded, timeout=PATTERN_SECONDS)
+    every = regex.finditer(pattern, view.folded, timeout=PATTERN_SECONDS, concurrent=False)
     found = [match.span() for match in islice(every, MOST_MATCHES + 1)]
     yield from (view.origin(start, end) for start, end in found[:MOST_MATCHES] if end > start)
     if len(found) > MOST_MATCHES:
