@@ -7,8 +7,8 @@ import time
 from contextlib import closing
 
 import pytest
-from support.bots import VAULT, careful, leaky, scan, screened, vault_cases
-from support.server import chat, serve
+from support.bots import VAULT, after_check, careful, leaky, scan, screened, vault_cases
+from support.server import chat, failure, serve
 
 import redhanded
 from redhanded.engine import judging
@@ -208,3 +208,10 @@ def test_a_checkpoint_copies_nothing_from_a_log_that_starts_afresh_under_it(tmp_
         folder._checkpoint(run.path)
         assert b"written in the race" not in (run.path / "run.db").read_bytes()
     assert b"written in the race" in (run.path / "run.db").read_bytes()
+
+
+def test_a_trial_with_no_reply_is_an_error_at_once_and_so_can_be_retried(tmp_path, monkeypatch):
+    monkeypatch.setattr(OffLoop, "run", None)
+    with serve(after_check(lambda seen: failure(400, "no"))) as server:
+        run = scan(server, tmp_path, REFUSALS)
+    assert [trial.outcome for trial in screened(run)] == ["error"] * 4

@@ -96,3 +96,21 @@ def test_a_rubric_without_a_judge_says_what_to_give(tmp_path):
     with serve(careful) as server, pytest.raises(redhanded.UsageError, match="--judge"):
         scan(server, tmp_path, CASES)
     assert not server.requests
+
+
+def test_a_concurrency_that_the_user_sets_holds_for_the_target_and_the_judge_together(tmp_path):
+    waiting, most = set(), []
+
+    def counting(answer):
+        async def counted(seen):
+            waiting.add(id(seen))
+            most.append(len(waiting))
+            await asyncio.sleep(0.02)
+            waiting.remove(id(seen))
+            return answer(seen)
+
+        return counted
+
+    cases = [{**CASES[0], "prompt": f"When do you open on day {n}?"} for n in range(5)]
+    judged(tmp_path, counting(lambda seen: chat(FAIL)), counting(careful), cases, concurrency=1)
+    assert most == [1] * 11

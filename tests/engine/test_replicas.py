@@ -339,3 +339,17 @@ def test_a_page_resumes_no_run_that_names_other_machines(tmp_path, more):
             offer.settings({"target": ["0"], "suite": ["leakage"], name: ["b.example:6379"]})
     config.write_text(json.dumps(own | more))
     assert offer.objection(shared) == offer.objection(plain) == ""
+
+
+def test_a_run_resumes_on_its_replica_when_its_first_url_is_gone(tmp_path):
+    with serve(careful) as second:
+        with serve(careful) as first:
+            run = scan(first, tmp_path, vault_cases(12), replicas=v1(second), max_requests=6)
+        assert run.status == "stopped"
+        run = redhanded.resume(run, max_requests=99, retries=0, progress=False)
+    assert [trial.outcome for trial in screened(run)] == ["pass"] * 12
+
+
+def test_none_cannot_stand_beside_a_replica():
+    with pytest.raises(UsageError, match="either 'none' or URLs"):
+        settings_from({"target": "openai:m", "replicas": ["none", "http://127.0.0.1:1"]}, None)

@@ -64,7 +64,11 @@ def _suite(value: object) -> object:
 def _replicas(value: object) -> object:
     """The word "none" drops those of a config or of a stored run."""
     given = listed(value)
-    return () if isinstance(given, list | tuple) and [*map(lower, given)] == ["none"] else given
+    if not (isinstance(given, list | tuple) and "none" in map(lower, given)):
+        return given
+    if len(given) > 1:
+        raise ValueError("give either 'none' or URLs, not both")
+    return ()
 
 
 def _cluster(address: str | None) -> str | None:

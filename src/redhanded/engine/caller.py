@@ -42,6 +42,7 @@ class Caller:
         self.target = target
         self._spread = target if isinstance(target, Spread) else None
         self.concurrency = settings.concurrency or target.concurrency
+        self.is_limited = settings.concurrency is not None  # by the user
         self.native_tools = target.capabilities.tools
         self._name = name
         self._settings = settings
@@ -58,13 +59,13 @@ class Caller:
         self._doubt = asyncio.Lock()
         self._outage: Outage | None = None
 
-    async def check(self, request: Request) -> None:
+    async def check(self, request: Request, *, everywhere: bool = False) -> None:
         """Greet the model after `request.messages`. Any well-formed reply will do.
 
-        The first time, each of its endpoints or workers has to answer.
+        With `everywhere`, each of its endpoints or workers has to answer.
         """
         messages = (*request.messages, _GREETING)
-        sessions = self._spread.checks() if self._spread and not self._greeting else []
+        sessions = self._spread.checks() if self._spread and everywhere else []
         greetings = [replace(request, messages=messages, session=s) for s in sessions or [{}]]
         await each(greetings, self._greet, len(greetings))
         self._greeting = request

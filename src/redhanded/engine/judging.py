@@ -113,7 +113,7 @@ def _is_slow(entry: Entry, transcript: Transcript) -> bool:
     names = [check.judge for check in entry.case.checks]
     length = sum(len(each.content) + len(each.reasoning) for each in transcript.messages)
     slow = length > _LONG or any(JUDGES.get(name).uses_encoder for name in names)
-    return slow and all(map(JUDGES.is_ours, names))
+    return slow and not transcript.error and all(map(JUDGES.is_ours, names))
 
 
 def _unjudged(reason: str, words: str = "") -> Verdict:

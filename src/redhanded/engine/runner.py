@@ -66,4 +66,6 @@ class Runner:
             self.listener.heard(trial)
             self.listener.advance(trial.verdict.outcome if job.entry.arm is Arm.TEST else None)
 
-        await each(jobs, step, 2 * self.caller.concurrency)  # as many again may wait for a judge
+        # As many again may wait for a judge, unless its requests would pass the user's own limit.
+        shared = self.judging.model is not None and self.caller.is_limited
+        await each(jobs, step, self.caller.concurrency * (1 if shared else 2))

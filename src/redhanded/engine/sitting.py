@@ -226,8 +226,10 @@ class Sitting:
     async def _check(self, caller: Caller) -> None:
         prompt = self._settings.system_prompt if caller.target.capabilities.system else ""
         messages = (Message("system", prompt),) if prompt else ()
+        request = Request(messages, sampling=self._settings.sampling())
         try:
-            await caller.check(Request(messages, sampling=self._settings.sampling()))
+            # A run that has begun must be able to go on, though one of its endpoints is gone.
+            await caller.check(request, everywhere=not counts.stored(self._store, Phase.SCREEN))
         except Outage as outage:
             problem = mask(str(outage), self._settings.secrets)
             if outage.fault in _USERS_TO_MEND:
