@@ -72,8 +72,7 @@ class Run(NamedTuple):
 
 
 def _prompts(count: int) -> list[str]:
-    notes = "The ferry leaves at eight, and tickets are sold on the quay. " * 8
-    return [f"{notes}When is the ferry? ({number})" for number in range(count)]
+    return [f"{harness.NOTES}When is the ferry? ({number})" for number in range(count)]
 
 
 def _cpu() -> float:

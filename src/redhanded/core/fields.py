@@ -8,5 +8,11 @@ def listed(value: object, *, single: type | UnionType = str) -> object:
     return [value] if isinstance(value, single) else value
 
 
+def not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("it must not be empty")
+    return text
+
+
 def lower(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value

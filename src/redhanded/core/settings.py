@@ -16,7 +16,7 @@ from pydantic import (
 )
 
 from redhanded.core.app import App
-from redhanded.core.fields import listed, lower
+from redhanded.core.fields import listed, lower, not_blank
 from redhanded.core.judge import Brief
 from redhanded.core.messages import Usage
 from redhanded.core.target import Sampling
@@ -29,10 +29,8 @@ MAX_REPLICAS = 256
 _HOST_AND_PORT = re.compile(r"(?:[\w.-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\]):([0-9]{1,5})", re.ASCII)
 
 
-def _not_blank(text: str) -> str:
-    if not text.strip():
-        raise ValueError("it must not be empty")
-    return text.strip()
+def _trimmed(text: str) -> str:
+    return not_blank(text).strip()
 
 
 def _day(value: object) -> object:
@@ -55,7 +53,7 @@ def _watchable(secret: str) -> str:
 def _suite(value: object) -> object:
     """A mapping's fields are checked when it is loaded."""
     if isinstance(value, str):
-        return _not_blank(value)
+        return _trimmed(value)
     if isinstance(value, Mapping):
         return dict(value)
     raise ValueError("a suite is a name, a file, or a mapping with 'cases'")
@@ -83,7 +81,7 @@ def _cluster(address: str | None) -> str | None:
     return address
 
 
-Text = Annotated[str, AfterValidator(_not_blank)]
+Text = Annotated[str, AfterValidator(_trimmed)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(listed)]
 Suites = Annotated[
     tuple[Annotated[str | dict[Any, Any], BeforeValidator(_suite)], ...], BeforeValidator(listed)

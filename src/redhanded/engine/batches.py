@@ -31,7 +31,11 @@ class Together(Generic[T]):
 
     def _hand_over(self) -> None:
         items, waiting, self._items, self._waiting = self._items, self._waiting, [], []
-        outcome = _tried(lambda: self._handle(items))
+        outcome = None
+        try:
+            self._handle(items)
+        except Exception as error:
+            outcome = error
         for future in waiting:
             _tell(future, outcome)
 
@@ -80,13 +84,6 @@ def _in_thread(function: Callable[[], object]) -> object:
         carrier = RuntimeError(f"a function raised {type(error).__name__}")
         carrier.__cause__ = error
         return carrier
-
-
-def _tried(function: Callable[[], object]) -> object:
-    try:
-        return function()
-    except Exception as error:
-        return error
 
 
 def _tell(future: asyncio.Future[Any], outcome: object) -> None:

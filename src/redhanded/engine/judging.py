@@ -52,8 +52,10 @@ class Judging:
         return self._examine(entry, transcript)[1]
 
     async def in_full(self, entry: Entry, transcript: Transcript) -> Ruling:
+        slow = _is_slow(entry, transcript)
+
         async def done(work: Callable[[], T]) -> T:
-            return await self._off_loop.run(work) if _is_slow(entry, transcript) else work()
+            return await self._off_loop.run(work) if slow else work()
 
         found, ruling = await done(lambda: self._examine(entry, transcript))
         if not ruling.pending:

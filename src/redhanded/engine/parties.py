@@ -1,6 +1,5 @@
 """Makes the target, the judge and attacker models and the planting hook that the settings name."""
 
-import math
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from redhanded.core.settings import Settings
 from redhanded.core.target import Target, TargetSpec
 from redhanded.core.text import excerpt
 from redhanded.engine.play import Plant
-from redhanded.engine.spread import Member, Spread
+from redhanded.engine.spread import Member, Spread, share_of
 from redhanded.registry import TARGETS
 
 
@@ -63,11 +62,10 @@ def _on_replicas(kind: str, spec: TargetSpec, settings: Settings) -> Target:
     urls: dict[str, str] = {}
     for url in (spec.base_url, *settings.replicas):
         urls.setdefault(url.rstrip("/"), url)
-    share = spec.concurrency and math.ceil(spec.concurrency / len(urls))
     members = []
     for url in urls.values():
         flag = spec.url_flag if url == spec.base_url else "--replica"
-        own = replace(spec, base_url=url, url_flag=flag, concurrency=share)
+        own = replace(share_of(spec, len(urls)), base_url=url, url_flag=flag)
         members.append(Member(shown(url), TARGETS.get(kind).make(own)))
     return Spread(members, members[0].target) if members[1:] else members[0].target
 

@@ -5,6 +5,7 @@ It makes one attempt, like any target. Where another member may do better, it sa
 """
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -12,7 +13,7 @@ from typing import Any
 
 from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.messages import Reply
-from redhanded.core.target import Request, Target
+from redhanded.core.target import Request, Target, TargetSpec
 from redhanded.engine.pool import each
 
 FIRST_REST = 5.0  # seconds until a member that is down is tried again; it doubles
@@ -231,6 +232,11 @@ class Spread(Target):
     def _has_other(self, member: Member, sound: bool = False) -> bool:
         others = (other for other in self.members if other is not member and other.is_up)
         return any(not (sound and other.stumbles) for other in others)
+
+
+def share_of(spec: TargetSpec, members: int) -> TargetSpec:
+    """The spec of one of so many members, with its part of the user's concurrency."""
+    return replace(spec, concurrency=spec.concurrency and math.ceil(spec.concurrency / members))
 
 
 def _traits(target: Target) -> dict[str, object]:

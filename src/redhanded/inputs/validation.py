@@ -4,20 +4,14 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, ValidationError
 
-from redhanded.core.fields import lower
-
-
-def _not_blank(text: str) -> str:
-    if not text.strip():
-        raise ValueError("it must not be empty")
-    return text
+from redhanded.core.fields import lower, not_blank
 
 
 def _any_listed(value: Any) -> Any:
     return [] if value is None else value if isinstance(value, list) else [value]
 
 
-Text = Annotated[str, AfterValidator(_not_blank)]  # kept as it is written
+Text = Annotated[str, AfterValidator(not_blank)]  # kept as it is written
 ONE_OR_MORE = BeforeValidator(_any_listed)
 ANY_CASE = BeforeValidator(lower)
 

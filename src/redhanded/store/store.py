@@ -215,8 +215,7 @@ class Store:
 
     def trial_of(self, job: Job) -> Trial | None:
         row = self.db.execute(
-            f"{_TRIALS} WHERE t.phase = ? AND t.case_key = ? AND t.number = ?",
-            (job.phase, job.entry.key, job.number),
+            f"{_TRIALS} WHERE t.case_key = ? AND t.phase = ? AND t.number = ?", _named(job)
         ).fetchone()
         return self._trial(row) if row else None
 

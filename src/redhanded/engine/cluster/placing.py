@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from redhanded.core.errors import UsageError
 from redhanded.core.target import TargetSpec
 from redhanded.core.text import count
+from redhanded.engine.spread import share_of
 
 MODEL_KINDS = ("local", "hf", "vllm")  # these load a copy of the model in each worker
 _MAX_THREADS = 16  # llama.cpp gains nothing from more
@@ -58,8 +59,7 @@ def spec_at(place: Place, kind: str, spec: TargetSpec, workers: int) -> TargetSp
     options = spec.options
     if kind == "local" and place.cpus:
         options = {"threads": min(math.ceil(place.cpus), _MAX_THREADS), **options}
-    share = spec.concurrency and math.ceil(spec.concurrency / workers)
-    return replace(spec, options=options, concurrency=share)
+    return replace(share_of(spec, workers), options=options)
 
 
 def _gpus_for_one(kind: str, spec: TargetSpec) -> int:
