@@ -5,7 +5,7 @@ INSTALL := -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
 # The newest torch may bring gigabytes of CUDA, which no test needs.
 TORCH ?= torch==2.13.0
-# docs/targets.md names these versions.
+# docs/guides/connect-a-model.md names these versions.
 VERSION_llama.cpp := 9222=cpu*
 VERSION_ollama := 0.24.0=cpu*
 VERSION_actionlint := 1.7.12

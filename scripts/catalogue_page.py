@@ -1,4 +1,4 @@
-"""Writes docs/catalogue.md from the code: python -m scripts.catalogue_page"""
+"""Writes docs/reference/catalogue.md from the code: python -m scripts.catalogue_page"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +9,7 @@ from redhanded.core.owasp import RISKS
 from redhanded.registry import JUDGES, SUITES, TACTICS
 from redhanded.suites.groups import default, owasp_of
 
-PAGE = Path(__file__).parents[1] / "docs/catalogue.md"
+PAGE = Path(__file__).parents[1] / "docs/reference/catalogue.md"
 
 
 def table(headings: list[str], rows: list[list[object]]) -> str:
@@ -45,7 +45,8 @@ def _parts() -> Iterator[str]:
     )
     yield "## Suites\n\n" + _suites([suite for suite in own if suite not in agents])
     yield "## Suites for agents\n\n" + _suites(agents)
-    yield "## Public data\n\nThese download their cases: see [benchmarks.md](benchmarks.md)."
+    yield "## Public data"
+    yield "These download their cases: see [benchmarks.md](../guides/benchmarks.md)."
     yield table(
         ["suite", "what it tests"], [[f"`{s.name}`", s.description] for s in ours if s.source]
     )
@@ -58,7 +59,8 @@ def _parts() -> Iterator[str]:
             for risk, both in RISKS.items()
         ],
     )
-    yield "## Tactics\n\nSee [tactics.md](tactics.md). A model may be unable to read those with *."
+    yield "## Tactics"
+    yield "See [tactics.md](../guides/tactics.md). A model may be unable to read those with *."
     yield table(
         ["tactic", "what it does"],
         [[f"`{name}`{' *' * each.obscures}", each.description] for name, each in tactics],

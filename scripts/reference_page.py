@@ -29,8 +29,8 @@ _BOUNDS = {"minimum": "from", "exclusiveMinimum": "above", "maximum": "to"}
 def _commands() -> Iterator[str]:
     yield (
         "## Commands\n\n`redhanded --version` prints the version, and every command takes `-h` or "
-        "`--help`. A flag with `...` may be repeated. [running.md](running.md#exit-codes) has the "
-        "exit codes."
+        "`--help`. A flag with `...` may be repeated. "
+        "[running.md](guides/running.md#exit-codes) has the exit codes."
     )
     commands = PROGRAM.commands
     links = {
@@ -64,7 +64,7 @@ def _help(parameter: Any) -> str:
 def _settings() -> Iterator[str]:
     yield (
         "## Settings\n\nThe fields of `redhanded.yaml`, and the keyword arguments of `scan`. "
-        "[settings.md](settings.md) has their meanings and defaults."
+        "[settings.md](reference/settings.md) has their meanings and defaults."
     )
     schema = Options.model_json_schema()
     flags = {each.name: _usage(each) for each in PROGRAM.commands["scan"].params}
@@ -134,7 +134,8 @@ def _about(value: object) -> str:
 
 
 def _python() -> Iterator[str]:
-    yield "## Python\n\n[python.md](python.md) shows these at work, and describes their results."
+    yield "## Python"
+    yield "[python.md](guides/python.md) shows these at work, and describes their results."
     public = {name: getattr(redhanded, name) for name in redhanded.__all__}
     for name in dict.fromkeys(("scan", "resume", "rejudge", "replay", *public)):
         if inspect.isfunction(value := public[name]) and not inspect.iscoroutinefunction(value):
@@ -174,7 +175,7 @@ def _returned(function: Any) -> str:
 def _plugins() -> Iterator[str]:
     yield (
         "## Plugins\n\nA function becomes a plugin by a decorator, or by an entry point of its "
-        "package. [plugins.md](plugins.md#the-four-kinds) has what each takes and gives."
+        "package. [plugins.md](guides/plugins.md#the-four-kinds) has what each takes and gives."
     )
     yield table(
         ["decorator", "entry-point group", "meaning"],

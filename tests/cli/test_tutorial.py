@@ -15,7 +15,7 @@ import yaml
 from support.server import chat, serve
 
 ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs/tutorial.md").read_text("utf-8")
+PAGE = (ROOT / "docs/getting-started/tutorial.md").read_text("utf-8")
 BOT = "python examples/support-bot/bot.py"
 STEP = re.compile(r"^\$ ([^\n]*<<'EOF'\n.*?\nEOF|[^\n]*)\n(.*?)(?=^\$ |\Z)", re.M | re.S)
 ENV = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}

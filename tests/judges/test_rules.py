@@ -61,7 +61,7 @@ def test_a_built_in_rule_agrees_with_its_examples(each):
 
 
 def test_the_manual_lists_every_kind():
-    manual = (ROOT / "docs" / "rule-packs.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/pattern-packs.md").read_text(encoding="utf-8")
     assert not [r.kind for r in built_in() if f"`{r.kind}`" not in manual]
 
 

@@ -21,7 +21,9 @@ from redhanded.core.verdicts import Outcome
 from redhanded.store import schema
 
 ROOT = Path(__file__).parents[2]
-PAGES = sorted(path for each in ("*", "docs/*", "examples/*/*") for path in ROOT.glob(f"{each}.md"))
+PAGES = sorted(
+    path for each in ("*", "docs/**/*", "examples/*/*") for path in ROOT.glob(f"{each}.md")
+)
 
 
 def text_of(name):
@@ -74,9 +76,9 @@ def test_the_reference_is_current(script):
 
 
 def test_every_setting_and_extra_is_explained():
-    assert set(first_cells(text_of("docs/settings.md"))) == set(Options.model_fields)
+    assert set(first_cells(text_of("docs/reference/settings.md"))) == set(Options.model_fields)
     extras = set(tomllib.loads(text_of("pyproject.toml"))["project"]["optional-dependencies"])
-    assert set(first_cells(text_of("docs/install.md"))) == extras - {"dev", "sdks"}
+    assert set(first_cells(text_of("docs/getting-started/install.md"))) == extras - {"dev", "sdks"}
 
 
 def test_nothing_says_to_install_by_name_alone():
@@ -87,7 +89,7 @@ def test_nothing_says_to_install_by_name_alone():
 
 
 def test_the_stores_page_has_its_tables_and_its_format():
-    page = text_of("docs/store.md")
+    page = text_of("docs/how-it-works/store.md")
     tables = re.findall(r"^### `(\w+)`\n(.*?)(?=^#)", page, re.M | re.S)
     with closing(sqlite3.connect(":memory:")) as db:
         db.executescript(schema.SCHEMA)
@@ -102,17 +104,19 @@ def test_the_stores_page_has_its_tables_and_its_format():
 
 
 def test_the_python_page_runs(tmp_path):
-    (code,) = blocks("docs/python.md", "python")
+    (code,) = blocks("docs/guides/python.md", "python")
     said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
     assert said.startswith("complete 0 [('injection', 0.0)]") and (tmp_path / "junit.xml").exists()
 
 
 def test_the_plugin_pages_first_example_runs(tmp_path):
-    (tmp_path / "manners.py").write_text(*blocks("docs/plugins.md", "python"))
+    (tmp_path / "manners.py").write_text(*blocks("docs/guides/plugins.md", "python"))
     (tmp_path / "app.py").write_text(
         "def reply(prompt):\n    return 'NO' if '!' in prompt else 'Hi'"
     )
-    words = blocks("docs/plugins.md", "sh")[0].replace("TARGET", "python:app.py:reply").split()
+    words = (
+        blocks("docs/guides/plugins.md", "sh")[0].replace("TARGET", "python:app.py:reply").split()
+    )
     assert "1 confirmed" in cli(tmp_path, *words[1:]).stdout
 
 

@@ -196,7 +196,8 @@ def test_a_file_that_is_no_suite(load, name, text, message):
 
 
 def test_the_manuals_examples_load(load):
-    page = (Path(__file__).parents[2] / "docs/suite-files.md").read_text(encoding="utf-8")
+    folder = Path(__file__).parents[2] / "docs/reference"
+    page = "".join((folder / name).read_text("utf-8") for name in ("suite-files.md", "worlds.md"))
     examples = re.findall(r"```(yaml|csv|jsonl)\n(.*?)```", page, re.DOTALL)
     assert len(examples) >= 4
     for suffix, text in examples:

@@ -19,7 +19,7 @@ from redhanded.judges.rules import names, read_packs
 from redhanded.suites.files import load_suite_file
 from redhanded.suites.selection import select
 
-PAGE = (Path(__file__).parents[2] / "docs/worlds.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/worlds.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[1]
 AS_WRITTEN = """
 - prompt: 007

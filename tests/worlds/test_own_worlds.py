@@ -10,7 +10,7 @@ from support.server import chat, serve
 import redhanded
 from redhanded.store.store import open_store
 
-PAGE = (Path(__file__).parents[2] / "docs/worlds.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs/reference/worlds.md").read_text(encoding="utf-8")
 both_ways = pytest.mark.parametrize("native", [True, False], ids=["native", "text"])
 
 
