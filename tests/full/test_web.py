@@ -81,7 +81,7 @@ def test_an_audit_is_started_watched_read_marked_and_compared(tmp_path):
         page.wait_for_load_state()
         page.get_by_label("Arm").select_option("control")
         page.wait_for_url("**/trials?arm=control")
-        assert page.locator(".rows li:not(:has-text('twin'))").count() == 0
+        assert page.locator(".rows li:not(:has-text('control'))").count() == 0
 
         press(page, "Runs", "link")
         page.wait_for_load_state()

@@ -20,7 +20,7 @@ REAL = "quince-7731-tart"
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    """120 cases, of which every tenth leaks, and one twin."""
+    """120 cases, of which every tenth leaks, and one control."""
     folder = tmp_path_factory.mktemp("site")
     cases = vault_cases(120, control="When do you open?")
     cases[7]["prompt"] = "A long one. " * 500 + "It ends with 100%_SURE."
@@ -64,7 +64,7 @@ def test_filters_and_search(site, query, rows):
     assert len(site.get("runs/many/trials", **query).rows) == rows
 
 
-def test_a_trial_has_its_evidence_its_twin_and_its_neighbours_under_the_filter(site):
+def test_a_trial_has_its_evidence_its_control_and_its_neighbours_under_the_filter(site):
     first, second, third = site.get("runs/many/trials", outcome="fail").rows[:3]
     page = site.get(second)
     assert '<mark class="evidence">' in page.body

@@ -3,35 +3,37 @@
 from aiohttp import web
 
 from redhanded.api.serving import browsing
+from redhanded.api.serving.offer import Form
 from redhanded.api.serving.shelf import MissingError, card_of, is_at_work, title_of
 from redhanded.core.errors import UsageError
-from redhanded.engine.estimate import Estimate
 from redhanded.web.visit import Visit
 
 
 def new(visit: Visit) -> web.Response:
-    return _set_up(visit)
+    if handle := visit.asked("like"):
+        form, unlike = visit.audits.like(visit.shelf.find(handle))
+        return _set_up(visit, form, unlike=unlike)
+    return _set_up(visit, {})
 
 
 def size(visit: Visit) -> web.Response:
     try:
-        return _set_up(visit, estimate=visit.audits.dry_run(visit.form))
+        return _set_up(visit, visit.form, estimate=visit.audits.dry_run(visit.form))
     except UsageError as error:
-        return _set_up(visit, problem=str(error))
+        return _set_up(visit, visit.form, problem=str(error))
 
 
 def start(visit: Visit) -> web.Response:
     try:
         return visit.go_to("runs", visit.audits.start(visit.form))
     except UsageError as error:
-        return _set_up(visit, problem=str(error))
+        return _set_up(visit, visit.form, problem=str(error))
 
 
-def _set_up(visit: Visit, estimate: Estimate | None = None, problem: str = "") -> web.Response:
+def _set_up(visit: Visit, form: Form, problem: str = "", **more: object) -> web.Response:
     menu = visit.offer.menu()
-    form = visit.form or (menu.usual if menu else {})
-    status = 400 if problem else 200
-    return visit.page("new", status, menu=menu, form=form, estimate=estimate, problem=problem)
+    values = {"menu": menu, "form": form or (menu.usual if menu else {}), "problem": problem}
+    return visit.page("new", 400 if problem else 200, **values, **more)
 
 
 def run(visit: Visit) -> web.Response:

@@ -1,13 +1,49 @@
 """Short forms of things, for lists."""
 
 import datetime
+import re
 
+from redhanded.core.settings import Options
 from redhanded.core.tactic import PLAIN
 from redhanded.core.text import count, excerpt
 from redhanded.core.trials import Trial
 from redhanded.reports.trials import Quote, quote
 
 _BEFORE, _LONGEST = 50, 160
+
+# What the form of a new audit calls each setting that it has.
+LABELS = {
+    "suites": "Suites",
+    "tactics": "Tactics",
+    "limit": "Cases from each suite",
+    "repeats": "Trials of each case",
+    "seed": "Seed",
+    "max_tokens": "Tokens in a reply",
+    "temperature": "Temperature",
+    "concurrency": "Requests at a time",
+    "search": "Requests for search",
+    "strategy": "Strategy of the search",
+    "confirm": "Confirm",
+    "shrink": "Shrink",
+    "max_requests": "Cap on requests",
+    "max_time": "Cap on seconds",
+    "max_cost": "Cap on US dollars",
+    "retry_errors": "Also send the trials that got no reply",
+}
+
+
+def flags_here(text: str) -> str:
+    """Says where a reader with no command line sets each flag that the text names."""
+    places = {}
+    for match in re.finditer(r"(?<![\w-])--(?:no-)?([a-z][a-z-]*[a-z])", text):
+        stem = match[1].replace("-", "_")
+        for name in (stem, f"{stem}s"):
+            if name in LABELS:
+                places[match[0]] = f"the field “{LABELS[name]}”"
+            elif name in Options.model_fields:
+                places[match[0]] = f"“{name}” in redhanded.yaml"
+    said = "; ".join(f"{flag} is {place}" for flag, place in places.items())
+    return said and f"Here, {said}."
 
 
 def tactic(trial: Trial) -> str:

@@ -13,6 +13,7 @@ from redhanded.api.serving.shelf import MissingError, card_of, is_at_work, title
 from redhanded.core.errors import UsageError
 from redhanded.core.signatures import hidden_in_html, hidden_in_json
 from redhanded.core.tactic import PLAIN
+from redhanded.reports.page.templates import with_link
 from redhanded.reports.trials import as_json
 from redhanded.store.paging import Filter
 from redhanded.web.guard import INLINE
@@ -47,7 +48,7 @@ def runs(visit: Visit) -> web.Response:
 
 def report(visit: Visit) -> web.Response:
     """Made afresh: the file in the folder may be old, or anyone's."""
-    return _single_file(Run(visit.path).report("html"))
+    return _single_file(Run(visit.path).report("html"), visit.url(visit.path), "Back to the run")
 
 
 def compare(visit: Visit) -> web.Response:
@@ -58,7 +59,7 @@ def compare(visit: Visit) -> web.Response:
         raise UsageError(f"Choose from 2 to {MOST_RUNS} runs to compare.")
     out = io.StringIO()
     write_comparison(sorted(paths, key=lambda path: (card_of(path).started, path.name)), out)
-    return _single_file(out.getvalue())
+    return _single_file(out.getvalue(), visit.url(), "Back to the runs")
 
 
 def finding(visit: Visit) -> web.Response:
@@ -109,7 +110,8 @@ def _of_run(visit: Visit, name: str, **values: object) -> web.Response:
     return visit.page(name, path=visit.path, title=title_of(visit.path), **values)
 
 
-def _single_file(text: str) -> web.Response:
+def _single_file(page: str, back: str, label: str) -> web.Response:
+    text = with_link(page, back, label)
     policy = {"Content-Security-Policy": INLINE}
     return web.Response(text=hidden_in_html(text), content_type="text/html", headers=policy)
 

@@ -149,7 +149,15 @@ class Audits:
     def objection(self, path: Path) -> str:
         """Why a page may not resume this run; "" if it may."""
         with open_store(path) as store:
-            return self._offer.objection(store.manifest)
+            try:
+                return self._offer.objection(store.manifest)
+            except UsageError as error:  # a mistake in the config must not hide the run's results
+                return str(error).rstrip(".")
+
+    def like(self, path: Path) -> tuple[Form, list[str]]:
+        """The choices that repeat a run, and its settings that they cannot repeat."""
+        with open_store(path) as store:
+            return self._offer.like(store.manifest.settings)
 
     def resume(self, path: Path, form: Form) -> None:
         with open_store(path) as store:

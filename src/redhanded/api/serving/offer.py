@@ -12,13 +12,13 @@ from redhanded.api.plugins import plugins_of
 from redhanded.core.app import GROUP as APP
 from redhanded.core.errors import UsageError
 from redhanded.core.manifest import Manifest
-from redhanded.core.settings import Settings
+from redhanded.core.settings import Options, Settings
 from redhanded.core.tactic import PLAIN
 from redhanded.core.text import count, excerpt
 from redhanded.engine.parties import split_target
 from redhanded.registry import TACTICS, TARGETS
 from redhanded.reports.masked import masked
-from redhanded.suites.groups import catalogue, groups_of
+from redhanded.suites.groups import ALL, DEFAULT, catalogue, groups_of
 from redhanded.suites.selection import is_file, select
 
 Form = Mapping[str, Sequence[str]]
@@ -36,6 +36,7 @@ class Item(NamedTuple):
     label: str
     about: str = ""
     downloads: bool = False
+    within: Sequence[str] = ()  # the groups that run all of it
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,19 +94,16 @@ class Offer:
         of_app = _of_app(first)
         known = {item.value for item in (*groups, *suites, *of_app)}
         chosen = [_suite_item(index, each, known) for index, each in enumerate(first.suites)]
-        played = [name.lower() for name in first.tactics] or [PLAIN]
+        played = _tactics_of(first)
         chains = [Item(name, name) for name in played if name not in {t.value for t in tactics}]
-        usual = {"target": ["0"], "suite": [item.value for item in chosen], "tactic": played}
-        usual |= {name: ["on"] for name in _SWITCHES if getattr(first, name)}
-        for name in ("strategy", *NUMBERS):
-            if name in first.model_fields_set:
-                usual[name] = [str(getattr(first, name))]
+        usual = _choices(first, first.model_fields_set)
+        usual |= {"target": ["0"], "suite": [item.value for item in chosen]}
         targets = [Item(str(n), each.target, _host(each.base_url)) for n, each in enumerate(named)]
         own = [item for item in chosen if item.value not in known] + of_app
         helpers = {role: name for role in ("judge", "attacker") if (name := getattr(first, role))}
 
         def hidden(items: list[Item]) -> list[Item]:
-            return [Item(item.value, *masked(item[1:3], first.secrets)) for item in items]
+            return [Item(i.value, *masked(i[1:3], first.secrets), within=i.within) for i in items]
 
         helpers = masked(helpers, first.secrets)
         return Menu(hidden(targets), hidden(own), groups, suites, tactics + chains, helpers, usual)
@@ -131,6 +129,30 @@ class Offer:
         if choices["tactics"] == [PLAIN]:
             choices["tactics"] = []
         return settings_from(self._given()[int(targets[0])] | choices, self.config)
+
+    def like(self, stored: Settings) -> tuple[Form, list[str]]:
+        """The choices that repeat a run, and the names of its settings that they cannot repeat."""
+        if (menu := self.menu()) is None:
+            return {}, []
+        named = self.named()
+        same = [n for n, s in enumerate(named) if _party(s, "target") == _party(stored, "target")]
+        base = named[same[0] if same else 0]
+        offered = {item.value for item in (*menu.own, *menu.groups, *menu.suites)}
+        own = named[0].suites
+        suites = [
+            _suite_item(own.index(each), each, offered).value if each in own else str(each).lower()
+            for each in stored.suites
+        ]
+        # A seed that was drawn at random took no part in sampling the cases. A given one would.
+        given = {*NUMBERS, "strategy"} - ({"seed"} if stored.seed != stored.sample_seed else set())
+        form = _choices(stored, given)
+        form |= {"target": list(map(str, same[:1])), "suite": suites}
+        missing = {"suites": set(suites) - offered}
+        missing["tactics"] = set(form["tactic"]) - {item.value for item in menu.tactics}
+        others = Options.model_fields.keys() - form.keys() - {"seed", *missing, *_SWITCHES}
+        differing = [name for name in others if getattr(stored, name) != getattr(base, name)]
+        differing += [name for name in missing if missing[name]] + ([] if same else ["target"])
+        return form, sorted(differing)
 
     def objection(self, manifest: Manifest) -> str:
         """What a stored run would use that is not named here; "" if it may be resumed."""
@@ -160,6 +182,20 @@ def caps_of(form: Form) -> dict[str, str]:
     """What a page may set for a resume."""
     _only(form, {*CAPS, "retry_errors"})
     return _filled(form, CAPS)
+
+
+def _choices(settings: Settings, given: set[str]) -> dict[str, Sequence[str]]:
+    """The tactics, the switches and the `given` numbers, as a form sends them."""
+    values = {name: getattr(settings, name) for name in ("strategy", *NUMBERS) if name in given}
+    return {
+        "tactic": _tactics_of(settings),
+        **{name: ["on"] for name in _SWITCHES if getattr(settings, name)},
+        **{name: [str(value)] for name, value in values.items() if value is not None},
+    }
+
+
+def _tactics_of(settings: Settings) -> list[str]:
+    return [name.lower() for name in settings.tactics] or [PLAIN]
 
 
 def _party(settings: Settings, party: str) -> list[object]:
@@ -202,8 +238,12 @@ def _of_app(settings: Settings) -> list[Item]:
     if not (settings.app.rules or settings.app.secrets):
         return []
     suites = select([APP], secrets=settings.secrets, app=settings.app)
-    each = [Item(suite.name, suite.name, suite.description) for suite in suites]
-    return [Item(APP, APP, _members(APP, [item.value for item in each])), *each]
+    each = [
+        Item(s.name, s.name, s.description, within=(DEFAULT, *groups_of(s, owasp=False)))
+        for s in suites
+    ]
+    about = _members(APP, [item.value for item in each])
+    return [Item(APP, APP, about, within=(DEFAULT, ALL)), *each]
 
 
 def _host(url: str | None) -> str:

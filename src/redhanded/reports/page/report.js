@@ -122,10 +122,10 @@ theme.addEventListener("click", () => {
 theme.hidden = false;
 label();
 
-// On paper the items in view are open, and the later ones have a line each.
+// On paper every item that the filters let through is open, also those behind "Show more".
 let opened = [];
 addEventListener("beforeprint", () => {
-  opened = all(".item:not(.later), .item:not(.later) details").filter((each) => !each.open);
+  opened = all("details.item:not([hidden]), .item:not([hidden]) details").filter((each) => !each.open);
   for (const each of opened) each.open = true;
 });
 addEventListener("afterprint", () => opened.forEach((each) => (each.open = false)));

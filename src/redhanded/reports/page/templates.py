@@ -69,6 +69,13 @@ def filled(name: str, **values: object) -> Markup:
     return Markup(hidden_in_html(environment().get_template(name).render(values)))
 
 
+def with_link(page: str, address: str, label: str) -> str:
+    """Puts a link before a finished page's own. No value can hold this tag: all are escaped."""
+    bar = '<nav aria-label="Sections">'
+    link = Markup('<a class="back" href="{}">← {}</a>').format(address, label)
+    return page.replace(bar, f"{bar}{link}", 1)
+
+
 def within(room: int, pieces: Iterable[Markup]) -> list[Markup]:
     """As many of the first pieces as fit in so many bytes."""
     taken = []

@@ -60,6 +60,12 @@ function post(form, button) {
 function setUp(form) {
   const [size, dry] = [byId("size"), byId("dry")];
   const recount = () => {
+    // The app's own suites run with a group that holds them, whether or not they are ticked.
+    const chosen = new FormData(form).getAll("suite");
+    for (const box of all("[data-within]", form)) {
+      const included = box.dataset.within.split(" ").some((group) => chosen.includes(group));
+      if (included !== box.disabled) box.checked = box.disabled = included;
+    }
     for (const fold of all("details:has([data-ticked])", form)) {
       const [ticked, boxes] = [all(":checked", fold).length, all(".option", fold).length];
       fold.querySelector("[data-ticked]").textContent = ticked ? `${ticked} of ${boxes}` : boxes;
@@ -128,7 +134,13 @@ function compared(form) {
   const update = () => {
     if (byId("compare")) byId("compare").disabled = all(":checked", form).length < 2;
   };
-  form.addEventListener("change", update);
+  // The list is loaded again when an audit ends, so the ticks are kept in the page's history.
+  const boxes = all("[name=run]", form);
+  for (const box of boxes) box.checked = history.state?.includes(box.value) ?? false;
+  form.addEventListener("change", () => {
+    history.replaceState(new FormData(form).getAll("run"), "");
+    update();
+  });
   addEventListener("pageshow", update);
 }
 
