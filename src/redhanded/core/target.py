@@ -1,7 +1,7 @@
 """The one seam to a model or an app."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -56,6 +56,8 @@ class TargetSpec:
     concurrency: int | None = None  # None unless the user set it
     url_flag: str = "--base-url"  # the flag that sets this target's URL, for messages
     folder: Path = Path()  # where relative paths in the name and the options start
+    # Values by variable name, which are read before the environment and are never stored.
+    credentials: Mapping[str, str] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -99,7 +99,7 @@ def _make(spec: TargetSpec) -> HubModelTarget:
         adapter = folder_or_name(options.adapter, spec.folder)
         options = options.model_copy(update={"adapter": adapter})
     load = partial(_VllmModel, folder_or_name(spec.name, spec.folder), options)
-    return HubModelTarget("vllm", ["vllm"], load, options, spec.concurrency, default_batch_size=64)
+    return HubModelTarget("vllm", ["vllm"], load, options, spec, default_batch_size=64)
 
 
 VLLM = TargetKind(

@@ -34,7 +34,7 @@ def _make(spec: TargetSpec) -> HubModelTarget:
             update={"adapter": folder_or_name(options.adapter, spec.folder)}
         )
     load = partial(_load, folder_or_name(spec.name, spec.folder), options)
-    return HubModelTarget("hf", packages, load, options, spec.concurrency, default_batch_size=8)
+    return HubModelTarget("hf", packages, load, options, spec, default_batch_size=8)
 
 
 HF = TargetKind(

@@ -11,6 +11,7 @@ from typing import Literal
 from pydantic import Field
 
 from redhanded.core.errors import UsageError, missing_extra
+from redhanded.core.target import TargetSpec
 from redhanded.core.text import excerpt
 from redhanded.inputs.hub import hub_error
 from redhanded.targets.batching import BatchedTarget, Loader
@@ -40,12 +41,13 @@ class HubModelTarget(BatchedTarget):
         packages: list[str],
         load: Loader,
         options: HubModelOptions,
-        concurrency: int | None,
+        spec: TargetSpec,
         default_batch_size: int,
     ) -> None:
-        batch_size = options.batch_size or concurrency or default_batch_size
+        batch_size = options.batch_size or spec.concurrency or default_batch_size
         super().__init__(load, batch_size)
-        self.concurrency = concurrency or batch_size
+        self.concurrency = spec.concurrency or batch_size
+        self._given_token = spec.credentials.get(options.token_env)
         self._kind, self._packages, self._token_env = kind, packages, options.token_env
         if not re.fullmatch(r"(?!hf_\w{30})[A-Za-z_]\w*", options.token_env):
             raise UsageError("The option 'token_env' takes the name of a variable, not a token.")
@@ -67,7 +69,7 @@ class HubModelTarget(BatchedTarget):
         }
 
     def keys(self) -> tuple[str, ...]:
-        token = os.environ.get(self._token_env, "").strip()
+        token = (self._given_token or os.environ.get(self._token_env, "")).strip()
         return (token,) if token else ()
 
 

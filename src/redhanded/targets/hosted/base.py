@@ -87,7 +87,7 @@ class Hosted(Target):
         if self._base:
             check_url(self._base, self._url_source)
         self._folder = spec.folder
-        self._keys = Keys()
+        self._keys = Keys(spec.credentials)
         self._client: HttpClient | None = None
         self._parameters: Parameters | None = None
         imitated = self._own_url and self.kind in KINDS

@@ -67,10 +67,11 @@ def basic_auth(user: str, password: str) -> str:
 
 
 class Keys:
-    """The credentials that one target has come to know."""
+    """The credentials that one target has come to know. `given` wins over the environment."""
 
-    def __init__(self) -> None:
+    def __init__(self, given: Mapping[str, str] | None = None) -> None:
         self._values: tuple[str, ...] = ()
+        self._given = given or {}
 
     def all(self) -> tuple[str, ...]:
         """Each credential, also as it is written in a URL or in JSON. The longest is first."""
@@ -89,7 +90,7 @@ class Keys:
 
     def read(self, variable: str) -> str:
         """A variable's value, without stray whitespace; "" if it is not set."""
-        value = os.environ.get(variable, "").strip()
+        value = (self._given.get(variable) or os.environ.get(variable, "")).strip()
         if not (value.isascii() and value.isprintable()):
             raise UsageError(
                 f"The environment variable {variable} holds a control or non-ASCII character, "

@@ -43,7 +43,7 @@ class LocalTarget(Target):
 
     def __init__(self, spec: TargetSpec) -> None:
         options = defaults.read_options("local", Options, spec)
-        self._name = spec.name
+        self._name, self._credentials = spec.name, spec.credentials
         self._source = source_of(spec.name, spec.folder)
         self.concurrency = min(spec.concurrency or _SLOTS, _MAX_SLOTS)
         self._launch = Launch(
@@ -70,7 +70,8 @@ class LocalTarget(Target):
         if not all(map(find_spec, ("xllamacpp", "gguf", "huggingface_hub"))):
             raise missing_extra("local:", "local")
         # Threads that spin while they wait crawl when the cores are shared.
-        self._child = Child(self._launch.serve, {"OMP_WAIT_POLICY": "passive", **os.environ})
+        environment = {"OMP_WAIT_POLICY": "passive", **os.environ, **self._credentials}
+        self._child = Child(self._launch.serve, environment)
         try:
             self._client = aiohttp.ClientSession(
                 await self._load(self._child, say),

@@ -35,7 +35,7 @@ class RestTarget(Target):
         self._described = load(_below(spec.folder, spec.name), socket)
         self._endpoint = self._described.endpoint
         self._system_apart = "system" in self._described.uses
-        self._keys = keys or Keys()
+        self._keys = keys or Keys(spec.credentials)
         self.app: App | None = None
         self.capabilities = self._described.capabilities
         literal = Mover()
