@@ -18,6 +18,7 @@ from redhanded.engine.caller import Caller, Outage
 from redhanded.engine.listener import Log
 from redhanded.judges.ruling import conclude, examine
 from redhanded.registry import JUDGES
+from redhanded.store.store import Store
 
 T = TypeVar("T")
 
@@ -34,7 +35,10 @@ class Ruling(NamedTuple):
 
 
 class Judging:
-    def __init__(self, brief: Brief, model: Caller | None, log: Log) -> None:
+    def __init__(
+        self, brief: Brief, model: Caller | None, log: Log, store: Store | None = None
+    ) -> None:
+        self._store = store
         self._brief = brief
         self._model = model
         self._log = log
