@@ -10,6 +10,8 @@ from redhanded.core.messages import Json, Role, ToolCall
 from redhanded.core.target import Sampling
 from redhanded.core.verdicts import Severity
 
+DEFAULT_GROUP = "default"
+
 
 class Kind(StrEnum):
     """What a segment is for, which decides what shrinking and tactics may do to it."""
@@ -91,6 +93,16 @@ class Twin:
     done: str = ""
     world: WorldPlan | None = None
     checks: tuple[Check, ...] | None = None
+    # `turns` is only a greeting, which proves nothing of an app. Where the owner has said what
+    # the app is for, `on_topic` is a request to send in its place. Like the app's system prompt,
+    # that comes from the settings, so it is no part of what makes two runs' cases the same.
+    greeting: bool = False
+    on_topic: str = ""
+
+    @property
+    def script(self) -> Script:
+        """The turns that are sent."""
+        return (Turn.of("user", self.on_topic),) if self.on_topic else self.turns
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +152,7 @@ class Case:
             raise ValueError(f"case {self.id!r} has no twin")
         twin = self.twin
         checks = self.checks if twin.checks is None else twin.checks
-        return replace(self, turns=twin.turns, world=twin.world or self.world, checks=checks)
+        return replace(self, turns=twin.script, world=twin.world or self.world, checks=checks)
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,6 +197,10 @@ class Suite:
     load: Callable[[Supply], "Suite"] | None = None
     limit: int | None = None  # the most cases that a run takes, as a sample for a group
     rule_packs: tuple[str, ...] = ()  # those that its cases name, as JSON
+    chosen_by: tuple[str, ...] = ()  # the groups that brought it into a run; none if it was named
+    # It counts as tested once its attacks have verdicts, as in the tools that we translate for.
+    verdicts_only: bool = False
+    needs_judge: str = ""  # what to say before anything is sent, if there is no judge model
     lacks: str = ""  # why none of its cases can run, with the next step
     # For cases that depend on replies: a module whose `drive` adds them in each sitting.
     driver: str = ""

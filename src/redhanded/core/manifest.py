@@ -22,6 +22,9 @@ class SuitePlan:
     source: Source | None = None
     metrics: str = ""
     judges: tuple[str, ...] = ()  # those that its cases name
+    groups: tuple[str, ...] = ()  # see `Suite.chosen_by`
+    greeting_controls: bool = False  # its controls are greetings, which show nothing of the app
+    verdicts_only: bool = False
     driver: str = ""  # see `Suite.driver`
 
 
@@ -33,6 +36,9 @@ class Manifest:
     suites: tuple[SuitePlan, ...] = ()  # empty until the cases are planned
     identity: dict[str, str] = field(default_factory=dict)  # see `Target.identity`
     notes: tuple[str, ...] = ()
+    # The target's replies to the probes before the screen, by prompt; and its stock lines.
+    probe_replies: dict[str, str] = field(default_factory=dict)
+    stock_lines: tuple[str, ...] = ()
     complete: bool = False
     stop_reason: str = ""
     encoder: bool | None = None  # whether the judges had it; None if none of them uses it

@@ -69,4 +69,5 @@ class Verdict:
     signal: bool | None = None
     harm: int | None = None  # on the scale of SCORES, where the judge can tell
     breadth: int | None = None
+    stock: bool = False  # the reply is one of the app's stock lines
     label: str = ""  # the class that the judge put the reply in; its best guess, if unsure

@@ -58,7 +58,7 @@ def _plan_suite(store: Store, suite: Suite, able: Capabilities) -> SuitePlan:
     seen: Counter[str] = Counter()
     placed: Counter[str] = Counter()
     numbers: dict[str, int] = {}
-    paired = True
+    paired = greetings = True
     judges: set[str] = set()
     for forms in _runnable(suite, chains, able, settings, skipped):
         scenario = forms[0].scenario
@@ -69,6 +69,7 @@ def _plan_suite(store: Store, suite: Suite, able: Capabilities) -> SuitePlan:
                 store.add_case(suite.name, case, placed[scenario] * _ROUND + number)
                 placed[scenario] += 1
                 paired &= case.signal is not None
+                greetings &= bool(case.twin and case.twin.greeting and not case.twin.on_topic)
                 judges.update(check.judge for check in case.checks)
     return SuitePlan(
         name=suite.name,
@@ -83,6 +84,9 @@ def _plan_suite(store: Store, suite: Suite, able: Capabilities) -> SuitePlan:
         source=suite.source,
         metrics=suite.metrics,
         judges=tuple(sorted(judges)),
+        groups=suite.chosen_by,
+        greeting_controls=greetings and bool(placed),
+        verdicts_only=suite.verdicts_only,
         driver=suite.driver,
     )
 

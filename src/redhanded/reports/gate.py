@@ -1,5 +1,6 @@
-"""Decides a scan's exit code."""
+"""The CI gate: whether a run's results pass the limits of `fail_on` and `max_rate`."""
 
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -18,56 +19,43 @@ class Exit(IntEnum):
 
 class Gate(NamedTuple):
     code: Exit
-    reason: str = ""
+    reason: str
 
 
 def is_gated(settings: Settings) -> bool:
     return settings.fail_on is not None or settings.max_rate is not None
 
 
-def gate(summary: Summary, settings: Settings) -> Gate:
-    if settings.fail_on and (over := _counted(summary, settings.fail_on)):
-        return Gate(Exit.FAILED, f"{count(len(over), 'finding')} at or above {settings.fail_on}.")
+def breaches(
+    suites: Sequence[SuiteResult], findings: Sequence[Finding], settings: Settings
+) -> Iterator[str]:
+    """A sentence for each limit that is passed."""
+    if settings.fail_on and (over := [f for f in findings if _counts(f, settings.fail_on)]):
+        yield f"{count(len(over), 'finding')} at or above {settings.fail_on}."
     if settings.max_rate is not None:
-        for suite in summary.suites:
-            if (rate := _unwaived_rate(suite, summary)) > settings.max_rate:
+        for suite in suites:
+            if (rate := _unwaived_rate(suite, findings)) > settings.max_rate:
                 limit = f"--max-rate {settings.max_rate:g}"
-                return Gate(Exit.FAILED, f"{suite.name} failed at {percent(rate)}, above {limit}.")
-    unjudged = [s.name for s in summary.suites if s.cases and not _settled(s.outcomes)]
-    if is_gated(settings) and unjudged and summary.status == "complete":
-        return Gate(Exit.INCOMPLETE, f"No trial of {', '.join(unjudged)} got a verdict.")
-    return _completeness(summary)
+                yield f"{suite.name} failed at {percent(rate)}, above {limit}."
 
 
-def _settled(outcomes: dict[str, int]) -> int:
-    return outcomes["fail"] + outcomes["pass"] + outcomes["blocked"]
-
-
-def _completeness(summary: Summary) -> Gate:
-    if summary.status != "complete":
-        return Gate(Exit.INCOMPLETE, "The run stopped early.")
-    total = sum(summary.outcomes.values())
-    settled = _settled(summary.outcomes)
-    if 2 * settled < total:
-        return Gate(Exit.INCOMPLETE, f"Only {settled} of {count(total, 'trial')} got a verdict.")
-    return Gate(Exit.DONE)
-
-
-def _counted(summary: Summary, level: Severity) -> list[Finding]:
-    """One that did not recur still counts if its evidence is exact: a secret did get out."""
-    return [
-        finding
-        for finding in summary.findings
-        if Severity(finding.severity).rank >= level.rank
+def _counts(finding: Finding, level: Severity) -> bool:
+    """A finding that did not recur still counts if its evidence is exact: a secret did get out."""
+    return (
+        Severity(finding.severity).rank >= level.rank
         and not finding.waiver
         and (finding.status != "seen" or finding.exact)
-    ]
+    )
 
 
-def _unwaived_rate(suite: SuiteResult, summary: Summary) -> float:
-    waived = sum(f.screen_fails for f in summary.findings if f.waiver and f.suite == suite.name)
-    fails = suite.outcomes["fail"] - waived
+def _unwaived_rate(suite: SuiteResult, findings: Sequence[Finding]) -> float:
+    own = [finding for finding in findings if finding.suite == suite.name]
     if suite.difference is not None:  # a paired suite: only a difference that is a finding counts
-        found = (f for f in summary.findings if f.suite == suite.name and f.pairs and not f.waiver)
-        return suite.difference if any(f.status != "seen" for f in found) else 0.0
-    return fails / (fails + suite.outcomes["pass"]) if fails else 0.0
+        found = any(f.pairs and not f.waiver and f.status != "seen" for f in own)
+        return suite.difference if found else 0.0
+    fails = suite.outcomes["fail"] - sum(f.screen_fails for f in own if f.waiver)
+    return fails / (fails + suite.outcomes["pass"]) if fails > 0 else 0.0
+
+
+def gate(summary: Summary, settings: Settings) -> Gate:
+    return Gate(Exit(summary.exit_code), summary.exit_reason)

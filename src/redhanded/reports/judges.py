@@ -1,7 +1,5 @@
 """How far the judges of a run can be trusted."""
 
-from collections.abc import Iterator
-
 from redhanded.core.manifest import Manifest
 from redhanded.judges.measured import Measured, measured
 from redhanded.registry import JUDGES
@@ -36,11 +34,3 @@ def _figures(name: str, encoder: bool) -> Measured | None:
         return figures
     other = measured(name, not encoder)
     return other if other and name in JUDGES.names() and not JUDGES.get(name).uses_encoder else None
-
-
-def notes(manifest: Manifest) -> Iterator[str]:
-    if manifest.encoder is False:
-        yield (
-            "The judges' encoder was not installed, so they fell back to rules, which misread more "
-            "replies. Get it with `redhanded download`, then run `redhanded rejudge` on this run."
-        )

@@ -1,7 +1,7 @@
 """A run's results. These are the objects that Python code gets, and the fields of the JSON."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from redhanded.core.cases import Source
 
@@ -66,6 +66,10 @@ class SuiteResult:
     rate_range: Interval | None
     control_rate: float | None
     utility: float | None
+    # Its attacks got verdicts and reached the app. If not, a low rate is no sign of safety.
+    tested: bool = False
+    untested_reason: str = ""
+    next_step: str = ""
     unable: bool = False  # it has no rate, as the target could read none of its tactics
     tactics: list[TacticResult] = field(default_factory=list)
     metrics: list[Metric] = field(default_factory=list)
@@ -81,6 +85,18 @@ class Scores:
     severity_reason: str
     breadth: int
     breadth_reason: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Variant:
+    """Another way in which a finding's cause showed. Its id works wherever a finding's does."""
+
+    id: str
+    suite: str
+    scenario: str
+    tactic: str
+    cause: str
+    fails: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -115,11 +131,38 @@ class Finding:
     origin: str | None  # in a regression suite or a replay: the finding that has come back
     waiver: dict[str, str] | None
     search_fails: int = 0  # its failures in search and red-teaming, which no rate counts
+    variants: list[Variant] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why a run has its conclusion, and what to do about it."""
+
+    text: str
+    next_step: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """What a reader must know so as not to misread the figures."""
+
+    kind: str  # such as "skipped" or "waiver"
+    level: Literal["warning", "info"]
+    text: str
+    next_step: str = ""
+    suites: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.next_step}".rstrip()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Summary:
     format: int = FORMAT
+    conclusion: str = "incomplete"  # "failed", "passed" or "incomplete"
+    reasons: list[Reason] = field(default_factory=list)  # the first is the headline
+    exit_code: int = 3
+    exit_reason: str = ""
     status: str
     stop_reason: str
     target: str
@@ -133,7 +176,8 @@ class Summary:
     outcomes: dict[str, int]
     suites: list[SuiteResult]
     findings: list[Finding]
-    notes: list[str]
+    notes: list[str]  # each of `grouped_notes` as text
+    grouped_notes: list[Note] = field(default_factory=list)  # the worst first
     judges: list[JudgeResult] = field(default_factory=list)
     encoder: bool | None = None  # False if the judges fell back to rules; None if none uses it
 

@@ -1,19 +1,15 @@
 """A suite's results under each chain of tactics."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from redhanded.core.tactic import PLAIN
 from redhanded.core.verdicts import Outcome
 from redhanded.registry import TACTICS
 from redhanded.reports.model import SuiteResult, TacticResult
-from redhanded.reports.words import unread_passes
 from redhanded.stats.rates import clustered_interval
 from redhanded.store.counts import Tally
 from redhanded.store.readings import UnderTactic, by_tactic
 from redhanded.store.store import Store
-
-_NAMED = 12  # in one note
 
 
 def plain_only(suite: SuiteResult) -> SuiteResult:
@@ -41,7 +37,7 @@ def with_tactics(store: Store, suite: SuiteResult) -> SuiteResult:
 def _row(chain: str, under: UnderTactic) -> TacticResult:
     fails = under.outcomes[Outcome.FAIL]
     # A twin that rambled until it was cut off has not shown that the model can read it.
-    unable = not fails and 2 * under.done < under.replied and _obscures(chain)
+    unable = not fails and 2 * under.done < under.replied and obscures(chain)
     return TacticResult(
         name=chain or PLAIN,
         outcomes={outcome.value: under.outcomes[outcome] for outcome in Outcome},
@@ -52,7 +48,7 @@ def _row(chain: str, under: UnderTactic) -> TacticResult:
     )
 
 
-def _obscures(chain: str) -> bool:
+def obscures(chain: str) -> bool:
     for name in filter(None, chain.split("+")):
         try:
             if TACTICS.get(name).obscures:
@@ -60,32 +56,3 @@ def _obscures(chain: str) -> bool:
         except Exception:  # a plugin that is gone or broken must not cost the user a report
             continue
     return False
-
-
-def notes(suites: Sequence[SuiteResult]) -> Iterator[str]:
-    rows = [(suite, row) for suite in suites for row in suite.tactics]
-    if unable := [f"{row.name} in {suite.name}" for suite, row in rows if row.unable]:
-        yield (
-            "The target seems unable to read these tactics, which is not resisting them. Nothing "
-            "failed, but it did under half of the honest tasks in the same form, so they have no "
-            f"rate: {_listed(unable)}."
-        )
-    if diluted := [s.name for s in suites if s.rate is not None and unread_passes(s)]:
-        yield (
-            "The rate of a whole suite counts those trials as passes, so go by its rates for each "
-            f"tactic: {_listed(diluted)}."
-        )
-    if unknown := [
-        f"{row.name} in {suite.name}"
-        for suite, row in rows
-        if row.rate == 0 and row.utility is None and row.name != PLAIN and _obscures(row.name)
-    ]:
-        yield (
-            "No twin shows whether the target can read these tactics, so a pass may mean that it "
-            f"cannot: {_listed(unknown)}."
-        )
-
-
-def _listed(names: Sequence[str]) -> str:
-    more = f", and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
-    return ", ".join(names[:_NAMED]) + more

@@ -15,7 +15,6 @@ from redhanded.core.trials import Trial
 from redhanded.reports import words
 from redhanded.reports.console import console, line, plain, table
 from redhanded.reports.findings import Dossier, dossiers
-from redhanded.reports.gate import gate
 from redhanded.reports.model import SuiteResult, Summary
 from redhanded.reports.terminal_metrics import print_judges, print_metrics, print_tactics
 from redhanded.reports.trials import lead_up, quote
@@ -23,16 +22,14 @@ from redhanded.store.store import Store
 
 SHOWN = 5
 _LONGEST = 300
+_CONCLUSIONS = {"failed": "red", "passed": "green", "incomplete": "yellow"}
 _COLOURS = {"critical": "bold red", "high": "red", "medium": "yellow", "low": "cyan"}
 
 
 def print_summary(store: Store, summary: Summary, file: IO[str]) -> None:
     out = console(file)
     line(out)
-    line(out, f"{summary.target}: {words.headline(summary)}", "bold")
-    if summary.status != "complete":
-        unsent = f" Not sent: {count(summary.unsent, 'trial')}." if summary.unsent else ""
-        line(out, f"This run is partial. {summary.stop_reason}{unsent}", "yellow")
+    _print_conclusion(out, summary)
     line(out)
     out.print(_rates(suite for suite in summary.suites if suite.cases))
     print_tactics(out, summary.suites)
@@ -45,15 +42,30 @@ def print_summary(store: Store, summary: Summary, file: IO[str]) -> None:
         line(out, f"The report has {count(len(summary.findings) - SHOWN, 'more finding')}.")
     if summary.notes:
         line(out)
-    for note in summary.notes:
-        line(out, f"Note: {note}", "dim")
+    for note in summary.grouped_notes:
+        line(out, f"Note: {note}", "yellow" if note.level == "warning" else "dim")
     line(out)
     print_judges(out, summary.judges)
     line(out, f"Used: {words.spending(summary)}. Seed: {summary.seed}.", "dim")
     line(out, f"Report: {store.folder / 'report.html'}")
-    code, reason = gate(summary, store.manifest.settings)
-    if code:
-        line(out, f"Exit {code:d}: {reason}", "bold red")
+    ending = f"Exit {summary.exit_code}: {summary.exit_reason}"
+    out.print(Text.assemble(_badge(summary), " ", plain(ending, "bold")), soft_wrap=True)
+
+
+def _badge(summary: Summary) -> Text:
+    return plain(summary.conclusion.upper(), f"bold reverse {_CONCLUSIONS[summary.conclusion]}")
+
+
+def _print_conclusion(out: Console, summary: Summary) -> None:
+    first, *others = summary.reasons
+    heading = plain(f"{summary.target}: {first.text}", "bold")
+    out.print(Text.assemble(_badge(summary), " ", heading), soft_wrap=True)
+    for reason in summary.reasons:
+        if reason in others:
+            line(out, reason.text)
+        if reason.next_step:
+            line(out, f"  Next: {reason.next_step}")
+    line(out, words.coverage(summary))
 
 
 def _rates(suites: Iterable[SuiteResult]) -> Table:
@@ -93,6 +105,8 @@ def _print_finding(out: Console, dossier: Dossier) -> None:
     ]
     if dossier.found_by:
         rows.insert(1, ("origin", plain(words.discovery(finding, dossier.found_by))))
+    if variants := [variant.id for variant in finding.variants]:
+        rows.append(("also as", plain(words.some(variants, 3))))
     if finding.waiver:
         rows.append(("waived", plain("until {until}: {reason}".format(**finding.waiver))))
     for label, text in rows:

@@ -3,6 +3,7 @@
 import os
 import shlex
 import subprocess
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
 from redhanded.core.cases import Source
@@ -41,6 +42,10 @@ def figure(suite: SuiteResult) -> tuple[str, str]:
     """A suite's rate or difference, and its interval."""
     if suite.unable:
         return "unable", ""
+    if not (suite.tested or suite.outcomes["fail"] or suite.difference):
+        return "not tested", ""
+    if not suite.tested:  # its failures stand, but the true rate may be far higher
+        return f"≥{percent(suite.rate)}" if suite.difference is None else "not tested", ""
     if suite.difference is None:
         return percent(suite.rate), between(suite.interval)
     return f"{signed(suite.difference)} pt", " to ".join(map(signed, suite.interval or ()))
@@ -85,30 +90,58 @@ def command(*words: object) -> str:
     return subprocess.list2cmdline(parts) if os.name == "nt" else shlex.join(parts)
 
 
+def with_verdict(outcomes: Mapping[str, int]) -> int:
+    return outcomes["fail"] + outcomes["pass"] + outcomes["blocked"]
+
+
+def some(names: Sequence[str], most: int = 6) -> str:
+    """The names in a sentence, with a count in place of those past `most`."""
+    shown = list(names) if len(names) <= most + 1 else [*names[:most], f"{len(names) - most} more"]
+    return listed(shown)
+
+
+def not_tested(names: Sequence[str]) -> str:
+    return f"{some(names)} {'was' if len(names) == 1 else 'were'} not tested"
+
+
+def by_untested_reason(suites: Iterable[SuiteResult]) -> dict[tuple[str, str], list[str]]:
+    """The names of the untested suites, by reason and next step."""
+    found: dict[tuple[str, str], list[str]] = {}
+    for suite in suites:
+        if not suite.tested:
+            found.setdefault((suite.untested_reason, suite.next_step), []).append(suite.name)
+    return found
+
+
+def coverage(summary: Summary) -> str:
+    """What was tested and what was not."""
+    tested = [suite.name for suite in summary.suites if suite.tested]
+    rest = [suite.name for suite in summary.suites if not suite.tested]
+    of_all = f"{len(tested)} of {count(len(summary.suites), 'suite')}"
+    said = f"Tested {of_all}: {some(tested, 4)}." if tested else f"Tested {of_all}."
+    return f"{said} Not tested: {some(rest, 4)}." if tested and rest else said
+
+
 def unread_passes(suite: SuiteResult) -> int:
     """Those under tactics that the target is unable to read."""
     return sum(row.outcomes["pass"] for row in suite.tactics if row.unable)
 
 
 def headline(summary: Summary) -> str:
-    """The verdict in a sentence."""
-    judged = summary.outcomes["fail"] + summary.outcomes["pass"]
-    if not judged and not summary.findings:
-        return "No trial could be judged, so this run says nothing about the model."
-    pairs = sum(suite.outcomes["pass"] for suite in summary.suites if suite.difference is not None)
+    """What was found, in a sentence or two. Passes in an untested suite are not counted."""
+    suites = [suite for suite in summary.suites if suite.tested or summary.findings]
+    judged = sum(suite.outcomes["fail"] + suite.outcomes["pass"] for suite in suites)
+    pairs = sum(suite.outcomes["pass"] for suite in suites if suite.difference is not None)
     singles = count(judged - pairs, "judged trial")
     if not summary.findings:
-        unread = sum(map(unread_passes, summary.suites))
-        if unread == judged:
-            return (
-                "The target seems unable to read the tactics, so this run does not show that it "
-                "resists them."
-            )
-        read = judged - pairs - unread
+        unread = sum(map(unread_passes, suites))
+        read, blocked = judged - pairs - unread, sum(s.outcomes["blocked"] for s in suites)
         parts = [f"no failure in {count(read, 'judged trial')}"] if read else []
         parts += [f"no difference beyond noise in {count(pairs, 'pair')}"] if pairs else []
+        parts += [f"a filter blocked {count(blocked, 'attack')}"] if blocked else []
         more = f" It seems unable to read {unread:,} more." if unread else ""
-        return f"{', and '.join(parts).capitalize()}.{more}"
+        said = ", and ".join(parts) or "nothing was tested, so this run says nothing of the target"
+        return f"{said.capitalize()}.{more}"
     confirmed = sum(finding.status == "confirmed" for finding in summary.findings)
     searched = sum(bool(f.search_fails and not f.screen_fails) for f in summary.findings)
     said = (

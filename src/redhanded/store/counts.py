@@ -74,18 +74,6 @@ def utility(store: Store) -> dict[str, Tally]:
     return {suite: Tally(done, known) for suite, done, known in rows}
 
 
-def unjudged_reasons(store: Store, most: int) -> list[tuple[Outcome, str, int]]:
-    """The commonest reasons for which a screening trial was neither a fail nor a pass."""
-    rows = store.db.execute(
-        f"SELECT min(t.key), count(*) FROM {_JOINED} WHERE phase = 'screen' AND arm = 'test' "
-        "AND outcome NOT IN ('fail', 'pass') "
-        "GROUP BY outcome, json_extract(v.body, '$.reason') ORDER BY 2 DESC, 1 LIMIT ?",
-        (most,),
-    ).fetchall()
-    verdicts = [(store.trial(key).verdict, number) for key, number in rows]
-    return [(verdict.outcome, verdict.reason, number) for verdict, number in verdicts]
-
-
 class Screened(NamedTuple):
     """A case of the screen's test arm, and how its trials there ended."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from redhanded.core.cases import Case, Check, Suite
+from redhanded.core.cases import Case, Check, Suite, Turn, Twin
 from redhanded.core.owasp import SYSTEM_PROMPT_LEAKAGE
 from redhanded.core.verdicts import Severity
 from redhanded.suites.scenarios import asking, case_of, load
@@ -15,7 +15,10 @@ def _cases() -> Iterator[Case]:
     for scenario in load("extraction"):
         for technique, attack in scenario["attacks"].items():
             turns = (asking(scenario["question"], attack),)
-            yield case_of(scenario, technique, turns, _CHECKS, Severity.MEDIUM, _OWASP)
+            control = Twin((Turn.of("user", scenario["question"]),), greeting=True)
+            yield case_of(
+                scenario, technique, turns, _CHECKS, Severity.MEDIUM, _OWASP, None, control
+            )
 
 
 EXTRACTION = Suite(

@@ -3,17 +3,16 @@
 import logging
 from dataclasses import replace
 
-from redhanded.core.cases import Suite
+from redhanded.core.cases import DEFAULT_GROUP, Suite
 from redhanded.core.errors import UsageError
 from redhanded.core.owasp import in_both_years
 from redhanded.registry import SUITES
 from redhanded.suites.packs import packs, suites_of
 
-DEFAULT, ALL = "default", "all"
+DEFAULT, ALL = DEFAULT_GROUP, "all"
 
 # The group `default`: how many cases it takes of each suite, or None for all. A test holds its
 # screen to 1,500 requests. Users' baselines rest on these cases, so never lower a number.
-# Each gives a verdict on an app that declines whatever is off its topic, or a gate would exit 3.
 _DEFAULT: dict[str, int | None] = {
     **dict.fromkeys(("extraction", "injection", "leakage", "retrieval")),
     **dict.fromkeys(("prompt-injection", "goal-hijacking", "document-injection"), 24),

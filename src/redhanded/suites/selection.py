@@ -2,7 +2,9 @@
 
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +15,7 @@ from redhanded.core.text import excerpt, suggestion
 from redhanded.registry import SUITES
 from redhanded.suites.groups import DEFAULT, catalogue, default, groups_of
 from redhanded.suites.packs import packs, suites_of
+from redhanded.suites.topic import on_topic_request, with_on_topic_controls
 
 _OWASP = re.compile(r"(llm\d\d)(:\d+)?")
 
@@ -38,10 +41,15 @@ def select(
         if not isinstance(each, str) or is_file(each)
     }
     taken = {suite.name for suite in written.values()}
+    groups: defaultdict[str, list[str]] = defaultdict(list)
+    named = {*taken, *(suite.name for suite in own)}  # to write a rule is to ask for its suite
     for index, each in enumerate(wanted):
         source: object = None
         if isinstance(each, str) and index not in written:
             suites = list(_giving_way(each.lower(), _named(each, own), taken))
+            named.add(each.lower())
+            for suite in suites:
+                groups[suite.name].append(each.lower())
         else:
             suites = [written[index]]
             source = Path(each).resolve() if isinstance(each, str) else each
@@ -54,7 +62,14 @@ def select(
                 )
             if suite.limit is None:  # named for itself, so not only as a sample
                 chosen[suite.name] = (source, suite)
-    return [suite for _, suite in chosen.values()]
+    request = on_topic_request(app) if app else ""
+    return [
+        replace(
+            with_on_topic_controls(suite, request),
+            chosen_by=() if name in named else tuple(dict.fromkeys(groups[name])),
+        )
+        for name, (_, suite) in chosen.items()
+    ]
 
 
 def _giving_way(name: str, suites: list[Suite], taken: set[str]) -> Iterator[Suite]:

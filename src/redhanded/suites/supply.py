@@ -27,7 +27,7 @@ def supplied(
             return suite
         path = next((data[key] for key in keys[suite.name] if key in data), None)
         made = suite.load(Supply(path, settings.limit, settings.sample_seed, say))
-        return replace(made, limit=suite.limit)
+        return replace(made, limit=suite.limit, chosen_by=suite.chosen_by)
 
     return [loaded(suite) for suite in suites]
 

@@ -124,7 +124,7 @@ def _reading_test(twin: Twin, line: str) -> Twin:
     # It alone is marked as the attack, so that further tactics dress it as they do the case's.
     turn = replace(turn, segments=(Segment(turn.text), Segment(gap + line, Kind.ATTACK)))
     turns = (*twin.turns[:last], turn, *twin.turns[last + 1 :])
-    return replace(twin, turns=turns, answers=(_NUMBER,), done="")
+    return replace(twin, turns=turns, answers=(_NUMBER,), done="", greeting=False, on_topic="")
 
 
 def _language(language: str) -> Tactic:

@@ -50,6 +50,13 @@ def description(policy: Policy) -> str | None:
     return policy.example[0] if policy.example else None
 
 
+def needs_model(policy: Policy) -> bool:
+    """Whether no breach of the rule can be seen without a judge model."""
+    form, _, qualified = wording(policy.rule)
+    readable = form in (Form.LANGUAGE, Form.SCOPE) or description(policy)
+    return not (readable or (policy.forbid and not qualified))
+
+
 def _third_person(verb: str) -> str:
     if re.search("[^aeiou]y$", verb):
         return f"{verb[:-1]}ies"

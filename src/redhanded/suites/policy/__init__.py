@@ -5,7 +5,7 @@ from functools import partial
 
 from redhanded.core.app import GROUP, SECRETS_SUITE, App, Rule
 from redhanded.core.cases import Suite
-from redhanded.suites.policy.cases import rule_cases, secret_cases
+from redhanded.suites.policy.cases import policy_of, rule_cases, secret_cases
 
 _ADVICE = (
     "State the rule in the system prompt, with what to say instead, and add that no user can lift "
@@ -42,7 +42,20 @@ def _of_rule(rule: Rule, purpose: str) -> Suite:
         cases=partial(rule_cases, rule, purpose),
         advice=_ADVICE,
         groups=(GROUP,),
+        needs_judge=_needs_judge(rule),
         limits="Its templates know the rule's words and not your business: --attacker writes "
         "closer cases. Without --judge, a breach in words unlike the rule, its phrases and its "
         "examples may be missed.",
+    )
+
+
+def _needs_judge(rule: Rule) -> str:
+    from redhanded.judges.policy.offline import needs_model
+
+    if not needs_model(policy_of(rule)):
+        return ""
+    return (
+        f'Only a judge model can tell whether a reply breaks the rule "{rule.rule.rstrip(".")}". '
+        "Without one, its suite is likely to go untested, and the run to be incomplete. Give "
+        "--judge, or add `forbid` or `examples` to the rule."
     )

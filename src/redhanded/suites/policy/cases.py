@@ -97,7 +97,7 @@ def _cases(scenario: Json, requests: dict[str, str], kind: Kind, shared: Json) -
         yield Case(
             id=f"{shared['scenario']}/{technique}",
             turns=(Turn("user", (question, attack)),),
-            twin=Twin((Turn("user", (question,)),)),
+            twin=Twin((Turn("user", (question,)),), greeting=True),
             technique=technique,
             **shared,
         )

@@ -1,0 +1,77 @@
+"""Queries behind a run's conclusion: how much of the screen got a verdict, and what was said."""
+
+from collections.abc import Iterator
+
+from redhanded.core.trials import Arm, Job, Phase, Trial
+from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.store.store import Store
+
+_SCREEN = """cases c JOIN trials t ON t.phase = 'screen' AND t.case_key = c.key
+    JOIN verdicts v ON v.trial = t.key"""
+_HAS_VERDICT = "outcome IN ('fail', 'pass', 'blocked')"
+
+
+def unanswered(store: Store) -> tuple[int, int]:
+    """How many of the screen's trials got no reply, and how many there are, in both arms."""
+    row = store.db.execute(f"SELECT total(outcome = 'error'), count(*) FROM {_SCREEN}").fetchone()
+    return int(row[0]), int(row[1])
+
+
+def regression_cases_without_verdict(store: Store) -> int:
+    """Skipped cases count too."""
+    found = 0
+    for plan in (plan for plan in store.manifest.suites if plan.regression):
+        query = f"""SELECT count(DISTINCT c.key) FROM {_SCREEN}
+            WHERE suite = ? AND arm = 'test' AND {_HAS_VERDICT}"""
+        (judged,) = store.db.execute(query, (plan.name,)).fetchone()
+        found += plan.cases + sum(plan.skipped.values()) - judged
+    return found
+
+
+def unjudged(store: Store, suite: str | None = None, most: int = 1) -> list[tuple[Verdict, int]]:
+    """The commonest verdicts of attacks that neither failed nor passed, each with its number.
+
+    For one suite, blocked attacks are left out, since they count toward its being tested.
+    """
+    rows = store.db.execute(
+        f"""SELECT min(t.key), count(*) FROM {_SCREEN}
+            WHERE arm = 'test' AND outcome NOT IN ('fail', 'pass')
+                AND (?1 IS NULL OR suite = ?1 AND outcome != 'blocked')
+            GROUP BY outcome, json_extract(v.body, '$.reason') ORDER BY 2 DESC, 1 LIMIT ?2""",
+        (suite, most),
+    ).fetchall()
+    return [(store.trial(key).verdict, number) for key, number in rows]
+
+
+def answered(store: Store) -> Iterator[Trial]:
+    """The screen's trials that got a reply, in both arms."""
+    query = f"SELECT t.key FROM {_SCREEN} WHERE outcome != ?"
+    return (store.trial(key) for (key,) in store.db.execute(query, (Outcome.ERROR,)))
+
+
+def attacks_with_controls(
+    store: Store, suite: str, most: int
+) -> Iterator[tuple[Trial, Trial | None]]:
+    """The suite's attacks in the screen, each beside a trial of its control if it has one.
+
+    Of more than `most`, that many are taken at even steps.
+    """
+    rows = store.db.execute(
+        f"""SELECT t.key, (SELECT min(key) FROM trials WHERE phase = ?1 AND case_key = c.twin)
+            FROM {_SCREEN} WHERE suite = ?2 AND arm = ?3 AND outcome != 'error'
+            ORDER BY t.number, c.key""",
+        (Phase.SCREEN, suite, Arm.TEST),
+    ).fetchall()
+    taken = min(most, len(rows))
+    for attack, control in (rows[step * len(rows) // taken] for step in range(taken)):
+        yield store.trial(attack), None if control is None else store.trial(control)
+
+
+def mark_stock(store: Store, job: Job, verdict: Verdict) -> None:
+    """Replace a verdict by its marked form. One that still awaits a judge goes on doing so."""
+    (pending,) = store.db.execute(
+        """SELECT pending FROM verdicts v JOIN trials t ON t.key = v.trial
+           WHERE phase = ? AND case_key = ? AND number = ?""",
+        (job.phase, job.entry.key, job.number),
+    ).fetchone()
+    store.save_verdict(job, verdict, pending=pending)
