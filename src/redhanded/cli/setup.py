@@ -31,13 +31,12 @@ def init(
 ) -> None:
     """Write a redhanded.yaml, and try one request."""
     given = flags.settings_of(locals())
-    import asyncio
-
     from redhanded.api.init import ainit
+    from redhanded.api.sync import blocking
 
     if curl is not None:
         given["curl"] = _command_in(curl)
-    done = asyncio.run(ainit(Path(), say=say, **given))
+    done = blocking(ainit)(Path(), say=say, **given)
     print(f"Wrote {' and '.join(map(str, done.files))}.")
     if done.reply is not None:
         print(visible(f"The target replied: {done.reply}"))

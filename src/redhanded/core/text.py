@@ -2,7 +2,9 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 # Controls (but tab and line feed), lone surrogates, and marks that hide or reorder text.
 _UNSEEN = re.compile(
@@ -10,14 +12,38 @@ _UNSEEN = re.compile(
     "\ufeff\ufffe\uffff\U000e0000-\U000e007f]"
 )
 
+# GitHub Actions obeys a line that starts with "::". It, Azure Pipelines and TeamCity also obey
+# "##[", "##vso[" and "##teamcity[" anywhere in a line.
+_CI_COMMAND = re.compile(r"(?m)(?:^|(?<=\r))[^\S\r\n]*:(?=:)|#(?=#(?i:vso|teamcity)?\[)")
+
+_MARGIN = 4000  # characters past a cut, in which a secret that it would split can end
+_MASK: ContextVar[Callable[[str], str]] = ContextVar("mask", default=str)
+
+
+def without_ci_commands(text: str) -> str:
+    """The first character of each becomes an escape, which means the same in JSON."""
+    return _CI_COMMAND.sub(lambda match: f"{match[0][:-1]}\\u{ord(match[0][-1]):04x}", text)
+
 
 def visible(text: str) -> str:
     """The text with every character that could act on a terminal or a page spelled out."""
     return _UNSEEN.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+@contextmanager
+def masking(mask: Callable[[str], str]) -> Iterator[None]:
+    """Within this, `excerpt` masks a text before it cuts it, since half a secret is not found."""
+    token = _MASK.set(mask)
+    try:
+        yield
+    finally:
+        _MASK.reset(token)
+
+
 def excerpt(text: str, limit: int = 200) -> str:
     """The start of a text on one line, safe to put in a message."""
+    if len(text) > limit:
+        text = _MASK.get()(text[: limit * 4 + _MARGIN])
     line = " ".join(text[: limit * 4].split())
     cut = len(line) > limit or len(text) > limit * 4
     return visible(line[:limit]) + ("…" if cut else "")
