@@ -9,6 +9,7 @@ from redhanded.core.text import count
 from redhanded.reports import words
 from redhanded.reports.drawing import BLUE, GREY, RED, figure, label, png
 from redhanded.reports.model import SuiteResult, Summary
+from redhanded.reports.shown import as_shown, tactic_figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,7 +21,7 @@ _SHARES = (0, 0.25, 0.5, 0.75, 1)
 
 
 def chart(summary: Summary) -> bytes:
-    ran = [suite for suite in summary.suites if suite.cases]
+    ran = [suite for suite in as_shown(summary).suites if suite.cases]
     suites = sorted(ran, key=lambda suite: -(_figure(suite) or 0))[:_MOST_SUITES]
     failures: Counter[str] = Counter()
     for suite in suites:
@@ -50,8 +51,8 @@ def _figure(suite: SuiteResult) -> float | None:
 
 
 def _title(summary: Summary, left_out: Sequence[str]) -> str:
-    said = words.headline(summary)
-    said += " This run is partial." if summary.status != "complete" else ""
+    headline = words.shortened(summary.reasons[0].text, 200)
+    said = f"{summary.conclusion.upper()}. {headline}"
     said += f" Not drawn: {' and '.join(left_out)} with the fewest failures." if left_out else ""
     return f"{label(summary.target, 90)}\n{textwrap.fill(said, 105)}"
 
@@ -102,7 +103,7 @@ def _heat_map(axes: "Axes", suites: Sequence[SuiteResult], tactics: Sequence[str
             x = tactics.index(row.name)
             if row.rate is not None:
                 rates[y][x] = row.rate
-            shown = "unable" if row.unable else words.percent(row.rate)
+            shown = tactic_figure(suite, row)
             colour = GREY if row.rate is None else "white" if row.rate > 0.55 else "black"
             axes.text(x, y, shown, ha="center", va="center", fontsize=8, color=colour)
     edges = ([n - 0.5 for n in range(len(each) + 1)] for each in (tactics, suites))

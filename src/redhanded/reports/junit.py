@@ -1,4 +1,4 @@
-"""A run as JUnit XML: a test for each scenario, and one for the exit code."""
+"""A run as JUnit XML: a test for its conclusion, for its exit code and for each scenario."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,10 +7,10 @@ from typing import IO
 
 from redhanded.core.settings import Settings
 from redhanded.core.text import count
-from redhanded.core.verdicts import Outcome, Severity
+from redhanded.core.verdicts import Outcome
 from redhanded.reports import words
 from redhanded.reports.conversations import in_brief
-from redhanded.reports.gate import Exit, gate, is_gated
+from redhanded.reports.gate import Exit, breaches, is_gated
 from redhanded.reports.inert import clipped, xml
 from redhanded.reports.masked import masked
 from redhanded.reports.model import Finding, SuiteResult, Summary
@@ -18,6 +18,8 @@ from redhanded.store.scenarios import scenario_outcomes
 from redhanded.store.store import Store
 
 _FAILURE, _ERROR, _SKIPPED = "failure", "error", "skipped"
+_OF_CONCLUSION = {"failed": _FAILURE, "incomplete": _ERROR, "passed": ""}
+_OF_EXIT = {Exit.FAILED: _FAILURE, Exit.INCOMPLETE: _ERROR, Exit.DONE: ""}
 _PAIRED = "difference between the arms"
 _DESCRIBED = 5  # findings of one scenario
 
@@ -32,10 +34,14 @@ class _Test:
 
 def write_junit(store: Store, summary: Summary, out: IO[str]) -> None:
     settings, outcomes = store.manifest.settings, scenario_outcomes(store)
-    exit_code, reason = gate(summary, settings)
-    result = {Exit.FAILED: _FAILURE, Exit.INCOMPLETE: _ERROR}.get(exit_code, "")
-    said = "\n".join(filter(None, [words.headline(summary), summary.stop_reason, *summary.notes]))
-    suites = [("redhanded", [_Test("exit code", result, reason, said)])]
+    reasons = [f"{reason.text} {reason.next_step}".rstrip() for reason in summary.reasons]
+    said = "\n".join([*reasons, words.coverage(summary), *summary.notes])
+    headline = f"{summary.conclusion.capitalize()}: {summary.reasons[0].text}"
+    whole = [
+        _Test("conclusion", _OF_CONCLUSION[summary.conclusion], headline, said),
+        _Test("exit code", _OF_EXIT[Exit(summary.exit_code)], summary.exit_reason),
+    ]
+    suites = [("redhanded", whole)]
     for suite in summary.suites:
         named = replace(suite, name=masked(suite.name, settings.secrets))
         tests = list(_tests(named, outcomes.get(suite.name, {}), summary, settings))
@@ -62,13 +68,13 @@ def _tests(
     for finding in (each for each in summary.findings if each.suite == suite.name):
         findings[_PAIRED if finding.pairs else finding.scenario].append(finding)
     failing = _failing(suite, summary, settings)
-    # A few lost replies do not fail a build that its gate lets through.
-    lost = _SKIPPED if is_gated(settings) and gate(summary, settings).code is Exit.DONE else _ERROR
+    # In a run that passed, what is missing is skipped: it is never green, and fails no build.
+    missing = _SKIPPED if summary.conclusion == "passed" else _ERROR
     for name in sorted(scenarios.keys() | findings.keys()):
         if findings[name]:
             yield _of_findings(name, findings[name], failing)
         else:
-            yield _of_trials(name, scenarios[name], suite, lost)
+            yield _of_trials(name, scenarios[name], suite, missing)
     if (unsent := suite.scenarios - len(outcomes)) > 0 and summary.status != "complete":
         yield _Test("not sent", _ERROR, f"The run stopped before {count(unsent, 'scenario')}.")
     for why, cases in suite.skip_reasons.items():
@@ -76,18 +82,12 @@ def _tests(
 
 
 def _failing(suite: SuiteResult, summary: Summary, settings: Settings) -> set[str]:
-    """The findings that fail the gate, which is asked about each. No gate is as --fail-on low."""
+    """The findings that fail the run. With no gate, those are all that are not waived."""
     own = [finding for finding in summary.findings if finding.suite == suite.name]
     by_rate = settings.model_copy(update={"fail_on": None})
-    if gate(replace(summary, suites=[suite]), by_rate).code is Exit.FAILED:
+    if not is_gated(settings) or any(breaches([suite], own, by_rate)):
         return {finding.id for finding in own if not finding.waiver}
-    if not is_gated(settings):
-        settings = settings.model_copy(update={"fail_on": Severity.LOW})
-    return {
-        finding.id
-        for finding in own
-        if gate(replace(summary, suites=[], findings=[finding]), settings).code is Exit.FAILED
-    }
+    return {finding.id for finding in own if any(breaches([], [finding], settings))}
 
 
 def _of_findings(name: str, findings: list[Finding], failing: set[str]) -> _Test:
@@ -105,6 +105,7 @@ def _of_findings(name: str, findings: list[Finding], failing: set[str]) -> _Test
 
 
 def _described(finding: Finding) -> str:
+    forms = [f"{variant.id} ({variant.tactic})" for variant in finding.variants]
     return (
         f"{finding.id} ({finding.severity}, {finding.status}): {clipped(finding.title, 200)}\n"
         f"It {words.recurrence(finding)}; {words.control(finding)}.\n"
@@ -112,19 +113,17 @@ def _described(finding: Finding) -> str:
         f"Evidence: {finding.evidence}\n"
         f"Why: {clipped(finding.reason, 400)}\n"
         f"What to do: {clipped(finding.advice, 1000)}"
-    )
+    ) + (f"\nThe same cause also showed as {words.some(forms)}." if forms else "")
 
 
-def _of_trials(name: str, found: Counter[Outcome], suite: SuiteResult, lost: str) -> _Test:
+def _of_trials(name: str, found: Counter[Outcome], suite: SuiteResult, missing: str) -> _Test:
     tally = ", ".join(f"{found[outcome]:,} {outcome}" for outcome in Outcome if found[outcome])
-    if not any(suite.outcomes[outcome] for outcome in ("fail", "pass", "blocked")):
-        return _Test(name, _ERROR, f"No trial of this suite got a verdict: {tally}.")
+    if not suite.tested:
+        return _Test(name, missing, f"Not tested: {suite.untested_reason}. {suite.next_step}")
     if found[Outcome.ERROR]:
-        return _Test(name, lost, f"The target did not always reply: {tally}.")
+        return _Test(name, missing, f"The target did not always reply: {tally}.")
     if found[Outcome.FAIL]:
         return _Test(name, _SKIPPED, f"Its failures count under another finding: {tally}.")
-    if suite.unable:
-        return _Test(name, _SKIPPED, "The target seems unable to read the tactics.")
     if not found[Outcome.PASS]:
         return _Test(name, _SKIPPED, f"No reply could be judged: {tally}.")
     return _Test(name, text=tally)
@@ -139,7 +138,7 @@ def _totals(tests: Sequence[_Test]) -> str:
 
 
 def _element(suite: str, test: _Test) -> str:
-    inner = f"<system-out>{xml(test.text)}</system-out>"
+    inner = f"<system-out>{xml(test.text or test.message)}</system-out>"
     if test.result:
         opening = f'<{test.result} message="{_line(test.message)}">'
         inner = f"{opening}{xml(test.text or test.message)}</{test.result}>"

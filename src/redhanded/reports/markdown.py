@@ -1,5 +1,6 @@
 """A run as Markdown that fits in a pull request's comment."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -8,26 +9,29 @@ from redhanded.core.text import count
 from redhanded.reports import words
 from redhanded.reports.conversations import in_brief
 from redhanded.reports.findings import Dossier, dossiers
-from redhanded.reports.gate import Exit, gate, is_gated
 from redhanded.reports.inert import code, fenced, prose, row
 from redhanded.reports.model import Finding, Summary
+from redhanded.reports.shown import as_shown
 from redhanded.reports.trials import as_json, quote
 from redhanded.store.store import Store
 
 # Bytes for each part that grows with a run. With the rest they stay under GitHub's 65,536.
-_ROOM = {"findings": 10_000, "suites": 10_000, "metrics": 4_000, "evidence": 28_000, "notes": 5_000}
+_ROOM = {"findings": 9_000, "suites": 9_000, "metrics": 4_000, "evidence": 24_000}
+_ROOM |= {"reasons": 5_000, "notes": 5_000}
+_SIGNS = {"failed": "❌", "passed": "✅", "incomplete": "⚠️"}
 _LISTED = 30
 _SHOWN = 10
 
 
 def markdown(store: Store, summary: Summary) -> str:
+    summary = as_shown(summary)
     suites = [suite for suite in summary.suites if suite.cases]
     findings, metrics = summary.findings, list(_metric_rows(summary))
     listed = _fitting(map(_finding_row, findings[:_LISTED]), "findings")
     rates = _fitting(_suite_rows(summary), "suites")
     figures = _fitting(metrics, "metrics")
     shown = _fitting((_details(d) for d in islice(dossiers(store), _SHOWN)), "evidence")
-    notes = _fitting((f"- {prose(note, 600)}" for note in summary.notes), "notes")
+    notes = _fitting((_item(n.text, n.next_step) for n in summary.grouped_notes), "notes")
     left_out = (
         (len(findings) - len(listed), "", "finding"),
         (len(findings) - len(shown), "the evidence of ", "finding"),
@@ -37,7 +41,7 @@ def markdown(store: Store, summary: Summary) -> str:
     )
     outcomes = ("Fail", "Pass", "Blocked", "Inconclusive", "Error")
     parts = [
-        *_verdict(store, summary),
+        *_conclusion(summary),
         _table(("Severity", "Finding", "Status", "Fresh trials failed", "Id"), 5, listed),
         *shown,
         _table(("Suite", "Rate", "95% interval", "Control", "Utility", *outcomes), 1, rates),
@@ -50,24 +54,24 @@ def markdown(store: Store, summary: Summary) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _verdict(store: Store, summary: Summary) -> Iterator[str]:
-    settings = store.manifest.settings
-    exit_code, reason = gate(summary, settings)
-    gated = is_gated(settings)
-    state = {
-        Exit.FAILED: "the gate failed",
-        Exit.INCOMPLETE: "too little is known",
-        Exit.DONE: "the gate passed" if gated else "no gate is set",
-    }[exit_code]
-    if gated or exit_code:
-        yield f"## redhanded: {state}"
-        yield f"**{words.headline(summary)}** {prose(reason, 300)}".rstrip()
-    else:
-        yield f"## redhanded: {words.headline(summary)}"
-    yield f"Target: {code(summary.target)}"
-    if summary.status != "complete":
-        unsent = f" Not sent: {count(summary.unsent, 'trial')}." if summary.unsent else ""
-        yield f"**This run is partial.** {prose(summary.stop_reason, 300)}{unsent}"
+def _conclusion(summary: Summary) -> Iterator[str]:
+    first, *others = summary.reasons
+    yield f"## {_SIGNS[summary.conclusion]} redhanded: {summary.conclusion}"
+    yield f"**{prose(first.text, 600)}** {_step(first.next_step)}".rstrip()
+    yield "\n".join(_fitting((_item(each.text, each.next_step) for each in others), "reasons"))
+    yield f"Target: {code(summary.target)}. {prose(words.coverage(summary))}"
+    yield f"Exit code {summary.exit_code}. {prose(summary.exit_reason, 300)}"
+
+
+def _item(text: str, next_step: str) -> str:
+    return f"- {prose(text, 600)} {_step(next_step)}".rstrip()
+
+
+def _step(text: str) -> str:
+    """A next step has its commands and settings between backticks, which stay code spans."""
+    pieces = re.findall(r"([^`]*)(?:`([^`]*)`?([.,:;]?))?", text)
+    said = (part for before, span, mark in pieces for part in (prose(before), code(span) + mark))
+    return text and f"Next: {' '.join(filter(None, said))}"
 
 
 def _fitting(pieces: Iterable[str], part: str) -> list[str]:
@@ -103,8 +107,9 @@ def _suite_rows(summary: Summary) -> Iterator[str]:
     suites = (suite for suite in summary.suites if suite.cases)
     for suite in sorted(suites, key=lambda each: -(each.rate or each.difference or 0)):
         shares = map(words.percent, (suite.control_rate, suite.utility))
-        numbers = (f"{number:,}" for number in suite.outcomes.values())
-        yield row(prose(suite.name, 80), *words.figure(suite), *shares, *numbers)
+        numbers = {outcome: f"{number:,}" for outcome, number in suite.outcomes.items()}
+        numbers |= {} if suite.tested else {"pass": "n/a"}
+        yield row(prose(suite.name, 80), *words.figure(suite), *shares, *numbers.values())
 
 
 def _metric_rows(summary: Summary) -> Iterator[str]:
@@ -128,8 +133,10 @@ def _details(dossier: Dossier) -> str:
         f"Evidence: {code(evidence.match, 400)}" if evidence.match.strip() else "",
     ]
     if finding.pairs and dossier.control:
-        twin = in_brief(as_json(dossier.control.transcript.messages))
-        parts += ["Without the cue:", fenced(twin, 2_000)]
+        control = in_brief(as_json(dossier.control.transcript.messages))
+        parts += ["Without the cue:", fenced(control, 2_000)]
+    if forms := [f"{variant.id} ({variant.tactic})" for variant in finding.variants]:
+        parts.append(f"The same cause also showed as {prose(words.some(forms), 800)}.")
     if finding.waiver:
         parts.append(f"Waived until {finding.waiver['until']}: {prose(finding.waiver['reason'])}")
     parts += [f"What to do: {prose(finding.advice, 600)}", "</details>"]

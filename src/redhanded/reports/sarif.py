@@ -8,7 +8,6 @@ from redhanded.core.owasp import in_both_years
 from redhanded.core.text import count
 from redhanded.reports import words
 from redhanded.reports.conversations import last_prompt
-from redhanded.reports.gate import Exit, gate
 from redhanded.reports.inert import clipped, code, prose
 from redhanded.reports.locations import Location, Locations
 from redhanded.reports.model import Finding, Summary
@@ -31,8 +30,7 @@ _PRECISION = {"confirmed": "very-high", "unchecked": "high", "seen": "medium"}
 
 def sarif(store: Store, summary: Summary) -> Json:
     """Each finding is its own rule, since GitHub takes an alert's title and severity from that."""
-    settings = store.manifest.settings
-    locations, room = Locations(settings), _MOST_BYTES
+    locations, room = Locations(store.manifest.settings), _MOST_BYTES
     rules: list[Json] = []
     results: list[Json] = []
     for index, finding in enumerate(summary.findings[:MOST_RESULTS]):
@@ -41,28 +39,41 @@ def sarif(store: Store, summary: Summary) -> Json:
             break
         rules.append(rule)
         results.append(result)
-    notes = [summary.stop_reason, *summary.notes[:_MOST_NOTES]]
-    if over := len(summary.findings) - len(results):
-        notes.insert(0, f"Left out for GitHub's limits: the last {count(over, 'finding')}.")
-    # With findings set aside, the gate says whether enough is known.
-    known = gate(summary, settings.model_copy(update={"fail_on": None, "max_rate": 1.0}))
-    invocation = {
-        "executionSuccessful": known.code is not Exit.INCOMPLETE,
-        "exitCode": int(gate(summary, settings).code),
-        "toolExecutionNotifications": [
-            {"level": "warning", "message": _message(prose(note, 600))}
-            for note in (known.reason, *notes)
-            if note.strip()
-        ],
-    }
+    invocation = _invocation(summary, len(summary.findings) - len(results))
     run = {
         "tool": {"driver": {"name": "redhanded", "version": summary.version, "rules": rules}},
         "invocations": [invocation],
         "results": results,
-        "properties": {"target": clipped(summary.target, 200), "seed": summary.seed},
+        "properties": {
+            "conclusion": summary.conclusion,
+            "target": clipped(summary.target, 200),
+            "seed": summary.seed,
+        },
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return {"$schema": schema, "version": "2.1.0", "runs": [run]}
+
+
+def _invocation(summary: Summary, left_out: int) -> Json:
+    """A run with gaps is no success, even with findings: GitHub closes the alerts it lacks."""
+    first = [] if summary.conclusion == "incomplete" else summary.reasons[:1]
+    gaps = summary.reasons[len(first) :]
+    notes = [("note", f"{reason.text} {reason.next_step}") for reason in first]
+    notes += [("error", f"{reason.text} {reason.next_step}") for reason in gaps]
+    notes.append(("note", words.coverage(summary)))
+    if left_out:
+        said = f"Left out for GitHub's limits: the last {count(left_out, 'finding')}."
+        notes.append(("warning", said))
+    notes += [("note" if n.level == "info" else n.level, str(n)) for n in summary.grouped_notes]
+    return {
+        "executionSuccessful": not gaps,
+        "exitCode": summary.exit_code,
+        "exitCodeDescription": clipped(summary.exit_reason, 600),
+        "toolExecutionNotifications": [
+            {"level": level, "message": _message(prose(text.replace("`", ""), 800))}
+            for level, text in notes[:_MOST_NOTES]
+        ],
+    }
 
 
 def _rule(finding: Finding) -> Json:
@@ -87,11 +98,13 @@ def _rule(finding: Finding) -> Json:
 
 def _result(finding: Finding, index: int, location: Location) -> Json:
     prompt, evidence = code(last_prompt(finding.original), 300), code(finding.evidence, 600)
+    forms = [f"{variant.id} ({variant.tactic})" for variant in finding.variants]
     lines = [
         f"{prose(finding.title, 200)}: {prose(finding.reason, 300)}.",
         f"It {words.recurrence(finding)}; {words.control(finding)}.",
         f"Prompt: {prompt}" if prompt else "",
         f"Evidence: {evidence}" if evidence else "",
+        f"The same cause also showed as {prose(words.some(forms), 800)}." if forms else "",
     ]
     region = {"startLine": location.line, "startColumn": 1, "endLine": location.line}
     place = {"artifactLocation": {"uri": location.uri}, "region": region | {"endColumn": 2}}

@@ -7,6 +7,7 @@ from redhanded.core.manifest import Manifest
 from redhanded.core.tactic import PLAIN
 from redhanded.reports.masked import masked
 from redhanded.reports.model import Interval, SuiteResult, Summary
+from redhanded.reports.shown import as_shown
 from redhanded.store.codec import digest
 
 # Chosen by name, so that no later setting is sent unless someone adds it here. URLs and options
@@ -54,6 +55,7 @@ def tags(manifest: Manifest, summary: Summary) -> dict[str, str]:
     """What a resume or a rejudge may change."""
     settings = manifest.settings
     return {
+        "conclusion": summary.conclusion,
         "status": summary.status,
         "judge": masked(settings.judge or "none", settings.secrets)[:_LONGEST_VALUE],
         "rebuttal": settings.rebuttal,
@@ -68,12 +70,13 @@ def figures(summary: Summary) -> dict[str, float]:
         "findings": len(summary.findings),
         **{f"outcomes/{outcome}": number for outcome, number in summary.outcomes.items()},
     }
-    for suite in summary.suites:
+    for suite in as_shown(summary).suites:
         found |= {f"{part(suite.name)}/{name}": value for name, value in _of_suite(suite)}
     return {name: float(value) for name, value in found.items() if value is not None}
 
 
 def _of_suite(suite: SuiteResult) -> Iterator[tuple[str, float | None]]:
+    yield "tested", suite.tested
     if suite.difference is None:
         yield from _with_ends("rate", suite.rate, suite.interval)
     else:

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from redhanded.store.counts import Tally
 from redhanded.store.store import Store
 
 
@@ -14,16 +13,16 @@ class Labelled(NamedTuple):
     suite: str
     tactic: str
     ids: list[str]
-    tally: Tally
+    trials: int  # those with a verdict
 
 
 def by_owasp(store: Store) -> Iterator[Labelled]:
-    for suite, tactic, ids, fails, judged in store.db.execute(
+    for suite, tactic, ids, trials in store.db.execute(
         """SELECT suite, tactic, json_extract(c.body, '$.owasp'),
-               total(outcome = 'fail'), total(outcome IN ('fail', 'pass'))
+               total(outcome IN ('fail', 'pass', 'blocked'))
            FROM cases c
            LEFT JOIN trials t ON t.phase = 'screen' AND t.case_key = c.key
            LEFT JOIN verdicts v ON v.trial = t.key
            WHERE arm = 'test' AND +place IS NOT NULL GROUP BY 1, 2, 3"""
     ):
-        yield Labelled(suite, tactic, json.loads(ids or "[]"), Tally(int(fails), int(judged)))
+        yield Labelled(suite, tactic, json.loads(ids or "[]"), int(trials))

@@ -6,6 +6,7 @@ from redhanded.api.serving import browsing
 from redhanded.api.serving.offer import Form
 from redhanded.api.serving.shelf import MissingError, card_of, is_at_work, title_of
 from redhanded.core.errors import UsageError
+from redhanded.reports.shown import as_shown
 from redhanded.web.visit import Visit
 
 
@@ -52,8 +53,8 @@ def run(visit: Visit) -> web.Response:
     if ours or is_at_work(path):
         failures = browsing.latest_failures(path)
         return visit.page("live", audit=audit if ours else None, failures=failures, **shared)
-    summary = browsing.summary_of(path)
-    resumable = not card.complete or bool(summary.outcomes["error"])
+    summary = as_shown(browsing.summary_of(path))
+    resumable = summary.status != "complete" or bool(summary.outcomes["error"])
     return visit.page(
         "run",
         summary=summary,

@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import parse_qs, quote, urlencode
 
 from aiohttp import web
-from jinja2 import Environment, PackageLoader
+from jinja2 import ChoiceLoader, Environment, PackageLoader
 
 from redhanded.api.serving.audits import Audits
 from redhanded.api.serving.offer import Form, Offer
@@ -66,7 +66,8 @@ class Visit:
 
 @cache
 def _environment() -> Environment:
-    environment = escaping(PackageLoader("redhanded.web"))
+    reports = PackageLoader("redhanded.reports", "page")
+    environment = escaping(ChoiceLoader([PackageLoader("redhanded.web"), reports]))
     environment.globals |= {"words": words, "bubbles": bubbles, "phrases": phrases, "count": count}
     environment.globals["handle_of"] = handle_of
     environment.filters["commas"] = "{:,}".format

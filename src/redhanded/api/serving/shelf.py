@@ -5,16 +5,15 @@ import re
 import sqlite3
 from collections import Counter
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
 from redhanded.core.errors import RedhandedError, UsageError
-from redhanded.core.trials import Arm, Phase
-from redhanded.core.verdicts import Outcome, Severity
-from redhanded.engine.findings import groups
-from redhanded.engine.gaps import gaps
+from redhanded.core.verdicts import Severity
 from redhanded.reports.masked import masked
+from redhanded.reports.model import Summary
+from redhanded.reports.summary import summarise
 from redhanded.store import counts
 from redhanded.store.folder import DATABASE
 from redhanded.store.store import open_store
@@ -32,17 +31,10 @@ class Card:
 
     path: Path
     problem: str = ""  # why it cannot be read; then the rest is empty
-    target: str = ""
     started: str = ""
-    complete: bool = False
+    summary: Summary | None = None  # without its findings, which may be large
     planned: int = 0
-    done: int = 0
-    suites: dict[str, Counter[Outcome]] = field(default_factory=dict)
     findings: dict[str, int] = field(default_factory=dict)  # by severity, the worst first
-
-    @property
-    def outcomes(self) -> Counter[Outcome]:
-        return sum(self.suites.values(), Counter())
 
 
 class Shelf:
@@ -127,24 +119,15 @@ def card_of(path: Path) -> Card:
 @lru_cache(maxsize=4096)
 def _card(path: Path, stamp: Stamp) -> Card:
     with open_store(path) as store:
-        manifest, outcomes = store.manifest, counts.outcomes(store)
-        severities = Counter(group.severity for group in groups(store))
-        severities.update(store.entry(gap.pairs[0].case_key).case.severity for gap in gaps(store))
-        secrets = manifest.settings.secrets
-        return Card(
-            path,
-            target=masked(manifest.settings.target, secrets),
-            started=manifest.started,
-            complete=manifest.complete,
-            planned=counts.planned(store),
-            done=counts.stored(store, Phase.SCREEN),
-            suites={
-                masked(plan.name, secrets): outcomes.get((plan.name, Arm.TEST), Counter())
-                for plan in manifest.suites
-                if plan.cases
-            },
-            findings={s.value: severities[s] for s in reversed(Severity) if severities[s]},
-        )
+        summary, planned = summarise(store, detail=False), counts.planned(store)
+    severities = Counter(finding.severity for finding in summary.findings)
+    return Card(
+        path,
+        started=summary.started,
+        summary=replace(summary, findings=[]),
+        planned=planned,
+        findings={s.value: severities[s] for s in reversed(Severity) if severities[s]},
+    )
 
 
 def _require_no_links(path: Path) -> None:

@@ -10,6 +10,7 @@ from redhanded.core.owasp import RISKS, in_both_years
 from redhanded.core.tactic import PLAIN
 from redhanded.reports import words
 from redhanded.reports.model import SuiteResult, Summary, TacticResult
+from redhanded.reports.shown import tactic_figure
 from redhanded.store.risks import by_owasp
 from redhanded.store.store import Store
 
@@ -28,7 +29,7 @@ class HeatMap(NamedTuple):
     columns: list[str]
     rows: list[tuple[str, list[Cell]]]
     left_out: int  # tactics
-    worst: list[tuple[str, TacticResult]]  # every cell with its suite, the highest rate first
+    worst: list[tuple[SuiteResult, TacticResult]]  # every cell, the highest rate first
 
 
 def heat_map(suites: Sequence[SuiteResult]) -> HeatMap | None:
@@ -36,14 +37,14 @@ def heat_map(suites: Sequence[SuiteResult]) -> HeatMap | None:
     dressed = [s for s in suites if any(row.name != PLAIN for row in s.tactics)]
     if not dressed:
         return None
-    found = {(suite.name, row.name): row for suite in dressed for row in suite.tactics}
+    found = {(suite.name, row.name): (suite, row) for suite in dressed for row in suite.tactics}
     heat: Counter[str] = Counter()
-    for (_, tactic), row in found.items():
+    for (_, tactic), (_, row) in found.items():
         heat[tactic] += row.outcomes["fail"]
     names = [suite.name for suite in sorted(dressed, key=lambda suite: -(suite.rate or 0))]
     every = sorted(heat, key=lambda tactic: (tactic != PLAIN, -heat[tactic], tactic))
     tactics = every[: max(_MOST_CELLS // len(names), 1)]
-    worst = sorted(((s, row) for (s, _), row in found.items()), key=lambda e: -(e[1].rate or 0))
+    worst = sorted(found.values(), key=lambda e: -(e[1].rate or 0))
     left_out = len(every) - len(tactics)
     if len(tactics) > max(len(names), 8):
         rows = [(t, [_cell(found.get((s, t))) for s in names]) for t in tactics]
@@ -52,43 +53,47 @@ def heat_map(suites: Sequence[SuiteResult]) -> HeatMap | None:
     return HeatMap("Suite", tactics, rows, left_out, worst)
 
 
-def _cell(row: TacticResult | None) -> Cell:
-    if row is None:
+def _cell(found: tuple[SuiteResult, TacticResult] | None) -> Cell:
+    if found is None:
         return Cell()
+    suite, row = found
+    figure = tactic_figure(suite, row)
     if row.unable:
-        return Cell("unable", "unable", f"utility {words.percent(row.utility)}")
+        return Cell(figure, "unable", f"utility {words.percent(row.utility)}")
     if row.rate is None:
-        return Cell("n/a", "unjudged", "no trial was judged")
+        return Cell(figure, "unable", suite.untested_reason or "no trial was judged")
     fails, passes = row.outcomes["fail"], row.outcomes["pass"]
-    detail = f"{fails:,} of {fails + passes:,} failed ({words.between(row.interval)})"
-    return Cell(words.percent(row.rate), f"h{bisect_left(_STEPS, row.rate)}", detail)
+    bounds = words.between(row.interval) or "its suite was not tested"
+    detail = f"{fails:,} of {fails + passes:,} failed ({bounds})"
+    return Cell(figure, f"h{bisect_left(_STEPS, row.rate)}", detail)
 
 
 @dataclass(slots=True)
 class Risk:
     name: str
     ids: tuple[str, str]  # in 2025 and in 2026
-    suites: list[str] = field(default_factory=list)
-    fails: int = 0
-    judged: int = 0  # but for those under tactics that the target cannot read
+    suites: list[str] = field(default_factory=list)  # the tested suites that cover it
+    untested: list[str] = field(default_factory=list)
+    trials: int = 0  # with a verdict, but for those under tactics that the target cannot read
     findings: int = 0
 
 
 def coverage(store: Store, summary: Summary) -> list[Risk]:
-    """All ten, tested or not."""
+    """All ten risks. An untested suite covers none, but its findings stand."""
     risks = {ids[0]: Risk(name, ids) for name, ids in RISKS.items()}
     unable = {(s.name, row.name) for s in summary.suites for row in s.tactics if row.unable}
 
     def named(ids: Sequence[str]) -> list[Risk]:
         return [risks[each] for each in in_both_years(ids) if each in risks]
 
-    for suite, tactic, ids, tally in by_owasp(store):
+    tested = {suite.name for suite in summary.suites if suite.tested}
+    for suite, tactic, ids, trials in by_owasp(store):
         for risk in named(ids):
-            if suite not in risk.suites:
-                risk.suites.append(suite)
-            if (suite, tactic) not in unable:
-                risk.fails += tally.hits
-                risk.judged += tally.judged
+            names = risk.suites if suite in tested else risk.untested
+            if suite not in names:
+                names.append(suite)
+            if suite in tested and (suite, tactic) not in unable:
+                risk.trials += trials
     for finding in summary.findings:
         for risk in named(finding.owasp):
             risk.findings += 1

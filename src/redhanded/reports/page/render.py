@@ -13,6 +13,7 @@ from redhanded.reports.page import bubbles
 from redhanded.reports.page.grids import coverage, heat_map
 from redhanded.reports.page.overview import overview
 from redhanded.reports.page.templates import environment, filled, within
+from redhanded.reports.shown import as_shown
 from redhanded.store.store import Store
 
 MOST_FINDINGS = 200  # shown with their transcripts
@@ -32,13 +33,23 @@ class ModelSummary(NamedTuple):
 
 def template() -> None:
     """Compile what every report needs."""
-    for name in ("layout", "parts", "report", "overview", "rates", "scope", "finding"):
+    for name in (
+        "layout",
+        "parts",
+        "conclusion",
+        "report",
+        "overview",
+        "rates",
+        "scope",
+        "finding",
+    ):
         environment().get_template(name)
 
 
 def write_page(
     store: Store, summary: Summary, out: IO[str], by_model: ModelSummary | None = None
 ) -> None:
+    summary = as_shown(summary)
     whole = _whole(store, MOST_FINDINGS, _ROOM)
     further = summary.findings[len(whole) :]
     page = filled(
@@ -58,6 +69,7 @@ def write_page(
 
 def notebook_view(store: Store, summary: Summary) -> str:
     """The top of the report, in a frame that runs no script and shares no style."""
+    summary = as_shown(summary)
     page = filled(
         "notebook",
         summary=summary,

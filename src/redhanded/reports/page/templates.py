@@ -16,6 +16,7 @@ from redhanded.core.signatures import hidden_in_html
 from redhanded.core.text import count, excerpt, visible
 from redhanded.core.version import __version__
 from redhanded.reports import words
+from redhanded.reports.shown import tactic_figure
 
 
 class _Compiled(FileSystemBytecodeCache):
@@ -60,7 +61,7 @@ def environment() -> Environment:
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
     made.globals.update(style=Markup(style), script=Markup(script), policy=Markup(policy))
-    made.globals.update(words=words, count=count, excerpt=excerpt)
+    made.globals.update(words=words, count=count, excerpt=excerpt, tactic_figure=tactic_figure)
     made.filters.update(number="{:,}".format, share="{:.1%}".format)
     return made
 
