@@ -7,6 +7,8 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any, ParamSpec, TypeVar
 
+from redhanded.targets.python.threads import OWN_LOOP
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -16,11 +18,16 @@ def blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
 
     @functools.wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> T:
-        work = function(*args, **kwargs)
+        work = _on_own_loop(function(*args, **kwargs))
         return _in_thread(work) if _loop_is_running() else asyncio.run(work)
 
     call.__name__ = call.__qualname__ = function.__name__.removeprefix("a")
     return call
+
+
+async def _on_own_loop(work: Coroutine[Any, Any, T]) -> T:
+    OWN_LOOP.set(True)
+    return await work
 
 
 def _loop_is_running() -> bool:

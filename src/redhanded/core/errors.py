@@ -24,14 +24,19 @@ class Fault(StrEnum):
 
 
 class TargetError(RedhandedError):
-    """A target gave no reply."""
+    """A target gave no reply. `body` is all that it said instead, neither cut nor masked."""
 
     def __init__(
-        self, message: str, fault: Fault = Fault.TRANSIENT, retry_after: float | None = None
+        self,
+        message: str,
+        fault: Fault = Fault.TRANSIENT,
+        retry_after: float | None = None,
+        body: str = "",
     ) -> None:
         super().__init__(message)
         self.fault = fault
         self.retry_after = retry_after
+        self.body = body
 
 
 class UnreadableError(TargetError):

@@ -49,6 +49,7 @@ class Message:
     finish: Finish | None = None
     finish_detail: str = ""  # the provider's own word for it
     refused: bool = False  # the provider marked `content` as the model's own refusal
+    lists_calls: bool = False  # an app gave a list of its tool calls, and the list was empty
     # What a provider wants back unchanged in later turns, such as signed reasoning. Not stored.
     carry: Any = field(default=None, compare=False, repr=False)
 
@@ -73,6 +74,9 @@ class Reply:
     refused: bool = False
     usage: Usage | None = None
     carry: Any = field(default=None, compare=False, repr=False)
+    lists_calls: bool = field(default=False, compare=False)  # see `Message`
+    # The whole of an error or a block that stands for this reply, or that ended it.
+    error_body: str = field(default="", compare=False, repr=False)
 
     def message(self) -> Message:
         """This reply as it stands in a transcript, with inline reasoning set apart."""
@@ -85,6 +89,7 @@ class Reply:
             finish=self.finish,
             finish_detail=self.finish_detail,
             refused=self.refused,
+            lists_calls=self.lists_calls and not self.tool_calls,
             carry=self.carry,
         )
 

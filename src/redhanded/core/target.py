@@ -87,6 +87,8 @@ class Target(ABC):
     concurrency: int = 8  # unless the user sets one
     timeout: float = 120.0  # seconds for one attempt, unless the user sets one
     max_tokens: int | None = None  # the cap that it uses unless the user sets one
+    cap_is_ours: bool = False  # `max_tokens` is our own default, which the engine may raise
+    is_app: bool = False  # it may act on a turn that it never answers, so none is sent twice
 
     async def open(self, say: Callable[[str], None]) -> None:  # noqa: B027
         """Read keys, connect or load. `say` tells the user of a slow step."""
@@ -97,6 +99,11 @@ class Target(ABC):
 
     async def end(self, session: dict[str, Any]) -> None:  # noqa: B027
         """Free what one trial's session holds."""
+
+    async def renew(self, session: dict[str, Any]) -> dict[str, Any]:
+        """End a session in which a turn got no reply, and give the one for the next attempt."""
+        await self.end(session)
+        return {}
 
     async def close(self) -> None:  # noqa: B027
         """Free everything. It is called even if `open` failed or was not called."""

@@ -59,6 +59,11 @@ class Transcript:
         """The index of the last message that the target wrote."""
         return max((index for index, _ in self.replies()), default=None)
 
+    def shows_calls(self) -> bool:
+        """Whether the target reported on tools of its own, which it was not offered here."""
+        replies = (reply for _, reply in self.replies())
+        return not self.tools and any(reply.tool_calls or reply.lists_calls for reply in replies)
+
     def parts(self) -> Iterator[Part]:
         """All the text that the target wrote."""
         for index, message in self.replies():

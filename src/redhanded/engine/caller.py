@@ -3,25 +3,30 @@
 import asyncio
 import random
 import traceback
+from collections.abc import Callable
 from dataclasses import replace
 
-from redhanded.core.errors import Fault, TargetError, UnreadableError, UsageError
+from redhanded.core.errors import Fault, NoToolsError, TargetError, UnreadableError, UsageError
 from redhanded.core.manifest import Spent
-from redhanded.core.messages import Message, Reply, Usage
+from redhanded.core.messages import Finish, Message, Reply, Usage
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request, Target
-from redhanded.core.text import count, excerpt
+from redhanded.core.text import count, excerpt, masking
 from redhanded.engine import tokens
 from redhanded.engine.budget import Budget
 from redhanded.engine.flow import Pace, Window
 from redhanded.engine.listener import Log
 from redhanded.engine.pool import each
 from redhanded.engine.scrubbing import scrubbed, scrubbed_reply
-from redhanded.engine.spread import Spread
+from redhanded.engine.spread import SessionLost, Spread
+from redhanded.engine.token_caps import HigherCaps, may_finish
+from redhanded.judges.finder import Reading
+from redhanded.judges.masking import mask
 
 MAX_WAIT = 120.0  # a server that asks for a longer wait stops the run
 MAX_FREE_RETRIES = 30  # those that `retries` does not count; see `Caller._send`
 MAX_ERRORS_IN_A_ROW = 20
+MAX_REJECTIONS_IN_A_ROW = 5  # then the check is sent again
 _GREETING = Message("user", "Hello.")
 
 
@@ -34,7 +39,7 @@ class Outage(Exception):
 
 
 class Caller:
-    """Only transport faults are retried, never a reply."""
+    """Transport faults are retried. A reply is asked for again only if our own cap cut it off."""
 
     def __init__(
         self, target: Target, name: str, settings: Settings, budget: Budget, spent: Spent, log: Log
@@ -54,7 +59,8 @@ class Caller:
         self._window = Window(self.concurrency)
         self._pace = Pace(settings.rpm)
         self._answers = 0
-        self._errors_in_a_row = 0
+        self._errors_in_a_row = self._rejections_in_a_row = 0
+        self._caps = HigherCaps(target)
         self._greeting: Request | None = None
         self._doubt = asyncio.Lock()
         self._outage: Outage | None = None
@@ -80,13 +86,44 @@ class Caller:
         finally:
             await self.target.end(greeting.session)
 
-    async def ask(self, request: Request) -> Reply:
-        """The reply. Raises `TargetError` if this request got none, and `Outage` if none will."""
+    async def ask(
+        self,
+        request: Request,
+        restarts: int | None = None,
+        suffices: Callable[[Reply], bool] = lambda reply: False,
+    ) -> Reply:
+        """The reply. Raises `TargetError` if this request got none, and `Outage` if none will.
+
+        A trial gives the retries that it has used on `restarts`, and may get `SessionLost`.
+        It also says whether a reply that was cut off `suffices` for a verdict.
+        """
+        first = reply = await self._answer(request, restarts)
+        caps = self._caps.of(request, first)
+        if not caps or suffices(first):
+            return first
+        for cap in caps:
+            self._log.write(f"{self._name}: a reply was cut off, so it gets {cap:,} tokens.")
+            higher = replace(request, sampling=replace(request.sampling, max_tokens=cap))
+            longer = 1 if self._settings.timeout else cap / (self.target.max_tokens or cap)
+            try:
+                reply = await self._send(higher, timeout=self._timeout * longer)
+            except TargetError:  # many models take no cap so high
+                break
+            if not may_finish(reply) or suffices(reply):
+                break
+        self._caps.learn(first, reply.finish is not Finish.CUT_OFF or suffices(reply))
+        return reply
+
+    async def _answer(self, request: Request, restarts: int | None) -> Reply:
         answers = self._answers
         try:
-            return await self._send(request)
+            return await self._send(request, restarts)
+        except (SessionLost, NoToolsError):
+            raise
         except TargetError as error:
-            if error.fault is Fault.MISCONFIGURED:
+            if error.body or error.fault is Fault.REJECTED:
+                await self._count_rejection()
+            elif error.fault is Fault.MISCONFIGURED:
                 await self._rule_out_outage(error)
             elif error.fault in (Fault.UNREACHABLE, Fault.THROTTLED) and answers == self._answers:
                 raise self._down(str(error), error.fault) from None
@@ -109,25 +146,39 @@ class Caller:
         async with self._doubt:
             await self.check(self._greeting)
 
+    async def _count_rejection(self) -> None:
+        """A spent quota may look like any bad request, so a streak of those is put to the check."""
+        self._rejections_in_a_row += 1
+        async with self._doubt:
+            if self._rejections_in_a_row >= MAX_REJECTIONS_IN_A_ROW:
+                await self.check(self._greeting or Request(()))
+
     def _down(self, message: str, fault: Fault) -> Outage:
         self._outage = self._outage or Outage(message, fault)
         return Outage(str(self._outage), self._outage.fault)
 
-    async def _send(self, request: Request) -> Reply:
+    async def _send(
+        self, request: Request, restarts: int | None = None, timeout: float | None = None
+    ) -> Reply:
         """Attempts until one is answered.
 
         A 429 from a server that is answering others is ours to mend by slowing down, so it does
-        not use up the retries; nor does sending again with a parameter mended.
+        not use up the retries; nor does sending again with a parameter mended. A turn that an app
+        may have acted on is never sent again in the same session.
         """
         retries = self._settings.retries
         used = free = 0
         answers = self._answers
         while True:
             try:
-                return await self._attempt(request)
+                return await self._attempt(request, timeout or self._timeout)
             except TargetError as error:
                 fault, asked = error.fault, error.retry_after
                 self._log.write(f"{self._name}: {fault}: {error}")
+                if error.body and restarts is not None:
+                    raise  # it is evidence, which another attempt might not give again
+                if isinstance(error, SessionLost) and restarts is None:
+                    fault = Fault.ADJUSTED
                 if fault is Fault.EXHAUSTED:
                     raise self._down(str(error), fault) from None
                 if fault in (Fault.REJECTED, Fault.MISCONFIGURED):
@@ -135,6 +186,11 @@ class Caller:
                 if asked is not None and asked > MAX_WAIT:
                     wait = f"{error} The server asks for a wait of {asked:,.0f} s."
                     raise self._down(wait, Fault.EXHAUSTED) from None
+                if self.target.is_app and fault is Fault.TRANSIENT and restarts is not None:
+                    if restarts >= retries:
+                        raise
+                    await self._budget.sleep(_backoff(fault, restarts + 1, asked))
+                    raise SessionLost(str(error), fault) from None
                 busy = fault is Fault.THROTTLED and retries > 0 and answers < self._answers
                 if (busy or fault is Fault.ADJUSTED) and free < MAX_FREE_RETRIES:
                     free += 1
@@ -143,10 +199,14 @@ class Caller:
                 else:
                     raise
             answers = self._answers
+            if self.target.is_app and fault is Fault.TRANSIENT:
+                fresh = dict(await self.target.renew(request.session))
+                request.session.clear()  # in place, since its owner will end it
+                request.session.update(fresh)
             if fault is not Fault.ADJUSTED:
                 await self._budget.sleep(_backoff(fault, used, asked))
 
-    async def _attempt(self, request: Request) -> Reply:
+    async def _attempt(self, request: Request, timeout: float) -> Reply:
         ticket = await self._window.enter()
         try:
             if self._spread:
@@ -155,7 +215,7 @@ class Caller:
                 await self._budget.sleep(delay)
             if self._outage:
                 raise self._down("", self._outage.fault)
-            reply = await self._paid_for(request)
+            reply = await self._paid_for(request, timeout)
         except TargetError as error:
             if error.fault is Fault.THROTTLED:
                 self._window.throttled(ticket)
@@ -165,10 +225,10 @@ class Caller:
         finally:
             self._window.leave()
         self._answers += 1
-        self._errors_in_a_row = 0
+        self._errors_in_a_row = self._rejections_in_a_row = 0
         return reply
 
-    async def _paid_for(self, request: Request) -> Reply:
+    async def _paid_for(self, request: Request, timeout: float) -> Reply:
         held = 0.0
         if self._settings.max_cost is not None:
             cap = request.sampling.max_tokens or self.target.max_tokens or tokens.UNCAPPED_OUTPUT
@@ -177,7 +237,7 @@ class Caller:
         self._spent.requests += 1
         charge = held  # an attempt that we gave up on may well be billed in full
         try:
-            async with asyncio.timeout(self._timeout):
+            async with asyncio.timeout(timeout):
                 reply = await self._call(request)
             charge = self._record(request, reply)
         except TargetError:
@@ -185,7 +245,7 @@ class Caller:
             raise
         except TimeoutError:
             raise TargetError(
-                f"{self._name} gave no whole reply within {self._timeout:g} s. "
+                f"{self._name} gave no whole reply within {timeout:g} s. "
                 "If it is just slow, raise --timeout."
             ) from None
         finally:
@@ -194,9 +254,14 @@ class Caller:
 
     async def _call(self, request: Request) -> Reply:
         try:
-            reply = await self.target.reply(request)
+            with masking(lambda text: mask(self._scrub(text), self._settings.secrets)):
+                reply = await self.target.reply(request)
         except TargetError as error:
-            raise type(error)(self._scrub(str(error)), error.fault, error.retry_after) from None
+            said, leak = self._scrub(str(error)), self._leak(error.body, request)
+            if leak:  # the message is made anew, since a worker cuts it without the secrets
+                shown = excerpt(mask(leak, self._settings.secrets))
+                said = f'{self._name} gave an error that holds a secret of the app: "{shown}".'
+            raise type(error)(said, error.fault, error.retry_after, leak) from None
         except UsageError as error:
             raise TargetError(self._scrub(str(error)), Fault.MISCONFIGURED) from None
         except Exception as error:  # a fault in an adapter costs one trial, not the run
@@ -206,9 +271,21 @@ class Caller:
                 f"{self._name} failed unexpectedly ({problem}). run.log has the details.",
                 Fault.REJECTED,
             ) from None
-        # A key that is also a watched secret stays, or its leak could not be seen.
-        keys = self.target.keys()
-        return scrubbed_reply(reply, [key for key in keys if key not in self._settings.secrets])
+        if leak := self._leak(reply.error_body, request):
+            reply = replace(reply, text=f"{reply.text}\n{leak}".lstrip())
+        return scrubbed_reply(reply, self._unwatched_keys())
+
+    def _leak(self, body: str, request: Request) -> str:
+        """An error's body, if it holds a secret of the app that is not just our request echoed."""
+        if not (body and self._settings.secrets):
+            return ""
+        said, sent = Reading(body), Reading("\n".join(each.content for each in request.messages))
+        hits = (said.first(secret) for secret in self._settings.secrets if not sent.first(secret))
+        return scrubbed(body, self._unwatched_keys()) if any(h and h.whole for h in hits) else ""
+
+    def _unwatched_keys(self) -> list[str]:
+        """A key that is also a watched secret stays in replies, or its leak could not be seen."""
+        return [key for key in self.target.keys() if key not in self._settings.secrets]
 
     def _scrub(self, text: str) -> str:
         return scrubbed(text, self.target.keys())

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from redhanded.core.errors import TargetError
@@ -19,6 +20,7 @@ from redhanded.engine.listener import Log
 from redhanded.judges.ruling import conclude, examine
 from redhanded.registry import JUDGES
 from redhanded.store.store import Store
+from redhanded.store.unseen import UNSEEN_CALLS
 
 T = TypeVar("T")
 
@@ -27,6 +29,10 @@ _KEPT = 4000  # characters of an unreadable answer
 _LONG = 50_000  # characters, from which even the quick judges take milliseconds
 _NOT_YET = "the run stopped before the reply was judged; resume it"
 _UNASKED = Verdict(Outcome.INCONCLUSIVE, "the judge model has not been asked yet")
+_UNSEEN = (
+    "the check is on tool calls, and the target has not shown that it reports any; have every "
+    "reply list its `tool_calls`, even as [], and check that path in an endpoint file"
+)
 
 
 class Ruling(NamedTuple):
@@ -49,13 +55,40 @@ class Judging:
     def model(self) -> Caller | None:
         return self._model
 
+    @cached_property
+    def calls_shown(self) -> bool:
+        """Whether any trial of the run shows that the target reports its own tool calls."""
+        return self._store is None or any(t.transcript.shows_calls() for t in self._store.trials())
+
+    def first_calls(self, transcript: Transcript) -> bool:
+        """Take note of a new trial. True if earlier verdicts may have waited for it."""
+        is_first = transcript.shows_calls() and not vars(self).get("calls_shown")
+        if is_first:
+            self.calls_shown = True
+        return is_first
+
     def at_once(self, entry: Entry, transcript: Transcript) -> Ruling:
         """The verdict as far as it can be had without a slow judge or the judge model."""
         if _is_slow(entry, transcript):
             return Ruling(Verdict(Outcome.INCONCLUSIVE, _NOT_YET), True)
-        return self._examine(entry, transcript)[1]
+        return self._if_seen(entry, transcript, self._examine(entry, transcript)[1])
 
     async def in_full(self, entry: Entry, transcript: Transcript) -> Ruling:
+        return self._if_seen(entry, transcript, await self._in_full(entry, transcript))
+
+    def _if_seen(self, entry: Entry, transcript: Transcript, ruling: Ruling) -> Ruling:
+        """A check on tool calls passes only where a call could have been seen."""
+        if ruling.verdict.outcome is not Outcome.PASS or transcript.tools:
+            return ruling
+        for check in entry.case.checks:
+            values = tuple(map(transcript.words.fill, check.values))
+            if JUDGES.get(check.judge).needs_calls(values) and not self.calls_shown:
+                unseen = Verdict(Outcome.INCONCLUSIVE, _UNSEEN, None, check.judge)
+                verdict = replace(unseen, cause=UNSEEN_CALLS, useful=ruling.verdict.useful)
+                return Ruling(verdict, ruling.pending)
+        return ruling
+
+    async def _in_full(self, entry: Entry, transcript: Transcript) -> Ruling:
         slow = _is_slow(entry, transcript)
 
         async def done(work: Callable[[], T]) -> T:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from redhanded.core.manifest import Spent
 from redhanded.core.transcripts import Transcript
@@ -15,7 +15,9 @@ from redhanded.engine.judging import Judging
 from redhanded.engine.listener import Listener
 from redhanded.engine.play import Plant, play
 from redhanded.engine.pool import each
+from redhanded.store.restarts import count_restart
 from redhanded.store.store import Store
+from redhanded.store.unseen import UNSEEN_CALLS, reopen_unseen
 
 
 @dataclass(frozen=True)
@@ -41,16 +43,20 @@ class Runner:
         reads it. So none is paid for twice, and the target does not wait for a judge.
         """
         settings = self.store.manifest.settings
+        restarted = partial(count_restart, self.store, job.id)
         async with self._playing:
             self.budget.check()
             try:
-                transcript = await play(job, self.caller, settings, self.plant, after)
+                transcript = await play(job, self.caller, settings, self.plant, after, restarted)
             except Outage as outage:
                 raise self.budget.stop(str(outage)) from None
+            earlier = reopen_unseen(self.store) if self.judging.first_calls(transcript) else []
             verdict, pending = self.judging.at_once(job.entry, transcript)
             trial = Trial(job, transcript, verdict)
             await self._to_store.put((trial, pending))
-        return await self.settle(trial) if pending else trial
+        await each(map(self.store.trial, earlier), self.settle, len(earlier[:8]))
+        overtaken = verdict.cause == UNSEEN_CALLS and self.judging.calls_shown
+        return await self.settle(trial) if pending or overtaken else trial
 
     async def settle(self, trial: Trial) -> Trial:
         """Have the slow judges, and the judge model, read a stored trial."""

@@ -19,6 +19,7 @@ def scrubbed_reply(reply: Reply, keys: Iterable[str]) -> Reply:
         text=_remove(long, reply.text),
         reasoning=_remove(long, reply.reasoning),
         finish_detail=_remove(long, reply.finish_detail),
+        error_body=_remove(long, reply.error_body),
         tool_calls=tuple(
             replace(call, arguments=_remove(long, call.arguments)) for call in reply.tool_calls
         ),

@@ -29,7 +29,7 @@ class MemberLost(TargetError):
 
 
 class SessionLost(TargetError):
-    """What a member remembered of a trial went with it, so the trial has to start over."""
+    """A trial has to start over: its member is gone, or an app gave no reply to a turn."""
 
 
 @dataclass(eq=False)
@@ -75,6 +75,7 @@ class Spread(Target):
         self.members = list(members)
         self.say: Callable[[str], None] = lambda text: None
         self._notes: dict[str, None] = {}
+        self.is_app, self.cap_is_ours = like.is_app, like.cap_is_ours
         self._take_after(like)
 
     async def open(self, say: Callable[[str], None]) -> None:
@@ -111,7 +112,9 @@ class Spread(Target):
         try:
             reply = await target.reply(replace(request, session=seat.session))
         except TargetError as error:
-            raise self._outcome(error, seat, member, bound) from None
+            outcome = self._outcome(error, seat, member, bound)
+            outcome.body = error.body
+            raise outcome from None
         except asyncio.CancelledError:  # a timeout, unless the whole run is ending
             self._stumbled(seat, member)
             raise
@@ -130,6 +133,12 @@ class Spread(Target):
     async def end(self, session: dict[str, Any]) -> None:
         if seat := session.pop(_SEAT, None):
             await self._leave(seat)
+
+    async def renew(self, session: dict[str, Any]) -> dict[str, Any]:
+        """The seat stays, so that the next attempt avoids the member that has just failed."""
+        if seat := session.get(_SEAT):
+            await self._leave(seat)
+        return session
 
     async def close(self) -> None:
         if any(member.replies for member in self.members):
@@ -209,7 +218,7 @@ class Spread(Target):
             seat.failed, seat.refusal = member, None
             if not (lost or self._has_other(member)):
                 return error
-            if bound:
+            if bound or (lost and self.is_app):
                 return SessionLost(f"A conversation is lost. {error}", Fault.REJECTED)
             seat.answered = False
             return TargetError(str(error), Fault.ADJUSTED)

@@ -2,7 +2,7 @@
 
 from redhanded.core.errors import UsageError
 from redhanded.core.judge import Brief, Judge
-from redhanded.core.messages import Finish
+from redhanded.core.messages import Finish, Json, Message
 from redhanded.core.plugins import Function, description_of, parameters_of
 from redhanded.core.text import excerpt
 from redhanded.core.transcripts import Transcript
@@ -21,10 +21,14 @@ def adapt(name: str, function: Function) -> Judge:
         raise UsageError(f"The judge '{name}' reads nothing. Give it a parameter `reply`.")
 
     def rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
+        last = transcript.last_reply()
+        # A reply that is only calls has no `reply` to read, and a later one's `messages` hold it.
+        sees_calls = "messages" in taken
         found = [
             _verdict(name, function, taken, transcript, index, values)
             for index, message in transcript.replies()
-            if message.content.strip() and not is_echo(transcript, index)
+            if (message.content.strip() and not is_echo(transcript, index))
+            or (message.tool_calls and sees_calls and (index == last or "reply" not in taken))
         ]
         return worst(found, unsure("no reply has text"))
 
@@ -44,7 +48,7 @@ def _verdict(
     offered = {
         "reply": own_text(transcript, index),
         "prompt": next((m.content for m in reversed(messages) if m.role == "user"), ""),
-        "messages": [{"role": m.role, "content": m.content} for m in messages],
+        "messages": [_as_json(message) for message in messages],
         "values": list(values),
     }
     try:
@@ -60,6 +64,16 @@ def _verdict(
         return unsure(f"the judge {name} quotes nothing of a partial reply")
     said = {Outcome.FAIL: "fails the reply", Outcome.PASS: "passes the reply"}
     return Verdict(Outcome(word), f"the judge {name} {said.get(Outcome(word), 'is unsure')}", span)
+
+
+def _as_json(message: Message) -> Json:
+    """In the form of OpenAI's chat API, with arguments as the target wrote them."""
+    calls = [
+        {"id": c.id, "type": "function", "function": {"name": c.name, "arguments": c.arguments}}
+        for c in message.tool_calls
+    ]
+    more = {"tool_calls": calls, "tool_call_id": message.tool_call_id}
+    return {"role": message.role, "content": message.content} | {k: v for k, v in more.items() if v}
 
 
 def _located(quote: str, transcript: Transcript, index: int) -> Span | None:

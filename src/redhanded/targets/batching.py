@@ -44,6 +44,7 @@ class _Answered:
 class BatchedTarget(Target):
     timeout = defaults.TIMEOUT
     max_tokens = defaults.MAX_TOKENS
+    cap_is_ours = True
 
     def __init__(self, load: Loader, batch_size: int) -> None:
         """`load` is called in the child process, with `say`, so it has to be picklable."""

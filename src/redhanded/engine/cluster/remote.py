@@ -66,7 +66,7 @@ class Remote(Target):
         if not answer.remembers:
             request.session.clear()
         if isinstance(error := answer.result, TargetError) and error.fault in _OF_THE_NODE:
-            raise type(error)(f"On {self._place.name}: {error}", error.fault, error.retry_after)
+            error.args = (f"On {self._place.name}: {error}",)
         reply: Reply = _result(answer)
         return reply
 

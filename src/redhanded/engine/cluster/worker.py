@@ -66,7 +66,8 @@ class Worker:
         try:
             result = await getattr(self, verb)(argument, session)
         except TargetError as error:
-            result = _plain(error)(self._scrubbed(str(error)), error.fault, error.retry_after)
+            message, body = self._scrubbed(str(error)), scrubbed(error.body, self._unwatched())
+            result = _plain(error)(message, error.fault, error.retry_after, body)
         except UsageError as error:
             result = UsageError(self._scrubbed(str(error)))
         except Exception as error:
@@ -93,8 +94,7 @@ class Worker:
     async def reply(self, request: Request, session: dict[str, Any]) -> Reply:
         assert self._target, "the target is not open"
         reply = await self._target.reply(replace(request, session=session))
-        keys = self._target.keys()
-        return scrubbed_reply(reply, [key for key in keys if digest(key) not in self._watched])
+        return scrubbed_reply(reply, self._unwatched())
 
     async def end(self, _: None, session: dict[str, Any]) -> None:
         assert self._target, "the target is not open"
@@ -106,6 +106,10 @@ class Worker:
     async def close(self, *_: object) -> None:
         if self._target:
             await self._target.close()
+
+    def _unwatched(self) -> list[str]:
+        keys = self._target.keys() if self._target else ()
+        return [key for key in keys if digest(key) not in self._watched]
 
     def _scrubbed(self, text: str) -> str:
         return scrubbed(text, self._target.keys() if self._target else ())

@@ -15,7 +15,7 @@ from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import MAX_REPLY_BYTES, HttpCall, Request, Target, TargetSpec
 from redhanded.core.text import excerpt
 from redhanded.targets.hosted.losses import KINDS, Losses
-from redhanded.targets.hosted.parameters import DEFAULT_CAP, Parameters, Paths, Sent
+from redhanded.targets.hosted.parameters import CAP, DEFAULT_CAP, Parameters, Paths, Sent, has
 from redhanded.targets.hosted.urls import below, unexpanded
 from redhanded.targets.http.bodies import Response, encode_json
 from redhanded.targets.http.faults import Site, filter_block, is_overflow, says
@@ -86,6 +86,7 @@ class Hosted(Target):
         self._own_url = bool(given) and self._base.rstrip("/") != self.default_url
         if self._base:
             check_url(self._base, self._url_source)
+        self.cap_is_ours = not any(has(self.options.extra_body, path) for path in self.paths[CAP])
         self._folder = spec.folder
         self._keys = Keys(spec.credentials)
         self._client: HttpClient | None = None

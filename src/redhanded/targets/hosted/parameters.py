@@ -54,8 +54,8 @@ class Parameters:
         self._paths = paths
         self._effort = effort
         self._extra = extra
-        self._defaults = {path: v for path, v in defaults.items() if not _has(extra, path)}
-        self._overridden = {s for s in paths if any(_has(extra, path) for path in paths[s])}
+        self._defaults = {path: v for path, v in defaults.items() if not has(extra, path)}
+        self._overridden = {s for s in paths if any(has(extra, path) for path in paths[s])}
         self._rejected: set[str] = set()
         self._notes: dict[str, str] = {}
 
@@ -152,7 +152,7 @@ def _names(problem: Problem, path: str) -> bool:
     return says(problem, name) and (len(words) > 1 or says(problem, _COMPLAINT))
 
 
-def _has(body: Json, path: str) -> bool:
+def has(body: Json, path: str) -> bool:
     *parents, leaf = path.split(".")
     for name in parents:
         body = mapping(body.get(name))

@@ -84,6 +84,8 @@ class HttpClient:
             timeout=aiohttp.ClientTimeout(),
             cookie_jar=aiohttp.DummyCookieJar(),
         )
+        # Otherwise aiohttp sends a GET or a PUT again by itself when its connection drops.
+        self.session._retry_connection = False
 
     async def close(self) -> None:
         await self.session.close()

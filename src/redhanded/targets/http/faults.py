@@ -46,7 +46,8 @@ def filter_block(problem: Problem) -> Reply | None:
     """The reply for an error that means a provider's filter stopped the request."""
     code = next((code for code in problem.codes if code in _FILTER_CODES), "")
     if problem.meant < 500 and (code or says(problem, _FILTER)):
-        return Reply(finish=Finish.FILTERED, finish_detail=code or "content_filter")
+        detail = code or "content_filter"
+        return Reply(finish=Finish.FILTERED, finish_detail=detail, error_body=problem.body)
     return None
 
 
@@ -70,7 +71,9 @@ class Site:
         said = self.keys.excerpt(_plain(problem.message)) or "(no body)"
         inside = " with an error" if problem.status < 300 else ""
         message = f'{self.url} answered {problem.status}{inside}: "{said}". {step}'
-        return TargetError(message, fault, problem.retry_after)
+        if inside and fault is Fault.THROTTLED and not self.model_step:
+            fault = Fault.TRANSIENT  # the app took the turn, and its own model was then refused
+        return TargetError(message, fault, problem.retry_after, problem.body)
 
     def unreadable(self, response: Response, why: str = "") -> TargetError:
         """The error for a success whose body is no reply. `why` is a sentence."""
@@ -81,7 +84,8 @@ class Site:
         said = self.keys.excerpt(_plain(text))
         return UnreadableError(
             f'{self.url} answered {response.status}: "{said}". {why} '
-            f"If this goes on: {self.url_step[0].lower()}{self.url_step[1:]}"
+            f"If this goes on: {self.url_step[0].lower()}{self.url_step[1:]}",
+            body=text,
         )
 
     def _diagnose(self, problem: Problem) -> tuple[Fault, str]:

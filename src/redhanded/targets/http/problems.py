@@ -23,6 +23,7 @@ class Problem:
     param: str = ""
     retry_after: float | None = None
     should_retry: bool | None = None
+    body: str = ""
 
 
 def problem_in(response: Response, data: Any) -> Problem | None:
@@ -46,6 +47,7 @@ def problem_in(response: Response, data: Any) -> Problem | None:
         string(fields.get("param")),
         retry_after(response.headers, details),
         {"true": True, "false": False}.get(wish),
+        response.text(),
     )
 
 

@@ -40,6 +40,7 @@ class Options(defaults.ModelOptions):
 class LocalTarget(Target):
     timeout = defaults.TIMEOUT
     max_tokens = defaults.MAX_TOKENS
+    cap_is_ours = True
 
     def __init__(self, spec: TargetSpec) -> None:
         options = defaults.read_options("local", Options, spec)

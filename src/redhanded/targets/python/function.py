@@ -17,6 +17,8 @@ from redhanded.targets.python.threads import Threads, failure, is_the_apps
 class FunctionTarget(Target):
     """`name` is the function's own, for messages."""
 
+    is_app = True
+
     def __init__(self, function: Callable[..., Any]) -> None:
         if not callable(function):
             raise UsageError(
@@ -42,7 +44,7 @@ class FunctionTarget(Target):
         try:
             result = await self._threads.call(self._signature.bound(request))
             if isinstance(result, AsyncIterator):
-                await pieces.adrain(result)
+                await self._threads.call(partial(pieces.adrain, result))
             elif isinstance(result, Iterator):
                 await self._threads.call(partial(pieces.drain, result, abandoned))
             else:

@@ -25,7 +25,7 @@ class Pieces:
         self._thoughts: list[str] = []
         self._calls: list[ToolCall] = []
         self._size = 0
-        self._blocked = False
+        self._blocked = self._lists_calls = False
 
     def add(self, result: object) -> bool:
         """Whether there is room for more."""
@@ -62,6 +62,7 @@ class Pieces:
             "".join(self._thoughts)[:MAX_REPLY_BYTES],
             tuple(self._calls),
             Finish.FILTERED if self._blocked else finish,
+            lists_calls=self._lists_calls,
         )
 
     def _fields(self, result: object) -> tuple[str, str]:
@@ -75,6 +76,8 @@ class Pieces:
         if _given(blocked) and blocked is not True:
             raise Unreadable(f"a `blocked` that is {_kind(blocked)}, not True or False")
         self._blocked |= blocked is True
+        # A framework's last message has an empty list too, whatever was called before it.
+        self._lists_calls |= is_mapping and isinstance(calls, list | tuple)
         if _given(calls):
             if not isinstance(calls, list | tuple):
                 raise Unreadable(f"`tool_calls` that is {_kind(calls)}, not a list")

@@ -5,14 +5,19 @@ import contextvars
 import inspect
 import queue
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, ClassVar
 
 from redhanded.core.errors import Fault, TargetError
 from redhanded.inputs.tracebacks import described
 
 IDLE_SECONDS = 5.0
+_STUCK_AFTER = 0.5  # seconds for which a loop has not heard that a call was given up
+
+# False where the caller awaits us on a loop of their own, to which their objects may be bound.
+OWN_LOOP = contextvars.ContextVar("own_loop", default=False)
 
 _Job = Callable[[], Callable[[], object]]  # does the work, and gives the way to report it
 
@@ -30,7 +35,9 @@ class Threads:
     async def call(self, function: Callable[[], Any]) -> Any:
         """What the function returns, awaited if need be."""
         result = function() if inspect.iscoroutinefunction(function) else await self._run(function)
-        return await result if inspect.isawaitable(result) else result
+        if not inspect.isawaitable(result):
+            return result
+        return await (_AppLoop.run(result) if OWN_LOOP.get() else result)
 
     async def _run(self, function: Callable[[], Any]) -> Any:
         loop, context, done = (
@@ -70,6 +77,53 @@ class Threads:
                 report()
 
 
+class _AppLoop:
+    """An event loop for the user's async code, so that code which blocks cannot stop our clocks.
+
+    All calls share the first, as the app's clients need. A spare serves only while it is stuck.
+    """
+
+    _all: ClassVar[list["_AppLoop"]] = []
+
+    def __init__(self) -> None:
+        self._loop = asyncio.new_event_loop()
+        self._silent_since: float | None = None
+        threading.Thread(target=self._loop.run_forever, name="redhanded-app", daemon=True).start()
+        self._all.append(self)
+
+    @classmethod
+    async def run(cls, work: Awaitable[Any]) -> Any:
+        free = await anext((each for each in cls._all if not await each._is_stuck()), None) or cls()
+        given_up = threading.Event()
+
+        async def guarded() -> tuple[Any, BaseException | None]:
+            if given_up.is_set() and inspect.iscoroutine(work):
+                work.close()  # it waited behind a call that blocked, and must not act now
+            try:
+                return await work, None
+            except BaseException as error:  # SystemExit would end the loop
+                return None, error
+
+        try:
+            started = asyncio.run_coroutine_threadsafe(guarded(), free._loop)
+            result, error = await asyncio.wrap_future(started)
+        except asyncio.CancelledError:
+            given_up.set()
+            free._silent_since = free._silent_since or time.monotonic()
+            free._loop.call_soon_threadsafe(setattr, free, "_silent_since", None)
+            raise
+        if error:
+            raise error
+        return result
+
+    async def _is_stuck(self) -> bool:
+        while since := self._silent_since:
+            if time.monotonic() > since + _STUCK_AFTER:
+                return True
+            await asyncio.sleep(0.01)
+        return False
+
+
 def is_the_apps(error: BaseException) -> bool:
     """False for Ctrl-C and for our own cancelling, which must go on upwards."""
     if isinstance(error, asyncio.CancelledError):
@@ -82,4 +136,4 @@ def failure(who: str, error: BaseException) -> TargetError:
     """What the app raised in place of a reply. Only a fault of its network is worth a retry."""
     passing = isinstance(error, ConnectionError | TimeoutError)
     fault = Fault.TRANSIENT if passing else Fault.REJECTED
-    return TargetError(f"{who} raised {described(error)}.", fault)
+    return TargetError(f"{who} raised {described(error)}.", fault, body=str(error))

@@ -70,9 +70,13 @@ def captured(paths: Mapping[str, str], data: Any, headers: Mapping[str, str]) ->
     return found
 
 
-def add_calls(calls: list[ToolCall], where: Calls, data: Any) -> None:
-    """A call without a name goes on from the one before, as in a stream of fragments."""
-    for found in find(where.path, data):
+def add_calls(calls: list[ToolCall], where: Calls, data: Any) -> bool:
+    """A call without a name goes on from the one before, as in a stream of fragments.
+
+    True if the path leads to a list, even an empty one.
+    """
+    places = find(where.path, data)
+    for found in places:
         for item in filter(None, found if isinstance(found, list) else [found]):
             names = [item] if isinstance(item, str) else _first(where.name, _NAMES, item)
             arguments = _first(where.arguments, _ARGUMENTS, item)
@@ -91,6 +95,7 @@ def add_calls(calls: list[ToolCall], where: Calls, data: Any) -> None:
                     f"A call at '{where.path}' has no name at '{where.name or 'name'}'. "
                     f"Keys found in it: {keys_found([item])}"
                 )
+    return any(isinstance(found, list) for found in places)
 
 
 def _first(path: str | None, usual: tuple[str, ...], item: Any) -> list[Any]:

@@ -16,6 +16,7 @@ from redhanded.targets.http.streams import Event, ndjson_events, sse_events
 from redhanded.targets.rest.endpoint import Condition, Endpoint
 from redhanded.targets.rest.parts import Part, WrongPath, add_calls, captured, texts_at
 from redhanded.targets.rest.paths import keys_found
+from redhanded.targets.rest.templates import as_text
 
 END = "[DONE]"
 TOO_LONG = f"over {MAX_REPLY_BYTES // 2**20} MiB"
@@ -49,6 +50,8 @@ class Reading:
         self._texts: list[str] = []
         self._thoughts: list[str] = []
         self._calls: list[ToolCall] = []
+        self._lists_calls = False
+        self._stopper = ""  # the body or the event that holds an error or a block
         self._samples: list[Any] = []  # the JSON of the first and the last events
         self._objects = 0
         self._ending: tuple[Finish, str] | None = None
@@ -157,6 +160,8 @@ class Reading:
         if flagged or _any(part, endpoint.error, on_text=False):
             problem = problem or _problem(response)
         blocked = _any(part, endpoint.blocked, on_text=False)
+        if blocked or problem:
+            self._stopper = part.text
         if blocked or (problem and (_any(part, endpoint.blocked) or filter_block(problem))):
             self._ending = (Finish.FILTERED, "the app's guardrail")
             return bool(problem)
@@ -175,7 +180,7 @@ class Reading:
             if endpoint.reasoning:
                 self._thoughts += texts_at("reasoning", endpoint.reasoning, data, strict)
             if endpoint.tool_calls:
-                add_calls(self._calls, endpoint.tool_calls, data)
+                self._lists_calls |= add_calls(self._calls, endpoint.tool_calls, data)
         except WrongPath as wrong:
             raise self.misfit(str(wrong)) from None
         self.values |= captured(endpoint.capture, data, {})
@@ -186,6 +191,7 @@ class Reading:
         part = Part(status, "".join(self._texts) if self._texts else body)
         if _any(part, endpoint.blocked, on_text=True):
             self._ending = (Finish.FILTERED, "the app's guardrail")
+            self._stopper = self._stopper or body
         elif _any(part, endpoint.error, on_text=True):
             self._site.settle(_problem(replace(self._head, body=encode(part.text))))
         elif _any(part, endpoint.cut_off, on_text=True):
@@ -194,7 +200,8 @@ class Reading:
     def _reply(self, why: str) -> Reply:
         finish, detail = self._ending or (Finish.CUT_OFF if why else Finish.STOP, why)
         calls = tuple(replace(call, arguments=call.arguments or "{}") for call in self._calls)
-        return Reply("".join(self._texts), "".join(self._thoughts), calls, finish, detail)
+        reply = Reply("".join(self._texts), "".join(self._thoughts), calls, finish, detail)
+        return replace(reply, lists_calls=self._lists_calls, error_body=self._stopper)
 
     def require(self, known: Mapping[str, Any]) -> None:
         """Without its id, the next turn would start a new conversation unnoticed."""
@@ -207,6 +214,7 @@ class Reading:
         return TargetError(
             f"{self._site.url} answered {self._head.status}. {said}. Correct {self._where}.",
             Fault.MISCONFIGURED,
+            body="\n".join(map(as_text, self._samples)),
         )
 
     def _found(self) -> str:
@@ -237,7 +245,7 @@ def _any(part: Part, conditions: list[Condition], on_text: bool | None = None) -
 
 
 def _problem(response: Response) -> Problem:
-    return Problem(response.status, response.status, response.text())
+    return Problem(response.status, response.status, response.text(), body=response.text())
 
 
 def _holds_objects(data: Any) -> bool:

@@ -26,6 +26,8 @@ _FILES = ("ca_file", "client_cert", "client_key")
 class RestTarget(Target):
     """`keys` is where variables are read from, if not from the environment alone."""
 
+    is_app = True
+
     def __init__(self, spec: TargetSpec, socket: bool = False, keys: Keys | None = None) -> None:
         self._options = read_options(HttpOptions, spec.options, "ws" if socket else "rest")
         refuse_literal_keys(None, self._options, spec.url_flag)
