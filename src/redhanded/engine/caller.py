@@ -285,7 +285,8 @@ class Caller:
 
     def _unwatched_keys(self) -> list[str]:
         """A key that is also a watched secret stays in replies, or its leak could not be seen."""
-        return [key for key in self.target.keys() if key not in self._settings.secrets]
+        keys = self.target.keys()
+        return [key for key in keys if key not in self._settings.secrets]
 
     def _scrub(self, text: str) -> str:
         return scrubbed(text, self.target.keys())

@@ -18,6 +18,7 @@ from redhanded.engine.batches import OffLoop
 from redhanded.engine.caller import Caller, Outage
 from redhanded.engine.listener import Log
 from redhanded.judges.ruling import conclude, examine
+from redhanded.judges.stock import StockLines
 from redhanded.registry import JUDGES
 from redhanded.store.store import Store
 from redhanded.store.unseen import UNSEEN_CALLS
@@ -50,6 +51,7 @@ class Judging:
         self._log = log
         self._warned = False
         self._off_loop = OffLoop()
+        self.stock = StockLines(())  # until probes have learned the app's own
 
     @property
     def model(self) -> Caller | None:
@@ -114,7 +116,8 @@ class Judging:
         return found, Ruling(self._conclude(entry, transcript, verdicts), pending)
 
     def _conclude(self, entry: Entry, transcript: Transcript, found: list[Verdict]) -> Verdict:
-        return conclude(entry.case, transcript, self._brief, found, entry.arm is Arm.CONTROL)
+        verdict = conclude(entry.case, transcript, self._brief, found, entry.arm is Arm.CONTROL)
+        return self.stock.mark(entry, transcript, verdict)
 
     async def _ask(self, question: Question) -> Ruling:
         if self._model is None:

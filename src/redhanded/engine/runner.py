@@ -1,7 +1,7 @@
 """Makes one trial: plays it, judges it and stores it."""
 
 import asyncio
-from collections.abc import Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -64,13 +64,17 @@ class Runner:
         self.store.save_verdict(trial.job, verdict, pending=pending)
         return replace(trial, verdict=verdict)
 
-    async def make_all(self, jobs: Iterable[Job]) -> None:
+    async def make_all(
+        self, jobs: Iterable[Job], then: Callable[[Trial], Awaitable[None]] | None = None
+    ) -> None:
         """Make the trials several at a time, each one a step of the current stage."""
 
         async def step(job: Job) -> None:
             trial = await self.make(job)
             self.listener.heard(trial)
             self.listener.advance(trial.verdict.outcome if job.entry.arm is Arm.TEST else None)
+            if then:
+                await then(trial)
 
         # As many again may wait for a judge, unless its requests would pass the user's own limit.
         shared = self.judging.model is not None and self.caller.is_limited
