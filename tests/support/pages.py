@@ -1,6 +1,7 @@
 """Runs that fill every part of the pages, and a page as its text and tags."""
 
 import re
+from html import unescape
 from html.parser import HTMLParser
 
 from support.bots import VAULT, careful, scan
@@ -18,6 +19,7 @@ class Page(HTMLParser):
         self.feed(html)
         self.text = " ".join("".join(self._text).split())
         self.verdict = "".join(re.findall("<h1>(.*)</h1>", html))
+        self.headline = unescape("".join(re.findall('<p class="headline">(.*)</p>', html)))
 
     def having(self, name):
         return [attributes for tag, attributes in self.tags if tag == name]

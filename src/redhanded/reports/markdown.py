@@ -56,7 +56,7 @@ def markdown(store: Store, summary: Summary) -> str:
 
 def _conclusion(summary: Summary) -> Iterator[str]:
     first, *others = summary.reasons
-    yield f"## {_SIGNS[summary.conclusion]} redhanded: {summary.conclusion}"
+    yield f"## redhanded: {summary.conclusion} {_SIGNS[summary.conclusion]}"
     yield f"**{prose(first.text, 600)}** {_step(first.next_step)}".rstrip()
     yield "\n".join(_fitting((_item(each.text, each.next_step) for each in others), "reasons"))
     yield f"Target: {code(summary.target)}. {prose(words.coverage(summary))}"

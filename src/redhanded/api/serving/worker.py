@@ -18,6 +18,7 @@ from typing import IO, Any
 
 from redhanded.api.plugins import plugins_of
 from redhanded.api.scanning import sit, size_of, start, suites_of
+from redhanded.api.sync import blocking
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.settings import Settings
 from redhanded.core.verdicts import Outcome
@@ -105,4 +106,4 @@ def main() -> None:
         reporter = _Reporter(os.dup(1))
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        asyncio.run(_until_stopped(pickle.load(orders), orders, reporter))
+        blocking(_until_stopped)(pickle.load(orders), orders, reporter)
