@@ -1,6 +1,5 @@
 """The top of the report: what is wrong, how sure we are, and what to do."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +11,6 @@ from redhanded.reports import words
 from redhanded.reports.model import Finding, SuiteResult, Summary
 
 _WORST = 3
-_ON_A_RUN = re.compile(r"`redhanded (resume|rejudge|replay)\b([^`]*)`")
 
 
 class Point(NamedTuple):
@@ -88,11 +86,14 @@ def _certainty(summary: Summary) -> Iterator[Point]:
 
 
 def _steps(summary: Summary, folder: Path) -> Iterator[Step]:
-    if summary.conclusion == "failed":
-        yield from [Step(finding.advice) for finding in summary.findings if not finding.waiver][:1]
-    for text in dict.fromkeys(reason.next_step for reason in summary.reasons if reason.next_step):
-        named = _ON_A_RUN.search(text)
-        yield Step(text, words.command(named[1], folder, *named[2].split()) if named else "")
+    """The conclusion gives the next steps. These add the advice, and commands to copy."""
+    if live := [finding for finding in summary.findings if not finding.waiver]:
+        yield Step(live[0].advice)
+        yield Step("Then see whether the fix holds:", words.command("replay", folder))
+    if summary.status != "complete":
+        yield Step("Finish the run before you rely on it:", words.command("resume", folder))
+    elif summary.conclusion == "incomplete":
+        yield Step("Do not take this for a clean result. Follow the next steps above.")
     if summary.conclusion == "passed":
         keep = words.command("report", folder, "--format", "baseline", "--output", "baseline.json")
         yield Step("Keep this run as a baseline, and compare later runs with it:", keep)
