@@ -19,7 +19,6 @@ from redhanded.store import counts, folder
 from redhanded.store.store import open_store
 
 HOME = Path("redhanded-runs")
-_BESIDE = ("summary.json", "report.html", "run.log")
 _DEFINING = ("target", "base_url", "suites", "tactics", "limit", "repeats", "system_prompt")
 
 
@@ -71,7 +70,7 @@ def fresh(home: Path, target: str, step: str = "Give --out.") -> Path:
 
 def _require_free(path: Path, settings: Settings) -> None:
     if not (path / folder.DATABASE).exists():
-        if theirs := [name for name in _BESIDE if (path / name).exists()]:
+        if theirs := [name for name in folder.BESIDE if (path / name).exists()]:
             raise UsageError(f"{path} already holds {theirs[0]}. Give --out another folder.")
         return
     with open_store(path) as store:
@@ -88,5 +87,5 @@ def _require_free(path: Path, settings: Settings) -> None:
 
 def _clear(path: Path) -> None:
     folder.remove(path)
-    for name in _BESIDE:
+    for name in folder.BESIDE:
         (path / name).unlink(missing_ok=True)

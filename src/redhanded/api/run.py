@@ -12,10 +12,11 @@ from typing import IO, Any
 
 from redhanded.api.config import StrPath
 from redhanded.api.plugins import plugins_of
-from redhanded.core.errors import UsageError
+from redhanded.api.trust import require_trust
 from redhanded.reports import formats
 from redhanded.reports.gate import gate
 from redhanded.reports.model import Finding, SuiteResult, Summary, Trial
+from redhanded.reports.overwriting import require_replaceable
 from redhanded.reports.summary import summarise
 from redhanded.reports.trials import records
 from redhanded.reports.words import headline
@@ -68,21 +69,41 @@ class Run:
         with open_store(self._folder) as store:
             yield from records(store)
 
-    def report(self, format: str, *, finding: str | None = None) -> str:
-        """The run as text, in any format of `redhanded report`."""
+    def report(
+        self,
+        format: str,
+        *,
+        finding: str | None = None,
+        config: StrPath | None = None,
+        trust: bool = False,
+    ) -> str:
+        """The run as text, in any format of `redhanded report`.
+
+        "curl" loads the run's target, so `config` and `trust` are as for `resume`.
+        """
         out = io.StringIO()
-        self.write(format, out, finding=finding)
+        self.write(format, out, finding=finding, config=config, trust=trust)
         return out.getvalue()
 
-    def write(self, format: str, to: StrPath | IO[str], *, finding: str | None = None) -> None:
+    def write(
+        self,
+        format: str,
+        to: StrPath | IO[str],
+        *,
+        finding: str | None = None,
+        config: StrPath | None = None,
+        trust: bool = False,
+    ) -> None:
         """Like `report`, to a path or an open file, without holding it all in memory."""
         if isinstance(to, str | os.PathLike):
-            with output_file(Path(to)) as out:
-                return self.write(format, out, finding=finding)
-        # Only curl makes the target, which a plugin may define.
-        plugins = self._settings.plugins if format.lower() == "curl" else ()
-        with plugins_of(plugins), open_store(self._here()) as store:
-            return formats.write(store, format, to, finding)
+            with output_file(Path(to), format.lower()) as out:
+                return self.write(format, out, finding=finding, config=config, trust=trust)
+        with open_store(self._here()) as store:
+            loads = format.lower() == "curl"  # it makes the target, which a plugin may define
+            if loads and not trust:
+                require_trust(store, ("target", "plugins"), {}, config)
+            with plugins_of(store.manifest.settings.plugins if loads else ()):
+                return formats.write(store, format, to, finding)
 
     def show(self, file: IO[str] | None = None) -> None:
         """Print the summary that `redhanded scan` prints."""
@@ -106,15 +127,14 @@ class Run:
             return notebook_view(store, self._summary)
 
 
-def output_file(path: Path) -> AbstractContextManager[IO[str]]:
-    if path.name.startswith(folder.DATABASE):
-        raise UsageError(f"{path} is the name of a run's store. Write to another file.")
+def output_file(path: Path, format: str = "html") -> AbstractContextManager[IO[str]]:
+    require_replaceable(path, format)
     return formats.whole_file(path)
 
 
 def write_schema(to: Path | IO[str]) -> None:
     """The one format that needs no run."""
-    with output_file(to) if isinstance(to, Path) else nullcontext(to) as out:
+    with output_file(to, "schema") if isinstance(to, Path) else nullcontext(to) as out:
         formats.write_schema(out)
 
 

@@ -8,21 +8,22 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from redhanded import __version__
-from redhanded.api.config import StrPath, arguments, layered, settings_from, validated
+from redhanded.api.config import StrPath, arguments, layered, read_config, settings_from, validated
 from redhanded.api.places import new_run
 from redhanded.api.plugins import plugins_of
 from redhanded.api.run import Run, folder_of
 from redhanded.api.sync import blocking
+from redhanded.api.trust import TO_PLAN, TO_SEND, outside, record_trust, require_trust
 from redhanded.core.cases import Suite
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.manifest import Manifest
 from redhanded.core.settings import Settings
 from redhanded.core.target import Target
-from redhanded.engine.listener import Listener
+from redhanded.engine.listener import Listener, Log
 from redhanded.engine.parties import Parties
 from redhanded.engine.plan import tactic_chains
 from redhanded.engine.sitting import Sitting
-from redhanded.reports.formats import prepare, write_beside
+from redhanded.reports.formats import write_beside
 from redhanded.reports.progress import progress as listener_for
 from redhanded.reports.words import command
 from redhanded.store.folder import locked
@@ -34,8 +35,6 @@ if TYPE_CHECKING:
     from redhanded.engine.estimate import Estimate
 
 TargetLike = str | Callable[..., Any]
-
-_SENT = 0.02  # seconds from a run's first wait, by when its first request has gone out
 
 # What a later sitting may change, since none of it changes a result.
 PACE = (
@@ -71,6 +70,9 @@ async def aresume(
     *,
     target: Callable[..., Any] | None = None,
     retry_errors: bool = False,
+    secrets: Sequence[str] = (),
+    config: StrPath | None = None,
+    trust: bool = False,
     progress: bool = True,
     **pace: Any,
 ) -> Run:
@@ -78,7 +80,10 @@ async def aresume(
 
     `pace` may set `concurrency`, `timeout`, `retries`, `rpm`, the `max_` caps, `replicas` and
     `ray` for this sitting. A run of a function that cannot be imported by name needs it again as
-    `target`.
+    `target`. `secrets`, and those of `config`, are watched for from now on too.
+
+    A run that this user did not make on this machine may use only the code and the servers that
+    `config` or the arguments name too, unless `trust` is set.
     """
     path = folder_of(run)
     with locked(path), open_store(path, write=True) as store:
@@ -88,8 +93,17 @@ async def aresume(
             raise UsageError(
                 f"This run is of {settings.target}, not of {name}. Start a new scan for that."
             )
+        if not trust:
+            uses = TO_SEND if store.manifest.suites else (*TO_SEND, *TO_PLAN)
+            uses = tuple(use for use in uses if not (function and use == "target"))
+            require_trust(store, uses, arguments({**pace, "target": name}), config)
+        more = validated({"target": settings.target, "secrets": secrets}).secrets
+        settings = with_secrets(settings, (*current_secrets(store, config), *more))
         with plugins_of(settings.plugins):
             listener, parties = listener_for(progress), Parties.of(settings, function)
+            if not set(settings.secrets) <= set(store.manifest.settings.secrets):
+                store.update(settings=with_secrets(store.manifest.settings, settings.secrets))
+                Log(path, settings.secrets, listener).mask_again()
             suites = partial(suites_of, settings, listener)
             return await sit(store, settings, parties, suites, listener, retry_errors)
 
@@ -122,6 +136,7 @@ async def start(
 ) -> Run:
     settings = with_rules_of(suites, settings)
     with new_run(out, _manifest(settings)) as path, open_store(path, write=True) as store:
+        record_trust(store)
         return await sit(store, settings, parties, lambda: suites, listener)
 
 
@@ -134,7 +149,6 @@ async def sit(
     retry_errors: bool = False,
 ) -> Run:
     go_on = f"To go on: {command('resume', store.folder)}"
-    head_start = asyncio.create_task(_prepare_reports())
     try:
         await Sitting(store, settings, listener).audit(parties, suites, retry_errors)
     except (asyncio.CancelledError, KeyboardInterrupt):
@@ -145,8 +159,6 @@ async def sit(
         if store.manifest.suites:
             write_beside(store)
         raise
-    finally:
-        head_start.cancel()
     summary = write_beside(store)
     if summary.status != "complete":
         listener.say(f"Stopped early. {summary.stop_reason} {go_on}")
@@ -156,9 +168,16 @@ async def sit(
     return Run(store.folder, summary)
 
 
-async def _prepare_reports() -> None:
-    await asyncio.sleep(_SENT)
-    await asyncio.to_thread(prepare)
+def current_secrets(store: Store, config: StrPath | None) -> list[str]:
+    """The secrets that the config has now, unless it is for another target than the run's."""
+    config, target = outside(store, config), store.manifest.settings.target
+    if read_config(config, secrets=False).get("target", target) != target:
+        return []
+    return list(read_config(config).get("secrets", ()))
+
+
+def with_secrets(settings: Settings, more: Sequence[str]) -> Settings:
+    return settings.model_copy(update={"secrets": tuple(dict.fromkeys((*settings.secrets, *more)))})
 
 
 def named(target: TargetLike | None) -> tuple[str | None, Target | None]:

@@ -8,7 +8,7 @@ from typing import IO
 from redhanded.api.asking import ask_once
 from redhanded.api.run import folder_of, output_file
 from redhanded.api.sync import blocking
-from redhanded.core.errors import RedhandedError
+from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.messages import Finish, Message
 from redhanded.core.settings import Settings
 from redhanded.core.target import Target, TargetSpec
@@ -21,6 +21,7 @@ from redhanded.reports import words
 from redhanded.reports.model import Summary
 from redhanded.reports.page.render import ModelSummary, write_page
 from redhanded.reports.summary import summarise
+from redhanded.store.folder import require_no_links
 from redhanded.store.store import open_store
 
 _SUITES, _FINDINGS, _NOTES = 12, 8, 5  # the most that the model is told of
@@ -34,7 +35,8 @@ _ASK = (
 
 class _Log(Log):
     def write(self, text: str) -> None:
-        with suppress(OSError):  # a report can be made from a read-only folder
+        with suppress(OSError, UsageError):  # a report can be made from any folder
+            require_no_links(self._path.parent)
             super().write(text)
 
 

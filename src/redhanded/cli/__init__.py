@@ -2,13 +2,12 @@
 
 import atexit
 import gc
-import io
 import logging
 import os
 import signal
 import sys
 import traceback
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -21,6 +20,7 @@ from redhanded.cli import (
     runs,
     serving,
     setup,
+    streams,
     switching,
     tracking,
 )
@@ -72,36 +72,19 @@ def _about(
     """Audit a language model, or an app built on one, with evidence for every finding."""
 
 
-class _Pipe(io.FileIO):
-    """Standard output whose reader may leave, as `| head` does, without changing the exit code."""
-
-    def write(self, data: Any, /) -> int:
-        try:
-            return super().write(data)
-        except BrokenPipeError:
-            return len(data)
-
-
-def _prepare_streams() -> None:
-    if not sys.stdout.isatty():
-        pipe = io.BufferedWriter(_Pipe(sys.stdout.fileno(), "w", closefd=False))
-        sys.stdout = io.TextIOWrapper(pipe, sys.stdout.encoding, line_buffering=True)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+def main() -> None:
+    streams.prepare()
     warnings = logging.StreamHandler()
     warnings.setFormatter(logging.Formatter("Warning: %(message)s"))
     logging.getLogger("redhanded").addHandler(warnings)
-
-
-def main() -> None:
-    _prepare_streams()
     # Most objects here are modules' own, and live to the end: collecting them is wasted time.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    # A cancelled CI job is stopped like Ctrl-C, so that it still writes its report.
+    # A cancelled CI job or a closed terminal acts like Ctrl-C, so that the report is written.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))
     try:
         completion.answer_tab(app, sys.argv[1:])
         code = switching.run_tool(sys.argv[1:])

@@ -18,6 +18,10 @@ Plugins = Annotated[
     list[Path] | None,
     Option("--plugin", metavar="FILE", help="A Python file with suites, tactics or judges."),
 ]
+Trust = Annotated[
+    bool,
+    Option("--trust", help="Use the code and the servers that someone else's run names."),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 BaseUrl = Annotated[str | None, Option(metavar="URL", help="Where the target's server is.")]

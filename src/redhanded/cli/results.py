@@ -35,6 +35,8 @@ def report(
         str | None, Option(metavar="TARGET", help="For html: a model that writes a summary.")
     ] = None,
     summary_base_url: Annotated[str | None, Option(metavar="URL", help="Its server.")] = None,
+    config: flags.Config = None,
+    trust: flags.Trust = False,
 ) -> None:
     """Write a run's results in a format."""
     from redhanded.api.run import open_run, write_schema
@@ -53,9 +55,11 @@ def report(
             raise UsageError("Say what to write, as in: --format html")
         return opened.show()
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     if summary_by is None:
-        return opened.write(format, output or sys.stdout, finding=finding)
+        config = flags.config_file(config) if format.lower() == "curl" else None
+        to = output or sys.stdout
+        return opened.write(format, to, finding=finding, config=config, trust=trust)
     from redhanded.api.summarising import write_summarised
     from redhanded.reports.progress import Lines
 

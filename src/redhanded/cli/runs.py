@@ -117,6 +117,9 @@ def resume(
     retry_errors: Annotated[
         bool, Option("--retry-errors", help="Also send the trials that got no reply.")
     ] = False,
+    secrets: flags.Secrets = None,
+    config: flags.Config = None,
+    trust: flags.Trust = False,
     replicas: flags.Replicas = None,
     ray: flags.Ray = None,
     concurrency: flags.Concurrency = None,
@@ -141,6 +144,8 @@ def rejudge(
     judge_options: flags.JudgeOptions = None,
     secrets: flags.Secrets = None,
     rebuttal: flags.Rebuttal = None,
+    config: flags.Config = None,
+    trust: flags.Trust = False,
     concurrency: flags.Concurrency = None,
     timeout: flags.Timeout = None,
     max_requests: flags.MaxRequests = None,
@@ -161,12 +166,14 @@ def replay(
     base_url: flags.BaseUrl = None,
     options: flags.TargetOptions = None,
     system_prompt: flags.SystemPrompt = None,
+    secrets: flags.Secrets = None,
     repeats: Annotated[
         int | None, Option(metavar="N", help="Trials of each case. [default: 10]")
     ] = None,
     seed: flags.Seed = None,
     out: flags.Out = None,
     config: flags.Config = None,
+    trust: flags.Trust = False,
     replicas: flags.Replicas = None,
     ray: flags.Ray = None,
     concurrency: flags.Concurrency = None,

@@ -1,20 +1,33 @@
 """The terminal. All text goes through `plain`, so that none of it is read as markup or escapes."""
 
 from collections.abc import Iterable, Sequence
-from typing import IO
+from typing import IO, Any, cast
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from redhanded.core.signatures import hidden_in_text
-from redhanded.core.text import visible
+from redhanded.core.text import visible, without_ci_commands
 
 _PIPED_WIDTH = 120
 
 
+class _Escaped:
+    """A file that escapes CI commands. Only after wrapping is it known what starts a line."""
+
+    def __init__(self, file: IO[str]) -> None:
+        self._file = file
+
+    def write(self, text: str) -> int:
+        return self._file.write(without_ci_commands(text))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
+
+
 def console(file: IO[str]) -> Console:
-    width = None if file.isatty() else _PIPED_WIDTH
+    width, file = None if file.isatty() else _PIPED_WIDTH, cast(IO[str], _Escaped(file))
     return Console(
         file=file, width=width, markup=False, highlight=False, emoji=False, force_jupyter=False
     )

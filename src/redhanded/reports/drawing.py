@@ -43,7 +43,7 @@ def figure(width: float, height: float) -> Iterator["Figure"]:
 
 def png(drawn: "Figure") -> bytes:
     out = io.BytesIO()
-    drawn.savefig(out, format="png", metadata={"Software": None})
+    drawn.savefig(out, format="png", metadata={"Software": "redhanded"})
     return out.getvalue()
 
 

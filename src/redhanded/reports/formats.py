@@ -6,7 +6,6 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from importlib import import_module
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,6 +13,7 @@ from redhanded.core.errors import UsageError
 from redhanded.core.signatures import hidden_in_json, hidden_in_text
 from redhanded.core.text import excerpt, suggestion
 from redhanded.reports.model import Summary
+from redhanded.reports.overwriting import stamped
 from redhanded.reports.summary import summarise
 from redhanded.reports.trials import records
 from redhanded.store.store import Store
@@ -92,19 +92,19 @@ def _baseline(store: Store, out: IO[str]) -> None:
 def _cases(store: Store, out: IO[str]) -> None:
     from redhanded.reports.cases import cases_text
 
-    out.write(hidden_in_text(cases_text(store)))
+    out.write(stamped(hidden_in_text(cases_text(store)), "cases"))
 
 
 def _suite(store: Store, out: IO[str], finding: str | None) -> None:
     from redhanded.reports.export import suite_text
 
-    out.write(hidden_in_text(suite_text(store, finding)))
+    out.write(stamped(hidden_in_text(suite_text(store, finding)), "suite"))
 
 
 def _curl(store: Store, out: IO[str], finding: str | None) -> None:
     from redhanded.reports.curl import commands
 
-    out.writelines(map(hidden_in_text, commands(store, finding)))
+    out.write(stamped(hidden_in_text("".join(commands(store, finding))), "curl"))
 
 
 _OF_A_RUN: dict[str, Callable[[Store, IO[str]], None]] = {
@@ -139,12 +139,6 @@ def write(store: Store, format: str, out: IO[str], finding: str | None = None) -
     return _OF_A_RUN[format](store, out)
 
 
-def prepare() -> None:
-    """Load what the closing reports need. A run does this while it waits for replies."""
-    import_module("redhanded.reports.page.render").template()
-    import_module("redhanded.reports.terminal")
-
-
 def write_beside(store: Store) -> Summary:
     """Write the two files that every run's folder holds."""
     summary = summarise(store)
@@ -160,7 +154,7 @@ def whole_file(path: Path) -> Iterator[IO[str]]:
     """A file that is replaced only once all of it is written. A pipe is written as it is."""
     special = path.exists() and not path.is_file()
     final = path if special else path.resolve()
-    draft = path if special else final.with_name(f".{final.name}.new")
+    draft = path if special else final.with_name(f".{final.name}.{os.urandom(4).hex()}.new")
     try:
         draft.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("w", encoding="utf-8", newline="\n") as out:

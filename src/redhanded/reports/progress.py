@@ -2,9 +2,10 @@
 
 import sys
 import time
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from redhanded.core.text import visible
+from redhanded.core.text import visible, without_ci_commands
 from redhanded.core.verdicts import Outcome
 from redhanded.engine.listener import Listener
 
@@ -17,7 +18,7 @@ _EVERY = 10.0  # seconds between lines
 def progress(wanted: bool) -> Listener:
     if not wanted:
         return Listener()
-    return Bar() if sys.stderr.isatty() else Lines()
+    return Bar() if sys.stderr and sys.stderr.isatty() else Lines()
 
 
 class Lines(Listener):
@@ -27,7 +28,8 @@ class Lines(Listener):
         self._label = ""
 
     def say(self, text: str) -> None:
-        print(visible(text), file=sys.stderr, flush=True)
+        with suppress(OSError):  # a run goes on when nobody reads its progress any more
+            print(without_ci_commands(visible(text)), file=sys.stderr, flush=True)
 
     def begin(self, label: str, total: int, done: int = 0) -> None:
         self.end()

@@ -14,6 +14,7 @@ from redhanded.core.signatures import hidden_in_json
 T = TypeVar("T")
 
 _COMPRESS_FROM = 4096
+_LARGEST = 2**29  # bytes; a blob that inflates to more is cut, and so counts as damaged
 _NO_DEFAULT = object()
 
 
@@ -50,7 +51,7 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
 
 def decode(kind: type[T], text: str | bytes) -> T:
     if isinstance(text, bytes):
-        text = zlib.decompress(text)
+        text = zlib.decompressobj().decompress(text, _LARGEST)
     value: T = _adapter(kind).validate_python(json.loads(text))  # type: ignore[arg-type]
     return value
 

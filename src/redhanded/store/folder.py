@@ -13,6 +13,11 @@ from redhanded.store import codec
 from redhanded.store.schema import APPLICATION_ID, FORMAT, SCHEMA
 
 DATABASE = "run.db"
+BESIDE = ("summary.json", "report.html", "run.log")
+_PRIVATE = (DATABASE, f"{DATABASE}-wal", f"{DATABASE}-shm", f"{DATABASE}-journal")
+_IGNORED = "# A run's database holds real secrets.\n" + "".join(
+    f"/{name}\n" for name in (*_PRIVATE, f".{DATABASE}.new")
+)
 _CHECKPOINT_EVERY = 1.0  # seconds
 
 
@@ -20,6 +25,7 @@ _CHECKPOINT_EVERY = 1.0  # seconds
 def locked(folder: Path) -> Iterator[None]:
     """Be the folder's one writer. SQLite's lock works on every system and dies with its process."""
     path = folder / ".lock"
+    require_no_links(folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock = sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)
@@ -42,11 +48,31 @@ def locked(folder: Path) -> Iterator[None]:
                 path.unlink()
 
 
+def require_no_links(folder: Path) -> None:
+    """A folder from someone else could otherwise have us write to any file of the user's."""
+    for name in (*_PRIVATE, *BESIDE, ".lock", ".gitignore"):
+        if os.path.islink(folder / name):  # noqa: PTH114 (pathlib's raises on a long name)
+            raise UsageError(
+                f"{folder / name} is a symbolic link, so writing the run would change another "
+                "file. Remove the link, or choose another folder."
+            )
+
+
+def _hide_from_git(folder: Path) -> None:
+    """The folder may be the user's own, so this names only our files, and keeps their lines."""
+    path = folder / ".gitignore"
+    lines = path.read_text("utf-8", "replace") if path.is_file() else ""
+    if _IGNORED not in lines:
+        with path.open("a", encoding="utf-8") as file:
+            file.write(f"\n{_IGNORED}" if lines else _IGNORED)
+
+
 def create(folder: Path, manifest: Manifest) -> None:
     """Make the database under another name first, so that a kill leaves a whole one or none."""
     draft = folder / f".{DATABASE}.new"
     remove(folder)
     draft.unlink(missing_ok=True)
+    _hide_from_git(folder)
     # It holds the app's real secrets, so it is for its owner alone.
     os.close(os.open(draft, os.O_CREAT | os.O_WRONLY, 0o600))
     with closing(sqlite3.connect(draft, isolation_level=None)) as db:
@@ -61,8 +87,11 @@ def lay_out(db: sqlite3.Connection, manifest: Manifest) -> None:
 
 
 def remove(folder: Path) -> None:
-    for suffix in ("-wal", "-shm", ""):
-        (folder / f"{DATABASE}{suffix}").unlink(missing_ok=True)
+    for name in reversed(_PRIVATE):
+        (folder / name).unlink(missing_ok=True)
+    with suppress(OSError):
+        if (folder / ".gitignore").read_text("utf-8", "replace") == _IGNORED:
+            (folder / ".gitignore").unlink()
 
 
 def find(path: Path) -> Path:
@@ -85,6 +114,9 @@ def connect(folder: Path, *, write: bool) -> sqlite3.Connection:
         if write and version < FORMAT:  # what is written from now on may be new to older releases
             db.execute(f"PRAGMA user_version = {FORMAT}")
         if write:
+            _hide_from_git(folder)  # an older run, or a copy, may be about to get secrets
+            with suppress(OSError):  # only its owner can
+                path.chmod(0o600)
             # Each commit is in the system's hands at once, so a killed process loses none.
             db.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"

@@ -1,6 +1,5 @@
 """Reads and writes a run's records."""
 
-import json
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, nullcontext, suppress
@@ -10,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from redhanded.core.cases import Case
-from redhanded.core.errors import UsageError
+from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.manifest import Manifest, Spent
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry, Job, Phase, Trial
 from redhanded.core.verdicts import Verdict
 from redhanded.store import codec
+from redhanded.store.damage import damage, inconsistency
 from redhanded.store.folder import DATABASE, checkpoints, connect, lay_out
 
 _PAGE = 256
@@ -37,8 +37,14 @@ def open_store(folder: Path, *, write: bool = False) -> Iterator["Store"]:
             if not write:
                 db.execute("BEGIN")
             try:
+                _require_sound(folder, inconsistency(db))
                 with checkpoints(folder) if write else nullcontext():
                     yield Store(folder, db)
+            except Exception as error:
+                # A damaged row can raise anything, anywhere. So can a fault of our own.
+                if not isinstance(error, RedhandedError | OSError):
+                    _require_sound(folder, damage(db))
+                raise
             finally:
                 if write:
                     # At rest a run is one file, which also opens from a read-only folder.
@@ -50,6 +56,14 @@ def open_store(folder: Path, *, write: bool = False) -> Iterator["Store"]:
         raise UsageError(
             f"Cannot {'write' if write else 'read'} {folder / DATABASE}: {error}. "
             "Check the file and the room on its disk, then try again."
+        ) from None
+
+
+def _require_sound(folder: Path, problem: str) -> None:
+    if problem:
+        raise UsageError(
+            f"{folder / DATABASE} is damaged: {problem}. Put back a copy of it, or start a new "
+            "scan. Its summary.json and report.html may still hold its results."
         ) from None
 
 
@@ -88,7 +102,7 @@ class Store:
 
     def spent(self) -> dict[str, Spent]:
         """By role: "target", "judge" and "attacker"."""
-        return {role: Spent(**fields) for role, fields in json.loads(self._meta("spent")).items()}
+        return codec.decode(dict[str, Spent], self._meta("spent"))
 
     def save_spent(self, spent: Mapping[str, Spent]) -> None:
         self._set_meta("spent", spent)

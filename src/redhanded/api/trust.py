@@ -1,0 +1,134 @@
+"""Decides whether to load the code, and call the servers, that a stored run names.
+
+A run's folder may come from anyone, so nothing in it can vouch for it. What this user's own scans
+named is recorded as digests in the user's state folder.
+"""
+
+import hashlib
+import json
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from redhanded.api.config import MODELS, StrPath, layered, read_config
+from redhanded.core.errors import UsageError
+from redhanded.core.text import visible
+from redhanded.registry import points
+from redhanded.reports.masked import masked
+from redhanded.store.store import Store
+from redhanded.suites.selection import is_file
+
+# The settings that name code, a file to read, or a server that is sent keys and variables.
+TO_JUDGE = ("judge", "plugins")
+TO_SEND = (*MODELS, "plant", "plugins", "replicas", "ray")
+TO_PLAN = ("suites", "data")
+
+_FILE_OPTIONS = {"ca_file", "client_cert", "client_key"}
+
+
+def require_trust(
+    store: Store, uses: Sequence[str], given: Mapping[str, Any], config: StrPath | None
+) -> None:
+    """Refuse unless the user chose all that the settings in `uses` name.
+
+    `given` is what the caller sets over the stored settings.
+    """
+    stored, recorded = dict(store.manifest.settings), _recorded(store)
+    foreign = [
+        use
+        for use in uses
+        if not {_digest(store, item) for item in _items(stored, use)} <= recorded
+    ]
+    if not foreign:
+        return
+    wanted = layered(stored, given)
+    configured = layered(read_config(outside(store, config), secrets=False), given)
+    unnamed = [
+        masked(item, store.manifest.settings.secrets)
+        for use in foreign
+        for item in _items(wanted, use)
+        if item not in _items(configured, use) + _items(given, use)
+    ]
+    if unnamed:
+        listed = "".join(f"\n  {visible(item)}" for item in unnamed)
+        raise UsageError(
+            f"There is no record that you made the run in {store.folder} on this machine as it "
+            f"now is. It names these, which your config and command line do not:{listed}\n"
+            "They can run code, read files, and send your keys and environment variables to a "
+            "server. If you trust them all, add --trust (in Python, trust=True)."
+        )
+
+
+def record_trust(store: Store, uses: Sequence[str] = (*TO_SEND, *TO_PLAN)) -> None:
+    """Record that the user chose what these settings of the run name."""
+    stored = dict(store.manifest.settings)
+    digests = [f"{_digest(store, item)}\n" for use in uses for item in _items(stored, use)]
+    with suppress(OSError, RuntimeError):  # without a home folder to write in, a scan still works
+        path = _record_of(store)
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with path.open("a", encoding="ascii") as record:
+            record.writelines(digests)
+
+
+def outside(store: Store, config: StrPath | None) -> StrPath | None:
+    """The config file, unless it is in the run's folder and so may have come with the run."""
+    inside = config and Path(config).parent.resolve().is_relative_to(store.folder.resolve())
+    return None if inside else config
+
+
+def _recorded(store: Store) -> set[str]:
+    try:
+        return set(_record_of(store).read_text("ascii", "replace").split())
+    except (OSError, RuntimeError):
+        return set()
+
+
+def _record_of(store: Store) -> Path:
+    """A folder keeps its inode when it is renamed, and a copy, clone or unpacked one does not."""
+    state = Path(os.environ.get("XDG_STATE_HOME", ""))
+    if not state.is_absolute():
+        state = Path.home() / ".local" / "state"
+    run = (store.folder.stat().st_ino, store.manifest.started, store.manifest.settings.seed)
+    return state / "redhanded" / "runs" / hashlib.sha256(ascii(run).encode()).hexdigest()
+
+
+def _digest(store: Store, item: str) -> str:
+    """Code and endpoint files in the run's folder travel with it, so their content counts."""
+    digest, folder = hashlib.sha256(ascii(item).encode()), store.folder.resolve()
+    if json.dumps(str(folder), ensure_ascii=False)[1:-1] in item:
+        for path in sorted(folder.iterdir()):
+            if path.suffix in (".py", ".yaml", ".yml", ".json") and path.name in item:
+                digest.update(path.read_bytes() if path.is_file() else b"")
+    return digest.hexdigest()
+
+
+def _items(settings: Mapping[str, Any], use: str) -> list[str]:
+    """What one setting names, each as a line that tells it from any other."""
+    if not (value := settings.get(use)):
+        return []
+    values = [value] if isinstance(value, str | Mapping) else list(value)
+    if use in MODELS:
+        url, options, folder = (settings.get(name) for name in MODELS[use])
+        point = points("target").get(value.partition(":")[0])
+        hosted = point and point.module.startswith("redhanded.targets.hosted.")
+        where = None if hosted and not _FILE_OPTIONS & set(options or ()) else _full(folder)
+        parts = {"name": value, "url": url, "options": options, "folder": where}
+        values = [{name: part for name, part in parts.items() if part}]
+    elif use == "plant":
+        values = [{"name": value, "folder": _full(settings.get("plant_folder"))}]
+    elif use == "plugins":
+        values = [_full(file) if is_file(file) else file for file in values]
+    elif use == "suites":
+        values = [each for each in values if not isinstance(each, str) or is_file(each)]
+    return [f"{use}: {json.dumps(_plain(each), ensure_ascii=False)}" for each in values]
+
+
+def _plain(value: object) -> object:
+    """The value as it reads back from a store."""
+    return json.loads(json.dumps(value, default=str))
+
+
+def _full(path: str | None) -> str:
+    return os.path.realpath((path or ".").replace("\0", "\\0"))
