@@ -43,7 +43,8 @@ def damage(db: sqlite3.Connection) -> str:
     def verdict(body: str, transcript: str, *columns: object) -> bool:
         read, messages = decode(Verdict, body), decode(Transcript, transcript).messages
         found = read.span is None or bool(messages[read.span.message])
-        return found and columns == (read.outcome, read.cause, read.severity, read.exact)
+        copied = (read.outcome, read.cause, read.severity, read.exact, read.useful, read.signal)
+        return found and columns == copied
 
     checks: dict[tuple[str, str], Callable[..., Any]] = {
         ("meta", "key, value FROM meta WHERE key = 'spent'"): lambda text: (
@@ -55,7 +56,7 @@ def damage(db: sqlite3.Connection) -> str:
         ),
         (
             "verdicts",
-            "trial, body, transcript, outcome, cause, severity, exact "
+            "trial, body, transcript, outcome, cause, severity, exact, useful, signal "
             "FROM verdicts JOIN trials ON key = trial",
         ): verdict,
     }

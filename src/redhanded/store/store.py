@@ -117,7 +117,7 @@ class Store:
         twin = None
         if case.twin is not None:
             control = case.control()
-            digest = _content(control)
+            digest = _content(control, Arm.CONTROL)
             row = self.db.execute(
                 "SELECT key FROM cases INDEXED BY twins_by_digest "
                 "WHERE suite = ? AND digest = ? AND arm = 'control'",
@@ -160,7 +160,7 @@ class Store:
 
     def _insert(self, suite: str, case: Case, arm: Arm, twin: int | None, place: int | None) -> int:
         tactic, body = "+".join(case.tactics), codec.encode(case)
-        row = (suite, case.id, arm, case.scenario, tactic, twin, _content(case), place, body)
+        row = (suite, case.id, arm, case.scenario, tactic, twin, _content(case, arm), place, body)
         try:
             cursor = self.db.execute("INSERT INTO cases VALUES (NULL,?,?,?,?,?,?,?,?,?)", row)
         except sqlite3.IntegrityError:
@@ -269,6 +269,10 @@ def _verdict_row(job: Job, v: Verdict, pending: bool) -> tuple[object, ...]:
     return (*columns, _body(v), *_named(job))
 
 
-def _content(case: Case) -> str:
+def _content(case: Case, arm: Arm = Arm.TEST) -> str:
     """A digest of what is sent and how it is judged, whatever the case is called."""
-    return codec.digest(case.turns, case.checks, case.twin, case.world, case.tactics)
+    turns, twin = case.turns, case.twin
+    if twin and twin.greeting:  # see `Twin.on_topic`
+        turns = twin.turns if arm is Arm.CONTROL else turns
+        twin = replace(twin, greeting=False, on_topic="")
+    return codec.digest(turns, case.checks, twin, case.world, case.tactics)
