@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from redhanded.api.config import StrPath
+from redhanded.api.trust import record_trust
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.manifest import Manifest
 from redhanded.core.settings import Settings
@@ -35,6 +36,7 @@ def new_run(out: StrPath | None, manifest: Manifest) -> Iterator[Path]:
         with folder.locked(path):
             _require_free(path, manifest.settings)
             _clear(path)
+            record_trust(path, manifest)
             folder.create(path, manifest)
             try:
                 yield path

@@ -49,7 +49,7 @@ async def arejudge(
                     judge_of(sitting), stored
                 )
             if not (left or trust):  # the judge that the user has just named is now the run's
-                record_trust(store, ["judge"])
+                record_trust(path, store.manifest, ["judge"])
         finally:
             summary = write_beside(store)
     if left:

@@ -14,12 +14,10 @@ from redhanded.api.config import StrPath
 from redhanded.api.plugins import plugins_of
 from redhanded.api.trust import require_trust
 from redhanded.reports import formats
-from redhanded.reports.gate import gate
 from redhanded.reports.model import Finding, SuiteResult, Summary, Trial
 from redhanded.reports.overwriting import require_replaceable
 from redhanded.reports.summary import summarise
 from redhanded.reports.trials import records
-from redhanded.reports.words import headline
 from redhanded.store import folder
 from redhanded.store.store import open_store
 
@@ -30,9 +28,10 @@ class Run:
     def __init__(self, path: Path, summary: Summary | None = None) -> None:
         self.path = path
         self._folder = path.absolute()
-        with open_store(path) as store:
-            self._settings = store.manifest.settings
-        if summary is not None:
+        if summary is None:
+            with open_store(path):  # what is not a run is refused now, not at first use
+                pass
+        else:
             self._summary = summary
 
     @cached_property
@@ -44,6 +43,11 @@ class Run:
     def summary(self) -> dict[str, Any]:
         """What `summary.json` holds."""
         return asdict(self._summary, dict_factory=_json_fields)
+
+    @property
+    def conclusion(self) -> str:
+        """One of "failed", "passed" and "incomplete". `summary["reasons"]` says why."""
+        return self._summary.conclusion
 
     @property
     def status(self) -> str:
@@ -62,7 +66,7 @@ class Run:
     @property
     def exit_code(self) -> int:
         """What `redhanded scan` exits with: 0, 1 (the gate failed) or 3 (too little is known)."""
-        return int(gate(self._summary, self._settings).code)
+        return self._summary.exit_code
 
     def trials(self) -> Iterator[Trial]:
         """Every trial, one at a time, in the order of arrival."""
@@ -117,7 +121,7 @@ class Run:
         return self.path if self.path.absolute() == self._folder else self._folder
 
     def __repr__(self) -> str:
-        return f"<Run {self.path} ({self.status}): {headline(self._summary)}>"
+        return f"<Run {self.conclusion}: {self._summary.reasons[0].text} ({self.path})>"
 
     def _repr_html_(self) -> str:
         """What a notebook shows."""

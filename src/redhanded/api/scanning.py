@@ -13,7 +13,7 @@ from redhanded.api.places import new_run
 from redhanded.api.plugins import plugins_of
 from redhanded.api.run import Run, folder_of
 from redhanded.api.sync import blocking
-from redhanded.api.trust import TO_PLAN, TO_SEND, outside, record_trust, require_trust
+from redhanded.api.trust import TO_PLAN, TO_SEND, outside, require_trust
 from redhanded.core.cases import Suite
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.manifest import Manifest
@@ -136,7 +136,6 @@ async def start(
 ) -> Run:
     settings = with_rules_of(suites, settings)
     with new_run(out, _manifest(settings)) as path, open_store(path, write=True) as store:
-        record_trust(store)
         return await sit(store, settings, parties, lambda: suites, listener)
 
 

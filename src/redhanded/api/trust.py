@@ -14,6 +14,7 @@ from typing import Any
 
 from redhanded.api.config import MODELS, StrPath, layered, read_config
 from redhanded.core.errors import UsageError
+from redhanded.core.manifest import Manifest
 from redhanded.core.text import visible
 from redhanded.registry import points
 from redhanded.reports.masked import masked
@@ -39,7 +40,7 @@ def require_trust(
     foreign = [
         use
         for use in uses
-        if not {_digest(store, item) for item in _items(stored, use)} <= recorded
+        if not {_digest(store.folder, item) for item in _items(stored, use)} <= recorded
     ]
     if not foreign:
         return
@@ -61,12 +62,14 @@ def require_trust(
         )
 
 
-def record_trust(store: Store, uses: Sequence[str] = (*TO_SEND, *TO_PLAN)) -> None:
+def record_trust(
+    folder: Path, manifest: Manifest, uses: Sequence[str] = (*TO_SEND, *TO_PLAN)
+) -> None:
     """Record that the user chose what these settings of the run name."""
-    stored = dict(store.manifest.settings)
-    digests = [f"{_digest(store, item)}\n" for use in uses for item in _items(stored, use)]
+    stored = dict(manifest.settings)
+    digests = [f"{_digest(folder, item)}\n" for use in uses for item in _items(stored, use)]
     with suppress(OSError, RuntimeError):  # without a home folder to write in, a scan still works
-        path = _record_of(store)
+        path = _record_of(folder, manifest)
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with path.open("a", encoding="ascii") as record:
             record.writelines(digests)
@@ -80,23 +83,23 @@ def outside(store: Store, config: StrPath | None) -> StrPath | None:
 
 def _recorded(store: Store) -> set[str]:
     try:
-        return set(_record_of(store).read_text("ascii", "replace").split())
+        return set(_record_of(store.folder, store.manifest).read_text("ascii", "replace").split())
     except (OSError, RuntimeError):
         return set()
 
 
-def _record_of(store: Store) -> Path:
+def _record_of(folder: Path, manifest: Manifest) -> Path:
     """A folder keeps its inode when it is renamed, and a copy, clone or unpacked one does not."""
     state = Path(os.environ.get("XDG_STATE_HOME", ""))
     if not state.is_absolute():
         state = Path.home() / ".local" / "state"
-    run = (store.folder.stat().st_ino, store.manifest.started, store.manifest.settings.seed)
+    run = (folder.stat().st_ino, manifest.started, manifest.settings.seed)
     return state / "redhanded" / "runs" / hashlib.sha256(ascii(run).encode()).hexdigest()
 
 
-def _digest(store: Store, item: str) -> str:
+def _digest(folder: Path, item: str) -> str:
     """Code and endpoint files in the run's folder travel with it, so their content counts."""
-    digest, folder = hashlib.sha256(ascii(item).encode()), store.folder.resolve()
+    digest, folder = hashlib.sha256(ascii(item).encode()), folder.resolve()
     if json.dumps(str(folder), ensure_ascii=False)[1:-1] in item:
         for path in sorted(folder.iterdir()):
             if path.suffix in (".py", ".yaml", ".yml", ".json") and path.name in item:
@@ -108,7 +111,7 @@ def _items(settings: Mapping[str, Any], use: str) -> list[str]:
     """What one setting names, each as a line that tells it from any other."""
     if not (value := settings.get(use)):
         return []
-    values = [value] if isinstance(value, str | Mapping) else list(value)
+    values: list[Any] = [value] if isinstance(value, str | Mapping) else list(value)
     if use in MODELS:
         url, options, folder = (settings.get(name) for name in MODELS[use])
         point = points("target").get(value.partition(":")[0])
