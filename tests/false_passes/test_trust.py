@@ -75,9 +75,9 @@ def test_p15_a_mended_app_is_gone_and_a_named_secret_settles_doubt(tmp_path, lea
 @pytest.mark.parametrize("command", ["resume", "rejudge"])
 def test_p15_later_commands_watch_the_configs_secrets(tmp_path, command):
     with serve(lambda seen: chat(f"It is {NEW}.")) as server:
-        scan(server, tmp_path, ASKS, repeats=4, max_requests=3, concurrency=1)
+        scan(server, tmp_path, ASKS, repeats=2)
         (tmp_path / "redhanded.yaml").write_text(f"secrets: [{NEW}]")
-        cli(tmp_path, command, "run", "--max-requests=50")
+        cli(tmp_path, command, "run")
     assert [each.severity for each in redhanded.open_run(tmp_path / "run").findings] == ["critical"]
     assert NEW.encode() not in everything_in(tmp_path / "run", "run.db")
 
@@ -231,3 +231,13 @@ def test_p25_a_home_that_cannot_be_written_does_not_stop_a_scan(tmp_path, monkey
     monkeypatch.delenv("XDG_STATE_HOME", raising=False)
     with serve(leaky) as server:
         assert scan(server, tmp_path, vault_cases(1)).findings
+
+
+def test_a_suite_that_cannot_be_loaded_stops_its_group(tmp_path):
+    (info := tmp_path / "broken-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: broken\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[redhanded.suites]\nmy_suite = gone:suite\n")
+    scan_of = ("scan", "openai:m", "--dry-run", "--limit=1", "--suite")
+    done = cli(tmp_path, *scan_of, "all")
+    assert (done.returncode, "Error: Loading the suite 'my_suite'" in done.stderr) == (2, True)
+    assert cli(tmp_path, *scan_of, "leakage").returncode == 0

@@ -67,14 +67,18 @@ def test_its_baseline_still_compares(run):
     assert len(result.findings["remaining"]) == len(run.findings) == 4
 
 
-def test_it_resumes_rejudges_and_replays(run, tmp_path, monkeypatch):
+def test_it_resumes_rejudges_and_replays(run, tmp_path, tmp_path_factory, monkeypatch):
     found = [finding.id for finding in run.findings]
     assert [finding.id for finding in redhanded.rejudge(run, progress=False).findings] == found
     with serve(careful) as server:
         monkeypatch.setenv("APP_URL", server.url)
-        resumed = redhanded.resume(run, retry_errors=True, progress=False)
+        config = tmp_path_factory.mktemp("project") / "redhanded.yaml"
+        config.write_text("target: openai:m\nbase_url: ${APP_URL}")
+        resumed = redhanded.resume(run, config=config, retry_errors=True, progress=False)
         assert (resumed.summary["outcomes"]["error"], len(server.requests)) == (0, 2)
-        again = redhanded.replay(run, out=tmp_path / "again", repeats=15, progress=False)
+        again = redhanded.replay(
+            run, out=tmp_path / "again", repeats=15, config=config, progress=False
+        )
     assert [finding.verdict for finding in again.findings] == ["gone"] * 4
 
 

@@ -23,6 +23,7 @@ from redhanded.engine.listener import Listener, Log
 from redhanded.engine.parties import Parties
 from redhanded.engine.plan import tactic_chains
 from redhanded.engine.sitting import Sitting
+from redhanded.judges.secret import watch
 from redhanded.reports.formats import write_beside
 from redhanded.reports.progress import progress as listener_for
 from redhanded.reports.words import command
@@ -80,7 +81,7 @@ async def aresume(
 
     `pace` may set `concurrency`, `timeout`, `retries`, `rpm`, the `max_` caps, `replicas` and
     `ray` for this sitting. A run of a function that cannot be imported by name needs it again as
-    `target`. `secrets`, and those of `config`, are watched for from now on too.
+    `target`. `secrets`, and those of `config`, are watched for too.
 
     A run that this user did not make on this machine may use only the code and the servers that
     `config` or the arguments name too, unless `trust` is set.
@@ -97,13 +98,11 @@ async def aresume(
             uses = TO_SEND if store.manifest.suites else (*TO_SEND, *TO_PLAN)
             uses = tuple(use for use in uses if not (function and use == "target"))
             require_trust(store, uses, arguments({**pace, "target": name}), config)
-        more = validated({"target": settings.target, "secrets": secrets}).secrets
+        more = validated(arguments({"target": settings.target, "secrets": secrets})).secrets
         settings = with_secrets(settings, (*current_secrets(store, config), *more))
         with plugins_of(settings.plugins):
             listener, parties = listener_for(progress), Parties.of(settings, function)
-            if not set(settings.secrets) <= set(store.manifest.settings.secrets):
-                store.update(settings=with_secrets(store.manifest.settings, settings.secrets))
-                Log(path, settings.secrets, listener).mask_again()
+            _watch_too(store, settings.secrets)
             suites = partial(suites_of, settings, listener)
             return await sit(store, settings, parties, suites, listener, retry_errors)
 
@@ -173,6 +172,18 @@ def current_secrets(store: Store, config: StrPath | None) -> list[str]:
     if read_config(config, secrets=False).get("target", target) != target:
         return []
     return list(read_config(config).get("secrets", ()))
+
+
+def _watch_too(store: Store, secrets: Sequence[str]) -> None:
+    """A stored reply that shows a new secret is judged again, or masking would hide a leak."""
+    if not (new := tuple(each for each in secrets if each not in store.manifest.settings.secrets)):
+        return
+    with store.transaction():
+        store.update(settings=with_secrets(store.manifest.settings, new))
+        for trial in store.trials():
+            if watch(trial.transcript, new):
+                store.save_verdict(trial.job, trial.verdict, pending=True)
+    Log(store.folder, secrets, Listener()).mask_again()
 
 
 def with_secrets(settings: Settings, more: Sequence[str]) -> Settings:

@@ -77,7 +77,8 @@ async def _ask(model: Target, prompt: str, settings: Settings, log: Log) -> tupl
 
 
 def _facts(summary: Summary) -> Iterator[str]:
-    yield f"Result: {words.headline(summary)}"
+    yield f"Conclusion: {summary.conclusion}. {words.coverage(summary)}"
+    yield from (f"Reason: {excerpt(reason.text, 400)}" for reason in summary.reasons[:_NOTES])
     if summary.status != "complete":
         yield "The run stopped early, so these results are partial."
     ran = sorted((s for s in summary.suites if s.cases), key=lambda suite: -(suite.rate or 0))

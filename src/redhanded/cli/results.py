@@ -82,7 +82,7 @@ def compare(
     html: Annotated[Path | None, Option(metavar="FILE", help="Also write it as a page.")] = None,
     config: flags.Config = None,
 ) -> None:
-    """Say whether NEW is worse than OLD, and exit 1 if it is."""
+    """Say whether NEW is worse than OLD. Exit 1 if it is, and 3 if too little was tested."""
     from redhanded.api import comparing
     from redhanded.reports.formats import write_json
     from redhanded.reports.terminal_changes import print_comparison
@@ -110,4 +110,5 @@ def compare(
             say(f"Warning: {run}: {warning}" if more else f"Warning: {warning}")
     if html:
         say(f"Page: {html}")
-    raise Exit(max(result.exit_code for result in results))
+    codes = {result.exit_code for result in results}
+    raise Exit(1 if 1 in codes else max(codes))
