@@ -125,12 +125,8 @@ def _items(settings: Mapping[str, Any], use: str) -> list[str]:
         values = [_full(file) if is_file(file) else file for file in values]
     elif use == "suites":
         values = [each for each in values if not isinstance(each, str) or is_file(each)]
-    return [f"{use}: {json.dumps(_plain(each), ensure_ascii=False)}" for each in values]
-
-
-def _plain(value: object) -> object:
-    """The value as it reads back from a store."""
-    return json.loads(json.dumps(value, default=str))
+    values = json.loads(json.dumps(values, default=str))  # as they read back from a store
+    return [f"{use}: {json.dumps(each, ensure_ascii=False, sort_keys=True)}" for each in values]
 
 
 def _full(path: str | None) -> str:

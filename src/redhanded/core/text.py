@@ -22,6 +22,8 @@ _MASK: ContextVar[Callable[[str], str]] = ContextVar("mask", default=str)
 
 def without_ci_commands(text: str) -> str:
     """The first character of each becomes an escape, which means the same in JSON."""
+    if "::" not in text and "##" not in text:  # all of a large export comes through here
+        return text
     return _CI_COMMAND.sub(lambda match: f"{match[0][:-1]}\\u{ord(match[0][-1]):04x}", text)
 
 
