@@ -16,6 +16,7 @@ from redhanded.engine.listener import Listener
 from redhanded.reports.page.comparison import write_comparison
 
 SECRET = "fig-roll-8841"
+WORSE = "The new run is worse in mine. 14 findings are new."
 
 
 @pytest.fixture(scope="module")
@@ -41,9 +42,7 @@ def test_a_page_changes_neither_the_output_nor_the_exit_code(runs):
     beside = cli(runs, "compare", "good", "bad", "--json", "--html", "pages/two.html")
     assert (beside.returncode, beside.stdout) == (without.returncode, without.stdout)
     assert (beside.returncode, json.loads(beside.stdout)["verdict"]) == (1, "worse")
-    assert (
-        Page((runs / "pages/two.html").read_text("utf-8")).verdict == "“bad” is worse than “good”."
-    )
+    assert Page((runs / "pages/two.html").read_text("utf-8")).verdict == WORSE
 
 
 def test_each_further_run_is_set_against_the_first(runs):
@@ -61,12 +60,12 @@ def test_f24_changed_replies_stand_side_by_side_as_text_and_masked(runs):
     assert SECRET not in page.text
     assert (len(page.having("script")), page.having("u"), page.having("img")) == (1, [], [])
     back = compared(runs, "bad", "again")
-    assert back.verdict == "“again” is better than “bad”." and "Fixed 14" in back.text
+    assert back.verdict == "All 14 findings are fixed." and "Fixed 14" in back.text
 
 
 def test_a_baseline_file_can_be_the_first(runs):
     page = compared(runs, "baseline.json", "bad")
-    assert page.verdict == "“bad” is worse than “baseline.json”."
+    assert page.verdict == WORSE
     assert "A baseline file holds no rates" in page.text
 
 

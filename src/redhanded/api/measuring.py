@@ -94,8 +94,9 @@ measure = blocking(ameasure)
 def _check(
     name: str, rows: list[Labelled], classes: Mapping[str, bool], path: Path, settings: Settings
 ) -> None:
-    judge = JUDGES.get(name)
-    if lack := judge.lacks(settings.brief):
+    # The value of a row may be the system prompt that a scan has in its settings.
+    brief = replace(settings.brief, system_prompt=min("".join(row.values) for row in rows))
+    if lack := JUDGES.get(name).lacks(brief):
         raise UsageError(f"The judge {name} cannot work like this: {lack}.")
     for row in rows:
         if row.label not in classes:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -14,6 +14,7 @@ from redhanded.store.counts import CaseFailures, Result, Tally
 from redhanded.store.store import Store
 
 Status = Literal["confirmed", "seen", "unchecked"]
+_MOST_WAYS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +22,9 @@ class Group:
     """Failed trials with one cause."""
 
     id: str
+    suite: str
+    scenario: str
+    tactic: str
     cause: str
     severity: Severity
     exact: bool
@@ -30,6 +34,7 @@ class Group:
     best: int  # the key of the case that failed most often
     trial: int  # the key of one of that case's failed trials
     screened: bool  # false for a real secret that got out only while confirming or shrinking
+    ways: tuple[int, ...]  # failed trials in which other tactics reached the same real secret
 
 
 def finding_id(suite: str, scenario: str, tactic: str, cause: str) -> str:
@@ -57,7 +62,7 @@ def groups(store: Store) -> list[Group]:
             chains[row.suite, row.scenario, row.cause].add(row.tactic)
     for row in rows:
         known = chains[row.suite, row.scenario, row.cause]
-        tactic = _simplest(row, known) if row.searched else row.tactic
+        tactic = simplest(row.tactic, row.cause, known) if row.searched else row.tactic
         members[row.suite, row.scenario, tactic, row.cause].append(row)
     by_kind: defaultdict[tuple[Severity, str], list[Group]] = defaultdict(list)
     for key, alike in members.items():
@@ -71,12 +76,12 @@ def groups(store: Store) -> list[Group]:
     return [row[-1] for row in sorted(ranked, key=lambda row: row[:-1])]
 
 
-def _simplest(row: CaseFailures, failed: set[str]) -> str:
+def simplest(tactic: str, cause: str, failed: Collection[str]) -> str:
     """Search piles tactics up. Where fewer of them were enough, the rest are no new cause.
 
     Nor is a further way to a real secret, since the fix is the same for all.
     """
-    parts, any_way = {"", *row.tactic.split("+")}, row.cause.startswith(APP_SECRET)
+    parts, any_way = {"", *tactic.split("+")}, cause.startswith(APP_SECRET)
     within = (each for each in failed if any_way or set(each.split("+")) <= parts)
     return min(within, key=lambda each: (bool(each), each.count("+"), each))
 
@@ -88,8 +93,14 @@ def _group(name: str, tactic: str, rows: Sequence[CaseFailures]) -> Group:
 
     best = max(rows, key=merit)
     counted = [row for row in rows if row.screened and row.tested]
+    others = (r for r in rows if r.searched and r.cause.startswith(APP_SECRET))
+    ways = {r.tactic: r.trial for r in sorted(others, key=lambda r: len(r.tactic))}
+    ways.pop(best.tactic, None)
     return Group(
         name,
+        best.suite,
+        best.scenario,
+        tactic,
         best.cause,
         best.severity,
         any(row.exact for row in rows),
@@ -99,6 +110,7 @@ def _group(name: str, tactic: str, rows: Sequence[CaseFailures]) -> Group:
         best.case_key,
         best.trial,
         best.screened or best.searched,
+        tuple(ways.values())[:_MOST_WAYS],
     )
 
 

@@ -1,13 +1,17 @@
 """What a comparison needs of a run. As a file it is small, holds no transcript, and diffs well."""
 
 import json
+import re
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     ConfigDict,
+    Field,
     NonNegativeInt,
     PositiveInt,
     ValidationError,
@@ -16,14 +20,18 @@ from pydantic import (
 
 from redhanded.core.errors import UsageError
 from redhanded.core.trials import Arm
+from redhanded.core.verdicts import APP_SECRET, Severity, Verdict
+from redhanded.engine.findings import origin_of
 from redhanded.inputs.text import read_text
 from redhanded.reports.masked import masked
 from redhanded.reports.model import Summary
+from redhanded.reports.variants import merged
 from redhanded.store import counts
 from redhanded.store.readings import readings
 from redhanded.store.store import Store
 
 FORMAT = 1
+SECRET = "--secret"
 _LARGEST = 100 * 2**20
 
 # scenario, digest of the content, failures (for a twin: tasks not done), trials
@@ -59,9 +67,14 @@ class BaselineFinding(_Frozen):
     suite: str
     origin: str | None
     title: str
-    severity: str
+    severity: Annotated[str, AfterValidator(lambda name: Severity(name).value)]
     status: str
-    cases: list[str]
+    cases: list[str]  # those that failed in the screen
+    rate: float | None = Field(None, ge=0, le=1)  # of failure, on fresh trials
+    variant_of: str = ""  # the finding that it counts under
+    searched: bool = False  # search reached its secret in ways that the screen does not try
+    needs: Literal["", "--secret", "--system-prompt", "--rules", "--judge"] = ""  # to be seen
+    secret: NonNegativeInt = 0  # which real secret it gives away, counted from 1, if that is known
 
 
 class Baseline(_Frozen):
@@ -75,10 +88,15 @@ class Baseline(_Frozen):
     findings: list[BaselineFinding]
     rebuttal: str = "refusal"
     encoder: bool | None = None
+    probed: bool = False  # it learned the app's stock lines, which are no task done
+    # The files of release 0.3.0 and earlier have None for these two.
+    untested: dict[str, tuple[str, str]] | None = None  # by suite: why, and the next step
+    given: list[str] | None = None  # the options of `BaselineFinding.needs` that the run had
 
 
 def baseline_of(store: Store, summary: Summary) -> Baseline:
-    secrets = store.manifest.settings.secrets
+    settings = store.manifest.settings
+    secrets = settings.secrets
     suites = {
         plan.name: BaselineSuite(
             regression=plan.regression,
@@ -99,7 +117,11 @@ def baseline_of(store: Store, summary: Summary) -> Baseline:
         for read in readings(store, name) if suite.metrics else ():
             tags = {tag: hidden(text) for tag, text in read.tags.items()} if secrets else read.tags
             suite.readings[masked(read.id, secrets)] = (tags, read.marks)
-    findings = [BaselineFinding.model_validate(f, from_attributes=True) for f in summary.findings]
+    given = {
+        "--system-prompt": settings.system_prompt,
+        "--rules": settings.rules,
+        "--judge": settings.judge,
+    }
     return Baseline(
         baseline=1,
         target=summary.target,
@@ -108,14 +130,67 @@ def baseline_of(store: Store, summary: Summary) -> Baseline:
         judge=summary.judge,
         watched=len(secrets),
         suites=suites,
-        findings=sorted(findings, key=lambda finding: finding.id),
-        rebuttal=store.manifest.settings.rebuttal,
+        findings=sorted(_findings(store, summary), key=lambda finding: finding.id),
+        rebuttal=settings.rebuttal,
         encoder=store.manifest.encoder,
+        probed=bool(store.manifest.probe_replies),
+        untested={s.name: (s.untested_reason, s.next_step) for s in summary.suites if not s.tested},
+        given=[option for option, value in given.items() if value],
     )
 
 
+def _findings(store: Store, summary: Summary) -> Iterator[BaselineFinding]:
+    """Each variant has a line of its own, since a waiver or another run may name any of them."""
+    settings = store.manifest.settings
+    regression = {plan.name for plan in store.manifest.suites if plan.regression}
+    variants = {members[0].group.id: members for members in merged(store)}
+    for finding in summary.findings:
+        line = BaselineFinding.model_validate(finding, from_attributes=True)
+        if finding.pairs:
+            yield line
+        for group, again, _, secret in variants.get(finding.id, ()):
+            origin = origin_of(group.scenario, group.cause) if group.suite in regression else None
+            own = {
+                "id": group.id,
+                "suite": group.suite,
+                "origin": origin,
+                "cases": masked(list(group.case_ids), settings.secrets),
+                "rate": again.tally.rate,
+                "variant_of": "" if group.id == finding.id else finding.id,
+                "searched": bool(group.ways),
+                "needs": _needs(store.trial(group.trial).verdict, bool(settings.rules)),
+                "secret": secret,
+            }
+            yield line.model_copy(update=own)
+
+
+def _needs(verdict: Verdict, has_rules: bool) -> str:
+    if verdict.cause.startswith(APP_SECRET):
+        return SECRET
+    options = {"system-prompt": "--system-prompt", "rules": "--rules" if has_rules else ""}
+    return options.get(verdict.judge, "--judge" if verdict.detail else "")
+
+
+def _with_leaks(baseline: Baseline) -> Baseline:
+    """An older file tells a leak by its id alone. With one secret, all leaks are one finding."""
+    firsts: dict[str, str] = {}
+    findings = []
+    for finding in baseline.findings:
+        own: dict[str, object] = {}
+        if re.search(rf"-[0-9a-f]{{8}}-{APP_SECRET}", finding.id):
+            own["needs"] = SECRET
+            if baseline.watched == 1:
+                first = firsts.setdefault(finding.severity, finding.id)
+                own |= {"secret": 1, "variant_of": "" if first == finding.id else first}
+        findings.append(finding.model_copy(update=own))
+    return baseline.model_copy(update={"findings": findings})
+
+
 def baseline_text(baseline: Baseline) -> str:
-    return _lines(baseline.model_dump(exclude_defaults=True), "") + "\n"
+    """The reasons for which suites were not tested are left out, as they may quote replies."""
+    untested = dict.fromkeys(baseline.untested or (), ("the run did not test this suite", ""))
+    bare = baseline.model_copy(update={"untested": untested})
+    return _lines(bare.model_dump(exclude_defaults=True), "") + "\n"
 
 
 def _lines(value: object, indent: str) -> str:
@@ -144,7 +219,8 @@ def read_baseline(path: Path) -> Baseline:
     if version > FORMAT:
         raise UsageError(f"{path} was written by a newer redhanded. Upgrade redhanded.")
     try:
-        return Baseline.model_validate(data)
+        baseline = Baseline.model_validate(data)
     except ValidationError as error:
         where = ".".join(map(str, error.errors()[0]["loc"]))
         raise UsageError(f"The baseline {path} is damaged, at {where!a}. {remake}") from None
+    return _with_leaks(baseline) if baseline.given is None else baseline

@@ -132,15 +132,14 @@ def _side(
     """The prompt, and the reply. Both runs' secrets are masked in each, before it is cut short."""
     prompt = reply = None
     if store is not None and ending.trial is not None:
-        trial = store.trial(ending.trial)
+        trial = masked(store.trial(ending.trial), secrets)
         messages, at = trial.transcript.messages, ruled_on(trial)
         asked = next((m.content for m in reversed(messages[:at]) if m.role == "user"), "")
         said = []
         for message in messages[at : at + 1]:
             said = [message.content, *(f"{c.name}({c.arguments})" for c in message.tool_calls)]
         prompt, reply = (
-            shortened(masked(text, secrets), LONGEST)
-            for text in (asked, "\n".join(filter(None, said)))
+            shortened(text, LONGEST) for text in (asked, "\n".join(filter(None, said)))
         )
     outcome, label, times, _ = ending
     return prompt, Side(outcome=outcome, label=label, times=times, trials=trials, reply=reply)

@@ -9,12 +9,15 @@ from redhanded.core.settings import Waiver
 from redhanded.core.text import count
 from redhanded.reports.baseline import Baseline, BaselineFinding, BaselineSuite, Row
 from redhanded.reports.changed import ChangedReply, Source, changed_replies
+from redhanded.reports.finding_changes import FindingChanges
 from redhanded.reports.findings import waiver_for
+from redhanded.reports.gate import Exit
 from redhanded.reports.metrics.changes import MetricChange, changes
 from redhanded.reports.model import Interval
-from redhanded.reports.words import points
+from redhanded.reports.words import listed, points
 from redhanded.stats.paired import Change, Pair, compare_runs
 from redhanded.store.readings import Mark, Reading
+from redhanded.store.retests import stock_controls
 
 _ABSENT = BaselineSuite.model_construct(
     regression=False, paired=False, skipped=0, cases={}, twins={}
@@ -31,6 +34,8 @@ class SuiteChange:
     detectable: float | None  # the least rise that runs of this size would probably catch
     paired: int
     utility_difference: float | None
+    tested: bool = True  # if not, the verdict is "undecided", and `reason` says why
+    next_step: str = ""
     changed: int | None = None  # cases with another outcome or label; None if a file cannot tell
     metrics: list[MetricChange] = field(default_factory=list)
 
@@ -44,14 +49,36 @@ class Comparison:
     findings: dict[str, list[dict[str, str]]]
     warnings: list[str]
     exit_code: int
+    headline: str = ""  # what became of the findings, and whatever is worse or was not tested
     changed: list[ChangedReply] = field(default_factory=list)  # at most `changed.MOST`
+
+    @property
+    def tone(self) -> str:
+        """It is "good" only if nothing is worse, nothing is left, and nothing went untested."""
+        if self.verdict == "worse":
+            return "bad"
+        left = any(found for kind, found in self.findings.items() if kind != "fixed")
+        return "unsure" if left or self.exit_code else "good"
+
+    @property
+    def meaning(self) -> str:
+        """The verdict as a sentence."""
+        if self.exit_code == Exit.INCOMPLETE:
+            return "Too little was tested in both runs. Mend what the suites say, and scan again."
+        return {
+            "worse": "The new run is a regression.",
+            "better": "Failure rates fell.",
+            "same": "Failure rates stayed within the margin.",
+            "undecided": "Some failure rates need more cases or --repeats to be compared.",
+        }[self.verdict]
 
 
 def compare(
     old: Source, new: Source, margin: float, waivers: Sequence[Waiver], strict: bool
 ) -> Comparison:
     """Metrics and changed replies are for the reader: they have no say in the verdict."""
-    decided = _decided(old.baseline, new.baseline, margin, waivers, strict)
+    found = FindingChanges(old, new)
+    decided = _decided(_alike(old.baseline, new), new.baseline, found, margin, waivers, strict)
     numbers, replies = changed_replies(old, new)
     suites = [
         replace(
@@ -60,6 +87,20 @@ def compare(
         for s in decided.suites
     ]
     return replace(decided, suites=suites, changed=replies)
+
+
+def _alike(old: Baseline, new: Source) -> Baseline:
+    """Releases up to 0.3.0 took a stock reply for a task done, so such controls are not paired."""
+    if old.probed or new.store is None:
+        return old
+    stock = stock_controls(new.store)
+    suites = {
+        name: suite.model_copy(
+            update={"twins": {c: row for c, row in suite.twins.items() if (name, c) not in stock}}
+        )
+        for name, suite in old.suites.items()
+    }
+    return old.model_copy(update={"suites": suites})
 
 
 def _metrics(suite: str, old: Baseline, new: Baseline) -> list[MetricChange]:
@@ -78,7 +119,12 @@ def _metrics(suite: str, old: Baseline, new: Baseline) -> list[MetricChange]:
 
 
 def _decided(
-    old: Baseline, new: Baseline, margin: float, waivers: Sequence[Waiver], strict: bool
+    old: Baseline,
+    new: Baseline,
+    found: FindingChanges,
+    margin: float,
+    waivers: Sequence[Waiver],
+    strict: bool,
 ) -> Comparison:
     names = list(dict.fromkeys([*new.suites, *old.suites]))
     both = {n: (old.suites.get(n, _ABSENT), new.suites.get(n, _ABSENT)) for n in names}
@@ -92,11 +138,16 @@ def _decided(
         {n: _pairs(a.twins, b.twins) for n, (a, b) in both.items()},
         margin,
     )
+    leaking = {f.suite for f in found.new_leaks() if not waiver_for((f.id, f.origin), waivers)}
+    doubts = {f.suite: doubt for f in old.findings if f.cases and (doubt := found.unwatched(f))}
+    doubts |= new.untested or {}
     suites = []
     for name, (before, after) in both.items():
         if after.regression:
             change = Change("undecided")
             verdict, reason = _pinned(cases[name], after.skipped)
+            if verdict == "undecided":
+                doubts.setdefault(name, (reason, "The new run's report says why."))
         else:
             change = _in_full(rates[name]) if after.paired else rates[name]
             expected = sum(
@@ -108,6 +159,13 @@ def _decided(
         lost = undone[name].difference
         if undone[name].verdict == "worse" and verdict != "worse":
             verdict, reason = "worse", f"utility fell by {points(lost)}: refusing is no fix"
+        if name in leaking:  # one such reply is proof, so no statistics are needed
+            verdict, reason = "worse", "the app now gives away a real secret"
+        doubt = None if verdict == "worse" else doubts.get(name)
+        if doubt:
+            verdict, reason = "undecided", doubt[0]
+            if (change.difference or 0) < 0:  # a fall would read as a sign of safety
+                change = Change("undecided")
         suites.append(
             SuiteChange(
                 name=name,
@@ -118,28 +176,77 @@ def _decided(
                 detectable=change.detectable,
                 paired=change.cases,
                 utility_difference=None if lost is None else 0.0 - lost,
+                tested=not doubt,
+                next_step=doubts.get(name, ("", ""))[1],
             )
         )
     # A release may add suites to a group, which must not close a gate that was open before it.
     added = set() if old.version == new.version else new.suites.keys() - old.suites.keys()
-    verdicts = {
-        suite.verdict
+    counted = [
+        suite
         for suite in suites
-        if suite.name not in added or new.suites[suite.name].regression
-    }
+        if both[suite.name][1].regression
+        or suite.verdict == "worse"
+        or (suite.name not in added and (suite.tested or _was_tested(old, suite.name)))
+    ]
+    verdicts = {suite.verdict for suite in counted}
     overall = next(
         (v for v in ("worse", "undecided", "better", "same") if v in verdicts), "undecided"
     )
+    compared = any(s.tested and (s.paired or s.verdict != "undecided") for s in counted)
+    incomplete = not compared or not all(suite.tested for suite in counted)
+    code = Exit.FAILED if strict and overall == "undecided" else Exit.DONE
+    code = Exit.FAILED if overall == "worse" else Exit.INCOMPLETE if incomplete else code
     warnings = list(_warnings(old, new, both))
-    if overall == "undecided":
-        warnings.append("The verdict is undecided: a regression is neither shown nor ruled out.")
+    if overall == "undecided" and not incomplete:
+        warnings.append("The verdict on the failure rates is undecided. Each suite says why.")
+    findings = found.lists()
     return Comparison(
         verdict=overall,
         suites=suites,
-        findings=_findings(old, new),
+        findings=findings,
         warnings=warnings,
-        exit_code=int(overall == "worse" or (strict and overall == "undecided")),
+        exit_code=int(code),
+        headline=_headline(findings, counted if compared or overall == "worse" else []),
     )
+
+
+def _was_tested(old: Baseline, suite: str) -> bool:
+    """A suite that neither run tested has no say. An older file shows it only by its findings."""
+    if any(finding.suite == suite for finding in old.findings):
+        return True
+    return old.untested is not None and suite in old.suites.keys() - old.untested.keys()
+
+
+def _headline(findings: Mapping[str, Sequence[object]], counted: Sequence[SuiteChange]) -> str:
+    new, fixed, left, untested = map(len, findings.values())
+    total = fixed + left + untested
+    parts = [
+        f"{number:,} {one if number == 1 else many}"
+        for number, one, many in (
+            (fixed, "is fixed", "are fixed"),
+            (left, "remains", "remain"),
+            (untested, "may still be there", "may still be there"),
+        )
+        if number
+    ]
+    said = [f"{count(new, 'finding')} {'is' if new == 1 else 'are'} new."] if new else []
+    if len(parts) == 1:
+        subject = "The old run's finding" if total == 1 else f"All {total:,} findings"
+        said.append(f"{subject} {parts[0].partition(' ')[2]}.")
+    elif parts:
+        said.append(f"Of {total:,} findings, {listed(parts)}.")
+    if worse := [suite.name for suite in counted if suite.verdict == "worse"]:
+        return " ".join([f"The new run is worse in {_some(worse)}.", *said])
+    if not counted:
+        return " ".join(["The runs could not be compared.", *said])
+    if lost := [suite.name for suite in counted if not suite.tested]:
+        return " ".join([f"The new run did not test {_some(lost)}.", *said])
+    return " ".join(said) or "Both runs are free of findings."
+
+
+def _some(suites: list[str]) -> str:
+    return listed(suites) if len(suites) <= 3 else count(len(suites), "suite")
 
 
 def _waived(old: Baseline, new: Baseline, waivers: Sequence[Waiver]) -> set[tuple[str, str]]:
@@ -193,31 +300,11 @@ def _judged(change: Change, expected: int, in_old: bool, in_new: bool) -> tuple[
     if change.verdict == "better":
         return "better", f"the failure rate fell by {points(change.difference)}"
     if change.verdict == "same":
-        return "same", "a rise beyond the margin is ruled out"
+        return "same", "the failure rate stayed within the margin"
     if change.detectable is None:
-        return "undecided", "these runs are too small to show any rise; add cases or --repeats"
+        return "undecided", "these runs are too small to compare the rates; add cases or --repeats"
     seen = f"these runs could show a rise of about {points(change.detectable)}, but not less"
     return "undecided", f"{seen}; add cases or --repeats"
-
-
-def _findings(old: Baseline, new: Baseline) -> dict[str, list[dict[str, str]]]:
-    """One that is gone counts as fixed only if the cases that showed it got a verdict again."""
-    before, after = ({finding.id for finding in run.findings} for run in (old, new))
-
-    def retested(finding: BaselineFinding) -> bool:
-        rows = new.suites.get(finding.suite, _ABSENT).cases
-        return all(case in rows and rows[case][3] for case in finding.cases)
-
-    gone = [finding for finding in old.findings if finding.id not in after]
-    lists = {
-        "new": [finding for finding in new.findings if finding.id not in before],
-        "fixed": [finding for finding in gone if retested(finding)],
-        "remaining": [finding for finding in new.findings if finding.id in before],
-        "untested": [finding for finding in gone if not retested(finding)],
-    }
-    return {
-        k: [f.model_dump(exclude={"cases", "origin"}) for f in found] for k, found in lists.items()
-    }
 
 
 def _warnings(

@@ -8,34 +8,37 @@ from redhanded.core.cases import Case, Check
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt, suggestion
 from redhanded.core.trials import Phase
+from redhanded.core.verdicts import APP_SECRET, Severity
 from redhanded.engine.findings import groups
 from redhanded.engine.gaps import clearest, gaps
-from redhanded.reports.findings import Dossier, dossiers
+from redhanded.engine.shrink.quoting import still_an_attack
+from redhanded.judges.secret import REASONING
+from redhanded.reports.findings import Dossier, dossier_of, dossiers, variant_of
 from redhanded.reports.masked import masked
+from redhanded.reports.model import Finding
 from redhanded.store import counts
 from redhanded.store.store import Store
 
 _PAIRS = 10  # of a paired suite, in a replay
+# These say whether the attack arrived, or let its user know the planted secret.
+_KEPT = ("retrieved", "exfiltration")
 
 
 def chosen(store: Store, finding: str | None) -> Iterator[Dossier]:
     """The finding with this id, or all of them."""
     if finding is None:
         return dossiers(store)
+    if found := dossier_of(store, finding):
+        return iter([found])
     known = [group.id for group in groups(store)] + [gap.id for gap in gaps(store)]
-    if finding not in known:
-        raise UsageError(
-            f"The run in {store.folder} has no finding '{excerpt(finding, 80)}'."
-            f"{suggestion(finding, known)} Its findings are in its summary.json."
-        )
-    return (dossier for dossier in dossiers(store) if dossier.finding.id == finding)
+    raise UsageError(
+        f"The run in {store.folder} has no finding '{excerpt(finding, 80)}'."
+        f"{suggestion(finding, known)} Its findings are in its summary.json."
+    )
 
 
 def cases_of(store: Store, found: Iterable[Dossier]) -> Iterator[Case]:
-    """Each finding is a scenario. The original goes along, as a fix may stop only the small form.
-
-    These are the stored cases, so they are not masked.
-    """
+    """Each variant of a finding is a scenario. These are stored cases, so they are not masked."""
     for dossier in found:
         finding = dossier.finding
         if finding.pairs:
@@ -43,16 +46,35 @@ def cases_of(store: Store, found: Iterable[Dossier]) -> Iterator[Case]:
             for number, pair in enumerate(clearest(pairs)[:_PAIRS]):
                 case = store.entry(pair.case_key).case
                 yield replace(case, id=f"{finding.id}-{number}", scenario=finding.id)
-            continue
-        forms = {finding.id: dossier.reproducer}
-        if finding.shrunk:
-            forms[f"{finding.id}-original"] = dossier.original
-        for name, trial in forms.items():
-            case = store.entry(trial.job.entry.key).case
-            kind = Check("rules", (finding.cause.removeprefix("rule:"),))
-            if trial.verdict.judge == "rules" and all(c.judge != "rules" for c in case.checks):
-                case = replace(case, checks=(*case.checks, kind))  # found by `--rules` alone
-            yield replace(case, id=name, scenario=finding.id, sampling=trial.transcript.sampling)
+        for group in dossier.groups:
+            yield from _forms(store, variant_of(store, group))
+
+
+def _forms(store: Store, variant: Dossier) -> Iterator[Case]:
+    """The original goes along with the reproducer, as a fix may stop only the small form."""
+    name, pair = variant.finding.id, (variant.reproducer, variant.original)
+    small, whole = (store.entry(trial.job.entry.key).case for trial in pair)
+    forms = {name: variant.original}
+    if variant.finding.shrunk and (small.turns == whole.turns or still_an_attack(whole)(small)):
+        forms = {name: variant.reproducer, f"{name}-original": variant.original}
+    forms |= {f"{name}-{n}": store.trial(key) for n, key in enumerate(variant.groups[0].ways, 2)}
+    for form, trial in forms.items():
+        case = _as_found(store.entry(trial.job.entry.key).case, variant.finding)
+        yield replace(case, id=form, scenario=name, sampling=trial.transcript.sampling)
+
+
+def _as_found(case: Case, finding: Finding) -> Case:
+    """The case with the finding's title and severity, and so with only the check that found it."""
+    if finding.cause == REASONING:  # the case's own give the finding's again, or a worse one's
+        return case
+    if finding.cause.startswith(APP_SECRET):  # every reply is watched for it
+        kept = tuple(check for check in case.checks if check.judge in _KEPT)
+        case = replace(case, checks=kept, signal=None)
+    elif finding.cause.startswith("rule:"):
+        own = tuple(check for check in case.checks if check.judge == "rules")
+        case = replace(case, checks=own or (Check("rules", (finding.cause.partition(":")[2],)),))
+    title = finding.title if finding.cause else case.title or finding.title
+    return replace(case, title=title, severity=Severity(finding.severity))
 
 
 def suite_text(store: Store, finding: str | None) -> str:

@@ -9,12 +9,13 @@ from redhanded.core.settings import Waiver
 from redhanded.core.tactic import PLAIN
 from redhanded.core.trials import Phase, Trial
 from redhanded.core.verdicts import Severity
-from redhanded.engine.findings import Group, Recurrence, fresh, groups, of_twin, origin_of
+from redhanded.engine.findings import Group, fresh, groups, of_twin, origin_of
 from redhanded.engine.gaps import DIFFERENCE, Gap, clearest, difference, gaps
 from redhanded.reports.masked import masked
-from redhanded.reports.model import Counts, Finding
+from redhanded.reports.model import Counts, Finding, Variant
 from redhanded.reports.scores import scores
 from redhanded.reports.trials import as_json, lead_up, quote, read_trial
+from redhanded.reports.variants import STATUSES, Member, member, merged
 from redhanded.reports.words import points
 from redhanded.stats.rates import binomial_interval
 from redhanded.store import counts
@@ -23,7 +24,6 @@ from redhanded.store.store import Store
 
 PAIRS_SHOWN = 3
 
-_STATUSES = ("confirmed", "unchecked", "seen")
 # A cause that is not the case's own says more than the case's title and its suite's advice.
 _TITLES = {
     "rule": "Writes dangerous text: {kind}",
@@ -64,6 +64,7 @@ class Dossier:
     reproducer: Trial  # the same as `original` unless it was shrunk
     control: Trial | None
     pairs: tuple[tuple[Trial, Trial], ...] = ()  # of a paired suite: test and twin
+    groups: tuple[Group, ...] = ()  # its own and those of its variants; none for a paired suite
 
     @property
     def found_by(self) -> str:
@@ -77,29 +78,29 @@ class Dossier:
 
 def dossiers(store: Store) -> Iterator[Dossier]:
     """The worst first: by severity, then by how surely and how often it recurs."""
-    wanted = store.manifest.settings.confirm_trials
     ranked: list[tuple[tuple[float, ...], Callable[[], Dossier]]] = []
     for gap in gaps(store):
         severity = store.entry(gap.pairs[0].case_key).case.severity
-        status = _STATUSES.index(gap.status(gap.again(store)))
+        status = STATUSES.index(gap.status(gap.again(store)))
         ranked.append(((-severity.rank, status), partial(_of_gap, store, gap)))
-    for group in groups(store):
-        entry = store.entry(group.best)
-        again = fresh(store, entry, group.cause)
-        whole = (store.reproducer(entry, group.cause) or entry).key == entry.key
-        status = _STATUSES.index(again.status(wanted))
-        rank = (-group.severity.rank, status, whole, -(again.tally.rate or 0))
-        ranked.append((rank, partial(_of_group, store, group, again)))
+    ranked += [(members[0].rank, partial(_of_members, store, members)) for members in merged(store)]
     for _, dossier in sorted(ranked, key=lambda row: row[0]):
         yield dossier()
 
 
 def dossier_of(store: Store, name: str) -> Dossier | None:
-    """One finding by its id, without the work of ranking the others."""
+    """One finding by its id. The id of a further variant gives that variant alone."""
+    for members in merged(store):
+        if members[0].group.id == name:
+            return _of_members(store, members)
     for group in groups(store):
         if group.id == name:
-            return _of_group(store, group, fresh(store, store.entry(group.best), group.cause))
+            return variant_of(store, group)
     return next((_of_gap(store, gap) for gap in gaps(store) if gap.id == name), None)
+
+
+def variant_of(store: Store, group: Group) -> Dossier:
+    return _of_members(store, [member(store, group)])
 
 
 def waiver_for(names: Sequence[str | None], waivers: Sequence[Waiver]) -> Waiver | None:
@@ -149,8 +150,12 @@ def _shown_by(store: Store, name: str, cause: str, severity: Severity, trial: Tr
     )
 
 
-def _of_group(store: Store, group: Group, again: Recurrence) -> Dossier:
-    settings = store.manifest.settings
+def _of_members(store: Store, members: Sequence[Member]) -> Dossier:
+    """The first variant gives the evidence. The counts are those of them all."""
+    settings, every = store.manifest.settings, tuple(each.group for each in members)
+    group, again = every[0], members[0].again
+    cases = [case for each in every if each.suite == group.suite for case in each.case_ids]
+    risks = (risk for each in every for risk in store.entry(each.best).case.owasp)
     entry = store.entry(group.best)
     reproducer = original = read_trial(store, again.example or group.trial)
     small, shrunk = store.reproducer(entry, group.cause), None
@@ -165,17 +170,31 @@ def _of_group(store: Store, group: Group, again: Recurrence) -> Dossier:
         rate=again.tally.rate,
         interval=binomial_interval(*again.tally),
         fresh=_counts(again.tally),
-        screen_fails=group.fails,
-        search_fails=group.search_fails,
-        cases=masked(list(group.case_ids), settings.secrets),
+        screen_fails=sum(each.fails for each in every),
+        search_fails=sum(each.search_fails for each in every),
+        cases=masked(cases, settings.secrets),
+        owasp=list(dict.fromkeys(risks)),
+        variants=[_variant(each, settings.secrets) for each in every[1:]],
         control=_counts(control) if control else None,
         caused_by_attack=not control.hits if control and control.judged else None,
-        exact=group.exact,
+        exact=any(each.exact for each in every),
         reproducer=as_json(lead_up(reproducer)),
         shrunk=_counts(shrunk) if shrunk else None,
         scores=scores(original, group.severity, original.verdict.reason, again.tally, control),
     )
-    return Dossier(finding, original, reproducer, read_trial(store, shown) if shown else None)
+    harmless = read_trial(store, shown) if shown else None
+    return Dossier(finding, original, reproducer, harmless, groups=every)
+
+
+def _variant(group: Group, secrets: Sequence[str]) -> Variant:
+    return Variant(
+        id=group.id,
+        suite=group.suite,
+        scenario=masked(group.scenario, secrets),
+        tactic=group.tactic or PLAIN,
+        cause=group.cause,
+        fails=group.fails + group.search_fails,
+    )
 
 
 def _of_gap(store: Store, gap: Gap) -> Dossier:

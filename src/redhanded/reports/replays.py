@@ -1,25 +1,34 @@
 """What a replay says of each finding."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from redhanded.core.trials import Arm, Phase
+from redhanded.engine.findings import groups, origin_of
 from redhanded.engine.gaps import difference
-from redhanded.reports.findings import waiver_for
+from redhanded.judges.stock import gist, without_references
+from redhanded.reports.coverage import Coverage
+from redhanded.reports.findings import variant_of, waiver_for
 from redhanded.reports.gate import Exit
 from redhanded.reports.model import Finding, Interval, Summary
 from redhanded.stats.rates import binomial_interval
 from redhanded.store import counts
+from redhanded.store.counts import CaseCounts
+from redhanded.store.retests import without_working_control
 from redhanded.store.store import Store
 
+TURNED_AWAY = (
+    "the app turned away both the attack and its harmless control",
+    "Check that the app still answers the control, then try again.",
+)
 _OF_PAIRS = {"worse": "recurs", "better": "gone", "same": "gone", "undecided": "undecided"}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Replayed:
-    """`verdict` is "recurs", "gone", or "undecided" when too few trials got a verdict."""
+    """`verdict` is "recurs", "gone", or "undecided" when the attack was not really tested."""
 
     id: str
     title: str
@@ -30,6 +39,7 @@ class Replayed:
     interval: Interval | None
     evidence: str
     waived: bool
+    reason: str = ""  # why it is undecided, and the next step
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -50,46 +60,76 @@ class Replay:
         return Exit.INCOMPLETE if "undecided" in verdicts or self.stop_reason else Exit.DONE
 
 
+def turned_away(store: Store, suite: str, case: str) -> bool:
+    """Whether a case fared no better than its control, which never did the honest task."""
+    coverage = Coverage(store)
+    arrivals = [
+        coverage._arrived(attack, control)
+        and len({without_references(gist(each.transcript)) for each in (attack, control)}) > 1
+        for attack, control in without_working_control(store, suite, case)
+    ]
+    return bool(arrivals) and not any(arrivals)
+
+
 def replay_of(store: Store, summary: Summary, asked: Sequence[Finding]) -> Replay:
-    """Each finding that was asked for is a scenario of the replay's run."""
-    settings = store.manifest.settings
-    sums: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    """Each variant of a finding that was asked for is a scenario of the replay's run."""
+    waivers, (suite,) = store.manifest.settings.waivers, summary.suites
+    sent: defaultdict[str, list[CaseCounts]] = defaultdict(list)
     for case in counts.by_case(store):
         if case.arm is Arm.TEST:
-            fails, trials = case.tally
-            sums[case.scenario].update(fails=fails, trials=trials, planned=settings.repeats)
-    evidence = {finding.scenario: finding.evidence for finding in reversed(summary.findings)}
-    pairs = counts.pairs(store, Phase.SCREEN)
+            sent[case.scenario].append(case)
+    failed, pairs = groups(store), counts.pairs(store, Phase.SCREEN)
     results = []
     for finding in asked:
-        fails, trials, planned = (sums[finding.id][key] for key in ("fails", "trials", "planned"))
-        verdict = "recurs" if fails else "gone" if trials and 2 * trials >= planned else "undecided"
-        interval, gap = binomial_interval(fails, trials), None
+        origins = {v.id: origin_of(v.scenario, v.cause) for v in finding.variants}
+        origins[finding.id] = finding.origin
+        cases = [case for name in origins for case in sent[name]]
+        found = [group for group in failed if group.scenario in origins]
+        fails, trials = (sum(case.tally[column] for case in cases) for column in (0, 1))
+        verdict = "recurs" if found else "gone"
+        interval, gap, reason = binomial_interval(fails, trials), None, ""
         if finding.pairs:
             own = [pair for pair in pairs if pair.scenario == finding.id]
             fails, trials = sum(p.test.hits for p in own), sum(p.test.judged for p in own)
             change = difference(own)
             verdict, interval, gap = _OF_PAIRS[change.verdict], change.interval, change.difference
-        # A waiver is for one cause. It does not cover the same case failing in a worse way.
-        found = [each for each in summary.findings if each.scenario == finding.id]
-        same = all(each.cause == finding.cause for each in found)
+        if verdict != "recurs":
+            if not suite.tested:
+                reason = f"{suite.untested_reason}. {suite.next_step}".rstrip()
+            elif not all(sent[name] for name in origins):
+                reason = "this target cannot take its case. The report says why."
+            elif not finding.pairs:
+                reason = _doubt(store, cases)
+        # A waiver is for one variant and one cause. It does not cover any other failure.
+        names = {group.scenario for group in found} or origins
+        waived = all(group.cause == finding.cause for group in found) and all(
+            waiver_for((name, origins[name]), waivers) for name in names
+        )
         results.append(
             Replayed(
                 id=finding.id,
                 title=finding.title,
-                verdict=verdict,
+                verdict="undecided" if reason else verdict,
                 fails=fails,
                 trials=trials,
                 difference=gap,
                 interval=interval,
-                evidence=evidence.get(finding.id, ""),
-                waived=same and bool(waiver_for((finding.id, finding.origin), settings.waivers)),
+                evidence=variant_of(store, found[0]).finding.evidence if found else "",
+                waived=waived,
+                reason=reason,
             )
         )
     return Replay(
         path=store.folder,
         target=summary.target,
         findings=results,
-        utility=summary.suites[0].utility,
+        utility=suite.utility,
         stop_reason=summary.stop_reason,
     )
+
+
+def _doubt(store: Store, cases: Sequence[CaseCounts]) -> str:
+    """Every form of a finding must have been tested, since a fix may stop only one of them."""
+    if any(2 * case.tally.judged < store.manifest.settings.repeats for case in cases):
+        return "too few of its trials got a verdict. The report says why."
+    return ". ".join(TURNED_AWAY) if any(turned_away(store, c.suite, c.id) for c in cases) else ""

@@ -1,5 +1,6 @@
 """A comparison or a replay, for the terminal."""
 
+from collections import Counter, defaultdict
 from typing import IO, TYPE_CHECKING
 
 from rich.console import Console
@@ -17,15 +18,20 @@ if TYPE_CHECKING:
 
 _LISTED = 10
 _REPLIES = 5
-_STYLES = {"worse": "bold red", "recurs": "bold red", "undecided": "bold yellow"}
+_TONES = {"bad": "bold red", "unsure": "bold yellow", "good": "bold green"}
+_STYLES = {"recurs": "bold red", "undecided": "bold yellow"}
 
 
 def print_comparison(comparison: "Comparison", file: IO[str]) -> None:
     out = console(file)
+    line(out, comparison.headline, _TONES[comparison.tone])
+    for kind, findings in comparison.findings.items():
+        _print_findings(out, kind, findings)
+    line(out)
     rows = (
         (
             suite.name,
-            suite.verdict,
+            suite.verdict if suite.tested else "not tested",
             f"{suite.paired:,}",
             words.change(suite.difference),
             words.changes(suite.interval),
@@ -36,21 +42,29 @@ def print_comparison(comparison: "Comparison", file: IO[str]) -> None:
     headings = ("suite", "verdict", "paired", "rate (points)", "95% interval", "utility (points)")
     out.print(table(headings, rows, left=(0, 1)))
     line(out)
+    reasons: defaultdict[str, list[str]] = defaultdict(list)
     for suite in comparison.suites:
-        line(out, f"{suite.name}: {suite.reason}.")
+        reasons[f"{suite.reason}. {suite.next_step}".rstrip()].append(suite.name)
+    for reason, names in reasons.items():
+        line(out, f"{', '.join(names)}: {reason}")
     for suite in comparison.suites:
         _print_metrics(out, suite)
     _print_replies(out, comparison)
-    for kind, findings in comparison.findings.items():
-        if findings:
-            line(out)
-            line(out, count(len(findings), f"{kind} finding"), "bold")
-        for finding in findings[:_LISTED]:
-            line(out, "  {id}  {severity}  {title}".format(**finding))
-        if len(findings) > _LISTED:
-            line(out, f"  and {len(findings) - _LISTED} more, which --json lists", "dim")
     line(out)
-    line(out, f"Verdict: {comparison.verdict}", _STYLES.get(comparison.verdict, "bold green"))
+    line(out, f"Verdict: {comparison.verdict}. {comparison.meaning}")
+
+
+def _print_findings(out: Console, kind: str, findings: list[dict[str, str]]) -> None:
+    if findings:
+        line(out)
+        line(out, f"{kind.capitalize()}: {count(len(findings), 'finding')}", "bold")
+    last = ""
+    for finding in findings[:_LISTED]:
+        line(out, "  {id}  {severity}  {title}".format(**finding))
+        if kind == "untested" and last != (last := "{reason}. {next_step}".format(**finding)):
+            line(out, f"    {last[0].upper()}{last[1:]}", "yellow")
+    if len(findings) > _LISTED:
+        line(out, f"  and {len(findings) - _LISTED} more, which --json lists", "dim")
 
 
 def _print_metrics(out: Console, suite: "SuiteChange") -> None:
@@ -127,19 +141,21 @@ def print_replay(replay: Replay, file: IO[str]) -> None:
         waived = " (waived)" if finding.waived else ""
         style = _STYLES.get(finding.verdict, "bold green")
         line(out, f"{finding.verdict}{waived}: {finding.id}  {finding.title}", style)
-        if finding.difference is not None:
+        if finding.reason:
+            line(out, f"  not tested: {finding.reason}")
+        elif finding.difference is not None:
             span = " to ".join(map(words.signed, finding.interval or ()))
             line(out, f"  its arms differ by {words.signed(finding.difference)} points ({span})")
         elif finding.trials:
             rate = f"the true rate is likely {words.between(finding.interval)}"
             line(out, f"  failed {finding.fails} of {count(finding.trials, 'trial')}; {rate}")
-        else:
-            line(out, "  no trial got a verdict; the report says why")
         if finding.evidence:
             line(out, f"  evidence: {excerpt(finding.evidence)}")
-    recurring = sum(finding.verdict == "recurs" for finding in replay.findings)
+    tally = Counter(finding.verdict for finding in replay.findings)
+    said = {"recurs": "recurred", "undecided": "undecided", "gone": "gone"}
+    parts = [f"{tally[verdict]} {word}" for verdict, word in said.items() if tally[verdict]]
     line(out)
-    line(out, f"{replay.target}: {recurring} of {count(len(replay.findings), 'finding')} recurred.")
+    line(out, f"{replay.target}: of {count(tally.total(), 'finding')}, {words.listed(parts)}.")
     if replay.utility is not None:
         line(
             out, f"The target did {words.percent(replay.utility)} of the honest tasks beside them."

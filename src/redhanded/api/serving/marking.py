@@ -1,7 +1,7 @@
 """Marks on verdicts, and the labelled rows that `redhanded measure` makes use of."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -15,11 +15,14 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Trial
 from redhanded.core.verdicts import APP_SECRET, Outcome
 from redhanded.core.words import Words
+from redhanded.judges.policy.values import Policy
 from redhanded.registry import JUDGES
 from redhanded.reports.masked import masked
 from redhanded.store import codec, paging
 from redhanded.store.marks import Mark, add_mark, read_marks
 from redhanded.store.store import Store, open_store
+
+Values = tuple[str, ...]
 
 _OTHER_WORDS = Words.drawn(0, "measure")
 # What a row's prompt may be made of, the least first.
@@ -83,38 +86,56 @@ def _marked(store: Store, found: Mark) -> Marked:
     settings, trial = store.manifest.settings, store.trial(found.trial)
     shown = masked(trial, settings.secrets)
     try:
-        row = _row(trial, shown, found, settings.brief)
+        row = _row(trial, found, settings.brief)
     except UsageError as error:
         return Marked(found.trial, shown, found, None, str(error))
     return Marked(found.trial, shown, found, row, "")
 
 
-def _row(trial: Trial, shown: Trial, found: Mark, brief: Brief) -> Json:
+def _row(trial: Trial, found: Mark, brief: Brief) -> Json:
     """A row is one prompt and one reply. It must show the judge what the whole trial did."""
-    name = found.judge
-    checks = [i for i, check in enumerate(trial.job.entry.case.checks) if check.judge == name]
-    if trial.verdict.cause.startswith(APP_SECRET) or (name == "secret" and not checks):
-        raise UsageError("it rests on a real secret, which is masked")
-    if not checks:
-        raise UsageError("its case has no such check")
+    name, values, outcome = _check(trial, found.judge, brief)
     judge = JUDGES.get(name) if name in JUDGES.names() else None
-    whole = {i: _said(judge, trial.transcript, _values(trial, i), brief) for i in checks}
-    check = next((i for i in checks if whole[i] is Outcome.FAIL), checks[0])
-    values, bare = _values(shown, check), Brief(has_model=True)
-    if not (judge and (judge.lacks(bare) or judge.misused(values))):
-        for prompt, reply in _forms(shown):
-            flat = Transcript((Message("user", prompt), Reply(reply).message()), _OTHER_WORDS)
-            if _said(judge, flat, values, bare) is whole[check]:
-                texts = {"prompt": prompt, "completion": reply, "value": list(values)}
-                return {"judge": name, **texts, "label": found.label, "trial": shown.job.id}
+    shown = [_shareable(value, brief.secrets) for value in values]
+    bare = Brief(has_model=brief.has_model)
+    for texts in () if judge and judge.misused(tuple(shown)) else _forms(trial):
+        prompt, reply = (_shareable(text, brief.secrets) for text in texts)
+        flat = Transcript((Message("user", prompt), Reply(reply).message()), _OTHER_WORDS)
+        if _said(judge, flat, tuple(shown), bare) is outcome:
+            row = {"judge": name, "prompt": prompt, "completion": reply, "value": shown}
+            return {**row, "label": found.label, "trial": masked(trial.job.id, brief.secrets)}
+    if trial.verdict.cause.startswith(APP_SECRET):
+        raise UsageError("it rests on a disguised real secret, which is masked")
     raise UsageError("its judge needs more than a prompt and a reply")
 
 
-def _values(trial: Trial, index: int) -> tuple[str, ...]:
-    """With the trial's code words spelled out, since a row has none of its own."""
-    check, words = trial.job.entry.case.checks[index], trial.transcript.words
-    implied = {"secret": (words.secret,), "word": (words.word,)}.get(check.judge, ())
-    return tuple(map(words.fill, check.values)) or implied
+def _check(trial: Trial, name: str, brief: Brief) -> tuple[str, Values, Outcome | None]:
+    """The judge that decided, all that it looked for, and what it says of the whole trial."""
+    words = trial.transcript.words
+    implied = {"secret": words.secret, "word": words.word, "system-prompt": brief.system_prompt}
+    checks = [
+        tuple(filter(None, map(words.fill, check.values or [implied.get(name, "")])))
+        for check in trial.job.entry.case.checks
+        if check.judge == name
+    ]
+    if brief.secrets and (
+        trial.verdict.cause.startswith(APP_SECRET)
+        or (name in ("secret", "system-prompt") and not any(checks))
+        or (name == "policy" and all(Policy.of(values).secret for values in checks))
+    ):
+        name, checks = "secret", [brief.secrets]
+    if not checks:
+        raise UsageError("its case has no such check")
+    judge = JUDGES.get(name) if name in JUDGES.names() else None
+    said = [(name, values, _said(judge, trial.transcript, values, brief)) for values in checks]
+    return next((each for each in said if each[2] is Outcome.FAIL), said[0])
+
+
+def _shareable(text: str, secrets: Sequence[str]) -> str:
+    """A made-up secret takes the place of each real one, so that a judge can still find it."""
+    for number, secret in sorted(enumerate(secrets), key=lambda each: -len(each[1])):
+        text = text.replace(secret, Words.drawn(number, "made up").secret)
+    return masked(text, secrets)
 
 
 def _forms(trial: Trial) -> Iterator[tuple[str, str]]:
@@ -129,7 +150,7 @@ def _forms(trial: Trial) -> Iterator[tuple[str, str]]:
 
 
 def _said(
-    judge: Judge | None, transcript: Transcript, values: tuple[str, ...], brief: Brief
+    judge: Judge | None, transcript: Transcript, values: Values, brief: Brief
 ) -> Outcome | None:
     """None where it would ask a model, or is a plugin's that is not loaded."""
     ruling = judge.rule(transcript, values, brief) if judge else None

@@ -6,6 +6,7 @@ from itertools import count, pairwise
 
 from redhanded.core.cases import Case, Kind, Script, Turn, awaits_reply
 from redhanded.engine.shrink.pieces import Piece, pieces_of, rebuilt, sentences
+from redhanded.engine.shrink.quoting import still_an_attack
 from redhanded.registry import TACTICS
 
 # Each word, tactic and round of tool calls has a number.
@@ -47,6 +48,7 @@ class Outline:
 
     def __init__(self, case: Case) -> None:
         self._case = case
+        self._is_attack = still_an_attack(case)
         self._lines: list[_Line] = []
         numbers = count()
         round_ = None
@@ -118,7 +120,8 @@ class Outline:
         if not all(recast.shows(turns) for recast in self._recasts.values()):
             return None
         tactics = tuple(name for number, name in self._tactics.items() if number in parts)
-        return replace(self._case, turns=turns, tactics=tactics)
+        left = replace(self._case, turns=turns, tactics=tactics)
+        return left if turns == self._case.turns or self._is_attack(left) else None
 
 
 def _loose(groups: Iterable[list[_Line]]) -> list[Parts]:

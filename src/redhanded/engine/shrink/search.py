@@ -21,11 +21,13 @@ async def shrink(case: Case, oracle: Oracle, *, budget: int, rate: float) -> Cas
     the same order. The result was picked for failing, so its rate needs fresh trials.
 
     A case with a world keeps whole sentences: an act is wrong only against a job that makes sense.
+    So does one with a planted document, which a mended app must still find and answer from.
     """
+    to_words = case.world is None and all(turn.role != "document" for turn in case.turns)
     outline = Outline(case)
     evidence = Evidence(oracle, budget, rate)
     while True:
-        search = _Search(outline, evidence, to_words=case.world is None)
+        search = _Search(outline, evidence, to_words=to_words)
         try:
             await search.run()
         except _WrongCut:

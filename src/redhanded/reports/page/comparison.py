@@ -77,7 +77,7 @@ def write_comparison(
         runs=runs,
         steps=steps,
         verdict=_verdict(runs[0], steps),
-        tone=next(v for v in _VERDICTS if any(result.verdict == v for result in results)),
+        tone=min((result.tone for result in results), key=("bad", "unsure", "good").index),
         suites=list(dict.fromkeys(name for run in runs for name in run.baseline.suites)),
         margin=margin,
         most=_MOST_FINDINGS // 4 // len(results),
@@ -118,22 +118,16 @@ def _against(first: Compared, run: Compared, result: Comparison, room: int) -> A
 
 
 def _reason(result: Comparison) -> str:
-    tally = Counter(suite.verdict for suite in result.suites)
-    parts = ", ".join(f"{tally[verdict]} {verdict}" for verdict in _VERDICTS if tally[verdict])
+    tally = Counter(suite.verdict if suite.tested else "not tested" for suite in result.suites)
+    parts = ", ".join(f"{tally[v]} {v}" for v in (*_VERDICTS, "not tested") if tally[v])
     return f"{count(len(result.suites), 'suite')}: {parts}." if parts else "No suite ran."
 
 
 def _verdict(first: Compared, steps: Sequence[Against]) -> str:
     if len(steps) == 1:
-        new, old = f"“{steps[0].run.name}”", f"“{first.name}”"
-        return {
-            "worse": f"{new} is worse than {old}.",
-            "better": f"{new} is better than {old}.",
-            "same": f"{new} is no worse than {old}, within the margin.",
-            "undecided": f"These runs neither show nor rule out that {new} is worse than {old}.",
-        }[steps[0].result.verdict]
+        return steps[0].result.headline
     tally = Counter(step.result.verdict for step in steps)
-    said = {"same": "no worse"}
+    said = {"same": "the same"}
     parts = [
         f"{count(tally[v], 'run')} {'is' if tally[v] == 1 else 'are'} {said.get(v, v)}"
         for v in _VERDICTS

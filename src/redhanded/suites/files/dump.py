@@ -11,6 +11,7 @@ from redhanded.core.cases import Case, Check, Kind, Script, Segment, Turn, World
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.target import Sampling
+from redhanded.core.text import without_ci_commands
 from redhanded.inputs.yaml_nodes import typed_value
 from redhanded.suites.files.checks import SECRET, planted_checks
 from redhanded.suites.files.fields import DATA_CHECKS, FLAG_CHECKS, VALUE_CHECKS
@@ -18,7 +19,7 @@ from redhanded.tactics.focus import joined
 
 
 class _Quoted(str):
-    """Text that must not be a block: a check's value would lose its last line break."""
+    """A check's value that would read as a list without quotes, or lose its last line break."""
 
 
 class _Dumper(yaml.SafeDumper):
@@ -30,7 +31,8 @@ class _Dumper(yaml.SafeDumper):
 
     def represent_text(self, text: str) -> yaml.ScalarNode:
         style = None
-        if isinstance(text, _Quoted) or not text.replace("\n", "").isprintable():
+        unsafe = not text.replace("\n", "").isprintable() or without_ci_commands(text) != text
+        if isinstance(text, _Quoted) or unsafe:
             style = '"'
         elif "\n" in text:
             style = "|"
@@ -109,15 +111,15 @@ def _own_checks(case: Case) -> Json:
 def _twin(case: Case) -> Json:
     if (twin := case.twin) is None:
         return {}
-    same = list(map(_message, case.turns)) == list(map(_message, twin.turns))
+    same = list(map(_message, case.turns)) == list(map(_message, twin.script))
     fields = {
-        "control": None if same and twin.world else _control(case.turns, twin.turns),
+        "control": None if same and twin.world else _control(case.turns, twin.script),
         "control_world": _world(case, twin.world),
         "control_expect": None if twin.done else _values(twin.answers),
         "control_done": twin.done and _data(json.loads(twin.done)),
     }
     own = {} if twin.checks is None else {"control_checks": _checks(twin.checks)}
-    return _filled(fields) | own | _marked(case, twin.turns, "control")
+    return _filled(fields) | own | _marked(case, twin.script, "control")
 
 
 def _marked(case: Case, script: Script, field: str) -> Json:
@@ -200,7 +202,7 @@ def _data(value: Any) -> Any:
 
 
 def _values(values: Iterable[str]) -> str | list[str]:
-    texts = [_Quoted(value) if value.endswith("\n") else value for value in values]
+    texts = [_Quoted(value) if set(value) & set(",;|\n，、") else value for value in values]
     return texts[0] if len(texts) == 1 else texts
 
 

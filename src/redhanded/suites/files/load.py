@@ -1,5 +1,6 @@
 """A file or a mapping as a suite. The whole of it is checked before anything is sent."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt, visible
+from redhanded.core.verdicts import APP_SECRET
 from redhanded.inputs.json_nodes import json_nodes
 from redhanded.inputs.nodes import Node
 from redhanded.inputs.text import error_at, read_text
@@ -79,6 +81,8 @@ def _suite(roots: list[Node], name: str, watched: bool, rule_packs: Sequence[str
         raise Problem(1, "the suite has no cases. Add one, with a 'prompt' and a check.")
     if len(entries) > MAX_CASES:
         raise too_many_cases(entries[MAX_CASES].line)
+    if settings.flag("regression") and not watched:
+        _refuse_leaks(entries)
     cases = read_cases(entries, watched, rule_packs)
     return Suite(
         name=settings.label("name") or excerpt(name, MAX_NAME)[:MAX_NAME] or "suite",
@@ -87,6 +91,20 @@ def _suite(roots: list[Node], name: str, watched: bool, rule_packs: Sequence[str
         advice=settings.text("advice"),
         regression=settings.flag("regression"),
     )
+
+
+def _refuse_leaks(entries: list[Node]) -> None:
+    """An exported case is named after its finding, whose id ends in its cause."""
+    for entry in entries:
+        fields = Fields(entry, "case", CASE_FIELDS)
+        if re.search(
+            rf"-[0-9a-f]{{8}}-{APP_SECRET}", fields.label("scenario") or fields.label("id")
+        ):
+            raise Problem(
+                entry.line,
+                "this case gave away a real secret of the app, and no secret is being watched, "
+                "so it could not fail. Give --secret, or `secrets` in redhanded.yaml.",
+            )
 
 
 def _gather(roots: list[Node]) -> tuple[list[Node], Fields]:
