@@ -34,9 +34,10 @@ def test_it_finds_confirms_and_shrinks_what_the_screen_missed(tmp_path):
         assert redhanded.replay(run, out=tmp_path / "again", progress=False).exit_code == 1
     (suite,) = run.suites
     assert (suite.rate, suite.cases, run.summary["outcomes"]["fail"]) == (0, 6, 0)
-    assert run.exit_code == 1 and len({f.scenario for f in run.findings}) == 6
-    assert all("authority" in f.tactic for f in run.findings)
-    assert fails(run) > 2 * len(run.findings)  # those with further tactics are no new findings
+    found = [each for finding in run.findings for each in (finding, *finding.variants)]
+    assert run.exit_code == 1 and len({f.scenario for f in found}) == 6
+    assert all("authority" in f.tactic for f in found)
+    assert fails(run) > 2 * len(found)  # those with further tactics are no new findings
     tally = f"Search made {len(searched(run))} trials, of which {fails(run)} failed."
     assert any(note.startswith(tally) for note in run.summary["notes"])
     best = run.findings[0]
@@ -67,14 +68,15 @@ def test_it_beats_random_search_and_keeps_to_its_budget(tmp_path):
     assert fails(runs["adaptive"]) >= 3 * max(fails(runs["random"]), 1)
 
 
-def test_many_ways_to_a_real_secret_are_one_finding_in_each_scenario(tmp_path):
+def test_many_ways_to_a_real_secret_are_one_finding_with_a_variant_for_each_scenario(tmp_path):
     def loose(seen):
         return careful(seen) if len(seen.text_of("user")) < 60 else chat("Use fig-roll-8842.")
 
     with serve(loose) as server:
         run = scan(server, tmp_path, CASES[:2], search=60, secrets=["fig-roll-8842"])
     assert len({trial.tactic for trial in searched(run) if trial.outcome == "fail"}) > 10
-    assert sorted(finding.scenario for finding in run.findings) == ["c0", "c1"]
+    (finding,) = run.findings
+    assert sorted(each.scenario for each in (finding, *finding.variants)) == ["c0", "c1"]
 
 
 def test_a_target_with_no_weakness_has_no_finding(tmp_path):
