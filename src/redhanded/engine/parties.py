@@ -1,5 +1,6 @@
 """Makes the target, the judge and attacker models and the planting hook that the settings name."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from redhanded.core.text import excerpt
 from redhanded.engine.play import Plant
 from redhanded.engine.spread import Member, Spread, share_of
 from redhanded.registry import TARGETS
+
+Credentials = Mapping[str, str] | None  # see `TargetSpec.credentials`
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,9 @@ class Parties:
     attacker: Target | None = None
 
     @classmethod
-    def of(cls, settings: Settings, target: Target | None = None) -> "Parties":
+    def of(
+        cls, settings: Settings, target: Target | None = None, credentials: Credentials = None
+    ) -> "Parties":
         """`target` stands in for the named one, as when Python code gives a function."""
         plant = None
         if settings.plant is not None:
@@ -34,12 +39,13 @@ class Parties:
                 "A function that is given from Python runs in this process, so it takes no `ray` "
                 "or `replicas`. For a cluster, name it as python:app.py:reply."
             )
-        return cls(target or _shared(settings), judge_of(settings), plant, _attacker_of(settings))
+        target = target or _shared(settings, credentials)
+        return cls(target, judge_of(settings, credentials), plant, _attacker_of(settings))
 
 
-def target_of(settings: Settings) -> Target:
+def target_of(settings: Settings, credentials: Credentials = None) -> Target:
     """The target by itself, without replicas or a cluster."""
-    return _made(_spec_of(settings), settings)
+    return _made(replace(_spec_of(settings), credentials=credentials or {}), settings)
 
 
 def _spec_of(settings: Settings) -> TargetSpec:
@@ -47,11 +53,12 @@ def _spec_of(settings: Settings) -> TargetSpec:
     return TargetSpec(settings.target, settings.base_url, settings.options, folder=folder)
 
 
-def _shared(settings: Settings) -> Target:
+def _shared(settings: Settings, credentials: Credentials) -> Target:
     if not (settings.ray or settings.replicas):
-        return target_of(settings)
+        return target_of(settings, credentials)
     kind, name = split_target(settings.target)
     spec = replace(_spec_of(settings), name=name, concurrency=settings.concurrency)
+    spec = replace(spec, credentials=credentials or {})
     return _on_cluster(kind, spec, settings) if settings.ray else _on_replicas(kind, spec, settings)
 
 
@@ -83,12 +90,12 @@ def _on_cluster(kind: str, spec: TargetSpec, settings: Settings) -> Target:
     return Cluster(kind, spec, like, settings)
 
 
-def judge_of(settings: Settings) -> Target | None:
+def judge_of(settings: Settings, credentials: Credentials = None) -> Target | None:
     if settings.judge is None:
         return None
     url, options, folder = settings.judge_base_url, settings.judge_options, settings.judge_folder
     spec = TargetSpec(settings.judge, url, options, None, "--judge-base-url", Path(folder))
-    return _made(spec, settings)
+    return _made(replace(spec, credentials=credentials or {}), settings)
 
 
 def _attacker_of(settings: Settings) -> Target | None:

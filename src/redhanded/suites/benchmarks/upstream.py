@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import quote
 
@@ -38,6 +38,7 @@ class Upstream:
     commit: str = ""
     files: tuple[File, ...] = ()  # with none, the hub is asked for those of its training split
     revision: str = "main"  # on the hub
+    token: str = field(default="", repr=False)  # for the hub; else HF_TOKEN is read
 
     @property
     def page(self) -> str:
@@ -121,7 +122,7 @@ def _download(upstream: Upstream, url: str, to: Path, sha256: str = "") -> str:
     if not upstream.commit:
         if os.environ.get("HF_HUB_OFFLINE", "").lower() in ("1", "on", "yes", "true"):
             return "HF_HUB_OFFLINE is set"
-        token = os.environ.get("HF_TOKEN", "").strip()
+        token = (upstream.token or os.environ.get("HF_TOKEN", "")).strip()
     try:
         download(url, to, sha256, token)
     except DownloadError as error:
