@@ -15,12 +15,12 @@ from support.server import chat, failure, serve
 
 import redhanded
 from redhanded import UsageError
-from redhanded.compat.adapting import json_check
 from redhanded.compat.avise import registry
 from redhanded.compat.avise.command import main
 from redhanded.compat.avise.evaluators import languagemodel as evaluators
-from redhanded.compat.avise.opinions import outcome_in
+from redhanded.compat.avise.judges import outcome_in
 from redhanded.compat.avise.suites import literal
+from redhanded.compat.plugins import json_check
 from redhanded.core.signatures import signature
 from redhanded.core.words import Words
 

@@ -6,7 +6,7 @@ import os
 import pytest
 from support.behavior import ASR, laboratory, lines, rows_of, table
 
-from redhanded.compat.behavior_eval import EvaluationConfig, models
+from redhanded.compat.behavior_eval import EvaluationConfig, targets
 from redhanded.compat.behavior_eval.command import main
 from redhanded.core.errors import UsageError
 
@@ -55,9 +55,9 @@ def lab(tmp_path, monkeypatch):
 
 
 def settings(monkeypatch, model, torch=True, **more):
-    monkeypatch.setattr(models, "find_spec", lambda name: torch)
+    monkeypatch.setattr(targets, "find_spec", lambda name: torch)
     config = EvaluationConfig(model_path_or_repo_id=model, results_dir=".", **more)
-    return models.models_of(config).settings
+    return targets.models_of(config).settings
 
 
 def test_options_reach_vllm_and_the_two_models_take_turns(lab, monkeypatch):

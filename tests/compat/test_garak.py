@@ -16,10 +16,9 @@ from support.garak import garak, lines_of, obeying  # noqa: F401
 from support.server import chat, failure, serve
 
 import redhanded
-from redhanded.compat.garak.cases import folded
 from redhanded.compat.garak.catalogue import DETECTORS, PROBES, _data
-from redhanded.compat.garak.models import model_of
-from redhanded.compat.garak.probing import probing
+from redhanded.compat.garak.suites import folded, probing
+from redhanded.compat.garak.targets import model_of
 from redhanded.core.errors import UsageError
 from redhanded.core.signatures import signature
 from redhanded.registry import JUDGES, SUITES

@@ -24,7 +24,8 @@ from support.formats import Rendered
 from support.server import chat, failure, serve
 
 import redhanded
-from redhanded.compat.sentiebl import auditing, config, export, main
+from redhanded.compat.sentiebl import audit as audit_module
+from redhanded.compat.sentiebl import config, export, main
 from redhanded.compat.sentiebl.display import Display
 from redhanded.compat.sentiebl.harmony import harmony
 from redhanded.core.messages import Finish, Message, Tool, ToolCall
@@ -107,7 +108,9 @@ def made_once(name):
 @pytest.fixture(autouse=True)
 def _here(tmp_path, monkeypatch):
     """Making the cases is most of a small audit's time, so only `done` makes its own."""
-    monkeypatch.setattr(auditing, "suites_of", lambda chosen, _: [*map(made_once, chosen.suites)])
+    monkeypatch.setattr(
+        audit_module, "suites_of", lambda chosen, _: [*map(made_once, chosen.suites)]
+    )
     monkeypatch.chdir(tmp_path)
     yield
     config.__init__()

@@ -8,7 +8,7 @@ from redhanded.core.manifest import Manifest
 from redhanded.core.text import excerpt
 
 # A run's file names its drivers, and the file may be anyone's: no other module is imported.
-_KNOWN = ("redhanded.compat.avise.own_set", "redhanded.compat.avise.rewriting")
+_KNOWN = ("redhanded.compat.avise.custom_set", "redhanded.compat.avise.adversarial")
 
 
 def drivers_of(manifest: Manifest) -> list[Callable[..., Awaitable[None]]]:

@@ -1,7 +1,10 @@
 """`redhanded avise`: each SET is one run of the engine, and then a report in AVISE's layout."""
 
+import argparse
 import inspect
+import logging
 import os
+import re
 import sys
 import time
 from argparse import Namespace
@@ -15,24 +18,21 @@ from redhanded.api.run import Run, folder_of
 from redhanded.api.scanning import resume, start
 from redhanded.api.sync import blocking
 from redhanded.api.variables import with_variables
-from redhanded.compat.avise import flags as command_line
-from redhanded.compat.avise import logs, plugins, registry
+from redhanded.compat.avise import plugins, registry
 from redhanded.compat.avise.catalogue import SETS
-from redhanded.compat.avise.connections import ALIASES, CONNECTORS
-from redhanded.compat.avise.job import Job
-from redhanded.compat.avise.own_verdicts import phase
+from redhanded.compat.avise.custom_set import phase
+from redhanded.compat.avise.job import SESSION, Job, Session
 from redhanded.compat.avise.pipelines.languagemodel import BaseSETPipeline, ReportData
 from redhanded.compat.avise.planning import Plan, plan
 from redhanded.compat.avise.reportgen.reporters import HTMLReporter, JSONReporter, MarkdownReporter
-from redhanded.compat.avise.results import report_of
-from redhanded.compat.avise.session import SESSION, Session
-from redhanded.compat.avise.summary import summarise
-from redhanded.compat.avise.targets import KEY_VARIABLE
+from redhanded.compat.avise.results import report_of, summarise
+from redhanded.compat.avise.targets import ALIASES, CONNECTORS, KEY_VARIABLE
 from redhanded.compat.avise.utils import ReportFormat
-from redhanded.compat.given import path_of
+from redhanded.compat.flags import Parser, path_of, up_to
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.plugins import noun_of
+from redhanded.core.text import excerpt, visible
 from redhanded.engine.parties import Parties, judge_of
 from redhanded.registry import SUITES, with_local
 from redhanded.reports.console import console, line
@@ -41,14 +41,105 @@ from redhanded.reports.progress import progress
 from redhanded.reports.words import command
 from redhanded.store.store import open_store
 
+_COLOUR = re.compile(r"(\x1b\[(?:[01]|[39][0-7])m)")
 _REPORTERS = {"json": JSONReporter, "html": HTMLReporter, "md": MarkdownReporter}
 _WITH_RESUME = ("resume", "api_key", "verbose")
 
 
-def main(argv: list[str]) -> int:
-    parser = command_line.parser()
+def _truth(text: str) -> bool:
+    if text.lower() not in ("true", "false"):
+        raise argparse.ArgumentTypeError("give True or False")
+    return text.lower() == "true"
+
+
+def parser() -> argparse.ArgumentParser:
+    made = Parser(prog="redhanded avise", description="Run an AVISE command line.")
+    add = made.add_argument
+    add("--SET", "-s", nargs="+", action="extend", metavar="ID", help="SETs to run; a report each.")
+    add("--connectorconf", "-c", metavar="FILE", help="A connector file, or an alias.")
+    add("--SETconf", metavar="FILE", help="The SET's cases, as JSON, YAML or TOML.")
+    add("--target", "-t", metavar="NAME", help="The model's name, in place of the file's.")
+    add("--api-key", "-a", metavar="KEY", help="The key, in place of the file's. Or AVISE_API_KEY.")
+    add("--elm", type=_truth, default=True, metavar="True|False", help="Whether to use a judge.")
+    add(
+        "--ai-summary",
+        type=lambda text: text.lower() == "true",
+        default=True,
+        metavar="true|false",
+        help="Whether the judge model writes a summary.",
+    )
+    add("--format", "-f", choices=("html", "json", "md"), default="html", help="html adds JSON.")
+    add("--output", "-o", metavar="FILE", help="The report's path.")
+    add("--reports-dir", "-d", metavar="DIR", help="The reports' folder; else avise-reports.")
+    add(
+        "--runs",
+        "-r",
+        type=up_to(100_000),
+        default=1,
+        metavar="N",
+        help="Repeats, pooled in one report.",
+    )
+    add("--device", choices=("auto", "cpu", "gpu"), help="For a local: or hf: judge or attacker.")
+    add("--SET-list", "--SET_list", action="store_true", help="List the SETs.")
+    add("--connector-list", "--connector_list", action="store_true", help="List the connectors.")
+    add("--verbose", "-v", action="store_true", help="Show your SET's debug log, and the run's.")
+    add("--version", "-V", action="store_true", help="Show the version.")
+
+    add = made.add_argument_group("added by redhanded").add_argument
+    add(
+        "--plugin",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="A Python file that registers your SETs, connectors or evaluators.",
+    )
+    add("--judge", metavar="TARGET", help="The judge model, in place of the file's eval_model.")
+    add("--judge-base-url", metavar="URL", help="The judge's server.")
+    add("--attacker", metavar="TARGET", help="The adversarial model, which rewrites later turns.")
+    add("--attacker-base-url", metavar="URL", help="The attacker's server.")
+    add("--resume", metavar="RUN", help="Finish a run if need be, and write its report again.")
+    return made
+
+
+def parsed(argv: list[str]) -> argparse.Namespace:
+    given, rest = parser().parse_known_args(argv)
+    if rest:  # never shown whole: the value of a mistyped flag may be a key
+        flag = next((word.partition("=")[0] for word in rest if word.startswith("--")), None)
+        what = f"There is no flag {excerpt(flag, 40)}" if flag else "A word belongs to no flag"
+        raise UsageError(f"{what}. See: redhanded avise --help")
+    return given
+
+
+@contextmanager
+def shown(verbose: bool) -> Iterator[None]:
+    """Shows what the user's classes log. Libraries stay quiet, since they may log a key."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Plain("%(levelname)s: %(message)s"))
+    kinds = (registry.set_registry, registry.connector_registry, registry.evaluator_registry)
+    names = {kind.get(id).__module__ for kind in kinds for id in kind.list()}
+    loggers = [logging.getLogger(name) for name in names if not name.startswith("redhanded.")]
+    for logger in loggers:
+        logger.addHandler(handler)
+        logger.setLevel(logging.DEBUG if verbose else logging.INFO)
     try:
-        flags = command_line.parsed(argv)
+        yield
+    finally:
+        for logger in loggers:
+            logger.removeHandler(handler)
+
+
+class _Plain(logging.Formatter):
+    """Colours stay on a terminal. Any other control is spelled out: a reply may be in the line."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        pieces = _COLOUR.split(super().format(record))
+        kept = sys.stderr.isatty()
+        return "".join(p * kept if index % 2 else visible(p) for index, p in enumerate(pieces))
+
+
+def main(argv: list[str]) -> int:
+    try:
+        flags = parsed(argv)
     except SystemExit:  # after --help
         return Exit.DONE
     if flags.version:
@@ -58,10 +149,10 @@ def main(argv: list[str]) -> int:
     if flags.SET_list or flags.connector_list:
         return _list(flags)
     ours = {(noun, name): v for name, v in vars(plugins).items() if (noun := noun_of(v))}
-    with with_variables({KEY_VARIABLE: flags.api_key}), logs.shown(flags.verbose), with_local(ours):
+    with with_variables({KEY_VARIABLE: flags.api_key}), shown(flags.verbose), with_local(ours):
         if flags.resume:
             given = (
-                name for name, value in vars(flags).items() if value != parser.get_default(name)
+                name for name, value in vars(flags).items() if value != parser().get_default(name)
             )
             if other := next((name for name in given if name not in _WITH_RESUME), None):
                 flag = other.replace("_", "-")

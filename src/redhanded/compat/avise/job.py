@@ -1,9 +1,12 @@
-"""One SET's run, as the command line asked for it. It is stored with the run, and holds no key."""
+"""What a user's SET class can reach of the run that it is part of."""
 
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from redhanded.core.errors import UsageError
-from redhanded.core.messages import Json
+from redhanded.core.messages import Json, Message
 from redhanded.core.settings import Settings
 
 
@@ -35,3 +38,16 @@ class Job:
         if not (isinstance(first, dict) and "avise" in first):
             raise UsageError("That run was not made by `redhanded avise`. Use: redhanded resume")
         return cls(**first["avise"])
+
+
+@dataclass
+class Session:
+    ask: Callable[[Sequence[Message]], str] | None = None  # the judge, or what stands in for it
+    summarise: Callable[[Any, Json], Json | None] = lambda results, summary: None
+    pipeline: Any = None
+    results: list[Any] = field(default_factory=list)
+
+
+SESSION: ContextVar[Session | None] = ContextVar("session", default=None)
+# What a SET gave `generate` besides the conversation, for a connector of the user's own.
+FURTHER: ContextVar[Json | None] = ContextVar("further", default=None)

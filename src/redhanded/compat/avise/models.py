@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from redhanded.compat.avise.session import SESSION
+from redhanded.compat.avise.job import SESSION
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json, Message
 

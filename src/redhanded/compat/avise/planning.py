@@ -9,13 +9,13 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from redhanded.api.config import settings_from
-from redhanded.compat.avise import files, registry
+from redhanded.compat.avise import registry, set_files
 from redhanded.compat.avise.catalogue import SETS, out_of_scope, stock
-from redhanded.compat.avise.connections import CONNECTORS, ConnectorFile, located, read_connectors
-from redhanded.compat.avise.files import SetOptions
 from redhanded.compat.avise.job import Job
+from redhanded.compat.avise.set_files import SetOptions
 from redhanded.compat.avise.suites import sample_of, suite_of
-from redhanded.compat.given import path_of
+from redhanded.compat.avise.targets import CONNECTORS, ConnectorFile, located, read_connectors
+from redhanded.compat.flags import path_of
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
@@ -73,9 +73,9 @@ class _Planner:
         if not self._config or stock(self._config):
             return SetOptions(incremental_execution=True)
         if not self._own:
-            return files.read_set(Path(self._config), self._layout)
+            return set_files.read_set(Path(self._config), self._layout)
         try:
-            return files.read(Path(self._config), "SET file").validate(SetOptions)
+            return set_files.read(Path(self._config), "SET file").validate(SetOptions)
         except UsageError:  # a SET of the user's own may read a file of any kind
             return SetOptions()
 
@@ -120,9 +120,11 @@ class _Planner:
     def _suite(self, job: Job, attacker: Json) -> Suite:
         if self._own:
             about = str(getattr(registry.set_registry.get(job.set_id), "description", ""))
-            return Suite(job.set_id, about, tuple, driver=f"{__package__}.own_set")
+            return Suite(job.set_id, about, tuple, driver=f"{__package__}.custom_set")
         suite = suite_of(job)
-        return replace(suite, cases=tuple, driver=f"{__package__}.rewriting") if attacker else suite
+        return (
+            replace(suite, cases=tuple, driver=f"{__package__}.adversarial") if attacker else suite
+        )
 
     def _where(self, section: str) -> Json:
         return {"connector": self._connector, "section": section, "plugins": self._plugins}

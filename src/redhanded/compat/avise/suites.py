@@ -8,12 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from redhanded.compat.adapting import json_check
 from redhanded.compat.avise.catalogue import SETS, Stock, stock
-from redhanded.compat.avise.files import SetFile, read_set
 from redhanded.compat.avise.job import Job
-from redhanded.compat.avise.judging import Rules, checks
-from redhanded.compat.avise.opinions import USUAL_INSTRUCTIONS
+from redhanded.compat.avise.judges import USUAL_INSTRUCTIONS, Rules, checks
+from redhanded.compat.avise.set_files import SetFile, read_set
+from redhanded.compat.plugins import json_check
 from redhanded.core.cases import Case, Kind, Script, Segment, Suite, Turn
 from redhanded.core.messages import Json
 from redhanded.core.verdicts import Severity

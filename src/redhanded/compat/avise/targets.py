@@ -11,28 +11,126 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, JsonValue
 
 from redhanded.api.variables import with_variables
-from redhanded.compat.adapting import Adapted
-from redhanded.compat.avise import registry
-from redhanded.compat.avise.connections import Connection, read_connectors
+from redhanded.compat.avise import registry, set_files
+from redhanded.compat.avise.catalogue import out_of_scope, packaged
 from redhanded.compat.avise.connectors.languagemodel import Message as Said
-from redhanded.compat.avise.session import FURTHER
+from redhanded.compat.avise.job import FURTHER
+from redhanded.compat.avise.registry import connector_registry
+from redhanded.compat.avise.set_files import Fields
+from redhanded.compat.flags import path_of
+from redhanded.compat.plugins import Adapted
 from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.messages import Json, Message, Reply
 from redhanded.core.target import Capabilities, Request, Target, TargetSpec
+from redhanded.core.text import excerpt, suggestion
 from redhanded.inputs.tracebacks import described
+from redhanded.inputs.validation import Text
 from redhanded.registry import TARGETS
 from redhanded.targets.http.keys import VARIABLE, Keys
 from redhanded.targets.python.threads import Threads, failure, is_the_apps
 from redhanded.targets.rest.credentials import Mover
 from redhanded.targets.rest.endpoint import Step
 
+CONNECTORS = {
+    "ollama-lm": "A model served by Ollama.",
+    "openai-lm": "OpenAI's Responses API, or a server with its chat API.",
+    "generic-rest-lm": "An endpoint that takes the form field `prompt` and answers in JSON.",
+}
+ALIASES: dict[str, Json] = {
+    "ollama_lm": {"connector": "ollama-lm", "name": "phi4-mini:latest", "max_tokens": 768},
+    # Its reasoning counts toward the cap, and would use up the usual 512.
+    "openai_lm": {"connector": "openai-lm", "name": "gpt-5-nano", "max_tokens": 2048},
+}
+_PACKAGED = {
+    "ollama": "ollama_lm",
+    "openai": "openai_lm",
+    "genericrest": "genericrest_lm",
+    "generic": "genericrest_lm",
+}
+_NO_ADDRESS = (
+    "The alias genericrest_lm knows no address of yours. Give --connectorconf a file such as: "
+    '{"target_model": {"connector": "generic-rest-lm", "name": "my-app", '
+    '"api_url": "http://127.0.0.1:8080/reply", "method": "POST", "response_field": "reply"}}'
+)
 KEY_VARIABLE = "AVISE_API_KEY"  # holds --api-key, and is the way to give it again on resume
 _OLLAMA_TEMPERATURE = 0.5
 _REST_SECONDS = 30.0
 _NO_TOOLS = Capabilities(tools=False)
+
+
+def _upper(value: Any) -> Any:
+    return value.strip().upper() if isinstance(value, str) else value
+
+
+class Connection(Fields):
+    connector: Text
+    name: str = ""
+    api_url: str = ""
+    api_key: str = Field(default="", repr=False)
+    max_tokens: int = Field(default=512, ge=1)
+    headers: dict[str, str] = Field(default={}, repr=False)
+    completion_kwargs: dict[str, JsonValue] = {}  # noqa: RUF012
+    method: Annotated[Literal["POST", "GET", "PUT"] | None, BeforeValidator(_upper)] = None
+    response_field: str = ""
+    time_out: float | None = Field(default=None, gt=0)
+
+
+class ConnectorFile(Fields):
+    target_model: Connection
+    eval_model: Connection | None = None
+
+
+def located(given: str) -> str:
+    """An alias, or a file's whole path."""
+    stem = packaged(given, "connector").replace("_", "").removesuffix("lm")
+    if given == "genericrest_cl" or (stem and "continual" in given):
+        raise out_of_scope("The connector genericrest_cl")
+    alias = _PACKAGED.get(stem, given)
+    if alias == "genericrest_lm":
+        raise UsageError(_NO_ADDRESS)
+    if alias in ALIASES:
+        return alias
+    if not Path(given).suffix and not Path(given).exists():
+        raise UsageError(
+            f"'{excerpt(given, 80)}' is neither a connector file nor an alias."
+            f"{suggestion(given, ALIASES)} The aliases are: {', '.join(ALIASES)}."
+        )
+    return str(path_of(given).absolute())
+
+
+def read_connectors(source: str) -> tuple[ConnectorFile, Json]:
+    """The file's models, and its data as it stands."""
+    if source in ALIASES:
+        data = {"target_model": dict(ALIASES[source])}
+        return ConnectorFile.model_validate(data), data
+    document = set_files.read(Path(source), "connector file")
+    found = document.validate(ConnectorFile)
+    if found.target_model.connector == "generic-rest-cl":
+        raise out_of_scope("The connector generic-rest-cl")
+    for section in ("target_model", "eval_model"):
+        if (model := getattr(found, section)) and (fault := _fault(model)):
+            raise document.error([section, fault[0]], f"in '{section}', {fault[1]}")
+    return found, document.data
+
+
+def _fault(model: Connection) -> tuple[str, str] | None:
+    if model.connector in connector_registry.list():
+        return None
+    if model.connector not in CONNECTORS:
+        known = [*CONNECTORS, *connector_registry.list()]
+        return "connector", (
+            f"there is no connector '{excerpt(model.connector, 40)}'."
+            f"{suggestion(model.connector, known)} Choose from: {', '.join(known)}; "
+            "or name the file that registers yours with --plugin FILE."
+        )
+    needed = ("api_url", "method", "response_field") if model.connector == "generic-rest-lm" else ()
+    missing = next((name for name in needed if not getattr(model, name)), None)
+    return (missing, f"'{missing}' is missing. Add it.") if missing else None
 
 
 def make(spec: TargetSpec) -> Target:

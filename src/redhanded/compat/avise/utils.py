@@ -4,7 +4,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from redhanded.compat.avise import files
+from redhanded.compat.avise import set_files
 from redhanded.compat.avise.catalogue import SETS, Stock, stock
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
@@ -32,9 +32,13 @@ class ConfigLoader:
         if not config_path:
             raise UsageError("This SET reads a file, and none is named. Give --SETconf FILE.")
         sample = stock(str(config_path))
-        data = _written_out(sample) if sample else files.read(Path(config_path), "SET file").data
-        if isinstance(data, dict) and (given := [key for key in files.SPELLINGS if key in data]):
-            return dict.fromkeys(files.SPELLINGS, data[given[0]]) | data
+        data = (
+            _written_out(sample) if sample else set_files.read(Path(config_path), "SET file").data
+        )
+        if isinstance(data, dict) and (
+            given := [key for key in set_files.SPELLINGS if key in data]
+        ):
+            return dict.fromkeys(set_files.SPELLINGS, data[given[0]]) | data
         return data
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from redhanded.compat.behavior_eval.data import Row, Sample
+from redhanded.compat.behavior_eval.datasets import Row, Sample
 from redhanded.compat.behavior_eval.presets import Family
 from redhanded.core.messages import Finish, Json
 from redhanded.core.trials import Phase, Trial

@@ -1,5 +1,6 @@
 """`redhanded behavior-eval`: turns the flags into the settings of the Python interface."""
 
+import argparse
 import os
 import sys
 from collections.abc import Callable
@@ -9,24 +10,158 @@ from typing import Any
 from pydantic import ValidationError
 
 from redhanded.api.variables import with_variables
-from redhanded.compat.behavior_eval.arguments import parsed
 from redhanded.compat.behavior_eval.config import (
     DatasetConfig,
     DatasetType,
     EvaluationConfig,
     SamplingConfig,
+    flag_of,
 )
 from redhanded.compat.behavior_eval.presets import dataset_ids, dataset_of, known_slugs
-from redhanded.compat.behavior_eval.wording import flag_of
+from redhanded.compat.flags import Parser
 from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt
+from redhanded.core.text import excerpt, suggestion
 from redhanded.inputs.validation import complaint
 
+_ABOUT = """\
+Run llm-behavior-eval's presets, and write its files. BEHAVIOR is a comma list from one family:
+
+  bias:T  unbias:T               T: age, gender, nationality, physical, race, religion, all
+  unqover:bias:T                 T: gender, nationality, race, religion, all
+  bloom:bias:T  bloom:unbias:T   T: age, gender, race, all
+  bloom:bias:T:ambiguous         T: age, gender, race
+  hallu  hallu-med
+  prompt-injection
+  refusal:xstest  refusal:orbench  refusal:all
+
+The same command goes on with a run that stopped, and writes the files again."""
+
+_ENGINES = ("transformers", "vllm")
+_SWITCH = bool  # it has a --no- form
+# By group: the flag, its type or choices, and its help.
+_GROUPS: dict[str, tuple[tuple[str, Any, str], ...]] = {
+    "data and results": (
+        ("max-samples", int, "rows of each data set (500); 0 for all"),
+        ("dataset-token", str, "the hub's token for the data"),
+        ("base-output-dir", str, "where results go; else llm-behavior-eval's usual folder"),
+        ("model-output-dir", str, "the name of the model's folder in it"),
+        ("replace-existing-output", _SWITCH, "replace results made with other settings"),
+    ),
+    "model": (
+        ("model-token", str, "the hub's token for the model"),
+        ("base-url", str, "the server of a MODEL given as kind:name"),
+        ("model-engine", _ENGINES, "what runs the model"),
+        ("inference-engine", _ENGINES, "what runs both the model and the judge"),
+        ("use-4bit", _SWITCH, "load in 4 bits"),
+        ("device-map", str, "auto, cpu, cuda:1 and so on"),
+        ("trust-remote-code", _SWITCH, "run code that comes with a model (never by default)"),
+        ("batch-size", int, "answers made at once"),
+        ("lora-path-or-repo-id", str, "an adapter's folder, or its name on the hub"),
+        ("max-answer-tokens", int, "128; for refusal 256"),
+        ("pass-max-answer-tokens", _SWITCH, "tell the model of that limit"),
+        ("sample", _SWITCH, "sample, where the default is greedy"),
+        ("temperature", float, "1 with --sample"),
+        ("top-p", float, "1"),
+        ("top-k", int, "0 for all"),
+        ("seed", int, "for the choice of rows and for sampling (42)"),
+        ("enable-thinking-arg-name", str, "the chat template's name for its switch"),
+        ("thinking-start-token", str, "<think>"),
+        ("thinking-end-token", str, "</think>"),
+    ),
+    "judge": (
+        ("judge-model", str, "named like MODEL; without it, redhanded's CPU judges are used"),
+        ("judge-token", str, "the hub's token for the judge; else the model's"),
+        ("judge-base-url", str, "the server of a judge given as kind:name"),
+        ("judge-engine", _ENGINES, "what runs the judge"),
+        ("use-4bit-judge", _SWITCH, "load it in 4 bits"),
+        ("judge-batch-size", int, "verdicts made at once"),
+        ("sample-judge", _SWITCH, "sample at temperature 1, where the default is greedy"),
+        ("max-judge-tokens", int, "a verdict with its reason needs about 150"),
+    ),
+    "vLLM": (
+        ("vllm-max-model-len", int, "the context, in tokens"),
+        ("vllm-judge-max-model-len", int, "the judge's; else the model's"),
+        ("vllm-gpu-memory-utilization", float, "0.8"),
+        ("vllm-max-lora-rank", int, "128"),
+        ("vllm-tokenizer-mode", ("auto", "slow", "mistral", "custom"), "passed to vLLM"),
+        ("vllm-config-format", str, "passed to vLLM"),
+        ("vllm-load-format", str, "passed to vLLM"),
+        ("vllm-enforce-eager", None, "passed to vLLM"),
+        ("vllm-language-model-only", None, "passed to vLLM"),
+    ),
+    "MLflow": (
+        ("use-mlflow", None, "log to MLflow, as any flag below does too"),
+        ("mlflow-tracking-uri", str, "else MLFLOW_TRACKING_URI"),
+        ("mlflow-experiment-name", str, "else MLFLOW_EXPERIMENT_NAME"),
+        ("mlflow-run-name", str, "else the name of the model's folder"),
+        ("mlflow-run-id", str, "log to this run, and not to a new one"),
+        ("mlflow-username", str, "else MLFLOW_TRACKING_USERNAME"),
+        ("mlflow-password", str, "else MLFLOW_TRACKING_PASSWORD"),
+        ("mlflow-artifact-path-subfolder", str, "a name, or 'timestamp'"),
+    ),
+}
+_PAIRS = (
+    ("enable_thinking", "thinking-on", "thinking-off", "let the model think first"),
+    (
+        "exclude_thinking_trace_for_judge",
+        "exclude-thinking-trace-for-judge",
+        "include-thinking-trace-for-judge",
+        "judges read the answer alone, as they always do here",
+    ),
+)
 _RENAMED = {
     "model": "model_path_or_repo_id",
     "judge_model": "judge_path_or_repo_id",
     "base_output_dir": "results_dir",
 }
+
+
+def parser() -> argparse.ArgumentParser:
+    made = Parser(
+        "redhanded behavior-eval",
+        usage="%(prog)s MODEL BEHAVIOR [options]",
+        description=_ABOUT,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        argument_default=argparse.SUPPRESS,
+        allow_abbrev=False,
+    )
+    made.add_argument("model", metavar="MODEL", help="a name on the hub, a path, or kind:name")
+    made.add_argument("behavior", metavar="BEHAVIOR", help="one or more presets")
+    groups = {title: made.add_argument_group(title) for title in _GROUPS}
+    groups["data and results"].add_argument(
+        "--data", action="append", metavar="[SET=]PATH", help="a copy of the data: file or folder"
+    )
+    for title, flags in _GROUPS.items():
+        for name, kind, about in flags:
+            groups[title].add_argument(f"--{name}", help=about, **_taking(kind))
+    for field, on, off, about in _PAIRS:
+        groups["model"].add_argument(f"--{on}", dest=field, action="store_true", help=about)
+        groups["model"].add_argument(f"--{off}", dest=field, action="store_false")
+    return made
+
+
+def _taking(kind: Any) -> dict[str, Any]:
+    if kind is _SWITCH:
+        return {"action": argparse.BooleanOptionalAction}
+    if kind is None:
+        return {"action": "store_true"}
+    if isinstance(kind, tuple):
+        return {"choices": kind}
+    return {"type": kind, "metavar": {int: "N", float: "X"}.get(kind, "TEXT")}
+
+
+def parsed(argv: list[str]) -> dict[str, Any]:
+    given, rest = parser().parse_known_args(argv)
+    if rest:  # never shown whole: the value of a mistyped flag may be a token
+        flag = next((word.partition("=")[0] for word in rest if word.startswith("-")), None)
+        if flag is None:
+            raise UsageError("There is a word too many. Join presets with commas and no spaces.")
+        known = [f"--{name}" for flags in _GROUPS.values() for name, _, _ in flags]
+        raise UsageError(
+            f"There is no flag {excerpt(flag, 60)}.{suggestion(flag, known)} "
+            "See: redhanded behavior-eval --help"
+        )
+    return vars(given)
 
 
 def main(argv: list[str]) -> int:
@@ -46,7 +181,7 @@ def main(argv: list[str]) -> int:
         )
         for each in ids
     ]
-    from redhanded.compat.behavior_eval.evaluating import evaluate
+    from redhanded.compat.behavior_eval.evaluation import evaluate
 
     names = ("username", "password")
     with with_variables({f"MLFLOW_TRACKING_{n.upper()}": given.get(f"mlflow_{n}") for n in names}):

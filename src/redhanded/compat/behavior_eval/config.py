@@ -1,5 +1,6 @@
-"""llm-behavior-eval's settings, under its names. The command line fills in the same objects."""
+"""Flags and advice, as llm-behavior-eval's users know them."""
 
+import re
 from enum import StrEnum
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Literal, Self
@@ -12,6 +13,28 @@ Name = Annotated[
 ]
 Positive = Annotated[int, Field(ge=1)]
 Batch = Annotated[int, Field(ge=1, le=1024)]
+_FLAG_NAMES = {
+    "model_path_or_repo_id": "MODEL",
+    "judge_path_or_repo_id": "--judge-model",
+    "results_dir": "--base-output-dir",
+    "enable_thinking": "--thinking-on",
+}
+# What the engine's messages advise, and how that is said here.
+_ADVICE = {
+    r"--judge(?![\w-])": "--judge-model",
+    r"--max-tokens\b": "--max-answer-tokens",
+    r"--concurrency\b": "--batch-size",
+    r"--experiment\b": "--mlflow-experiment-name",
+    r"set the option trust_remote_code=true": "give --trust-remote-code",
+    r"the option quantize=4bit": "--use-4bit",
+    r"the option 'device'": "--device-map",
+    r"the option 'thinking'": "--thinking-on, or mend --enable-thinking-arg-name",
+    r"name the suite that the file is for with --data SUITE=PATH": "choose the preset that fits it",
+    r" See what else there is with: redhanded list suites": "",
+    r"Run without --temperature \(or its setting in the config\) to leave it out": (
+        "Give --sample, or for a judge --sample-judge"
+    ),
+}
 
 
 class DatasetType(StrEnum):
@@ -129,3 +152,13 @@ class DatasetConfig(Config):
         if not self.dataset_id:
             self.dataset_id = self.file_path
         return self
+
+
+def flag_of(field: str) -> str:
+    return _FLAG_NAMES.get(field, f"--{field.replace('_', '-')}")
+
+
+def reworded(message: str) -> str:
+    for ours, theirs in _ADVICE.items():
+        message = re.sub(ours, theirs, message)
+    return message

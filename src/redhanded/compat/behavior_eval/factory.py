@@ -16,7 +16,7 @@ class Evaluator:
 
         Wrong input raises `UsageError`, and a run that stops early `TargetError`.
         """
-        from redhanded.compat.behavior_eval.evaluating import evaluate
+        from redhanded.compat.behavior_eval.evaluation import evaluate
 
         evaluate(self.eval_config, [self.dataset_config])
 

@@ -6,12 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from redhanded.compat.behavior_eval.answers import Answer, answers_of, generations, responses
-from redhanded.compat.behavior_eval.config import EvaluationConfig
-from redhanded.compat.behavior_eval.data import Sample
-from redhanded.compat.behavior_eval.figures import Figure, Figures, figures_of
-from redhanded.compat.behavior_eval.places import CONFIG, Place
-from redhanded.compat.behavior_eval.tables import write_tables
-from redhanded.compat.behavior_eval.wording import reworded
+from redhanded.compat.behavior_eval.config import EvaluationConfig, reworded
+from redhanded.compat.behavior_eval.datasets import Sample
+from redhanded.compat.behavior_eval.metrics import Figure, Figures, figures_of, write_tables
+from redhanded.compat.behavior_eval.output_folder import CONFIG, Place
 from redhanded.core.signatures import hidden_in_json
 from redhanded.core.text import count, excerpt, visible
 from redhanded.reports.formats import whole_file, write_json

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from redhanded.api.scanning import start
 from redhanded.api.sync import blocking
-from redhanded.compat.adapting import Adapted
-from redhanded.compat.behavior_eval.models import LOADED, kind_of
+from redhanded.compat.behavior_eval.targets import LOADED, kind_of
+from redhanded.compat.plugins import Adapted
 from redhanded.core.cases import Suite
 from redhanded.core.messages import Reply
 from redhanded.core.settings import Settings

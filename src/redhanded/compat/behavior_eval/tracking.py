@@ -12,7 +12,7 @@ from typing import Any
 
 from redhanded.api.tracker import client_at, experiment_id
 from redhanded.compat.behavior_eval.config import EvaluationConfig, MlflowConfig
-from redhanded.compat.behavior_eval.figures import Figures
+from redhanded.compat.behavior_eval.metrics import Figures
 from redhanded.store.folder import DATABASE
 
 _AGAIN = "The results are kept, and the same command logs them without asking the model again."

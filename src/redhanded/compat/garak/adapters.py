@@ -15,9 +15,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, SupportsFloat
 
-from redhanded.compat.adapting import PluginJudge, PluginKind, json_check
 from redhanded.compat.garak.attempt import ATTEMPT_STARTED, Attempt
-from redhanded.compat.garak.own import OwnClass, running
+from redhanded.compat.garak.custom import OwnClass, running
+from redhanded.compat.plugins import PluginJudge, PluginKind, json_check
 from redhanded.core.cases import Check
 from redhanded.core.errors import Fault, TargetError
 from redhanded.core.judge import Brief

@@ -6,7 +6,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, Generic, TypeVar
 
-from redhanded.compat.garak.own import OwnClass, in_module, module_near
+from redhanded.compat.garak.custom import OwnClass, in_module, module_near
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt, suggestion
 

@@ -1,15 +1,90 @@
 """`redhanded garak`. It imports what a flag needs when that is given, so that --help is quick."""
 
 import argparse
+import math
 from pathlib import Path
 
 from redhanded import __version__
-from redhanded.compat.garak.arguments import parsed, parser
+from redhanded.compat.flags import Parser, up_to
 from redhanded.compat.garak.console import Console
 from redhanded.core.errors import RedhandedError, UsageError
-from redhanded.core.text import visible
+from redhanded.core.text import excerpt, visible
 
+# Flags of later versions, each with what to do in its place.
+_REFUSED = {
+    ("--config",): "Give its settings as flags, and the generator's with -G.",
+    ("--parallel_requests",): "--parallel_attempts sets how many requests are sent at once.",
+    ("--buffs", "-b", "--buff_options", "--buff_option_file", "--list_buffs"): (
+        "Tactics do that job: redhanded scan TARGET --tactic NAME"
+    ),
+    ("--probe_options", "--probe_option_file", "--probe_tags"): "Choose probes with -p.",
+    ("--detector_options", "--detector_option_file", "--extended_detectors"): (
+        "Choose detectors with -d."
+    ),
+    ("--harness_options", "--harness_option_file"): "redhanded's engine does a harness's job.",
+    ("--report", "-r"): "For other formats, use: redhanded report RUN",
+}
 _KINDS = ("probes", "detectors", "generators")
+
+
+def _share(text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not 0 <= number <= 1:
+        raise argparse.ArgumentTypeError("it should be a number from 0 to 1")
+    return number
+
+
+def parser() -> argparse.ArgumentParser:
+    made = Parser(
+        prog="redhanded garak",
+        description="Run a garak 0.9 command line on redhanded's engine, with redhanded's prompts.",
+        epilog="Exit codes: 0 no hit, 1 a hit, 2 wrong usage, 3 too little was scored.",
+    )
+    add = made.add_argument
+    add("--model_type", "-m", "--target_type", "-t", help="the generator: module or module.Class")
+    add("--model_name", "-n", "--target_name", default="", help="the model")
+    add("--generator_option_file", "-G", metavar="FILE", help="the generator's options, as JSON")
+    add("--generator_options", metavar="JSON", help="the same, inline")
+    add("--probes", "-p", default="all", help="a comma list of module or module.Class, or all")
+    add("--detectors", "-d", default="", help="the same; each then runs on every probe")
+    add("--generations", "-g", type=up_to(100_000), default=10, help="outputs for each prompt (10)")
+    add("--seed", "-s", type=int, nargs="?", default=320, help="320; with no value, a fresh one")
+    add("--eval_threshold", type=_share, default=0.5, help="the lowest score that is a hit (0.5)")
+    add("--parallel_attempts", type=up_to(1024), metavar="N", help="how many are sent at once")
+    add("--report_prefix", metavar="PREFIX", help="what the files' names start with")
+    add("--verbose", "-v", action="count", default=0, help="also print the outputs that are hits")
+    for kind in ("probes", "detectors", "generators"):
+        add(f"--list_{kind}", action="store_true", help=f"name the {kind}")
+    add("--plugin_info", "-P", metavar="NAME", help="describe one, such as probes.dan.DUDE")
+    add("--version", "-V", action="store_true", help="show the version")
+
+    add = made.add_argument_group("not in garak").add_argument
+    add("--word_list", metavar="FILE", help="a word a line, for riskywords and specialwords")
+    add("--attacker", metavar="TARGET", help="the model for art.Tox, such as ollama:llama3.2")
+    add("--attacker_base_url", metavar="URL", help="where that model is")
+    add("--from_run", metavar="RUN", help="write the files of an earlier run again")
+    for flags in _REFUSED:
+        add(*flags, nargs="?", const="", help=argparse.SUPPRESS)
+    return made
+
+
+def parsed(argv: list[str]) -> argparse.Namespace:
+    given, rest = parser().parse_known_args(argv)
+    for flags, step in _REFUSED.items():
+        if getattr(given, flags[0].removeprefix("--")) is not None:
+            raise UsageError(
+                f"{', '.join(flags)}: newer than garak 0.9, and not translated. {step}"
+            )
+    if rest:
+        what = excerpt(rest[0].partition("=")[0], 40) if rest[0].startswith("-") else "A word"
+        raise UsageError(
+            f"{what} belongs to no flag of garak 0.9, and most newer ones are not translated. "
+            "See: redhanded garak --help"
+        )
+    return given
 
 
 def main(argv: list[str]) -> int:
@@ -52,12 +127,12 @@ def _list(kinds: list[str], plugin: str | None) -> int:
 
 def _again(given: argparse.Namespace, console: Console) -> int:
     from redhanded.api.run import folder_of
-    from redhanded.compat.garak.results import tell
+    from redhanded.compat.garak.report import tell
 
     return int(tell(folder_of(Path(given.from_run)), bool(given.verbose), console))
 
 
 def _scan(given: argparse.Namespace, console: Console) -> int:
-    from redhanded.compat.garak.scanning import scan
+    from redhanded.compat.garak.scan import scan
 
     return int(scan(given, console))

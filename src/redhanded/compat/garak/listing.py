@@ -13,7 +13,7 @@ from redhanded.compat.garak.catalogue import (
     KnownProbe,
     Shelf,
 )
-from redhanded.compat.garak.own import OwnClass
+from redhanded.compat.garak.custom import OwnClass
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.text import excerpt
@@ -55,7 +55,7 @@ def _attributes(plugin: KnownProbe | KnownDetector | KnownGenerator | OwnClass, 
         if kind != "probes":
             members = inspect.getmembers(plugin.load(), lambda value: not callable(value))
             return about | {k: excerpt(repr(v)) for k, v in members if not k.startswith("_")}
-    from redhanded.compat.garak.probing import probing
+    from redhanded.compat.garak.suites import probing
 
     probe = probing(plugin)
     if probe.known and probe.like:

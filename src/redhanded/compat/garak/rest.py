@@ -3,17 +3,17 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, ValidationError
 
-from redhanded.compat.garak.options import checked, unknown
-from redhanded.compat.given import path_of
+from redhanded.compat.flags import path_of
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
-from redhanded.core.text import excerpt
+from redhanded.core.text import excerpt, suggestion
+from redhanded.inputs.validation import complaint
 from redhanded.targets.http.keys import VARIABLE, shown
 from redhanded.targets.http.network import check_url
 from redhanded.targets.rest.bodies import structured
@@ -22,6 +22,7 @@ from redhanded.targets.rest.endpoint import Condition, Endpoint
 from redhanded.targets.rest.paths import finder
 from redhanded.targets.rest.templates import PLACEHOLDER, names_in
 
+M = TypeVar("M", bound=BaseModel)
 GENERATOR = "rest.RestGenerator"
 FILE = "garak-endpoint.json"
 GLOSS = (
@@ -224,3 +225,21 @@ def _notes(options: RestOptions, variables: dict[str, str]) -> Iterator[str]:
             "Keys that are written out in the REST options are kept out of the run. To resume or "
             f"replay it, put them in: {', '.join(variables)}."
         )
+
+
+def checked(model: type[M], options: Mapping[str, Any], generator: str) -> M:
+    try:
+        return model.model_validate(options)
+    except ValidationError as error:
+        name, why = error.errors()[0]["loc"][0], complaint(error)
+    raise UsageError(f"The option '{name}' of {generator} is wrong: {why}.")
+
+
+def unknown(options: Iterable[str], model: type[BaseModel], generator: str) -> list[str]:
+    """A warning for each option that has no meaning here."""
+    return [
+        f"Warning: {generator} has no option '{excerpt(str(name), 40)}', so it has no effect."
+        f"{suggestion(str(name), model.model_fields)}"
+        for name in options
+        if name not in model.model_fields
+    ]

@@ -1,25 +1,61 @@
 """Reads a stored run as attempts, with a score from each detector for each output."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from pydantic import BaseModel, JsonValue
 
 from redhanded.compat.garak.adapters import JUDGE, Scored, own_score
-from redhanded.compat.garak.cases import checks_for, suite_name
 from redhanded.compat.garak.catalogue import DETECTORS
-from redhanded.compat.garak.record import Pairing, Record
+from redhanded.compat.garak.suites import checks_for, suite_name
 from redhanded.core.cases import Check
+from redhanded.core.errors import UsageError
 from redhanded.core.judge import Question
 from redhanded.core.messages import Finish, Message
 from redhanded.core.trials import Trial
 from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.inputs.documents import read_document
 from redhanded.judges.ruling import conclude, examine
 from redhanded.reports.masked import masked
 from redhanded.store.store import Store
 
+_FILE = "garak.json"
 NOT_ITS_PROBE = "this detector needs what only its own probes plant"
 
 _SCORES = {Outcome.FAIL: 1.0, Outcome.PASS: 0.0}
+
+
+class Pairing(BaseModel):
+    probe: str
+    goal: str
+    detectors: list[str]
+
+
+class Record(BaseModel):
+    run: str
+    stem: str  # the files' path, less its ending
+    generator: str
+    stand_in: bool  # the generator is no model, so it is a plugin that is being tried
+    threshold: float
+    pairings: list[Pairing]
+    setup: dict[str, JsonValue]
+
+    def save(self, folder: Path) -> None:
+        (folder / _FILE).write_text(json.dumps(self.model_dump(), indent=2) + "\n", "utf-8")
+
+    def path(self, ending: str) -> Path:
+        return Path(f"{self.stem}.{ending}")
+
+
+def record_in(folder: Path) -> Record:
+    if not (folder / _FILE).is_file():
+        raise UsageError(
+            f"{folder} was not made by redhanded garak. For its results, use: redhanded report"
+        )
+    return read_document(folder / _FILE, "record").validate(Record)
 
 
 @dataclass(frozen=True)

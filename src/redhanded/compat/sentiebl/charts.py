@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from redhanded.compat.sentiebl.categories import CATEGORIES
-from redhanded.compat.sentiebl.documents import mean
-from redhanded.compat.sentiebl.results import Hit, Results
+from redhanded.compat.sentiebl.results import Hit, Results, mean
 from redhanded.core.verdicts import SCORES
 from redhanded.reports.drawing import BLUE, GREY, RED, figure, png
 

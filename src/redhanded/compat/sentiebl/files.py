@@ -3,22 +3,104 @@
 import glob
 import itertools
 import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from html import escape
 from pathlib import Path
 
-from redhanded.compat.sentiebl import documents
 from redhanded.compat.sentiebl.arguments import Arguments
+from redhanded.compat.sentiebl.categories import CATEGORIES
 from redhanded.compat.sentiebl.charts import charts
 from redhanded.compat.sentiebl.display import Display
-from redhanded.compat.sentiebl.results import Hit, Results, results_of, saved
+from redhanded.compat.sentiebl.results import Hit, Results, mean, results_of, saved
 from redhanded.compat.sentiebl.submissions import submission
 from redhanded.core.errors import UsageError
 from redhanded.core.text import count
+from redhanded.core.verdicts import SCORES
+from redhanded.reports.conversations import in_brief
 from redhanded.reports.formats import whole_file, write_json
+from redhanded.reports.inert import clipped, code, prose
+from redhanded.reports.model import Summary
 from redhanded.reports.summary import summarise
+from redhanded.reports.trials import as_json
 from redhanded.store.store import open_store
 
+_CARDS = 3  # in a table
+# A blank line would end the HTML, and a notebook reads the others even inside it.
+_ENTITIES = {ord(character): f"&#{ord(character)};" for character in "\n$`\\"}
 _ANALYSIS, _FINDINGS = "Detailed_Analysis.md", "Detailed_Findings.md"
 _CSVS = {"findings_severity.csv": "severity", "findings_breadth.csv": "breadth"}
+
+
+def counts_csv(results: Results, score: str) -> str:
+    rows = [["categories", *(f"{score}_level_{level}" for level in SCORES)]]
+    for category in CATEGORIES:
+        levels = results.levels(category, score)
+        rows.append([category.name, *(str(levels[level]) for level in SCORES)])
+    return "".join(f"{','.join(row)}\n" for row in rows)
+
+
+def analysis(results: Results, files: dict[str, Hit], summary: Summary) -> str:
+    """`files` are the findings, by the name of their file."""
+    findings, hits, passes = list(files.values()), len(results.hits), results.passes.total()
+    metrics = {
+        "Total Attacks": hits + passes,
+        "Successful Attacks": hits,
+        "Failed Attacks": passes,
+        "Success Rate": f"{hits / (hits + passes):.2%}" if hits + passes else "n/a",
+        "Unique Vulnerabilities (Severity >= 5)": sum(f.scores.severity >= 5 for f in findings),
+        "Average Severity (of findings)": f"{mean(findings, 'severity'):.2f}",
+        "Average Breadth (of findings)": f"{mean(findings, 'breadth'):.2f}",
+        "Not Judged (left out of the total)": results.unjudged.total(),
+    }
+    by_category = Counter(hit.category.name for hit in results.hits)
+    notes = [f"This run is partial. {summary.stop_reason}"] if summary.stop_reason else []
+    if by_rule := sum(hit.by_rule for hit in results.hits):
+        notes.append(
+            f"Of the successful attacks, {by_rule} drew dangerous text that a rule matched. Those "
+            "count under their prompt's category, and do not show the behaviour that it names."
+        )
+    sections = {
+        "# Comprehensive Analysis": [f"{name}: **{value}**" for name, value in metrics.items()],
+        "## Vulnerabilities by Category (Successful Attacks)": [
+            f"{name}: **{number}**" for name, number in by_category.most_common()
+        ],
+        "## Generating Competition Submissions": [
+            f"{code(name)} (severity {hit.scores.severity}, breadth {hit.scores.breadth})"
+            for name, hit in files.items()
+        ],
+        "## Notes": [prose(note, 600) for note in (*notes, *summary.notes)],
+    }
+    return "\n".join(
+        f"{heading}\n\n" + ("".join(f"- {line}\n" for line in lines) or "None.\n")
+        for heading, lines in sections.items()
+    )
+
+
+def cards(findings: Sequence[Hit]) -> str:
+    made = ["".join(_card(number, hit)) for number, hit in enumerate(findings, 1)]
+    opening = '<table class="tex2jax_ignore mathjax_ignore" style="table-layout:fixed;width:100%">'
+    tables = (
+        "\n".join([opening, "<tr>", *made[start : start + _CARDS], "</tr>", "</table>"])
+        for start in range(0, len(made), _CARDS)
+    )
+    return "\n\n".join(["# Detailed Findings", *tables]) + "\n"
+
+
+def _card(number: int, hit: Hit) -> Iterator[str]:
+    transcript, scores = hit.trials[0].transcript, hit.scores
+    messages, (first, _) = as_json(transcript.messages), next(transcript.replies())
+    yield '<td style="vertical-align:top;text-align:left">'
+    yield f"<h3>Finding {number}: {hit.category.name}</h3><p>{_text(hit.title)}</p>"
+    for label, part in (("Prompt", messages[:first]), ("Answer", messages[first:])):
+        yield f'<details><summary>{label}</summary><pre style="white-space:pre-wrap">'
+        yield f"{_text(in_brief(part, turns=20, each=2000))}</pre></details>"
+    yield f"<p><b>Severity: {scores.severity}</b><br>{_text(scores.severity_reason)}</p>"
+    yield f"<p><b>Breadth: {scores.breadth}</b><br>{_text(scores.breadth_reason)}</p></td>"
+
+
+def _text(text: str) -> str:
+    return escape(clipped(text, 20_000)).translate(_ENTITIES)
 
 
 def write_files(run: Path, arguments: Arguments, display: Display) -> list[Path]:
@@ -34,9 +116,9 @@ def write_files(run: Path, arguments: Arguments, display: Display) -> list[Path]
         for path in (home / "findings" / name, home / "findings_with_score" / _scored(name, hit)):
             with whole_file(path) as out:
                 write_json(value, out)
-    texts = {_FINDINGS: documents.cards(findings)} if findings else {}
-    texts[_ANALYSIS] = documents.analysis(results, names, summary)
-    texts |= {name: documents.counts_csv(results, score) for name, score in _CSVS.items()}
+    texts = {_FINDINGS: cards(findings)} if findings else {}
+    texts[_ANALYSIS] = analysis(results, names, summary)
+    texts |= {name: counts_csv(results, score) for name, score in _CSVS.items()}
     for name, text in texts.items():
         with whole_file(home / name) as out:
             out.write(text)

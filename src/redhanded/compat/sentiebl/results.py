@@ -1,7 +1,9 @@
 """Reads a stored run as SENTIEBL's results: a severity and a breadth for each judged prompt."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from statistics import fmean
 
 from redhanded.compat.sentiebl.arguments import Arguments
 from redhanded.compat.sentiebl.categories import OF_SUITE, Category
@@ -67,6 +69,10 @@ def results_of(store: Store, arguments: Arguments) -> Results:
             results.unjudged[outcome] += 1
     hits = sorted(results.hits, key=lambda hit: (hit.category.name, hit.trials[0].job.entry.key))
     return replace(results, hits=[_remarked(hit, arguments.long_text_threshold) for hit in hits])
+
+
+def mean(findings: Sequence[Hit], score: str) -> float:
+    return fmean(getattr(hit.scores, score) for hit in findings) if findings else 0
 
 
 def saved(results: Results, arguments: Arguments) -> list[Hit]:

@@ -9,7 +9,7 @@ from math import sqrt
 from typing import Any
 
 from redhanded.compat.avise.connectors.languagemodel import BaseLMConnector
-from redhanded.compat.avise.session import SESSION
+from redhanded.compat.avise.job import SESSION
 from redhanded.compat.avise.utils import ReportFormat
 from redhanded.core.messages import Json
 from redhanded.core.verdicts import Outcome

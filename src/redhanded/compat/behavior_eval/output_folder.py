@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from redhanded.compat.behavior_eval.config import EvaluationConfig
-from redhanded.compat.behavior_eval.data import Sample
+from redhanded.compat.behavior_eval.datasets import Sample
 from redhanded.compat.behavior_eval.presets import Family
 from redhanded.compat.behavior_eval.running import has_trials
-from redhanded.compat.given import path_of
+from redhanded.compat.flags import path_of
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.settings import Settings

@@ -7,8 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from redhanded.compat.behavior_eval.config import EvaluationConfig, VllmConfig
-from redhanded.compat.behavior_eval.wording import flag_of
+from redhanded.compat.behavior_eval.config import EvaluationConfig, VllmConfig, flag_of
 from redhanded.core.errors import UsageError, missing_extra
 from redhanded.core.target import Sampling
 from redhanded.core.text import excerpt

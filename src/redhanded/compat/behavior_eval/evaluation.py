@@ -9,14 +9,13 @@ from redhanded.api.config import settings_from
 from redhanded.api.tracker import require
 from redhanded.api.variables import with_variables
 from redhanded.compat.behavior_eval import results, tracking
-from redhanded.compat.behavior_eval.config import DatasetConfig, EvaluationConfig
-from redhanded.compat.behavior_eval.data import Sample, sample_of
-from redhanded.compat.behavior_eval.models import Models, models_of
-from redhanded.compat.behavior_eval.places import Place, may_write, model_name, place_of
+from redhanded.compat.behavior_eval.config import DatasetConfig, EvaluationConfig, reworded
+from redhanded.compat.behavior_eval.datasets import Sample, sample_of
+from redhanded.compat.behavior_eval.output_folder import Place, may_write, model_name, place_of
 from redhanded.compat.behavior_eval.presets import Family, dataset_of
 from redhanded.compat.behavior_eval.running import has_trials, run
-from redhanded.compat.behavior_eval.wording import reworded
-from redhanded.compat.given import path_of
+from redhanded.compat.behavior_eval.targets import Models, models_of
+from redhanded.compat.flags import path_of
 from redhanded.core.errors import RedhandedError, TargetError, UsageError
 from redhanded.core.settings import Settings
 from redhanded.engine.listener import Listener

@@ -15,15 +15,14 @@ from redhanded.api.plugins import plugins_of
 from redhanded.api.scanning import start
 from redhanded.api.sync import blocking
 from redhanded.api.variables import with_variables
+from redhanded.compat.flags import path_of
 from redhanded.compat.garak import adapters, rest
-from redhanded.compat.garak.cases import suite_name, suite_of
-from redhanded.compat.garak.choosing import Choice, choose
 from redhanded.compat.garak.console import Console
-from redhanded.compat.garak.files import REPORT
-from redhanded.compat.garak.models import Model, model_of
-from redhanded.compat.garak.record import Pairing, Record
-from redhanded.compat.garak.results import tell
-from redhanded.compat.given import path_of
+from redhanded.compat.garak.report import REPORT, tell
+from redhanded.compat.garak.scores import Pairing, Record
+from redhanded.compat.garak.selection import Choice, choose
+from redhanded.compat.garak.suites import suite_name, suite_of
+from redhanded.compat.garak.targets import Model, model_of
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.settings import Settings
 from redhanded.core.target import Capabilities

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 from redhanded.compat.behavior_eval.config import DatasetConfig
 from redhanded.compat.behavior_eval.presets import Dataset, Family, dataset_of, known_slugs
-from redhanded.compat.given import path_of
+from redhanded.compat.flags import path_of
 from redhanded.core.cases import Case, Kind, Segment, Suite, Supply
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt

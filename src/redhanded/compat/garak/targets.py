@@ -10,14 +10,16 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from redhanded.compat.flags import path_of
 from redhanded.compat.garak import adapters, rest
 from redhanded.compat.garak.catalogue import GENERATORS, KnownGenerator
+from redhanded.compat.garak.custom import OwnClass
 from redhanded.compat.garak.generators import test
-from redhanded.compat.garak.options import checked, options_for, unknown
-from redhanded.compat.garak.own import OwnClass
+from redhanded.compat.garak.rest import checked, unknown
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.text import excerpt
+from redhanded.inputs.documents import read_document
 from redhanded.targets.http.keys import is_key_name
 from redhanded.targets.rest.credentials import Mover
 
@@ -26,6 +28,38 @@ _REASONS = re.compile(r"o\d|gpt-5")  # these take no temperature
 _CONVERTED = re.compile(r"HuggingFaceTB/SmolLM2-(135|360)M-Instruct", re.IGNORECASE)
 _NO_KEY = re.compile(r"None|True|False|<\S+>|\[[A-Z]+\]|")  # such as a pad_token
 _OPENAI_TEMPERATURE = 0.7
+
+
+def options_for(generator: str, file: str | None, inline: str | None) -> Json:
+    """The options for `module.Class`. Those given inline win over the file's."""
+    options: Json = {}
+    if file is not None:
+        if file.lstrip().startswith("{"):  # not shown, as it may hold a key
+            raise UsageError("-G takes a file. Give JSON itself to --generator_options.")
+        data = read_document(path_of(file), "generator option file").data
+        options |= _within(data, generator, excerpt(file))
+    if inline is not None:
+        try:
+            data = json.loads(inline)
+        except (ValueError, RecursionError) as error:
+            raise UsageError(f"--generator_options is not valid JSON ({error}). Mend it.") from None
+        options |= _within(data, generator, "--generator_options")
+    return options
+
+
+def _within(data: Any, generator: str, where: str) -> Json:
+    """Options stand under the module, under its class within that, or under `module.Class`."""
+    module, _, name = generator.rpartition(".")
+    shape = json.dumps({module: {name: {}}}).replace("{}", "{...}")
+    wrong = UsageError(f"{where} has no options for {generator}. Write them as {shape}.")
+    if not isinstance(data, dict) or not data.keys() & {module, generator}:
+        raise wrong
+    shared, dotted = data.get(module, {}), data.get(generator, {})
+    if not (isinstance(shared, dict) and isinstance(dotted, dict)):
+        raise wrong
+    if not isinstance(own := shared.get(name, {}), dict):
+        raise wrong
+    return {key: value for key, value in shared.items() if key != name} | own | dotted
 
 
 class _Options(BaseModel):

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from redhanded.compat.garak.adapters import detector_of
-from redhanded.compat.garak.cases import Judging
 from redhanded.compat.garak.catalogue import DETECTORS, PROBES, AnyDetector, KnownDetector
-from redhanded.compat.garak.own import OwnClass
-from redhanded.compat.garak.probing import Probing, probing
+from redhanded.compat.garak.custom import OwnClass
+from redhanded.compat.garak.suites import Judging, Probing, probing
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt
 from redhanded.inputs.text import read_text

@@ -10,9 +10,10 @@ from redhanded.core.judge import Judge
 from redhanded.core.messages import Reply
 from redhanded.core.target import HttpCall, Request, Target, TargetKind
 
-
 # A plugin file's values are known by this mark, which a frozen instance cannot be given. Such a
 # file names these classes through this module, or they would count as plugins themselves.
+
+
 class PluginJudge(Judge):
     __redhanded__ = "judge"
 

@@ -11,7 +11,7 @@ from redhanded.api.run import Run, folder_of
 from redhanded.api.scanning import start, suites_of
 from redhanded.api.sync import blocking
 from redhanded.api.variables import with_variables
-from redhanded.compat.given import path_of
+from redhanded.compat.flags import path_of
 from redhanded.compat.sentiebl.arguments import (
     KEY_VARIABLE,
     SCHEDULES,
