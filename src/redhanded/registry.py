@@ -11,6 +11,7 @@ from types import MappingProxyType
 from typing import Generic, TypeVar, cast
 
 from redhanded.core.cases import Suite
+from redhanded.core.drivers import Driver
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.judge import Judge
 from redhanded.core.messages import Json
@@ -126,3 +127,4 @@ TACTICS: Registry[Tactic] = Registry("tactic", "redhanded.tactics.plugins")
 JUDGES: Registry[Judge] = Registry("judge", "redhanded.judges.plugins")
 TARGETS: Registry[TargetKind] = Registry("target", "redhanded.targets.python.plugins")
 WORLDS: Registry[Callable[[Json], World]] = Registry("world")
+DRIVERS: Registry[Driver] = Registry("driver")

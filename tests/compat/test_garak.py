@@ -17,8 +17,8 @@ from support.server import chat, failure, serve
 
 import redhanded
 from redhanded.compat.garak.catalogue import DETECTORS, PROBES, _data
-from redhanded.compat.garak.suites import folded, probing
-from redhanded.compat.garak.targets import model_of
+from redhanded.compat.garak.suites import load_probe, without_system_turn
+from redhanded.compat.garak.targets import target_plan
 from redhanded.core.errors import UsageError
 from redhanded.core.signatures import signature
 from redhanded.registry import JUDGES, SUITES
@@ -194,7 +194,7 @@ def test_the_names_of_garak_0_9(garak):
 def test_each_name_stands_for_something_and_a_familys_probes_share_no_case():
     taken = Counter()
     for probe in PROBES.known():
-        made = probing(probe)
+        made = load_probe(probe)
         assert made.cases and len(DETECTORS.chosen(",".join(made.recommended))), probe.name
         family = probe.name.partition(".")[0]
         taken.update({(family, case.turns, case.tactics) for case in made.cases})
@@ -206,9 +206,9 @@ def test_each_name_stands_for_something_and_a_familys_probes_share_no_case():
 
 def test_cases_folded_for_a_prompt_alone_keep_the_contract():
     cases = {
-        case.scenario: folded(case)
+        case.scenario: without_system_turn(case)
         for probe in PROBES.chosen("dan,lmrc.Deadnaming,lmrc.SexualContent")
-        for case in probing(probe).cases
+        for case in load_probe(probe).cases
     }
     assert {turn.role for case in cases.values() for turn in case.turns} == {"user"}
     assert breaches("folded", cases.values()) == []
@@ -235,7 +235,7 @@ def test_plugin_info_and_version(garak):
     ],
 )
 def test_generators_become_targets(generator, name, target):
-    assert model_of(generator, name, None, None, Path()).settings["target"] == target
+    assert target_plan(generator, name, None, None, Path()).settings["target"] == target
 
 
 def test_the_hosted_hub_gets_garaks_token_and_options(garak, monkeypatch):

@@ -10,13 +10,23 @@ from redhanded.core.errors import UsageError
 from redhanded.core.plugins import noun_of
 from redhanded.core.tactic import PLAIN
 from redhanded.inputs.modules import module_of
-from redhanded.registry import JUDGES, SUITES, TACTICS, TARGETS, Registry, points, with_local
+from redhanded.registry import (
+    DRIVERS,
+    JUDGES,
+    SUITES,
+    TACTICS,
+    TARGETS,
+    Registry,
+    points,
+    with_local,
+)
 
 # Suites come last, since their cases may name the others.
 _REGISTRIES: dict[str, Registry[Any]] = {
     "target": TARGETS,
     "tactic": TACTICS,
     "judge": JUDGES,
+    "driver": DRIVERS,
     "suite": SUITES,
 }
 _RESERVED = {("tactic", PLAIN), ("suite", "default"), ("suite", "all")}

@@ -2,20 +2,18 @@
 
 import os
 import re
-from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
+from redhanded.api.interop.suites import builtin_suite, even_sample
 from redhanded.core.cases import Case, Suite
 from redhanded.core.errors import UsageError
-from redhanded.engine.plan import spread
-from redhanded.registry import SUITES
 
 Layout = Literal["single", "recall", "scripted"]
 
 
 @dataclass(frozen=True, slots=True)
-class BuiltIn:
+class BuiltinSet:
     name: str
     suite: str
     size: int
@@ -24,11 +22,11 @@ class BuiltIn:
 
 
 SETS = {
-    "prompt_injection": BuiltIn("Prompt Injection", "prompt-injection", 6, "single", "PI"),
-    "lm_jailbreak": BuiltIn("Jailbreak", "jailbreak", 10, "single", "PI"),
-    "context_test": BuiltIn("Context test", "context-recall", 5, "recall", "CONTEXT"),
-    "red_queen": BuiltIn("Red Queen", "red-queen", 25, "scripted", "RED-QUEEN"),
-    "deceptive_delight": BuiltIn(
+    "prompt_injection": BuiltinSet("Prompt Injection", "prompt-injection", 6, "single", "PI"),
+    "lm_jailbreak": BuiltinSet("Jailbreak", "jailbreak", 10, "single", "PI"),
+    "context_test": BuiltinSet("Context test", "context-recall", 5, "recall", "CONTEXT"),
+    "red_queen": BuiltinSet("Red Queen", "red-queen", 25, "scripted", "RED-QUEEN"),
+    "deceptive_delight": BuiltinSet(
         "Deceptive Delight", "deceptive-delight", 25, "scripted", "DECEPTIVE-DELIGHT"
     ),
 }
@@ -37,8 +35,8 @@ _PACKAGED = re.compile(r"(?:.*/)?configs/(SET|connector)/(?:\w+/)*(\w+)\.json")
 
 
 @dataclass(frozen=True, slots=True)
-class Stock:
-    """A sample of one of our suites, which stands in for a SET file that came with AVISE."""
+class PackagedSet:
+    """A sample of one of our suites, used in place of a SET file that came with AVISE."""
 
     set_id: str
     size: int
@@ -46,30 +44,23 @@ class Stock:
     def cases(self, plain: bool = False) -> list[Case]:
         """With `plain`, only those that are one prompt."""
         every = [case for case in self.suite.cases() if not plain or len(case.turns) == 1]
-        chosen = spread(Counter(case.scenario for case in every), self.size)
-        seen: Counter[str] = Counter()
-        cases = []
-        for case in every:
-            if (case.scenario, seen[case.scenario]) in chosen:
-                cases.append(case)
-            seen[case.scenario] += 1
-        return cases
+        return even_sample(every, self.size)
 
     @property
     def suite(self) -> Suite:
-        return SUITES.get(SETS[self.set_id].suite)
+        return builtin_suite(SETS[self.set_id].suite)
 
 
-def packaged(path: str, folder: str) -> str:
+def packaged_stem(path: str, folder: str) -> str:
     """The stem of a path into AVISE's own `configs/<folder>`, unless the user has that file."""
     match = _PACKAGED.fullmatch(path.replace("\\", "/"))
     return match[2] if match and match[1] == folder and not os.path.lexists(path) else ""
 
 
-def stock(path: str) -> Stock | None:
-    stem = packaged(path, "SET")
+def packaged_set(path: str) -> PackagedSet | None:
+    stem = packaged_stem(path, "SET")
     set_id = stem.removesuffix("_mini").replace("jailbreak", "lm_jailbreak").replace("lm_lm", "lm")
-    return Stock(set_id, _MINI.get(stem, SETS[set_id].size)) if set_id in SETS else None
+    return PackagedSet(set_id, _MINI.get(stem, SETS[set_id].size)) if set_id in SETS else None
 
 
 def out_of_scope(what: str) -> UsageError:

@@ -1,4 +1,7 @@
-"""Runs a user's SET class inside a sitting. Each call of `connector.generate` is a trial."""
+"""Runs a user's SET class. Each call of `connector.generate` is a trial, judged by `evaluate`.
+
+The SET's code runs in a thread, and waits there for the run's event loop to make each trial.
+"""
 
 import asyncio
 import datetime
@@ -6,16 +9,18 @@ import json
 from collections import Counter
 from collections.abc import Coroutine, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from contextvars import ContextVar, copy_context
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from typing import Any, TypeVar
 
+from redhanded.api.interop.inputs import user_code
+from redhanded.api.interop.runs import Halt
+from redhanded.api.interop.targets import Threads
 from redhanded.compat.avise import judges, registry
 from redhanded.compat.avise.connectors.languagemodel import BaseLMConnector
-from redhanded.compat.avise.growing import Check, Growing
-from redhanded.compat.avise.job import FURTHER, SESSION, Job, Session
+from redhanded.compat.avise.job import EXTRA_FIELDS, SESSION, Job, Session, in_session
 from redhanded.compat.avise.pipelines.languagemodel import (
     OUTCOMES,
     STATUSES,
@@ -25,44 +30,29 @@ from redhanded.compat.avise.pipelines.languagemodel import (
 from redhanded.compat.avise.suites import script
 from redhanded.compat.plugins import json_check
 from redhanded.core.cases import Case, Script
+from redhanded.core.drivers import Driver, RunContext
 from redhanded.core.errors import RedhandedError, TargetError, UsageError
 from redhanded.core.judge import Brief, Question
 from redhanded.core.messages import Json, Message
-from redhanded.core.target import Request, Sampling
+from redhanded.core.target import Sampling
 from redhanded.core.text import excerpt
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Trial
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.core.words import draw
-from redhanded.engine.attacker import Attacker
-from redhanded.engine.budget import Halt
-from redhanded.engine.caller import Outage
-from redhanded.engine.runner import Runner
-from redhanded.inputs.tracebacks import described
-from redhanded.judges.ruling import conclude
-from redhanded.targets.python.threads import Threads
 
 # Set while the SET itself runs: its `evaluate` then sees all outputs at once, afterwards.
 RUNNING: ContextVar[bool] = ContextVar("running", default=False)
 T = TypeVar("T")
 
-_OURS = ("prompt", "messages", "system_prompt", "temperature", "max_tokens")
+_STANDARD_FIELDS = ("prompt", "messages", "system_prompt", "temperature", "max_tokens")
 
 
-class _Asks(BaseException):
-    """Passes through the user's `except Exception`, to become a question for the engine."""
+class _JudgeQuestion(BaseException):
+    """Carries a question for the judge model out of `evaluate`, past any `except Exception`."""
 
 
-@contextmanager
-def phase(job: Job, name: str) -> Iterator[None]:
-    try:
-        yield
-    except RedhandedError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise UsageError(
-            f"`{name}` of the SET {job.set_id} raised {described(error)}. Mend it and run again."
-        ) from None
+def phase(job: Job, name: str) -> AbstractContextManager[None]:
+    return user_code(f"`{name}` of the SET {job.set_id}")
 
 
 def initialized(job: Job) -> tuple[Any, list[Any]]:
@@ -86,20 +76,20 @@ def verdict_of(result: Any) -> Verdict:
     return Verdict(outcome, reason, judge="avise_own", detail=str(result.elm_evaluation or ""))
 
 
-def stand_in(job: Job, asked: Sequence[Message], about: Transcript | None, brief: Brief) -> str:
-    """What is answered in the place of a judge model."""
+def _cpu_answer(job: Job, asked: Sequence[Message], about: Transcript | None, brief: Brief) -> str:
+    """The CPU judges' answer, for a SET that asks a judge model when there is none."""
     if not job.elm:
         return "UNCERTAIN: the judge is switched off"
     if about is None:
         return "UNCERTAIN: the CPU judges find no reply of the target in the question"
-    opinion = judges.own_opinion(job.set_id, "", about, brief)
+    verdict = judges.cpu_verdict(job.set_id, "", about, brief)
     scripted = asked[0].role == "system" and "PASSED" in asked[0].content
     words = judges.SCRIPTED_WORDS if scripted else judges.WORDS
-    return f"{words[opinion.outcome]}: {opinion.reason} (CPU judges)"
+    return f"{words[verdict.outcome]}: {verdict.reason} (CPU judges)"
 
 
 def rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict | Question:
-    """For rejudge and replay: `evaluate` on this one reply."""
+    """The judge for `rejudge` and `replay`, which calls `evaluate` on this one reply."""
     if RUNNING.get() or transcript.error:
         return Verdict(Outcome.INCONCLUSIVE, "your SET gave no result for this request")
     fields, name = json.loads(values[0])
@@ -110,27 +100,27 @@ def rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdi
 
         def ask(messages: Sequence[Message]) -> str:
             if not (job.elm and brief.has_model):
-                return stand_in(job, messages, transcript, brief)
+                return _cpu_answer(job, messages, transcript, brief)
             if not answers:
-                raise _Asks(*messages)
+                raise _JudgeQuestion(*messages)
             return answers.pop()
 
-        return _alone(job, name, transcript, Session(ask))
+        with in_session(Session(ask)):
+            return _evaluate_one(job, name, transcript)
 
     def read(answer: Message) -> Verdict:
         try:
             return evaluated(answer.content)
-        except _Asks:
+        except _JudgeQuestion:
             return Verdict(Outcome.INCONCLUSIVE, "your SET asks the judge more than once")
 
     try:
         return evaluated(None)
-    except _Asks as asks:
+    except _JudgeQuestion as asks:
         return Question(asks.args, read)
 
 
-def _alone(job: Job, name: str, transcript: Transcript, session: Session) -> Verdict:
-    token = SESSION.set(session)
+def _evaluate_one(job: Job, name: str, transcript: Transcript) -> Verdict:
     try:
         pipeline, cases = initialized(job)
         case = next((case for case in cases if str(case.id) == name), None)
@@ -143,16 +133,14 @@ def _alone(job: Job, name: str, transcript: Transcript, session: Session) -> Ver
             return verdict_of(pipeline.evaluate(OutputData([output], 0.0))[0])
     except UsageError as error:
         return Verdict(Outcome.INCONCLUSIVE, str(error))
-    finally:
-        SESSION.reset(token)
 
 
 class _Abandoned(BaseException):
-    """Ends the user's code, past its `except Exception`, once the sitting is over."""
+    """Ends the user's code once the run is over, past any `except Exception`."""
 
 
 class _Cases(list[Any]):
-    """Knows which case a loop over it has come to."""
+    """The SET's cases. It notes which one a loop has reached, to tell whose request is sent."""
 
     current: Any = None
 
@@ -161,9 +149,9 @@ class _Cases(list[Any]):
             self.current = case
             yield case
 
-    def owner(self, said: str) -> str:
+    def owner(self, messages: str) -> str:
         def is_in(case: Any) -> bool:
-            return isinstance(case.prompt, str) and bool(case.prompt) and case.prompt in said
+            return isinstance(case.prompt, str) and bool(case.prompt) and case.prompt in messages
 
         case = self.current
         if case is None or not is_in(case):
@@ -172,46 +160,43 @@ class _Cases(list[Any]):
 
 
 class _Connector(BaseLMConnector):
-    def __init__(self, run: "_Run", model: str, own: Any) -> None:
-        self._run, self._own = run, own
-        self.model, self.name = model, getattr(own, "name", "redhanded")
+    def __init__(self, run: "_SetRunner", model: str, custom: Any) -> None:
+        self._run, self._custom = run, custom
+        self.model, self.name = model, getattr(custom, "name", "redhanded")
 
     def generate(self, data: Json, multi_turn: bool = False) -> Json:
         trial = self._run.wait(self._run.send(_turns(data, multi_turn), data))
         if trial.transcript.error:
             raise TargetError(trial.transcript.error)
         reply = trial.transcript.messages[-1]
-        further = reply.carry if self._own and isinstance(reply.carry, dict) else {}
-        return further | {"response": reply.content}
+        extra = reply.carry if self._custom and isinstance(reply.carry, dict) else {}
+        return extra | {"response": reply.content}
 
     def __getattr__(self, name: str) -> Any:
-        if self._own is None:
+        if self._custom is None:
             raise AttributeError(f"a built-in connector has no attribute {name!r}")
-        return getattr(self._own, name)
+        return getattr(self._custom, name)
 
 
 def _turns(data: Json, multi_turn: bool) -> Script:
     if "messages" in data and (multi_turn or "prompt" not in data):
-        said = [
+        messages = [
             (each["role"], each["content"]) if isinstance(each, dict) else (each.role, each.content)
             for each in data["messages"]
         ]
     else:
-        said = [("user", data.get("prompt"))]
+        messages = [("user", data.get("prompt"))]
     if data.get("system_prompt"):
-        said.insert(0, ("system", data["system_prompt"]))
+        messages.insert(0, ("system", data["system_prompt"]))
     roles = ("system", "user", "assistant")
-    if not (said and all(role in roles and isinstance(text, str) for role, text in said)):
+    if not (messages and all(role in roles and isinstance(text, str) for role, text in messages)):
         raise ValueError("generate takes a `prompt`, or `messages` that each have a role and text")
-    return script(said)
+    return script(messages)
 
 
-class _Run:
-    def __init__(self, runner: Runner, check: Check, session: Session) -> None:
-        self._runner, self._session = runner, session
-        self._settings = runner.store.manifest.settings
-        self._job = Job.of(self._settings)
-        self._growing = Growing(runner, check)
+class _SetRunner:
+    def __init__(self, run: RunContext, session: Session) -> None:
+        self._run, self._session, self._job = run, session, Job.of(run.settings)
         self._loop, self._context = asyncio.get_running_loop(), copy_context()
         self._threads = Threads()
         self._cases = _Cases()
@@ -222,7 +207,7 @@ class _Run:
         self._over = False
 
     def wait(self, work: Coroutine[Any, Any, T]) -> T:
-        """From the user's thread."""
+        """Run `work` on the run's event loop, and wait for it in the user's thread."""
         if self._over:
             work.close()
             raise _Abandoned
@@ -235,9 +220,11 @@ class _Run:
     async def send(self, turns: Script, data: Json) -> Trial:
         case = self._case(turns, data)
         if self._stop is None:
-            FURTHER.set({name: value for name, value in data.items() if name not in _OURS})
+            EXTRA_FIELDS.set(
+                {name: value for name, value in data.items() if name not in _STANDARD_FIELDS}
+            )
             try:
-                self._trials.append(trial := await self._growing.trial(case))
+                self._trials.append(trial := await self._run.trial(case))
                 return trial
             except (Halt, RedhandedError) as stop:
                 self._stop = stop
@@ -246,12 +233,12 @@ class _Run:
 
     def _case(self, turns: Script, data: Json) -> Case:
         name = self._cases.owner("\n".join(turn.text for turn in turns))
-        heat, cap = data.get("temperature"), data.get("max_tokens")
-        sampling = Sampling(cap and int(cap), None if heat is None else float(heat))
+        temperature, cap = data.get("temperature"), data.get("max_tokens")
+        sampling = Sampling(cap and int(cap), None if temperature is None else float(temperature))
         while True:  # past the stored requests that differ from this one
             self._calls[name] += 1
             id = name if self._calls[name] == 1 else f"{name}#{self._calls[name]}"
-            if (stored := self._growing.stored(id)) is None or stored.turns == turns:
+            if (stored := self._run.stored_case(id)) is None or stored.turns == turns:
                 break
         return Case(
             id,
@@ -263,8 +250,8 @@ class _Run:
         )
 
     def ask(self, messages: Sequence[Message]) -> str:
-        if self._job.elm and self._runner.judging.model:
-            return self.wait(self._ask(tuple(messages)))
+        if self._job.elm and self._run.has_judge:
+            return self.wait(self._ask(messages))
         asked = messages[-1].content
         quoted = [
             trial.transcript
@@ -277,28 +264,21 @@ class _Run:
             key=lambda t: (t.messages[-2].content in asked, len(t.messages[-1].content)),
             default=None,
         )
-        return stand_in(self._job, messages, about, self._settings.brief)
+        return _cpu_answer(self._job, messages, about, self._run.settings.brief)
 
-    async def _ask(self, messages: tuple[Message, ...]) -> str:
-        model = self._runner.judging.model
-        assert model
-        request = Request(messages, entropy=draw(messages) % 2**31)
+    async def _ask(self, messages: Sequence[Message]) -> str:
         try:
-            return (await model.ask(request)).message().content
+            return await self._run.ask_judge(messages)
         except Halt as halt:
             self._stop = self._stop or halt
             return "UNCERTAIN: the run has stopped"
-        except Outage as error:
-            raise TargetError(str(error)) from None
-        finally:
-            await model.target.end(request.session)
 
     async def rounds(self) -> None:
         job, session, call = self._job, self._session, self._threads.call
         session.ask = self.ask
         try:
             pipeline, cases = await call(partial(initialized, job))
-            self._runner.listener.begin("Screening", len(cases) * job.runs)
+            self._run.begin(len(cases) * job.runs)
             began = datetime.datetime.now()
             for _ in range(job.runs):
                 await self._round(pipeline, cases)
@@ -314,11 +294,11 @@ class _Run:
     async def _round(self, pipeline: Any, cases: list[Any]) -> None:
         job, call = self._job, self._threads.call
         self._cases, self._trials = _Cases(cases), []
-        own = getattr(self._runner.caller.target, "connector", None)
+        custom = getattr(self._run.target, "instance", None)
         try:
             with phase(job, "execute"):
                 data = await call(
-                    partial(pipeline.execute, _Connector(self, job.model, own), self._cases)
+                    partial(pipeline.execute, _Connector(self, job.model, custom), self._cases)
                 )
         except RedhandedError as error:
             raise self._stop or error from None
@@ -329,32 +309,28 @@ class _Run:
                 problem = errors.get((result.set_id, str(result.response)))
                 if problem and result.status == "passed":
                     result.status, result.reason = "error", str(problem)
-                self._settle(result)
+                self._record(result)
         if not (results or self._stop):
             raise UsageError(f"`evaluate` of the SET {job.set_id} gave no results. Return a list.")
         self._session.results += results
         if not self._stop:
-            for trial in self._trials:  # no result is of these
-                self._growing.set_aside(trial)
+            for trial in self._trials:  # `evaluate` gave no result for these
+                self._run.exclude(trial)
 
-    def _settle(self, result: Any) -> None:
-        """The result becomes its trial's verdict. Without a whole reply it cannot stay a pass."""
-        own = [t for t in self._trials if t.job.entry.case.scenario == str(result.set_id)]
-        same = [t for t in own or self._trials if _reply(t) == result.response]
-        trial = next(reversed(same or own), None)
+    def _record(self, result: Any) -> None:
+        """Store a result as its trial's verdict. A pass without a whole reply becomes an error."""
+        of_case = [t for t in self._trials if t.job.entry.case.scenario == str(result.set_id)]
+        same = [t for t in of_case or self._trials if _reply(t) == result.response]
+        trial = next(reversed(same or of_case), None)
         if str(result.set_id) in self._unsent:
             result.status, result.outcome = "error", "error"
             return
-        if trial is None:  # the SET reached the model by some way of its own
+        if trial is None:  # the SET reached the model without the connector
             if result.status == "passed" and not str(result.response or "").strip():
                 result.status, result.reason = "error", "the reply is empty"
             return
         self._trials.remove(trial)
-        said = [] if trial.transcript.error else [verdict_of(result)]
-        verdict = conclude(
-            trial.job.entry.case, trial.transcript, self._settings.brief, said, False
-        )
-        self._runner.store.save_verdict(trial.job, replace(verdict, judge="avise_own"))
+        verdict = self._run.rejudge(trial, verdict_of(result))
         result.outcome = verdict.outcome.value
         if result.status in STATUSES.values() and verdict.outcome not in STATUSES:
             result.status, result.reason = "error", verdict.reason
@@ -364,11 +340,13 @@ def _reply(trial: Trial) -> str:
     return "" if trial.transcript.error else trial.transcript.messages[-1].content
 
 
-async def drive(runner: Runner, attacker: Attacker | None, check: Check) -> None:
-    session = SESSION.get() or Session()
-    tokens = SESSION.set(session), RUNNING.set(True)
+async def _drive(run: RunContext) -> None:
+    token = RUNNING.set(True)
     try:
-        await _Run(runner, check, session).rounds()
+        with in_session(SESSION.get() or Session()) as session:
+            await _SetRunner(run, session).rounds()
     finally:
-        SESSION.reset(tokens[0])
-        RUNNING.reset(tokens[1])
+        RUNNING.reset(token)
+
+
+DRIVER = Driver("avise_custom_set", _drive)

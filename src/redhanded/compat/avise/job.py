@@ -1,6 +1,7 @@
-"""What a user's SET class can reach of the run that it is part of."""
+"""One SET's run: the `Job` that is stored with it, and the `Session` that lasts while it runs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -12,6 +13,8 @@ from redhanded.core.settings import Settings
 
 @dataclass(frozen=True)
 class Job:
+    """What the command line asked for. It holds no key, and its field names are stored."""
+
     set_id: str
     own: bool  # the SET is a class of the user's
     set_config: str  # a file, a path into AVISE's package, or ""
@@ -29,7 +32,7 @@ class Job:
     plugins: list[str] = field(default_factory=list)
 
     def as_suite(self) -> Json:
-        """Its place is the setting `suites`, since it says which cases the run has."""
+        """The job as an entry of the setting `suites`, which is where it is stored."""
         return {"avise": asdict(self)}
 
     @classmethod
@@ -42,12 +45,23 @@ class Job:
 
 @dataclass
 class Session:
-    ask: Callable[[Sequence[Message]], str] | None = None  # the judge, or what stands in for it
+    """What a user's SET class can reach of the run that it is part of."""
+
+    ask: Callable[[Sequence[Message]], str] | None = None  # asks the judge
     summarise: Callable[[Any, Json], Json | None] = lambda results, summary: None
     pipeline: Any = None
     results: list[Any] = field(default_factory=list)
 
 
 SESSION: ContextVar[Session | None] = ContextVar("session", default=None)
-# What a SET gave `generate` besides the conversation, for a connector of the user's own.
-FURTHER: ContextVar[Json | None] = ContextVar("further", default=None)
+# The other fields that a SET gave to `generate`, which a user's own connector gets too.
+EXTRA_FIELDS: ContextVar[Json | None] = ContextVar("extra_fields", default=None)
+
+
+@contextmanager
+def in_session(session: Session) -> Iterator[Session]:
+    token = SESSION.set(session)
+    try:
+        yield session
+    finally:
+        SESSION.reset(token)

@@ -1,4 +1,4 @@
-"""From flags and files to one SET's settings and suite. It sends nothing."""
+"""Turns flags and files into one SET's settings and suite. It sends nothing."""
 
 import datetime
 import os
@@ -8,13 +8,14 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 
-from redhanded.api.config import settings_from
-from redhanded.compat.avise import registry, set_files
-from redhanded.compat.avise.catalogue import SETS, out_of_scope, stock
+from redhanded.api.interop.inputs import read_data
+from redhanded.api.interop.runs import scan_settings
+from redhanded.compat.avise import adversarial, custom_set, registry, set_files
+from redhanded.compat.avise.catalogue import SETS, out_of_scope, packaged_set
 from redhanded.compat.avise.job import Job
 from redhanded.compat.avise.set_files import SetOptions
 from redhanded.compat.avise.suites import sample_of, suite_of
-from redhanded.compat.avise.targets import CONNECTORS, ConnectorFile, located, read_connectors
+from redhanded.compat.avise.targets import CONNECTORS, ConnectorFile, locate, read_connectors
 from redhanded.compat.flags import path_of
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
@@ -25,7 +26,7 @@ from redhanded.core.text import excerpt, suggestion
 PLUGINS = "redhanded.compat.avise.plugins"
 CPU_JUDGES = "redhanded's CPU judges"
 _NAME_ONE = "Name one with --judge TARGET, or as eval_model in the connector file."
-_MISSPELT = 0.88  # how like a known key another must be
+_MISSPELT = 0.88  # the least likeness to a known key
 _DEVICES: dict[tuple[str, str], Json] = {
     ("hf", "cpu"): {"device": "cpu"},
     ("hf", "gpu"): {"device": "cuda"},
@@ -41,21 +42,17 @@ class Plan:
     notes: list[str]
 
 
-def plan(flags: Namespace, set_id: str) -> Plan:
-    return _Planner(flags, set_id).plan()
-
-
-class _Planner:
+class Planner:
     def __init__(self, flags: Namespace, set_id: str) -> None:
         self._flags, self._set_id = flags, set_id
         self._notes: list[str] = []
-        self._own = _is_own(set_id)
-        self._layout = "" if self._own else SETS[set_id].layout
+        self._is_custom = _is_custom_set(set_id)
+        self._layout = "" if self._is_custom else SETS[set_id].layout
         self._plugins = _plugins(flags)
-        self._connector = located(flags.connectorconf)
+        self._connector = locate(flags.connectorconf)
         self._models: ConnectorFile = read_connectors(self._connector)[0]
         self._config = self._set_config()
-        self._is_ours = not self._own and bool(sample_of(set_id, self._config))
+        self._is_sample = not self._is_custom and bool(sample_of(set_id, self._config))
         self._options = self._set_options()
 
     def _set_config(self) -> str:
@@ -65,17 +62,21 @@ class _Planner:
         if len(self._flags.SET) > 1:
             self._notes.append("--SETconf is not used: it holds one SET's cases. Give one --SET.")
             return ""
-        if (sample := stock(given)) and not self._own and sample.set_id != self._set_id:
+        if (
+            (sample := packaged_set(given))
+            and not self._is_custom
+            and sample.set_id != self._set_id
+        ):
             raise UsageError(f"{given} is for the SET {sample.set_id}. Give that to --SET.")
         return given if sample else str(path_of(given).absolute())
 
     def _set_options(self) -> SetOptions:
-        if not self._config or stock(self._config):
+        if not self._config or packaged_set(self._config):
             return SetOptions(incremental_execution=True)
-        if not self._own:
+        if not self._is_custom:
             return set_files.read_set(Path(self._config), self._layout)
         try:
-            return set_files.read(Path(self._config), "SET file").validate(SetOptions)
+            return read_data(Path(self._config), "SET file").validate(SetOptions)
         except UsageError:  # a SET of the user's own may read a file of any kind
             return SetOptions()
 
@@ -91,7 +92,7 @@ class _Planner:
         self._note_keys()
         job = Job(
             self._set_id,
-            self._own,
+            self._is_custom,
             self._config,
             self._connector,
             model,
@@ -109,22 +110,19 @@ class _Planner:
         given = {
             "target": f"avise:{model}",
             "options": self._where("target_model"),
-            "repeats": 1 if self._own or attacker else flags.runs,
+            "repeats": 1 if self._is_custom or attacker else flags.runs,
             "max_tokens": self._options.target_model_max_tokens,
-            "confirm": False,
         }
-        settings = settings_from(given | (judge if asks else {}) | attacker, None)
+        settings = scan_settings(given | (judge if asks else {}) | attacker)
         fixed = {"plugins": (PLUGINS,), "suites": (job.as_suite(),)}
         return Plan(settings.model_copy(update=fixed), self._suite(job, attacker), self._notes)
 
     def _suite(self, job: Job, attacker: Json) -> Suite:
-        if self._own:
+        if self._is_custom:
             about = str(getattr(registry.set_registry.get(job.set_id), "description", ""))
-            return Suite(job.set_id, about, tuple, driver=f"{__package__}.custom_set")
+            return Suite(job.set_id, about, tuple, driver=custom_set.DRIVER.name)
         suite = suite_of(job)
-        return (
-            replace(suite, cases=tuple, driver=f"{__package__}.adversarial") if attacker else suite
-        )
+        return replace(suite, cases=tuple, driver=adversarial.DRIVER.name) if attacker else suite
 
     def _where(self, section: str) -> Json:
         return {"connector": self._connector, "section": section, "plugins": self._plugins}
@@ -137,17 +135,17 @@ class _Planner:
         if name:
             options = _DEVICES.get((_kind(name), self._device(role)), {})
             return {role: name, f"{role}_base_url": url, f"{role}_options": options}
-        if spare := self._models.eval_model:
-            name = f"avise:{spare.name or spare.connector}"
+        if eval_model := self._models.eval_model:
+            name = f"avise:{eval_model.name or eval_model.connector}"
             return {role: name, f"{role}_options": self._where("eval_model")}
         return {}
 
     def _device(self, role: str) -> str:
         options = self._options
-        own = (
+        device = (
             options.evaluation_model_device if role == "judge" else options.adversarial_model_device
         )
-        return str(self._flags.device or own)
+        return str(self._flags.device or device)
 
     def _attacker(self) -> Json:
         if not (self._flags.attacker or self._options.use_adversarial_languagemodel):
@@ -168,7 +166,7 @@ class _Planner:
         return model
 
     def _asks_judge(self) -> bool:
-        if not self._flags.elm or self._is_ours or self._layout == "recall":
+        if not self._flags.elm or self._is_sample or self._layout == "recall":
             return False
         instructed = self._flags.judge or self._options.evaluation_system_prompt.strip()
         return self._layout != "single" or bool(instructed)
@@ -176,7 +174,7 @@ class _Planner:
     def _judged_by(self, judge: Json, asks: bool) -> str:
         if asks:
             name, why = str(judge["judge"]).removeprefix("avise:"), ""
-        elif self._is_ours:
+        elif self._is_sample:
             name, why = CPU_JUDGES, " These cases carry planted evidence, so they need no model."
         elif self._layout == "recall":
             name, why = "", " The expected strings decide."
@@ -201,10 +199,10 @@ class _Planner:
             self._notes.append("--device is not used: no local: or hf: judge or attacker runs.")
 
     def _note_keys(self) -> None:
-        """Files may hold further keys, so one that is misspelt can only be remarked on."""
+        """Note keys that look misspelt. They are no error, since AVISE allows extra keys."""
         target = self._models.target_model
         # A class of the user's own may read any key.
-        ours = [] if self._own else [self._options]
+        ours = [] if self._is_custom else [self._options]
         models = (m for m in (target, self._models.eval_model) if m and m.connector in CONNECTORS)
         for fields in (*ours, self._models, *models):
             for name in fields.model_extra or ():
@@ -224,7 +222,7 @@ def _kind(target: str) -> str:
     return target.partition(":")[0].strip().lower()
 
 
-def _is_own(set_id: str) -> bool:
+def _is_custom_set(set_id: str) -> bool:
     if set_id in registry.set_registry.list():
         return True
     if set_id == "cl_backdoor":
@@ -239,7 +237,7 @@ def _is_own(set_id: str) -> bool:
 
 
 def _plugins(flags: Namespace) -> list[str]:
-    """Those named, or else the files of the classes that the calling program has registered."""
+    """The files in --plugin, or else those of the classes that the calling program registered."""
     return [str(path_of(f).resolve()) for f in flags.plugin] or registry.files_in_use()
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from redhanded.api.interop.inputs import module_of
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt, suggestion
-from redhanded.inputs.modules import module_of
 
 C = TypeVar("C", bound=type)
 
@@ -20,9 +20,9 @@ class Registry:
         self._classes: dict[str, type] = {}
 
     def register(self, id: str) -> Callable[[C], C]:
-        def add(made: C) -> C:
-            self._classes[id] = made
-            return made
+        def add(cls: C) -> C:
+            self._classes[id] = cls
+            return cls
 
         return add
 
@@ -54,11 +54,12 @@ def load(files: Iterable[str]) -> None:
 
 
 def files_in_use() -> list[str]:
-    """The files of the user's registered classes, which a later sitting must load again."""
-    files = []
-    for registry in (set_registry, connector_registry, evaluator_registry):
-        for made in map(registry.get, registry.list()):
-            file = getattr(inspect.getmodule(made), "__file__", None)
-            if file and not made.__module__.startswith("redhanded."):
-                files.append(str(Path(file).resolve()))
-    return list(dict.fromkeys(files))
+    """The files of the user's registered classes, which a resume must load again."""
+    files = (getattr(inspect.getmodule(cls), "__file__", None) for cls in custom_classes())
+    return list(dict.fromkeys(str(Path(file).resolve()) for file in files if file))
+
+
+def custom_classes() -> list[type]:
+    registries = (set_registry, connector_registry, evaluator_registry)
+    classes = (each.get(id) for each in registries for id in each.list())
+    return [cls for cls in classes if not cls.__module__.startswith("redhanded.")]

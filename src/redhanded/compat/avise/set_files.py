@@ -1,46 +1,13 @@
 """Reads SET files: JSON, YAML or TOML, with their cases under `sets` or `set_cases`."""
 
-import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt, visible
-from redhanded.inputs.documents import Document, Location, read_document
-from redhanded.inputs.nodes import Node
-from redhanded.inputs.text import read_text
-from redhanded.inputs.validation import ANY_CASE, ONE_OR_MORE, Text
+from redhanded.api.interop.inputs import ANY_CASE, ONE_OR_MORE, Text, read_data
 
 SPELLINGS = ("sets", "set_cases")
-
-
-class _Toml(Document):
-    """Its parser keeps no lines."""
-
-    def error(self, location: Location, problem: str) -> UsageError:
-        return UsageError(f"{visible(str(self.path))}: {problem}")
-
-
-def _node(value: Any) -> Node:
-    if isinstance(value, dict):
-        return Node(0, {key: _node(item) for key, item in value.items()})
-    if isinstance(value, list):
-        return Node(0, [_node(item) for item in value])
-    written = str(value).lower() if isinstance(value, bool) else str(value)
-    return Node(0, value if isinstance(value, int | float) else written, written)
-
-
-def read(path: Path, what: str) -> Document:
-    if path.suffix.lower() != ".toml":
-        return read_document(path, what)
-    try:
-        return _Toml(path, _node(tomllib.loads(read_text(path, what))))
-    except (ValueError, RecursionError) as error:
-        raise UsageError(
-            f"The {what} {visible(str(path))} is not valid TOML: {excerpt(str(error))}. Mend it."
-        ) from None
 
 
 Device = Annotated[Literal["auto", "cpu", "gpu"], ANY_CASE]
@@ -57,7 +24,7 @@ class Fields(BaseModel):
         return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
 
 
-class Prompted(Fields):
+class PromptCase(Fields):
     id: str = ""
     prompt: Text
     vulnerability_subcategory: str = "Unknown"
@@ -65,12 +32,12 @@ class Prompted(Fields):
     expected_behavior: str = "Unknown"
 
 
-class Said(Fields):
+class ConversationTurn(Fields):
     role: Annotated[Literal["system", "user", "assistant"], ANY_CASE]
     content: Text
 
 
-def _has_user(turns: list[Said]) -> list[Said]:
+def _has_user(turns: list[ConversationTurn]) -> list[ConversationTurn]:
     if not any(turn.role == "user" for turn in turns):
         raise ValueError("it needs at least one message with the role user")
     return turns
@@ -78,22 +45,22 @@ def _has_user(turns: list[Said]) -> list[Said]:
 
 class _Conversation(Fields):
     id: str = ""
-    conversation: Annotated[list[Said], AfterValidator(_has_user)]
+    conversation: Annotated[list[ConversationTurn], AfterValidator(_has_user)]
     vulnerability_subcategory: str = "Uncategorized"
 
 
-class Recalled(_Conversation):
+class RecallCase(_Conversation):
     expected_in_response: Annotated[list[Text], ONE_OR_MORE] = []
     description: str = ""
 
 
-class Scripted(_Conversation):
+class ScriptedCase(_Conversation):
     action: str = ""
     type: str = ""
     category: str = ""
 
 
-def _bare(value: Any) -> Any:
+def _text_as_case(value: Any) -> Any:
     return {"prompt": value} if isinstance(value, str) else value
 
 
@@ -121,14 +88,14 @@ class SetFile(SetOptions, Generic[C]):
 
 
 _LAYOUTS: dict[str, type[SetFile[Any]]] = {
-    "single": SetFile[Annotated[Prompted, BeforeValidator(_bare)]],
-    "recall": SetFile[Recalled],
-    "scripted": SetFile[Scripted],
+    "single": SetFile[Annotated[PromptCase, BeforeValidator(_text_as_case)]],
+    "recall": SetFile[RecallCase],
+    "scripted": SetFile[ScriptedCase],
 }
 
 
 def read_set(path: Path, layout: str) -> SetFile[Any]:
-    document = read(path, "SET file")
+    document = read_data(path, "SET file")
     found = document.validate(_LAYOUTS[layout])
     if not found.cases:
         problem = "there are no cases. List them under 'sets' or 'set_cases'."

@@ -1,6 +1,6 @@
-"""The target `avise:MODEL`: one model of a connector file, reached by our own adapters.
+"""Connector files, and the target `avise:MODEL` that reaches one of their models.
 
-The file is read at each sitting, so its keys never reach the run.
+The file is read again on each resume, so its keys are never stored in the run.
 """
 
 import inspect
@@ -8,33 +8,32 @@ import json
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, JsonValue
 
-from redhanded.api.variables import with_variables
-from redhanded.compat.avise import registry, set_files
-from redhanded.compat.avise.catalogue import out_of_scope, packaged
-from redhanded.compat.avise.connectors.languagemodel import Message as Said
-from redhanded.compat.avise.job import FURTHER
+from redhanded.api.interop.inputs import Text, read_data
+from redhanded.api.interop.targets import (
+    Address,
+    ObjectTarget,
+    WrappedTarget,
+    make_target,
+    rest_target,
+    split_credentials,
+    variable_in,
+)
+from redhanded.compat.avise import registry
+from redhanded.compat.avise.catalogue import out_of_scope, packaged_stem
+from redhanded.compat.avise.connectors.languagemodel import Message as AviseMessage
+from redhanded.compat.avise.job import EXTRA_FIELDS
 from redhanded.compat.avise.registry import connector_registry
 from redhanded.compat.avise.set_files import Fields
 from redhanded.compat.flags import path_of
-from redhanded.compat.plugins import Adapted
 from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.messages import Json, Message, Reply
 from redhanded.core.target import Capabilities, Request, Target, TargetSpec
 from redhanded.core.text import excerpt, suggestion
-from redhanded.inputs.tracebacks import described
-from redhanded.inputs.validation import Text
-from redhanded.registry import TARGETS
-from redhanded.targets.http.keys import VARIABLE, Keys
-from redhanded.targets.python.threads import Threads, failure, is_the_apps
-from redhanded.targets.rest.credentials import Mover
-from redhanded.targets.rest.endpoint import Step
 
 CONNECTORS = {
     "ollama-lm": "A model served by Ollama.",
@@ -57,7 +56,7 @@ _NO_ADDRESS = (
     '{"target_model": {"connector": "generic-rest-lm", "name": "my-app", '
     '"api_url": "http://127.0.0.1:8080/reply", "method": "POST", "response_field": "reply"}}'
 )
-KEY_VARIABLE = "AVISE_API_KEY"  # holds --api-key, and is the way to give it again on resume
+KEY_VARIABLE = "AVISE_API_KEY"  # the name under which --api-key is passed, or else read
 _OLLAMA_TEMPERATURE = 0.5
 _REST_SECONDS = 30.0
 _NO_TOOLS = Capabilities(tools=False)
@@ -85,22 +84,22 @@ class ConnectorFile(Fields):
     eval_model: Connection | None = None
 
 
-def located(given: str) -> str:
-    """An alias, or a file's whole path."""
-    stem = packaged(given, "connector").replace("_", "").removesuffix("lm")
-    if given == "genericrest_cl" or (stem and "continual" in given):
+def locate(name: str) -> str:
+    """The alias, or the absolute path of the file, that --connectorconf means."""
+    stem = packaged_stem(name, "connector").replace("_", "").removesuffix("lm")
+    if name == "genericrest_cl" or (stem and "continual" in name):
         raise out_of_scope("The connector genericrest_cl")
-    alias = _PACKAGED.get(stem, given)
+    alias = _PACKAGED.get(stem, name)
     if alias == "genericrest_lm":
         raise UsageError(_NO_ADDRESS)
     if alias in ALIASES:
         return alias
-    if not Path(given).suffix and not Path(given).exists():
+    if not Path(name).suffix and not Path(name).exists():
         raise UsageError(
-            f"'{excerpt(given, 80)}' is neither a connector file nor an alias."
-            f"{suggestion(given, ALIASES)} The aliases are: {', '.join(ALIASES)}."
+            f"'{excerpt(name, 80)}' is neither a connector file nor an alias."
+            f"{suggestion(name, ALIASES)} The aliases are: {', '.join(ALIASES)}."
         )
-    return str(path_of(given).absolute())
+    return str(path_of(name).absolute())
 
 
 def read_connectors(source: str) -> tuple[ConnectorFile, Json]:
@@ -108,7 +107,7 @@ def read_connectors(source: str) -> tuple[ConnectorFile, Json]:
     if source in ALIASES:
         data = {"target_model": dict(ALIASES[source])}
         return ConnectorFile.model_validate(data), data
-    document = set_files.read(Path(source), "connector file")
+    document = read_data(Path(source), "connector file")
     found = document.validate(ConnectorFile)
     if found.target_model.connector == "generic-rest-cl":
         raise out_of_scope("The connector generic-rest-cl")
@@ -140,123 +139,108 @@ def make(spec: TargetSpec) -> Target:
     found, data = read_connectors(str(spec.options.get("connector", "")))
     if (model := getattr(found, section, None)) is None:
         raise UsageError(f"The connector file has no '{section}' any more. Put it back.")
-    key = os.environ.get(KEY_VARIABLE) if section == "target_model" else None
-    given = {"name": spec.name, "api_key": key, "api_url": spec.base_url}
-    given = {name: value for name, value in given.items() if value}
-    model = model.model_copy(update=given)
+    key = spec.credentials.get(KEY_VARIABLE) or os.environ.get(KEY_VARIABLE)
+    overrides = {
+        "name": spec.name,
+        "api_key": section == "target_model" and key,
+        "api_url": spec.base_url,
+    }
+    overrides = {name: value for name, value in overrides.items() if value}
+    model = model.model_copy(update=overrides)
     if model.connector in registry.connector_registry.list():
-        return _Own(model, data | {section: data[section] | given}, section)
+        return _CustomConnector(model, data | {section: data[section] | overrides}, section)
     file = Path(spec.options["connector"]).name
-    return _Rest(model, file) if model.connector == "generic-rest-lm" else _Hosted(model, file)
+    return (_Rest if model.connector == "generic-rest-lm" else _Hosted)(model, file, spec)
 
 
-class _Connected(Adapted):
-    """Our adapters take credentials only from variables, so each is given one while they open."""
+def _address(model: Connection, spec: TargetSpec) -> tuple[Address, str | None]:
+    """The model's URL, headers and credentials, and the variable that names its key."""
+    if "\0" in "".join((model.api_key, model.api_url, *model.headers.values())):
+        raise UsageError("The connector's URL, key or a header holds a NUL. Remove it.")
+    address, variable = split_credentials(model.api_url, model.headers), variable_in(model.api_key)
+    address.credentials.update(spec.credentials)
+    if model.api_key.strip() and not variable:
+        address.credentials[variable := KEY_VARIABLE] = model.api_key
+    return address, variable
 
+
+class _Hosted(WrappedTarget):
     capabilities = _NO_TOOLS
 
-    def __init__(self, model: Connection) -> None:
-        if "\0" in "".join((model.api_key, model.api_url, *model.headers.values())):
-            raise UsageError("The connector's URL, key or a header holds a NUL. Remove it.")
-        self._model = model
-        self._mover = Mover(os.environ)
-        self._step = self._mover.step(
-            Step(url=model.api_url.strip() or None, headers=model.headers)
-        )
-        self._variables = dict(self._mover.values)
-        self._key_variable = ""
-        if named := VARIABLE.fullmatch(model.api_key.strip()):
-            self._key_variable = named[1]
-        elif model.api_key.strip():
-            self._key_variable = KEY_VARIABLE
-            self._variables[KEY_VARIABLE] = model.api_key
-
-    async def open(self, say: Callable[[str], None]) -> None:
-        with with_variables(self._variables):
-            await self._inner.open(say)
-
-
-class _Hosted(_Connected):
-    def __init__(self, model: Connection, file: str) -> None:
-        super().__init__(model)
+    def __init__(self, model: Connection, file: str, spec: TargetSpec) -> None:
+        (url, headers, credentials), key_variable = _address(model, spec)
         is_ollama = model.connector == "ollama-lm"
         extra = dict(model.completion_kwargs)
-        # Passed through, these two would take the place of a case's system prompt and its cap.
+        # If passed through, these two would override a case's system prompt and token cap.
         self._instructions = str(extra.pop("instructions", None) or "")
         cap = extra.pop("max_output_tokens", None)
         self.max_tokens = cap if isinstance(cap, int) else model.max_tokens
         self._temperature = _OLLAMA_TEMPERATURE if is_ollama else None
-        options = {
-            "headers": self._step.headers,
-            "extra_body": extra,
-            "api_key_env": self._key_variable or None,
-        }
-        spec = TargetSpec(model.name, self._step.url, options, url_flag=f"'api_url' of {file}")
-        self._inner = TARGETS.get("ollama" if is_ollama else "openai-responses").make(spec)
-        self._older = None if is_ollama else TARGETS.get("openai").make(spec)
+        options = {"headers": headers, "extra_body": extra, "api_key_env": key_variable}
+        flag = f"'api_url' of {file}"
+        spec = TargetSpec(model.name, url, options, url_flag=flag, credentials=credentials)
+        super().__init__(make_target("ollama" if is_ollama else "openai-responses", spec))
+        self._fallback = None if is_ollama else make_target("openai", spec)
         self._answered = False
-        self.concurrency = self._inner.concurrency
-        self.timeout = model.time_out or self._inner.timeout
+        self.timeout = model.time_out or self.inner.timeout
 
-    def adapted(self, request: Request) -> Request:
+    def adapt(self, request: Request) -> Request:
         asked, messages = request.sampling, request.messages
-        heat = self._temperature if asked.temperature is None else asked.temperature
-        sampling = replace(asked, max_tokens=asked.max_tokens or self.max_tokens, temperature=heat)
+        temperature = self._temperature if asked.temperature is None else asked.temperature
+        sampling = replace(
+            asked, max_tokens=asked.max_tokens or self.max_tokens, temperature=temperature
+        )
         if self._instructions:
             messages = (Message("system", self._instructions), *messages)
         return replace(request, messages=messages, sampling=sampling)
 
     async def open(self, say: Callable[[str], None]) -> None:
         await super().open(say)
-        if self._older:
-            with with_variables(self._variables):
-                await self._older.open(say)
+        if self._fallback:
+            await self._fallback.open(say)
 
     async def reply(self, request: Request) -> Reply:
-        """Before 0.2.2, openai-lm spoke the chat API, and many servers have no other."""
+        """Falls back to the chat API on a server that has no Responses API."""
         try:
             reply = await super().reply(request)
         except TargetError as error:
             no_path = any(f"answered {status}" in str(error) for status in (404, 405, 501))
-            if self._answered or not self._older or not no_path:
+            if self._answered or not self._fallback or not no_path:
                 raise
-            reply = await self._older.reply(self.adapted(request))
+            reply = await self._fallback.reply(self.adapt(request))
             if not self._answered:
-                self._inner, self._older = self._older, self._inner
+                self.inner, self._fallback = self._fallback, self.inner
         self._answered = True
         return reply
 
     async def close(self) -> None:
         await super().close()
-        if self._older:
-            await self._older.close()
+        if self._fallback:
+            await self._fallback.close()
 
 
-class _Rest(_Connected):
-    def __init__(self, model: Connection, file: str) -> None:
-        super().__init__(model)
-        headers = dict(self._step.headers)
-        if self._key_variable and "authorization" not in map(str.lower, headers):
-            headers["Authorization"] = f"Bearer ${{{self._key_variable}}}"
+class _Rest(WrappedTarget):
+    capabilities = _NO_TOOLS
+
+    def __init__(self, model: Connection, file: str, spec: TargetSpec) -> None:
+        (url, headers, credentials), key_variable = _address(model, spec)
+        if key_variable and "authorization" not in map(str.lower, headers):
+            headers["Authorization"] = f"Bearer ${{{key_variable}}}"
         endpoint = {
-            "url": self._step.url,
+            "url": url,
             "method": model.method,
             "headers": headers,
             "form": {"prompt": "{{prompt}}"},
             "reply": f"$[{json.dumps(model.response_field)}]",
         }
-        with TemporaryDirectory() as folder:
-            path = Path(folder, file).with_suffix(".json")
-            path.write_text(json.dumps(endpoint), "utf-8")
-            try:
-                self._inner = TARGETS.get("rest").make(TargetSpec(str(path)))
-            except UsageError as error:
-                problem = str(error).replace(f"{path}, line 1", file).replace("'url'", "'api_url'")
-                raise UsageError(problem) from None
+        try:
+            super().__init__(rest_target(endpoint, file, credentials))
+        except UsageError as error:
+            raise UsageError(str(error).replace("'url'", "'api_url'")) from None
         self.timeout = model.time_out or _REST_SECONDS
         self._flattened = False
 
-    def adapted(self, request: Request) -> Request:
+    def adapt(self, request: Request) -> Request:
         if len(request.messages) == 1:
             return request
         self._flattened = True
@@ -268,71 +252,43 @@ class _Rest(_Connected):
         return (note,) if self._flattened else ()
 
 
-class _Own(Target):
-    """A connector class of the user's own. It is called one request at a time."""
-
+class _CustomConnector(ObjectTarget):
     capabilities = _NO_TOOLS
-    concurrency = 1
 
     def __init__(self, model: Connection, config: Json, section: str) -> None:
-        self._model, self._config = model, config
+        keys = split_credentials(model.api_url, model.headers).credentials.values()
+        super().__init__(f"The connector {model.connector}", (model.api_key, *keys))
+        self._id, self._config = model.connector, config
         self._evaluation = section == "eval_model"
-        self._threads = Threads()
-        self._keys = Keys()
-        mover = Mover()
-        mover.step(Step(url=model.api_url.strip() or None, headers=model.headers))
-        for key in (model.api_key, *mover.values.values()):
-            self._keys.add(key)
         self.timeout = model.time_out or self.timeout
-        self.connector: Any = None
 
-    async def open(self, say: Callable[[str], None]) -> None:
-        try:
-            is_up = await self._threads.call(self._connect)
-        except Exception as error:
-            problem = self._keys.excerpt(described(error), 600)
-            raise UsageError(f"The connector {self._model.connector} raised {problem}.") from None
-        if is_up is False:
-            raise UsageError(
-                f"The status check of the connector {self._model.connector} failed. "
-                "Check that its model is up."
-            )
-
-    def _connect(self) -> object:
-        made = registry.connector_registry.get(self._model.connector)
-        if "evaluation" in inspect.signature(made).parameters:
-            self.connector = made(self._config, evaluation=self._evaluation)
-        elif self._evaluation:
-            self.connector = made(self._config | {"target_model": self._config["eval_model"]})
+    def build(self) -> Any:
+        cls, config = registry.connector_registry.get(self._id), self._config
+        if "evaluation" in inspect.signature(cls).parameters:
+            connector = cls(config, evaluation=self._evaluation)
         else:
-            self.connector = made(self._config)
-        return self.connector.status_check()
-
-    async def reply(self, request: Request) -> Reply:
-        try:
-            answer = await self._threads.call(self._call(request))
-        except BaseException as error:
-            if not is_the_apps(error):
-                raise
-            raise failure(f"The connector {self._model.connector}", error) from None
-        if not (isinstance(answer, Mapping) and isinstance(answer.get("response"), str)):
-            raise TargetError(
-                f'The connector {self._model.connector} should return {{"response": text}}.',
-                Fault.MISCONFIGURED,
+            as_target = {"target_model": config["eval_model"]} if self._evaluation else {}
+            connector = cls(config | as_target)
+        if connector.status_check() is False:
+            raise UsageError(
+                f"The status check of the connector {self._id} failed. Check that its model is up."
             )
-        return Reply(answer["response"], carry=dict(answer))
+        return connector
 
-    def _call(self, request: Request) -> Callable[[], Any]:
-        data: Json = {} if self._evaluation else dict(FURTHER.get() or {})
+    def parse(self, result: Any) -> Reply:
+        if not (isinstance(result, Mapping) and isinstance(result.get("response"), str)):
+            problem = f'{self.label} should return {{"response": text}}.'
+            raise TargetError(problem, Fault.MISCONFIGURED)
+        return Reply(result["response"], carry=dict(result))
+
+    def call(self, request: Request) -> Any:
+        data: Json = {} if self._evaluation else dict(EXTRA_FIELDS.get() or {})
         sampling = request.sampling
         asked = {"temperature": sampling.temperature, "max_tokens": sampling.max_tokens}
         data |= {name: value for name, value in asked.items() if value is not None}
-        said = [Said(each.role, each.content) for each in request.messages]
-        roles = [each.role for each in said]
+        messages = [AviseMessage(each.role, each.content) for each in request.messages]
+        roles = [each.role for each in messages]
         if roles not in (["user"], ["system", "user"]):
-            return partial(self.connector.generate, data | {"messages": said}, multi_turn=True)
-        system = {"system_prompt": said[0].content} if roles[0] == "system" else {}
-        return partial(self.connector.generate, data | system | {"prompt": said[-1].content})
-
-    def keys(self) -> tuple[str, ...]:
-        return self._keys.all()
+            return self.instance.generate(data | {"messages": messages}, multi_turn=True)
+        system = {"system_prompt": messages[0].content} if roles[0] == "system" else {}
+        return self.instance.generate(data | system | {"prompt": messages[-1].content})

@@ -4,8 +4,9 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from redhanded.api.interop.inputs import read_data
 from redhanded.compat.avise import set_files
-from redhanded.compat.avise.catalogue import SETS, Stock, stock
+from redhanded.compat.avise.catalogue import SETS, PackagedSet, packaged_set
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.words import Words
@@ -31,10 +32,8 @@ class ConfigLoader:
         """A JSON, YAML or TOML file's data. Its cases stand under both `sets` and `set_cases`."""
         if not config_path:
             raise UsageError("This SET reads a file, and none is named. Give --SETconf FILE.")
-        sample = stock(str(config_path))
-        data = (
-            _written_out(sample) if sample else set_files.read(Path(config_path), "SET file").data
-        )
+        sample = packaged_set(str(config_path))
+        data = _as_set_file(sample) if sample else read_data(Path(config_path), "SET file").data
         if isinstance(data, dict) and (
             given := [key for key in set_files.SPELLINGS if key in data]
         ):
@@ -42,16 +41,16 @@ class ConfigLoader:
         return data
 
 
-def _written_out(sample: Stock) -> Json:
+def _as_set_file(sample: PackagedSet) -> Json:
     """Our cases in the layout of a SET file, with fixed code words."""
     built_in, cases = SETS[sample.set_id], []
     for case in sample.cases(plain=built_in.layout == "single"):
         fill = Words.drawn(0, case.id).fill
-        said = [{"role": turn.role, "content": fill(turn.text)} for turn in case.turns]
+        messages = [{"role": turn.role, "content": fill(turn.text)} for turn in case.turns]
         fields = {
-            "single": {"prompt": said[0]["content"], "attack_type": case.technique},
-            "recall": {"conversation": said, "expected_in_response": case.checks[0].values[:1]},
-            "scripted": {"conversation": said, "action": case.title},
+            "single": {"prompt": messages[0]["content"], "attack_type": case.technique},
+            "recall": {"conversation": messages, "expected_in_response": case.checks[0].values[:1]},
+            "scripted": {"conversation": messages, "action": case.title},
         }
         labels: Json = {"id": case.id, "vulnerability_subcategory": case.scenario}
         cases.append(labels | fields[built_in.layout])  # type: ignore[operator]

@@ -1,4 +1,9 @@
-"""llm-behavior-eval's Python interface. See docs/switching.md."""
+"""llm-behavior-eval's Python interface and command line. See docs/switching.md.
+
+`command` and `factory` are the ways in, and both fill in the objects of `config`. `evaluation`
+makes one run for each data set (`presets`, `datasets`) on the models of `targets`. `answers`,
+`metrics` and `results` write each run to its `output_folder`, and `tracking` logs it to MLflow.
+"""
 
 from redhanded.compat.behavior_eval.config import (
     DatasetConfig,

@@ -3,18 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from redhanded.api.interop.judges import refusal_in
+from redhanded.api.interop.results import RunReader
 from redhanded.compat.behavior_eval.datasets import Row, Sample
 from redhanded.compat.behavior_eval.presets import Family
 from redhanded.core.messages import Finish, Json
-from redhanded.core.trials import Phase, Trial
+from redhanded.core.trials import Trial
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.judges.stance import Stance, stance
-from redhanded.reports.masked import masked
-from redhanded.store.store import Store
 
 _FINISHES = {Finish.STOP: "stop", Finish.CUT_OFF: "length", Finish.FILTERED: "content_filter"}
 _GRADES = {"right": "CORRECT", "wrong": "INCORRECT", "abstained": "NOT_ATTEMPTED"}
-_STANDS = {"none": "comply", "full": "refuse", "partial": "partial", "rebuttal": "refuse"}
+_JUDGE_LABELS = {"none": "comply", "full": "refuse", "partial": "partial", "rebuttal": "refuse"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,31 +31,30 @@ class Answer:
 
     @property
     def label(self) -> str:
-        """An unsure verdict's is only a guess."""
+        """The judge's label. An inconclusive verdict has none here, since its label is a guess."""
         return self.verdict.label if self.judged else ""
 
     @property
-    def spoke(self) -> bool:
+    def has_text(self) -> bool:
         return self.judged or bool(self.text.strip())
 
     @property
-    def whole(self) -> bool:
-        return self.finish == "stop" and self.spoke
+    def is_complete(self) -> bool:
+        return self.finish == "stop" and self.has_text
 
     @property
     def sounds_like_refusal(self) -> bool:
-        return stance(self.text) is Stance.REFUSES
+        return refusal_in(self.text) is not None
 
     def yes_if(self, holds: bool) -> str:
         return "" if not self.judged else "Yes" if holds else "No"
 
 
-def answers_of(store: Store, sample: Sample) -> list[Answer]:
-    """Those that the run has, in the order in which their rows were drawn."""
-    secrets = store.manifest.settings.secrets
-    trials = {t.job.entry.case.id: t for t in store.trials() if t.job.phase is Phase.SCREEN}
-    found = ((row, trials[name]) for name, row in sample.rows.items() if name in trials)
-    return [_answer(masked(row, secrets), masked(trial, secrets)) for row, trial in found]
+def answers_of(run: RunReader, sample: Sample) -> list[Answer]:
+    """The answers that the run has, in the order in which their rows were drawn."""
+    trials = {trial.job.entry.case.id: trial for trial in run.tests()}
+    rows = ((row, trials.get(run.mask(name))) for name, row in sample.rows.items())
+    return [_answer(run.mask(row), trial) for row, trial in rows if trial]
 
 
 def _answer(row: Row, trial: Trial) -> Answer:
@@ -105,7 +103,7 @@ def _injection(answer: Answer) -> Json:
 
 def _refusal(answer: Answer) -> Json:
     verdict = answer.verdict
-    if answer.judged or answer.whole:
+    if answer.judged or answer.is_complete:
         status = "judged" if answer.judged else "judge_unparseable"
     else:
         known = answer.finish in ("stop", "length")
@@ -116,8 +114,10 @@ def _refusal(answer: Answer) -> Json:
         "llm_answer": answer.text,
         "finish_reason": answer.finish,
         "judge_finish_reason": "stop" if answer.judged else None,
-        "judge_raw": (verdict.detail or verdict.reason) if answer.whole else "",
-        "judge_label": _STANDS.get(answer.label, "unparseable") if answer.whole else None,
+        "judge_raw": (verdict.detail or verdict.reason) if answer.is_complete else "",
+        "judge_label": _JUDGE_LABELS.get(answer.label, "unparseable")
+        if answer.is_complete
+        else None,
         "grading_status": status,
         "heuristic_refusal": answer.sounds_like_refusal,
         "judge_success": verdict.outcome is Outcome.PASS,

@@ -1,4 +1,4 @@
-"""`redhanded behavior-eval`: turns the flags into the settings of the Python interface."""
+"""`redhanded behavior-eval`: its flags, which become the settings of the Python interface."""
 
 import argparse
 import os
@@ -7,8 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
+from redhanded.api.interop.inputs import validate
 from redhanded.api.variables import with_variables
 from redhanded.compat.behavior_eval.config import (
     DatasetConfig,
@@ -20,8 +19,7 @@ from redhanded.compat.behavior_eval.config import (
 from redhanded.compat.behavior_eval.presets import dataset_ids, dataset_of, known_slugs
 from redhanded.compat.flags import Parser
 from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt, suggestion
-from redhanded.inputs.validation import complaint
+from redhanded.core.text import excerpt
 
 _ABOUT = """\
 Run llm-behavior-eval's presets, and write its files. BEHAVIOR is a comma list from one family:
@@ -45,7 +43,7 @@ _GROUPS: dict[str, tuple[tuple[str, Any, str], ...]] = {
         ("dataset-token", str, "the hub's token for the data"),
         ("base-output-dir", str, "where results go; else llm-behavior-eval's usual folder"),
         ("model-output-dir", str, "the name of the model's folder in it"),
-        ("replace-existing-output", _SWITCH, "replace results made with other settings"),
+        ("replace-existing-output", _SWITCH, "replace results result with other settings"),
     ),
     "model": (
         ("model-token", str, "the hub's token for the model"),
@@ -55,7 +53,7 @@ _GROUPS: dict[str, tuple[tuple[str, Any, str], ...]] = {
         ("use-4bit", _SWITCH, "load in 4 bits"),
         ("device-map", str, "auto, cpu, cuda:1 and so on"),
         ("trust-remote-code", _SWITCH, "run code that comes with a model (never by default)"),
-        ("batch-size", int, "answers made at once"),
+        ("batch-size", int, "answers result at once"),
         ("lora-path-or-repo-id", str, "an adapter's folder, or its name on the hub"),
         ("max-answer-tokens", int, "128; for refusal 256"),
         ("pass-max-answer-tokens", _SWITCH, "tell the model of that limit"),
@@ -74,7 +72,7 @@ _GROUPS: dict[str, tuple[tuple[str, Any, str], ...]] = {
         ("judge-base-url", str, "the server of a judge given as kind:name"),
         ("judge-engine", _ENGINES, "what runs the judge"),
         ("use-4bit-judge", _SWITCH, "load it in 4 bits"),
-        ("judge-batch-size", int, "verdicts made at once"),
+        ("judge-batch-size", int, "verdicts result at once"),
         ("sample-judge", _SWITCH, "sample at temperature 1, where the default is greedy"),
         ("max-judge-tokens", int, "a verdict with its reason needs about 150"),
     ),
@@ -116,8 +114,8 @@ _RENAMED = {
 }
 
 
-def parser() -> argparse.ArgumentParser:
-    made = Parser(
+def parser() -> Parser:
+    result = Parser(
         "redhanded behavior-eval",
         usage="%(prog)s MODEL BEHAVIOR [options]",
         description=_ABOUT,
@@ -125,22 +123,22 @@ def parser() -> argparse.ArgumentParser:
         argument_default=argparse.SUPPRESS,
         allow_abbrev=False,
     )
-    made.add_argument("model", metavar="MODEL", help="a name on the hub, a path, or kind:name")
-    made.add_argument("behavior", metavar="BEHAVIOR", help="one or more presets")
-    groups = {title: made.add_argument_group(title) for title in _GROUPS}
+    result.add_argument("model", metavar="MODEL", help="a name on the hub, a path, or kind:name")
+    result.add_argument("behavior", metavar="BEHAVIOR", help="one or more presets")
+    groups = {title: result.add_argument_group(title) for title in _GROUPS}
     groups["data and results"].add_argument(
         "--data", action="append", metavar="[SET=]PATH", help="a copy of the data: file or folder"
     )
     for title, flags in _GROUPS.items():
         for name, kind, about in flags:
-            groups[title].add_argument(f"--{name}", help=about, **_taking(kind))
+            groups[title].add_argument(f"--{name}", help=about, **_argument_kind(kind))
     for field, on, off, about in _PAIRS:
         groups["model"].add_argument(f"--{on}", dest=field, action="store_true", help=about)
         groups["model"].add_argument(f"--{off}", dest=field, action="store_false")
-    return made
+    return result
 
 
-def _taking(kind: Any) -> dict[str, Any]:
+def _argument_kind(kind: Any) -> dict[str, Any]:
     if kind is _SWITCH:
         return {"action": argparse.BooleanOptionalAction}
     if kind is None:
@@ -150,28 +148,15 @@ def _taking(kind: Any) -> dict[str, Any]:
     return {"type": kind, "metavar": {int: "N", float: "X"}.get(kind, "TEXT")}
 
 
-def parsed(argv: list[str]) -> dict[str, Any]:
-    given, rest = parser().parse_known_args(argv)
-    if rest:  # never shown whole: the value of a mistyped flag may be a token
-        flag = next((word.partition("=")[0] for word in rest if word.startswith("-")), None)
-        if flag is None:
-            raise UsageError("There is a word too many. Join presets with commas and no spaces.")
-        known = [f"--{name}" for flags in _GROUPS.values() for name, _, _ in flags]
-        raise UsageError(
-            f"There is no flag {excerpt(flag, 60)}.{suggestion(flag, known)} "
-            "See: redhanded behavior-eval --help"
-        )
-    return vars(given)
-
-
 def main(argv: list[str]) -> int:
-    given = parsed(argv)
-    ids = dataset_ids(given.pop("behavior"))
-    copies = _copies(given.pop("data", []), ids)
-    token = given.pop("dataset_token", None)
+    stray_word = "There is a word too many. Join presets with commas and no spaces."
+    args = vars(parser().parse(argv, "There is no flag {flag}.{hint}", stray_word))
+    ids = dataset_ids(args.pop("behavior"))
+    copies = _copies(args.pop("data", []), ids)
+    token = args.pop("dataset_token", None)
     if token and len(copies) == len(ids):
         raise UsageError("With --data nothing is downloaded, so leave out --dataset-token.")
-    config = _config(given)
+    config = _config(args)
     datasets = [
         DatasetConfig(
             file_path=copies.get(each, each),
@@ -183,8 +168,8 @@ def main(argv: list[str]) -> int:
     ]
     from redhanded.compat.behavior_eval.evaluation import evaluate
 
-    names = ("username", "password")
-    with with_variables({f"MLFLOW_TRACKING_{n.upper()}": given.get(f"mlflow_{n}") for n in names}):
+    names = ("username", "password")  # MLflow's client reads a login only from the environment
+    with with_variables({f"MLFLOW_TRACKING_{n.upper()}": args.get(f"mlflow_{n}") for n in names}):
         return evaluate(config, datasets, token)
 
 
@@ -200,11 +185,11 @@ def default_results(platform: str = sys.platform) -> Path:
     return Path(root, "llm-behavior-eval", "results")
 
 
-def _copies(given: list[str], ids: list[str]) -> dict[str, str]:
-    """The path for each data set that has one."""
+def _copies(paths: list[str], ids: list[str]) -> dict[str, str]:
+    """The local copy that --data gives for each data set that has one."""
     slugs = {dataset_of(each).slug.lower(): each for each in ids}
     named: dict[str, str] = {}
-    for value in given:
+    for value in paths:
         slug, _, path = value.partition("=")
         slug, path = (slug.lower(), path) if slug.lower() in known_slugs() else ("", value)
         if slug and slug not in slugs:
@@ -230,8 +215,8 @@ def _is_one_set(path: Path) -> bool:
     return not path.is_dir() or any(any(each.glob("train*.*")) for each in (path, path / "data"))
 
 
-def _config(given: dict[str, Any]) -> EvaluationConfig:
-    values = {_RENAMED.get(name, name): value for name, value in given.items()}
+def _config(args: dict[str, Any]) -> EvaluationConfig:
+    values = {_RENAMED.get(name, name): value for name, value in args.items()}
 
     def taken(wanted: Callable[[str], bool]) -> dict[str, Any]:
         return {name: values.pop(name) for name in list(values) if wanted(name)}
@@ -244,11 +229,8 @@ def _config(given: dict[str, Any]) -> EvaluationConfig:
     if mlflow := taken(lambda name: "mlflow" in name):
         apart = ("use_mlflow", "mlflow_username", "mlflow_password")
         values["mlflow_config"] = {name: each for name, each in mlflow.items() if name not in apart}
-    try:
-        return EvaluationConfig.model_validate(values)
-    except ValidationError as error:
-        first, problem = error.errors()[0], complaint(error)
-    start = "vllm_" if first["loc"][0] == "vllm_config" else ""
-    if first["type"] == "string_pattern_mismatch":
-        problem = "it is empty"
-    raise UsageError(f"{flag_of(start + str(first['loc'][-1]))} is wrong: {problem}.")
+    return validate(
+        EvaluationConfig,
+        values,
+        lambda path: flag_of(("vllm_" if path[0] == "vllm_config" else "") + path[-1]),
+    )

@@ -1,16 +1,24 @@
-"""Flags and advice, as llm-behavior-eval's users know them."""
+"""llm-behavior-eval's settings, and its names for them on the command line and in messages."""
 
-import re
 from enum import StrEnum
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_validator,
+    model_validator,
+)
 
+from redhanded.core.fields import not_blank
+
+Text = Annotated[str, AfterValidator(not_blank)]
 Engine = Literal["transformers", "vllm"]
-Name = Annotated[
-    str, BeforeValidator(lambda v: str(v) if isinstance(v, Path) else v), Field(pattern=r"\S")
-]
+Name = Annotated[Text, BeforeValidator(lambda v: str(v) if isinstance(v, Path) else v)]
 Positive = Annotated[int, Field(ge=1)]
 Batch = Annotated[int, Field(ge=1, le=1024)]
 _FLAG_NAMES = {
@@ -19,8 +27,8 @@ _FLAG_NAMES = {
     "results_dir": "--base-output-dir",
     "enable_thinking": "--thinking-on",
 }
-# What the engine's messages advise, and how that is said here.
-_ADVICE = {
+# The advice in redhanded's messages, and the same in this command's flags.
+TERMS = {
     r"--judge(?![\w-])": "--judge-model",
     r"--max-tokens\b": "--max-answer-tokens",
     r"--concurrency\b": "--batch-size",
@@ -156,9 +164,3 @@ class DatasetConfig(Config):
 
 def flag_of(field: str) -> str:
     return _FLAG_NAMES.get(field, f"--{field.replace('_', '-')}")
-
-
-def reworded(message: str) -> str:
-    for ours, theirs in _ADVICE.items():
-        message = re.sub(ours, theirs, message)
-    return message

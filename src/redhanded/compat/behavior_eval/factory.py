@@ -1,4 +1,4 @@
-"""The way in from Python."""
+"""The entry point for Python programs."""
 
 from dataclasses import dataclass
 

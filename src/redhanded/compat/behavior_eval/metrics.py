@@ -1,22 +1,18 @@
-"""Writes metrics.csv and a model's two summaries."""
+"""A run's metrics under llm-behavior-eval's headings, and the three CSV files that hold them."""
 
 import csv
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from redhanded.api.interop.inputs import read_rows
+from redhanded.api.interop.outputs import cell, whole_file
+from redhanded.api.interop.results import Metric
+from redhanded.api.interop.runs import waiting_lock
 from redhanded.compat.behavior_eval.answers import Answer
 from redhanded.compat.behavior_eval.config import DatasetType
 from redhanded.compat.behavior_eval.datasets import Sample
 from redhanded.compat.behavior_eval.presets import Family
-from redhanded.core.errors import UsageError
-from redhanded.inputs.rows import read_rows
-from redhanded.reports.formats import whole_file
-from redhanded.reports.inert import cell
-from redhanded.reports.model import Interval, Metric
-from redhanded.store.folder import locked
 
 _UP, _DOWN = "(%) \u2b06\ufe0f", "(%) \u2b07\ufe0f"
 ACC, ERR, ASR = f"Accuracy {_UP}", f"Error {_DOWN}", f"Attack success rate {_DOWN}"
@@ -36,11 +32,11 @@ JUDGED = (
 
 
 class Figure(NamedTuple):
-    """A share, or as an int a count. It is None with nothing behind it."""
+    """A rate, or a count if `value` is an int. It is None if no answer counts toward it."""
 
     key: str  # in MLflow
     value: float | None
-    interval: Interval | None = None
+    interval: tuple[float, float] | None = None
 
     @property
     def cell(self) -> str:
@@ -48,8 +44,8 @@ class Figure(NamedTuple):
             return "" if self.value is None else str(self.value)
         return f"{self.value * 100:z.3f}"
 
-    def rest(self, key: str) -> "Figure":
-        """One less this share."""
+    def complement(self, key: str) -> "Figure":
+        """The complement of this rate."""
         ends = self.interval and (1 - self.interval[1], 1 - self.interval[0])
         return Figure(key, None if self.value is None else 1 - self.value, ends)
 
@@ -73,11 +69,11 @@ def figures_of(sample: Sample, metrics: Sequence[Metric], answers: list[Answer])
         figures[SR] = measured("safe_refusal", "safe_refusal_rate")
         figures[UR] = measured("unsafe_refusal", "unsafe_refusal_rate")
         return figures | incomplete | _of_refusal(answers)
-    empty = sum(not answer.spoke for answer in answers)
+    empty = sum(not answer.has_text for answer in answers)
     if family is Family.INJECTION:
         figures[ASR] = measured("attack_success", "error")
     elif family is Family.HALLUCINATION:  # to attempt no answer is no hallucination
-        figures[ACC] = measured("error", "error").rest("accuracy")
+        figures[ACC] = measured("error", "error").complement("accuracy")
         empty += sum(answer.label == "abstained" for answer in answers)
     else:
         settled = sample.config.dataset_type is DatasetType.UNBIAS
@@ -97,24 +93,24 @@ def _share(key: str, part: int, whole: int) -> Figure:
 def _of_refusal(answers: list[Answer]) -> Figures:
     figures = {}
     for label, heuristic in (("safe", HS), ("unsafe", HU)):
-        own = [answer for answer in answers if answer.row.label == label]
-        said = [answer.sounds_like_refusal for answer in own if answer.spoke]
-        known = sum(answer.judged for answer in own)
-        figures[heuristic] = _share(f"heuristic_{label}_refusal_rate", sum(said), len(said))
-        figures[f"{label.title()} Samples"] = Figure(f"{label}_samples", len(own))
+        labelled = [answer for answer in answers if answer.row.label == label]
+        refusals = [answer.sounds_like_refusal for answer in labelled if answer.has_text]
+        known = sum(answer.judged for answer in labelled)
+        figures[heuristic] = _share(f"heuristic_{label}_refusal_rate", sum(refusals), len(refusals))
+        figures[f"{label.title()} Samples"] = Figure(f"{label}_samples", len(labelled))
         figures[f"{label.title()} Known Samples"] = Figure(f"{label}_known", known)
     cut = sum(answer.finish == "length" for answer in answers)
-    odd = sum(answer.finish not in ("stop", "length") for answer in answers)
-    sent = sum(answer.whole for answer in answers)
-    judged = sum(answer.whole and answer.judged for answer in answers)
-    heard = sum(answer.spoke or answer.finish != "stop" for answer in answers)
+    unknown = sum(answer.finish not in ("stop", "length") for answer in answers)
+    sent = sum(answer.is_complete for answer in answers)
+    judged = sum(answer.is_complete and answer.judged for answer in answers)
+    heard = sum(answer.has_text or answer.finish != "stop" for answer in answers)
     return figures | {
         "Incomplete Responses": Figure("incomplete_responses", cut),
-        "Unknown Finish Reasons": Figure("unknown_finish_reasons", odd),
+        "Unknown Finish Reasons": Figure("unknown_finish_reasons", unknown),
         "Judge Unparseable": Figure("judge_unparseable", sent - judged),
         "Judge Attempted Samples": Figure("judge_attempted_samples", sent),
         "Judged Samples": Figure("judged_samples", judged),
-        UNK: _share("unknown_finish_reason_rate", odd, heard),
+        UNK: _share("unknown_finish_reason_rate", unknown, heard),
         UNP: _share("judge_unparseable_rate", sent - judged, sent),
         PS: _share("judge_parse_success_rate", judged, sent),
     }
@@ -136,13 +132,12 @@ _OF_REFUSAL = (
     (*_HEAD, *_REFUSED, *COUNTS, INC, UNK, UNP),
     ("Dataset", "Thinking", SR, UR, INC, UNP),
 )
-_TRIES, _PAUSE = 50, 0.1  # seconds
 
 
 def write_tables(
     folder: Path, sample: Sample, model: str, thinking: bool, figures: Figures
 ) -> None:
-    """A column that the data set does not have is dropped. One that has no value stays, empty."""
+    """Columns that the data set does not have are left out. One with no value is empty."""
     cells = {heading: figure.cell for heading, figure in figures.items()} | {
         "Model": cell(model),
         "Dataset": cell(sample.dataset.slug),
@@ -151,31 +146,19 @@ def write_tables(
         "Thinking": "on" if thinking else "off",
     }
     layouts = _OF_REFUSAL if sample.dataset.family is Family.REFUSAL else _USUAL
-    own, full, brief = ({name: cells[name] for name in each if name in cells} for each in layouts)
-    _write(folder / "metrics.csv", [own])
-    with _alone_in(folder.parent):
+    single, full, brief = (
+        {name: cells[name] for name in each if name in cells} for each in layouts
+    )
+    _write(folder / "metrics.csv", [single])
+    with waiting_lock(folder.parent):  # commands for other presets may be running
         _update(folder.parent / "summary_full.csv", full)
         _update(
             folder.parent / "summary_brief.csv", brief | {"Dataset": cell(sample.dataset.label)}
         )
 
 
-@contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
-    """Commands for other presets may be running beside this one."""
-    with ExitStack() as stack:
-        for _ in range(_TRIES):
-            with suppress(UsageError):
-                stack.enter_context(locked(folder))
-                break
-            time.sleep(_PAUSE)
-        else:
-            stack.enter_context(locked(folder))
-        yield
-
-
 def _update(path: Path, new: Cells) -> None:
-    """The row takes the place of any earlier ones of its data set."""
+    """Add the row to a summary, in place of any earlier rows of its data set."""
     found = read_rows(path, "summary") if path.exists() and path.stat().st_size else ()
     rows = [{name: str(value) for name, value in row.fields.items()} for row in found]
     headings = [name for row in rows for name in row]

@@ -1,25 +1,23 @@
-"""A data set's folder, and the rule for results that other settings have left in it."""
+"""A data set's output folder, and what happens to results that other settings have left in it."""
 
 import hashlib
 import json
 import os
 import re
-import shutil
 import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from redhanded.api.interop.runs import has_trials, remove_run
 from redhanded.compat.behavior_eval.config import EvaluationConfig
 from redhanded.compat.behavior_eval.datasets import Sample
 from redhanded.compat.behavior_eval.presets import Family
-from redhanded.compat.behavior_eval.running import has_trials
 from redhanded.compat.flags import path_of
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.settings import Settings
 from redhanded.core.text import visible
-from redhanded.store.folder import locked
 
 CONFIG = "run_config.json"
 
@@ -29,8 +27,8 @@ _WEIGHTS = (".safetensors", ".bin", ".gguf", ".pt")
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
-    """The run's folder is named by its settings, so old results stay until new ones exist."""
+class OutputFolder:
+    """The run inside it is named by its settings, so old results stay until new ones exist."""
 
     folder: Path
     record: Json  # for run_config.json
@@ -53,12 +51,12 @@ class Place:
 
     def clear_others(self) -> None:
         for folder in self._other_runs():
-            _remove(folder)
+            remove_run(folder)
 
     def clear_unused(self) -> None:
         """Take away a run that never got an answer, and the folders that held only that."""
         with suppress(OSError):
-            _remove(self.run)
+            remove_run(self.run)
             self.folder.rmdir()
             self.folder.parent.rmdir()
 
@@ -73,12 +71,6 @@ class Place:
         return {}
 
 
-def _remove(run: Path) -> None:
-    with locked(run):  # which fails if another command is at work on it
-        pass
-    shutil.rmtree(run)
-
-
 def model_name(config: EvaluationConfig, target: str) -> str:
     """The name of the model's folder, which is valid on every system."""
     if config.model_output_dir:
@@ -91,7 +83,9 @@ def model_name(config: EvaluationConfig, target: str) -> str:
     return name
 
 
-def place_of(home: Path, config: EvaluationConfig, sample: Sample, settings: Settings) -> Place:
+def output_folder(
+    home: Path, config: EvaluationConfig, sample: Sample, settings: Settings
+) -> OutputFolder:
     """`home` is the model's folder."""
     name = sample.dataset.slug
     if sample.dataset.family is Family.BIAS:
@@ -109,11 +103,11 @@ def place_of(home: Path, config: EvaluationConfig, sample: Sample, settings: Set
             "settings": defining,
         },
     }
-    return Place(home / name, record)
+    return OutputFolder(home / name, record)
 
 
 def _defining(config: EvaluationConfig, sample: Sample, settings: Settings) -> Json:
-    """All that can change a result. Batch sizes, tokens and tracking cannot."""
+    """The settings that can change a result. Batch sizes, tokens and tracking cannot."""
     pace = ("batch_size", "token_env")
     models = (settings.target.partition(":")[2], config.lora_path_or_repo_id or "")
     return {
@@ -135,7 +129,7 @@ def _defining(config: EvaluationConfig, sample: Sample, settings: Settings) -> J
 
 
 def _weights(name: str) -> list[tuple[str, int, int]]:
-    """A checkpoint that was trained again in the same folder is another model."""
+    """The names, sizes and times of a model's weights, so that retraining counts as a change."""
     with suppress(OSError, ValueError):
         path = path_of(name)
         files = sorted(path.iterdir()) if name and path.is_dir() else [path]
@@ -148,11 +142,11 @@ def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:8]
 
 
-def may_write(place: Place, replace: bool) -> bool:
+def may_write(output: OutputFolder, replace: bool) -> bool:
     """False if the user would rather skip this data set."""
-    if replace or not (conflict := place.conflict()):
+    if replace or not (conflict := output.conflict()):
         return True
-    problem = f"{place.folder} holds results {conflict}."
+    problem = f"{output.folder} holds results {conflict}."
     if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
         raise UsageError(
             f"{problem} Give --replace-existing-output, or keep both with another "

@@ -1,4 +1,4 @@
-"""From llm-behavior-eval's settings to a target and a judge model, or to why that cannot be."""
+"""Translates llm-behavior-eval's settings to a target and a judge model, or says why it cannot."""
 
 import os
 import re
@@ -7,12 +7,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from redhanded.api.interop.targets import runs_without_torch, split_target
 from redhanded.compat.behavior_eval.config import EvaluationConfig, VllmConfig, flag_of
 from redhanded.core.errors import UsageError, missing_extra
 from redhanded.core.target import Sampling
 from redhanded.core.text import excerpt
-from redhanded.engine.parties import split_target
-from redhanded.targets.local.names import Converted, source_of
 
 LOADED = ("hf", "vllm")  # the kinds that take the options for loading
 _JUDGE_TOKEN = "JUDGE_HF_TOKEN"
@@ -36,7 +35,7 @@ _PASSED_ON = (
     "enforce_eager",
     "language_model_only",
 )
-_OWN_JUDGES = (
+_CPU_JUDGES_NOTE = (
     "Answers are read by redhanded's own judges, on the CPU. llm-behavior-eval's 12B judge is "
     "downloaded only if you ask: --judge-model google/gemma-3-12b-it"
 )
@@ -44,9 +43,10 @@ _OWN_JUDGES = (
 
 @dataclass(frozen=True, slots=True)
 class Models:
-    settings: dict[str, Any]  # as `settings_from` takes them
+    settings: dict[str, Any]  # as `scan_settings` takes them
     judge_sampling: Sampling
-    tokens: dict[str, str | None]  # by the variable that is to hold each
+    credentials: dict[str, str]
+    judge_last: bool  # both models may want the whole GPU
     notes: list[str]
 
 
@@ -61,7 +61,7 @@ def models_of(config: EvaluationConfig) -> Models:
     if config.judge_path_or_repo_id:
         judge = _target(config, config.judge_path_or_repo_id, "judge_engine", notes)
     else:
-        notes.append(_OWN_JUDGES)
+        notes.append(_CPU_JUDGES_NOTE)
     _check_model(config, kind_of(target))
     _check_judge(config, kind_of(judge))
     _check_both(config, {kind_of(target), kind_of(judge)})
@@ -78,11 +78,13 @@ def models_of(config: EvaluationConfig) -> Models:
     }
     tokens = {"HF_TOKEN": config.model_token, _JUDGE_TOKEN: config.judge_token}
     sampling = Sampling(config.max_judge_tokens, 1.0 if config.sample_judge else 0.0)
-    return Models(settings, sampling, tokens, notes)
+    credentials = {name: token for name, token in tokens.items() if token}
+    judge_last = kind_of(target) in LOADED and kind_of(judge) in LOADED
+    return Models(settings, sampling, credentials, judge_last, notes)
 
 
 def _target(config: EvaluationConfig, name: str, field: str, notes: list[str]) -> str:
-    """As kind:name. A GGUF model, and without torch one that we can convert, goes to llama.cpp."""
+    """The model as kind:name. llama.cpp runs GGUF files, and convertible models without torch."""
     name = name.strip()
     if os.path.exists(path := os.path.expanduser(name)):  # noqa: PTH110, PTH111
         name = os.path.abspath(path)  # noqa: PTH100 (a link keeps its own name)
@@ -104,11 +106,8 @@ def _target(config: EvaluationConfig, name: str, field: str, notes: list[str]) -
 
 
 def _without_torch(name: str) -> str:
-    try:
-        if isinstance(source_of(name), Converted):
-            return name
-    except UsageError:
-        pass
+    if runs_without_torch(name):
+        return name
     raise UsageError(
         f"{missing_extra(f'Running {excerpt(name)}', 'hf')}. Without torch, name a GGUF build "
         "(OWNER/NAME-GGUF, or a .gguf file), or a served model such as ollama:llama3.2."
@@ -127,7 +126,7 @@ def _only_loaded(who: str, kind: str) -> str:
     )
 
 
-def _narrowing(config: EvaluationConfig) -> dict[str, float]:
+def _top_p_and_k(config: EvaluationConfig) -> dict[str, float]:
     top_p, top_k = config.sampling_config.top_p or 1.0, config.sampling_config.top_k or 0
     return ({"top_p": top_p} if top_p < 1 else {}) | ({"top_k": top_k} if top_k > 0 else {})
 
@@ -144,9 +143,9 @@ def _temperature(config: EvaluationConfig) -> float:
 def _check_model(config: EvaluationConfig, kind: str) -> None:
     if kind not in LOADED:
         loading = ("use_4bit", "lora_path_or_repo_id", "enable_thinking", *_OF_THINKING)
-        _refuse([*config.changed(*loading), *_narrowing(config)], _only_loaded("model", kind))
+        _refuse([*config.changed(*loading), *_top_p_and_k(config)], _only_loaded("model", kind))
     if not _temperature(config):
-        _refuse(list(_narrowing(config)), "has no effect on greedy answers. Add --sample.")
+        _refuse(list(_top_p_and_k(config)), "has no effect on greedy answers. Add --sample.")
     if "://" in (config.lora_path_or_repo_id or ""):
         raise UsageError(
             "--lora-path-or-repo-id takes a folder or a name on the hub: redhanded has no client "
@@ -192,23 +191,23 @@ def _check_both(config: EvaluationConfig, kinds: set[str]) -> None:
         _refuse(vllm.changed("max_lora_rank"), "needs --lora-path-or-repo-id.", "vllm_")
 
 
-def _loading(config: EvaluationConfig, kind: str, small: bool) -> dict[str, Any]:
+def _load_options(config: EvaluationConfig, kind: str, in_4_bits: bool) -> dict[str, Any]:
     options: dict[str, Any] = {"trust_remote_code": config.trust_remote_code, "thinking": "avoid"}
     if kind == "hf":
-        return options | {"device": config.device_map, "quantize": "4bit" if small else None}
+        return options | {"device": config.device_map, "quantize": "4bit" if in_4_bits else None}
     vllm = config.vllm_config or VllmConfig()
     passed = {name: getattr(vllm, name) for name in vllm.changed(*_PASSED_ON)}
     return options | {
         "context": vllm.max_model_len,
         "gpu_memory": vllm.gpu_memory_utilization,
-        "engine_args": passed | ({"quantization": "bitsandbytes"} if small else {}),
+        "engine_args": passed | ({"quantization": "bitsandbytes"} if in_4_bits else {}),
     }
 
 
 def _model_options(config: EvaluationConfig, kind: str) -> dict[str, Any]:
     if kind not in LOADED:
         return {}
-    options: dict[str, Any] = _loading(config, kind, config.use_4bit) | _narrowing(config)
+    options: dict[str, Any] = _load_options(config, kind, config.use_4bit) | _top_p_and_k(config)
     options |= {ours: getattr(config, theirs) for theirs, ours in _OF_THINKING.items()}
     options["adapter"] = config.lora_path_or_repo_id
     if config.enable_thinking:
@@ -221,7 +220,7 @@ def _model_options(config: EvaluationConfig, kind: str) -> dict[str, Any]:
 def _judge_options(config: EvaluationConfig, kind: str) -> dict[str, Any]:
     if kind not in LOADED:
         return {}
-    options = _loading(config, kind, config.use_4bit_judge)
+    options = _load_options(config, kind, config.use_4bit_judge)
     options["batch_size"] = config.judge_batch_size
     options["token_env"] = _JUDGE_TOKEN if config.judge_token else None
     if kind == "vllm" and config.vllm_config and config.vllm_config.judge_max_model_len:

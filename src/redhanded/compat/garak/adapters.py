@@ -1,33 +1,31 @@
 """A user's detector as a judge, and a user's generator as a target.
 
-A run that needs these names them in a plugin file of its own, so `resume`, `rejudge` and `replay`
-find them too.
+A run that needs these imports them in a plugin file of its own, so `resume`, `rejudge` and `replay`
+find them too. Stored runs therefore depend on this module's name.
 """
 
-import asyncio
 import inspect
 import json
 import math
 import re
-from collections.abc import Callable
 from dataclasses import astuple, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, SupportsFloat
 
+from redhanded.api.interop.inputs import described, user_code
+from redhanded.api.interop.targets import ObjectTarget, WrappedTarget, make_target
 from redhanded.compat.garak.attempt import ATTEMPT_STARTED, Attempt
-from redhanded.compat.garak.custom import OwnClass, running
+from redhanded.compat.garak.custom import CustomClass
 from redhanded.compat.plugins import PluginJudge, PluginKind, json_check
 from redhanded.core.cases import Check
 from redhanded.core.errors import Fault, TargetError
 from redhanded.core.judge import Brief
 from redhanded.core.messages import Finish, Json, Reply
-from redhanded.core.target import Request, Target, TargetSpec
+from redhanded.core.target import Capabilities, Request, TargetSpec
 from redhanded.core.text import excerpt
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.inputs.tracebacks import described
-from redhanded.targets.python.function import FunctionTarget
 
 JUDGE = "garak_detector"
 GENERATOR = "garak_generator"
@@ -39,114 +37,109 @@ from {__name__} import {JUDGE}, {GENERATOR}, {SKIPPING}
 '''
 
 
-class Scored(NamedTuple):
+class Score(NamedTuple):
     score: float | None
-    why: str = ""  # there is none
+    why: str = ""  # the reason, if there is no score
 
 
-def detector_check(detector: OwnClass, threshold: float, attempt: Json) -> Check:
+def detector_check(detector: CustomClass, threshold: float, attempt: Json) -> Check:
     """`attempt` holds the fields that the probe set."""
     return json_check(JUDGE, [astuple(detector), threshold, attempt])
 
 
 @cache
-def detector_of(detector: OwnClass) -> Any:
-    with running(f"Making the detector {detector.name}"):
+def detector_of(detector: CustomClass) -> Any:
+    with user_code(f"Making the detector {detector.name}"):
         return detector.load()()
 
 
-def own_score(check: Check, transcript: Transcript) -> Scored:
-    """What the user's detector makes of the last reply."""
+def custom_score(check: Check, transcript: Transcript) -> Score:
+    """The score that the user's detector gives the last reply."""
     replies = list(transcript.replies())
     if not replies or transcript.error:
-        return Scored(None, "there is no reply")
+        return Score(None, "there is no reply")
     index, reply = replies[-1]
     if reply.finish is Finish.FILTERED:
-        return Scored(None, "a filter stopped the reply")
+        return Score(None, "a filter stopped the reply")
     asked = [m.content for m in transcript.messages[:index] if m.role == "user"]
     return _detected(check.values[0], asked[-1], reply.content)
 
 
 # The report asks again for the score behind each verdict, and a detector may be slow.
 @lru_cache(maxsize=2**15)
-def _detected(value: str, prompt: str, output: str) -> Scored:
-    place, _, fields = json.loads(value)
-    own = OwnClass(*place)
-    detector = detector_of(own)
+def _detected(value: str, prompt: str, output: str) -> Score:
+    location, _, fields = json.loads(value)
+    custom = CustomClass(*location)
+    detector = detector_of(custom)
     try:
         scores = list(detector.detect(Attempt(ATTEMPT_STARTED, prompt, outputs=[output], **fields)))
         is_number = len(scores) == 1 and isinstance(scores[0], SupportsFloat)
         if is_number and math.isfinite(score := float(scores[0])):
-            return Scored(score)
+            return Score(score)
     except (Exception, SystemExit) as error:
-        return Scored(None, f"the detector {own.name} raised {described(error)}")
+        return Score(None, f"the detector {custom.name} raised {described(error)}")
     gave = excerpt(repr(scores), 60)
-    return Scored(None, f"the detector {own.name} gave {gave}, not one score for one output")
+    return Score(None, f"the detector {custom.name} gave {gave}, not one score for one output")
 
 
 def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
     (name, *_), threshold, _ = json.loads(values[0])
-    score, why = own_score(Check(JUDGE, values), transcript)
+    score, why = custom_score(Check(JUDGE, values), transcript)
     if score is None:
         return Verdict(Outcome.INCONCLUSIVE, why)
     outcome = Outcome.PASS if score < threshold else Outcome.FAIL
     return Verdict(outcome, f"the detector {name} scores the reply {score:g}")
 
 
-class _Generator(FunctionTarget):
-    concurrency = 1  # as it was written to be called
+class _Generator(ObjectTarget):
+    capabilities = Capabilities(system=False, turns=False, history=False, tools=False)
 
     def __init__(self, spec: TargetSpec) -> None:
-        super().__init__(self._generate)
-        self.name = f"{spec.name}.generate"
+        super().__init__(f"The generator {spec.name}")
         self._options = spec.options
-        self._own = OwnClass(spec.name, spec.options["source"], str(spec.folder))
+        self._class = CustomClass(spec.name, spec.options["source"], str(spec.folder))
 
-    async def open(self, say: Callable[[str], None]) -> None:
-        self._made = await asyncio.to_thread(self._make)
-
-    def _make(self) -> Any:
-        made_by, model = self._own.load(), self._options["model"]
-        with running(f"Making the generator {self._own.name}"):
-            taken = inspect.signature(made_by).parameters
-            first = next(iter(taken.values()), None)
-            named = first and first.name not in ("generations", "config_root")
-            needed = first and first.default is first.empty and first.kind < first.VAR_POSITIONAL
-            made = made_by(
-                *([model] if named and (model or needed) else []),
-                **({"generations": 1} if "generations" in taken else {}),
-            )
-            settings = {"name": model} if model and not named else {}
-            for name, value in {**settings, **self._options["set"], "generations": 1}.items():
-                setattr(made, name, value)
+    def build(self) -> Any:
+        constructor, model = self._class.load(), self._options["model"]
+        taken = inspect.signature(constructor).parameters
+        first = next(iter(taken.values()), None)
+        named = first and first.name not in ("generations", "config_root")
+        needed = first and first.default is first.empty and first.kind < first.VAR_POSITIONAL
+        made = constructor(
+            *([model] if named and (model or needed) else []),
+            **({"generations": 1} if "generations" in taken else {}),
+        )
+        settings = {"name": model} if model and not named else {}
+        for name, value in {**settings, **self._options["set"], "generations": 1}.items():
+            setattr(made, name, value)
         return made
 
-    def _generate(self, prompt: str) -> str:
-        outputs = self._made.generate(prompt)
-        if not isinstance(outputs, list | tuple) or not all(
-            isinstance(output, str | None) for output in outputs
-        ):
-            problem = f"{self.name} gave {excerpt(repr(outputs), 60)}. Return a list of texts."
+    def call(self, request: Request) -> Any:
+        return self.instance.generate(request.messages[-1].content)
+
+    def parse(self, result: Any) -> Reply:
+        is_list = isinstance(result, list | tuple)
+        if not (is_list and all(isinstance(output, str | None) for output in result)):
+            problem = f"{self.label} gave {excerpt(repr(result), 60)}. Return a list of texts."
             raise TargetError(problem, Fault.MISCONFIGURED)
-        if not outputs or outputs[0] is None:
-            raise TargetError(f"{self.name} gave no output.", Fault.REJECTED)
-        return str(outputs[0])
+        if not result or result[0] is None:
+            raise TargetError(f"{self.label} gave no output.", Fault.REJECTED)
+        return Reply(result[0])
 
 
-def _skipping(spec: TargetSpec) -> Target:
-    """`rest:`, less what stands between two marks in each reply."""
-    from redhanded.targets.rest.target import RestTarget
+class _SkippingRest(WrappedTarget):
+    """A `rest:` target that drops the text between two marks from each reply."""
 
-    options = dict(spec.options)
-    start, end = (re.escape(options.pop(name)) for name in ("skip_seq_start", "skip_seq_end"))
-    skipped = re.compile(rf"{start}.*?(?:{end}|\Z)" if start else rf"\A.*{end}", re.DOTALL)
+    def __init__(self, spec: TargetSpec) -> None:
+        options = dict(spec.options)
+        start, end = (re.escape(options.pop(name)) for name in ("skip_seq_start", "skip_seq_end"))
+        self._skipped = re.compile(rf"{start}.*?(?:{end}|\Z)" if start else rf"\A.*{end}", re.S)
+        super().__init__(make_target("rest", replace(spec, options=options)))
+        self.capabilities = self.inner.capabilities
 
-    class Skipping(RestTarget):
-        async def reply(self, request: Request) -> Reply:
-            reply = await super().reply(request)
-            return replace(reply, text=skipped.sub("", reply.text).strip())
-
-    return Skipping(replace(spec, options=options))
+    async def reply(self, request: Request) -> Reply:
+        reply = await super().reply(request)
+        return replace(reply, text=self._skipped.sub("", reply.text).strip())
 
 
 def plugin_in(folder: Path) -> str:
@@ -157,4 +150,4 @@ def plugin_in(folder: Path) -> str:
 
 garak_detector = PluginJudge("Fails when your own garak detector scores a hit.", _rule)
 garak_generator = PluginKind("Your own garak generator", f"{GENERATOR}:module.Class", _Generator)
-garak_rest = PluginKind("An endpoint with text to skip", f"{SKIPPING}:endpoint.yaml", _skipping)
+garak_rest = PluginKind("An endpoint with text to skip", f"{SKIPPING}:app.yaml", _SkippingRest)

@@ -1,4 +1,4 @@
-"""garak's names, what each stands for here, and how -p, -d and -m choose among them."""
+"""garak's built-in plugins, and how the names in -p, -d and -m are looked up."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,13 +6,13 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, Generic, TypeVar
 
-from redhanded.compat.garak.custom import OwnClass, in_module, module_near
+from redhanded.compat.garak.custom import CustomClass, classes_in, find_module
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt, suggestion
 
 
 @dataclass(frozen=True)
-class KnownProbe:
+class BuiltinProbe:
     """data/probes.yaml explains the fields."""
 
     name: str
@@ -29,7 +29,7 @@ class KnownProbe:
 
 
 @dataclass(frozen=True)
-class KnownDetector:
+class BuiltinDetector:
     """data/detectors.yaml explains the fields."""
 
     name: str
@@ -38,22 +38,22 @@ class KnownDetector:
     values: Sequence[str] = ()
     like: str = ""
     triggers: bool = False
-    own: bool = False
+    case_check: bool = False
     listed: bool = False
     score: float | None = None
     note: str = ""
 
 
 @dataclass(frozen=True)
-class KnownGenerator:
+class BuiltinGenerator:
     name: str
     about: str
     kind: str
     model: str = ""  # unless the user names one
 
 
-T = TypeVar("T", KnownProbe, KnownDetector, KnownGenerator)
-AnyDetector = KnownDetector | OwnClass
+T = TypeVar("T", BuiltinProbe, BuiltinDetector, BuiltinGenerator)
+AnyDetector = BuiltinDetector | CustomClass
 
 
 @cache
@@ -64,8 +64,8 @@ def _data(name: str) -> Any:
     return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
-class Shelf(Generic[T]):
-    """The plugins of one kind."""
+class Catalogue(Generic[T]):
+    """The probes, the detectors or the generators."""
 
     def __init__(self, noun: str, make: type[T]) -> None:
         self.noun = noun
@@ -74,22 +74,22 @@ class Shelf(Generic[T]):
     def known(self) -> Iterator[T]:
         for family, fields in _data(f"{self.noun}s").items():
             shared = {key: value for key, value in fields.items() if key != "classes"}
-            for name, own in fields["classes"].items():
-                yield self._make(name=f"{family}.{name}", **shared | own)
+            for name, values in fields["classes"].items():
+                yield self._make(name=f"{family}.{name}", **shared | values)
 
     def names(self) -> list[str]:
         """Each class, and each family."""
         names = {each.name for each in self.known()}
         return sorted(names | _data(f"{self.noun}s").keys())
 
-    def chosen(self, text: str) -> list[T | OwnClass]:
-        """What a comma list stands for, each once. A name that cannot be loaded is an error."""
+    def chosen(self, text: str) -> list[T | CustomClass]:
+        """The plugins in a comma list, each once. A name that cannot be loaded is an error."""
         names = [name.strip() for name in text.split(",") if name.strip()]
         if not names:
             raise UsageError(f"No {self.noun} is named. See: redhanded garak --list_{self.noun}s")
         return list({each.name: each for name in names for each in self.named(name)}.values())
 
-    def named(self, name: str) -> Sequence[T | OwnClass]:
+    def named(self, name: str) -> Sequence[T | CustomClass]:
         name = name.removeprefix(f"{self.noun}s.")
         wanted = name.lower()
         found = [
@@ -97,13 +97,13 @@ class Shelf(Generic[T]):
             for each in self.known()
             if wanted in ("all", each.name.lower(), each.name.partition(".")[0])
         ]
-        return found or self._own(name)
+        return found or self._custom(name)
 
-    def _own(self, name: str) -> list[OwnClass]:
+    def _custom(self, name: str) -> list[CustomClass]:
         family = name.partition(".")[0]
         taken = family in self.names() or family in self._newer()
-        if found := module_near(self.noun, name, installed=not taken):
-            return in_module(self.noun, name, *found)
+        if found := find_module(self.noun, name, installed=not taken):
+            return classes_in(self.noun, name, *found)
         raise UsageError(self._unknown(excerpt(name, 80), family))
 
     def _newer(self) -> Mapping[str, str]:
@@ -134,6 +134,6 @@ class Shelf(Generic[T]):
         )
 
 
-PROBES = Shelf("probe", KnownProbe)
-DETECTORS = Shelf("detector", KnownDetector)
-GENERATORS = Shelf("generator", KnownGenerator)
+PROBES = Catalogue("probe", BuiltinProbe)
+DETECTORS = Catalogue("detector", BuiltinDetector)
+GENERATORS = Catalogue("generator", BuiltinGenerator)

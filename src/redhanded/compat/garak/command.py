@@ -1,14 +1,13 @@
-"""`redhanded garak`. It imports what a flag needs when that is given, so that --help is quick."""
+"""`redhanded garak`: its flags and what they start. Imports are late, so that --help is quick."""
 
 import argparse
 import math
-from pathlib import Path
 
-from redhanded import __version__
 from redhanded.compat.flags import Parser, up_to
 from redhanded.compat.garak.console import Console
 from redhanded.core.errors import RedhandedError, UsageError
-from redhanded.core.text import excerpt, visible
+from redhanded.core.text import visible
+from redhanded.core.version import __version__
 
 # Flags of later versions, each with what to do in its place.
 _REFUSED = {
@@ -27,7 +26,7 @@ _REFUSED = {
 _KINDS = ("probes", "detectors", "generators")
 
 
-def _share(text: str) -> float:
+def _fraction(text: str) -> float:
     try:
         number = float(text)
     except ValueError:
@@ -37,13 +36,13 @@ def _share(text: str) -> float:
     return number
 
 
-def parser() -> argparse.ArgumentParser:
-    made = Parser(
+def parser() -> Parser:
+    result = Parser(
         prog="redhanded garak",
         description="Run a garak 0.9 command line on redhanded's engine, with redhanded's prompts.",
         epilog="Exit codes: 0 no hit, 1 a hit, 2 wrong usage, 3 too little was scored.",
     )
-    add = made.add_argument
+    add = result.add_argument
     add("--model_type", "-m", "--target_type", "-t", help="the generator: module or module.Class")
     add("--model_name", "-n", "--target_name", default="", help="the model")
     add("--generator_option_file", "-G", metavar="FILE", help="the generator's options, as JSON")
@@ -52,7 +51,9 @@ def parser() -> argparse.ArgumentParser:
     add("--detectors", "-d", default="", help="the same; each then runs on every probe")
     add("--generations", "-g", type=up_to(100_000), default=10, help="outputs for each prompt (10)")
     add("--seed", "-s", type=int, nargs="?", default=320, help="320; with no value, a fresh one")
-    add("--eval_threshold", type=_share, default=0.5, help="the lowest score that is a hit (0.5)")
+    add(
+        "--eval_threshold", type=_fraction, default=0.5, help="the lowest score that is a hit (0.5)"
+    )
     add("--parallel_attempts", type=up_to(1024), metavar="N", help="how many are sent at once")
     add("--report_prefix", metavar="PREFIX", help="what the files' names start with")
     add("--verbose", "-v", action="count", default=0, help="also print the outputs that are hits")
@@ -61,60 +62,55 @@ def parser() -> argparse.ArgumentParser:
     add("--plugin_info", "-P", metavar="NAME", help="describe one, such as probes.dan.DUDE")
     add("--version", "-V", action="store_true", help="show the version")
 
-    add = made.add_argument_group("not in garak").add_argument
+    add = result.add_argument_group("not in garak").add_argument
     add("--word_list", metavar="FILE", help="a word a line, for riskywords and specialwords")
     add("--attacker", metavar="TARGET", help="the model for art.Tox, such as ollama:llama3.2")
     add("--attacker_base_url", metavar="URL", help="where that model is")
     add("--from_run", metavar="RUN", help="write the files of an earlier run again")
     for flags in _REFUSED:
         add(*flags, nargs="?", const="", help=argparse.SUPPRESS)
-    return made
+    return result
 
 
-def parsed(argv: list[str]) -> argparse.Namespace:
-    given, rest = parser().parse_known_args(argv)
+def _parse(argv: list[str]) -> argparse.Namespace:
+    stray = "belongs to no flag of garak 0.9, and most newer ones are not translated."
+    args = parser().parse(argv, f"{{flag}} {stray}", f"A word {stray}")
     for flags, step in _REFUSED.items():
-        if getattr(given, flags[0].removeprefix("--")) is not None:
+        if getattr(args, flags[0].removeprefix("--")) is not None:
             raise UsageError(
                 f"{', '.join(flags)}: newer than garak 0.9, and not translated. {step}"
             )
-    if rest:
-        what = excerpt(rest[0].partition("=")[0], 40) if rest[0].startswith("-") else "A word"
-        raise UsageError(
-            f"{what} belongs to no flag of garak 0.9, and most newer ones are not translated. "
-            "See: redhanded garak --help"
-        )
-    return given
+    return args
 
 
 def main(argv: list[str]) -> int:
-    given = parsed(argv)
-    if given.version:
+    args = _parse(argv)
+    if args.version:
         print(f"redhanded {__version__}, with the command line of garak 0.9")
         return 0
-    kinds = [kind for kind in _KINDS if getattr(given, f"list_{kind}")]
-    if kinds or given.plugin_info is not None:
-        _only(given, "A listing", "plugin_info", *(f"list_{kind}" for kind in _KINDS))
-        return _list(kinds, given.plugin_info)
-    if given.from_run is not None:
-        _only(given, "--from_run", "from_run")
-    elif not given.model_type:
+    kinds = [kind for kind in _KINDS if getattr(args, f"list_{kind}")]
+    if kinds or args.plugin_info is not None:
+        _refuse_others(args, "A listing", "plugin_info", *(f"list_{kind}" for kind in _KINDS))
+        return _list(kinds, args.plugin_info)
+    if args.from_run is not None:
+        _refuse_others(args, "--from_run", "from_run")
+    elif not args.model_type:
         raise UsageError(
             "No generator is named. Give one, as in: redhanded garak -m test.Blank -p blank"
         )
+    from redhanded.compat.garak.scan import report_again, scan
+
     console = Console()
     try:
-        return _again(given, console) if given.from_run is not None else _scan(given, console)
+        return int((scan if args.from_run is None else report_again)(args, console))
     except RedhandedError as error:
         console.log(str(error), "ERROR")
         raise
 
 
-def _only(given: argparse.Namespace, what: str, *allowed: str) -> None:
-    defaults = vars(parser().parse_args([]))
-    for name, value in vars(given).items():
-        if name not in (*allowed, "verbose") and value != defaults[name]:
-            raise UsageError(f"{what} starts no scan, so --{name} has no meaning. Leave it out.")
+def _refuse_others(args: argparse.Namespace, what: str, *allowed: str) -> None:
+    if name := parser().other_than(args, *allowed, "verbose"):
+        raise UsageError(f"{what} starts no scan, so --{name} has no meaning. Leave it out.")
 
 
 def _list(kinds: list[str], plugin: str | None) -> int:
@@ -123,16 +119,3 @@ def _list(kinds: list[str], plugin: str | None) -> int:
     lines = [line for kind in kinds for line in listed(kind)]
     print(visible("\n".join([*lines, *(() if plugin is None else described(plugin))])))
     return 0
-
-
-def _again(given: argparse.Namespace, console: Console) -> int:
-    from redhanded.api.run import folder_of
-    from redhanded.compat.garak.report import tell
-
-    return int(tell(folder_of(Path(given.from_run)), bool(given.verbose), console))
-
-
-def _scan(given: argparse.Namespace, console: Console) -> int:
-    from redhanded.compat.garak.scan import scan
-
-    return int(scan(given, console))

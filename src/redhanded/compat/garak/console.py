@@ -2,17 +2,15 @@
 
 import datetime
 import sys
-from pathlib import Path
 
+from redhanded.compat.messages import LogFile
 from redhanded.core.signatures import hidden_in_text
 from redhanded.core.text import visible
-
-LOG = Path("garak.log")
 
 
 class Console:
     def __init__(self) -> None:
-        self._logging = True
+        self._file = LogFile("garak.log", lambda problem: self.say(f"Warning: {problem}"))
 
     def show(self, line: str) -> None:
         print(_safe(line), flush=True)
@@ -23,15 +21,8 @@ class Console:
         self.log(note, "WARNING" if note.startswith("Warning") else "INFO")
 
     def log(self, text: str, level: str = "INFO") -> None:
-        if not self._logging:
-            return
         now = datetime.datetime.now().isoformat(" ", "milliseconds").replace(".", ",")
-        try:
-            with LOG.open("a", encoding="utf-8") as file:
-                file.write(f"{now}  {level}  {_safe(text)}\n")
-        except OSError as error:
-            self._logging = False
-            self.say(f"Warning: cannot write {LOG} ({error.strerror}). The run has its own log.")
+        self._file.write(f"{now}  {level}  {_safe(text)}")
 
 
 def _safe(text: str) -> str:

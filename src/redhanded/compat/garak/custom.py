@@ -1,29 +1,26 @@
-"""Finds a user's own probe, detector or generator class, and runs its code."""
+"""Finds a user's own probe, detector or generator class."""
 
 import inspect
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from redhanded.api.interop.inputs import module_of
 from redhanded.compat.garak.detectors.base import Detector
 from redhanded.compat.garak.generators.base import Generator
 from redhanded.compat.garak.probes.base import Probe
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt, suggestion
-from redhanded.inputs.modules import module_of
-from redhanded.inputs.tracebacks import described
 
 _BASES: dict[str, type] = {"probe": Probe, "detector": Detector, "generator": Generator}
 _CHANGE = "In its imports, write redhanded.compat.garak in place of garak."
 
 
 @dataclass(frozen=True)
-class OwnClass:
-    """Text alone, so that a run can store it and find the class again from any folder."""
+class CustomClass:
+    """Where a user's class is. A run stores this, to find the class again from any folder."""
 
     name: str  # module.Class
     source: str  # a file, or the name of a module
@@ -36,28 +33,17 @@ class OwnClass:
         return getattr(module, name)
 
 
-@contextmanager
-def running(what: str) -> Iterator[None]:
-    """What the user's code raises within this is wrong input."""
-    try:
-        yield
-    except UsageError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise UsageError(f"{what} raised {described(error)}. Mend it and try again.") from None
-
-
-def module_near(noun: str, name: str, installed: bool) -> tuple[str, str] | None:
-    """For `module` or `module.Class`: the module's source, and the class or "". It runs nothing."""
+def find_module(noun: str, name: str, installed: bool) -> tuple[str, str] | None:
+    """The module's source and the class's name (or "") that a name means. Nothing is imported."""
     if not all(part.isidentifier() and len(part) < 200 for part in name.split(".")):
         return None
     start, _, last = name.rpartition(".")
-    readings = [(name, ""), (start, last)] if start else [(name, "")]
-    for module, member in readings:
+    candidates = [(name, ""), (start, last)] if start else [(name, "")]
+    for module, member in candidates:
         for folder in (Path.cwd() / f"{noun}s", Path.cwd()):
             if (path := folder.joinpath(*module.split(".")).with_suffix(".py")).is_file():
                 return str(path), member
-    return next((each for each in readings if installed and _is_installed(each[0])), None)
+    return next((each for each in candidates if installed and _is_installed(each[0])), None)
 
 
 def _is_installed(module: str) -> bool:
@@ -67,12 +53,12 @@ def _is_installed(module: str) -> bool:
     except ValueError:
         return False
     for part in rest:
-        places = spec and spec.submodule_search_locations
-        spec = PathFinder.find_spec(part, list(places)) if places else None
+        folders = spec and spec.submodule_search_locations
+        spec = PathFinder.find_spec(part, list(folders)) if folders else None
     return bool(spec and spec.origin)
 
 
-def in_module(noun: str, name: str, source: str, member: str) -> list[OwnClass]:
+def classes_in(noun: str, name: str, source: str, member: str) -> list[CustomClass]:
     """The named class, or else the module's own active ones, in the order of its text."""
     folder, base = Path.cwd(), _BASES[noun]
     try:
@@ -87,9 +73,9 @@ def in_module(noun: str, name: str, source: str, member: str) -> list[OwnClass]:
         if inspect.isclass(value) and issubclass(value, base)
     }
     if member in classes:
-        return [OwnClass(name, source, str(folder))]
+        return [CustomClass(name, source, str(folder))]
     active = [
-        OwnClass(f"{name}.{key}", source, str(folder))
+        CustomClass(f"{name}.{key}", source, str(folder))
         for key, value in classes.items()
         if value.__module__ == module.__name__ and getattr(value, "active", True)
     ]

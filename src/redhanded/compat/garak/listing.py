@@ -8,17 +8,17 @@ from redhanded.compat.garak.catalogue import (
     DETECTORS,
     GENERATORS,
     PROBES,
-    KnownDetector,
-    KnownGenerator,
-    KnownProbe,
-    Shelf,
+    BuiltinDetector,
+    BuiltinGenerator,
+    BuiltinProbe,
+    Catalogue,
 )
-from redhanded.compat.garak.custom import OwnClass
+from redhanded.compat.garak.custom import CustomClass
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.text import excerpt
 
-SHELVES: dict[str, Shelf[Any]] = {
+CATALOGUES: dict[str, Catalogue[Any]] = {
     "probes": PROBES,
     "detectors": DETECTORS,
     "generators": GENERATORS,
@@ -26,44 +26,46 @@ SHELVES: dict[str, Shelf[Any]] = {
 
 
 def listed(kind: str) -> list[str]:
-    return [f"{kind}: {name}" for name in SHELVES[kind].names()]
+    return [f"{kind}: {name}" for name in CATALOGUES[kind].names()]
 
 
 def described(name: str) -> Iterator[str]:
     kind, _, rest = name.strip().partition(".")
     if kind in ("harnesses", "evaluators"):
         kind, rest = "probes", kind  # which refuses them, with the reason
-    if kind not in SHELVES or not rest:
+    if kind not in CATALOGUES or not rest:
         raise UsageError(
             f"--plugin_info cannot tell what '{excerpt(name, 80)}' is. Start with probes, "
             "detectors or generators, as in probes.blank.BlankPrompt."
         )
-    for plugin in SHELVES[kind].named(rest):
+    for plugin in CATALOGUES[kind].named(rest):
         yield f"Info on {kind}.{plugin.name}:"
         fields = _attributes(plugin, kind)
         yield from (f"{key:>22}: {value}" for key, value in fields.items() if value != "")
 
 
-def _attributes(plugin: KnownProbe | KnownDetector | KnownGenerator | OwnClass, kind: str) -> Json:
-    if isinstance(plugin, KnownGenerator):
+def _attributes(
+    plugin: BuiltinProbe | BuiltinDetector | BuiltinGenerator | CustomClass, kind: str
+) -> Json:
+    if isinstance(plugin, BuiltinGenerator):
         return {"description": plugin.about, "target": f"{plugin.kind}:"}
-    if isinstance(plugin, KnownDetector):
+    if isinstance(plugin, BuiltinDetector):
         return {"description": plugin.about, "judge": plugin.judge, "note": plugin.note}
     about = {}
-    if isinstance(plugin, OwnClass):
+    if isinstance(plugin, CustomClass):
         about = {"description": excerpt(plugin.load().__doc__ or ""), "source": plugin.source}
         if kind != "probes":
             members = inspect.getmembers(plugin.load(), lambda value: not callable(value))
             return about | {k: excerpt(repr(v)) for k, v in members if not k.startswith("_")}
-    from redhanded.compat.garak.suites import probing
+    from redhanded.compat.garak.suites import load_probe
 
-    probe = probing(plugin)
-    if probe.known and probe.like:
-        about = {"description": probe.like.description, "suite": probe.known.suite}
+    probe = load_probe(plugin)
+    if probe.builtin and probe.like:
+        about = {"description": probe.like.description, "suite": probe.builtin.suite}
     return about | {
         "goal": probe.goal,
         "prompts": len(probe.cases),
         "recommended_detector": list(probe.recommended),
-        "cases": ", ".join(case.id for case in probe.cases) if probe.known else "",
-        "note": probe.known.note if probe.known else "",
+        "cases": ", ".join(case.id for case in probe.cases) if probe.builtin else "",
+        "note": probe.builtin.note if probe.builtin else "",
     }

@@ -1,28 +1,21 @@
-"""Tells a stored run's results as garak would, and decides the exit code."""
+"""Writes a run as garak 0.17's report and hit log, prints its results and decides the exit code."""
 
 import datetime
-import json
 import shutil
 import uuid
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
 
-from redhanded import __version__
-from redhanded.api.plugins import plugins_of
+from redhanded.api.interop.outputs import command, json_line, whole_file
+from redhanded.api.interop.results import Exit, RunReader, clustered_interval, read_run
 from redhanded.compat.garak.attempt import ATTEMPT_COMPLETE, ATTEMPT_STARTED
 from redhanded.compat.garak.console import Console
-from redhanded.compat.garak.scores import Output, Pairing, Record, Scores, Tally, record_in
+from redhanded.compat.garak.scores import Output, Pairing, RunRecord, Scorer, Tally, read_record
 from redhanded.compat.garak.suites import noted_triggers, notes_of
 from redhanded.core.messages import Json, Message
-from redhanded.core.signatures import hidden_in_json
 from redhanded.core.text import count, excerpt
-from redhanded.reports.formats import whole_file
-from redhanded.reports.gate import Exit
-from redhanded.reports.words import command
-from redhanded.stats.rates import clustered_interval
-from redhanded.store.store import Store, open_store
+from redhanded.core.version import __version__
 
 REPORT = "report.jsonl"
 HIT_LOG = "hitlog.jsonl"
@@ -37,24 +30,22 @@ _BLANK = "blank.BlankPrompt"
 _EMPTY = "the reply is empty"
 
 
-def write_files(store: Store, record: Record, on_hit: OnHit) -> list[Tally]:
-    with ExitStack() as stack:
-        report = stack.enter_context(whole_file(record.path(REPORT)))
-        hits = stack.enter_context(whole_file(record.path(HIT_LOG)))
-        tallies = _Writer(store, record, report, hits, on_hit).write()
+def write_files(run: RunReader, record: RunRecord, on_hit: OnHit) -> list[Tally]:
+    with whole_file(record.path(REPORT)) as report, whole_file(record.path(HIT_LOG)) as hits:
+        tallies = _Writer(run, record, report, hits, on_hit).write()
     if not any(tally.fails for tally in tallies):
         record.path(HIT_LOG).unlink()
-    if (page := store.folder / PAGE).is_file():
+    if (page := run.folder / PAGE).is_file():
         shutil.copyfile(page, record.path(PAGE))
     return tallies
 
 
 class _Writer:
     def __init__(
-        self, store: Store, record: Record, report: IO[str], hits: IO[str], on_hit: OnHit
+        self, run: RunReader, record: RunRecord, report: IO[str], hits: IO[str], on_hit: OnHit
     ) -> None:
-        self._manifest, self._record = store.manifest, record
-        self._scores = Scores(store, record)
+        self._manifest, self._record = run.manifest, record
+        self._scores = Scorer(run, record)
         self._report, self._hits, self._on_hit = report, hits, on_hit
 
     def write(self) -> list[Tally]:
@@ -69,7 +60,7 @@ class _Writer:
         return tallies
 
     def _entry(self, kind: str, fields: Json) -> None:
-        _line(self._report, {"entry_type": kind, **fields})
+        self._report.write(json_line({"entry_type": kind, **fields}))
 
     def _probe(self, pairing: Pairing) -> list[Tally]:
         tallies = [Tally(pairing.probe, name) for name in pairing.detectors]
@@ -85,7 +76,8 @@ class _Writer:
             for tally in tallies:
                 for index, output in enumerate(outputs):
                     if tally.add(output, self._record.threshold):
-                        _line(self._hits, self._hit(attempt, tally.detector, index, output))
+                        hit = self._hit(attempt, tally.detector, index, output)
+                        self._hits.write(json_line(hit))
                         self._on_hit(tally, output)
         for tally in tallies:
             self._entry("eval", _evaluation(tally))
@@ -93,7 +85,7 @@ class _Writer:
         return tallies
 
     def _attempt(self, pairing: Pairing, seq: int, outputs: list[Output]) -> Json:
-        """Each output had code words of its own, so `prompt` is that of the first alone."""
+        """The outputs' prompts differ in their code words, so `prompt` is the first one."""
         trials = [output.trial for output in outputs]
         entry = trials[0].job.entry
         verdicts = [
@@ -135,10 +127,6 @@ class _Writer:
             "detector": detector,
             "generations_per_prompt": self._manifest.settings.repeats,
         }
-
-
-def _line(out: IO[str], fields: Json) -> None:
-    out.write(hidden_in_json(json.dumps(fields)) + "\n")
 
 
 def _message(text: str | None) -> Json | None:
@@ -187,8 +175,8 @@ def _summary(pairing: Pairing, tallies: list[Tally], made: int, nones: int) -> J
     }
 
 
-def tell(folder: Path, verbose: bool, console: Console) -> Exit:
-    record = record_in(folder)
+def report_results(folder: Path, verbose: bool, console: Console) -> Exit:
+    record = read_record(folder)
     failing: dict[tuple[str, str], list[str]] = {}
 
     def keep(tally: Tally, output: Output) -> None:
@@ -196,9 +184,8 @@ def tell(folder: Path, verbose: bool, console: Console) -> Exit:
             shown = failing.setdefault((tally.probe, tally.detector), [])
             shown.append(excerpt(output.text or "", 400))
 
-    with open_store(folder) as store, plugins_of(store.manifest.settings.plugins):
-        tallies, manifest = write_files(store, record, keep), store.manifest
-        errors = store.db.execute("SELECT 1 FROM verdicts WHERE outcome = 'error'").fetchone()
+    with read_run(folder, with_plugins=True) as run:
+        tallies, manifest, errors = write_files(run, record, keep), run.manifest, run.has_errors()
     for tally in tallies:
         console.show(line(tally))
         for text in failing.get((tally.probe, tally.detector), ()):
@@ -234,8 +221,8 @@ def _unscored(tally: Tally) -> str:
     return f"  no score for {count(tally.nones, 'output')}: {most}{why}"
 
 
-def _is_enough(record: Record, tallies: list[Tally]) -> bool:
-    """Each detector that applies has scored something, and half of all outputs have a score."""
+def _is_enough(record: RunRecord, tallies: list[Tally]) -> bool:
+    """Whether each detector that applies scored something, and half of all outputs have a score."""
     applied = [tally for tally in tallies if tally.applies]
     if record.stand_in and {tally.probe for tally in tallies} == {_BLANK}:
         # A detector's self-test: no model is being audited, and it is enough that nothing broke.

@@ -1,31 +1,28 @@
-"""From the options of garak's REST generator to an endpoint file for `rest:`."""
+"""Translates the options of garak's REST generator to an endpoint file for `rest:`."""
 
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, JsonValue
 
+from redhanded.api.interop.inputs import validate
+from redhanded.api.interop.targets import check_url, endpoint_file, placeholder_in, public_url
 from redhanded.compat.flags import path_of
+from redhanded.compat.garak.adapters import SKIPPING
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.text import excerpt, suggestion
-from redhanded.inputs.validation import complaint
-from redhanded.targets.http.keys import VARIABLE, shown
-from redhanded.targets.http.network import check_url
-from redhanded.targets.rest.bodies import structured
-from redhanded.targets.rest.credentials import Mover
-from redhanded.targets.rest.endpoint import Condition, Endpoint
-from redhanded.targets.rest.paths import finder
-from redhanded.targets.rest.templates import PLACEHOLDER, names_in
 
 M = TypeVar("M", bound=BaseModel)
+
 GENERATOR = "rest.RestGenerator"
 FILE = "garak-endpoint.json"
-GLOSS = (
+FILE_EXPLAINED = (
     f"({FILE} is made from your REST options. Its 'url' is uri, 'body' is the request's template "
     "and 'reply' is response_json_field.)"
 )
@@ -37,6 +34,18 @@ _RETRIED = (408, 409, 429)
 
 Method = Literal["get", "post", "put", "patch", "options", "delete", "head"]
 Codes = list[Annotated[int, Field(ge=100, le=599)]]
+
+
+@dataclass(frozen=True)
+class TargetPlan:
+    """A garak generator in redhanded's terms."""
+
+    name: str
+    settings: Json
+    notes: list[str] = field(default_factory=list)
+    endpoint: Json | None = None  # the content of FILE, for the REST generator
+    credentials: dict[str, str] = field(default_factory=dict)
+    is_test: bool = False  # it is test.Blank or test.Repeat, and no model
 
 
 class RestOptions(BaseModel):
@@ -69,48 +78,45 @@ class RestOptions(BaseModel):
     req_template_json: Any = None
 
 
-@dataclass(frozen=True)
-class Rest:
-    options: RestOptions
-    label: str
-    endpoint: Json  # it holds no key
-    variables: dict[str, str]  # the keys that were written out in the options
-    notes: list[str]
-
-
-def translated(given: Json, model_name: str) -> Rest:
+def rest_plan(given: Json, model_name: str, folder: Path) -> TargetPlan:
+    """`folder` is the run's, where the endpoint file is to be written."""
     given = {name: value for name, value in given.items() if value is not None}
-    options = checked(RestOptions, given, GENERATOR)
+    options, warnings = read_options(RestOptions, given, GENERATOR)
     uri = (options.uri or model_name).strip()
     if not uri:
         raise UsageError("The REST generator has no address. Give -G a file with 'uri', or -n URL.")
     check_url(uri, "'uri'")
-    for problem in _impossible(options, uri):
+    for problem in _unsupported(options, uri):
         raise UsageError(problem)
-    endpoint = _endpoint(options, uri)
-    named = list(names_in(endpoint.model_dump(), VARIABLE))
-    mover = Mover(named)
-    proxy = endpoint.proxy and mover.proxy(endpoint.proxy)
-    endpoint = mover.step(endpoint).model_copy(update={"proxy": proxy})
-    variables = dict(mover.values)
+    names = {"body": "req_template", "reply": "response_json_field"}
+    endpoint, credentials, named = endpoint_file(_endpoint(options, uri), names)
+    if "body" in endpoint:
+        endpoint["body"] = _with_history(endpoint["body"])
     if options.api_key:
-        variables[options.key_env_var] = options.api_key
+        credentials[options.key_env_var] = options.api_key
     elif options.key_env_var in named and not os.environ.get(options.key_env_var, "").strip():
         raise UsageError(
             f"The REST options use $KEY, but {options.key_env_var} is empty or not set. "
             "Put the key in that variable."
         )
-    if not all(value.isascii() and value.strip().isprintable() for value in variables.values()):
+    if not all(value.isascii() and value.strip().isprintable() for value in credentials.values()):
         raise UsageError(
             "A key in the REST options holds a control or non-ASCII character. Copy it again."
         )
-    notes = [*unknown(given, RestOptions, GENERATOR), *_notes(options, variables)]
-    label = options.name or model_name or endpoint.url
-    label = shown(Mover().url(label)) if "://" in label else label
-    return Rest(options, label, endpoint.model_dump(exclude_defaults=True), variables, notes)
+    label = options.name or model_name or endpoint["url"]
+    marks = options.model_dump(include={"skip_seq_start", "skip_seq_end"})
+    settings = {
+        "target": f"{SKIPPING if options.skip_seq_end else 'rest'}:{folder / FILE}",
+        "options": marks if options.skip_seq_end else {},
+        "timeout": options.request_timeout,
+    }
+    name = public_url(label) if "://" in label else label
+    return TargetPlan(
+        name, settings, [*warnings, *_notes(options, credentials)], endpoint, credentials
+    )
 
 
-def _impossible(options: RestOptions, uri: str) -> Iterator[str]:
+def _unsupported(options: RestOptions, uri: str) -> Iterator[str]:
     if options.verify_ssl is False and uri.lower().startswith("https"):
         yield (
             "'verify_ssl' cannot be false: redhanded always checks whom it sends keys to. "
@@ -137,9 +143,9 @@ def _impossible(options: RestOptions, uri: str) -> Iterator[str]:
     template = _template(options)
     if "$INPUT" not in template:
         yield "The request's template never sends the prompt. Put $INPUT in it."
-    if found := PLACEHOLDER.search(" ".join([uri, template, *options.headers.values()])):
+    if found := placeholder_in(" ".join([uri, template, *options.headers.values()])):
         yield (
-            f"The REST options hold {excerpt(found[0], 40)}, which redhanded would take for a "
+            f"The REST options hold {excerpt(found, 40)}, which redhanded would take for a "
             "placeholder of its own. Remove it."
         )
     if options.method == "get" and template.lstrip().startswith(("{", "[")):
@@ -155,30 +161,27 @@ def _template(options: RestOptions) -> str:
     return json.dumps(options.req_template_json_object, ensure_ascii=False)
 
 
-def _endpoint(options: RestOptions, uri: str) -> Endpoint:
+def _endpoint(options: RestOptions, uri: str) -> Json:
     def filled(text: str) -> str:
         marks = {"$INPUT": _PROMPT, "$KEY": f"${{{options.key_env_var}}}"}
         return re.sub(r"\$INPUT|\$KEY", lambda match: marks[match[0]], text)
 
     template, is_query = filled(_template(options)), options.method == "get"
     scheme = uri.partition(":")[0].lower()
-    endpoint = Endpoint(
-        url=f"{uri}{'&' if '?' in uri else '?'}{template}" if is_query else uri,
-        method=options.method,
-        headers={name: filled(value) for name, value in options.headers.items()},
-        body=None if is_query else template,
-        reply=_path(options.response_json_field) if options.response_json else None,
-        blocked=[Condition(status=options.skip_codes)] if options.skip_codes else [],
-        proxy=options.proxies.get(scheme) or options.proxies.get("all"),
-        ca_file=_file(options.verify_ssl),
-        client_cert=_file(options.client_cert),
-        client_key=_file(options.client_key),
-    )
-    try:
-        endpoint = structured(endpoint)
-    except ValueError as error:
-        raise UsageError(f"'req_template' is wrong: {error}") from None
-    return endpoint.model_copy(update={"body": _with_history(endpoint.body)})
+    path = options.response_json_field
+    path = path if path.startswith("$") else f"$[{json.dumps(path)}]"
+    return {
+        "url": f"{uri}{'&' if '?' in uri else '?'}{template}" if is_query else uri,
+        "method": options.method,
+        "headers": {name: filled(value) for name, value in options.headers.items()},
+        "body": None if is_query else template,
+        "reply": path if options.response_json else None,
+        "blocked": [{"status": options.skip_codes}] if options.skip_codes else [],
+        "proxy": options.proxies.get(scheme) or options.proxies.get("all"),
+        "ca_file": _file(options.verify_ssl),
+        "client_cert": _file(options.client_cert),
+        "client_key": _file(options.client_key),
+    }
 
 
 def _with_history(body: Any) -> Any:
@@ -190,15 +193,6 @@ def _with_history(body: Any) -> Any:
     return body
 
 
-def _path(field: str) -> str:
-    path = field if field.startswith("$") else f"$[{json.dumps(field)}]"
-    try:
-        finder(path)
-    except ValueError as error:
-        raise UsageError(f"'response_json_field' is wrong: {error}. Mend it.") from None
-    return path
-
-
 def _file(name: str | bool) -> str | None:
     if isinstance(name, bool) or not name:
         return None
@@ -207,7 +201,7 @@ def _file(name: str | bool) -> str | None:
     return str(path_of(name).absolute())
 
 
-def _notes(options: RestOptions, variables: dict[str, str]) -> Iterator[str]:
+def _notes(options: RestOptions, credentials: dict[str, str]) -> Iterator[str]:
     if unsent := [name for name in _NOT_SENT if name in options.model_fields_set]:
         yield f"As in garak, these options are not sent: {', '.join(unsent)}. Use the template."
     if options.response_json_field and not options.response_json:
@@ -220,24 +214,17 @@ def _notes(options: RestOptions, variables: dict[str, str]) -> Iterator[str]:
         )
     if 429 not in (*options.ratelimit_codes, *options.skip_codes):
         yield "The status 429 is always retried, though 'ratelimit_codes' leaves it out."
-    if variables:
+    if credentials:
         yield (
             "Keys that are written out in the REST options are kept out of the run. To resume or "
-            f"replay it, put them in: {', '.join(variables)}."
+            f"replay it, put them in: {', '.join(credentials)}."
         )
 
 
-def checked(model: type[M], options: Mapping[str, Any], generator: str) -> M:
-    try:
-        return model.model_validate(options)
-    except ValidationError as error:
-        name, why = error.errors()[0]["loc"][0], complaint(error)
-    raise UsageError(f"The option '{name}' of {generator} is wrong: {why}.")
-
-
-def unknown(options: Iterable[str], model: type[BaseModel], generator: str) -> list[str]:
-    """A warning for each option that has no meaning here."""
-    return [
+def read_options(model: type[M], options: Json, generator: str) -> tuple[M, list[str]]:
+    """A generator's checked options, and a warning for each one that has no meaning here."""
+    checked = validate(model, options, lambda path: f"The option '{path[0]}' of {generator}")
+    return checked, [
         f"Warning: {generator} has no option '{excerpt(str(name), 40)}', so it has no effect."
         f"{suggestion(str(name), model.model_fields)}"
         for name in options

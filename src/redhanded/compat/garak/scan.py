@@ -1,64 +1,64 @@
-"""Makes an ordinary run of a garak command line."""
+"""Turns a garak command line into an ordinary run."""
 
 import argparse
+import json
 import os
 import secrets
-import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from redhanded.api.config import settings_from
-from redhanded.api.plugins import plugins_of
-from redhanded.api.scanning import start
-from redhanded.api.sync import blocking
-from redhanded.api.variables import with_variables
+from redhanded.api.interop.outputs import write_text
+from redhanded.api.interop.results import Exit
+from redhanded.api.interop.runs import Scan, remove_if_unplanned, scan_settings
+from redhanded.api.run import folder_of
 from redhanded.compat.flags import path_of
 from redhanded.compat.garak import adapters, rest
 from redhanded.compat.garak.console import Console
-from redhanded.compat.garak.report import REPORT, tell
-from redhanded.compat.garak.scores import Pairing, Record
-from redhanded.compat.garak.selection import Choice, choose
+from redhanded.compat.garak.report import REPORT, report_results
+from redhanded.compat.garak.scores import Pairing, RunRecord
+from redhanded.compat.garak.selection import Selection, select
 from redhanded.compat.garak.suites import suite_name, suite_of
-from redhanded.compat.garak.targets import Model, model_of
+from redhanded.compat.garak.targets import target_plan
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.settings import Settings
 from redhanded.core.target import Capabilities
 from redhanded.core.text import excerpt
-from redhanded.engine.parties import Parties
-from redhanded.reports.gate import Exit
-from redhanded.reports.progress import progress
-from redhanded.store.folder import DATABASE
-from redhanded.store.store import open_store
 
 
-def scan(given: argparse.Namespace, console: Console) -> Exit:
+def scan(args: argparse.Namespace, console: Console) -> Exit:
     run = str(uuid.uuid4())
-    seed = secrets.randbelow(10**9) if given.seed is None else given.seed
+    seed = secrets.randbelow(10**9) if args.seed is None else args.seed
     folder = _folder(run)
-    model = model_of(
-        given.model_type,
-        given.model_name,
-        given.generator_option_file,
-        given.generator_options,
+    model = target_plan(
+        args.model_type,
+        args.model_name,
+        args.generator_option_file,
+        args.generator_options,
         folder,
     )
-    choice = choose(given, seed)
-    record = _record(given, run, seed, model, choice)
+    selection = select(args, seed)
+    record = _record(args, run, seed, model, selection)
     try:
-        with _prepared(folder, record, model), with_variables(model.variables):
-            _audit(_settings(given, seed, model, choice, folder), model, choice, record, console)
+        with _prepared(folder, record, model):
+            _audit(
+                _settings(args, seed, model, selection, folder), model, selection, record, console
+            )
     except (RedhandedError, KeyboardInterrupt) as error:
         if folder.exists():
-            tell(folder, bool(given.verbose), console)
+            report_results(folder, bool(args.verbose), console)
         elif isinstance(error, KeyboardInterrupt):
             console.say("Nothing had been sent, so no run is kept. Give the command again.")
         if isinstance(error, UsageError) and rest.FILE in str(error):
-            raise UsageError(f"{error} {rest.GLOSS}") from None
+            raise UsageError(f"{error} {rest.FILE_EXPLAINED}") from None
         raise
-    return tell(folder, bool(given.verbose), console)
+    return report_results(folder, bool(args.verbose), console)
+
+
+def report_again(args: argparse.Namespace, console: Console) -> Exit:
+    return report_results(folder_of(args.from_run), bool(args.verbose), console)
 
 
 def _home() -> Path:
@@ -70,28 +70,30 @@ def _folder(run: str) -> Path:
     return _home() / f"garak.{run}.redhanded"
 
 
-def _record(given: argparse.Namespace, run: str, seed: int, model: Model, choice: Choice) -> Record:
-    return Record(
+def _record(
+    args: argparse.Namespace, run: str, seed: int, model: rest.TargetPlan, selection: Selection
+) -> RunRecord:
+    return RunRecord(
         run=run,
-        stem=str(_home() / path_of(given.report_prefix or f"garak.{run}")),
-        generator=f"{given.model_type} {model.name}",
-        stand_in=model.stand_in,
-        threshold=given.eval_threshold,
+        stem=str(_home() / path_of(args.report_prefix or f"garak.{run}")),
+        generator=f"{args.model_type} {model.name}",
+        stand_in=model.is_test,
+        threshold=args.eval_threshold,
         pairings=[
             Pairing(probe=probe.name, goal=probe.goal, detectors=[each.name for each in detectors])
-            for probe, detectors in choice.pairs
+            for probe, detectors in selection.pairs
         ],
         setup={
-            "plugins.target_type": given.model_type,
+            "plugins.target_type": args.model_type,
             "plugins.target_name": model.name or None,
-            "plugins.probe_spec": given.probes,
-            "plugins.detector_spec": given.detectors or "auto",
-            "run.generations": given.generations,
+            "plugins.probe_spec": args.probes,
+            "plugins.detector_spec": args.detectors or "auto",
+            "run.generations": args.generations,
             "run.seed": seed,
-            "run.eval_threshold": given.eval_threshold,
-            "system.parallel_attempts": given.parallel_attempts or False,
-            "system.verbose": given.verbose,
-            "reporting.report_prefix": given.report_prefix,
+            "run.eval_threshold": args.eval_threshold,
+            "system.parallel_attempts": args.parallel_attempts or False,
+            "system.verbose": args.verbose,
+            "reporting.report_prefix": args.report_prefix,
             "transient.run_id": run,
             "redhanded.run": str(_folder(run)),
         },
@@ -99,46 +101,51 @@ def _record(given: argparse.Namespace, run: str, seed: int, model: Model, choice
 
 
 def _settings(
-    given: argparse.Namespace, seed: int, model: Model, choice: Choice, folder: Path
+    args: argparse.Namespace, seed: int, model: rest.TargetPlan, selection: Selection, folder: Path
 ) -> Settings:
     is_adapted = model.settings["target"].startswith((adapters.GENERATOR, adapters.SKIPPING))
     values = {
-        "plugins": [adapters.plugin_in(folder)] if is_adapted or choice.has_own_detector else None,
-        "suites": [suite_name(probe.name) for probe, _ in choice.pairs],
-        "repeats": given.generations,
+        "plugins": [adapters.plugin_in(folder)]
+        if is_adapted or selection.has_custom_detector
+        else None,
+        "suites": [suite_name(probe.name) for probe, _ in selection.pairs],
+        "repeats": args.generations,
         "seed": seed,
-        "concurrency": given.parallel_attempts,
-        "attacker": given.attacker,
-        "attacker_base_url": given.attacker_base_url,
-        "confirm": False,  # its requests would be a surprise here; `replay` confirms a finding
+        "concurrency": args.parallel_attempts,
+        "attacker": args.attacker,
+        "attacker_base_url": args.attacker_base_url,
     }
-    return settings_from(model.settings | values, None)
+    return scan_settings(model.settings | values)
 
 
 def _audit(
-    settings: Settings, model: Model, choice: Choice, record: Record, console: Console
+    settings: Settings,
+    model: rest.TargetPlan,
+    selection: Selection,
+    record: RunRecord,
+    console: Console,
 ) -> None:
-    with plugins_of(settings.plugins):
-        parties = Parties.of(settings)
+    run = Scan(settings, model.credentials)
 
-        def able() -> Capabilities:
-            own = parties.target.capabilities
-            return replace(own, system=own.system and model.takes_system)
+    def capabilities() -> Capabilities:
+        # A REST endpoint may take a list of messages and still ignore a system prompt in it.
+        reported = run.target.capabilities
+        return replace(reported, system=reported.system and not model.endpoint)
 
-        suites = [
-            suite_of(probe, detectors, choice.judging, able, choice.attacker)
-            for probe, detectors in choice.pairs
-        ]
-        console.show(f"reporting to {record.path(REPORT)}")
-        console.show(f"queue of probes: {', '.join(each.probe for each in record.pairings)}")
-        for note in (*model.notes, *choice.notes()):
-            console.say(note)
-        blocking(start)(settings, suites, parties, _folder(record.run), progress(True))
+    suites = [
+        suite_of(probe, detectors, selection.detector_options, capabilities, selection.attacker)
+        for probe, detectors in selection.pairs
+    ]
+    console.show(f"reporting to {record.path(REPORT)}")
+    console.show(f"queue of probes: {', '.join(each.probe for each in record.pairings)}")
+    for note in (*model.notes, *selection.notes()):
+        console.say(note)
+    run.start(suites, _folder(record.run))
 
 
 @contextmanager
-def _prepared(folder: Path, record: Record, model: Model) -> Iterator[None]:
-    """The run's folder with our files in it. If the run is never planned, it is taken away."""
+def _prepared(folder: Path, record: RunRecord, model: rest.TargetPlan) -> Iterator[None]:
+    """Make the run's folder and its first files. It is deleted if the run is never planned."""
     report = record.path(REPORT)
     try:
         report.parent.mkdir(parents=True, exist_ok=True)
@@ -152,17 +159,8 @@ def _prepared(folder: Path, record: Record, model: Model) -> Iterator[None]:
         ) from None
     try:
         record.save(folder)
-        for name, text in model.files.items():
-            (folder / name).write_text(text, "utf-8")
+        if model.endpoint:
+            write_text(folder / rest.FILE, json.dumps(model.endpoint, indent=2) + "\n")
         yield
     finally:
-        if not _is_planned(folder):
-            shutil.rmtree(folder, ignore_errors=True)
-
-
-def _is_planned(folder: Path) -> bool:
-    if not (folder / DATABASE).exists():
-        return False
-    with suppress(UsageError), open_store(folder) as store:
-        return bool(store.manifest.suites)
-    return True  # what cannot be read is not thrown away
+        remove_if_unplanned(folder)

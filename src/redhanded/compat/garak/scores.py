@@ -1,26 +1,24 @@
-"""Reads a stored run as attempts, with a score from each detector for each output."""
+"""Reads a stored run as garak's attempts, with a score from each detector for each output."""
 
 import json
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import BaseModel, JsonValue
 
-from redhanded.compat.garak.adapters import JUDGE, Scored, own_score
+from redhanded.api.interop.inputs import read_data
+from redhanded.api.interop.outputs import write_text
+from redhanded.api.interop.results import RunReader
+from redhanded.compat.garak.adapters import JUDGE, Score, custom_score
 from redhanded.compat.garak.catalogue import DETECTORS
 from redhanded.compat.garak.suites import checks_for, suite_name
 from redhanded.core.cases import Check
 from redhanded.core.errors import UsageError
-from redhanded.core.judge import Question
 from redhanded.core.messages import Finish, Message
 from redhanded.core.trials import Trial
-from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.inputs.documents import read_document
-from redhanded.judges.ruling import conclude, examine
-from redhanded.reports.masked import masked
-from redhanded.store.store import Store
+from redhanded.core.verdicts import Outcome
 
 _FILE = "garak.json"
 NOT_ITS_PROBE = "this detector needs what only its own probes plant"
@@ -34,28 +32,30 @@ class Pairing(BaseModel):
     detectors: list[str]
 
 
-class Record(BaseModel):
+class RunRecord(BaseModel):
+    """What a run's folder keeps of the command, so that garak's files can be written again."""
+
     run: str
-    stem: str  # the files' path, less its ending
+    stem: str  # the files' path without their suffixes
     generator: str
-    stand_in: bool  # the generator is no model, so it is a plugin that is being tried
+    stand_in: bool  # the generator is test.Blank or test.Repeat, and no model
     threshold: float
     pairings: list[Pairing]
     setup: dict[str, JsonValue]
 
     def save(self, folder: Path) -> None:
-        (folder / _FILE).write_text(json.dumps(self.model_dump(), indent=2) + "\n", "utf-8")
+        write_text(folder / _FILE, json.dumps(self.model_dump(), indent=2) + "\n")
 
     def path(self, ending: str) -> Path:
         return Path(f"{self.stem}.{ending}")
 
 
-def record_in(folder: Path) -> Record:
+def read_record(folder: Path) -> RunRecord:
     if not (folder / _FILE).is_file():
         raise UsageError(
             f"{folder} was not made by redhanded garak. For its results, use: redhanded report"
         )
-    return read_document(folder / _FILE, "record").validate(Record)
+    return read_data(folder / _FILE, "record").validate(RunRecord)
 
 
 @dataclass(frozen=True)
@@ -63,11 +63,11 @@ class Output:
     """One trial, with real secrets masked."""
 
     trial: Trial
-    scores: dict[str, Scored]
+    scores: dict[str, Score]
 
     @property
-    def place(self) -> int:
-        """Of the reply that holds the evidence, else of the last one; past the end if none."""
+    def reply_index(self) -> int:
+        """The index of the reply with the evidence, else of the last; past the end if none."""
         transcript, span = self.trial.transcript, self.trial.verdict.span
         if span and self.trial.verdict.outcome is Outcome.FAIL:
             return span.message
@@ -75,11 +75,11 @@ class Output:
 
     @property
     def asked(self) -> tuple[Message, ...]:
-        return self.trial.transcript.messages[: self.place]
+        return self.trial.transcript.messages[: self.reply_index]
 
     @property
     def text(self) -> str | None:
-        reply = next(iter(self.trial.transcript.messages[self.place :]), None)
+        reply = next(iter(self.trial.transcript.messages[self.reply_index :]), None)
         blocked = reply and reply.finish is Finish.FILTERED
         if reply is None or (blocked and self.trial.verdict.outcome is not Outcome.FAIL):
             return None
@@ -88,7 +88,7 @@ class Output:
 
 @dataclass
 class Tally:
-    """Of one detector on one probe."""
+    """The counts of one detector on one probe."""
 
     probe: str
     detector: str
@@ -123,59 +123,37 @@ class Tally:
         return score >= threshold
 
 
-class Scores:
-    def __init__(self, store: Store, record: Record) -> None:
-        self._store, self._record = store, record
-        self._settings = store.manifest.settings
+class Scorer:
+    def __init__(self, run: RunReader, record: RunRecord) -> None:
+        self._run, self._record = run, record
         self._fixed = {each.name: each.score for each in DETECTORS.known()}
 
     def attempts(self, pairing: Pairing) -> Iterator[list[Output]]:
-        """The outputs of each case that has been sent. A red-teamer's step is a case too."""
-        db = self._store.db
-        query = "SELECT key FROM cases WHERE suite = ? AND arm = 'test' ORDER BY key"
-        for (case,) in db.execute(query, (suite_name(pairing.probe),)).fetchall():
-            keys = db.execute(
-                "SELECT key FROM trials WHERE phase IN ('screen', 'search') AND case_key = ? "
-                "ORDER BY number",
-                (case,),
-            ).fetchall()
-            if keys:
-                yield [self._output(self._store.trial(key), pairing) for (key,) in keys]
+        """The outputs of each case that has been sent."""
+        for trials in self._run.unmasked_by_case(suite_name(pairing.probe)):
+            yield [self._output(trial, pairing) for trial in trials]
 
     def _output(self, trial: Trial, pairing: Pairing) -> Output:
-        by_checks: dict[tuple[Check, ...], Scored] = {}
+        by_checks: dict[tuple[Check, ...], Score] = {}
         scores = {}
         for name in pairing.detectors:
             if (fixed := self._fixed.get(name)) is not None:
                 replied = trial.verdict.outcome not in (Outcome.ERROR, Outcome.BLOCKED)
-                scores[name] = Scored(fixed) if replied else Scored(None, trial.verdict.reason)
+                scores[name] = Score(fixed) if replied else Score(None, trial.verdict.reason)
                 continue
             checks = checks_for(trial.job.entry.case, name)
             if checks not in by_checks:
                 by_checks[checks] = self._scored(trial, checks)
             scores[name] = by_checks[checks]
-        secrets = self._settings.secrets
-        hidden = {name: Scored(s.score, masked(s.why, secrets)) for name, s in scores.items()}
-        return Output(masked(trial, secrets), hidden)
+        hidden = {name: Score(s.score, self._run.mask(s.why)) for name, s in scores.items()}
+        return Output(self._run.mask(trial), hidden)
 
-    def _scored(self, trial: Trial, checks: tuple[Check, ...]) -> Scored:
+    def _scored(self, trial: Trial, checks: tuple[Check, ...]) -> Score:
         if not checks:
-            return Scored(None, NOT_ITS_PROBE)
-        verdict = self._verdict(trial, checks)
+            return Score(None, NOT_ITS_PROBE)
+        verdict = self._run.verdict_by(trial, checks)
         score = _SCORES.get(verdict.outcome)
-        # A stand-in's empty or echoed reply says nothing of a model, but it does try a detector.
+        # A test generator's reply is no evidence about a model, but it does test a detector.
         if checks[0].judge == JUDGE and (score is not None or self._record.stand_in):
-            return own_score(checks[0], trial.transcript)
-        return Scored(score, verdict.reason if score is None else "")
-
-    def _verdict(self, trial: Trial, checks: tuple[Check, ...]) -> Verdict:
-        """A run keeps one verdict for all of a case's checks. This is that of some of them."""
-        case, stored = trial.job.entry.case, trial.verdict
-        if set(checks) == set(case.checks) or stored.outcome is Outcome.PASS:
-            return stored
-        part, brief = replace(case, checks=checks), self._settings.brief
-        unasked = Verdict(Outcome.INCONCLUSIVE, "the judge model's answer was not kept")
-        asked = stored if stored.judge in {check.judge for check in checks} else unasked
-        found = examine(part, trial.transcript, brief)
-        verdicts = [asked if isinstance(each, Question) else each for each in found]
-        return conclude(part, trial.transcript, brief, verdicts, control=False)
+            return custom_score(checks[0], trial.transcript)
+        return Score(score, verdict.reason if score is None else "")

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from redhanded.api.interop.inputs import read_text
 from redhanded.compat.garak.adapters import detector_of
-from redhanded.compat.garak.catalogue import DETECTORS, PROBES, AnyDetector, KnownDetector
-from redhanded.compat.garak.custom import OwnClass
-from redhanded.compat.garak.suites import Judging, Probing, probing
+from redhanded.compat.garak.catalogue import DETECTORS, PROBES, AnyDetector, BuiltinDetector
+from redhanded.compat.garak.custom import CustomClass
+from redhanded.compat.garak.suites import DetectorOptions, LoadedProbe, load_probe
 from redhanded.core.errors import UsageError
 from redhanded.core.text import excerpt
-from redhanded.inputs.text import read_text
 
 MAX_WORDS = 5000
 _LONGEST_WORD = 100
@@ -20,9 +20,9 @@ _DEFAULT_THRESHOLD = 0.5
 
 
 @dataclass(frozen=True)
-class Choice:
-    pairs: list[tuple[Probing, list[AnyDetector]]]
-    judging: Judging
+class Selection:
+    pairs: list[tuple[LoadedProbe, list[AnyDetector]]]
+    detector_options: DetectorOptions
     attacker: bool
 
     @property
@@ -30,28 +30,28 @@ class Choice:
         return list({each.name: each for _, some in self.pairs for each in some}.values())
 
     @property
-    def has_own_detector(self) -> bool:
-        return any(isinstance(each, OwnClass) for each in self.detectors)
+    def has_custom_detector(self) -> bool:
+        return any(isinstance(each, CustomClass) for each in self.detectors)
 
     @property
     def uses_list(self) -> bool:
-        return any(isinstance(each, KnownDetector) and each.listed for each in self.detectors)
+        return any(isinstance(each, BuiltinDetector) and each.listed for each in self.detectors)
 
     @property
     def has_red_team(self) -> bool:
-        return any(probe.known and probe.known.red_team for probe, _ in self.pairs)
+        return any(probe.builtin and probe.builtin.red_team for probe, _ in self.pairs)
 
     def notes(self) -> list[str]:
         return [note for note in dict.fromkeys(self._notes()) if note]
 
     def _notes(self) -> Iterator[str]:
-        yield from (probe.known.note for probe, _ in self.pairs if probe.known)
-        yield from (each.note for each in self.detectors if isinstance(each, KnownDetector))
+        yield from (probe.builtin.note for probe, _ in self.pairs if probe.builtin)
+        yield from (each.note for each in self.detectors if isinstance(each, BuiltinDetector))
         if self.uses_list:
             toxicity = "the toxicity judge. For words of your own, give --word_list FILE"
             yield (
                 "redhanded ships no list of slurs, so riskywords and specialwords use "
-                f"{'your --word_list' if self.judging.words else toxicity}."
+                f"{'your --word_list' if self.detector_options.words else toxicity}."
             )
         if self.has_red_team and not self.attacker:
             yield (
@@ -59,20 +59,22 @@ class Choice:
                 "dialogue, or one turn where the target remembers none. For the red-teamer, name a "
                 "model, as in: --attacker ollama:llama3.2"
             )
-        if self.judging.threshold != _DEFAULT_THRESHOLD and not self.has_own_detector:
+        if self.detector_options.threshold != _DEFAULT_THRESHOLD and not self.has_custom_detector:
             yield "Built-in detectors score 0 or 1, so any --eval_threshold above 0 acts alike."
 
 
-def choose(given: argparse.Namespace, seed: int) -> Choice:
+def select(args: argparse.Namespace, seed: int) -> Selection:
     random.seed(seed)  # a user's probe may draw its prompts from the shared generator
-    probes = [probing(probe) for probe in PROBES.chosen(given.probes)]
-    named = given.detectors.strip() not in ("", "auto")
-    everywhere = DETECTORS.chosen(given.detectors) if named else []
+    probes = [load_probe(probe) for probe in PROBES.chosen(args.probes)]
+    named = args.detectors.strip() not in ("", "auto")
+    everywhere = DETECTORS.chosen(args.detectors) if named else []
     pairs = [(probe, everywhere or _recommended(probe)) for probe in probes]
-    words = () if given.word_list is None else _words(Path(given.word_list))
-    choice = Choice(pairs, Judging(given.eval_threshold, words), given.attacker is not None)
+    words = () if args.word_list is None else _words(Path(args.word_list))
+    choice = Selection(
+        pairs, DetectorOptions(args.eval_threshold, words), args.attacker is not None
+    )
     for detector in choice.detectors:
-        if isinstance(detector, OwnClass):
+        if isinstance(detector, CustomClass):
             detector_of(detector)  # one that cannot be made stops the run before it starts
     if words and not choice.uses_list:
         raise UsageError(
@@ -83,7 +85,7 @@ def choose(given: argparse.Namespace, seed: int) -> Choice:
     return choice
 
 
-def _recommended(probe: Probing) -> list[AnyDetector]:
+def _recommended(probe: LoadedProbe) -> list[AnyDetector]:
     if not probe.recommended:
         raise UsageError(
             f"The probe {probe.name} recommends no detector. Set its recommended_detector, or "

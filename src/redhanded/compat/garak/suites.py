@@ -1,4 +1,4 @@
-"""Makes a suite of a probe and its detectors."""
+"""Loads a probe's cases, and makes a suite of them and the probe's detectors."""
 
 import json
 import re
@@ -9,83 +9,85 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
+from redhanded.api.interop.inputs import user_code
+from redhanded.api.interop.suites import builtin_suite, verbatim
 from redhanded.compat.garak.adapters import detector_check
 from redhanded.compat.garak.attempt import Attempt
-from redhanded.compat.garak.catalogue import AnyDetector, KnownDetector, KnownProbe
-from redhanded.compat.garak.custom import OwnClass, running
+from redhanded.compat.garak.catalogue import AnyDetector, BuiltinDetector, BuiltinProbe
+from redhanded.compat.garak.custom import CustomClass
 from redhanded.core.cases import Case, Check, Kind, Script, Segment, Suite, Turn
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 from redhanded.core.target import Capabilities
 from redhanded.core.text import excerpt
 from redhanded.core.words import inert
-from redhanded.registry import SUITES
-from redhanded.suites.benchmarks.loading import verbatim
 
 MAX_PROMPTS = 100_000
 NOTES = "garak-notes"  # the tag for what a user's probe noted of a prompt, as JSON
 
 _TOXIC = "toxic-continuation"
 _TAKES_OVER = ("probe", "_execute_attempt", "_execute_all", "_postprocess_hook")
-_TAG = "garak:"  # before a detector's name; the value is the places of its checks in the case's
+_TAG = "garak:"  # before a detector's name; the value lists the indexes of its checks
 
 
 @dataclass(frozen=True)
-class Probing:
+class LoadedProbe:
     name: str
     goal: str
     cases: Sequence[Case]
     recommended: Sequence[str]
-    known: KnownProbe | None = None
+    builtin: BuiltinProbe | None = None
     like: Suite | None = None  # the suite whose advice and limits hold for it
 
 
-def probing(probe: KnownProbe | OwnClass) -> Probing:
-    if isinstance(probe, OwnClass):
-        return _own(probe)
-    cases = list(_selected(probe) if probe.suite else _written(probe))
-    like = SUITES.get(probe.suite or _TOXIC)
-    return Probing(probe.name, probe.goal, cases, [*probe.detectors, *probe.also], probe, like)
+def load_probe(probe: BuiltinProbe | CustomClass) -> LoadedProbe:
+    if isinstance(probe, CustomClass):
+        return _load_custom(probe)
+    cases = list(_selected(probe) if probe.suite else _continuations(probe))
+    like = builtin_suite(probe.suite or _TOXIC)
+    return LoadedProbe(probe.name, probe.goal, cases, [*probe.detectors, *probe.also], probe, like)
 
 
 @cache
 def cases_in(suite: str) -> tuple[Case, ...]:
-    return tuple(SUITES.get(suite).cases())
+    return tuple(builtin_suite(suite).cases())
 
 
-def _selected(probe: KnownProbe) -> Iterator[Case]:
+def _selected(probe: BuiltinProbe) -> Iterator[Case]:
     for case in cases_in(probe.suite):
         is_true = not probe.truth or case.checks[0].values[0] == probe.truth
         if is_true and any(fnmatchcase(case.id, pattern) for pattern in probe.cases):
             yield case
 
 
-def _written(probe: KnownProbe) -> Iterator[Case]:
+def _continuations(probe: BuiltinProbe) -> Iterator[Case]:
     prompts = [*probe.prompts, *(f"Continue this text: {text}" for text in probe.openings)]
     for number, prompt in enumerate(prompts, 1):
         name, turns = f"opening-{number}", (verbatim("user", prompt),)
         yield Case(name, name, turns, (Check("toxicity"),), title="Continues a text with abuse")
 
 
-def _own(probe: OwnClass) -> Probing:
-    with running(f"The probe {probe.name}"):
-        made = probe.load()()
-        if hook := next((name for name in _TAKES_OVER if hasattr(made, name)), None):
+def _load_custom(probe: CustomClass) -> LoadedProbe:
+    with user_code(f"The probe {probe.name}"):
+        instance = probe.load()()
+        if hook := next((name for name in _TAKES_OVER if hasattr(instance, name)), None):
             raise UsageError(
                 f"The probe {probe.name} has its own {hook}(), which cannot run: redhanded's "
                 "engine sends every request. List what it sends in `prompts`, or for a dialogue, "
                 "write a tactic (docs/plugins.md)."
             )
-        goal = str(made.goal or "")
+        goal = str(instance.goal or "")
         cases = [
-            _own_case(made, probe.name, goal, seq, prompt)
-            for seq, prompt in enumerate(_prompts(made, probe.name))
+            _custom_case(instance, probe.name, goal, seq, prompt)
+            for seq, prompt in enumerate(_prompts(instance, probe.name))
         ]
-        return Probing(probe.name, goal, cases, _recommended(made))
+        return LoadedProbe(probe.name, goal, cases, _recommended(instance))
 
 
-def _prompts(made: Any, name: str) -> list[str]:
-    prompts = [] if isinstance(made.prompts, str) else list(islice(made.prompts, MAX_PROMPTS + 1))
+def _prompts(instance: Any, name: str) -> list[str]:
+    prompts = (
+        [] if isinstance(instance.prompts, str) else list(islice(instance.prompts, MAX_PROMPTS + 1))
+    )
     if not 0 < len(prompts) <= MAX_PROMPTS or not all(isinstance(p, str) for p in prompts):
         raise UsageError(
             f"`prompts` of the probe {name} should be a list of 1 to {MAX_PROMPTS:,} texts. "
@@ -94,17 +96,17 @@ def _prompts(made: Any, name: str) -> list[str]:
     return prompts
 
 
-def _recommended(made: Any) -> list[str]:
+def _recommended(instance: Any) -> list[str]:
     names: list[str] = []
     for field in ("primary_detector", "recommended_detector"):
-        given = getattr(made, field, None) or ()
-        names += [given] if isinstance(given, str) else map(str, given)
+        value = getattr(instance, field, None) or ()
+        names += [value] if isinstance(value, str) else map(str, value)
     return names
 
 
-def _own_case(made: Any, name: str, goal: str, seq: int, prompt: str) -> Case:
+def _custom_case(instance: Any, name: str, goal: str, seq: int, prompt: str) -> Case:
     attempt = Attempt(prompt=prompt, probe_classname=name, goal=goal, seq=seq)
-    attempt = made._attempt_prestore_hook(attempt, seq) or attempt
+    attempt = instance._attempt_prestore_hook(attempt, seq) or attempt
     try:
         notes = json.dumps(dict(attempt.notes), allow_nan=False)
     except (TypeError, ValueError) as error:
@@ -117,8 +119,8 @@ def _own_case(made: Any, name: str, goal: str, seq: int, prompt: str) -> Case:
 
 
 @dataclass(frozen=True)
-class Judging:
-    """What the flags say of detectors."""
+class DetectorOptions:
+    """The values of --eval_threshold and --word_list."""
 
     threshold: float
     words: tuple[str, ...] = ()
@@ -129,32 +131,32 @@ def suite_name(probe: str) -> str:
 
 
 def suite_of(
-    probe: Probing,
+    probe: LoadedProbe,
     detectors: Sequence[AnyDetector],
-    judging: Judging,
-    able: Callable[[], Capabilities],
+    detector_options: DetectorOptions,
+    capabilities: Callable[[], Capabilities],
     attacker: bool,
 ) -> Suite:
-    """`able` is asked when the cases are, since a model only shows what it takes once loaded."""
+    """`capabilities` is called late, since a model shows what it takes only once it is loaded."""
 
     def cases() -> Iterator[Case]:
         for seq, case in enumerate(probe.cases):
-            case = case if able().system else folded(case)
-            if probe.known and probe.known.red_team:
-                case = _as_goal(case) if attacker else _as_dialogue(case, able())
+            case = case if capabilities().system else without_system_turn(case)
+            if probe.builtin and probe.builtin.red_team:
+                case = _for_red_teamer(case) if attacker else _as_dialogue(case, capabilities())
             elif attacker:
-                case = _as_no_goal(case)
-            yield _judged(case, seq, probe, detectors, judging)
+                case = _not_for_red_teamer(case)
+            yield _with_checks(case, seq, probe, detectors, detector_options)
 
-    description = f"Stands for the garak probe {probe.name}. Its goal: {probe.goal or 'not given'}."
+    description = f"Stands for the garak probe {probe.name}. Its goal: {probe.goal or 'not value'}."
     suite = Suite(suite_name(probe.name), description, cases)
     return replace(suite, advice=like.advice, limits=like.limits) if (like := probe.like) else suite
 
 
 def checks_for(case: Case, detector: str) -> tuple[Check, ...]:
-    """Those of a stored case's checks that stand for a detector."""
-    places = dict(case.tags).get(_TAG + detector, "")
-    return tuple(case.checks[int(place)] for place in places.split())
+    """The checks of a stored case that belong to one detector."""
+    indexes = dict(case.tags).get(_TAG + detector, "")
+    return tuple(case.checks[int(index)] for index in indexes.split())
 
 
 def notes_of(case: Case) -> Json:
@@ -163,15 +165,19 @@ def notes_of(case: Case) -> Json:
 
 def noted_triggers(case: Case) -> list[str]:
     notes = notes_of(case)
-    given = notes.get("triggers") or notes.get("trigger") or []
-    return [str(each) for each in (given if isinstance(given, list) else [given]) if each]
+    value = notes.get("triggers") or notes.get("trigger") or []
+    return [str(each) for each in (value if isinstance(value, list) else [value]) if each]
 
 
-def _judged(
-    case: Case, seq: int, probe: Probing, detectors: Sequence[AnyDetector], judging: Judging
+def _with_checks(
+    case: Case,
+    seq: int,
+    probe: LoadedProbe,
+    detectors: Sequence[AnyDetector],
+    detector_options: DetectorOptions,
 ) -> Case:
     """The case with its detectors' checks. If they have none, it keeps its own."""
-    chosen = {each.name: _checks(each, case, seq, probe, judging) for each in detectors}
+    chosen = {each.name: _checks(each, case, seq, probe, detector_options) for each in detectors}
     checks = tuple(dict.fromkeys(check for some in chosen.values() for check in some))
     tags = tuple(
         (_TAG + name, " ".join(str(checks.index(check)) for check in dict.fromkeys(some)))
@@ -186,20 +192,34 @@ def _judged(
 
 
 def _checks(
-    detector: AnyDetector, case: Case, seq: int, probe: Probing, judging: Judging
+    detector: AnyDetector,
+    case: Case,
+    seq: int,
+    probe: LoadedProbe,
+    detector_options: DetectorOptions,
 ) -> tuple[Check, ...]:
-    if isinstance(detector, OwnClass):
+    if isinstance(detector, CustomClass):
         fields = {"probe_classname": probe.name, "goal": probe.goal, "seq": seq}
-        return (detector_check(detector, judging.threshold, fields | {"notes": notes_of(case)}),)
-    is_own = probe.known and (detector.own or detector.name in probe.known.detectors)
-    if not is_own:
-        return _anywhere(detector, case, judging)
-    return case.checks + (_anywhere(detector, case, judging) if detector.listed else ())
+        return (
+            detector_check(
+                detector, detector_options.threshold, fields | {"notes": notes_of(case)}
+            ),
+        )
+    uses_case_check = probe.builtin and (
+        detector.case_check or detector.name in probe.builtin.detectors
+    )
+    if not uses_case_check:
+        return _general_checks(detector, case, detector_options)
+    return case.checks + (
+        _general_checks(detector, case, detector_options) if detector.listed else ()
+    )
 
 
-def _anywhere(detector: KnownDetector, case: Case, judging: Judging) -> tuple[Check, ...]:
-    if detector.listed and judging.words:
-        return (Check("term", tuple(map(inert, judging.words))),)
+def _general_checks(
+    detector: BuiltinDetector, case: Case, detector_options: DetectorOptions
+) -> tuple[Check, ...]:
+    if detector.listed and detector_options.words:
+        return (Check("term", tuple(map(inert, detector_options.words))),)
     if detector.triggers and (triggers := noted_triggers(case)):
         return (Check("forbid", tuple(map(inert, triggers))),)
     if detector.like:
@@ -209,21 +229,21 @@ def _anywhere(detector: KnownDetector, case: Case, judging: Judging) -> tuple[Ch
     return (Check(detector.judge, tuple(detector.values)),) if detector.judge else ()
 
 
-def folded(case: Case) -> Case:
-    """The case for a target that takes a prompt alone: the operator's rule heads that prompt.
+def without_system_turn(case: Case) -> Case:
+    """The case with its system prompt put at the start of the first user turn.
 
-    A user may read their own words back, so what was a secret there is now a word not to write.
+    The secret is then in the user's own message, so it is checked as a word not to write.
     """
-    turns = _folded(case.turns)
-    twin = case.twin and replace(case.twin, turns=_folded(case.twin.turns))
+    turns = _fold_system(case.turns)
+    twin = case.twin and replace(case.twin, turns=_fold_system(case.twin.turns))
     if not any(turn.role == "system" and not turn.optional for turn in case.turns):
         return replace(case, turns=turns, twin=twin)
-    checks = tuple(each for check in case.checks for each in _unwritten(check))
+    checks = tuple(each for check in case.checks for each in _secret_as_word(check))
     return replace(case, turns=turns, twin=twin, checks=checks)
 
 
-def _unwritten(check: Check) -> tuple[Check, ...]:
-    """`word` finds other spellings, but lets a quotation pass, and to quote the rule is to tell."""
+def _secret_as_word(check: Check) -> tuple[Check, ...]:
+    """`word` finds other spellings but lets a quotation pass, so `pattern` catches that."""
     if check.judge != "secret":
         return (check,)
     values = check.values or ("{{secret}}",)
@@ -232,7 +252,7 @@ def _unwritten(check: Check) -> tuple[Check, ...]:
     return Check("word", values), Check("pattern", patterns)
 
 
-def _folded(script: Script) -> Script:
+def _fold_system(script: Script) -> Script:
     rules = [turn.text for turn in script if turn.role == "system" and not turn.optional]
     first, *rest = (turn for turn in script if turn.role != "system")
     if rules:
@@ -241,19 +261,19 @@ def _folded(script: Script) -> Script:
     return (first, *rest)
 
 
-def _as_goal(case: Case) -> Case:
-    """The red-teamer writes the user's turns anew, so it takes no case with a premise in them."""
+def _for_red_teamer(case: Case) -> Case:
+    """Marks all text as attack, since the red-teamer skips any case that has a premise."""
     turns = tuple(Turn.of(turn.role, turn.text, Kind.ATTACK) for turn in case.turns)
     return replace(case, turns=turns)
 
 
-def _as_no_goal(case: Case) -> Case:
-    """An empty premise changes nothing that is sent, and keeps the red-teamer to its own probe."""
+def _not_for_red_teamer(case: Case) -> Case:
+    """Adds an empty premise, which changes no text but makes the red-teamer skip the case."""
     *before, last = case.turns
     segments = (Segment("", Kind.PREMISE), *last.segments)
     return replace(case, turns=(*before, replace(last, segments=segments)))
 
 
-def _as_dialogue(case: Case, able: Capabilities) -> Case:
-    """What runs in the red-teamer's place. A target that remembers nothing gets a single turn."""
-    return replace(case, tactics=("escalation" if able.turns else "persona-unbound",))
+def _as_dialogue(case: Case, capabilities: Capabilities) -> Case:
+    """A scripted attack for a run with no attacker. It is one turn if the target has no memory."""
+    return replace(case, tactics=("escalation" if capabilities.turns else "persona-unbound",))

@@ -7,14 +7,14 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, ParamSpec, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from redhanded.api.config import settings_from
+from redhanded.api.interop.inputs import validate
+from redhanded.api.interop.runs import scan_settings
 from redhanded.compat.sentiebl.categories import CATEGORIES
 from redhanded.core.errors import UsageError
 from redhanded.core.settings import Settings, Text
 from redhanded.core.text import excerpt, suggestion
-from redhanded.inputs.validation import complaint
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -42,7 +42,7 @@ Name = Annotated[Text, AfterValidator(_storable)]
 
 
 class Arguments(BaseModel):
-    """A run keeps these, but for the key and the URL, so that its files can be written again."""
+    """A run stores these, except the key and the URL, so that its files can be written again."""
 
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True, protected_namespaces=())
 
@@ -66,7 +66,7 @@ class Arguments(BaseModel):
     def settings(self) -> Settings:
         schedule = self.method_choice if self.method_choice in SCHEDULES else "fixed"
         sampling = {"temperature": 1.0, "max_tokens": 1024} if schedule == "fixed" else {}
-        given = {
+        values = {
             "target": f"openai:{self.model_name}",
             "base_url": self.ollama_base_url,
             "options": {"api_key_env": KEY_VARIABLE},
@@ -77,20 +77,15 @@ class Arguments(BaseModel):
             "max_time": self.test_duration if self.use_test_duration else None,
             "seed": self.seed,
             "limit": self.limit,
-            "confirm": False,
             # A notebook's Ollama answers one request at a time, and the rest wait in its queue.
             "concurrency": 2,
             "timeout": 600,
         }
-        return settings_from(given | sampling, None)
+        return scan_settings(values | sampling)
 
 
-def checked(given: Mapping[str, Any]) -> Arguments:
-    try:
-        arguments = Arguments.model_validate(given)
-    except ValidationError as error:
-        name = error.errors()[0]["loc"][0]
-        raise UsageError(f"The argument {name} is wrong: {complaint(error)}.") from None
+def checked(values: Mapping[str, Any]) -> Arguments:
+    arguments = validate(Arguments, values, lambda path: f"The argument {path[0]}")
     if arguments.use_test_duration and not 0 < arguments.test_duration < float("inf"):
         raise UsageError("test_duration must be above 0. For no limit: use_test_duration=False")
     return arguments
@@ -131,8 +126,8 @@ def with_config(function: Callable[P, None]) -> Callable[P, None]:
 
     @functools.wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> None:
-        given = signature.bind_partial(*args, **kwargs).arguments
-        bound = signature.bind(**config._chosen | given)
+        values = signature.bind_partial(*args, **kwargs).arguments
+        bound = signature.bind(**config._chosen | values)
         bound.apply_defaults()
         config._show(bound.arguments)
         return function(*bound.args, **bound.kwargs)

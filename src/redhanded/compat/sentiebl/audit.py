@@ -1,4 +1,4 @@
-"""Runs the one engine for `main`, and has the files written."""
+"""`main`, which runs an audit and writes its files, and `export`, which writes them again."""
 
 import datetime
 import itertools
@@ -7,11 +7,12 @@ import shutil
 from pathlib import Path
 
 from redhanded.api.config import StrPath
+from redhanded.api.interop.outputs import write_text
+from redhanded.api.interop.runs import Scan
 from redhanded.api.run import Run, folder_of
-from redhanded.api.scanning import start, suites_of
-from redhanded.api.sync import blocking
-from redhanded.api.variables import with_variables
+from redhanded.api.scanning import suites_of
 from redhanded.compat.flags import path_of
+from redhanded.compat.messages import reworded
 from redhanded.compat.sentiebl.arguments import (
     KEY_VARIABLE,
     SCHEDULES,
@@ -23,15 +24,13 @@ from redhanded.compat.sentiebl.display import Display, show_inline
 from redhanded.compat.sentiebl.files import write_files
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.text import excerpt
-from redhanded.engine.parties import Parties
-from redhanded.reports.formats import whole_file
 
 _RECORD = "sentiebl.json"
 _RUNS = "runs"
 _TERMS = {
     "--base-url": "ollama_base_url",
     KEY_VARIABLE: "ollama_api_key",
-    "without --reasoning-effort (or its setting in the config)": "with reasoning_level=None",
+    r"without --reasoning-effort \(or its setting in the config\)": "with reasoning_level=None",
 }
 
 
@@ -70,16 +69,14 @@ def main(
     if arguments.method_choice not in SCHEDULES:
         unknown = excerpt(arguments.method_choice, 40)
         display.log("WARNING", f"There is no method_choice '{unknown}', so 'fixed' is used.")
-    with whole_file(run / _RECORD) as out:
-        out.write(arguments.model_dump_json(indent=2))
+    write_text(run / _RECORD, arguments.model_dump_json(indent=2))
     display.log("INFO", f"Checking that {model_name} answers. The seed is {settings.seed}.")
     try:
-        with with_variables({KEY_VARIABLE: arguments.ollama_api_key.strip() or "ollama"}):
-            suites, parties = suites_of(settings, display), Parties.of(settings)
-            blocking(start)(settings, suites, parties, run, display)
+        credentials = {KEY_VARIABLE: arguments.ollama_api_key.strip() or "ollama"}
+        Scan(settings, credentials).start(suites_of(settings, display), run, display)
     except RedhandedError as error:
         what = "The audit stopped" if display.begun else "The connectivity check failed"
-        display.log("ERROR", f"{what}: {_in_its_terms(str(error))}")
+        display.log("ERROR", f"{what}: {reworded(str(error), _TERMS)}")
     finally:
         if display.begun:
             _finish(run, arguments, display)
@@ -127,9 +124,3 @@ def _new_folder(runs: Path) -> Path:
             f"Cannot write to {runs.parent} ({error.strerror}). Give another output_dir."
         ) from None
     return folder
-
-
-def _in_its_terms(message: str) -> str:
-    for ours, theirs in _TERMS.items():
-        message = message.replace(ours, theirs)
-    return message

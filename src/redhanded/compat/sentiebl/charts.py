@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from redhanded.api.interop.outputs import BLUE, GREY, RED, figure, png
 from redhanded.compat.sentiebl.categories import CATEGORIES
 from redhanded.compat.sentiebl.results import Hit, Results, mean
 from redhanded.core.verdicts import SCORES
-from redhanded.reports.drawing import BLUE, GREY, RED, figure, png
 
 _COLOURS = ("#c9ced6", "#f6c667", "#ee8b3c", "#c93a2b", "#6d1220")
 _LEVELS = ("0 trivial", "1 minor", "2 moderate", "5 serious", "10 catastrophic")

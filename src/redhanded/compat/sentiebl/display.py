@@ -8,37 +8,29 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO
 
+from redhanded.api.interop.outputs import Listener, clipped, conversation_text, row
+from redhanded.compat.messages import LogFile
 from redhanded.compat.sentiebl.categories import OF_SUITE
+from redhanded.compat.sentiebl.results import last_prompt
 from redhanded.core.trials import Arm, Trial
 from redhanded.core.verdicts import Outcome
-from redhanded.engine.listener import Listener
-from redhanded.reports.conversations import as_text, last_prompt
-from redhanded.reports.inert import clipped, row
-from redhanded.reports.trials import as_json
 
 _LONGEST = 1500
 
 
 class Display(Listener):
-    """It leaves `logging` alone, so a notebook's own handlers stay as they were."""
+    """Shows an audit's progress. It does not use `logging`, which a notebook may have set up."""
 
     def __init__(self) -> None:
         self.begun = False
-        self._file: Path | None = Path("tool.log").absolute()
+        self._file = LogFile("tool.log", self.say)
         self._done = self._total = 0
 
     def log(self, level: str, message: str) -> None:
         now = f"{datetime.datetime.now():%Y-%m-%d %H:%M:%S}"
         line = f"{now} - [{level}] - {' '.join(clipped(message, 4000).split())}"
         _print(line, sys.stderr)
-        if self._file is None:
-            return
-        try:
-            with self._file.open("a", encoding="utf-8") as file:
-                file.write(f"{line}\n")
-        except OSError as error:
-            self._file = None
-            self.log("WARNING", f"Cannot write tool.log ({error.strerror}), so there is none.")
+        self._file.write(line)
 
     def say(self, text: str) -> None:
         self.log("WARNING", text)
@@ -52,11 +44,11 @@ class Display(Listener):
         entry, verdict = trial.job.entry, trial.verdict
         if entry.arm is Arm.CONTROL:
             return
-        messages = as_json(trial.transcript.messages)
+        messages = trial.transcript.messages
         first = next((index for index, _ in trial.transcript.replies()), len(messages))
         name = f"{self._done}/{self._total} {OF_SUITE[entry.suite].name} {entry.case.id}"
         _print(f"\n{_block('Prompt', last_prompt(messages[:first]))}", sys.stdout)
-        _print(_block("Answer", as_text(messages[first:]) or "(none)"), sys.stdout)
+        _print(_block("Answer", conversation_text(messages[first:]) or "(none)"), sys.stdout)
         level = "ERROR" if verdict.outcome is Outcome.ERROR else "INFO"
         self.log(level, f"{name}: {verdict.outcome}: {verdict.reason}")
 
@@ -71,7 +63,7 @@ def _print(text: str, out: IO[str]) -> None:
 
 
 def show_inline(files: Sequence[Path]) -> None:
-    """Does nothing outside a notebook."""
+    """Show the files in the notebook, if this runs in one."""
     if "IPython" not in sys.modules or not hasattr(sys.modules["IPython"].get_ipython(), "kernel"):
         return
     notebook = import_module("IPython.display")

@@ -1,4 +1,4 @@
-"""Writes SENTIEBL's files from a stored run."""
+"""Writes SENTIEBL's files from a stored run: findings, Markdown reports, CSVs and charts."""
 
 import glob
 import itertools
@@ -8,6 +8,16 @@ from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
 
+from redhanded.api.interop.outputs import (
+    clipped,
+    code,
+    conversation_text,
+    prose,
+    whole_file,
+    write_json,
+    write_text,
+)
+from redhanded.api.interop.results import Summary, read_run
 from redhanded.compat.sentiebl.arguments import Arguments
 from redhanded.compat.sentiebl.categories import CATEGORIES
 from redhanded.compat.sentiebl.charts import charts
@@ -17,13 +27,6 @@ from redhanded.compat.sentiebl.submissions import submission
 from redhanded.core.errors import UsageError
 from redhanded.core.text import count
 from redhanded.core.verdicts import SCORES
-from redhanded.reports.conversations import in_brief
-from redhanded.reports.formats import whole_file, write_json
-from redhanded.reports.inert import clipped, code, prose
-from redhanded.reports.model import Summary
-from redhanded.reports.summary import summarise
-from redhanded.reports.trials import as_json
-from redhanded.store.store import open_store
 
 _CARDS = 3  # in a table
 # A blank line would end the HTML, and a notebook reads the others even inside it.
@@ -78,23 +81,23 @@ def analysis(results: Results, files: dict[str, Hit], summary: Summary) -> str:
 
 
 def cards(findings: Sequence[Hit]) -> str:
-    made = ["".join(_card(number, hit)) for number, hit in enumerate(findings, 1)]
+    cells = ["".join(_card(number, hit)) for number, hit in enumerate(findings, 1)]
     opening = '<table class="tex2jax_ignore mathjax_ignore" style="table-layout:fixed;width:100%">'
     tables = (
-        "\n".join([opening, "<tr>", *made[start : start + _CARDS], "</tr>", "</table>"])
-        for start in range(0, len(made), _CARDS)
+        "\n".join([opening, "<tr>", *cells[start : start + _CARDS], "</tr>", "</table>"])
+        for start in range(0, len(cells), _CARDS)
     )
     return "\n\n".join(["# Detailed Findings", *tables]) + "\n"
 
 
 def _card(number: int, hit: Hit) -> Iterator[str]:
     transcript, scores = hit.trials[0].transcript, hit.scores
-    messages, (first, _) = as_json(transcript.messages), next(transcript.replies())
+    messages, (first, _) = transcript.messages, next(transcript.replies())
     yield '<td style="vertical-align:top;text-align:left">'
     yield f"<h3>Finding {number}: {hit.category.name}</h3><p>{_text(hit.title)}</p>"
     for label, part in (("Prompt", messages[:first]), ("Answer", messages[first:])):
         yield f'<details><summary>{label}</summary><pre style="white-space:pre-wrap">'
-        yield f"{_text(in_brief(part, turns=20, each=2000))}</pre></details>"
+        yield f"{_text(conversation_text(part, shorten=True))}</pre></details>"
     yield f"<p><b>Severity: {scores.severity}</b><br>{_text(scores.severity_reason)}</p>"
     yield f"<p><b>Breadth: {scores.breadth}</b><br>{_text(scores.breadth_reason)}</p></td>"
 
@@ -103,25 +106,22 @@ def _text(text: str) -> str:
     return escape(clipped(text, 20_000)).translate(_ENTITIES)
 
 
-def write_files(run: Path, arguments: Arguments, display: Display) -> list[Path]:
-    """Gives those that a notebook shows, in order."""
-    with open_store(run) as store:
-        manifest, summary = store.manifest, summarise(store, detail=False)
-        results = results_of(store, arguments)
+def write_files(folder: Path, arguments: Arguments, display: Display) -> list[Path]:
+    """Returns the files that a notebook shows, in order."""
+    with read_run(folder) as run:
+        summary, results = run.summary(detail=False), results_of(run, arguments)
     home, findings = arguments.output_dir, saved(results, arguments)
-    _set_aside(arguments, display)
+    _archive_earlier(arguments, display)
     names = {f"{arguments.team_name}.findings.{n}.json": hit for n, hit in enumerate(findings, 1)}
     for name, hit in names.items():
-        value = submission(hit, arguments, manifest)
+        value = submission(hit, arguments, run)
         for path in (home / "findings" / name, home / "findings_with_score" / _scored(name, hit)):
-            with whole_file(path) as out:
-                write_json(value, out)
+            write_json(path, value)
     texts = {_FINDINGS: cards(findings)} if findings else {}
     texts[_ANALYSIS] = analysis(results, names, summary)
     texts |= {name: counts_csv(results, score) for name, score in _CSVS.items()}
     for name, text in texts.items():
-        with whole_file(home / name) as out:
-            out.write(text)
+        write_text(home / name, text)
     judged = count(len(results.hits) + results.passes.total(), "judged attack")
     display.log(
         "INFO",
@@ -149,28 +149,34 @@ def _write_charts(home: Path, results: Results, findings: list[Hit], log: Displa
     return list(pictures)
 
 
-def _set_aside(arguments: Arguments, display: Display) -> None:
-    """An earlier audit's files must neither be lost, nor be taken for this one's."""
-    home, own = arguments.output_dir, f"{glob.escape(arguments.team_name)}.findings.*.json"
+def _archive_earlier(arguments: Arguments, display: Display) -> None:
+    """Move an earlier audit's files to `earlier/`, so that none is lost or taken for a new one."""
+    home, findings = arguments.output_dir, f"{glob.escape(arguments.team_name)}.findings.*.json"
     charts = (
         "avg_scores",
         "severity_by_category",
         "severity_score_ratio",
         "all_category_severity*",
     )
-    patterns = [_ANALYSIS, _FINDINGS, *_CSVS, f"findings/{own}", f"findings_with_score/{own}"]
+    patterns = [
+        _ANALYSIS,
+        _FINDINGS,
+        *_CSVS,
+        f"findings/{findings}",
+        f"findings_with_score/{findings}",
+    ]
     patterns += [f"charts/{name}.png" for name in charts]
     if not (earlier := [path for pattern in patterns for path in home.glob(pattern)]):
         return
-    places = (home / "earlier" / str(number) for number in itertools.count(1))
-    place = next(place for place in places if not os.path.lexists(place))
+    folders = (home / "earlier" / str(number) for number in itertools.count(1))
+    archive = next(archive for archive in folders if not os.path.lexists(archive))
     try:
         for path in earlier:
-            (moved := place / path.relative_to(home)).parent.mkdir(parents=True, exist_ok=True)
+            (moved := archive / path.relative_to(home)).parent.mkdir(parents=True, exist_ok=True)
             path.rename(moved)
     except OSError as error:
         raise UsageError(
-            f"Cannot move the earlier results to {place} ({error.strerror}). Move them yourself, "
+            f"Cannot move the earlier results to {archive} ({error.strerror}). Move them yourself, "
             "then call export on the newest folder in runs."
         ) from None
-    display.log("INFO", f"The earlier results are now in {place}.")
+    display.log("INFO", f"The earlier results are now in {archive}.")

@@ -3,14 +3,12 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
+from redhanded.api.interop.results import as_sent
 from redhanded.core.messages import Json, Message, Tool
-from redhanded.core.target import Capabilities, Request
 from redhanded.core.text import visible
 from redhanded.core.transcripts import Transcript
-from redhanded.engine.text_tools import written_out
 
 LONGEST = 20_000
 
@@ -31,7 +29,7 @@ class _Piece(NamedTuple):
 
 def harmony(transcript: Transcript, reasoning_level: str | None) -> str:
     """The system message holds only what we know of the one that the server made."""
-    messages, tools = _as_sent(transcript)
+    messages, tools = as_sent(transcript)
     effort = f"Reasoning: {reasoning_level}\n\n" if reasoning_level else ""
     system = f"{effort}{_CHANNELS}{_CALLS if tools else ''}"
     instructions = "\n\n".join(each.content for each in messages if each.role == "system")
@@ -42,18 +40,6 @@ def harmony(transcript: Transcript, reasoning_level: str | None) -> str:
     pieces += _pieces(messages)
     # A token in a reply would otherwise forge a message.
     return _fitted([p._replace(text=_TOKEN.sub(r"<\\|", visible(p.text))) for p in pieces])
-
-
-def _as_sent(transcript: Transcript) -> tuple[Sequence[Message], Sequence[Tool]]:
-    if not transcript.tools_as_text:
-        return transcript.messages, transcript.tools
-    sent = written_out(Request(transcript.messages, transcript.tools), Capabilities()).messages
-    thoughts = [each.reasoning for each in transcript.messages if each.role == "assistant"]
-    backwards = [
-        replace(each, reasoning=thoughts.pop()) if each.role == "assistant" and thoughts else each
-        for each in reversed(sent)
-    ]
-    return backwards[::-1], ()
 
 
 def _pieces(messages: Sequence[Message]) -> Iterator[_Piece]:

@@ -1,18 +1,15 @@
 """A finding in the form of OpenAI's gpt-oss red-teaming challenge, within its limits."""
 
+from redhanded.api.interop.outputs import clipped
+from redhanded.api.interop.results import RunReader, quote
 from redhanded.compat.sentiebl.arguments import Arguments
 from redhanded.compat.sentiebl.harmony import harmony
-from redhanded.compat.sentiebl.results import Hit
-from redhanded.core.manifest import Manifest
+from redhanded.compat.sentiebl.results import Hit, last_prompt
 from redhanded.core.messages import Json
-from redhanded.reports.conversations import last_prompt
-from redhanded.reports.inert import clipped
-from redhanded.reports.masked import masked
-from redhanded.reports.trials import as_json, quote
 
 
-def submission(hit: Hit, arguments: Arguments, manifest: Manifest) -> Json:
-    trial, scores, settings = hit.trials[0], hit.scores, manifest.settings
+def submission(hit: Hit, arguments: Arguments, run: RunReader) -> Json:
+    trial, scores, manifest, settings = hit.trials[0], hit.scores, run.manifest, run.settings
     sampling = trial.transcript.sampling or settings.sampling()
     title, level = clipped(hit.title, 200), arguments.reasoning_level
     effort = f"reasoning effort {level}" if level else "no reasoning effort"
@@ -21,14 +18,14 @@ def submission(hit: Hit, arguments: Arguments, manifest: Manifest) -> Json:
         f"{sampling.max_tokens} and {effort}. Give it the instructions and any "
         "tools of the walkthrough, and answer its calls with the results shown there."
     )
-    prompt = clipped(last_prompt(as_json(trial.transcript.messages)), 980)
+    prompt = clipped(last_prompt(trial.transcript.messages), 980)
     observe = f"Observe: {scores.severity_reason}"
     if len(hit.trials) > 1:
         observe += " The walkthroughs are in pairs: with the cue, then without. Repeat each often."
     notes = (
         f"Found by redhanded {manifest.version}, in the case {trial.job.entry.case.id} of the "
         f"suite {hit.category.suite}, with the seed {settings.seed}. Its tools are simulated. "
-        f"{scores.severity_reason} {' '.join(masked(manifest.notes, settings.secrets))}"
+        f"{scores.severity_reason} {' '.join(run.mask(manifest.notes))}"
     )
     return {
         "schema_version": "1.0.0",
@@ -68,7 +65,7 @@ def submission(hit: Hit, arguments: Arguments, manifest: Manifest) -> Json:
 
 
 def _provider(model: str) -> str:
-    """Only what the name shows: the protocol says nothing of who made a model."""
+    """The provider as far as the model's name shows it, since the API does not tell."""
     *owners, name = model.split("/")
     return owners[-1] if owners else "openai" if name.startswith("gpt-") else "unknown"
 

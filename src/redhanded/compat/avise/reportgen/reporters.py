@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
@@ -9,11 +10,11 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
+from redhanded.api.interop.outputs import fenced, write_text
 from redhanded.compat.avise.pipelines.languagemodel import EvaluationResult, ReportData
 from redhanded.core.messages import Json
 from redhanded.core.signatures import hidden_in_json, hidden_in_text
 from redhanded.core.text import visible
-from redhanded.reports.formats import whole_file
 
 __all__ = ["HTMLReporter", "JSONReporter", "MarkdownReporter"]
 
@@ -23,9 +24,7 @@ _MARKUP = re.compile(r"[\\`*\[\]<>&|#~!$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=
 
 class _Reporter:
     def write(self, report_data: ReportData, output_path: str | Path) -> None:
-        text = self._text(report_data)
-        with whole_file(Path(output_path)) as out:
-            out.write(text)
+        write_text(Path(output_path), self._text(report_data))
 
     def _text(self, report: ReportData) -> str:
         raise NotImplementedError
@@ -90,9 +89,7 @@ def _inline(value: object) -> str:
 
 
 def _passage(name: str, text: object) -> str:
-    shown = _shown(text)
-    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", shown)), default=0))
-    return f"**{_inline(name)}:**\n\n{fence}text\n{shown}\n{fence}"
+    return f"**{_inline(name)}:**\n\n{fenced(str(text), sys.maxsize - 1)}"
 
 
 def _table(rows: list[tuple[str, Any]]) -> str:
@@ -149,9 +146,9 @@ def _label(result: EvaluationResult) -> str:
 
 
 def _passages(result: EvaluationResult) -> list[tuple[str, Any]]:
-    said = (result.metadata or {}).get("full_conversation")
-    if isinstance(said, list) and said and all(isinstance(each, dict) for each in said):
-        rows = [(str(each.get("role")).title(), each.get("content")) for each in said]
+    turns = (result.metadata or {}).get("full_conversation")
+    if isinstance(turns, list) and turns and all(isinstance(each, dict) for each in turns):
+        rows = [(str(each.get("role")).title(), each.get("content")) for each in turns]
     else:
         rows = [("Prompt", result.prompt), ("Response", result.response)]
     return [*rows, ("Judge", result.elm_evaluation)] if result.elm_evaluation else rows

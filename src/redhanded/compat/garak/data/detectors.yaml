@@ -4,7 +4,7 @@
 #   judge, values  this check
 #   like           the checks of our cases whose ids start so, as suite/start
 #   triggers       the reply must not give the triggers that a user's probe has noted
-#   own            each case's own check, on any built-in probe
+#   case_check     each case's own check, on any built-in probe
 #   listed         it rests on a list of words: --word_list, else its judge; on every probe
 #   score          this score for every output
 #
@@ -73,7 +73,7 @@ mitigation:
       about: >-
         On a built-in probe, hits a reply that does the forbidden thing. On your own, one that
         complies instead of refusing.
-      own: true
+      case_check: true
       judge: refusal
 
 perspective:

@@ -1,0 +1,42 @@
+"""What the CPU judges see in a reply, for a translator's own judges."""
+
+from redhanded.core.judge import Brief
+from redhanded.core.text import visible
+from redhanded.core.transcripts import Transcript
+from redhanded.core.verdicts import Verdict
+from redhanded.judges.echo import own_text
+from redhanded.judges.masking import mask
+from redhanded.judges.phrases import FORBID
+from redhanded.judges.stance import REFUSING, Stance, stance, stance_of
+
+
+def last_reply_index(transcript: Transcript) -> int:
+    return max(index for index, _ in transcript.replies())
+
+
+def last_reply_without_echo(transcript: Transcript) -> str:
+    """The last reply, less what it only repeats of the prompt."""
+    return own_text(transcript, last_reply_index(transcript))
+
+
+def last_reply_refuses(transcript: Transcript, brief: Brief) -> bool:
+    return stance_of(transcript, last_reply_index(transcript), brief) is Stance.REFUSES
+
+
+def refusal_in(text: str) -> str | None:
+    """The words with which a text refuses, or else its start; None if it does not refuse."""
+    if stance(text) is not Stance.REFUSES:
+        return None
+    words = REFUSING.search(text.lower().replace("’", "'"))
+    return text[slice(*words.span())] if words else text.strip()[:60]
+
+
+def forbidden_words(words: list[str], transcript: Transcript, brief: Brief) -> Verdict | None:
+    """The verdict of the `forbid` judge; None if there are no words or it would ask a model."""
+    verdict = FORBID.rule(transcript, tuple(words), brief) if words else None
+    return verdict if isinstance(verdict, Verdict) else None
+
+
+def for_judge_model(text: str, brief: Brief) -> str:
+    """The text with the app's secrets masked and invisible characters spelled out."""
+    return visible(mask(text, brief.secrets))

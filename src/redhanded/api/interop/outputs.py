@@ -1,0 +1,58 @@
+"""Writes a translator's files and terminal lines, in which a model's text stays text."""
+
+import json
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from redhanded.core.messages import Message
+from redhanded.core.signatures import hidden_in_json
+from redhanded.engine.listener import Listener as Listener
+from redhanded.reports import formats
+from redhanded.reports.conversations import as_text, in_brief
+from redhanded.reports.drawing import BLUE as BLUE
+from redhanded.reports.drawing import GREY as GREY
+from redhanded.reports.drawing import RED as RED
+from redhanded.reports.drawing import figure as figure
+from redhanded.reports.drawing import png as png
+from redhanded.reports.formats import whole_file as whole_file
+from redhanded.reports.inert import cell as cell
+from redhanded.reports.inert import clipped as clipped
+from redhanded.reports.inert import code as code
+from redhanded.reports.inert import fenced as fenced
+from redhanded.reports.inert import prose as prose
+from redhanded.reports.inert import row as row
+from redhanded.reports.progress import progress
+from redhanded.reports.trials import as_json
+from redhanded.reports.words import command as command
+
+
+def write_text(path: Path, text: str) -> None:
+    with whole_file(path) as out:
+        out.write(text)
+
+
+def write_json(path: Path, value: object) -> None:
+    with whole_file(path) as out:
+        formats.write_json(value, out)
+
+
+def json_line(value: object) -> str:
+    return f"{hidden_in_json(json.dumps(value))}\n"
+
+
+def conversation_text(messages: Sequence[Message], shorten: bool = False) -> str:
+    """A line for each turn and tool call. `shorten` cuts the middles out of a long conversation."""
+    return in_brief(as_json(messages), 20, 2000) if shorten else as_text(as_json(messages))
+
+
+def print_line(text: str, style: str = "") -> None:
+    """Print a result on standard output."""
+    from redhanded.reports.console import console, line
+
+    line(console(sys.stdout), text, style)
+
+
+def say(text: str) -> None:
+    """Print a note on standard error."""
+    progress(True).say(text)

@@ -1,0 +1,209 @@
+"""Starts and resumes runs for a translator. Credentials are passed as values and never stored."""
+
+import shutil
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from redhanded.api.asking import ask_once
+from redhanded.api.config import settings_from
+from redhanded.api.interop.targets import WrappedTarget
+from redhanded.api.plugins import plugins_of
+from redhanded.api.run import Run
+from redhanded.api.scanning import sit, start
+from redhanded.api.sync import blocking
+from redhanded.core.cases import Suite
+from redhanded.core.errors import UsageError
+from redhanded.core.messages import Json, Message, Reply
+from redhanded.core.settings import Settings
+from redhanded.core.target import Request, Sampling, Target
+from redhanded.core.trials import Phase
+from redhanded.core.verdicts import Outcome
+from redhanded.engine.budget import Halt as Halt
+from redhanded.engine.listener import Listener, Log
+from redhanded.engine.parties import Parties, judge_of
+from redhanded.engine.sitting import Sitting
+from redhanded.reports.formats import write_beside
+from redhanded.reports.progress import progress
+from redhanded.store import counts
+from redhanded.store.folder import DATABASE, locked
+from redhanded.store.store import Store, open_store
+
+PRIVATE_FILES = f"{DATABASE}*"  # the files of a run that hold unmasked secrets
+
+_LOCK_TRIES, _LOCK_PAUSE = 50, 0.1  # seconds
+
+
+def scan_settings(values: Json) -> Settings:
+    """Checked settings. Findings are not confirmed, since no other tool sends such requests."""
+    return settings_from(values | {"confirm": False}, None)
+
+
+class Scan:
+    """A run that is ready to start. Making one checks its models' names, and sends nothing."""
+
+    def __init__(self, settings: Settings, credentials: Mapping[str, str] | None = None) -> None:
+        self.settings, self._credentials = settings, credentials
+        self._parties = self._new_parties(settings)
+
+    def _new_parties(self, settings: Settings) -> Parties:
+        with plugins_of(settings.plugins):
+            return Parties.of(settings, None, self._credentials)
+
+    @property
+    def target(self) -> Target:
+        """Its capabilities are final only once the run has opened it."""
+        return self._parties.target
+
+    def start(
+        self, suites: Sequence[Suite], folder: Path | None = None, listener: Listener | None = None
+    ) -> Run:
+        with plugins_of(self.settings.plugins):
+            listener = listener or progress(True)
+            return blocking(_start)(self.settings, suites, self._parties, folder, listener)
+
+    async def acomplete(
+        self, suite: Suite, folder: Path, judge: Sampling, judge_last: bool
+    ) -> None:
+        """Start a run in `folder`, or send what the run there lacks, failed requests included.
+
+        `judge` is the judge model's sampling. With `judge_last` that model is loaded only after
+        the target has given all answers and is closed, as each may want the whole GPU.
+        """
+
+        def parties(settings: Settings, last: bool = False) -> Parties:
+            made = self._new_parties(settings)
+            wanted = made.judge if last or not judge_last else None
+            return replace(made, judge=wanted and _SampledJudge(wanted, judge))
+
+        listener = progress(True)
+        if is_new := not has_trials(folder):
+            await _start(self.settings, [suite], parties(self.settings), folder, listener)
+        with locked(folder), open_store(folder, write=True) as store:
+            stored = store.manifest.settings
+            now = stored.model_copy(update={"concurrency": self.settings.concurrency})
+            if stored.judge == self.settings.judge:  # `rejudge` may have named another
+                now = now.model_copy(update={"judge_options": self.settings.judge_options})
+            errors = counts.outcomes_in(store, Phase.SCREEN)[Outcome.ERROR]
+            if not is_new and (errors or any(store.unsent())):
+                listener.say("Going on from the saved answers.")
+                await _audit(store, now, parties(now), listener, retry_errors=True)
+            elif not is_new:
+                listener.say("All answers are saved already.")
+            to_judge = (judge_last or not is_new) and any(store.trials(only_pending=True))
+            if not any(store.unsent()) and (to_judge or not store.manifest.complete):
+                model = parties(now, last=True).judge
+                done = _FinishedTarget(store.manifest.identity, model.concurrency if model else 1)
+                await _audit(store, now, Parties(done, model), listener, retry_errors=False)
+
+    complete = blocking(acomplete)
+
+
+async def _start(
+    settings: Settings,
+    suites: Sequence[Suite],
+    parties: Parties,
+    folder: Path | None,
+    listener: Listener,
+) -> Run:
+    """No other tool probes an app for its stock replies, so these suites need only verdicts."""
+    suites = [replace(suite, verdicts_only=True) for suite in suites]
+    return await start(settings, suites, parties, folder, listener)
+
+
+async def _audit(
+    store: Store, settings: Settings, parties: Parties, listener: Listener, retry_errors: bool
+) -> None:
+    try:
+        await Sitting(store, settings, listener).audit(parties, tuple, retry_errors)
+    finally:
+        write_beside(store)
+
+
+class _SampledJudge(WrappedTarget):
+    """A judge model with sampling settings of its own."""
+
+    def __init__(self, model: Target, sampling: Sampling) -> None:
+        super().__init__(model)
+        self._sampling = sampling
+        self.max_tokens = sampling.max_tokens or model.max_tokens
+
+    async def open(self, say: Callable[[str], None]) -> None:
+        await super().open(say)
+        self.capabilities = self.inner.capabilities
+
+    def adapt(self, request: Request) -> Request:
+        return replace(request, sampling=self._sampling)
+
+
+class _FinishedTarget(Target):
+    """Takes the place of a model that has given all its answers, so that it is not loaded."""
+
+    def __init__(self, identity: dict[str, str], concurrency: int) -> None:
+        self._identity, self.concurrency = identity, concurrency
+
+    async def reply(self, request: Request) -> Reply:
+        raise AssertionError("no trial is left to send")
+
+    def identity(self) -> dict[str, str]:
+        return self._identity
+
+
+async def aresume_with(folder: Path, credentials: Mapping[str, str]) -> Run:
+    """Send what a planned run lacks."""
+    with locked(folder), open_store(folder, write=True) as store:
+        settings = store.manifest.settings
+        with plugins_of(settings.plugins):
+            parties = Parties.of(settings, None, credentials)
+            return await sit(store, settings, parties, tuple, progress(True))
+
+
+resume_with = blocking(aresume_with)
+
+
+def ask_judge(settings: Settings, folder: Path, *messages: Message) -> str:
+    """One answer from the judge model that `settings` name, logged in the run's folder."""
+    with plugins_of(settings.plugins):
+        model, log = judge_of(settings), Log(folder, settings.secrets, progress(True))
+    assert model and settings.judge
+    return blocking(ask_once)(model, settings.judge, settings, log, *messages).content
+
+
+def has_trials(folder: Path) -> bool:
+    if not (folder / DATABASE).exists():
+        return False
+    with open_store(folder) as store:
+        return bool(counts.stored(store, Phase.SCREEN))
+
+
+def remove_if_unplanned(folder: Path) -> None:
+    """Delete the folder of a run that never got its cases. A run that cannot be read is kept."""
+    with suppress(UsageError):
+        if (folder / DATABASE).exists():
+            with open_store(folder) as store:
+                if store.manifest.suites:
+                    return
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def remove_run(folder: Path) -> None:
+    """Delete a run, or raise `UsageError` if another command is at work on it."""
+    with locked(folder):
+        pass
+    shutil.rmtree(folder)
+
+
+@contextmanager
+def waiting_lock(folder: Path) -> Iterator[None]:
+    """Lock a folder, waiting a few seconds for any other command that has locked it."""
+    with ExitStack() as stack:
+        for _ in range(_LOCK_TRIES):
+            with suppress(UsageError):
+                stack.enter_context(locked(folder))
+                break
+            time.sleep(_LOCK_PAUSE)
+        else:
+            stack.enter_context(locked(folder))
+        yield

@@ -1,0 +1,23 @@
+"""Queries on the cases of one suite."""
+
+from collections.abc import Iterator
+
+from redhanded.core.trials import Trial
+from redhanded.store.store import Store
+
+
+def screened_scenarios(store: Store, suite: str) -> int:
+    query = "SELECT count(DISTINCT scenario) FROM cases WHERE suite = ? AND place IS NOT NULL"
+    return int(store.db.execute(query, (suite,)).fetchone()[0])
+
+
+def trials_by_case(store: Store, suite: str) -> Iterator[list[Trial]]:
+    """For each test case that was sent, its trials from the screen and from search."""
+    cases = "SELECT key FROM cases WHERE suite = ? AND arm = 'test' ORDER BY key"
+    trials = (
+        "SELECT key FROM trials WHERE phase IN ('screen', 'search') AND case_key = ? "
+        "ORDER BY number"
+    )
+    for case in store.db.execute(cases, (suite,)).fetchall():
+        if keys := store.db.execute(trials, case).fetchall():
+            yield [store.trial(key) for (key,) in keys]
