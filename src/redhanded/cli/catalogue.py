@@ -17,7 +17,7 @@ def list_installed(
     config: flags.Config = None,
 ) -> None:
     """List the suites, tactics, judges or kinds of target."""
-    from redhanded.api.listing import listing
+    from redhanded.api.listing import listing, suite_overview
     from redhanded.api.plugins import plugins_named
     from redhanded.reports.console import console, table
     from redhanded.reports.formats import write_json
@@ -26,15 +26,10 @@ def list_installed(
         rows = listing(what)
     if json:
         return write_json(rows, sys.stdout)
-    left = [index for index, value in enumerate(rows[0].values()) if not isinstance(value, int)]
-    cells = ([_cell(value) for value in row.values()] for row in rows)
-    return console(sys.stdout).print(table(list(rows[0]), cells, left))
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, list):
-        return ", ".join(value)
-    return str(value or "-")
+    if what == "suites":
+        return print(visible("\n".join(suite_overview(rows))))
+    cells = ([value or "-" for value in row.values()] for row in rows)
+    return console(sys.stdout).print(table(list(rows[0]), cells, range(len(rows[0]))))
 
 
 def show(
@@ -74,7 +69,7 @@ def check(
     plugins: flags.Plugins = None,
     config: flags.Config = None,
 ) -> None:
-    """Try a suite on made-up targets: can each case fail, pass, and withstand noise?"""
+    """Try a suite on mock targets: can each case fail, pass, and withstand noise?"""
     settings = flags.settings_of(locals())
     from redhanded.api import checking
     from redhanded.reports.formats import write_json
