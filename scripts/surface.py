@@ -1,10 +1,12 @@
 """Adds today's public names to the list of those released: python -m scripts.surface
 
-It never takes a line out, and a test fails if the code lacks one.
+A name is public only if the manual shows it. This script never takes a line out, and a test fails
+if the code lacks one.
 """
 
 import dataclasses
 import inspect
+import re
 import tomllib
 import typing
 from collections.abc import Iterator
@@ -24,7 +26,10 @@ from redhanded.suites.groups import groups_of
 ROOT = Path(__file__).parents[1]
 RELEASED = ROOT / "tests/release/surface.txt"
 
+_SYNTAX = ("argument", "at", "optional", *map(str, range(20)))
 _MODULES = ("", ".plugin", ".testing", ".compat.behavior_eval", ".compat.sentiebl")
+# The manual names these functions, and does not show their parameters.
+_NO_SIGNATURE = ("redhanded.plugin.", "redhanded.compat.behavior_eval.")
 # These have no `__all__`: docs/switching.md is what makes them public.
 _COMPAT = {
     "avise.connectors.languagemodel": "BaseLMConnector Message",
@@ -39,6 +44,7 @@ _COMPAT = {
     "avise.registry": "set_registry connector_registry evaluator_registry",
     "avise.reportgen.reporters": "JSONReporter HTMLReporter MarkdownReporter",
     "avise.utils": "ConfigLoader ReportFormat ansi_colors",
+    "garak": "_config",
     "garak.attempt": "Attempt",
     "garak.detectors.base": "Detector StringDetector TriggerListDetector",
     "garak.generators.base": "Generator",
@@ -63,10 +69,21 @@ def _commands() -> Iterator[str]:
 
 def _settings() -> Iterator[str]:
     schema = Options.model_json_schema()
-    yield from (f"setting {name}" for name in schema["properties"])
-    for owner, part in {**schema["properties"], **schema["$defs"]}.items():
-        yield from (f"setting {owner}.{name}" for name in part.get("properties", ()))
-        yield from (f"setting {owner} = {value}" for value in part.get("enum", ()))
+    for name, part in schema["properties"].items():
+        yield from _setting(name, part, schema["$defs"])
+
+
+def _setting(path: str, part: Any, known: dict[str, Any]) -> Iterator[str]:
+    """A nested field is named by its path in the config, since its class's name is internal."""
+    if not isinstance(part, dict):
+        return
+    part = known[part["$ref"].rpartition("/")[2]] if "$ref" in part else part
+    yield f"setting {path}"
+    yield from (f"setting {path} = {value}" for value in part.get("enum", ()))
+    for name, inner in part.get("properties", {}).items():
+        yield from _setting(f"{path}.{name}", inner, known)
+    for inner in (*part.get("anyOf", ()), part.get("items"), part.get("additionalProperties")):
+        yield from _setting(path, inner, known)
 
 
 def _python() -> Iterator[str]:
@@ -94,8 +111,9 @@ def _python() -> Iterator[str]:
 def _described(name: str, value: object) -> Iterator[str]:
     """An argument keeps its name, its place if it can be given by place, and a default."""
     yield f"python {name}"
-    if inspect.isfunction(value):
-        for place, each in enumerate(inspect.signature(value).parameters.values(), 1):
+    if inspect.isfunction(value) and not name.startswith(_NO_SIGNATURE):
+        given = (p for p in inspect.signature(value).parameters.values() if p.name != "self")
+        for place, each in enumerate(given, 1):
             argument = f"python {name}({'**' if each.kind is each.VAR_KEYWORD else each.name})"
             yield argument
             if each.kind is each.POSITIONAL_OR_KEYWORD:
@@ -111,6 +129,8 @@ def _fields(name: str, kind: Any) -> Iterator[str]:
         for field, inner in typing.get_type_hints(kind).items():
             yield f"field {name}.{field}"
             yield from _fields(f"{name}.{field}", inner)
+        members = vars(kind).items()
+        yield from (f"field {name}.{n}" for n, each in members if isinstance(each, property))
 
 
 def _names() -> Iterator[str]:
@@ -128,9 +148,18 @@ def surface() -> set[str]:
     return {*_commands(), *_settings(), *_python(), *_names()}
 
 
+def shown(lines: set[str]) -> set[str]:
+    """The lines whose names all stand in the manual, as code."""
+    manual = "\n".join(page.read_text("utf-8") for page in ROOT.glob("docs/**/*.md"))
+    code = " ".join(re.findall(r"```.*?```|`[^`\n]+`", manual, re.S))
+    known = {*re.findall(r"[\w-]+", code), *_SYNTAX}
+    return {line for line in lines if set(re.findall(r"[\w-]+", line)[1:]) <= known}
+
+
 def released() -> set[str]:
     return set(RELEASED.read_text("utf-8").splitlines())
 
 
 if __name__ == "__main__":
-    RELEASED.write_text("".join(f"{line}\n" for line in sorted(released() | surface())), "utf-8")
+    lines = released() | shown(surface())
+    RELEASED.write_text("".join(f"{line}\n" for line in sorted(lines)), "utf-8")
