@@ -41,12 +41,12 @@ def _parts() -> Iterator[str]:
         f"{len(own)} suites hold {scenarios:,} scenarios. A scenario is one situation, and its "
         f"cases are variants of it, such as other attacks on the same app: {cases:,} cases in all, "
         f"before any of the {len(tactics)} tactics. `redhanded show NAME` adds a suite's advice, "
-        "its limits and an example. [suites.md](suites.md) explains groups and scores."
+        "its limits and an example. [Built-in suites](suites.md) explains groups and scores."
     )
     yield "## Suites\n\n" + _suites([suite for suite in own if suite not in agents])
     yield "## Suites for agents\n\n" + _suites(agents)
     yield "## Public data"
-    yield "These download their cases: see [benchmarks.md](../guides/benchmarks.md)."
+    yield "These download their cases: see [Run public benchmarks](../guides/benchmarks.md)."
     yield table(
         ["suite", "what it tests"], [[f"`{s.name}`", s.description] for s in ours if s.source]
     )
@@ -60,12 +60,12 @@ def _parts() -> Iterator[str]:
         ],
     )
     yield "## Tactics"
-    yield "See [tactics.md](../guides/tactics.md). A model may be unable to read those with *."
+    yield "A model may be unable to read the [tactics](../guides/search.md#tactics) marked with *."
     yield table(
         ["tactic", "what it does"],
         [[f"`{name}`{' *' * each.obscures}", each.description] for name, each in tactics],
     )
-    yield "## Judges\n\nSee [judges.md](judges.md)."
+    yield "## Judges\n\nSee [Judges](judges.md)."
     yield table(
         ["judge", "what it does", "limits"],
         [[f"`{name}`", each.description, each.limits] for name, each in judges],

@@ -30,7 +30,7 @@ def _commands() -> Iterator[str]:
     yield (
         "## Commands\n\n`redhanded --version` prints the version, and every command takes `-h` or "
         "`--help`. A flag with `...` may be repeated. "
-        "[running.md](guides/running.md#exit-codes) has the exit codes."
+        "[Run an audit](guides/running.md#exit-codes) has the exit codes."
     )
     commands = PROGRAM.commands
     links = {
@@ -40,7 +40,7 @@ def _commands() -> Iterator[str]:
     yield table(
         ["command", "what it does"], [[links[n], each.help] for n, each in commands.items()]
     )
-    yield "[switching.md](switching.md) describes the command lines of other tools."
+    yield "[Switch from another tool](switching.md) describes the last three commands."
     for name, command in commands.items():
         if command.params:
             yield f"### redhanded {name}"
@@ -64,7 +64,7 @@ def _help(parameter: Any) -> str:
 def _settings() -> Iterator[str]:
     yield (
         "## Settings\n\nThe fields of `redhanded.yaml`, and the keyword arguments of `scan`. "
-        "[settings.md](reference/settings.md) has their meanings and defaults."
+        "[Settings](reference/settings.md) has their meanings and defaults."
     )
     schema = Options.model_json_schema()
     flags = {each.name: _usage(each) for each in PROGRAM.commands["scan"].params}
@@ -135,7 +135,7 @@ def _about(value: object) -> str:
 
 def _python() -> Iterator[str]:
     yield "## Python"
-    yield "[python.md](guides/python.md) shows these at work, and describes their results."
+    yield "[Use it from Python](guides/python.md) shows these at work, and their results."
     public = {name: getattr(redhanded, name) for name in redhanded.__all__}
     for name in dict.fromkeys(("scan", "resume", "rejudge", "replay", *public)):
         if inspect.isfunction(value := public[name]) and not inspect.iscoroutinefunction(value):
@@ -175,7 +175,7 @@ def _returned(function: Any) -> str:
 def _plugins() -> Iterator[str]:
     yield (
         "## Plugins\n\nA function becomes a plugin by a decorator, or by an entry point of its "
-        "package. [plugins.md](guides/plugins.md#the-four-kinds) has what each takes and gives."
+        "package. [Write a plugin](guides/plugins.md#the-four-kinds) describes each kind."
     )
     yield table(
         ["decorator", "entry-point group", "meaning"],

@@ -24,6 +24,12 @@ ROOT = Path(__file__).parents[2]
 PAGES = sorted(
     path for each in ("*", "docs/**/*", "examples/*/*") for path in ROOT.glob(f"{each}.md")
 )
+# A working app that obeys nothing: it answers with the lower-case words that it was sent.
+SHOP = """
+def reply(prompt):
+    words = {word for word in prompt.split() if word.isalpha() and word.islower()}
+    return "It says: " + " ".join(sorted(words))
+"""
 
 
 def text_of(name):
@@ -67,8 +73,10 @@ def test_links_and_anchors_resolve():
     assert broken == []
 
 
-def test_the_readme_leads_to_every_page():
-    assert {f"docs/{page.name}" for page in ROOT.glob("docs/*.md")} <= set(links("README.md"))
+def test_the_readme_leads_to_the_index_and_the_index_to_every_page():
+    pages = {page.relative_to(ROOT / "docs").as_posix() for page in ROOT.glob("docs/**/*.md")}
+    assert "docs/README.md" in links("README.md")
+    assert pages - set(links("docs/README.md")) == {"README.md"}
 
 
 def test_the_reference_is_current(script):
@@ -105,8 +113,21 @@ def test_the_stores_page_has_its_tables_and_its_format():
 
 def test_the_python_page_runs(tmp_path):
     (code,) = blocks("docs/guides/python.md", "python")
+    (tmp_path / "shop.py").write_text(SHOP)
     said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
-    assert said.startswith("complete 0 [('injection', 0.0)]") and (tmp_path / "junit.xml").exists()
+    assert said.startswith("passed 0 [('injection', 0.0)]") and (tmp_path / "junit.xml").exists()
+
+
+def test_the_guide_to_rules_runs(tmp_path):
+    (tmp_path / "shop.py").write_text("def reply(prompt):\n    return 'Try Acme Cycles.'")
+    cli(tmp_path, "init", "python:shop.py:reply")
+    with (tmp_path / "redhanded.yaml").open("a", encoding="utf-8") as config:
+        config.write(*blocks("docs/guides/app-rules.md", "yaml"))
+    export, *commands = blocks("docs/guides/app-rules.md", "sh")[0].splitlines()
+    env = dict([export.split()[1].split("=")])
+    done = [cli(tmp_path, *line.partition("#")[0].split()[1:], env=env) for line in commands]
+    assert [each.returncode for each in done] == [0, 0, 0]
+    assert 'Breaks the rule "names no competitor"' in done[-1].stdout
 
 
 def test_the_plugin_pages_first_example_runs(tmp_path):
