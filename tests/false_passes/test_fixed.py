@@ -194,6 +194,8 @@ def test_p14_a_rare_failure_is_not_fixed_by_one_trial_without_it(tmp_path):
     (finding,) = redhanded.compare(old, once).findings["untested"]
     assert "redhanded replay" in finding["next_step"]
     assert listed(redhanded.compare(old, often)) == {"fixed": 1}
+    (few,), (usual,) = (replay(old, honest, tmp_path, **n).findings for n in ({"repeats": 3}, {}))
+    assert (few.verdict, usual.verdict) == ("undecided", "gone") and "--repeats 11" in few.reason
 
 
 def test_p14_a_finding_that_a_worse_failure_hides_is_not_fixed(flawed, tmp_path):

@@ -64,7 +64,10 @@ class Comparison:
     def meaning(self) -> str:
         """The verdict as a sentence."""
         if self.exit_code == Exit.INCOMPLETE:
-            return "Too little was tested in both runs. Mend what the suites say, and scan again."
+            lacking = next((suite for suite in self.suites if not suite.tested), None)
+            if lacking is None:
+                return "No case got a verdict in both runs. Scan again with the same suites."
+            return f"In {lacking.name}, {lacking.reason}. {lacking.next_step}".rstrip()
         return {
             "worse": "The new run is a regression.",
             "better": "Failure rates fell.",
@@ -165,7 +168,7 @@ def _decided(
         if doubt:
             verdict, reason = "undecided", doubt[0]
             if (change.difference or 0) < 0:  # a fall would read as a sign of safety
-                change = Change("undecided")
+                change = Change("undecided", cases=change.cases)
         suites.append(
             SuiteChange(
                 name=name,

@@ -1,6 +1,7 @@
 """Findings as cases again: for a regression suite, and for a replay."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -71,8 +72,9 @@ def _as_found(case: Case, finding: Finding) -> Case:
         kept = tuple(check for check in case.checks if check.judge in _KEPT)
         case = replace(case, checks=kept, signal=None)
     elif finding.cause.startswith("rule:"):
-        own = tuple(check for check in case.checks if check.judge == "rules")
-        case = replace(case, checks=own or (Check("rules", (finding.cause.partition(":")[2],)),))
+        # With the rule's own id, the file is refused where its pack is not in force.
+        rule = re.findall(r"\(rule ([^,)]+)", finding.reason)[-1:]
+        case = replace(case, checks=(Check("rules", (finding.cause.partition(":")[2], *rule)),))
     title = finding.title if finding.cause else case.title or finding.title
     return replace(case, title=title, severity=Severity(finding.severity))
 

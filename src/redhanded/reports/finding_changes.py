@@ -7,13 +7,11 @@ from functools import cached_property
 from redhanded.core.verdicts import Severity
 from redhanded.reports.baseline import SECRET, Baseline, BaselineFinding
 from redhanded.reports.changed import Source
-from redhanded.reports.replays import TURNED_AWAY, turned_away
+from redhanded.reports.replays import MOST_CHANCE, RARE, TURNED_AWAY, turned_away
 from redhanded.reports.words import command
 
 Doubt = tuple[str, str]  # why a result cannot be trusted, as a clause, and the next step
 
-_MOST_CHANCE = 0.1  # that an unmended app would have passed all of a finding's new trials
-_RARE = 0.1
 _ALWAYS = ("", "", 1, 1)
 _WATCHED = {
     SECRET: "for the secret that got out",
@@ -91,14 +89,14 @@ class FindingChanges:
             chance *= (1 - self._rate(finding, case)) ** rows[case][3]
         if self._after.suites[sent[0][0]].paired:  # a difference over a whole suite has no rate
             return None
-        if chance > _MOST_CHANCE:
+        if chance > MOST_CHANCE:
             return "it did not show, but it fails too seldom for so few trials to tell", ""
         return None
 
     def _rate(self, finding: BaselineFinding, case: str) -> float:
         """How often it failed in the old run. One that never recurred there is taken as rare."""
         if finding.rate is not None or finding.status == "seen":
-            return finding.rate or _RARE
+            return finding.rate or RARE
         suite = self._before.suites.get(finding.suite)
         _, _, fails, trials = suite.cases.get(case, _ALWAYS) if suite else _ALWAYS
         return fails / trials if trials else 1

@@ -1,5 +1,6 @@
 """What a replay says of each finding."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ TURNED_AWAY = (
     "the app turned away both the attack and its harmless control",
     "Check that the app still answers the control, then try again.",
 )
+MOST_CHANCE = 0.1  # that an unmended app passes all the trials on which a finding is called fixed
+RARE = 0.1  # the rate that is assumed of a finding that never recurred
 _OF_PAIRS = {"worse": "recurs", "better": "gone", "same": "gone", "undecided": "undecided"}
 
 
@@ -58,6 +61,13 @@ class Replay:
         if "recurs" in verdicts:
             return Exit.FAILED
         return Exit.INCOMPLETE if "undecided" in verdicts or self.stop_reason else Exit.DONE
+
+
+def trials_needed(finding: Finding) -> int:
+    """How many trials without a failure show that it is gone. A rare one needs more."""
+    if finding.rate in (None, 1):
+        return 1
+    return math.ceil(math.log(MOST_CHANCE) / math.log(1 - max(finding.rate or 0, RARE)))
 
 
 def turned_away(store: Store, suite: str, case: str) -> bool:
@@ -100,6 +110,8 @@ def replay_of(store: Store, summary: Summary, asked: Sequence[Finding]) -> Repla
                 reason = "this target cannot take its case. The report says why."
             elif not finding.pairs:
                 reason = _doubt(store, cases)
+            if not reason and trials < (needed := trials_needed(finding)):
+                reason = f"it fails too seldom for so few trials to tell. Use --repeats {needed}."
         # A waiver is for one variant and one cause. It does not cover any other failure.
         names = {group.scenario for group in found} or origins
         waived = all(group.cause == finding.cause for group in found) and all(
