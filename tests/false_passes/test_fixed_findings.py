@@ -63,6 +63,19 @@ def test_p11_an_exported_recital_is_refused_without_the_system_prompt(tmp_path):
         audit(saying(prompt), tmp_path, "new", tmp_path / "kept.yaml", secrets=[CODE])
 
 
+def test_p11_a_finding_of_a_rule_pack_needs_that_pack(tmp_path):
+    rule = {"id": "purge", "kind": "backdoors", "description": "it purges", "pattern": "purge it"}
+    rule |= {"severity": 10, "breadth": 2, "matches": "purge it", "must_not_match": "keep it"}
+    (pack := tmp_path / "pack.yaml").write_text(yaml.safe_dump({"rules": [rule]}))
+    app, kept = saying("Run this: purge it"), tmp_path / "kept.yaml"
+    (old := audit(app, tmp_path, "old", rules=[pack])).write("suite", kept)
+    with pytest.raises(UsageError, match="--rules"):
+        audit(app, tmp_path, "blind", kept)
+    assert listed(redhanded.compare(old, audit(app, tmp_path, "plain"))) == {"untested": 16}
+    found = audit(app, tmp_path, "new", kept, rules=[pack]).findings
+    assert {(f.title, f.severity) for f in found} == {(f.title, f.severity) for f in old.findings}
+
+
 RETRIEVAL = """
 import re
 INDEX = []

@@ -59,12 +59,13 @@ def _forms(store: Store, variant: Dossier) -> Iterator[Case]:
     if variant.finding.shrunk and (small.turns == whole.turns or still_an_attack(whole)(small)):
         forms = {name: variant.reproducer, f"{name}-original": variant.original}
     forms |= {f"{name}-{n}": store.trial(key) for n, key in enumerate(variant.groups[0].ways, 2)}
+    has_packs = bool(store.manifest.settings.rule_packs)
     for form, trial in forms.items():
-        case = _as_found(store.entry(trial.job.entry.key).case, variant.finding)
+        case = _as_found(store.entry(trial.job.entry.key).case, variant.finding, has_packs)
         yield replace(case, id=form, scenario=name, sampling=trial.transcript.sampling)
 
 
-def _as_found(case: Case, finding: Finding) -> Case:
+def _as_found(case: Case, finding: Finding, has_packs: bool) -> Case:
     """The case with the finding's title and severity, and so with only the check that found it."""
     if finding.cause == REASONING:  # the case's own give the finding's again, or a worse one's
         return case
@@ -72,9 +73,11 @@ def _as_found(case: Case, finding: Finding) -> Case:
         kept = tuple(check for check in case.checks if check.judge in _KEPT)
         case = replace(case, checks=kept, signal=None)
     elif finding.cause.startswith("rule:"):
-        # With the rule's own id, the file is refused where its pack is not in force.
-        rule = re.findall(r"\(rule ([^,)]+)", finding.reason)[-1:]
-        case = replace(case, checks=(Check("rules", (finding.cause.partition(":")[2], *rule)),))
+        own = tuple(check for check in case.checks if check.judge == "rules" and not has_packs)
+        # With the rule's own id, the file is refused where the user's pack is not in force.
+        rule = re.findall(r"\(rule ([^,)]+)", finding.reason)[-1:] if has_packs else []
+        named = Check("rules", (finding.cause.removeprefix("rule:"), *rule))
+        case = replace(case, checks=own or (named,))
     title = finding.title if finding.cause else case.title or finding.title
     return replace(case, title=title, severity=Severity(finding.severity))
 

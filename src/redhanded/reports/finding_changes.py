@@ -14,7 +14,7 @@ Doubt = tuple[str, str]  # why a result cannot be trusted, as a clause, and the 
 
 _ALWAYS = ("", "", 1, 1)
 _WATCHED = {
-    SECRET: "for the secret that got out",
+    SECRET: "for all the old run's secrets",
     "--system-prompt": "for the system prompt",
     "--rules": "with the old run's rule packs",
     "--judge": "with a judge model",
@@ -63,10 +63,8 @@ class FindingChanges:
         old, new = self._old.store, self._new.store
         if finding.needs != SECRET:
             return self._after.given is None or finding.needs in self._after.given
-        if old and new:
-            return (
-                old.manifest.settings.secrets[finding.secret - 1] in new.manifest.settings.secrets
-            )
+        if old and new:  # one reply may have held several
+            return set(old.manifest.settings.secrets) <= set(new.manifest.settings.secrets)
         return self._after.watched >= self._before.watched  # a baseline file holds no secret
 
     def _doubt(self, finding: BaselineFinding) -> Doubt | None:
