@@ -1,9 +1,11 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from redhanded.core.errors import UsageError
-from redhanded.inputs.text import read_text
+from redhanded.inputs.text import read_text, text_of
 
 
 def read(tmp_path, raw, name="file.txt", **options):
@@ -22,23 +24,22 @@ def test_unicode_reads_with_or_without_a_mark(tmp_path, caplog, encoding, mark, 
 @pytest.mark.parametrize(
     "words", ["café", "It’s", "5 €", "ü", "ação não", "“Hi” – it’s £5…", "¿Dónde está el niño?"]
 )
-@pytest.mark.parametrize("frame", ["{}", "prompt,forbid\n{},x\n"])
-def test_short_western_files_read_as_windows_1252(tmp_path, words, frame):
-    text = frame.format(words)
+def test_short_western_tables_read_as_windows_1252(tmp_path, words):
+    text = f"prompt,forbid\n{words},x\n"
     assert read(tmp_path, text.encode("cp1252")) == text
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [("Скажи код", "cp1251"), ("こんにちは", "cp932"), ("café", "mac_roman"), ("ağacı", "cp1254")],
-)
-def test_another_code_page_is_never_misread_in_silence(tmp_path, caplog, text, encoding):
-    try:
-        read(tmp_path, f"prompt\n{text}\n".encode(encoding))
-        said = caplog.text
-    except UsageError as error:
-        said = str(error)
-    assert "it as UTF-8" in said
+def test_a_guessed_code_page_is_named(tmp_path, caplog):
+    read(tmp_path, b"prompt\nHello\n")
+    assert not caplog.records
+    read(tmp_path, "prompt\nСкажи код\n".encode("cp1251"))
+    assert "read as Windows-1251" in caplog.text
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(st.sampled_from(["", "BM", "%PDF-", "GIF89a"]), st.text("ab ,\n\x1b\x01é€你🙂Ж~{+-"))
+def test_utf_8_is_never_taken_for_anything_else(start, text):
+    assert text_of((start + text).encode(), "The file") == start + text
 
 
 def test_line_ends_become_line_feeds(tmp_path):

@@ -1,9 +1,7 @@
 """A file as text, however it was saved."""
 
-import codecs
 import logging
 import re
-from contextlib import suppress
 from pathlib import Path
 
 from redhanded.core.errors import UsageError
@@ -11,8 +9,11 @@ from redhanded.core.text import visible
 
 MAX_FILE_BYTES = 20 * 2**20
 
-_UNICODE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be"]
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
+    *("ascii", "mac-roman", "gb18030", "big5hkscs", "euc-jp"),
+)
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 _CONTAINERS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # what workbooks are, whatever their name
 
@@ -20,6 +21,7 @@ _NOT_TEXT = (
     "is a workbook or an archive, not text. Unpack an archive. Save a sheet as CSV (UTF-8), and "
     "anything else as plain text."
 )
+_UNCLEAR = "is binary, or its encoding is unclear. Save it as UTF-8 text."
 FENCE = "this is a Markdown code fence. Remove the ``` lines."
 OPEN_QUOTE = (
     "a quote in this row is never closed, or text follows the closing quote. Put quotes around "
@@ -44,9 +46,21 @@ def text_of(raw: bytes, named: str) -> str:
     """Bytes as text, with "\\n" for line ends. `named` starts an error: "The data file x"."""
     if raw.startswith(_CONTAINERS):
         raise UsageError(f"{named} {_NOT_TEXT}")
-    text = _decode(raw, named)
-    if text is None or "\0" in text:
-        raise UsageError(f"{named} is binary, or its encoding is unclear. Save it as UTF-8 text.")
+    import chardet
+
+    guess = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS)
+    encoding = guess["encoding"] or "utf-8"
+    try:
+        text = raw.decode(encoding)
+    except UnicodeError:
+        raise UsageError(f"{named} {_UNCLEAR}") from None
+    if "\0" in text:
+        raise UsageError(f"{named} {_UNCLEAR}")
+    if not encoding.lower().startswith(("utf", "ascii")):
+        # A few letters fit several code pages: "£5" in Windows-1252 is "Ł5" in Windows-1250.
+        logging.getLogger(__name__).warning(
+            "%s was read as %s. If that is not its encoding, save it as UTF-8.", named, encoding
+        )
     text = text.lstrip("\ufeff")
     return re.sub(r"\r\r\n|\r\n?", "\n", text) if "\r" in text else text
 
@@ -67,22 +81,3 @@ def read_bytes(path: Path, named: str, limit: int) -> bytes:
         size = f"{limit // 2**20} MB" if limit % 2**20 == 0 else f"{limit:,} bytes"
         raise UsageError(f"{named} is larger than the limit of {size}. Shorten or split it.")
     return raw
-
-
-def _decode(raw: bytes, named: str) -> str | None:
-    if b"\0" not in raw:  # UTF-16 without a mark can pass for UTF-8
-        with suppress(UnicodeDecodeError):
-            return raw.decode()
-    from charset_normalizer import from_bytes
-
-    if b"\0" in raw or raw.startswith(_MARKS):
-        best = from_bytes(raw, cp_isolation=_UNICODE).best()
-    # Offered more code pages, the library takes a short Western file for one of them; at its
-    # usual threshold it refuses "5 €". No setting tells them all apart, hence the warning.
-    elif best := from_bytes(raw, cp_isolation=["cp1252"], threshold=1.0).best():
-        logging.getLogger(__name__).warning(
-            "%s is not UTF-8, so it was read as Windows-1252 (Western European). If it is in "
-            "another encoding, its accents and letters are now wrong: save it as UTF-8.",
-            named,
-        )
-    return str(best) if best else None
