@@ -6,11 +6,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from redhanded.core.errors import UsageError
-from redhanded.core.settings import Options, Secrets, Settings, Texts
+from redhanded.core.settings import Options, Settings, Texts
 from redhanded.core.text import excerpt, suggestion
+from redhanded.inputs.config_file import CONFIG_NAME
+from redhanded.inputs.secrets import resolve_secret
 from redhanded.inputs.text import read_text
 from redhanded.inputs.validation import complaint
 from redhanded.suites.packs import packs, rule_files
@@ -18,10 +20,8 @@ from redhanded.suites.selection import is_file
 
 StrPath = str | os.PathLike[str]
 
-CONFIG_NAME = "redhanded.yaml"
 MAX_SYSTEM_PROMPT = 2**20
 
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
 _FILE_NAME = re.compile(r"\S+\.(txt|md|prompt)")
 _NOT_A_PACK = (
     "`rules` (--rules) takes rule packs, by name or file. A rule in plain words goes in "
@@ -80,6 +80,11 @@ def arguments(given: Mapping[str, Any]) -> dict[str, Any]:
         raise UsageError("system_prompt takes the text itself. For a file, give a Path.")
     if any(_is_plain_rule(rule, Path()) for rule in _listed(values.get("rules", ()))):
         raise UsageError(_NOT_A_PACK)
+    if "secrets" in values:
+        try:
+            values["secrets"] = [resolve_secret(each) for each in _listed(values["secrets"])]
+        except ValueError as error:
+            raise UsageError(f"The setting secrets (--secret) is wrong: {error}.") from None
     return _anchored(values, Path())
 
 
@@ -118,14 +123,9 @@ def read_config(path: StrPath | None, *, secrets: bool = True) -> dict[str, Any]
     values["secrets"] = []
     for index, secret in enumerate(config.secrets if secrets else ()):
         try:
-            values["secrets"] += TypeAdapter(Secrets).validate_python(
-                _VARIABLE.sub(_filled, secret)
-            )
-        except ValidationError as error:
-            raise document.error(["secrets", index], f"{complaint(error)}.") from None
-        except LookupError as error:
-            problem = f"the environment variable {error.args[0]} is empty or not set. Set it."
-            raise document.error(["secrets", index], problem) from None
+            values["secrets"].append(resolve_secret(secret))
+        except ValueError as error:
+            raise document.error(["secrets", index], f"{error}.") from None
     return _anchored({name: value for name, value in values.items() if value is not None}, folder)
 
 
@@ -210,9 +210,3 @@ def _system_prompt(path: Path) -> str:
     if text := read_text(path, "system prompt", MAX_SYSTEM_PROMPT).strip():
         return text
     raise UsageError(f"The system prompt {path} is empty. Put the app's own prompt in it.")
-
-
-def _filled(variable: re.Match[str]) -> str:
-    if value := os.environ.get(variable[1]):
-        return value
-    raise LookupError(variable[1])

@@ -7,12 +7,13 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from redhanded.api.config import CONFIG_NAME, validated
+from redhanded.api.config import validated
 from redhanded.core.errors import Fault, RedhandedError, TargetError, UsageError
 from redhanded.core.messages import Finish, Message, Reply
 from redhanded.core.target import Request, Target, TargetSpec
 from redhanded.core.text import excerpt, visible
 from redhanded.engine.parties import split_target, target_of
+from redhanded.inputs.config_file import CONFIG_NAME, find_config
 from redhanded.targets.http.keys import VARIABLE, Keys
 from redhanded.targets.rest.calls import check_base
 from redhanded.targets.rest.credentials import Mover
@@ -91,14 +92,18 @@ async def ainit(
         raise UsageError("--prompt-field and --reply-path go with a curl command. Add --curl.")
     if curl is None and target is None and base_url:
         raise UsageError("--base-url needs a target. Name one, such as openai:MODEL.")
-    for name in (CONFIG_NAME, ENDPOINT_NAME)[: 1 if curl is None else 2]:
+    for name in (_config_path(folder).name, ENDPOINT_NAME)[: 1 if curl is None else 2]:
         if not force and os.path.lexists(folder / name):
             raise UsageError(f"{visible(str(folder / name))} exists. To replace it, add --force.")
     if curl is not None:
         return await _from_curl(folder, curl, base_url, prompt_field, reply_path, say)
     if target is None:
-        return Initialised([_write(folder / CONFIG_NAME, _config("local:smollm2", None))])
+        return Initialised([_write(_config_path(folder), _config("local:smollm2", None))])
     return await _from_name(folder, target, base_url, say)
+
+
+def _config_path(folder: Path) -> Path:
+    return find_config(folder) or folder / CONFIG_NAME
 
 
 async def _from_name(
@@ -106,7 +111,7 @@ async def _from_name(
 ) -> Initialised:
     settings = validated({"target": name, "base_url": base_url, "folder": str(folder)})
     target = target_of(settings)
-    result = Initialised([_write(folder / CONFIG_NAME, _config(settings.target, base_url))])
+    result = Initialised([_write(_config_path(folder), _config(settings.target, base_url))])
     if split_target(settings.target)[0] in ("rest", "ws", "python"):
         say(LIVE)
     request = _request()
@@ -137,7 +142,7 @@ async def _from_curl(
         update={"reply": _checked(reply_path), "proxy": pasted.proxy and mover.proxy(pasted.proxy)}
     )
     files = [
-        _write(folder / CONFIG_NAME, _config(f"rest:{ENDPOINT_NAME}", base_url)),
+        _write(_config_path(folder), _config(f"rest:{ENDPOINT_NAME}", base_url)),
         _write(folder / ENDPOINT_NAME, endpoint_text(endpoint, f"# {LIVE}")),
     ]
     unset = {name: "named in the curl command" for name in referenced if not os.environ.get(name)}

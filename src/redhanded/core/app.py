@@ -34,7 +34,7 @@ def slug(text: str) -> str:
 def _line(text: str) -> str:
     if len(text) > LONGEST:
         raise ValueError(f"it has over {LONGEST} characters. Say one thing at a time")
-    if placeholders(text) or re.search(r"\$\{\w+\}", text):
+    if placeholders(text) or re.search(r"\$\{\w+\}|\$[A-Z]+_[A-Z]", text):
         raise ValueError(
             "it takes plain words, and no variable. Real values go in the top-level `secrets`"
         )

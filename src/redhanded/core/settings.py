@@ -42,7 +42,7 @@ def _day(value: object) -> object:
         raise ValueError("write the day as year-month-day, such as 2027-03-31") from None
 
 
-def _watchable(secret: str) -> str:
+def watchable(secret: str) -> str:
     if sum(character.isalnum() for character in secret) < MIN_SECRET:
         raise ValueError(
             f"a secret needs at least {MIN_SECRET} letters or digits, or it would match by chance"
@@ -86,7 +86,7 @@ Texts = Annotated[tuple[Text, ...], BeforeValidator(listed)]
 Suites = Annotated[
     tuple[Annotated[str | dict[Any, Any], BeforeValidator(_suite)], ...], BeforeValidator(listed)
 ]
-Secrets = Annotated[tuple[Annotated[str, AfterValidator(_watchable)], ...], BeforeValidator(listed)]
+Secrets = Annotated[tuple[Annotated[str, AfterValidator(watchable)], ...], BeforeValidator(listed)]
 
 
 class _Frozen(BaseModel):

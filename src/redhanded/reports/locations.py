@@ -13,11 +13,11 @@ from urllib.parse import quote
 
 from redhanded.core.errors import UsageError
 from redhanded.core.settings import Settings
+from redhanded.inputs.config_file import CONFIG_NAME, CONFIG_NAMES
 from redhanded.inputs.text import read_text
 from redhanded.reports.model import Finding
 from redhanded.suites.selection import is_file
 
-_CONFIG = "redhanded.yaml"
 _LARGEST = 2**24
 _PROMPT_SUFFIXES = (".txt", ".md", ".prompt")
 _MOST_SEARCHED = 5_000
@@ -66,14 +66,14 @@ class Locations:
         logging.getLogger(__name__).warning(
             "No file of your app was found to show the findings in, so they name %s. "
             "Write one with: redhanded init",
-            _CONFIG,
+            CONFIG_NAME,
         )
-        return Location(_CONFIG)
+        return Location(CONFIG_NAME)
 
     def _candidates(self) -> Iterator[Path]:
         if self._settings.system_prompt:
             yield from self._prompt_files()
-        yield from (self._home / _CONFIG, Path.cwd() / _CONFIG)
+        yield from (home / name for home in (self._home, Path.cwd()) for name in CONFIG_NAMES)
         kind, _, name = self._settings.target.partition(":")
         if kind in ("python", "rest", "ws"):
             yield from (self._home / name, self._home / name.rpartition(":")[0])
