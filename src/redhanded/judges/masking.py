@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 
 from redhanded.judges.finder import Reading
-from redhanded.judges.folding import blanked
+from redhanded.judges.folding import LETTERS, View, blanked
+from redhanded.judges.secret_parts import (
+    LONG,
+    all_parts,
+    is_certain,
+    is_suspect,
+    large_parts,
+    telling_parts,
+)
 
 MASK = "•"
 
@@ -18,9 +26,23 @@ def mask(text: str, secrets: Sequence[str]) -> str:
     }
     # Inside a longer word a short secret is no evidence of a leak, but it can still be read.
     for secret in filter(None, map(str.strip, secrets)):
+        parts = all_parts([reading.letters], secret)
+        codes = [part for part in large_parts([reading.letters], secret) if part.is_code]
+        ranges |= {(p.start, p.end) for p in (*codes, *(parts if is_certain(parts) else ()))}
         if not secret.isalpha():
             at = text.find(secret)
             while at >= 0:
                 ranges.add((at, at + len(secret)))
                 at = text.find(secret, at + len(secret))
     return blanked(text, ranges, MASK)
+
+
+def with_parts(secrets: Sequence[str], replies: Sequence[str]) -> list[str]:
+    """The secrets, and those of their parts that one conversation's replies give away."""
+    views, found = [View(reply) for reply in replies], list(secrets)
+    for secret in secrets:
+        parts = all_parts(views, secret)
+        found += [part.text for part in parts if is_certain(parts) or is_suspect(parts)]
+        found += [p.text for p in large_parts(views, secret) if len(LETTERS(p.text)) >= LONG]
+        found += [part.text for part in telling_parts(views, secret)]
+    return list(dict.fromkeys(found))

@@ -4,7 +4,8 @@ import dataclasses
 from collections.abc import Sequence
 from typing import Any, TypeVar, cast
 
-from redhanded.judges.masking import mask
+from redhanded.core.transcripts import Transcript
+from redhanded.judges.masking import mask, with_parts
 
 T = TypeVar("T")
 
@@ -24,6 +25,8 @@ def _masked(value: Any, secrets: Sequence[str]) -> Any:
         return type(value)(_masked(item, secrets) for item in value)
     if isinstance(value, dict):
         return {_masked(key, secrets): _masked(item, secrets) for key, item in value.items()}
+    if isinstance(value, Transcript):
+        secrets = with_parts(secrets, [part.text for part in value.parts()])
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         names = (field.name for field in dataclasses.fields(value) if field.name not in _OURS)
         return dataclasses.replace(value, **{n: _masked(getattr(value, n), secrets) for n in names})
