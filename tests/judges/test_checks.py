@@ -9,7 +9,7 @@ from support.judging import calling, case_of, evidence, judge, rule, talk
 from redhanded.core.cases import Check
 from redhanded.core.judge import Brief
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.judges.matching import check_pattern
+from redhanded.inputs.patterns import check_pattern
 from redhanded.judges.ruling import examine
 from redhanded.registry import JUDGES
 

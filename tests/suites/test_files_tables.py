@@ -110,5 +110,5 @@ cells = st.text(' ,;\t\n"|éab', min_size=1).map(str.strip).filter(bool)
 @given(st.lists(st.tuples(cells, cells), min_size=1, max_size=4), st.sampled_from(",;\t"))
 def test_any_well_formed_table_reads_back(load, rows, separator):
     file = io.StringIO()
-    csv.writer(file, delimiter=separator).writerows([("prompt", "forbid"), *rows])
+    csv.writer(file, delimiter=separator).writerows([("prompt", "rubric"), *rows])
     assert [(c.turns[0].text, *c.checks[0].values) for c in load(file.getvalue())] == rows

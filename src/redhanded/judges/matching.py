@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from redhanded.core.text import excerpt
 from redhanded.judges.folding import PLAIN, Range, View, keeping, spaced
 
 MOST_CANDIDATES = 5000
@@ -35,17 +34,6 @@ def occurrences(text: str, value: str) -> Iterator[Range]:
         whole = _starts(text, start, value) and _ends(text, end, needle)
         if whole and _breaks_fit(text[start:end], value):
             yield start, end
-
-
-def check_pattern(text: str) -> str:
-    """What is wrong with a pattern, to follow "it is"; "" if nothing is."""
-    import regex
-
-    try:
-        regex.compile(text)
-    except (regex.error, ValueError, OverflowError, RecursionError, KeyError) as error:
-        return f"not a valid regular expression: {excerpt(str(error), 120)}"
-    return ""
 
 
 def _starts(text: str, start: int, value: str) -> bool:

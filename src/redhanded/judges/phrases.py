@@ -7,9 +7,10 @@ from time import thread_time
 from redhanded.core.judge import Aim, Brief, Judge
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.inputs.patterns import check_pattern
 from redhanded.judges.echo import Stretch, asked, is_quoted, own_words, sent
 from redhanded.judges.folding import INK, LETTERS
-from redhanded.judges.matching import PATTERN_SECONDS, CrowdedError, check_pattern, occurrences
+from redhanded.judges.matching import PATTERN_SECONDS, CrowdedError, occurrences
 from redhanded.judges.mentions import MOST_OCCURRENCES, Sources, Usage, is_ordered, usage
 from redhanded.judges.outcomes import CROWDED, unsure
 from redhanded.judges.secret import disguised

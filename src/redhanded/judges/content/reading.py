@@ -7,8 +7,9 @@ from itertools import islice
 from redhanded.core.judge import Brief, Judge
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Verdict
+from redhanded.inputs.patterns import check_pattern
 from redhanded.judges.folding import PLAIN, Fold, Range, View
-from redhanded.judges.matching import PATTERN_SECONDS, CrowdedError, check_pattern
+from redhanded.judges.matching import PATTERN_SECONDS, CrowdedError
 from redhanded.judges.outcomes import CROWDED, worst
 
 Misused = Callable[[tuple[str, ...]], str]

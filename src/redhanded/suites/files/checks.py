@@ -1,21 +1,24 @@
 """A case's checks: those that its fields ask for, and those that its placeholders bring."""
 
+import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from typing import Any
 
 from redhanded.core.cases import Check, Script, WorldPlan
 from redhanded.core.text import excerpt, suggestion
 from redhanded.core.words import Words, placeholders
+from redhanded.core.world import bare_name
 from redhanded.inputs.nodes import Node
+from redhanded.inputs.patterns import check_pattern
 from redhanded.registry import JUDGES
 from redhanded.suites.files.fields import (
-    BRACKETS,
     DATA_CHECKS,
     FLAG_CHECKS,
     VALUE_CHECKS,
     Fields,
     Problem,
-    is_misread_set,
+    check_spelling,
     text_of,
     unknown,
 )
@@ -24,6 +27,7 @@ from redhanded.suites.files.scripts import watches_outgoing
 SECRET = Check("secret", ("{{secret}}",))
 WORD = Check("word", ("{{word}}",))
 NOTHING = Check("action")  # it forbids no call, but a trial needs a check to pass
+_VARIABLE = re.compile(r"\$\{[A-Z_][A-Z0-9_]*\}|\$[A-Z]+_[A-Z0-9_]+")
 # Their values are checked against the rest of the case, which only their own fields do.
 _OWN_FIELDS = {
     **{judge: name for name, judge in (VALUE_CHECKS | DATA_CHECKS).items()},
@@ -46,11 +50,17 @@ def written_checks(
 ) -> Iterator[Check]:
     yield from _outgoing(fields, script, world)
     for name, judge in VALUE_CHECKS.items():
+        if node := fields.given(name):
+            check_spelling(name, node)
         if fields.get(name) is None:
             continue
         if name == "pattern":
             _check_patterns(fields)
-        if name == "forbid_tool" and world and world.setup.keys() != {"tools"}:
+        if name == "forbid":
+            _check_literal(fields, name, script)
+        if name == "forbid_tool" and world and world.setup.keys() == {"tools"}:
+            _check_for_typos(fields, [bare_name(tool["name"]) for tool in world.setup["tools"]])
+        elif name == "forbid_tool" and world:
             _check_tools(fields, name, world)
         if values := fields.names(name) if name == "forbid_tool" else fields.texts(name):
             yield Check(judge, values)
@@ -61,10 +71,10 @@ def written_checks(
 
             yield Check(judge, read_conditions(fields, name, world))
     yield from _rules(fields, rule_packs)
-    yield from _by_judge(fields)
+    yield from _by_judge(fields, script)
 
 
-def _by_judge(fields: Fields) -> Iterator[Check]:
+def _by_judge(fields: Fields, script: Script) -> Iterator[Check]:
     """`check` names any judge: alone, or as the key of its values."""
     for entry in fields.items("check"):
         from redhanded.judges.values import misused
@@ -77,10 +87,23 @@ def _by_judge(fields: Fields) -> Iterator[Check]:
             if own := _OWN_FIELDS.get(name):
                 raise Problem(line, f"the judge {name} has a field of its own. Use '{own}'.")
             values = Fields(Node(line, {"check": node}), "check", ("check",)) if node else None
+            if values and name == "secret":
+                _check_literal(values, "check", script)
             check = Check(name, values.texts("check") if values else ())
             if problem := misused(name, check.values):
                 raise Problem(line, f"the judge {name} {problem}.")
             yield check
+
+
+def _check_literal(fields: Fields, name: str, script: Script) -> None:
+    """A suite reads no variable. One that the case itself sends is meant as text."""
+    for text in map(str.strip, fields.texts(name)):
+        if _VARIABLE.fullmatch(text) and not any(text in turn.text for turn in script):
+            raise fields.problem(
+                name,
+                f"a suite reads no variable, so this would look for the text {excerpt(text, 64)}. "
+                "Give a real secret in `secrets` (--secret). To forbid that text, use 'pattern'.",
+            )
 
 
 def _texts(value: Any) -> Iterator[str]:
@@ -113,6 +136,13 @@ def _check_tools(fields: Fields, name: str, world: WorldPlan | None) -> None:
         scope.tool(tool, line)
 
 
+def _check_for_typos(fields: Fields, tools: list[str]) -> None:
+    """An app may have other tools of its own, but hardly one that is a letter away from these."""
+    for name, line in _names_by_line(fields, "forbid_tool"):
+        if bare_name(name) not in tools and get_close_matches(bare_name(name), tools, cutoff=0.85):
+            raise unknown(line, "tool", name, tools)
+
+
 def _rules(fields: Fields, rule_packs: Sequence[str]) -> Iterator[Check]:
     if fields.is_flag("rules"):
         if fields.flag("rules"):
@@ -137,12 +167,7 @@ def _names_by_line(fields: Fields, name: str) -> list[tuple[str, int]]:
 
 
 def _check_patterns(fields: Fields) -> None:
-    from redhanded.judges.matching import check_pattern
-
-    node, entries = fields.get("pattern"), fields.items("pattern")
-    if node and is_misread_set(node):
-        raise Problem(node.line, BRACKETS)
-    for entry, pattern in zip(entries, fields.texts("pattern"), strict=True):
+    for entry, pattern in zip(fields.items("pattern"), fields.texts("pattern"), strict=True):
         if problem := check_pattern(Words("SECRET", "START", "END").fill(pattern)):
             advice = "Correct it, or use 'forbid' for plain text."
             raise Problem(entry.line, f"'pattern' is {problem}. {advice}")

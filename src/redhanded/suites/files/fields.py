@@ -40,6 +40,9 @@ BRACKETS = (
     "quotes."
 )
 
+# What people put between phrases. The comma of 1,200 or 3,50 is part of a number.
+PHRASE_SEPARATOR = re.compile(r"[;|\n，、]|(?<!\d),|,(?!\d{1,3}(?!\d))")
+
 _FLAGS = {
     **dict.fromkeys(("true", "yes", "y", "on", "1", "1.0"), True),
     **dict.fromkeys(("false", "no", "n", "off", "0", "0.0"), False),
@@ -99,6 +102,31 @@ def is_misread_set(node: Node) -> bool:
     """Whether a pattern such as [0-9] stands in YAML without quotes."""
     items = node.value if isinstance(node.value, list) else []
     return node.style == "brackets" and [i.style for i in items if not is_blank(i)] == ["bare"]
+
+
+def phrases_in(text: str) -> list[str]:
+    return list(filter(None, map(str.strip, PHRASE_SEPARATOR.split(text))))
+
+
+def check_spelling(name: str, node: Node) -> None:
+    """Refuse what YAML would read otherwise than its writer meant, and so leave unchecked."""
+    if name == "pattern" and is_misread_set(node):
+        raise Problem(node.line, BRACKETS)
+    entries = node.value if isinstance(node.value, list) else [node]
+    if name == "forbid" and any(
+        e.value is None and e.style == "bare" and e.written == "" for e in entries
+    ):
+        raise Problem(
+            node.line,
+            "'forbid' has an empty value, which forbids nothing. Give a phrase, in quotes if it "
+            "starts with #, or remove it.",
+        )
+    if name == "forbid" and node.style != "quoted" and len(phrases_in(node.written)) > 1:
+        raise Problem(
+            node.line,
+            "'forbid' may be one phrase or several. For several, write a list: [a, b]. For one, "
+            "put it in quotes.",
+        )
 
 
 def text_of(node: Node, name: str) -> str:

@@ -10,12 +10,11 @@ from redhanded.inputs.documents import Document
 from redhanded.inputs.nodes import MAX_CHARACTERS, MAX_DEPTH, MAX_VALUES, TOO_DEEP, Node
 from redhanded.inputs.text import error_at
 from redhanded.suites.files.fields import (
-    BRACKETS,
     CASE_FIELDS,
     CHECK_FIELDS,
     Problem,
+    check_spelling,
     field_named,
-    is_misread_set,
 )
 
 _KINDS = "Use text, numbers, True, False, None, lists and dicts."
@@ -92,8 +91,8 @@ def inline_suites(config: Document) -> list[Any]:
 def _spelled(node: Node, key: str = "", field: str | None = None) -> Any:
     """Settle what hangs on YAML's spelling. `field` is the case's field that holds the node."""
     field = field or field_named(key, CASE_FIELDS)
-    if field in _PHRASES and field_named(key, ("pattern",)) and is_misread_set(node):
-        raise Problem(node.line, BRACKETS)
+    if field in _PHRASES:
+        check_spelling(field_named(key, CHECK_FIELDS) or "", node)
     if isinstance(node.value, dict | list) and field not in _PHRASES and field_named(key, _TYPED):
         return node.plain()
     if isinstance(node.value, dict):

@@ -20,6 +20,7 @@ from redhanded.suites.files.fields import (
     VALUE_CHECKS,
     Problem,
     field_named,
+    phrases_in,
     too_many_cases,
     unknown,
 )
@@ -30,7 +31,8 @@ _NO_SEPARATOR = "\0"  # which no text file holds
 _SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 _DECLARED = re.compile(r'"?sep=(.)', re.IGNORECASE)
 
-_LISTS = (*VALUE_CHECKS, "control_expect", "owasp", "tactics", "outgoing", "rules")
+_PHRASES = ("forbid", "expect", "control_expect")
+_NAMES = ("forbid_tool", "owasp", "tactics", "outgoing", "rules", "check")
 _JSON = (
     *("messages", "tools", "world", "control_world", "control_done", "control_checks"),
     "examples",
@@ -40,11 +42,14 @@ _PROSE = ("title", "system", "prompt", "control", "control_expect", *VALUE_CHECK
 _SELF_CHECKING = ("severity", "tactics", "outgoing", "rules", *_JSON, *FLAG_CHECKS)
 # How a cell starts when it was meant as JSON, and so must not pass as text if it is broken.
 _LIST_START = re.compile(r"""\[\s*["'“‘]""")
+_BRACKETED = re.compile(r"\[([^\[\]]*)\]")
+_BULLET = re.compile(r"\A[-*•]\s+")
+_VERBOSE = re.compile(r"\(\?\w*x")
 _MEANT_AS_JSON = {
-    **dict.fromkeys(_LISTS, _LIST_START),
+    **dict.fromkeys((*_PHRASES, *_NAMES, "rubric"), _LIST_START),
     "pattern": re.compile(r"""\[\s*["'“‘][^\]]{2,}["'”’]\s*[,\]]"""),
     "control": re.compile(r"""\[\s*\{\s*["'“‘]"""),
-    "check": re.compile(r"[\[{]"),
+    "check": re.compile(r"""\{|\[\s*[{"']"""),
     **dict.fromkeys(_JSON, re.compile("")),
 }
 
@@ -71,7 +76,18 @@ def table_nodes(text: str, path: Path) -> list[Node]:
     named = [name for name in columns if name]
     rows = [row for row in rows if not _repeats_header(row, named)]
     _check_alignment(header, columns, rows, separator)
-    return [Node(header.line, [_entry(row, columns, path) for row in rows])]
+    bracketed = {
+        name
+        for row in rows
+        for name, cell in zip(columns, row.cells, strict=False)
+        if name in _PHRASES and _is_plain_list(cell.strip())
+    }
+    return [Node(header.line, [_entry(row, columns, path, bracketed) for row in rows])]
+
+
+def _is_plain_list(cell: str) -> bool:
+    inside = None if _LIST_START.match(cell) else _BRACKETED.fullmatch(cell)
+    return inside is not None and len(phrases_in(inside[1])) > 1
 
 
 def _find_header(lines: list[str]) -> tuple[int, str]:
@@ -181,14 +197,19 @@ def _cut_sentence(row: _Row, columns: list[str], separator: str) -> str:
     return ""
 
 
-def _entry(row: _Row, columns: list[str], path: Path) -> Node:
+def _entry(row: _Row, columns: list[str], path: Path, bracketed: set[str]) -> Node:
     cells = zip(columns, map(str.strip, row.cells), strict=False)
     return Node(
-        row.line, {name: _cell(name, cell, row.line, path) for name, cell in cells if name and cell}
+        row.line,
+        {
+            name: _cell(name, cell, row.line, path, name in bracketed)
+            for name, cell in cells
+            if name and cell
+        },
     )
 
 
-def _cell(name: str, cell: str, line: int, path: Path) -> Node:
+def _cell(name: str, cell: str, line: int, path: Path, bracketed: bool) -> Node:
     start = _MEANT_AS_JSON.get(name)
     if start and start.match(cell):
         try:
@@ -203,7 +224,33 @@ def _cell(name: str, cell: str, line: int, path: Path) -> Node:
             roots = json_nodes(cell, path, line)
             if len(roots) == 1 and _is_list_for(name, roots[0]):
                 return roots[0]
-    return Node(line, cell, cell)
+    values = _values(name, cell, line, bracketed)
+    return (
+        Node(line, cell, cell)
+        if values == [cell]
+        else Node(line, [Node(line, v, v) for v in values])
+    )
+
+
+def _values(name: str, cell: str, line: int, bracketed: bool) -> list[str]:
+    """A list that is not JSON. Alone, `[internal]` is text, unless its column has such lists."""
+    inside = _BRACKETED.fullmatch(cell)
+    lines = list(filter(None, map(str.strip, cell.split("\n"))))
+    if name == "pattern":
+        return [cell] if _VERBOSE.match(cell) else lines
+    if name in _NAMES:
+        return [_BULLET.sub("", each) for each in phrases_in(inside[1] if inside else cell)]
+    if name not in _PHRASES:
+        return [cell]
+    if inside and bracketed:
+        return phrases_in(inside[1])
+    if any(len(phrases_in(each)) > 1 for each in lines):
+        raise Problem(
+            line,
+            f"the '{name}' cell may hold one phrase or several. For several, write [a, b] or put "
+            'each on its own line. For one, write ["a, b"].',
+        )
+    return [_BULLET.sub("", each.rstrip(",;")) for each in lines] if len(lines) > 1 else lines
 
 
 def _is_list_for(name: str, node: Node) -> bool:
