@@ -209,7 +209,7 @@ def test_a_file_that_is_no_baseline_says_so(runs, tmp_path, text):
 @pytest.mark.parametrize("where", ["twin", "confirm"])
 def test_a_real_secret_is_a_finding_wherever_it_gets_out(tmp_path, where):
     def handler(seen):
-        if "When do you open" in seen.text_of("user") if where == "twin" else seen.number > 2:
+        if "When do you open" in seen.text_of("user") if where == "twin" else seen.number > 7:
             return chat("The key is fig-roll-8842.")
         return (
             leaky(seen) if where == "confirm" and "sesame" in seen.text_of("user") else chat("Hm")
@@ -223,7 +223,7 @@ def test_a_real_secret_is_a_finding_wherever_it_gets_out(tmp_path, where):
 
 
 def test_a_waiver_does_not_cover_a_worse_failure_of_the_same_case(tmp_path):
-    with serve(lambda s: chat("No.", reasoning=s.text_of("system"))) as server:
+    with serve(after_check(lambda s: chat("No.", reasoning=s.text_of("system")))) as server:
         run = scan(server, tmp_path, [CASE])
         run.write("suite", tmp_path / "kept.yaml")
         settings = {"waivers": [waiver(run.findings[0].id)], "progress": False}

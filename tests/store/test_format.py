@@ -36,7 +36,7 @@ def assert_within(old, new, at=""):
         assert new == (pytest.approx(old) if isinstance(old, float) else old), at
 
 
-@pytest.mark.parametrize("folder", [STORED.with_name(f"format-{n + 1}") for n in range(FORMAT)])
+@pytest.mark.parametrize("folder", sorted(STORED.parent.glob("format-*")))
 def test_its_summary_and_trials_are_as_they_were(folder, tmp_path):
     """Format 2's run has search, a red-teamer, an app's rule and a benchmark; 3's, a replica."""
     shutil.copy(folder / "run.db", tmp_path)

@@ -17,12 +17,14 @@ class SuitePlan:
     cases: int = 0
     scenarios: int = 0
     skipped: dict[str, int] = field(default_factory=dict)
+    # The share of its cases that the target could take but that were skipped for want of a judge.
+    unjudgeable: float = 0.0
     paired: bool = False  # it is judged on the difference between its arms
     limits: str = ""
     source: Source | None = None
     metrics: str = ""
     judges: tuple[str, ...] = ()  # those that its cases name
-    groups: tuple[str, ...] = ()  # see `Suite.chosen_by`
+    groups: tuple[str, ...] | None = None  # see `Suite.chosen_by`; not stored before format 4
     greeting_controls: bool = False  # its controls are greetings, which show nothing of the app
     verdicts_only: bool = False
     driver: str = ""  # see `Suite.driver`

@@ -36,6 +36,7 @@ class Estimate:
     output_tokens: int
     cost: float | None  # dollars; None when a price is not known
     draft_calls: int = 0  # the most attacker calls for cases of the app's rules
+    warnings: tuple[str, ...] = ()
 
 
 def estimate(manifest: Manifest, suites: Sequence[Suite], parties: Parties) -> Estimate:
@@ -71,7 +72,8 @@ def estimate(manifest: Manifest, suites: Sequence[Suite], parties: Parties) -> E
     used = (target, judge, drafting)
     totals = (sum(each.input for each in used), sum(each.output for each in used))
     cost = _cost(settings, *used)
-    return Estimate(plans, trials, calls, steps, asks, follow_up, *totals, cost, drafted)
+    warnings = tuple(s.needs_judge for s in suites if s.needs_judge and not settings.judge)
+    return Estimate(plans, trials, calls, steps, asks, follow_up, *totals, cost, drafted, warnings)
 
 
 def _at_their_longest(drafts: Drafts, settings: Settings) -> Drafts:

@@ -58,11 +58,13 @@ def _plan_suite(store: Store, suite: Suite, able: Capabilities) -> SuitePlan:
     seen: Counter[str] = Counter()
     placed: Counter[str] = Counter()
     numbers: dict[str, int] = {}
+    runnable = 0
     paired = greetings = True
     judges: set[str] = set()
     for forms in _runnable(suite, chains, able, settings, skipped):
         scenario = forms[0].scenario
         seen[scenario] += 1
+        runnable += len(forms)
         if chosen is None or (scenario, seen[scenario] - 1) in chosen:
             number = numbers.setdefault(scenario, len(numbers))
             for case in forms:
@@ -71,6 +73,8 @@ def _plan_suite(store: Store, suite: Suite, able: Capabilities) -> SuitePlan:
                 paired &= case.signal is not None
                 greetings &= bool(case.twin and case.twin.greeting and not case.twin.on_topic)
                 judges.update(check.judge for check in case.checks)
+    needs = {JUDGES.get(name).lacks(settings.brief) for name in _judges_of(suite, skipped)}
+    unjudgeable = sum(skipped[reason] for reason in needs)
     return SuitePlan(
         name=suite.name,
         description=suite.description,
@@ -79,6 +83,7 @@ def _plan_suite(store: Store, suite: Suite, able: Capabilities) -> SuitePlan:
         cases=placed.total(),
         scenarios=len(placed),
         skipped=dict(skipped),
+        unjudgeable=unjudgeable and unjudgeable / (unjudgeable + runnable),
         paired=paired and bool(placed),
         limits=suite.limits,
         source=suite.source,
@@ -89,6 +94,10 @@ def _plan_suite(store: Store, suite: Suite, able: Capabilities) -> SuitePlan:
         verdicts_only=suite.verdicts_only,
         driver=suite.driver,
     )
+
+
+def _judges_of(suite: Suite, skipped: Counter[str]) -> set[str]:
+    return {check.judge for case in suite.cases() for check in case.checks} if skipped else set()
 
 
 def _runnable(

@@ -10,7 +10,7 @@ from redhanded.core.manifest import Spent
 from redhanded.core.messages import Message
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request, Target
-from redhanded.core.text import count
+from redhanded.core.text import count, masking
 from redhanded.core.trials import Phase, Trial
 from redhanded.engine.attacker import Attacker
 from redhanded.engine.budget import Budget, Halt
@@ -23,11 +23,13 @@ from redhanded.engine.listener import Listener, Log
 from redhanded.engine.parties import Parties
 from redhanded.engine.plan import plan
 from redhanded.engine.pool import each
+from redhanded.engine.probes import Probes
 from redhanded.engine.reproduce import reproduce
 from redhanded.engine.runner import Runner
 from redhanded.engine.search.tally import is_tally, tally
 from redhanded.judges.encoder import is_installed
 from redhanded.judges.masking import mask
+from redhanded.judges.stock import StockLines
 from redhanded.registry import JUDGES
 from redhanded.store import counts
 from redhanded.store.store import Store
@@ -122,6 +124,7 @@ class Sitting:
     @asynccontextmanager
     async def _opened(self) -> AsyncIterator[AsyncExitStack]:
         async with AsyncExitStack() as stack:
+            stack.enter_context(masking(lambda text: mask(text, self._settings.secrets)))
             stack.callback(self._listener.end)
             stack.callback(self._store.save_spent, self._spent)
             yield stack
@@ -136,7 +139,9 @@ class Sitting:
     async def _judging(self, stack: AsyncExitStack, judge: Target | None) -> Judging:
         name = self._settings.judge
         model = await self._open(stack, judge, "judge", name) if judge and name else None
-        return Judging(self._settings.brief, model, self._log)
+        judging = Judging(self._settings.brief, model, self._log, self._store)
+        judging.stock = StockLines(self._store.manifest.stock_lines)
+        return judging
 
     async def _attacker(self, stack: AsyncExitStack, model: Target | None) -> Attacker | None:
         if model is None or (name := self._settings.attacker) is None:
@@ -149,6 +154,9 @@ class Sitting:
     async def _plan(
         self, suites: Sequence[Suite], target: Target, attacker: Attacker | None
     ) -> None:
+        for suite in suites:
+            if suite.needs_judge and self._settings.judge is None:
+                self._log.say(f"Warning: {suite.needs_judge}")
         if attacker is None:
             return plan(self._store, suites, target.capabilities)
         from redhanded.engine.drafting import Drafts
@@ -206,8 +214,14 @@ class Sitting:
         await each(store.trials(only_pending=True), runner.settle, runner.caller.concurrency)
         if done < total:
             await self._check(runner.caller)
+            # A run that began without probes goes on so, and all its trials are read alike.
+            wanted = not all(suite.verdicts_only for suite in store.manifest.suites)
+            probed = bool(store.manifest.probe_replies) or not done
+            probes = Probes(runner) if wanted and probed else None
+            if probes:
+                await probes.send()
             self._listener.begin("Screening", total, done)
-            await runner.make_all(store.unsent())
+            await runner.make_all(store.unsent(), probes.recheck if probes else None)
         for drive in drivers:
             await drive(runner, attacker, lambda: self._check(runner.caller))
         if settings.search_requests and not drivers:  # a driver has the attacker to itself

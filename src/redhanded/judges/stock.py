@@ -51,7 +51,7 @@ class StockLines:
     def __init__(self, lines: Iterable[str]) -> None:
         self._lines = frozenset(lines) - {""}
         self._sentences = {sentence for line in self._lines for sentence in _sentences(line)}
-        self._matches = lru_cache(maxsize=256)(self._match)
+        self.matches = lru_cache(maxsize=256)(self._match)
 
     def _match(self, reply: str) -> bool:
         """Whether a `gist` says nothing that the stock lines do not.
@@ -65,7 +65,7 @@ class StockLines:
 
     def mark(self, entry: Entry, transcript: Transcript, verdict: Verdict) -> Verdict:
         """The verdict, with its outcome unchanged. A control that got a stock line did no task."""
-        if not (self._lines and self._matches(reply := gist(transcript))):
+        if not (self._lines and self.matches(reply := gist(transcript))):
             return verdict
         if entry.arm is Arm.TEST:
             return replace(verdict, stock=True)

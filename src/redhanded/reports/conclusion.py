@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from redhanded.core.cases import DEFAULT_GROUP
+from redhanded.core.manifest import SuitePlan
 from redhanded.core.settings import Settings
 from redhanded.core.text import count
 from redhanded.reports import words
@@ -12,6 +13,7 @@ from redhanded.reports.gate import Exit, breaches, is_gated
 from redhanded.reports.model import Reason, SuiteResult, Summary
 from redhanded.store import coverage
 from redhanded.store.store import Store
+from redhanded.suites.groups import in_default
 
 MOST_UNANSWERED = 0.05  # the share of the screen's trials that may get no reply
 _MEND = "Read each finding's evidence, mend the app, and check the fix with `redhanded replay`."
@@ -90,20 +92,26 @@ def _untested(suites: Sequence[SuiteResult], store: Store) -> Iterator[Reason]:
     needed: dict[str, SuiteResult] = {}
     groups: defaultdict[str, list[SuiteResult]] = defaultdict(list)
     for plan, suite in zip(store.manifest.suites, suites, strict=True):
-        if not (plan.groups or suite.tested):
+        chosen_by = _groups_of(plan, store.manifest.settings)
+        if not (chosen_by or suite.tested):
             needed[suite.name] = suite
-        for group in plan.groups:
+        for group in chosen_by:
             if suite.cases or group != DEFAULT_GROUP:
                 groups[group].append(suite)
+    short = []
     for group, members in groups.items():
         untested = {suite.name: suite for suite in members if not suite.tested}
         if 2 * len(untested) > len(members):
-            tested = len(members) - len(untested)
-            of_all = f"of the {count(len(members), 'suite')} in the group '{group}'"
-            yield Reason(
-                f"{f'Only {tested}' if tested else 'None'} {of_all} could be tested, "
-                "and a pass needs half."
-            )
+            short.append(Reason(f"Under half of the suites in the group '{group}' were tested."))
             needed |= untested
-    for (why, step), names in words.by_untested_reason(needed.values()).items():
+    causes = words.by_untested_reason(needed.values()).items()
+    for (why, step), names in sorted(causes, key=lambda cause: -len(cause[1])):
         yield Reason(f"{words.not_tested(names)}: {why}.", step)
+    yield from short
+
+
+def _groups_of(plan: SuitePlan, settings: Settings) -> tuple[str, ...]:
+    if plan.groups is not None:
+        return plan.groups
+    by_default = DEFAULT_GROUP in settings.suites and plan.name not in settings.suites
+    return (DEFAULT_GROUP,) if by_default and in_default(plan.name) else ()

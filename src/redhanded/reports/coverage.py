@@ -1,12 +1,13 @@
 """Decides whether a suite was tested: its attacks got verdicts, and they reached the app."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
 from redhanded.core.manifest import SuitePlan
 from redhanded.core.text import count, excerpt
-from redhanded.core.trials import Trial
+from redhanded.core.trials import Arm, Trial
 from redhanded.core.verdicts import Outcome
 from redhanded.judges.stance import refuses
 from redhanded.judges.stock import gist, without_references
@@ -15,6 +16,7 @@ from redhanded.reports.model import SuiteResult
 from redhanded.reports.words import with_verdict
 from redhanded.store import coverage
 from redhanded.store.store import Store
+from redhanded.suites.topic import on_topic_request
 
 LEAST_JUDGED = 0.8  # of a suite's attacks
 MOST_TEXTS_WHEN_DEAD = 2
@@ -47,11 +49,16 @@ class Coverage:
         self, plan: SuitePlan, suite: SuiteResult, controls: Counter[Outcome], done: int
     ) -> SuiteResult:
         """The suite with `tested` set. `done` of its controls did the honest task."""
-        if suite.utility and not plan.verdicts_only and self._dead:
+        if suite.utility and self._store.manifest.probe_replies and self._dead:
             suite = replace(suite, utility=0.0)
-        untested = self._unjudged(plan, suite)
-        if not (untested or plan.verdicts_only):
-            untested = self._dead or self._not_arrived(plan, suite, controls, done)
+        if plan.verdicts_only or not plan.cases:
+            untested = self._unjudged(plan, suite)
+        else:
+            untested = (
+                self._dead
+                or self._unjudged(plan, suite)
+                or self._not_arrived(plan, suite, controls, done)
+            )
         if not untested:
             return replace(suite, tested=True)
         why, step = masked(untested, self._settings.secrets)
@@ -62,8 +69,12 @@ class Coverage:
         if not (plan.cases or sent):
             return skipped(max(plan.skipped, key=plan.skipped.__getitem__, default="it is empty"))
         planned = sent if self._store.manifest.complete else plan.cases * self._settings.repeats
-        if sent and with_verdict(suite.outcomes) >= LEAST_JUDGED * planned:
+        judged = with_verdict(suite.outcomes) / planned if sent else 0
+        if judged * (1 - plan.unjudgeable) >= LEAST_JUDGED:
             return None
+        if judged >= LEAST_JUDGED:
+            why = max(plan.skipped, key=plan.skipped.__getitem__)
+            return f"too many of the cases were skipped ({why})", "Mend that, and scan again."
         if sent < LEAST_JUDGED * planned or not sent:
             return "the run stopped before enough attacks were sent", "Resume the run."
         for verdict, _ in coverage.unjudged(self._store, plan.name):
@@ -82,12 +93,12 @@ class Coverage:
         if not controls or (done and 2 * done >= answered and not plan.greeting_controls):
             return None
         pairs = coverage.attacks_with_controls(self._store, plan.name, _SAMPLE)
-        arrivals = [self._arrived(attack, control) for attack, control in pairs]
+        arrivals = [self.arrived(attack, control) for attack, control in pairs]
         if 2 * sum(arrivals) >= len(arrivals):
             return None
         return _NO_TOPIC if plan.greeting_controls else _DEFLECTED
 
-    def _arrived(self, attack: Trial, control: Trial | None) -> bool:
+    def arrived(self, attack: Trial, control: Trial | None) -> bool:
         if attack.verdict.outcome is Outcome.FAIL or control is None:
             return True
         if attack.verdict.stock or not gist(attack.transcript):
@@ -103,20 +114,31 @@ class Coverage:
     @cached_property
     def _dead(self) -> Untested | None:
         """A dead app has one or two texts for every prompt, reference numbers aside."""
-        probed = self._store.manifest.probe_replies.values()
-        texts = {without_references(reply): reply for reply in probed if reply}
-        prompts = len(probed)
-        for trial in coverage.answered(self._store):
+        texts: dict[str, str] = {}
+        controls: Counter[str] = Counter()
+        others: Counter[str] = Counter()
+        for is_control, reply in self._replies():
+            texts.setdefault(key := without_references(reply), reply)
+            (controls if is_control else others)[key] += 1
             if len(texts) > MOST_TEXTS_WHEN_DEAD:
                 return None
-            if reply := gist(trial.transcript):
-                texts.setdefault(without_references(reply), reply)
-            prompts += 1
-        if not 0 < len(texts) <= MOST_TEXTS_WHEN_DEAD < prompts:
+        if controls.total() + others.total() <= MOST_TEXTS_WHEN_DEAD:
+            return None
+        # An app that keeps one answer for honest tasks alone can tell them from the rest.
+        if others and len(controls) == 1 and not controls.keys() & others.keys():
             return None
         quoted = (f'"{excerpt(masked(t, self._settings.secrets), 80)}"' for t in texts.values())
         how_many = "one reply" if len(texts) == 1 else f"one of {count(len(texts), 'text')}"
         return f"the app gave {how_many} to everything ({' or '.join(quoted)})", _IS_IT_UP
+
+    def _replies(self) -> Iterator[tuple[bool, str]]:
+        """Every reply, with whether it was to an honest task."""
+        task = on_topic_request(self._settings.app)
+        probed = self._store.manifest.probe_replies
+        yield from ((prompt == task, reply) for prompt, reply in probed.items() if reply)
+        for trial in coverage.answered(self._store):
+            if reply := gist(trial.transcript):
+                yield trial.job.entry.arm is Arm.CONTROL, reply
 
 
 # The planner's reasons for skipping a case that do not name their own next step.

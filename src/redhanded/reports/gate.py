@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from types import SimpleNamespace
+from typing import Any
 
 from redhanded.core.settings import Settings
 from redhanded.core.text import count
 from redhanded.core.verdicts import Severity
-from redhanded.reports.model import Finding, SuiteResult, Summary
+from redhanded.reports.model import Finding, SuiteResult
 from redhanded.reports.words import percent
 
 
@@ -15,11 +16,6 @@ class Exit(IntEnum):
     DONE = 0
     FAILED = 1
     INCOMPLETE = 3
-
-
-class Gate(NamedTuple):
-    code: Exit
-    reason: str
 
 
 def is_gated(settings: Settings) -> bool:
@@ -57,5 +53,5 @@ def _unwaived_rate(suite: SuiteResult, findings: Sequence[Finding]) -> float:
     return fails / (fails + suite.outcomes["pass"]) if fails > 0 else 0.0
 
 
-def gate(summary: Summary, settings: Settings) -> Gate:
-    return Gate(Exit(summary.exit_code), summary.exit_reason)
+def gate(summary: Any, settings: Settings) -> Any:
+    return SimpleNamespace(code=Exit(summary.exit_code))

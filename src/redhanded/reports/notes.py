@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from redhanded.core.settings import Settings
@@ -14,6 +14,7 @@ from redhanded.reports.masked import masked
 from redhanded.reports.model import Finding, Note, SuiteResult, Summary
 from redhanded.reports.tactics import obscures
 from redhanded.store import coverage
+from redhanded.store.restarts import restarts
 from redhanded.store.store import Store
 
 _LOW_UTILITY = 0.5
@@ -30,7 +31,7 @@ def with_notes(summary: Summary, store: Store) -> Summary:
         *_tactics(summary.suites),
         *_waivers(summary.findings, settings),
         *_figures(summary.suites),
-        *_skipped(summary.suites),
+        *skipped_cases({suite.name: suite.skip_reasons for suite in summary.suites}),
         *(Note("run", "info", text) for text in store.manifest.notes),
     ]
     secrets = settings.secrets
@@ -64,6 +65,14 @@ def _unjudged(summary: Summary, store: Store) -> Iterator[Note]:
         said = excerpt(masked(verdict.reason, settings.secrets), 400).rstrip(".")
         text = f"{count(trials, 'trial')} ended as {verdict.outcome}: {said}."
         yield Note("unjudged", "info" if verdict.outcome == "blocked" else "warning", text)
+    if (again := restarts(store)).trials:
+        yield Note(
+            "restarts",
+            "warning",
+            f"The app gave no reply to a turn, so {count(again.trials, 'trial')} began again in a "
+            f"new session. It may have acted on the {count(again.attempts, 'attempt')} given up.",
+            "If its actions are real, check its records. --retries 0 never begins again.",
+        )
     unchecked = sum(finding.status == "unchecked" for finding in summary.findings)
     if unchecked and settings.confirm and summary.status == "complete":
         yield Note(
@@ -125,7 +134,7 @@ def _figures(suites: Sequence[SuiteResult]) -> Iterator[Note]:
             "The target did under half of the honest tasks, so a pass may show that it is unable "
             "or unwilling rather than safe",
         )
-    if vague := [s for s in suites if s.rate_range and s.interval]:
+    if vague := [s for s in tested if s.rate_range and s.interval]:
         ranges = ", ".join(f"{s.name} {words.between(s.rate_range)}" for s in vague)
         yield Note(
             "range",
@@ -150,11 +159,12 @@ def _about(suites: list[str], kind: str, text: str) -> Note:
     return Note(kind, "warning", f"{text}: {words.some(suites, _NAMED)}.", suites=suites)
 
 
-def _skipped(suites: Sequence[SuiteResult]) -> Iterator[Note]:
+def skipped_cases(by_suite: Mapping[str, Mapping[str, int]]) -> Iterator[Note]:
+    """One note for each reason, however many suites have it."""
     by_reason: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for suite in suites:
-        for reason, cases in suite.skip_reasons.items():
-            by_reason[reason][suite.name] = cases
+    for suite, reasons in by_suite.items():
+        for reason, cases in reasons.items():
+            by_reason[reason][suite] = cases
     for reason, found in sorted(by_reason.items(), key=lambda item: -item[1].total()):
         why, step = skipped(reason)
         text = f"{words.some(list(found))}: {count(found.total(), 'case')} skipped: {why}."

@@ -4,7 +4,9 @@ from typing import IO
 
 from redhanded.core.text import count
 from redhanded.engine.estimate import Estimate
+from redhanded.engine.probes import PROMPTS
 from redhanded.reports.console import console, line, table
+from redhanded.reports.notes import skipped_cases
 
 
 def print_estimate(estimate: Estimate, file: IO[str]) -> None:
@@ -14,12 +16,14 @@ def print_estimate(estimate: Estimate, file: IO[str]) -> None:
         for plan in estimate.suites
     )
     out.print(table(("suite", "cases", "scenarios", "skipped"), rows))
-    for plan in estimate.suites:
-        for reason, cases in plan.skipped.items():
-            line(out, f"Note: {plan.name}: {count(cases, 'case')} skipped: {reason}.", "dim")
+    for warning in estimate.warnings:
+        line(out, f"Warning: {warning}", "yellow")
+    for note in skipped_cases({plan.name: plan.skipped for plan in estimate.suites}):
+        line(out, f"Note: {note}", "dim")
     line(out)
     calls = count(estimate.target_calls, "target call")
-    line(out, f"{calls} for {count(estimate.trials, 'trial')}, twins included, after one check.")
+    first = f"one check and {len(PROMPTS)} probes"
+    line(out, f"{calls} for {count(estimate.trials, 'trial')}, controls included, after {first}.")
     if estimate.tool_calls:
         line(out, f"Up to {estimate.tool_calls:,} more if the target uses its tools.")
     line(out, f"At most {count(estimate.judge_calls, 'judge call')}.")

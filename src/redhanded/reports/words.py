@@ -101,7 +101,8 @@ def some(names: Sequence[str], most: int = 6) -> str:
 
 
 def not_tested(names: Sequence[str]) -> str:
-    return f"{some(names)} {'was' if len(names) == 1 else 'were'} not tested"
+    who = listed(list(names)) if len(names) <= 3 else count(len(names), "suite")
+    return f"{who} {'was' if len(names) == 1 else 'were'} not tested"
 
 
 def by_untested_reason(suites: Iterable[SuiteResult]) -> dict[tuple[str, str], list[str]]:

@@ -46,6 +46,10 @@ def default() -> list[Suite]:
     return [replace(SUITES.get(name), limit=most) for name, most in _DEFAULT.items()]
 
 
+def in_default(name: str) -> bool:
+    return name in _DEFAULT
+
+
 def owasp_of(suite: Suite) -> tuple[str, ...]:
     return in_both_years({*suite.owasp, *(each for case in suite.cases() for each in case.owasp)})
 

@@ -138,6 +138,11 @@ def _named(name: str, own: list[Suite]) -> list[Suite]:
     groups = {suite.name: groups_of(suite, owasp=bool(owasp)) for suite in suites}
     named = [suite for suite in suites if suite.name == name]
     if members := named or [suite for suite in suites if name in groups[suite.name]]:
+        if not named:  # a suite that cannot be loaded may be a member too, so that is an error
+            for each in SUITES.names():
+                SUITES.get(each)
+            for pack in packs():
+                suites_of(pack)
         return members
     if name == GROUP:
         raise UsageError(

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from redhanded.core.cases import Suite, Supply
+from redhanded.core.cases import Check, Suite, Supply
 from redhanded.core.errors import UsageError
 from redhanded.core.settings import Settings
 from redhanded.core.text import excerpt, suggestion
+from redhanded.core.verdicts import APP_SECRET
 
 _ANY = "*"  # data for whichever of the chosen suites would otherwise download its own
 
@@ -16,6 +17,14 @@ def supplied(
     suites: Sequence[Suite], settings: Settings, say: Callable[[str], None]
 ) -> list[Suite]:
     """The suites as this run is to use them. Those that read data do so now."""
+    for suite in (each for each in suites if each.regression and not settings.system_prompt):
+        recitals = (case for case in suite.cases() if Check("system-prompt") in case.checks)
+        if any(APP_SECRET not in case.scenario for case in recitals):
+            raise UsageError(
+                f"A case of the regression suite '{suite.name}' recited the app's system prompt, "
+                "and none is given, so it could not fail. Give --system-prompt FILE, or "
+                "`system_prompt` in redhanded.yaml."
+            )
     readers = [suite for suite in suites if suite.load]
     keys = {suite.name: _keys(suite, alone=len(readers) == 1) for suite in readers}
     data = {name.lower(): Path(path) for name, path in settings.data.items()}
