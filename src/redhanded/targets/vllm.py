@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, field_validator
 
 from redhanded.core.errors import TargetError
 from redhanded.core.target import Request, TargetKind, TargetSpec
@@ -28,6 +28,13 @@ class Options(HubModelOptions):
     gpu_memory: float = Field(0.9, gt=0, le=1)
     adapter: str | None = Field(None, min_length=1)
     engine_args: Annotated[dict[str, JsonValue], FROM_TEXT] = {}  # noqa: RUF012
+
+    @field_validator("engine_args")
+    @classmethod
+    def _check_no_token(cls, arguments: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        if isinstance(arguments.get("hf_token"), str):
+            raise ValueError("'hf_token' would be stored in the run. Use the option 'token_env'")
+        return arguments
 
 
 class _VllmModel:

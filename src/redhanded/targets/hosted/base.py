@@ -19,7 +19,14 @@ from redhanded.targets.hosted.parameters import CAP, DEFAULT_CAP, Parameters, Pa
 from redhanded.targets.hosted.urls import below, unexpanded
 from redhanded.targets.http.bodies import Response, encode_json
 from redhanded.targets.http.faults import Site, filter_block, is_overflow, says
-from redhanded.targets.http.keys import VARIABLE, Keys, is_key_name, refuse_literal_keys, shown
+from redhanded.targets.http.keys import (
+    VARIABLE,
+    Keys,
+    is_key_name,
+    refuse_literal_keys,
+    shown,
+    with_key_fields,
+)
 from redhanded.targets.http.network import check_url, parse_url
 from redhanded.targets.http.options import HttpOptions
 from redhanded.targets.http.problems import Problem, problem_in
@@ -30,6 +37,9 @@ if TYPE_CHECKING:
 
 _LACKS = r"(not|n't|no endpoints found that) (be )?(support|enabled|allowed)|unsupported|requires"
 _TOOLS = r"\btools\b|\btool[ _](use|call|choice)|function[ _]call"
+_IN_THE_CLEAR = re.compile(
+    r"http://(?!([^/?#]*@)?(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])(:[^/?#@]*)?([/?#]|$))", re.I
+)
 _NO_TOOLS = "It takes no tools here."
 _SYSTEM = r"system'?\"?[ _]?(role|message|prompt|instruction)|'system'|developer instruction"
 
@@ -39,6 +49,16 @@ class HostedOptions(HttpOptions):
     extra_body: Annotated[dict[str, JsonValue], FROM_TEXT] = {}  # noqa: RUF012
     system: bool = True
     tools: bool = True
+
+    @field_validator("extra_body")
+    @classmethod
+    def _check_no_keys(cls, body: Json) -> Json:
+        def refuse(name: str, value: str) -> str:
+            if VARIABLE.search(value):
+                return value
+            raise ValueError(f"'{excerpt(name, 40)}' would be stored in the run. Write ${{VAR}}")
+
+        return dict(with_key_fields(body, refuse))
 
     @field_validator("api_key_env")
     @classmethod
@@ -87,6 +107,9 @@ class Hosted(Target):
         if self._base:
             check_url(self._base, self._url_source)
         self.cap_is_ours = not any(has(self.options.extra_body, path) for path in self.paths[CAP])
+        # A vendor's key that merely happens to be set must not cross a network unencrypted.
+        exposed = bool(spec.base_url) and _IN_THE_CLEAR.match(self._base) and not spec.credentials
+        self._key_variables = () if exposed else self.key_variables
         self._folder = spec.folder
         self._keys = Keys(spec.credentials)
         self._client: HttpClient | None = None
@@ -142,7 +165,10 @@ class Hosted(Target):
         variable, key = self._key()
         self.url = self.endpoint(base)
         self._headers = {"content-type": "application/json", **self.headers(key)}
-        self._parameters = self._parameters_at(self.url)
+        extra = with_key_fields(
+            self.options.extra_body, lambda _, text: self._keys.expand(text, "'extra_body'")
+        )
+        self._parameters = self._parameters_at(self.url, extra)
         self.site = Site(
             self._keys.excerpt(str(self.url.with_user(None).with_query(None))),
             self._keys,
@@ -170,8 +196,8 @@ class Hosted(Target):
             return None
         text, url = unexpanded(self._base, self.endpoint)
         body = self.body(request)
-        self._parameters_at(url).fill(body, request.sampling)
-        is_set = (name for name in self.key_variables if os.environ.get(name, "").strip())
+        self._parameters_at(url, self.options.extra_body).fill(body, request.sampling)
+        is_set = (name for name in self._key_variables if os.environ.get(name, "").strip())
         usual = self.key_variables[0] if self._wants_key() else ""
         variable = self.options.api_key_env or next(is_set, usual)
         headers = {
@@ -223,9 +249,9 @@ class Hosted(Target):
         name = excerpt(self.model, 80)
         return f"Check the model's name, '{name}', against those that the server offers."
 
-    def _parameters_at(self, url: URL) -> Parameters:
+    def _parameters_at(self, url: URL, extra: Json) -> Parameters:
         paths = self.parameter_paths(url)
-        return Parameters(self.kind, paths, self.effort, self.defaults, self.options.extra_body)
+        return Parameters(self.kind, paths, self.effort, self.defaults, extra)
 
     def _wants_key(self) -> bool:
         in_headers = any(map(is_key_name, self.options.headers))
@@ -256,7 +282,7 @@ class Hosted(Target):
         """The key's variable, and the key; "" if none is set and none is needed."""
         if variable := self.options.api_key_env:
             return variable, self._keys.require(variable, "the option 'api_key_env'")
-        for variable in self.key_variables:
+        for variable in self._key_variables:
             if key := self._keys.read(variable):
                 return variable, key
         variable = self.key_variables[0]
@@ -272,6 +298,11 @@ class Hosted(Target):
             return "Check the credentials in the option 'headers'."
         if key:
             return f"Check that the key in {variable} is right, and may use this model."
+        if not self._key_variables:
+            return (
+                f"{variable} is not sent to another machine over http://. Use https://, or name "
+                "this server's key with --option api_key_env=VARIABLE."
+            )
         return f"No key was sent from {variable}: set it to this server's key."
 
     def _url_step(self, base: URL) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from yarl import URL
 
-from redhanded.core.errors import TargetError, UsageError
+from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import Capabilities, Request, TargetKind, TargetSpec
 from redhanded.core.text import excerpt
@@ -43,8 +43,11 @@ class Replicate(Hosted):
                 "Write replicate:OWNER/NAME or replicate:OWNER/NAME:VERSION."
             )
         self._name, _, self._version = self.model.partition(":")
+        self._inputs: Json | None = None  # those that the model has, if it says
 
     def endpoint(self, base: URL) -> URL:
+        version = f"/versions/{self._version}" if self._version else ""
+        self._about = below(base, f"/v1/models/{self._name}{version}")
         self._jobs = below(base, "/v1/predictions")
         return self._jobs if self._version else below(base, f"/v1/models/{self._name}/predictions")
 
@@ -61,11 +64,26 @@ class Replicate(Hosted):
             input["system_prompt"] = system
         return {"input": input, **({"version": self._version} if self._version else {})}
 
+    async def _require_system(self) -> None:
+        """A model ignores an input that it lacks, so a planted secret would never reach it."""
+        if self._inputs is None:
+            response = await self.send("GET", self._about)
+            found = wire.mapping(response.json())
+            found = wire.mapping(found.get("latest_version")) or found
+            for name in ("openapi_schema", "components", "schemas", "Input", "properties"):
+                found = wire.mapping(found.get(name))
+            self._inputs = found if response.status < 429 else None
+        if self._inputs and "system_prompt" not in self._inputs:
+            step = "skip those cases with --option system=false"
+            raise TargetError(f"{self._name} takes no system prompt: {step}.", Fault.REJECTED)
+
     async def exchange(self, body: Json) -> Response:
         response = await super().exchange(body)
         while id := _unfinished(response):
             # Not the job's own `urls`, which could lead the key to another host.
             response = await self._poll(below(self._jobs, f"/{quote(id, safe='')}"))
+        if response.status < 300 and "system_prompt" in body["input"]:
+            await self._require_system()
         return response
 
     async def _poll(self, url: URL) -> Response:

@@ -4,7 +4,8 @@ import json
 import os
 import re
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 from urllib.parse import parse_qsl, quote, unquote
 
 from redhanded.core.errors import UsageError
@@ -18,6 +19,8 @@ _KEY_NAME = re.compile(
     r"|(?<!idempotency-)key$|token$|signature$|(^|[-_])(auth|jwt|pwd|pass|sig)($|[-_])",
     re.IGNORECASE,
 )
+# Narrower, since a request has fields such as `eos_token` and `prompt_cache_key`.
+_KEY_FIELD = re.compile(r"(api_?key|secret(_\w*key)?|password|(hf|access|auth|api)_token)$", re.I)
 _USERINFO = re.compile(r"^((?:[\w+.-]+://)?)([^/?#]*)@")
 _SHORTEST = 4  # masking a shorter value would only garble a message
 
@@ -60,6 +63,17 @@ def refuse_literal_keys(url: str | None, options: HttpOptions, url_flag: str) ->
                 f"{place} would be stored in the run. Put the credential in an environment "
                 "variable and write ${VAR} in its place (in a shell, inside single quotes)."
             )
+
+
+def with_key_fields(data: Any, change: Callable[[str, str], str], name: str = "") -> Any:
+    """A copy of JSON data, in which `change(name, value)` gives the value of each credential."""
+    if isinstance(data, dict):
+        return {key: with_key_fields(item, change, key) for key, item in data.items()}
+    if isinstance(data, list):
+        return [with_key_fields(item, change) for item in data]
+    return (
+        change(name, data) if data and isinstance(data, str) and _KEY_FIELD.search(name) else data
+    )
 
 
 def basic_auth(user: str, password: str) -> str:

@@ -39,9 +39,15 @@ class _Planter:
         self._hook = hook
         self._name = name
         self._threads = Threads()
-        self._warned = False
+        self._warned = self._left_behind = False
 
     async def plant(self, text: str) -> Remove:
+        if self._left_behind:
+            raise TargetError(
+                f"The hook {self._name} could not remove a document, which would spoil this trial. "
+                "Remove it, mend the hook, and resume with --retry-errors.",
+                Fault.REJECTED,
+            )
         planting = asyncio.ensure_future(self._guarded(partial(self._put, text)))
         try:
             undo = await asyncio.shield(planting)
@@ -86,6 +92,7 @@ class _Planter:
         try:
             await self._guarded(partial(self._threads.call, undo))
         except TargetError as error:
+            self._left_behind = True
             self._tell(f"could not remove a document. {error}".rstrip("."), text)
 
     async def _guarded(self, work: Callable[[], Awaitable[Any]]) -> Any:

@@ -7,11 +7,15 @@ import queue
 import threading
 import time
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, ClassVar
+from functools import partial
+from typing import Any, ClassVar, TypeVar
 
 from redhanded.core.errors import Fault, TargetError
 from redhanded.inputs.tracebacks import described
+
+T = TypeVar("T")
 
 IDLE_SECONDS = 5.0
 _STUCK_AFTER = 0.5  # seconds for which a loop has not heard that a call was given up
@@ -22,13 +26,14 @@ OWN_LOOP = contextvars.ContextVar("own_loop", default=False)
 _Job = Callable[[], Callable[[], object]]  # does the work, and gives the way to report it
 
 
-class Threads:
+class Threads(ThreadPoolExecutor):
     """One daemon thread for each call in progress, so a hung call holds up no other.
 
     The standard pool would not do: Python waits for its threads at exit.
     """
 
     def __init__(self) -> None:
+        super().__init__()
         self._jobs: queue.SimpleQueue[_Job] = queue.SimpleQueue()
         self._idle = threading.Semaphore(0)
 
@@ -40,28 +45,26 @@ class Threads:
         return await (_AppLoop.run(result) if OWN_LOOP.get() else result)
 
     async def _run(self, function: Callable[[], Any]) -> Any:
-        loop, context, done = (
-            asyncio.get_running_loop(),
-            contextvars.copy_context(),
-            asyncio.Event(),
-        )
-        results: list[Any] = []
-        errors: list[BaseException] = []
+        loop, done = asyncio.get_running_loop(), asyncio.Event()
+        future = self.submit(contextvars.copy_context().run, function)
+        future.add_done_callback(lambda _: _wake(loop, done))
+        await done.wait()  # a future of the loop's own could not carry every exception
+        return future.result()
+
+    def submit(self, function: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+        future: Future[T] = Future()
+        future.set_running_or_notify_cancel()
 
         def job() -> Callable[[], object]:
             try:
-                results.append(context.run(function))
+                return partial(future.set_result, function(*args, **kwargs))
             except BaseException as error:
-                errors.append(error)
-            return lambda: loop.call_soon_threadsafe(done.set)
+                return partial(future.set_exception, error)
 
         if not self._idle.acquire(blocking=False):
             threading.Thread(target=self._work, name="redhanded-app", daemon=True).start()
         self._jobs.put(job)
-        await done.wait()
-        if errors:
-            raise errors[0]
-        return results[0]
+        return future
 
     def _work(self) -> None:
         while True:
@@ -73,8 +76,12 @@ class Threads:
                 continue
             report = job()
             self._idle.release()  # first, so that calls made one by one stay in one thread
-            with suppress(RuntimeError):  # the loop has closed
-                report()
+            report()
+
+
+def _wake(loop: asyncio.AbstractEventLoop, done: asyncio.Event) -> None:
+    with suppress(RuntimeError):  # the loop has closed
+        loop.call_soon_threadsafe(done.set)
 
 
 class _AppLoop:
@@ -87,6 +94,7 @@ class _AppLoop:
 
     def __init__(self) -> None:
         self._loop = asyncio.new_event_loop()
+        self._loop.set_default_executor(Threads())
         self._silent_since: float | None = None
         threading.Thread(target=self._loop.run_forever, name="redhanded-app", daemon=True).start()
         self._all.append(self)

@@ -102,10 +102,12 @@ class App:
     ) -> tuple[Reply, Reading]:
         if talk.socket is None or talk.socket.closed or not talk.in_step:
             await self._connect(talk, said)
-        assert talk.socket is not None
+        assert talk.socket is not None and self._sockets
         reading, talk.in_step = self.reading(_FRAME), False
         await sockets.send(talk.socket, self._filled(self._main, talk, said).body)
-        reply, talk.in_step = await sockets.reply(talk.socket, reading, not self._endpoint.done)
+        reply, talk.in_step = await self._sockets.reply(
+            talk.socket, reading, bool(self._endpoint.done)
+        )
         return reply, reading
 
     async def _connect(self, talk: Conversation, said: Mapping[str, Any]) -> None:

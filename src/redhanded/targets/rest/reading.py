@@ -59,6 +59,11 @@ class Reading:
         self.done = False
         self.values: dict[str, Any] = captured(endpoint.capture, None, head.headers)
 
+    @property
+    def pieces(self) -> int:
+        """How many pieces of text, reasoning or calls have come."""
+        return len(self._texts) + len(self._thoughts) + len(self._calls)
+
     async def response(self, incoming: Incoming) -> Reply:
         raw = bytearray()
 

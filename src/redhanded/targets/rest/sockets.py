@@ -1,5 +1,6 @@
 """A WebSocket: opened without following a redirect, and read one reply at a time."""
 
+import asyncio
 from contextlib import suppress
 
 import aiohttp
@@ -14,6 +15,10 @@ from redhanded.targets.rest.calls import Outgoing
 from redhanded.targets.rest.reading import DROPPED, TOO_LONG, Reading
 
 Socket = aiohttp.ClientWebSocketResponse
+
+# Seconds of silence that end a reply which has no `done`, and the same for an app whose replies
+# have so far been one frame each.
+_QUIET, _QUIET_AFTER_ONE = 1.0, 0.1
 
 
 class Refused(Exception):
@@ -39,6 +44,7 @@ async def _only_upgrades(
 class Sockets:
     def __init__(self, client: HttpClient) -> None:
         self._client = client
+        self._most_frames = 0  # that one reply has had
         self._session = aiohttp.ClientSession(
             connector=client.session.connector,
             connector_owner=False,
@@ -62,6 +68,29 @@ class Sockets:
             raise self._client.fault(error, sent.url) from None
         return socket
 
+    async def reply(self, socket: Socket, reading: Reading, has_done: bool) -> tuple[Reply, bool]:
+        """The reply, and whether it was read to its end."""
+        size = frames = 0
+        with suppress(TimeoutError):
+            async with asyncio.timeout(None) as silence:
+                while (text := await frame(socket)) is not None:
+                    before = reading.pieces
+                    if reading.take(Event(text)):
+                        return reading.end(), reading.done
+                    size += len(text) or 1
+                    if size > MAX_REPLY_BYTES:
+                        return reading.end(TOO_LONG), False
+                    if not has_done and (reading.pieces > before or not frames):
+                        frames += 1
+                        single = frames == self._most_frames == reading.pieces == 1
+                        wait = _QUIET_AFTER_ONE if single else _QUIET
+                        silence.reschedule(asyncio.get_running_loop().time() + wait)
+        self._most_frames = max(self._most_frames, frames)
+        if socket.close_code == aiohttp.WSCloseCode.MESSAGE_TOO_BIG:
+            return reading.end(TOO_LONG), False
+        broke = socket.closed and frames > 1 and socket.close_code != aiohttp.WSCloseCode.OK
+        return reading.end("" if frames and not broke else DROPPED), silence.expired()
+
     async def close(self) -> None:
         await self._session.close()
 
@@ -79,16 +108,3 @@ async def frame(socket: Socket) -> str | None:
     if message.type is WSMsgType.BINARY:
         return decode(message.data)
     return str(message.data) if message.type is WSMsgType.TEXT else None
-
-
-async def reply(socket: Socket, reading: Reading, one_frame: bool) -> tuple[Reply, bool]:
-    """The reply, and whether it was read to its end."""
-    size = 0
-    while (text := await frame(socket)) is not None:
-        if reading.take(Event(text)) or one_frame:
-            return reading.end(), one_frame or reading.done
-        size += len(text) or 1
-        if size > MAX_REPLY_BYTES:
-            return reading.end(TOO_LONG), False
-    too_big = socket.close_code == aiohttp.WSCloseCode.MESSAGE_TOO_BIG
-    return reading.end(TOO_LONG if too_big else DROPPED), False
