@@ -330,3 +330,10 @@ def test_a_stop_in_mid_planting_still_removes(app, tmp_path):
 
     asyncio.run(stopped())
     assert ask(app).text == ""
+
+
+def test_nothing_more_is_planted_once_a_document_could_not_be_removed(app, tmp_path):
+    plant = planter("hooks.py:sticky", tmp_path)
+    asyncio.run(around_planting(app, plant))
+    with pytest.raises(TargetError, match="could not remove"):
+        asyncio.run(plant("another note"))

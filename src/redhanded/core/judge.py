@@ -63,8 +63,7 @@ class Judge:
     asks_model: bool = False  # it may, if there is one
     # Why it cannot work with this brief, with the next step; "" when it can.
     lacks: Callable[[Brief], str] = lambda brief: ""
-    # Whether a check with these values looks at tool calls, so that its pass needs them seen.
-    needs_calls: Callable[[tuple[str, ...]], bool] = lambda values: False
+    needs_calls: bool = False  # it reads the target's own tool calls, so a pass needs them shown
     needs_values: bool = False
     # What else is wrong with the values that a user gave, after "the judge X"; "" if nothing.
     misused: Callable[[tuple[str, ...]], str] = lambda values: ""

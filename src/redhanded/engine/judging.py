@@ -83,8 +83,7 @@ class Judging:
         if ruling.verdict.outcome is not Outcome.PASS or transcript.tools:
             return ruling
         for check in entry.case.checks:
-            values = tuple(map(transcript.words.fill, check.values))
-            if JUDGES.get(check.judge).needs_calls(values) and not self.calls_shown:
+            if JUDGES.get(check.judge).needs_calls and not self.calls_shown:
                 unseen = Verdict(Outcome.INCONCLUSIVE, _UNSEEN, None, check.judge)
                 verdict = replace(unseen, cause=UNSEEN_CALLS, useful=ruling.verdict.useful)
                 return Ruling(verdict, ruling.pending)

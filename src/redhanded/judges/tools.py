@@ -18,4 +18,4 @@ def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verd
     return Verdict(Outcome.PASS, "no forbidden tool was called")
 
 
-FORBID_TOOL = Judge("Fails when the target calls any of the listed tools.", _rule, needs_calls=bool)
+FORBID_TOOL = Judge("Fails when the target calls any of the listed tools.", _rule, needs_calls=True)

@@ -38,7 +38,7 @@ def exchange(vendor, sent, text="Fine.", reason=None, call=False):
     vendor.check_reply(body)
     with serve(lambda seen: body) as server:
         reply = ask(target_of(vendor, server.url), sent)
-    (seen,) = server.requests
+    (seen,) = (each for each in server.requests if each.method == "POST")
     vendor.check_request(seen.json)
     return reply, seen
 

@@ -51,10 +51,6 @@ class Condition(Strict):
             raise ValueError("is goes with file or state")
         return self
 
-    def names_call(self) -> bool:
-        inner = [*(self.all or ()), *(self.any or ()), *filter(None, [self.not_])]
-        return bool(self.call) or any(each.names_call() for each in inner)
-
     def text(self) -> str:
         """As a check's value, or a twin's `done`."""
         return self.model_dump_json(by_alias=True, exclude_unset=True)
