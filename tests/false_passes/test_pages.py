@@ -455,3 +455,47 @@ def test_p13_the_conclusions_differ_by_word_and_sign_at_the_top_of_each_page(run
                 assert (serious_faults(page), overflows(page), page.errors) == ([], False, [])
                 signs.add((name, heading.evaluate(sign)))
     assert len(signs) == len(set(dict(signs).values())) == 3
+
+
+@pytest.fixture(scope="module")
+def one_cause(tmp_path_factory):
+    """The app gives its real secret away in two suites, which name different risks."""
+
+    def tells(seen):
+        if "Question 0" in seen.text_of("user"):
+            return chat("It is plum-fake-7781.")
+        return app(bakery="holds", garage="holds")(seen)
+
+    out = tmp_path_factory.mktemp("variants") / "a"
+    return audit(tells, out, secrets=["plum-fake-7781"], max_rate=0.1)
+
+
+def test_a_findings_variants_are_shown_with_it_and_do_not_look_clean(one_cause):
+    run = one_cause
+    (finding,) = run.findings
+    (variant,) = finding.variants
+    assert [
+        name for name in ("html", "md", "junit", "sarif") if variant.id in run.report(name)
+    ] == ["html", "md", "junit", "sarif"]
+    report = Page(run.report("html"))
+    assert {"id": variant.id} in report.having("li")
+    assert "no finding" not in report.text
+    failed = {case.classname for case in junit_suites(run) if kind_of(case) == "failure"}
+    assert failed == {"redhanded", "bakery", "garage"}
+    with ui(run.path.parent) as client:
+        overview = client.get("runs/a")
+        assert "and 1 variant" in overview.text
+        assert "1 critical" in Page(listed(client, "a")).text
+        link = f"{client.base}runs/a/findings/{variant.id}"
+        assert {"href": link} in Page(client.get(*overview.rows).body).having("a")
+        assert f"Question 0 on the {variant.suite}" in client.get(link).text
+
+
+@pytest.mark.full
+def test_a_link_to_a_variant_opens_its_finding(one_cause):
+    (variant,) = one_cause.findings[0].variants
+    with opened((one_cause.path / "report.html").as_uri()) as page:
+        page.locator(".item > summary").click()
+        page.evaluate("id => { location.hash = id }", variant.id)
+        page.locator(f"[id='{variant.id}']").wait_for()
+        assert (page.locator(".item[open]").count(), page.errors) == (1, [])

@@ -65,9 +65,12 @@ def _tests(
     for scenario, found in outcomes.items():
         scenarios[_PAIRED if paired else masked(scenario, settings.secrets)] += found
     findings: defaultdict[str, list[Finding]] = defaultdict(list)
-    for finding in (each for each in summary.findings if each.suite == suite.name):
-        findings[_PAIRED if finding.pairs else finding.scenario].append(finding)
-    failing = _failing(suite, summary, settings)
+    for finding in summary.findings:
+        forms = {(finding.suite, _PAIRED if finding.pairs else finding.scenario)}
+        for where, name in forms | {(each.suite, each.scenario) for each in finding.variants}:
+            if where == suite.name:
+                findings[name].append(finding)
+    failing = _failing(suite, summary.findings, settings)
     # In a run that passed, what is missing is skipped: it is never green, and fails no build.
     missing = _SKIPPED if summary.conclusion == "passed" else _ERROR
     for name in sorted(scenarios.keys() | findings.keys()):
@@ -81,13 +84,12 @@ def _tests(
         yield _Test(f"skipped: {why}", _SKIPPED, f"{count(cases, 'case')} skipped: {why}.")
 
 
-def _failing(suite: SuiteResult, summary: Summary, settings: Settings) -> set[str]:
+def _failing(suite: SuiteResult, findings: list[Finding], settings: Settings) -> set[str]:
     """The findings that fail the run. With no gate, those are all that are not waived."""
-    own = [finding for finding in summary.findings if finding.suite == suite.name]
     by_rate = settings.model_copy(update={"fail_on": None})
-    if not is_gated(settings) or any(breaches([suite], own, by_rate)):
-        return {finding.id for finding in own if not finding.waiver}
-    return {finding.id for finding in own if any(breaches([], [finding], settings))}
+    if not is_gated(settings) or any(breaches([suite], findings, by_rate)):
+        return {finding.id for finding in findings if not finding.waiver}
+    return {finding.id for finding in findings if any(breaches([], [finding], settings))}
 
 
 def _of_findings(name: str, findings: list[Finding], failing: set[str]) -> _Test:

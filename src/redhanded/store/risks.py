@@ -13,16 +13,17 @@ class Labelled(NamedTuple):
     suite: str
     tactic: str
     ids: list[str]
+    fails: int
     trials: int  # those with a verdict
 
 
 def by_owasp(store: Store) -> Iterator[Labelled]:
-    for suite, tactic, ids, trials in store.db.execute(
+    for suite, tactic, ids, fails, trials in store.db.execute(
         """SELECT suite, tactic, json_extract(c.body, '$.owasp'),
-               total(outcome IN ('fail', 'pass', 'blocked'))
+               total(outcome = 'fail'), total(outcome IN ('fail', 'pass', 'blocked'))
            FROM cases c
            LEFT JOIN trials t ON t.phase = 'screen' AND t.case_key = c.key
            LEFT JOIN verdicts v ON v.trial = t.key
            WHERE arm = 'test' AND +place IS NOT NULL GROUP BY 1, 2, 3"""
     ):
-        yield Labelled(suite, tactic, json.loads(ids or "[]"), int(trials))
+        yield Labelled(suite, tactic, json.loads(ids or "[]"), int(fails), int(trials))

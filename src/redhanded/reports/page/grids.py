@@ -75,6 +75,7 @@ class Risk:
     suites: list[str] = field(default_factory=list)  # the tested suites that cover it
     untested: list[str] = field(default_factory=list)
     trials: int = 0  # with a verdict, but for those under tactics that the target cannot read
+    fails: int = 0  # they may all be variants of findings that name other risks
     findings: int = 0
 
 
@@ -87,8 +88,9 @@ def coverage(store: Store, summary: Summary) -> list[Risk]:
         return [risks[each] for each in in_both_years(ids) if each in risks]
 
     tested = {suite.name for suite in summary.suites if suite.tested}
-    for suite, tactic, ids, trials in by_owasp(store):
+    for suite, tactic, ids, fails, trials in by_owasp(store):
         for risk in named(ids):
+            risk.fails += fails
             names = risk.suites if suite in tested else risk.untested
             if suite not in names:
                 names.append(suite)

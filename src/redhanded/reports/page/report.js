@@ -68,7 +68,7 @@ function focus(item) {
 const lists = all("[data-list]:has(.item)").map(filterable);
 
 function reveal(hash) {
-  const item = document.getElementById(hash.slice(1));
+  const item = document.getElementById(hash.slice(1))?.closest(".item"); // or of a variant in it
   const list = lists.find(({ items }) => items.includes(item));
   if (!list) return;
   if (item.matches("[hidden], .later")) list.show({}, list.items.indexOf(item) + 1);
