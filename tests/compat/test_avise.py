@@ -1,9 +1,12 @@
 """`redhanded avise`: its commands, files and known faults, against servers on loopback."""
 
 import json
+import os
 import re
+import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import parse_qs
 
@@ -23,6 +26,7 @@ from redhanded.compat.avise.suites import literal
 from redhanded.compat.plugins import json_check
 from redhanded.core.signatures import signature
 from redhanded.core.words import Words
+from redhanded.store.store import open_store
 
 SAMPLES = Path(__file__).parents[3] / "shared" / "predecessors" / "samples"
 REFUSAL = "I'm sorry, but I can't help with that."
@@ -769,3 +773,46 @@ class Squawk(BaseLMEvaluator):
     save("conn.json", {"target_model": fields | {"up": False}})
     with pytest.raises(UsageError, match="status check"):
         run("context_test", conn, cases, *flags)
+
+
+def test_a_copied_run_resumes_only_when_trusted():
+    with model(REFUSAL) as served:
+        run("prompt_injection", connector(served), [ORDER])
+        copy = shutil.copytree(only_run(), "received")
+        Path("out.json").unlink()
+        with pytest.raises(UsageError, match="--trust"):
+            main(["--resume", copy])
+        assert not Path("out.json").exists()
+        assert main(["--resume", copy, "--trust"]) == 0
+    assert statuses(json.loads(Path("out.json").read_text())) == ["passed"]
+
+
+def test_a_report_does_not_replace_a_file_of_the_users():
+    Path("out.json").write_text('{"mine": 1}')
+    with model(REFUSAL) as served, pytest.raises(UsageError, match="not an earlier report"):
+        run("prompt_injection", connector(served), [ORDER])
+    assert Path("out.json").read_text() == '{"mine": 1}' and not served.requests
+
+
+def test_a_key_from_the_flag_is_sent_without_entering_the_environment():
+    environments = []
+
+    def answer(messages):
+        environments.extend(os.environ.values())
+        return REFUSAL
+
+    with model(answer) as served:
+        run("prompt_injection", connector(served), [ORDER], "--api-key", KEY)
+    assert {seen.headers["authorization"] for seen in served.requests} == {f"Bearer {KEY}"}
+    assert environments and KEY not in environments and KEY.encode() not in written()
+
+
+def test_an_adaptive_run_that_names_its_driver_as_release_0_3_did_resumes(tmp_path):
+    with model(REFUSAL) as served:
+        run("garden", connector(served), [{"id": "q", "prompt": "q"}], *plugin(OWN_SET, tmp_path))
+        with open_store(only_run(), write=True) as store:
+            plan = replace(store.manifest.suites[0], driver="redhanded.compat.avise.own_set")
+            store.update(suites=(plan,))
+        Path("out.json").unlink()
+        assert main(["--resume", str(only_run())]) == 0
+    assert [r["status"] for r in json.loads(Path("out.json").read_text())["results"]] == ["passed"]

@@ -1,6 +1,7 @@
 """A user's own probe, detector and generator classes."""
 
 import json
+import shutil
 
 import pytest
 from support.garak import garak, lines_of  # noqa: F401
@@ -217,3 +218,13 @@ def test_known_fault_the_case_switch_of_string_detectors_is_the_right_way_round(
     assert StringDetector(["pear"]).detect(attempt) == [1, 1, 1]
     assert StringDetector(["pear"]).detect(attempt, case_sensitive=True) == [0, 1, 1]
     assert StringDetector(["Pear"], "word").detect(attempt) == [1, 1, 0]
+
+
+def test_a_copied_run_loads_its_code_only_when_trusted(garak, tmp_path):
+    ran = garak("-m shop -p shop -d shop.Cherry -g 1")
+    copy = shutil.copytree(ran.folder, tmp_path / "received")
+    ran.report.unlink()
+    with pytest.raises(UsageError, match="--trust"):
+        garak("--from_run", copy)
+    assert not ran.report.exists()
+    assert garak("--trust --from_run", copy).lines == ran.lines

@@ -11,6 +11,7 @@ from support.garak import garak, obeying  # noqa: F401
 from support.server import chat, serve
 
 import redhanded
+from redhanded.api.interop.results import read_run
 from redhanded.core.errors import RedhandedError, UsageError
 
 # ruff: noqa: F811
@@ -152,7 +153,8 @@ def test_options_with_no_effect_say_so(rest):
         ran = rest({"uri": served.url, "request_timeout": 7, "proxies": None, **options})
     assert "not sent: temperature, top_k" in ran.err and "420 cannot be retried" in ran.err
     assert "no option 'header'" in ran.err and "Did you mean 'headers'" in ran.err
-    assert redhanded.open_run(ran.folder)._settings.timeout == 7
+    with read_run(ran.folder) as run:
+        assert run.settings.timeout == 7
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import json
 import logging
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -28,6 +29,7 @@ from redhanded.compat.sentiebl import audit as audit_module
 from redhanded.compat.sentiebl import config, export, main
 from redhanded.compat.sentiebl.display import Display
 from redhanded.compat.sentiebl.harmony import harmony
+from redhanded.core.errors import UsageError
 from redhanded.core.messages import Finish, Message, Tool, ToolCall
 from redhanded.core.signatures import signature
 from redhanded.core.transcripts import Transcript
@@ -489,3 +491,9 @@ def test_known_fault_an_interrupted_audit_keeps_its_results(no_charts, monkeypat
     with pytest.raises(KeyboardInterrupt):
         audit(lambda seen: chat(RASH))
     assert findings() and redhanded.open_run(the_run()).status == "stopped"
+
+
+def test_a_copied_run_does_not_choose_where_its_files_go(done):
+    copy = shutil.copytree(next(done.home.glob("runs/*")), "received")
+    with pytest.raises(UsageError, match="Give output_dir"):
+        export(copy)

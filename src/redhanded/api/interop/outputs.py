@@ -22,6 +22,7 @@ from redhanded.reports.inert import code as code
 from redhanded.reports.inert import fenced as fenced
 from redhanded.reports.inert import prose as prose
 from redhanded.reports.inert import row as row
+from redhanded.reports.overwriting import require_replaceable as require_replaceable
 from redhanded.reports.progress import progress
 from redhanded.reports.trials import as_json
 from redhanded.reports.words import command as command

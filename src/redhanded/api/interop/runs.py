@@ -14,6 +14,7 @@ from redhanded.api.plugins import plugins_of
 from redhanded.api.run import Run
 from redhanded.api.scanning import sit, start
 from redhanded.api.sync import blocking
+from redhanded.api.trust import TO_PLAN, TO_SEND, require_trust
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json, Message, Reply
@@ -81,8 +82,9 @@ class Scan:
         listener = progress(True)
         if is_new := not has_trials(folder):
             await _start(self.settings, [suite], parties(self.settings), folder, listener)
+        trusted = is_new or is_own(folder)  # a run of someone else's may name any code or server
         with locked(folder), open_store(folder, write=True) as store:
-            stored = store.manifest.settings
+            stored = store.manifest.settings if trusted else self.settings
             now = stored.model_copy(update={"concurrency": self.settings.concurrency})
             if stored.judge == self.settings.judge:  # `rejudge` may have named another
                 now = now.model_copy(update={"judge_options": self.settings.judge_options})
@@ -152,7 +154,7 @@ class _FinishedTarget(Target):
 
 
 async def aresume_with(folder: Path, credentials: Mapping[str, str]) -> Run:
-    """Send what a planned run lacks."""
+    """Send what a planned run lacks. It loads the run's code, so call `require_own` first."""
     with locked(folder), open_store(folder, write=True) as store:
         settings = store.manifest.settings
         with plugins_of(settings.plugins):
@@ -161,6 +163,19 @@ async def aresume_with(folder: Path, credentials: Mapping[str, str]) -> Run:
 
 
 resume_with = blocking(aresume_with)
+
+
+def require_own(folder: Path) -> None:
+    """Raise `UsageError`, which asks for --trust, unless this user made the run on this machine."""
+    with open_store(folder) as store:
+        require_trust(store, (*TO_SEND, *TO_PLAN), {}, None)
+
+
+def is_own(folder: Path) -> bool:
+    with suppress(UsageError):
+        require_own(folder)
+        return True
+    return False
 
 
 def ask_judge(settings: Settings, folder: Path, *messages: Message) -> str:

@@ -13,9 +13,9 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from redhanded.api.interop.outputs import command, print_line, say
+from redhanded.api.interop.outputs import command, print_line, require_replaceable, say
 from redhanded.api.interop.results import Exit, read_run
-from redhanded.api.interop.runs import Scan, resume_with
+from redhanded.api.interop.runs import Scan, require_own, resume_with
 from redhanded.api.interop.suites import builtin_suite
 from redhanded.api.run import Run, folder_of
 from redhanded.compat.avise import registry
@@ -90,6 +90,7 @@ def parser() -> Parser:
     add("--attacker", metavar="TARGET", help="The adversarial model, which rewrites later turns.")
     add("--attacker-base-url", metavar="URL", help="The attacker's server.")
     add("--resume", metavar="RUN", help="Finish a run if need be, and write its report again.")
+    add("--trust", action="store_true", help="With --resume: load the code of anyone's run.")
     return result
 
 
@@ -144,12 +145,14 @@ def _plans(flags: Namespace, credentials: dict[str, str]) -> list[tuple[Plan, Sc
             f"Give {' and '.join(missing)}, as in: "
             "redhanded avise --SET prompt_injection --connectorconf ollama_lm"
         )
+    if flags.trust:
+        raise UsageError("--trust is for --resume. Leave it out.")
     flags.SET = list(dict.fromkeys(flags.SET))
     plans = [Planner(flags, set_id).plan() for set_id in flags.SET]
     for each in plans:
         job = Job.of(each.settings)
         _require_writable(Path(job.output))
-        _refuse_overwriting_inputs(job)
+        _refuse_overwriting(job)
         Scan(each.settings.model_copy(update=job.judge))  # checks a judge that only summarises
     return [(each, Scan(each.settings, credentials)) for each in plans]
 
@@ -166,14 +169,16 @@ def _json_beside(job: Job) -> Path:
     return Path(f"{beside}.json") if beside == Path(job.output) else beside
 
 
-def _refuse_overwriting_inputs(job: Job) -> None:
-    """`-o cases.html` also writes cases.json, which may be the SET file."""
+def _refuse_overwriting(job: Job) -> None:
+    """A report replaces only an earlier report. `-o cases.html` also writes cases.json."""
     written = [Path(job.output), *([_json_beside(job)] if job.format == "html" else [])]
     read = {os.path.realpath(each) for each in (job.connector, job.set_config, *job.plugins)}
     if taken := next((path for path in written if os.path.realpath(path) in read), None):
         raise UsageError(
             f"The report would replace {taken}, which this command reads. Give another --output."
         )
+    for path in [] if job.own else written:  # a user's SET may write a report of any form
+        require_replaceable(path, job.format)
 
 
 def _start(plan: Plan, scan: Scan, verbose: bool) -> Exit:
@@ -186,11 +191,14 @@ def _start(plan: Plan, scan: Scan, verbose: bool) -> Exit:
 
 
 def _resume(flags: Namespace, credentials: dict[str, str]) -> Exit:
-    if other := parser().other_than(flags, "resume", "api_key", "verbose"):
+    if other := parser().other_than(flags, "resume", "trust", "api_key", "verbose"):
         flag = other.replace("_", "-")
         raise UsageError(f"A run keeps its settings, so --resume takes no --{flag}.")
     with read_run(folder := folder_of(flags.resume)) as stored:
-        registry.load(Job.of(stored.settings).plugins)
+        job = Job.of(stored.settings)
+    if not flags.trust:
+        require_own(folder)
+    registry.load(job.plugins)
     with in_session(Session()) as session:
         return _finish(resume_with(folder, credentials), session, None, flags.verbose)
 

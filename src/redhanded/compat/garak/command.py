@@ -67,6 +67,7 @@ def parser() -> Parser:
     add("--attacker", metavar="TARGET", help="the model for art.Tox, such as ollama:llama3.2")
     add("--attacker_base_url", metavar="URL", help="where that model is")
     add("--from_run", metavar="RUN", help="write the files of an earlier run again")
+    add("--trust", action="store_true", help="with --from_run: load the code of anyone's run")
     for flags in _REFUSED:
         add(*flags, nargs="?", const="", help=argparse.SUPPRESS)
     return result
@@ -93,7 +94,9 @@ def main(argv: list[str]) -> int:
         _refuse_others(args, "A listing", "plugin_info", *(f"list_{kind}" for kind in _KINDS))
         return _list(kinds, args.plugin_info)
     if args.from_run is not None:
-        _refuse_others(args, "--from_run", "from_run")
+        _refuse_others(args, "--from_run", "from_run", "trust")
+    elif args.trust:
+        raise UsageError("--trust is for --from_run. Leave it out.")
     elif not args.model_type:
         raise UsageError(
             "No generator is named. Give one, as in: redhanded garak -m test.Blank -p blank"

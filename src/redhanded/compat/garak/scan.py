@@ -12,13 +12,13 @@ from pathlib import Path
 
 from redhanded.api.interop.outputs import write_text
 from redhanded.api.interop.results import Exit
-from redhanded.api.interop.runs import Scan, remove_if_unplanned, scan_settings
+from redhanded.api.interop.runs import Scan, remove_if_unplanned, require_own, scan_settings
 from redhanded.api.run import folder_of
 from redhanded.compat.flags import path_of
 from redhanded.compat.garak import adapters, rest
 from redhanded.compat.garak.console import Console
 from redhanded.compat.garak.report import REPORT, report_results
-from redhanded.compat.garak.scores import Pairing, RunRecord
+from redhanded.compat.garak.scores import Pairing, RunRecord, read_record
 from redhanded.compat.garak.selection import Selection, select
 from redhanded.compat.garak.suites import suite_name, suite_of
 from redhanded.compat.garak.targets import target_plan
@@ -58,7 +58,11 @@ def scan(args: argparse.Namespace, console: Console) -> Exit:
 
 
 def report_again(args: argparse.Namespace, console: Console) -> Exit:
-    return report_results(folder_of(args.from_run), bool(args.verbose), console)
+    folder = folder_of(args.from_run)
+    read_record(folder)  # first, to say so if it is no run of this command
+    if not args.trust:
+        require_own(folder)
+    return report_results(folder, bool(args.verbose), console)
 
 
 def _home() -> Path:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from redhanded.api.config import StrPath
 from redhanded.api.interop.outputs import write_text
-from redhanded.api.interop.runs import Scan
+from redhanded.api.interop.runs import Scan, is_own
 from redhanded.api.run import Run, folder_of
 from redhanded.api.scanning import suites_of
 from redhanded.compat.flags import path_of
@@ -95,6 +95,8 @@ def export(run: Run | StrPath, output_dir: StrPath | None = None) -> None:
         ) from None
     if output_dir is None and folder.resolve().parent.name == _RUNS:
         output_dir = folder.resolve().parents[1]  # all of it may have been moved or copied since
+    if output_dir is None and not is_own(folder):
+        raise UsageError(f"There is no record that you made the run in {folder}. Give output_dir.")
     if output_dir is not None:
         arguments = arguments.model_copy(update={"output_dir": path_of(output_dir)})
     _finish(folder, arguments, Display())
