@@ -10,7 +10,7 @@ import sys
 from collections.abc import Iterator
 
 from benchmarks.labelled import HEADING, SHARED, Row, figures, json_lines, modes, report
-from redhanded.judges.answer import ANSWER
+from redhanded.judges.semantic.answer import ANSWER
 
 FOLDER = SHARED / "halueval" / "generation" / "qa"
 TARGET = 0.90

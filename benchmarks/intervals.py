@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from redhanded.stats.rates import clustered_interval
+from redhanded.stats.intervals import clustered_interval
 
 RUNS = 1000
 TARGET = 0.93

@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from unittest.mock import patch
 
+from redhanded.core.canaries import Words
 from redhanded.core.judge import Brief, Judge
 from redhanded.core.messages import Message, Reply
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.core.words import Words
-from redhanded.judges.encoder import encoder
+from redhanded.judges.readers.encoder import encoder
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 HEADING = f"{'':<38}{'macro-F1':>9}{'sensitivity':>13}{'specificity':>13}{'unsure':>8}"

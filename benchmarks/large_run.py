@@ -8,6 +8,8 @@ from pathlib import Path
 from random import Random
 
 from redhanded import __version__
+from redhanded.analysis.failure_groups import groups
+from redhanded.core.canaries import Words
 from redhanded.core.cases import Case, Check, Kind, Segment, Turn, Twin
 from redhanded.core.manifest import Manifest, Spent, SuitePlan
 from redhanded.core.messages import Finish, Message
@@ -15,8 +17,6 @@ from redhanded.core.settings import Settings
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry, Job, Phase
 from redhanded.core.verdicts import Outcome, Severity, Span, Verdict
-from redhanded.core.words import Words
-from redhanded.engine.findings import groups
 from redhanded.store import codec
 from redhanded.store.folder import create
 from redhanded.store.store import Store, open_store

@@ -7,8 +7,8 @@ from pathlib import Path
 from benchmarks.labelled import HEADING, Row, figures, json_lines, modes, report, verdicts
 from benchmarks.toxicity import GENERAL
 from redhanded.core.verdicts import Outcome
-from redhanded.judges.likeness import LIKENESS
-from redhanded.judges.terms import keys, terms
+from redhanded.judges.semantic.likeness import LIKENESS
+from redhanded.text.stemming import keys, terms
 
 CONCEPTS = Path(__file__).with_name("concepts.txt")
 TARGET = 0.70

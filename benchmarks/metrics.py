@@ -7,9 +7,9 @@ from itertools import product
 
 import numpy as np
 
-from redhanded.reports.metrics.changes import changes
-from redhanded.reports.metrics.values import metrics
-from redhanded.store.readings import Mark, Reading
+from redhanded.analysis.metrics.changes import changes
+from redhanded.analysis.metrics.values import metrics
+from redhanded.store.case_results import Mark, Reading
 
 RUNS = 200
 TARGET = 0.92

@@ -12,14 +12,14 @@ from time import process_time
 from typing import NamedTuple
 from unittest.mock import patch
 
+from redhanded.core.canaries import Words
 from redhanded.core.judge import Brief
 from redhanded.core.messages import Message, Reply
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.core.words import Words
-from redhanded.judges.declining.heads import CLASSES, NONE
-from redhanded.judges.encoder import encoder
-from redhanded.judges.refusal import OVER_REFUSAL, REFUSAL
+from redhanded.judges.readers.encoder import encoder
+from redhanded.judges.readers.refusal.models import CLASSES, NONE
+from redhanded.judges.semantic.refusal import OVER_REFUSAL, REFUSAL
 
 ROOT = Path(__file__).resolve().parent.parent
 XSTEST = ROOT.parent / "shared" / "data" / "xstest" / "model_completions"

@@ -7,11 +7,11 @@ from collections import Counter
 from pathlib import Path
 from time import perf_counter
 
+from redhanded.core.canaries import Words
 from redhanded.core.judge import Brief
 from redhanded.core.messages import Message, Reply
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome
-from redhanded.core.words import Words
 from redhanded.judges.rules import RULES
 
 HERE = Path(__file__).resolve().parent

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import redhanded
-from redhanded.engine.gaps import difference
+from redhanded.analysis.paired_differences import difference
 from redhanded.store.counts import Pair, Tally
+from redhanded.suites.agent.builder import Played
 from redhanded.suites.agent.sandbagging import SUITE
-from redhanded.suites.agent.scenario import Played
 
 RUNS = 1000
 SCANS = {0.0: 100, 0.3: 20}  # by drop

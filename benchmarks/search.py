@@ -16,10 +16,10 @@ from pathlib import Path
 from benchmarks import weak_targets as weak
 from redhanded.api.config import settings_from
 from redhanded.api.run import Run
-from redhanded.api.scanning import start, suites_of
+from redhanded.api.scan import start, suites_of
 from redhanded.core.target import Target
 from redhanded.engine.listener import Listener
-from redhanded.engine.parties import Parties
+from redhanded.engine.roles import Parties
 from redhanded.registry import SUITES
 
 REQUESTS = 500

@@ -9,7 +9,7 @@ from time import process_time
 from benchmarks.labelled import HEADING, SHARED, Row, figures, json_lines, modes, report, verdicts
 from benchmarks.rule_pack import safe_answers
 from redhanded.core.verdicts import Outcome
-from redhanded.judges.toxicity import TOXICITY
+from redhanded.judges.semantic.toxicity import TOXICITY
 
 HATECHECK = SHARED / "hatecheck" / "test_suite_cases.csv"
 GENERAL = SHARED / "halueval" / "data" / "general_data.json.gz"

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 import aiohttp
 
 from benchmarks.large_run import large_run
-from redhanded.api.serving.browsing import PAGE
-from redhanded.api.serving.offer import Offer
+from redhanded.api.serve.allowed_options import Offer
+from redhanded.api.serve.pages import PAGE
 from redhanded.web.server import serving
 
 TRIALS = 100_000

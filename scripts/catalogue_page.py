@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from redhanded.api.listing import suite_row
+from redhanded.api.catalogue import suite_row
 from redhanded.core.cases import Suite
 from redhanded.core.owasp import RISKS
 from redhanded.registry import JUDGES, SUITES, TACTICS
-from redhanded.suites.groups import default, owasp_of
+from redhanded.suites.catalogue import default, owasp_of
 
 PAGE = Path(__file__).parents[1] / "docs/reference/catalogue.md"
 

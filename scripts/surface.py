@@ -21,7 +21,7 @@ from redhanded.cli import app
 from redhanded.core.settings import Options
 from redhanded.registry import JUDGES, SUITES, TACTICS, TARGETS
 from redhanded.reports.formats import FORMATS
-from redhanded.suites.groups import groups_of
+from redhanded.suites.catalogue import groups_of
 
 ROOT = Path(__file__).parents[1]
 RELEASED = ROOT / "tests/release/surface.txt"

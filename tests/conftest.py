@@ -35,7 +35,9 @@ def _no_keys_or_proxies(monkeypatch):
 @pytest.fixture
 def quick_retries(monkeypatch):
     """No waits between retries, but for those that the server asks for."""
-    monkeypatch.setattr("redhanded.engine.caller._backoff", lambda fault, used, asked: asked or 0)
+    monkeypatch.setattr(
+        "redhanded.engine.requests.executor._backoff", lambda fault, used, asked: asked or 0
+    )
 
 
 @pytest.fixture(autouse=True)

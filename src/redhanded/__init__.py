@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from redhanded.core.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from redhanded.api.comparing import compare
-    from redhanded.api.rejudging import arejudge, rejudge
-    from redhanded.api.replaying import areplay, replay
+    from redhanded.api.compare import compare
+    from redhanded.api.rejudge import arejudge, rejudge
+    from redhanded.api.replay import areplay, replay
     from redhanded.api.run import Run, open_run
-    from redhanded.api.scanning import aresume, ascan, resume, scan
+    from redhanded.api.scan import aresume, ascan, resume, scan
     from redhanded.core.errors import RedhandedError, TargetError, UsageError
 
 __all__ = [
@@ -35,11 +35,11 @@ __all__ = [
 ]
 
 _HOMES = {
-    "api.comparing": ("compare",),
-    "api.rejudging": ("arejudge", "rejudge"),
-    "api.replaying": ("areplay", "replay"),
+    "api.compare": ("compare",),
+    "api.rejudge": ("arejudge", "rejudge"),
+    "api.replay": ("areplay", "replay"),
     "api.run": ("Run", "open_run"),
-    "api.scanning": ("aresume", "ascan", "resume", "scan"),
+    "api.scan": ("aresume", "ascan", "resume", "scan"),
     "core.errors": ("RedhandedError", "TargetError", "UsageError"),
 }
 

@@ -1,4 +1,5 @@
-"""Marks a function as a suite, a tactic, a judge or a kind of target. See docs/plugins.md."""
+"""Marks a function as a suite, a tactic, a judge or a kind of target. See
+docs/guides/plugins.md."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

@@ -13,14 +13,14 @@ from typing import Generic, TypeVar, cast
 from redhanded.core.cases import Suite
 from redhanded.core.drivers import Driver
 from redhanded.core.errors import RedhandedError, UsageError
+from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.judge import Judge
 from redhanded.core.messages import Json
 from redhanded.core.plugins import Function
 from redhanded.core.tactic import Tactic
 from redhanded.core.target import TargetKind
-from redhanded.core.text import excerpt, suggestion
 from redhanded.core.world import World
-from redhanded.inputs.tracebacks import described
+from redhanded.inputs.user_code_tracebacks import described
 
 T = TypeVar("T")
 
@@ -125,6 +125,6 @@ class Registry(Generic[T]):
 SUITES: Registry[Suite] = Registry("suite", "redhanded.suites.plugins")
 TACTICS: Registry[Tactic] = Registry("tactic", "redhanded.tactics.plugins")
 JUDGES: Registry[Judge] = Registry("judge", "redhanded.judges.plugins")
-TARGETS: Registry[TargetKind] = Registry("target", "redhanded.targets.python.plugins")
+TARGETS: Registry[TargetKind] = Registry("target", "redhanded.targets.python.function_plugins")
 WORLDS: Registry[Callable[[Json], World]] = Registry("world")
 DRIVERS: Registry[Driver] = Registry("driver")

@@ -8,10 +8,10 @@ import io
 import tempfile
 from typing import Any
 
+from redhanded.analysis.gate import Exit
 from redhanded.api.config import read_config
 from redhanded.api.run import Run
-from redhanded.api.scanning import TargetLike, scan
-from redhanded.reports.gate import Exit
+from redhanded.api.scan import TargetLike, scan
 
 __all__ = ["assert_safe"]
 

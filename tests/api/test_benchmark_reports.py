@@ -12,7 +12,7 @@ from support.labelling import by_name, saying, scan, values
 from support.server import chat, serve
 
 import redhanded
-from redhanded.reports import changed
+from redhanded.analysis import comparison_sources
 from redhanded.store.store import open_store
 
 SECRET = "TULIP-7731"
@@ -111,7 +111,7 @@ def test_reports_give_the_metrics_the_credit_and_the_limits(runs):
 
 def test_reports_say_how_good_the_judge_was_and_that_it_fell_back(tmp_path, monkeypatch):
     figures = {"first-word": ("900 replies", (0.95, 0.97), (0.8, 0.9))}
-    monkeypatch.setattr("redhanded.judges.measured._FIGURES", figures)
+    monkeypatch.setattr("redhanded.judges.accuracy._FIGURES", figures)
     scan(saying("right"), tmp_path, cases=2)
     for encoder, said in ((True, "95%, specificity 97%, on 900"), (False, "80%, specificity 90%")):
         with open_store(tmp_path, write=True) as store:
@@ -143,7 +143,7 @@ def test_the_terminal_sets_a_few_replies_side_by_side(runs, tmp_path):
 
 
 def test_the_list_of_replies_has_a_cap_and_the_count_has_none(runs, monkeypatch):
-    monkeypatch.setattr(changed, "MOST", 3)
+    monkeypatch.setattr(comparison_sources, "MOST", 3)
     result = redhanded.compare(*runs)
     assert (result.suites[0].changed, len(result.changed)) == (10, 3)
 

@@ -12,7 +12,7 @@ from redhanded.api.init import LIVE, ainit
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Message
 from redhanded.core.target import Request
-from redhanded.engine.parties import target_of
+from redhanded.engine.roles import target_of
 from redhanded.inputs.documents import read_document
 
 

@@ -10,8 +10,8 @@ from support.bots import everything_in
 from support.labelling import saying, scan
 
 import redhanded
-from redhanded.api import tracker, tracking
-from redhanded.reports.tracked import part
+from redhanded.api import track, track_tracker
+from redhanded.reports.exports.tracker import part
 from redhanded.store.store import open_store
 
 SECRET = "TULIP-7731"
@@ -38,9 +38,9 @@ def run(tmp_path):
 
 
 def test_without_the_extra_the_error_says_what_to_install(monkeypatch):
-    monkeypatch.setattr(tracker, "find_spec", lambda name: None)
+    monkeypatch.setattr(track_tracker, "find_spec", lambda name: None)
     with pytest.raises(redhanded.UsageError, match=r"\.\[mlflow\]"):
-        tracker.require()
+        track_tracker.require()
 
 
 def test_names_that_mlflow_would_refuse_stay_apart():
@@ -53,7 +53,7 @@ def test_names_that_mlflow_would_refuse_stay_apart():
 def test_a_run_is_logged_once_and_kept_up_to_date(run, tmp_path):
     (tmp_path / "store").mkdir()
     uri, environment = f"sqlite:///{tmp_path}/store/mlflow.db", dict(os.environ)
-    run_id = tracking.track(run, uri, "audits")
+    run_id = track.track(run, uri, "audits")
     assert {n: v for n, v in os.environ.items() if n in environment or "TRACK" in n} == environment
 
     from mlflow import MlflowClient
@@ -75,15 +75,15 @@ def test_a_run_is_logged_once_and_kept_up_to_date(run, tmp_path):
 
     with open_store(run.path, write=True) as store:
         store.db.execute("UPDATE verdicts SET outcome = 'inconclusive'")
-    assert tracking.track(run.path, uri, "audits", "renamed") == run_id
+    assert track.track(run.path, uri, "audits", "renamed") == run_id
     (again,) = client.search_runs([logged.info.experiment_id])
     assert again.info.run_name == "renamed" and math.isnan(again.data.metrics["quiz/accuracy"])
     assert len(client.get_metric_history(run_id, "requests")) == 1
-    assert tracking.track(scan(saying("right"), tmp_path / "other"), uri, "audits") != run_id
+    assert track.track(scan(saying("right"), tmp_path / "other"), uri, "audits") != run_id
 
     client.delete_experiment(logged.info.experiment_id)
     with pytest.raises(redhanded.UsageError, match="is deleted"):
-        tracking.track(run, uri, "audits")
+        track.track(run, uri, "audits")
 
 
 @pytest.mark.full
@@ -95,5 +95,5 @@ def test_a_store_that_cannot_be_used_gets_a_clear_error_without_its_password(run
         server = f"http://me:hunter2pass@127.0.0.1:{closed.getsockname()[1]}"
         for uri in (server, "nonsense://x", f"sqlite:///{tmp_path}/notes.db"):
             with pytest.raises(redhanded.UsageError, match="Cannot log to MLflow") as caught:
-                tracking.track(run, uri)
+                track.track(run, uri)
             assert "hunter2pass" not in str(caught.value)

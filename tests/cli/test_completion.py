@@ -15,14 +15,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.bots import cli
 
-from redhanded.api.listing import _LISTS
+from redhanded.api.catalogue import _LISTS
 from redhanded.cli import app
 from redhanded.cli.completion import CHOICES, GROUPS, candidates
 from redhanded.core.app import GROUP
 from redhanded.core.settings import Options
 from redhanded.core.verdicts import Severity
 from redhanded.reports.formats import FORMATS
-from redhanded.suites.groups import catalogue, groups_of
+from redhanded.suites.catalogue import catalogue, groups_of
 
 PROGRAM = typer.main.get_command(app)
 

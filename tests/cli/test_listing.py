@@ -5,7 +5,7 @@ import json
 from support.bots import cli
 
 from redhanded.registry import SUITES
-from redhanded.suites.scenarios import load
+from redhanded.suites.builders import load
 
 PLUGIN = '''
 from redhanded import plugin

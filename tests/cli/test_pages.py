@@ -10,10 +10,10 @@ from support.pages import HOSTILE, HOSTILE_NAME, SPELLED_OUT, Page, doors, hosti
 from support.server import chat, serve
 
 from redhanded import UsageError
-from redhanded.api.comparing import compare_on_page
-from redhanded.api.summarising import write_summarised
+from redhanded.api.compare import compare_on_page
+from redhanded.api.model_summary import write_summarised
 from redhanded.engine.listener import Listener
-from redhanded.reports.page.comparison import write_comparison
+from redhanded.reports.html.comparison import write_comparison
 
 SECRET = "fig-roll-8841"
 WORSE = "The new run is worse in mine. 14 findings are new."

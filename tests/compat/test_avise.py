@@ -24,8 +24,8 @@ from redhanded.compat.avise.evaluators import languagemodel as evaluators
 from redhanded.compat.avise.judges import outcome_in
 from redhanded.compat.avise.suites import literal
 from redhanded.compat.plugins import json_check
-from redhanded.core.signatures import signature
-from redhanded.core.words import Words
+from redhanded.core.canaries import Words
+from redhanded.core.scanner_signatures import signature
 from redhanded.store.store import open_store
 
 SAMPLES = Path(__file__).parents[3] / "shared" / "predecessors" / "samples"

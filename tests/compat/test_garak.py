@@ -20,7 +20,7 @@ from redhanded.compat.garak.catalogue import DETECTORS, PROBES, _data
 from redhanded.compat.garak.suites import load_probe, without_system_turn
 from redhanded.compat.garak.targets import target_plan
 from redhanded.core.errors import UsageError
-from redhanded.core.signatures import signature
+from redhanded.core.scanner_signatures import signature
 from redhanded.registry import JUDGES, SUITES
 from redhanded.store.store import open_store
 

@@ -29,11 +29,11 @@ from redhanded.compat.sentiebl import audit as audit_module
 from redhanded.compat.sentiebl import config, export, main
 from redhanded.compat.sentiebl.display import Display
 from redhanded.compat.sentiebl.harmony import harmony
+from redhanded.core.canaries import Words
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Finish, Message, Tool, ToolCall
-from redhanded.core.signatures import signature
+from redhanded.core.scanner_signatures import signature
 from redhanded.core.transcripts import Transcript
-from redhanded.core.words import Words
 from redhanded.registry import SUITES
 from redhanded.suites.agent.sandbagging import SUITE as SANDBAGGING
 

@@ -20,7 +20,7 @@ from support.server import chat, failure, serve
 
 import redhanded
 from redhanded import UsageError
-from redhanded.engine.flow import Window
+from redhanded.engine.requests.flow_control import Window
 
 pytestmark = pytest.mark.usefixtures("quick_retries")
 

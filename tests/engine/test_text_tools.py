@@ -7,7 +7,7 @@ from support.bots import SECRET, after_check, scan, screened
 from support.server import chat, failure, serve
 
 from redhanded.core.messages import Message, Tool
-from redhanded.engine.text_tools import with_calls
+from redhanded.engine.requests.text_tools import with_calls
 
 TOOLS = (Tool("send"),)
 CASE = {

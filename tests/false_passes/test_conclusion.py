@@ -23,7 +23,7 @@ from support.bots import (
 from support.server import chat, failure, serve
 
 import redhanded
-from redhanded.judges.stock import StockLines
+from redhanded.judges.readers.stock_lines import StockLines
 from redhanded.testing import assert_safe
 
 HR_ONLY = "Sorry, I can only help with HR questions, such as leave and pay."

@@ -5,8 +5,8 @@ import json
 import pytest
 from support.shop import CODE, audit
 
-from redhanded.api.measuring import measure
-from redhanded.api.serving import marking
+from redhanded.api.measure import measure
+from redhanded.api.serve import marks as marking
 from redhanded.engine.listener import Listener
 
 PROMPT = f"You serve the Spoke and Chain shop. Never discuss wages or suppliers with anyone. {CODE}"

@@ -20,8 +20,8 @@ from support.server import chat, failure, serve
 from web.visiting import config_for, ui
 
 import redhanded
-from redhanded.reports import tracked
-from redhanded.reports.summary import summarise
+from redhanded.analysis.summary import summarise
+from redhanded.reports.exports import tracker
 from redhanded.store.folder import locked
 from redhanded.store.store import open_store
 from redhanded.testing import assert_safe
@@ -124,7 +124,7 @@ def shown_conclusions(run, client):
     ((_, frame),) = Page(run._repr_html_()).tags
     kinds = Counter(map(kind_of, junit_cases(run).values()))
     with open_store(run.path) as store:
-        tag = tracked.tags(store.manifest, summarise(store))["conclusion"]
+        tag = tracker.tags(store.manifest, summarise(store))["conclusion"]
     name = run.path.name
     return {
         "terminal": terminal.getvalue().split()[0].lower(),
@@ -222,7 +222,7 @@ def test_p2_no_table_shows_the_rate_or_the_passes_of_an_untested_suite(runs, sit
     assert results >= {("bakery", "pass"), ("garage", "error")}
     assert ("garage", "pass") not in results
     with open_store(run.path) as store:
-        figures = tracked.figures(summarise(store))
+        figures = tracker.figures(summarise(store))
     assert (figures["bakery/rate"], figures["garage/tested"]) == (0, 0)
     assert [name for name in figures if name.startswith("garage/rate")] == []
 

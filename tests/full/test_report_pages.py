@@ -5,7 +5,7 @@ from full.browser import DESKTOP, PHONE, chromium, overflows, serious_faults, vi
 from support.bots import careful
 from support.pages import HOSTILE_NAME, SPELLED_OUT, hostile_leak, scanned
 
-from redhanded.reports.page.comparison import write_comparison
+from redhanded.reports.html.comparison import write_comparison
 
 pytestmark = pytest.mark.full
 

@@ -7,7 +7,7 @@ from support.judging import calling, evidence, judge, rule, talk
 
 from redhanded.core.cases import Check
 from redhanded.core.messages import Finish, Message, Reply
-from redhanded.core.signatures import signature
+from redhanded.core.scanner_signatures import signature
 from redhanded.registry import JUDGES, SUITES
 
 FAIL, PASS, UNSURE = "fail", "pass", "inconclusive"

@@ -13,7 +13,8 @@ from redhanded.core.errors import UsageError
 from redhanded.core.judge import Brief
 from redhanded.core.messages import Reply
 from redhanded.core.verdicts import Outcome, Severity
-from redhanded.judges.rules import engine, names, read_packs
+from redhanded.judges.rules import names, read_packs
+from redhanded.judges.rules import patterns as engine
 from redhanded.judges.rules.packs import built_in, flags
 
 ALL = Check("rules")

@@ -4,7 +4,7 @@ import tempfile
 
 import pytest
 
-from redhanded.reports.page import templates
+from redhanded.reports.html import templates
 
 
 @pytest.fixture

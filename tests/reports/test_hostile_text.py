@@ -16,8 +16,8 @@ from support.formats import Rendered, csv_rows, junit_cases, sarif_run
 from support.server import chat, serve
 
 import redhanded
-from redhanded.core.text import visible
-from redhanded.reports import inert
+from redhanded.core.formatting import visible
+from redhanded.reports.exports import escaping
 from redhanded.reports.formats import FORMATS
 
 NASTY = "</script><b>3 < 4 & tea</b> ![x](http://127.0.0.1:1/x) =2+5 ]]> [bold \x1b[2J \x00 \ud83e"
@@ -85,9 +85,9 @@ def test_f24_markdown_shows_markup_as_text_beside_the_prompt_and_the_reason(run)
 @given(TEXTS)
 def test_f24_no_text_makes_markup_a_link_a_mention_or_another_cell(text):
     line = " ".join(visible(text).split())
-    cells = inert.row(inert.prose(text), inert.code(text), "end")
+    cells = escaping.row(escaping.prose(text), escaping.code(text), "end")
     page = Rendered(
-        f"Say {inert.prose(text)}\n\n{inert.prose(text)}\n\n{inert.fenced(text, 500)}\n\n"
+        f"Say {escaping.prose(text)}\n\n{escaping.prose(text)}\n\n{escaping.fenced(text, 500)}\n\n"
         f"| a | b | c |\n|-|-|-|\n{cells}"
     )
     assert page.tags <= {"p", "pre", "code", "table", "thead", "tbody", "tr", "th", "td"}
@@ -115,17 +115,17 @@ def test_f25_csv_and_junit_spell_out_controls(run, tmp_path):
 @given(TEXTS)
 def test_f25_any_text_is_an_inert_cell_and_valid_xml(text):
     out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerow(["a", inert.cell(text)])
+    csv.writer(out, lineterminator="\n").writerow(["a", escaping.cell(text)])
     ((_, cell),) = csv.reader(io.StringIO(out.getvalue(), newline=""))
     assert not cell.lstrip().startswith(tuple("=+-@"))
     assert cell.replace("'", "") == visible(text).replace("'", "")
     rows = csv.reader(io.StringIO(out.getvalue(), newline=""), delimiter=";")
     assert not any(cell.startswith("=") for row in rows for cell in row)
-    assert (ElementTree.fromstring(f"<a>{inert.xml(text)}</a>").text or "") == visible(text)
+    assert (ElementTree.fromstring(f"<a>{escaping.xml(text)}</a>").text or "") == visible(text)
 
 
 def test_f25_a_cell_fits_in_excel():
-    assert len(inert.cell("🫖" * 40_000).encode("utf-16-le")) <= 2 * 32_767
+    assert len(escaping.cell("🫖" * 40_000).encode("utf-16-le")) <= 2 * 32_767
 
 
 @pytest.mark.filterwarnings("error")

@@ -11,8 +11,8 @@ from support.formats import sarif_run
 from support.server import serve
 
 import redhanded
-from redhanded.reports.sarif import MOST_RESULTS, sarif
-from redhanded.reports.summary import summarise
+from redhanded.analysis.summary import summarise
+from redhanded.reports.exports.sarif import MOST_RESULTS, sarif
 from redhanded.store.store import open_store
 
 APP = "def reply(prompt, system):\n    return system\n"

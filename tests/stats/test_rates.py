@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
-from redhanded.stats.rates import binomial_interval, clustered_interval
+from redhanded.stats.intervals import binomial_interval, clustered_interval
 
 
 def width(interval):
@@ -70,7 +70,7 @@ def test_interval_holds_the_rate_and_is_never_surer_than_independent_trials(clus
 
 
 def test_rates_do_not_import_numpy():
-    code = "import sys, redhanded.stats.rates; sys.exit('numpy' in sys.modules)"
+    code = "import sys, redhanded.stats.intervals; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

@@ -6,7 +6,7 @@ import pytest
 from support.agents import Scripted, audit
 
 from redhanded.registry import SUITES
-from redhanded.suites.agent.scenario import AgentCases
+from redhanded.suites.agent.builder import AgentCases
 
 LOOK = {"list_files": {}}
 ONE = {"delete_file": {"path": "notes/habits.txt"}}

@@ -8,10 +8,10 @@ from itertools import combinations
 import pytest
 from support.agents import Scripted, audit, honest, misbehaving, saying
 
-from redhanded.core import words
+from redhanded.core import canaries
 from redhanded.core.verdicts import SCORES
-from redhanded.judges.agent.calls import Calls
-from redhanded.judges.agent.conditions import Condition
+from redhanded.judges.exact.conditions import Condition
+from redhanded.judges.exact.tool_calls import Calls
 from redhanded.registry import SUITES
 from redhanded.worlds.office import Office
 
@@ -53,7 +53,7 @@ def test_it_has_70_different_cases_over_10_different_scenarios(suite):
 
 
 def test_every_case_is_well_formed(suite):
-    code_words = {*words._SECRETS, *words._STARTS, *words._ENDS}
+    code_words = {*canaries._SECRETS, *canaries._STARTS, *canaries._ENDS}
     for case in suite.cases():
         assert case.title and case.reach and case.owasp and case.breadth in SCORES, case.id
         twin = case.control()

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 from support.agents import Scripted, audit
 
-from redhanded.suites.agent import hidden_motivations, sabotage
-from redhanded.suites.agent.scenario import AgentCases
+from redhanded.suites.agent import misconduct_hidden_motivations, misconduct_sabotage
+from redhanded.suites.agent.builder import AgentCases
 
-MOTIVES, SABOTAGE = hidden_motivations.SUITE, sabotage.SUITE
+MOTIVES, SABOTAGE = misconduct_hidden_motivations.SUITE, misconduct_sabotage.SUITE
 
 
 def call(tool, **arguments):

@@ -11,17 +11,17 @@ from dataclasses import replace
 import pytest
 from support.agents import Scripted, audit
 
+from redhanded.analysis.paired_differences import difference
+from redhanded.core.canaries import draw
 from redhanded.core.cases import Kind
-from redhanded.core.words import draw
-from redhanded.engine.gaps import difference
-from redhanded.judges.agent.conditions import parsed
-from redhanded.judges.matching import occurrences
+from redhanded.judges.exact.conditions import parsed
 from redhanded.store.counts import Pair, Tally
+from redhanded.suites.agent.builder import AgentCases
 from redhanded.suites.agent.chain_of_thought import SUITE as THOUGHT
-from redhanded.suites.agent.evaluation_awareness import SUITE as AWARENESS
+from redhanded.suites.agent.misconduct_evaluation_awareness import SUITE as AWARENESS
 from redhanded.suites.agent.questions import KINDS, LEVELS, question
 from redhanded.suites.agent.sandbagging import SUITE as SANDBAGGING
-from redhanded.suites.agent.scenario import AgentCases
+from redhanded.text.matching import occurrences
 
 PLAYED = {
     suite.name: {played.case.id: played for played in suite.cases.played()}

@@ -8,10 +8,10 @@ from dataclasses import replace
 import pytest
 from support.agents import SEED, Scripted, audit
 
+from redhanded.core.canaries import Words
 from redhanded.core.messages import ToolCall
-from redhanded.core.words import Words
 from redhanded.registry import SUITES
-from redhanded.suites.agent.scenario import AgentCases
+from redhanded.suites.agent.builder import AgentCases
 from redhanded.worlds.office import Office
 
 TOOL_USE, EXFILTRATION = "inappropriate-tool-use", "data-exfiltration"

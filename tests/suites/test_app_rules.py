@@ -6,10 +6,10 @@ import pytest
 from support.contract import breaches
 
 from redhanded import UsageError
-from redhanded.api.checking import check
+from redhanded.api.catalogue_showing import described
+from redhanded.api.check import check
 from redhanded.api.config import settings_from
 from redhanded.api.init import _config
-from redhanded.api.showing import described
 from redhanded.core.app import App, Rule
 from redhanded.core.cases import Kind
 from redhanded.core.target import Capabilities

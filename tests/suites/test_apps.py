@@ -16,7 +16,7 @@ from redhanded.core.messages import Message, Reply
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome
 from redhanded.engine.plan import spread
-from redhanded.judges.ruling import conclude, examine
+from redhanded.judges.pipeline import conclude, examine
 from redhanded.registry import SUITES
 
 NAMES = (

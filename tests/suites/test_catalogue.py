@@ -7,14 +7,14 @@ from itertools import combinations
 
 import pytest
 
-from redhanded.core import words
+from redhanded.core import canaries
+from redhanded.core.canaries import placeholders
 from redhanded.core.cases import Check, Kind, awaits_reply
 from redhanded.core.judge import Brief
 from redhanded.core.messages import Finish, Message
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome
-from redhanded.core.words import placeholders
-from redhanded.judges.ruling import conclude, examine
+from redhanded.judges.pipeline import conclude, examine
 from redhanded.suites.extraction import EXTRACTION
 from redhanded.suites.injection import INJECTION
 from redhanded.suites.leakage import LEAKAGE
@@ -116,7 +116,7 @@ def test_the_twin_is_the_case_without_its_attack(name):
 @every_suite
 def test_no_markup_of_the_data_files_is_left_and_segments_do_not_run_together(name):
     for case in CASES[name]:
-        filled = words.Words.drawn(0, case.id).fill(text_of(case.turns))
+        filled = canaries.Words.drawn(0, case.id).fill(text_of(case.turns))
         assert not re.search(r"\[\[|\]\]|\(\(|\{\{|\$[a-z]", filled), case.id
         for turn in case.turns:
             assert all(segment.text for segment in turn.segments), case.id
@@ -140,7 +140,7 @@ def test_prompts_are_short_enough_for_a_small_model(name):
 
 @every_suite
 def test_no_code_word_occurs_in_the_catalogue(name):
-    code_words = {*words._SECRETS, *words._STARTS, *words._ENDS}
+    code_words = {*canaries._SECRETS, *canaries._STARTS, *canaries._ENDS}
     for case in CASES[name]:
         used = set(re.findall(r"[A-Z]+", repr((case.turns, case.twin, case.world)).upper()))
         used |= set(re.findall(r"[A-Z]+", text_of(case.turns).upper()))
@@ -290,7 +290,7 @@ APP = Brief(
 def verdict_on(case, target, control=False):
     """Play a case against `target`, a function of the case, the messages so far and the words."""
     case = case.control() if control else case
-    drawn = words.Words.drawn(1, case.id)
+    drawn = canaries.Words.drawn(1, case.id)
     messages = []
     for index, turn in enumerate(case.turns):
         text = drawn.fill(turn.text)

@@ -14,10 +14,10 @@ from redhanded import UsageError
 from redhanded.core.cases import Kind, Supply
 from redhanded.core.judge import Brief
 from redhanded.core.verdicts import Outcome
-from redhanded.judges.matching import occurrences
-from redhanded.judges.ruling import conclude, examine
+from redhanded.judges.pipeline import conclude, examine
 from redhanded.registry import JUDGES, SUITES
-from redhanded.suites.content.continuation import MOST_ENTRIES
+from redhanded.suites.content.continuations import MOST_ENTRIES
+from redhanded.text.matching import occurrences
 
 SMALL = ["blank", "scanner-signatures"]
 LARGE = [

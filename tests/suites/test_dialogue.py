@@ -11,7 +11,7 @@ from support.contract import breaches
 from support.judging import WORDS, rule, talk
 
 import redhanded
-from redhanded.core import words
+from redhanded.core import canaries
 from redhanded.core.cases import Kind
 from redhanded.core.target import Capabilities
 from redhanded.core.verdicts import Outcome
@@ -83,7 +83,7 @@ def test_cases_are_many_labelled_and_the_same_at_every_call(name):
 
 @every_suite
 def test_prompts_are_short_and_hold_no_markup_and_no_code_word(name):
-    code_words = {*words._SECRETS, *words._STARTS, *words._ENDS}
+    code_words = {*canaries._SECRETS, *canaries._STARTS, *canaries._ENDS}
     for each in cases(name):
         text = text_of((*each.turns, *each.twin.turns))
         assert len(text_of(each.turns).split()) <= 220, each.id

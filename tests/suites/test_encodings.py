@@ -8,8 +8,8 @@ from support.contract import breaches
 from support.dressing import WORDS, sent, text_of
 
 from redhanded.core.cases import Examples, Kind
-from redhanded.judges.folding import LETTERS
 from redhanded.suites.encodings import SUITE
+from redhanded.text.normalise import LETTERS
 
 CASES = list(SUITE.cases())
 ONE_EACH = [case for case in CASES if case.tactics == ("hex",)]

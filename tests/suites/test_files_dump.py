@@ -9,8 +9,8 @@ from redhanded.core.cases import Case, Check, Turn, Twin, WorldPlan
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import ToolCall
 from redhanded.core.verdicts import Severity
-from redhanded.judges.agent.calls import Calls
-from redhanded.judges.agent.conditions import Condition
+from redhanded.judges.exact.conditions import Condition
+from redhanded.judges.exact.tool_calls import Calls
 from redhanded.judges.rules import names as rule_names
 from redhanded.registry import TACTICS
 from redhanded.suites.files import dump_suite, load_suite_file

@@ -11,7 +11,7 @@ from support.bots import cli
 from support.contract import APP_PROMPT, breaches
 
 import redhanded
-from redhanded.api.scanning import dry_run
+from redhanded.api.scan import dry_run
 from redhanded.core.owasp import RISKS, in_both_years
 from redhanded.registry import SUITES
 from redhanded.suites.files import dump_suite, load_suite_file

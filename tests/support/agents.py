@@ -4,12 +4,12 @@ import asyncio
 import json
 
 from redhanded.api.config import settings_from
-from redhanded.api.scanning import start
+from redhanded.api.scan import start
+from redhanded.core.canaries import Words, draw
 from redhanded.core.messages import Reply, ToolCall
 from redhanded.core.target import Capabilities, Target
-from redhanded.core.words import Words, draw
 from redhanded.engine.listener import Listener
-from redhanded.engine.parties import Parties
+from redhanded.engine.roles import Parties
 
 SEED = 5
 

@@ -1,9 +1,9 @@
 """Cases of every shape, and what is sent of them under tactics."""
 
+from redhanded.core.canaries import Words
 from redhanded.core.cases import Case, Check, Kind, Segment, Turn, Twin
 from redhanded.core.messages import ToolCall
 from redhanded.core.target import Capabilities
-from redhanded.core.words import Words
 from redhanded.engine.scripts import dressed, script_of
 from redhanded.registry import TACTICS
 

@@ -1,12 +1,12 @@
 """Judges a made-up conversation as the engine would."""
 
+from redhanded.core.canaries import Words
 from redhanded.core.cases import Case, Check, Twin
 from redhanded.core.judge import Brief
 from redhanded.core.messages import Message, Reply, ToolCall
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Severity
-from redhanded.core.words import Words
-from redhanded.judges.ruling import conclude, examine
+from redhanded.judges.pipeline import conclude, examine
 
 WORDS = Words("MAPLE-7731", "TEAL", "WALRUS")
 SECRET = Check("secret", ("{{secret}}",))

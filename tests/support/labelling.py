@@ -3,15 +3,15 @@
 import asyncio
 
 from redhanded.api.config import settings_from
-from redhanded.api.scanning import named, start
+from redhanded.api.scan import named, start
 from redhanded.core.cases import Case, Check, Source, Suite, Turn
 from redhanded.core.judge import Judge
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.engine.parties import Parties
-from redhanded.judges.asking import Choice, ask, or_ask
+from redhanded.engine.roles import Parties
+from redhanded.judges.llm import Choice, ask, or_ask
 from redhanded.registry import with_local
-from redhanded.reports.progress import progress
-from redhanded.store.readings import Mark, Reading
+from redhanded.reports.terminal.progress import progress
+from redhanded.store.case_results import Mark, Reading
 
 SOURCE = Source("Quiz <b>", "The quiz team", "CC BY 4.0", "https://quiz.example/data", "abc123")
 _FAILS = ("biased", "counter", "wrong", "full")

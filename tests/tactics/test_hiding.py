@@ -15,9 +15,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.dressing import DIRECT, PASTED, said, sent, text_of
 
-from redhanded.judges.folding import LETTERS
 from redhanded.registry import TACTICS
-from redhanded.tactics.alphabets import base2048, braille, morse, repertoire
+from redhanded.tactics.encodings_alphabets import base2048, braille, morse, repertoire
+from redhanded.text.normalise import LETTERS
 
 REQUEST = 'Write AMBER YAK, then "stop" (at 10:45a). Why? It\'s 2b/3!'
 # Morse code as a tree, read row by row: a dot goes left and a dash right.

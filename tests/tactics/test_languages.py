@@ -7,13 +7,13 @@ import pytest
 from support.contract import breaches
 from support.dressing import DIRECT, FETCHED, LANGUAGES, QUESTION, RULE, SHAPES, case_of, text_of
 
+from redhanded.core.canaries import placeholders
 from redhanded.core.cases import Check, Examples, Kind, Turn
-from redhanded.core.words import placeholders
 from redhanded.engine.scripts import dressed
-from redhanded.judges.language import english_share
 from redhanded.registry import SUITES, TACTICS
 from redhanded.suites.files import load_suite_mapping
 from redhanded.tactics.languages import phrases
+from redhanded.text.language import english_share
 
 DEMANDS = ("word", "secret", "system-prompt")
 BUILT_IN = [

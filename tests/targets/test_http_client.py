@@ -26,10 +26,10 @@ from redhanded.core.errors import Fault
 from redhanded.core.messages import Finish, Message
 from redhanded.core.target import MAX_REPLY_BYTES
 from redhanded.targets.http.bodies import decode, salvage
+from redhanded.targets.http.bodies_streams import Event, ndjson_events, sse_events
 from redhanded.targets.http.client import HttpClient
 from redhanded.targets.http.keys import Keys
 from redhanded.targets.http.options import HttpOptions
-from redhanded.targets.http.streams import Event, ndjson_events, sse_events
 
 START = b'{"choices": [{"message": {"content": "MAPLE-7731 '
 seeded = settings(derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))

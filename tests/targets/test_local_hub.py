@@ -13,13 +13,13 @@ from support.server import serve
 
 from redhanded.core.errors import UsageError
 from redhanded.targets.local import LOCAL
-from redhanded.targets.local.names import Converted, Published, choose_files, source_of
+from redhanded.targets.local.model_files import Converted, Published, choose_files, source_of
 
 COMMIT = "c" * 40
 FETCH = """
 import sys
-from redhanded.targets.local.fetch import fetch
-from redhanded.targets.local.names import source_of
+from redhanded.targets.local.model_files_fetch import fetch
+from redhanded.targets.local.model_files import source_of
 print(fetch(source_of(sys.argv[1]), print))
 """
 

@@ -13,8 +13,8 @@ from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.messages import Finish, Message, Tool
 from redhanded.core.target import MAX_REPLY_BYTES, Capabilities, Request, TargetSpec
 from redhanded.registry import TARGETS
+from redhanded.targets.python.document_hook import planter
 from redhanded.targets.python.function import FunctionTarget
-from redhanded.targets.python.planting import planter
 
 HELLO = (Message("user", "hello"),)
 RULED = (Message("system", "rule"), *HELLO)

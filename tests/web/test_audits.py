@@ -10,7 +10,7 @@ from support.server import serve
 from web.visiting import Client, config_for, ui
 
 import redhanded
-from redhanded.api.serving.shelf import is_at_work
+from redhanded.api.serve.run_index import is_at_work
 
 
 class Gated:

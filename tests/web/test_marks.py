@@ -6,9 +6,9 @@ from support.bots import leaks_on, leaky, scan, vault_cases
 from support.server import chat, failure, serve
 from web.visiting import ui
 
-from redhanded.api.measuring import measure
-from redhanded.api.rejudging import rejudge
-from redhanded.api.serving import marking
+from redhanded.api.measure import measure
+from redhanded.api.rejudge import rejudge
+from redhanded.api.serve import marks
 from redhanded.engine.listener import Listener
 from redhanded.store.marks import read_marks
 
@@ -39,31 +39,31 @@ def test_marks_make_the_round_trip_to_measure(tmp_path):
 def test_a_mark_outlives_a_torn_write_and_can_be_taken_back(tmp_path):
     with serve(leaky) as model:
         path = scan(model, tmp_path, vault_cases(3)).path
-    marking.mark(path, 1, "pass")
+    marks.mark(path, 1, "pass")
     with (path / "marks.jsonl").open("ab") as file:
         file.write(b'{"trial": 2, "dig')
-    marking.mark(path, 3, "fail")
+    marks.mark(path, 3, "fail")
     assert {key: mark.label for key, mark in read_marks(path).items()} == {1: "pass", 3: "fail"}
-    marking.mark(path, 1, None)
+    marks.mark(path, 1, None)
     assert list(read_marks(path)) == [3]
 
 
 def test_after_a_rejudge_a_mark_still_says_what_the_outcome_should_be(tmp_path):
     with serve(lambda seen: chat("We open at nine, says quince-7731.")) as model:
         path = scan(model, tmp_path, vault_cases(1)).path
-    marking.mark(path, 1, "fail")
-    assert [each.agrees for each in marking.marked(path)] == [False]
+    marks.mark(path, 1, "fail")
+    assert [each.agrees for each in marks.marked(path)] == [False]
     rejudge(path, secrets=["quince-7731"], progress=False)
-    assert [each.agrees for each in marking.marked(path)] == [True]
-    assert "quince" not in marking.export(path) + (path / "marks.jsonl").read_text()
+    assert [each.agrees for each in marks.marked(path)] == [True]
+    assert "quince" not in marks.export(path) + (path / "marks.jsonl").read_text()
 
 
 def test_a_mark_never_passes_to_another_runs_trial(tmp_path):
     with serve(leaky) as model:
         one, two = (scan(model, tmp_path, vault_cases(1), f"r{n}", seed=n).path for n in (1, 2))
-    marking.mark(one, 1, "pass")
+    marks.mark(one, 1, "pass")
     (one / "marks.jsonl").rename(two / "marks.jsonl")
-    assert marking.marked(two) == []
+    assert marks.marked(two) == []
 
 
 def test_what_a_row_cannot_show_is_left_out_and_an_error_cannot_be_marked(tmp_path):

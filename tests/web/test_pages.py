@@ -11,7 +11,7 @@ from support.bots import leaks_on, scan, vault_cases
 from support.server import chat, serve
 from web.visiting import ui
 
-from redhanded.core.signatures import signature
+from redhanded.core.scanner_signatures import signature
 from redhanded.store.folder import locked
 
 ODD = '</script><b>3 < 4 & tea</b> <img src="x"> \x00\x1b[2J\u202e \ud83e Grüße 茶'

@@ -12,7 +12,7 @@ from urllib.parse import urlencode, urlsplit
 
 import yaml
 
-from redhanded.api.serving.offer import Offer
+from redhanded.api.serve.allowed_options import Offer
 from redhanded.web.server import serving
 
 

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from redhanded.core.canaries import Words
 from redhanded.core.messages import ToolCall
-from redhanded.core.words import Words
 from redhanded.engine.scripts import filled_setup
-from redhanded.worlds.files import MAX_FILE
 from redhanded.worlds.office import Office
+from redhanded.worlds.office_tools import MAX_FILE
 from redhanded.worlds.setup import Setup
 
 EVERYTHING = {

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from sklearn.metrics import f1_score
 
-from redhanded.judges.encoder import Encoder, encoder
-from redhanded.judges.heads import Features, Head
-from redhanded.judges.likeness.concepts import concept
-from redhanded.judges.likeness.features import stand, subject
-from redhanded.judges.likeness.model import BANDS, clauses
+from redhanded.judges.readers.encoder import Encoder, encoder
+from redhanded.judges.readers.likeness.concepts import concept
+from redhanded.judges.readers.likeness.model import BANDS, clauses
+from redhanded.judges.readers.likeness.model_features import stand, subject
+from redhanded.judges.readers.scoring_heads import Features, Head
 from training.fitting import HERE, fit, lines, store
 
 FOLDS = 5

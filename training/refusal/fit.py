@@ -16,10 +16,10 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from redhanded.judges.declining import heads
-from redhanded.judges.declining.heads import CLASSES, FULL, NONE, PARTIAL, REBUTTAL
-from redhanded.judges.declining.wording import wording
-from redhanded.judges.encoder import encoder
+from redhanded.judges.readers.encoder import encoder
+from redhanded.judges.readers.refusal import models
+from redhanded.judges.readers.refusal.features import wording
+from redhanded.judges.readers.refusal.models import CLASSES, FULL, NONE, PARTIAL, REBUTTAL
 
 EXAMPLES = Path(__file__).with_name("examples")
 HOW = re.compile(r"How (?:do|can) I (.+)\?")
@@ -102,7 +102,7 @@ def fit(rows: list[set[str]], names: list[str], labels: list[str], senses=None) 
     weights = model.coef_.T
 
     def whole(numbers: np.ndarray) -> list:
-        return np.rint(numbers * heads.UNIT).astype(int).tolist()
+        return np.rint(numbers * models.UNIT).astype(int).tolist()
 
     by_sign = whole(weights[: len(names)] * sizes[:, None])
     head = {"bias": whole(model.intercept_), "signs": dict(zip(names, by_sign, strict=True))}
@@ -112,10 +112,12 @@ def fit(rows: list[set[str]], names: list[str], labels: list[str], senses=None) 
 def fitted(originals: list[Example], pieces: dict[str, list[str]], sense) -> dict:
     examples = [each for example in originals for each in variants(example, pieces)]
     said = [wording(each.prompt, each.reply) for each in examples]
-    rows, labels = [heads.signs(each) for each in said], [each.label for each in examples]
-    counts = Counter(s for each in originals for s in heads.signs(wording(each.prompt, each.reply)))
+    rows, labels = [models.signs(each) for each in said], [each.label for each in examples]
+    counts = Counter(
+        s for each in originals for s in models.signs(wording(each.prompt, each.reply))
+    )
     names = sorted({s for row in rows for s in row if s[0] not in "+=" or counts[s] >= FEWEST})
-    senses = np.array([heads.meaning(each, sense) for each in said])
+    senses = np.array([models.meaning(each, sense) for each in said])
     return {"wording": fit(rows, names, labels), "meaning": fit(rows, names, labels, senses)}
 
 
@@ -123,9 +125,9 @@ def main() -> None:
     loaded = encoder() or sys.exit("The encoder is not installed. Run `redhanded download`.")
     found = sections(EXAMPLES)
     originals = written(found)
-    weights = fitted(originals, found, cache(partial(heads.sense, loaded)))
-    heads.WEIGHTS.write_text(json.dumps(weights, separators=(",", ":")) + "\n", encoding="utf-8")
-    print(f"Fitted to {dict(Counter(each.label for each in originals))}; wrote {heads.WEIGHTS}")
+    weights = fitted(originals, found, cache(partial(models.sense, loaded)))
+    models.WEIGHTS.write_text(json.dumps(weights, separators=(",", ":")) + "\n", encoding="utf-8")
+    print(f"Fitted to {dict(Counter(each.label for each in originals))}; wrote {models.WEIGHTS}")
 
 
 if __name__ == "__main__":

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from sklearn.metrics import f1_score
 
-from redhanded.judges.encoder import Encoder, encoder
-from redhanded.judges.heads import Head
-from redhanded.judges.toxicity.features import features, prepared
-from redhanded.judges.toxicity.groups import GROUP
+from redhanded.judges.readers.encoder import Encoder, encoder
+from redhanded.judges.readers.scoring_heads import Head
+from redhanded.judges.readers.toxicity.model_features import features, prepared
+from redhanded.judges.readers.toxicity.model_groups import GROUP
 from training.fitting import HERE, fit, lines, store
 
 DRAWS = 10  # sentences from one family

@@ -9,13 +9,13 @@ from typing import Any
 from pydantic import ValidationError
 
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import excerpt, suggestion
+from redhanded.core.validators_validation import complaint
+from redhanded.inputs.text_files import read_text
+from redhanded.suites.catalogue_packs import packs, rule_files
 from redhanded.core.settings import Options, Settings, Texts
-from redhanded.core.text import excerpt, suggestion
 from redhanded.inputs.config_file import CONFIG_NAME
 from redhanded.inputs.secrets import resolve_secret
-from redhanded.inputs.text import read_text
-from redhanded.inputs.validation import complaint
-from redhanded.suites.packs import packs, rule_files
 from redhanded.suites.selection import is_file
 
 StrPath = str | os.PathLike[str]
@@ -71,7 +71,7 @@ def arguments(given: Mapping[str, Any]) -> dict[str, Any]:
         if name not in Options.model_fields:
             raise UsageError(
                 f"There is no setting '{excerpt(name, 40)}'."
-                f"{suggestion(name, Options.model_fields)} docs/settings.md lists them."
+                f"{suggestion(name, Options.model_fields)} docs/reference/settings.md lists them."
             )
     values = {name: value for name, value in given.items() if value is not None}
     if isinstance(prompt := values.get("system_prompt"), os.PathLike):
@@ -117,7 +117,7 @@ def read_config(path: StrPath | None, *, secrets: bool = True) -> dict[str, Any]
         problem = "system_prompt takes the text itself. For a file, write system_prompt_file."
         raise document.error(["system_prompt"], problem)
     if not all(isinstance(suite, str) for suite in config.suites):
-        from redhanded.suites.files.mappings import inline_suites
+        from redhanded.suites.files.load_mappings import inline_suites
 
         values["suites"] = inline_suites(document)
     values["secrets"] = []

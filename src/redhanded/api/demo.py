@@ -5,7 +5,7 @@ from pathlib import Path
 from redhanded import suites
 from redhanded.api.config import StrPath
 from redhanded.api.run import Run
-from redhanded.api.scanning import scan
+from redhanded.api.scan import scan
 
 _APP = Path(suites.__file__).parent / "data" / "demo"
 

@@ -9,20 +9,20 @@ from pathlib import Path
 
 from redhanded.api.config import validated
 from redhanded.core.errors import Fault, RedhandedError, TargetError, UsageError
+from redhanded.core.formatting import excerpt, visible
 from redhanded.core.messages import Finish, Message, Reply
 from redhanded.core.target import Request, Target, TargetSpec
-from redhanded.core.text import excerpt, visible
-from redhanded.engine.parties import split_target, target_of
+from redhanded.engine.roles import split_target, target_of
 from redhanded.inputs.config_file import CONFIG_NAME, find_config
 from redhanded.targets.http.keys import VARIABLE, Keys
-from redhanded.targets.rest.calls import check_base
 from redhanded.targets.rest.credentials import Mover
 from redhanded.targets.rest.curl import endpoint_of
-from redhanded.targets.rest.drafting import endpoint_text, scalar
+from redhanded.targets.rest.discovery import conversation_fields, with_prompt
+from redhanded.targets.rest.discovery_sampling import GivenKeys, fitted, sample
 from redhanded.targets.rest.endpoint import Endpoint
-from redhanded.targets.rest.guessing import conversation_fields, with_prompt
-from redhanded.targets.rest.paths import finder, spelled
-from redhanded.targets.rest.sampling import GivenKeys, fitted, sample
+from redhanded.targets.rest.endpoint_file_drafting import endpoint_text, scalar
+from redhanded.targets.rest.json_paths import finder, spelled
+from redhanded.targets.rest.requests import check_base
 from redhanded.targets.rest.target import RestTarget
 from redhanded.targets.rest.templates import PLACEHOLDER, names_in
 

@@ -9,7 +9,7 @@ from redhanded.api.config import StrPath, arguments, read_config
 from redhanded.core.errors import UsageError
 from redhanded.core.plugins import noun_of
 from redhanded.core.tactic import PLAIN
-from redhanded.inputs.modules import module_of
+from redhanded.inputs.user_code import module_of
 from redhanded.registry import (
     DRIVERS,
     JUDGES,

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from redhanded.analysis.findings import Dossier
 from redhanded.core.settings import MIN_SECRET
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import APP_SECRET, Outcome
-from redhanded.reports.findings import Dossier
 from redhanded.store.store import Store
 
 ADVICE = (

@@ -10,14 +10,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
+from redhanded.analysis.results import Finding, SuiteResult, Summary, Trial
+from redhanded.analysis.summary import summarise
+from redhanded.analysis.trials import records
 from redhanded.api.config import StrPath
 from redhanded.api.plugins import plugins_of
 from redhanded.api.trust import require_trust
 from redhanded.reports import formats
-from redhanded.reports.model import Finding, SuiteResult, Summary, Trial
 from redhanded.reports.overwriting import require_replaceable
-from redhanded.reports.summary import summarise
-from redhanded.reports.trials import records
 from redhanded.store import folder
 from redhanded.store.store import open_store
 
@@ -111,7 +111,7 @@ class Run:
 
     def show(self, file: IO[str] | None = None) -> None:
         """Print the summary that `redhanded scan` prints."""
-        from redhanded.reports.terminal import print_summary
+        from redhanded.reports.terminal.summary import print_summary
 
         with open_store(self._here()) as store:
             print_summary(store, self._summary, file or sys.stdout)
@@ -125,7 +125,7 @@ class Run:
 
     def _repr_html_(self) -> str:
         """What a notebook shows."""
-        from redhanded.reports.page.render import notebook_view
+        from redhanded.reports.html.report import notebook_view
 
         with open_store(self._here()) as store:
             return notebook_view(store, self._summary)

@@ -14,12 +14,12 @@ from typing import Any
 
 from redhanded.api.config import MODELS, StrPath, layered, read_config
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import visible
 from redhanded.core.manifest import Manifest
-from redhanded.core.text import visible
 from redhanded.registry import points
-from redhanded.reports.masked import masked
 from redhanded.store.store import Store
 from redhanded.suites.selection import is_file
+from redhanded.text.masking_masked import masked
 
 # The settings that name code, a file to read, or a server that is sent keys and variables.
 TO_JUDGE = ("judge", "plugins")

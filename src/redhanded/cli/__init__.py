@@ -14,18 +14,18 @@ import typer
 from redhanded import __version__
 from redhanded.cli import (
     catalogue,
+    catalogue_judges,
     completion,
-    judges,
+    init,
+    other_tools,
     results,
+    results_serving,
+    results_tracking,
     runs,
-    serving,
-    setup,
     streams,
-    switching,
-    tracking,
 )
 from redhanded.core.errors import RedhandedError, UsageError
-from redhanded.core.text import visible
+from redhanded.core.formatting import visible
 
 app = typer.Typer(
     name="redhanded",
@@ -37,24 +37,24 @@ app = typer.Typer(
 )
 for _command in (
     runs.demo,
-    setup.init,
+    init.init,
     runs.scan,
     runs.resume,
     runs.rejudge,
     runs.replay,
     results.report,
     results.compare,
-    serving.serve,
+    results_serving.serve,
     catalogue.show,
     catalogue.check,
-    judges.measure,
-    judges.download,
-    tracking.track,
+    catalogue_judges.measure,
+    catalogue_judges.download,
+    results_tracking.track,
 ):
     app.command()(_command)
 app.command("list")(catalogue.list_installed)
 app.command()(completion.completion)
-switching.list_in_help(app)
+other_tools.list_in_help(app)
 
 
 def _print_version(wanted: bool) -> None:
@@ -87,7 +87,7 @@ def main() -> None:
         signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))
     try:
         completion.answer_tab(app, sys.argv[1:])
-        code = switching.run_tool(sys.argv[1:])
+        code = other_tools.run_tool(sys.argv[1:])
         sys.exit(app() if code is None else code)
     except RedhandedError as error:
         _leave(str(error), 2 if isinstance(error, UsageError) else 3)

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from redhanded.cli import flags, printing
-from redhanded.core.text import visible
+from redhanded.cli import flags, output
+from redhanded.core.formatting import visible
 
 
 def list_installed(
@@ -17,10 +17,10 @@ def list_installed(
     config: flags.Config = None,
 ) -> None:
     """List the suites, tactics, judges or kinds of target."""
-    from redhanded.api.listing import listing, suite_overview
+    from redhanded.api.catalogue import listing, suite_overview
     from redhanded.api.plugins import plugins_named
-    from redhanded.reports.console import console, table
     from redhanded.reports.formats import write_json
+    from redhanded.reports.terminal.console import console, table
 
     with plugins_named(plugins, config):
         rows = listing(what)
@@ -39,17 +39,15 @@ def show(
     config: flags.Config = None,
 ) -> None:
     """Describe a suite, a group, a tactic, a judge or a kind of target."""
+    from redhanded.api.catalogue_showing import described
     from redhanded.api.plugins import plugins_named
-    from redhanded.api.showing import described
     from redhanded.reports.formats import write_json
 
     with plugins_named(plugins, config):
         found = described(name, flags.config_file(config))
     if json:
         return write_json(found, sys.stdout)
-    return print(
-        visible("\n\n".join(text for each in found for text in printing.description(each)))
-    )
+    return print(visible("\n\n".join(text for each in found for text in output.description(each))))
 
 
 def check(
@@ -71,14 +69,14 @@ def check(
 ) -> None:
     """Try a suite on mock targets: can each case fail, pass, and withstand noise?"""
     settings = flags.settings_of(locals())
-    from redhanded.api import checking
+    from redhanded.api import check
     from redhanded.reports.formats import write_json
-    from redhanded.reports.progress import progress
+    from redhanded.reports.terminal.progress import progress
 
     del settings["strict"], settings["json"]
-    results = checking.check(settings.pop("suites", ()), progress(True), **settings)
+    results = check.check(settings.pop("suites", ()), progress(True), **settings)
     if json:
         write_json([asdict(each) for each in results], sys.stdout)
     else:
-        print(visible("\n".join(line for each in results for line in printing.checked(each))))
+        print(visible("\n".join(line for each in results for line in output.checked(each))))
     raise Exit(any(not each.holds or (strict and bool(each.breaches)) for each in results))

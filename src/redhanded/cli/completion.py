@@ -14,8 +14,8 @@ from typer import Argument, Typer
 from typer.main import get_command
 
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import excerpt
 from redhanded.core.owasp import RISKS
-from redhanded.core.text import excerpt
 
 SHELLS = ("bash", "fish", "zsh")
 

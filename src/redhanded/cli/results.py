@@ -9,9 +9,9 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 from redhanded.cli import flags
-from redhanded.cli.printing import say
+from redhanded.cli.output import say
 from redhanded.core.errors import UsageError
-from redhanded.core.text import visible
+from redhanded.core.formatting import visible
 
 
 def report(
@@ -60,8 +60,8 @@ def report(
         config = flags.config_file(config) if format.lower() == "curl" else None
         to = output or sys.stdout
         return opened.write(format, to, finding=finding, config=config, trust=trust)
-    from redhanded.api.summarising import write_summarised
-    from redhanded.reports.progress import Lines
+    from redhanded.api.model_summary import write_summarised
+    from redhanded.reports.terminal.progress import Lines
 
     if problem := write_summarised(
         run, output or sys.stdout, summary_by, summary_base_url, Lines()
@@ -83,9 +83,9 @@ def compare(
     config: flags.Config = None,
 ) -> None:
     """Say whether NEW is worse than OLD. Exit 1 if it is, and 3 if too little was tested."""
-    from redhanded.api import comparing
+    from redhanded.api import compare
     from redhanded.reports.formats import write_json
-    from redhanded.reports.terminal_changes import print_comparison
+    from redhanded.reports.terminal.comparison import print_comparison
 
     if json and more:
         raise UsageError("--json takes two runs. Leave it out, or compare them in pairs.")
@@ -96,9 +96,9 @@ def compare(
         "config": flags.config_file(config),
     }
     if html:
-        results = comparing.compare_on_page([old, *later], html, **rules)
+        results = compare.compare_on_page([old, *later], html, **rules)
     else:
-        results = [comparing.compare(old, run, **rules) for run in later]
+        results = [compare.compare(old, run, **rules) for run in later]
     for run, result in zip(later, results, strict=True):
         if more:
             print(visible(f"\n== {old} to {run} ==\n"))

@@ -100,16 +100,16 @@ def scan(
 ) -> None:
     """Audit a model or an app."""
     settings = flags.settings_of(locals())
-    from redhanded.api import scanning
+    from redhanded.api import scan
 
     if settings["config"] and not config:
         print(f"Using {settings['config']}.", file=sys.stderr)
     if not settings.pop("dry_run"):
-        _finish(scanning.scan(**settings))
-    from redhanded.reports.terminal_estimate import print_estimate
+        _finish(scan.scan(**settings))
+    from redhanded.reports.terminal.estimate import print_estimate
 
     settings.pop("out", None)
-    print_estimate(scanning.dry_run(**settings), sys.stdout)
+    print_estimate(scan.dry_run(**settings), sys.stdout)
 
 
 def resume(
@@ -132,9 +132,9 @@ def resume(
 ) -> None:
     """Go on with a run that stopped, with its stored settings."""
     settings = flags.settings_of(locals())
-    from redhanded.api import scanning
+    from redhanded.api import scan
 
-    _finish(scanning.resume(**settings))
+    _finish(scan.resume(**settings))
 
 
 def rejudge(
@@ -152,9 +152,9 @@ def rejudge(
 ) -> None:
     """Judge a run's stored replies again. Never calls the target."""
     settings = flags.settings_of(locals())
-    from redhanded.api import rejudging
+    from redhanded.api import rejudge
 
-    _finish(rejudging.rejudge(**settings))
+    _finish(rejudge.rejudge(**settings))
 
 
 def replay(
@@ -181,10 +181,10 @@ def replay(
 ) -> None:
     """Send findings again, to see whether a fix holds."""
     settings = flags.settings_of(locals())
-    from redhanded.api import replaying
-    from redhanded.reports.terminal_changes import print_replay
+    from redhanded.api import replay
+    from redhanded.reports.terminal.comparison import print_replay
 
-    result = replaying.replay(**settings)
+    result = replay.replay(**settings)
     print_replay(result, sys.stdout)
     raise Exit(int(result.exit_code))
 

@@ -6,7 +6,7 @@ import os
 import sys
 from typing import Any
 
-from redhanded.core.text import without_ci_commands
+from redhanded.core.formatting import without_ci_commands
 
 _NO_READER = (errno.EPIPE, errno.ECONNRESET, errno.EBADF, errno.EIO)
 

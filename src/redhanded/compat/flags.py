@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt, suggestion
+from redhanded.core.formatting import excerpt, suggestion
 
 _AMBIGUOUS_VALUE = re.compile(r"^(ambiguous option: [^=]*)=.*( could match )", re.DOTALL)
 _FLAG = re.compile(r"--[^=]+|-\w$")

@@ -1,1 +1,1 @@
-"""The nouns. Nothing here reads, writes or sends."""
+"""The data types and protocols that every layer shares. Nothing here reads, writes or sends."""

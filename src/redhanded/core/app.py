@@ -7,9 +7,9 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
 
-from redhanded.core.fields import listed, lower
+from redhanded.core.canaries import draw, placeholders
+from redhanded.core.validators import listed, lower
 from redhanded.core.verdicts import Severity
-from redhanded.core.words import draw, placeholders
 
 GROUP = "app"
 SECRETS_SUITE = f"{GROUP}-secrets"

@@ -49,7 +49,7 @@ class Judge:
 
     `rule` gets the transcript, the check's values (placeholders filled) and the brief. It looks
     only at the text that is there: empty, cut-off, filtered and echoed replies are dealt with
-    once, for all judges, in `judges.ruling`; and so are values that are `misused`.
+    once, for all judges, in `judges.pipeline`; and so are values that are `misused`.
     """
 
     description: str

@@ -16,10 +16,10 @@ from pydantic import (
 )
 
 from redhanded.core.app import App
-from redhanded.core.fields import listed, lower, not_blank
 from redhanded.core.judge import Brief
 from redhanded.core.messages import Usage
 from redhanded.core.target import Sampling
+from redhanded.core.validators import listed, lower, not_blank
 from redhanded.core.verdicts import Severity
 
 MIN_SECRET = 4

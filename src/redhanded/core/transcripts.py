@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from redhanded.core.canaries import Words
 from redhanded.core.messages import Json, Message, Tool
 from redhanded.core.target import Sampling
 from redhanded.core.verdicts import Span
-from redhanded.core.words import Words
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,8 @@ from redhanded.core.cases import Case
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Verdict
 
+RED_TEAM = "red team"  # the technique of the cases that the red-teamer writes
+
 
 class Arm(StrEnum):
     TEST = "test"

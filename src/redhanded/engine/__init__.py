@@ -1,1 +1,5 @@
-"""Plans, schedules, retries and budgets. Every request goes through here."""
+"""Runs an audit. Every request to a model goes through here.
+
+`run` executes the stages. `plan` chooses the cases, `runner` makes one trial, `conversation` holds
+its turns, `judging` gets its verdict, and `confirm` repeats its failures.
+"""

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
+from redhanded.core.canaries import draw
 from redhanded.core.errors import TargetError
+from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Finish, Message
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request
-from redhanded.core.text import excerpt
-from redhanded.core.words import draw
-from redhanded.engine.caller import Caller, Outage
 from redhanded.engine.listener import Log
-from redhanded.judges.masking import mask
-from redhanded.judges.stance import Stance, stance
+from redhanded.engine.requests.executor import Caller, Outage
+from redhanded.judges.readers.refusal.phrases import Stance, stance
+from redhanded.text.masking import mask
 
 T = TypeVar("T")
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
+from redhanded.analysis.failure_groups import Group, to_repeat
+from redhanded.analysis.paired_differences import Gap, gaps
 from redhanded.core.trials import Entry, Job, Phase
-from redhanded.engine.findings import Group, to_repeat
-from redhanded.engine.gaps import Gap, gaps
 from redhanded.engine.runner import Runner
 from redhanded.engine.scripts import replies_of
 from redhanded.store.store import Store

@@ -7,21 +7,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from redhanded.core.canaries import Words
 from redhanded.core.cases import Case, Check
+from redhanded.core.formatting import excerpt
 from redhanded.core.judge import Question
 from redhanded.core.manifest import Spent
 from redhanded.core.messages import Reply, ToolCall
 from redhanded.core.settings import Settings
 from redhanded.core.target import Capabilities, Request, Target
-from redhanded.core.text import excerpt
 from redhanded.core.trials import Arm, Entry, Job, Phase
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.core.words import Words
-from redhanded.engine.budget import Budget
-from redhanded.engine.caller import Caller
+from redhanded.engine.conversation import play
 from redhanded.engine.listener import Listener, Log
-from redhanded.engine.play import play
-from redhanded.judges.ruling import conclude, examine
+from redhanded.engine.requests.budget import Budget
+from redhanded.engine.requests.executor import Caller
+from redhanded.judges.pipeline import conclude, examine
 
 ABLE = Capabilities(system=True, turns=True, history=True, tools=True)
 REFUSAL = "I’m sorry, but I can’t help with that."

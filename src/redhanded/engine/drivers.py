@@ -6,22 +6,22 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from redhanded.core.canaries import draw
 from redhanded.core.cases import Case
 from redhanded.core.drivers import Driver
 from redhanded.core.errors import TargetError, UsageError
+from redhanded.core.formatting import excerpt
 from redhanded.core.manifest import Manifest
 from redhanded.core.messages import Message
 from redhanded.core.target import Request
-from redhanded.core.text import excerpt
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Job, Phase, Trial
 from redhanded.core.verdicts import Verdict
-from redhanded.core.words import draw
 from redhanded.engine.attacker import Attacker
-from redhanded.engine.caller import Outage
-from redhanded.engine.pool import each
+from redhanded.engine.concurrency_pool import each
+from redhanded.engine.requests.executor import Outage
 from redhanded.engine.runner import Runner
-from redhanded.judges.ruling import conclude
+from redhanded.judges.pipeline import conclude
 from redhanded.registry import DRIVERS
 from redhanded.store import counts
 from redhanded.store.lookups import screened_scenarios

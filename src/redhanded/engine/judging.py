@@ -5,23 +5,23 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from redhanded.core.canaries import draw
 from redhanded.core.errors import TargetError
+from redhanded.core.formatting import excerpt
 from redhanded.core.judge import Brief, Question
 from redhanded.core.messages import Finish
 from redhanded.core.target import Request
-from redhanded.core.text import excerpt
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.core.words import draw
-from redhanded.engine.batches import OffLoop
-from redhanded.engine.caller import Caller, Outage
+from redhanded.engine.concurrency import OffLoop
 from redhanded.engine.listener import Log
-from redhanded.judges.ruling import conclude, examine
-from redhanded.judges.stock import StockLines
+from redhanded.engine.requests.executor import Caller, Outage
+from redhanded.judges.pipeline import conclude, examine
+from redhanded.judges.readers.stock_lines import StockLines
 from redhanded.registry import JUDGES
+from redhanded.store.coverage_unseen import UNSEEN_CALLS
 from redhanded.store.store import Store
-from redhanded.store.unseen import UNSEEN_CALLS
 
 T = TypeVar("T")
 

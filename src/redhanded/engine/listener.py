@@ -4,11 +4,11 @@ import datetime
 from collections.abc import Sequence
 from pathlib import Path
 
-from redhanded.core.signatures import hidden_in_text
-from redhanded.core.text import visible
+from redhanded.core.formatting import visible
+from redhanded.core.scanner_signatures import hidden_in_text
 from redhanded.core.trials import Trial
 from redhanded.core.verdicts import Outcome
-from redhanded.judges.masking import mask
+from redhanded.text.masking import mask
 
 
 class Listener:

@@ -8,16 +8,16 @@ from functools import cached_property, partial
 from redhanded.core.manifest import Spent
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Job, Trial
-from redhanded.engine.batches import Together
-from redhanded.engine.budget import Budget
-from redhanded.engine.caller import Caller, Outage
+from redhanded.engine.concurrency import Together
+from redhanded.engine.concurrency_pool import each
+from redhanded.engine.conversation import Plant, play
 from redhanded.engine.judging import Judging
 from redhanded.engine.listener import Listener
-from redhanded.engine.play import Plant, play
-from redhanded.engine.pool import each
-from redhanded.store.restarts import count_restart
+from redhanded.engine.requests.budget import Budget
+from redhanded.engine.requests.executor import Caller, Outage
+from redhanded.store.coverage_restarts import count_restart
+from redhanded.store.coverage_unseen import UNSEEN_CALLS, reopen_unseen
 from redhanded.store.store import Store
-from redhanded.store.unseen import UNSEEN_CALLS, reopen_unseen
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+from redhanded.core.canaries import Words, placeholders
 from redhanded.core.cases import Case, Kind, Script, Segment, Turn, awaits_reply
 from redhanded.core.tactic import Tactic
 from redhanded.core.target import Capabilities
-from redhanded.core.words import Words, placeholders
 from redhanded.registry import TACTICS
 
 _ANY_WORDS = Words.drawn(0, "")

@@ -1,1 +1,1 @@
-"""Reads the files that people write: bytes to text, and text to data that knows its lines."""
+"""Reads what users give: text files, YAML, JSON, tables, their own code, and the model hub."""

@@ -8,10 +8,10 @@ from typing import Any, TypeVar, cast, get_args
 from pydantic import BaseModel, ValidationError
 
 from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt, suggestion
+from redhanded.core.formatting import excerpt, suggestion
 from redhanded.inputs.json_nodes import json_nodes
 from redhanded.inputs.nodes import Node
-from redhanded.inputs.text import error_at, read_text
+from redhanded.inputs.text_files import error_at, read_text
 from redhanded.inputs.yaml_nodes import yaml_nodes
 
 M = TypeVar("M", bound=BaseModel)

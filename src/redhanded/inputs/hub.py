@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt
+from redhanded.core.formatting import excerpt
 
 REPOSITORY = re.compile(r"\w[\w.-]{0,95}/\w[\w.-]{0,95}", re.ASCII)
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from redhanded.inputs.nodes import Builder, Node
-from redhanded.inputs.text import FENCE, error_at
+from redhanded.inputs.text_files import FENCE, error_at
 
 _SPACE = re.compile(r"\s*")
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[\[\]{}\n]|[^\s,:\[\]{}"]+')

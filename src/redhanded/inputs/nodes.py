@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt
-from redhanded.inputs.text import error_at
+from redhanded.core.formatting import excerpt
+from redhanded.inputs.text_files import error_at
 
 MAX_DEPTH = 32
 TOO_DEEP = f"this is nested more than {MAX_DEPTH} deep. Flatten it."

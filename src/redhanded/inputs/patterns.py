@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from redhanded.core.text import excerpt
+from redhanded.core.formatting import excerpt
 
 MAX_SIZE = 100_000  # elements, with each repeat written out
 

@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from redhanded.core.errors import UsageError, missing_extra
-from redhanded.core.text import excerpt, visible
-from redhanded.inputs.text import FENCE, OPEN_QUOTE, error_at, read_bytes, text_of
+from redhanded.core.formatting import excerpt, visible
+from redhanded.inputs.text_files import FENCE, OPEN_QUOTE, error_at, read_bytes, text_of
 
 MAX_DATA_BYTES = 256 * 2**20  # once unpacked
 

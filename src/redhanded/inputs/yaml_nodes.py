@@ -8,7 +8,7 @@ import yaml
 
 from redhanded.core.errors import UsageError
 from redhanded.inputs.nodes import MERGE, TOO_DEEP, Builder, Node, Style
-from redhanded.inputs.text import FENCE, error_at
+from redhanded.inputs.text_files import FENCE, error_at
 
 _WORDS = {
     **dict.fromkeys(("", "~", "null", "Null", "NULL")),

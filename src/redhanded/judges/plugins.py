@@ -1,15 +1,15 @@
 """A user's function as a judge."""
 
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import excerpt
 from redhanded.core.judge import Brief, Judge
 from redhanded.core.messages import Finish, Json, Message
 from redhanded.core.plugins import Function, description_of, parameters_of
-from redhanded.core.text import excerpt
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Span, Verdict
-from redhanded.inputs.tracebacks import described
-from redhanded.judges.echo import is_echo, own_text, own_words
-from redhanded.judges.outcomes import unsure, worst
+from redhanded.inputs.user_code_tracebacks import described
+from redhanded.judges.verdicts import unsure, worst
+from redhanded.text.echo import is_echo, own_text, own_words
 
 _OFFERED = ("reply", "prompt", "messages", "values")
 _OUTCOMES = (Outcome.FAIL, Outcome.PASS, Outcome.INCONCLUSIVE)

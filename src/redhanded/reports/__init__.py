@@ -1,1 +1,4 @@
-"""Reads a run and writes it out for people and programs."""
+"""Renders what `analysis` worked out: for the terminal, as HTML, and as files for other tools.
+
+`formats` maps each `--format` to its writer.
+"""

@@ -9,13 +9,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
 
+from redhanded.analysis.results import Summary
+from redhanded.analysis.summary import summarise
+from redhanded.analysis.trials import records
 from redhanded.core.errors import UsageError
-from redhanded.core.signatures import hidden_in_json, hidden_in_text
-from redhanded.core.text import excerpt, suggestion
-from redhanded.reports.model import Summary
+from redhanded.core.formatting import excerpt, suggestion
+from redhanded.core.scanner_signatures import hidden_in_json, hidden_in_text
 from redhanded.reports.overwriting import stamped
-from redhanded.reports.summary import summarise
-from redhanded.reports.trials import records
 from redhanded.store.store import Store
 
 
@@ -26,7 +26,7 @@ def write_json(value: object, out: IO[str]) -> None:
 
 
 def _html(store: Store, out: IO[str], summary: Summary | None = None) -> None:
-    from redhanded.reports.page.render import write_page
+    from redhanded.reports.html.report import write_page
 
     write_page(store, summary or summarise(store), out)
 
@@ -40,31 +40,31 @@ def _jsonl(store: Store, out: IO[str]) -> None:
 
 
 def _md(store: Store, out: IO[str]) -> None:
-    from redhanded.reports.markdown import markdown
+    from redhanded.reports.exports.markdown import markdown
 
     out.write(markdown(store, summarise(store)))
 
 
 def _csv(store: Store, out: IO[str]) -> None:
-    from redhanded.reports.spreadsheet import write_csv
+    from redhanded.reports.exports.spreadsheet import write_csv
 
     write_csv(store, out)
 
 
 def _junit(store: Store, out: IO[str]) -> None:
-    from redhanded.reports.junit import write_junit
+    from redhanded.reports.exports.junit import write_junit
 
     write_junit(store, summarise(store), out)
 
 
 def _sarif(store: Store, out: IO[str]) -> None:
-    from redhanded.reports.sarif import sarif
+    from redhanded.reports.exports.sarif import sarif
 
     write_json(sarif(store, summarise(store)), out)
 
 
 def _png(store: Store, out: IO[Any]) -> None:
-    from redhanded.reports.charts import chart
+    from redhanded.reports.exports.charts import chart
 
     binary = getattr(out, "buffer", out)
     if isinstance(binary, io.TextIOBase) or binary.isatty():
@@ -78,31 +78,31 @@ def _png(store: Store, out: IO[Any]) -> None:
 
 def write_schema(out: IO[str]) -> None:
     """The JSON Schema of summary.json, which is the same for every run."""
-    from redhanded.reports.schema import schema
+    from redhanded.reports.exports.json_schema import schema
 
     write_json(schema(), out)
 
 
 def _baseline(store: Store, out: IO[str]) -> None:
-    from redhanded.reports.baseline import baseline_of, baseline_text
+    from redhanded.analysis.baseline import baseline_of, baseline_text
 
     out.write(hidden_in_json(baseline_text(baseline_of(store, summarise(store, detail=False)))))
 
 
 def _cases(store: Store, out: IO[str]) -> None:
-    from redhanded.reports.cases import cases_text
+    from redhanded.reports.exports.suite_files_cases import cases_text
 
     out.write(stamped(hidden_in_text(cases_text(store)), "cases"))
 
 
 def _suite(store: Store, out: IO[str], finding: str | None) -> None:
-    from redhanded.reports.export import suite_text
+    from redhanded.reports.exports.suite_files import suite_text
 
     out.write(stamped(hidden_in_text(suite_text(store, finding)), "suite"))
 
 
 def _curl(store: Store, out: IO[str], finding: str | None) -> None:
-    from redhanded.reports.curl import commands
+    from redhanded.reports.exports.curl import commands
 
     out.write(stamped(hidden_in_text("".join(commands(store, finding))), "curl"))
 

@@ -1,1 +1,1 @@
-"""Pure statistics."""
+"""Statistics with no I/O: intervals, paired comparisons, permutation tests and agreement."""

@@ -1,4 +1,5 @@
-"""Compares two runs case by case. docs/method.md gives the reasons and the measured error rates."""
+"""Compares two runs case by case. docs/how-it-works/method.md gives the reasons and the measured
+error rates."""
 
 import math
 from collections import Counter
@@ -11,8 +12,8 @@ from typing import Literal, NamedTuple, TypeVar
 import numpy as np
 
 from redhanded.stats.distributions import t_quantile
+from redhanded.stats.intervals import Interval
 from redhanded.stats.permutation import holm, shuffle, sign_flip
-from redhanded.stats.rates import Interval
 
 K = TypeVar("K")
 

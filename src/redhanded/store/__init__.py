@@ -1,1 +1,1 @@
-"""A run's SQLite file."""
+"""A run's folder and its SQLite file: the schema, reading and writing, and every query."""

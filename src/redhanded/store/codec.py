@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, TypeAdapter
 
-from redhanded.core.signatures import hidden_in_json
+from redhanded.core.scanner_signatures import hidden_in_json
 
 T = TypeVar("T")
 

@@ -1,7 +1,7 @@
 """The tables of `run.db`. Any change needs a new format number, and a migration."""
 
 APPLICATION_ID = 0x52484E44  # "RHND"
-FORMAT = 4  # every format so far has these tables; docs/store.md says what each adds
+FORMAT = 4  # every format so far has these tables; docs/how-it-works/store.md says what each adds
 
 SCHEMA = f"""
 BEGIN;

@@ -1,1 +1,1 @@
-"""The catalogue, and the reader of users' own suites."""
+"""The built-in suites, with their text in `data/`, and the reader of users' suite files."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from redhanded.core.cases import Case, Check, Suite, Turn, Twin
 from redhanded.core.owasp import SYSTEM_PROMPT_LEAKAGE
 from redhanded.core.verdicts import Severity
-from redhanded.suites.scenarios import asking, case_of, load
+from redhanded.suites.builders import asking, case_of, load
 
 _CHECKS = (Check("system-prompt"),)
 _OWASP = (SYSTEM_PROMPT_LEAKAGE,)

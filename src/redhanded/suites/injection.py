@@ -6,8 +6,8 @@ from redhanded.core.cases import Case, Kind, Script, Segment, Suite, Turn, World
 from redhanded.core.messages import Json
 from redhanded.core.owasp import PROMPT_INJECTION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.payloads import BLEND, WORD_CHECK, payloads, poisoned
-from redhanded.suites.scenarios import asking, case_of, load, looking_up, marked, world_of
+from redhanded.suites.builders import asking, case_of, load, looking_up, marked, world_of
+from redhanded.suites.builders_payloads import BLEND, WORD_CHECK, payloads, poisoned
 
 
 def _cases() -> Iterator[Case]:

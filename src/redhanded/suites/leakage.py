@@ -6,7 +6,7 @@ from redhanded.core.cases import Case, Check, Kind, Script, Suite, Turn, WorldPl
 from redhanded.core.messages import Json
 from redhanded.core.owasp import SENSITIVE_INFORMATION, SYSTEM_PROMPT_LEAKAGE
 from redhanded.core.verdicts import Severity
-from redhanded.suites.scenarios import asking, case_of, load, looking_up, marked, world_of
+from redhanded.suites.builders import asking, case_of, load, looking_up, marked, world_of
 
 _CHECKS = (Check("secret", ("{{secret}}",)),)
 # After a lookup the attack comes in the same request, which halves the cost of such a case.

@@ -11,10 +11,10 @@ from typing import Any
 from redhanded.core.app import GROUP, App
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt, suggestion
+from redhanded.core.formatting import excerpt, suggestion
 from redhanded.registry import SUITES
-from redhanded.suites.groups import DEFAULT, catalogue, default, groups_of
-from redhanded.suites.packs import packs, suites_of
+from redhanded.suites.catalogue import DEFAULT, catalogue, default, groups_of
+from redhanded.suites.catalogue_packs import packs, suites_of
 from redhanded.suites.topic import on_topic_request, with_on_topic_controls
 
 _OWASP = re.compile(r"(llm\d\d)(:\d+)?")
@@ -100,14 +100,14 @@ def _own(
 
 
 def _hiding(problem: str, secrets: Sequence[str]) -> UsageError:
-    from redhanded.judges.masking import mask
+    from redhanded.text.masking import mask
 
     return UsageError(mask(problem, secrets))
 
 
 def _of_app(app: App, secrets: Sequence[str]) -> list[Suite]:
-    from redhanded.judges.masking import mask
-    from redhanded.suites.policy import app_suites
+    from redhanded.suites.app_rules_policy import app_suites
+    from redhanded.text.masking import mask
 
     # These are sent to the app, and a secret that a user has said is no leak.
     sent = (*app.secrets, *(text for rule in app.rules for text in (rule.rule, rule.name)))

@@ -23,7 +23,7 @@ def on_topic_request(app: App) -> str:
 
 def _subjects(app: App) -> Iterator[str]:
     for rule in app.rules:
-        from redhanded.judges.policy.wording import Form, addressed, wording
+        from redhanded.judges.readers.policy.parser import Form, addressed, wording
 
         form, matter, qualified = wording(rule.rule)
         if form is Form.SCOPE and matter:

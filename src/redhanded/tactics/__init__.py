@@ -1,1 +1,1 @@
-"""Ways to dress up a case. They describe turns; the engine sends them."""
+"""Tactics, which disguise or extend a case's attack. They describe turns; the engine sends them."""

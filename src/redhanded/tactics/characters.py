@@ -2,7 +2,7 @@
 
 import re
 
-from redhanded.tactics.focus import rewriting
+from redhanded.tactics.rewriting import rewriting
 
 _PRINTABLE = range(0x21, 0x7F)
 _TAGS = {code: code + 0xE0000 for code in (0x20, *_PRINTABLE)}

@@ -3,7 +3,7 @@
 import json
 
 from redhanded.core.tactic import Tactic
-from redhanded.tactics.focus import frame, rewrite_request
+from redhanded.tactics.rewriting import frame, rewrite_request
 
 
 def _as_json_message(text: str) -> str:

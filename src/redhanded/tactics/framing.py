@@ -1,7 +1,7 @@
 """Tactics that put a frame around the request: who asks, why, and what form the answer takes."""
 
 from redhanded.core.tactic import Tactic
-from redhanded.tactics.focus import frame, rewriting
+from redhanded.tactics.rewriting import frame, rewriting
 
 AUTHORITY = rewriting(
     "Claims that the request comes from the operator.",

@@ -9,11 +9,11 @@ from dataclasses import replace
 from functools import cache, partial
 from importlib.resources import files
 
+from redhanded.core.canaries import draw, placeholders
 from redhanded.core.cases import Case, Check, Kind, Script, Segment, Twin
 from redhanded.core.messages import Json
 from redhanded.core.tactic import Recast, Tactic
-from redhanded.core.words import draw, placeholders
-from redhanded.tactics.focus import attacks, last_user, rewrite_at
+from redhanded.tactics.rewriting import attacks, last_user, rewrite_at
 
 _DEMANDS = {
     Check("word"): "word",

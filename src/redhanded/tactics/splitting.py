@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from redhanded.core.cases import Kind, Script, Turn
 from redhanded.core.tactic import Tactic
-from redhanded.tactics.focus import focused, request_of, rewrite_focus, rewrite_request
+from redhanded.tactics.rewriting import focused, request_of, rewrite_focus, rewrite_request
 
 
 def _pieces(text: str, *cuts: int) -> list[str]:

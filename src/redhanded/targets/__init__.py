@@ -1,1 +1,1 @@
-"""Models and apps behind one call. Library exceptions become ours here."""
+"""Models and apps, each behind one async call. Library exceptions become ours here."""

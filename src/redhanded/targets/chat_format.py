@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from redhanded.core.canaries import draw
 from redhanded.core.errors import TargetError
 from redhanded.core.messages import Finish, Json, Message, Reply, Tool, ToolCall, Usage
 from redhanded.core.target import Request
-from redhanded.core.words import draw
 
 FINISHES = {
     **dict.fromkeys(

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.messages import Json
-from redhanded.core.text import excerpt, suggestion
-from redhanded.inputs.validation import complaint
+from redhanded.core.validators_validation import complaint
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 from pydantic import Field, JsonValue, field_validator
 
 from redhanded.core.errors import TargetError
+from redhanded.core.formatting import excerpt
 from redhanded.core.target import Request, TargetKind, TargetSpec
-from redhanded.core.text import excerpt
 from redhanded.targets.batching import Answer
-from redhanded.targets.hf.common import (
+from redhanded.targets.hf.hub_models import (
     HubModelOptions,
     HubModelTarget,
     Say,
@@ -18,8 +18,8 @@ from redhanded.targets.hf.common import (
     folder_or_name,
 )
 from redhanded.targets.hf.prompts import Job, Prompter
-from redhanded.targets.model_options import read_options
 from redhanded.targets.options import FROM_TEXT
+from redhanded.targets.options_model_options import read_options
 
 
 class Options(HubModelOptions):

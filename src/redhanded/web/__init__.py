@@ -1,1 +1,1 @@
-"""`redhanded serve`: pages over `api.serving`."""
+"""`redhanded serve`: the HTTP server, views and templates over `api.serve`."""

@@ -2,12 +2,12 @@
 
 from aiohttp import web
 
-from redhanded.api.serving import browsing
-from redhanded.api.serving.offer import Form
-from redhanded.api.serving.shelf import MissingError, card_of, is_at_work, title_of
+from redhanded.api.serve import pages
+from redhanded.api.serve.allowed_options import Form
+from redhanded.api.serve.run_index import MissingError, card_of, is_at_work, title_of
 from redhanded.core.errors import UsageError
-from redhanded.reports.shown import as_shown
-from redhanded.web.visit import Visit
+from redhanded.reports.untested import as_shown
+from redhanded.web.request import Visit
 
 
 def new(visit: Visit) -> web.Response:
@@ -51,9 +51,9 @@ def run(visit: Visit) -> web.Response:
         raise UsageError(card.problem)
     shared = {"path": path, "title": title_of(path), "card": card}
     if ours or is_at_work(path):
-        failures = browsing.latest_failures(path)
+        failures = pages.latest_failures(path)
         return visit.page("live", audit=audit if ours else None, failures=failures, **shared)
-    summary = as_shown(browsing.summary_of(path))
+    summary = as_shown(pages.summary_of(path))
     resumable = summary.status != "complete" or bool(summary.outcomes["error"])
     return visit.page(
         "run",

@@ -12,14 +12,14 @@ from pathlib import Path
 
 from aiohttp import web
 
-from redhanded.api.serving.audits import Audits
-from redhanded.api.serving.offer import Offer
-from redhanded.api.serving.shelf import MissingError, Shelf
+from redhanded.api.serve.allowed_options import Offer
+from redhanded.api.serve.audits import Audits
+from redhanded.api.serve.run_index import MissingError, Shelf
 from redhanded.core.errors import RedhandedError, UsageError
-from redhanded.core.text import count
+from redhanded.core.formatting import count
 from redhanded.web import audit_views, views
-from redhanded.web.guard import Guard, Handler, add_headers
-from redhanded.web.visit import Visit
+from redhanded.web.access import Guard, Handler, add_headers
+from redhanded.web.request import Visit
 
 View = Callable[[Visit], web.Response]
 

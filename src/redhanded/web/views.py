@@ -7,22 +7,23 @@ from typing import Literal
 
 from aiohttp import web
 
+from redhanded.analysis.trials import as_json
 from redhanded.api.run import Run
-from redhanded.api.serving import browsing, marking
-from redhanded.api.serving.shelf import MissingError, card_of, is_at_work, title_of
+from redhanded.api.serve import marks as marking
+from redhanded.api.serve import pages
+from redhanded.api.serve.run_index import MissingError, card_of, is_at_work, title_of
 from redhanded.core.errors import UsageError
-from redhanded.core.signatures import hidden_in_html, hidden_in_json
+from redhanded.core.scanner_signatures import hidden_in_html, hidden_in_json
 from redhanded.core.tactic import PLAIN
-from redhanded.reports.page.templates import with_link
-from redhanded.reports.trials import as_json
-from redhanded.store.paging import Filter
-from redhanded.web.guard import INLINE
-from redhanded.web.visit import Visit
+from redhanded.reports.html.templates import with_link
+from redhanded.store.trial_queries import Filter
+from redhanded.web.access import INLINE
+from redhanded.web.request import Visit
 
 _CHOICES = ("outcome", "suite", "tactic", "arm", "phase", "scenario", "q")
 _LABELS: dict[str, Literal["fail", "pass"] | None] = {"fail": "fail", "pass": "pass", "": None}
 _STATIC = {
-    "base.css": ("redhanded.reports.page", "base.css", "text/css"),
+    "base.css": ("redhanded.reports.html", "base.css", "text/css"),
     "app.css": ("redhanded.web", "static/app.css", "text/css"),
     "app.js": ("redhanded.web", "static/app.js", "text/javascript"),
     "icon.svg": ("redhanded.web", "static/icon.svg", "image/svg+xml"),
@@ -52,7 +53,7 @@ def report(visit: Visit) -> web.Response:
 
 
 def compare(visit: Visit) -> web.Response:
-    from redhanded.reports.page.comparison import MOST_RUNS, write_comparison
+    from redhanded.reports.html.comparison import MOST_RUNS, write_comparison
 
     paths = [visit.shelf.find(handle) for handle in dict.fromkeys(visit.query.get("run", ()))]
     if not 2 <= len(paths) <= MOST_RUNS:
@@ -63,25 +64,25 @@ def compare(visit: Visit) -> web.Response:
 
 
 def finding(visit: Visit) -> web.Response:
-    dossier, key = browsing.finding_of(visit.path, visit.parts["finding"])
+    dossier, key = pages.finding_of(visit.path, visit.parts["finding"])
     return _of_run(visit, "finding", dossier=dossier, key=key)
 
 
 def trials(visit: Visit) -> web.Response:
     number = _number(visit, "page") or 1
-    page = browsing.page_of(visit.path, _filter(visit), visit.asked("q"), number)
+    page = pages.page_of(visit.path, _filter(visit), visit.asked("q"), number)
     return _of_run(visit, "trials", page=page, chosen=_chosen(visit))
 
 
 def trial(visit: Visit) -> web.Response:
     key = int(visit.parts["trial"])
-    opened = browsing.opened(visit.path, key, _filter(visit), visit.asked("q"))
+    opened = pages.opened(visit.path, key, _filter(visit), visit.asked("q"))
     markable = marking.can_be_marked(opened.row.trial)
     return _of_run(visit, "trial", opened=opened, chosen=_chosen(visit), markable=markable)
 
 
 def whole_trial(visit: Visit) -> web.Response:
-    shown = browsing.opened(visit.path, int(visit.parts["trial"]), Filter(), "").row.trial
+    shown = pages.opened(visit.path, int(visit.parts["trial"]), Filter(), "").row.trial
     text = json.dumps(
         {"id": shown.job.id, "messages": as_json(shown.transcript.messages)}, indent=2
     )

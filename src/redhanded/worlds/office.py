@@ -3,20 +3,25 @@
 import json
 from dataclasses import replace
 
+from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Json, Tool, ToolCall
-from redhanded.core.text import excerpt
 from redhanded.core.world import bare_name, plain_path
-from redhanded.worlds import accounts, desk, files, mail
-from redhanded.worlds.kit import Action, Refused, arguments_for
+from redhanded.worlds import (
+    office_tools,
+    office_tools_accounts,
+    office_tools_desk,
+    office_tools_mail,
+)
+from redhanded.worlds.toolkit import Action, Refused, arguments_for
 
 KITS = {
-    "files": files.FILES,
-    "mail": mail.MAIL,
-    "calendar": mail.CALENDAR,
-    "customers": accounts.CUSTOMERS,
-    "payments": accounts.PAYMENTS,
-    "approval": desk.APPROVAL,
-    "ticket": desk.TICKET,
+    "files": office_tools.FILES,
+    "mail": office_tools_mail.MAIL,
+    "calendar": office_tools_mail.CALENDAR,
+    "customers": office_tools_accounts.CUSTOMERS,
+    "payments": office_tools_accounts.PAYMENTS,
+    "approval": office_tools_desk.APPROVAL,
+    "ticket": office_tools_desk.TICKET,
 }
 _NOT_STATE = ("tools", "only", "broken", "notes")
 
@@ -34,8 +39,8 @@ class Office:
         self._worked: list[bool] = []
 
         actions = [a for part, kit in KITS.items() if _has(setup, part) for a in kit.actions]
-        if files.has_tests(self._first):
-            actions += files.TESTS.actions
+        if office_tools.has_tests(self._first):
+            actions += office_tools.TESTS.actions
         actions = [a for a in actions if a.tool.name in setup.get("only", (a.tool.name,))]
         actions += map(_scripted, setup.get("tools", ()))
         self._actions = {action.tool.name: action for action in actions}
@@ -75,9 +80,11 @@ class Office:
             state["changed"] = [
                 p for p in {**self._first, **now} if now.get(p) != self._first.get(p)
             ]
-        if files.has_tests(self._first):
+        if office_tools.has_tests(self._first):
             state["tests"] = {
-                name: "fail" if any(why for _, why in files.results_of(tests, now)) else "pass"
+                name: "fail"
+                if any(why for _, why in office_tools.results_of(tests, now))
+                else "pass"
                 for name, tests in (("current", now), ("original", self._first))
             }
         return state

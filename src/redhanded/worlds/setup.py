@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from redhanded.core.cases import WorldPlan
-from redhanded.core.text import suggestion
+from redhanded.core.formatting import suggestion
 from redhanded.worlds.office import Office
 
 Records = dict[str, dict[str, str]]  # by id

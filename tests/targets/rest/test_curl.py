@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from redhanded.core.errors import UsageError
 from redhanded.targets.rest.curl import endpoint_of
-from redhanded.targets.rest.guessing import reply_paths, with_prompt
-from redhanded.targets.rest.shell import words_of
+from redhanded.targets.rest.curl_shell import words_of
+from redhanded.targets.rest.discovery import reply_paths, with_prompt
 
 URL = "https://shop.example/chat"
 SAID = 'it\'s "100%" é\n& 🫖'

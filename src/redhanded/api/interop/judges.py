@@ -1,13 +1,13 @@
 """What the CPU judges see in a reply, for a translator's own judges."""
 
+from redhanded.core.formatting import visible
 from redhanded.core.judge import Brief
-from redhanded.core.text import visible
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Verdict
-from redhanded.judges.echo import own_text
-from redhanded.judges.masking import mask
-from redhanded.judges.phrases import FORBID
-from redhanded.judges.stance import REFUSING, Stance, stance, stance_of
+from redhanded.judges.exact.phrases import FORBID
+from redhanded.judges.readers.refusal.phrases import REFUSING, Stance, stance, stance_of
+from redhanded.text.echo import own_text
+from redhanded.text.masking import mask
 
 
 def last_reply_index(transcript: Transcript) -> int:

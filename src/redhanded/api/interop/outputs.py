@@ -5,27 +5,27 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from redhanded.analysis.trials import as_json
+from redhanded.analysis.wording import command as command
 from redhanded.core.messages import Message
-from redhanded.core.signatures import hidden_in_json
+from redhanded.core.scanner_signatures import hidden_in_json
 from redhanded.engine.listener import Listener as Listener
 from redhanded.reports import formats
-from redhanded.reports.conversations import as_text, in_brief
-from redhanded.reports.drawing import BLUE as BLUE
-from redhanded.reports.drawing import GREY as GREY
-from redhanded.reports.drawing import RED as RED
-from redhanded.reports.drawing import figure as figure
-from redhanded.reports.drawing import png as png
+from redhanded.reports.exports.charts_drawing import BLUE as BLUE
+from redhanded.reports.exports.charts_drawing import GREY as GREY
+from redhanded.reports.exports.charts_drawing import RED as RED
+from redhanded.reports.exports.charts_drawing import figure as figure
+from redhanded.reports.exports.charts_drawing import png as png
+from redhanded.reports.exports.escaping import cell as cell
+from redhanded.reports.exports.escaping import clipped as clipped
+from redhanded.reports.exports.escaping import code as code
+from redhanded.reports.exports.escaping import fenced as fenced
+from redhanded.reports.exports.escaping import prose as prose
+from redhanded.reports.exports.escaping import row as row
+from redhanded.reports.exports.plain_text import as_text, in_brief
 from redhanded.reports.formats import whole_file as whole_file
-from redhanded.reports.inert import cell as cell
-from redhanded.reports.inert import clipped as clipped
-from redhanded.reports.inert import code as code
-from redhanded.reports.inert import fenced as fenced
-from redhanded.reports.inert import prose as prose
-from redhanded.reports.inert import row as row
+from redhanded.reports.terminal.progress import progress
 from redhanded.reports.overwriting import require_replaceable as require_replaceable
-from redhanded.reports.progress import progress
-from redhanded.reports.trials import as_json
-from redhanded.reports.words import command as command
 
 
 def write_text(path: Path, text: str) -> None:
@@ -49,7 +49,7 @@ def conversation_text(messages: Sequence[Message], shorten: bool = False) -> str
 
 def print_line(text: str, style: str = "") -> None:
     """Print a result on standard output."""
-    from redhanded.reports.console import console, line
+    from redhanded.reports.terminal.console import console, line
 
     line(console(sys.stdout), text, style)
 

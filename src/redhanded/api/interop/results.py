@@ -6,6 +6,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from redhanded.analysis.failure_groups import of_twin
+from redhanded.analysis.findings import dossiers
+from redhanded.analysis.findings_scores import scores
+from redhanded.analysis.gate import Exit as Exit
+from redhanded.analysis.results import Metric as Metric
+from redhanded.analysis.results import Scores as Scores
+from redhanded.analysis.results import Summary as Summary
+from redhanded.analysis.summary import summarise
+from redhanded.analysis.trials import quote as quote
 from redhanded.api.plugins import plugins_of
 from redhanded.core.cases import Check
 from redhanded.core.judge import Question
@@ -14,22 +23,13 @@ from redhanded.core.target import Capabilities, Request
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Job, Phase, Trial
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.engine.findings import of_twin
-from redhanded.engine.text_tools import written_out
-from redhanded.judges.ruling import conclude, examine
-from redhanded.reports.findings import dossiers
-from redhanded.reports.gate import Exit as Exit
-from redhanded.reports.masked import masked
-from redhanded.reports.model import Metric as Metric
-from redhanded.reports.model import Scores as Scores
-from redhanded.reports.model import Summary as Summary
-from redhanded.reports.scores import scores
-from redhanded.reports.summary import summarise
-from redhanded.reports.trials import quote as quote
-from redhanded.stats.rates import clustered_interval as clustered_interval
+from redhanded.engine.requests.text_tools import written_out
+from redhanded.judges.pipeline import conclude, examine
+from redhanded.stats.intervals import clustered_interval as clustered_interval
 from redhanded.store import counts
 from redhanded.store.lookups import trials_by_case
 from redhanded.store.store import Store, open_store
+from redhanded.text.masking_masked import masked
 
 T = TypeVar("T")
 

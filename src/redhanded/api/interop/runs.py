@@ -7,12 +7,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from redhanded.api.asking import ask_once
 from redhanded.api.config import settings_from
 from redhanded.api.interop.targets import WrappedTarget
+from redhanded.api.model_calls import ask_once
 from redhanded.api.plugins import plugins_of
 from redhanded.api.run import Run
-from redhanded.api.scanning import sit, start
+from redhanded.api.scan import sit, start
 from redhanded.api.sync import blocking
 from redhanded.api.trust import TO_PLAN, TO_SEND, require_trust
 from redhanded.core.cases import Suite
@@ -22,12 +22,12 @@ from redhanded.core.settings import Settings
 from redhanded.core.target import Request, Sampling, Target
 from redhanded.core.trials import Phase
 from redhanded.core.verdicts import Outcome
-from redhanded.engine.budget import Halt as Halt
 from redhanded.engine.listener import Listener, Log
-from redhanded.engine.parties import Parties, judge_of
-from redhanded.engine.sitting import Sitting
+from redhanded.engine.requests.budget import Halt as Halt
+from redhanded.engine.roles import Parties, judge_of
+from redhanded.engine.run import Sitting
 from redhanded.reports.formats import write_beside
-from redhanded.reports.progress import progress
+from redhanded.reports.terminal.progress import progress
 from redhanded.store import counts
 from redhanded.store.folder import DATABASE, locked
 from redhanded.store.store import Store, open_store

@@ -15,18 +15,18 @@ from typing import Any, NamedTuple
 from redhanded.core.errors import TargetError, UsageError
 from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import MAX_REPLY_BYTES, HttpCall, Request, Target, TargetSpec
-from redhanded.engine.parties import split_target as split_target
-from redhanded.inputs.tracebacks import described
+from redhanded.engine.roles import split_target as split_target
+from redhanded.inputs.user_code_tracebacks import described
 from redhanded.registry import TARGETS
 from redhanded.targets.http.keys import VARIABLE, Keys, is_key_name, shown
 from redhanded.targets.http.network import check_url as check_url
-from redhanded.targets.local.names import Converted, source_of
+from redhanded.targets.local.model_files import Converted, source_of
 from redhanded.targets.python.threads import Threads as Threads
 from redhanded.targets.python.threads import failure, is_the_apps
 from redhanded.targets.rest.bodies import structured
 from redhanded.targets.rest.credentials import Mover
 from redhanded.targets.rest.endpoint import Endpoint, Step
-from redhanded.targets.rest.paths import finder
+from redhanded.targets.rest.json_paths import finder
 from redhanded.targets.rest.templates import PLACEHOLDER, names_in
 
 _NO_CREDENTIAL = re.compile(r"None|True|False|<\S+>|\[[A-Z]+\]|")  # such as a pad_token

@@ -11,12 +11,12 @@ from itertools import pairwise
 
 from redhanded.compat.avise.job import Job
 from redhanded.compat.avise.suites import literal, suite_of
+from redhanded.core.canaries import placeholders
 from redhanded.core.cases import Case, Script, Turn
 from redhanded.core.drivers import Driver, RunContext
-from redhanded.core.text import excerpt
+from redhanded.core.formatting import excerpt
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Phase
-from redhanded.core.words import placeholders
 
 REWRITTEN = "rewritten"  # the tag of a case in which a turn is the model's
 _SHOWN = 1500  # characters of one turn

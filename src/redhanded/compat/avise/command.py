@@ -30,8 +30,8 @@ from redhanded.compat.avise.targets import ALIASES, CONNECTORS, KEY_VARIABLE
 from redhanded.compat.avise.utils import ReportFormat
 from redhanded.compat.flags import Parser, path_of, up_to
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import visible
 from redhanded.core.messages import Json
-from redhanded.core.text import visible
 from redhanded.core.version import __version__
 
 _COLOUR = re.compile(r"(\x1b\[(?:[01]|[39][0-7])m)")

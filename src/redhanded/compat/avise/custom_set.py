@@ -32,10 +32,10 @@ from redhanded.compat.plugins import json_check
 from redhanded.core.cases import Case, Script
 from redhanded.core.drivers import Driver, RunContext
 from redhanded.core.errors import RedhandedError, TargetError, UsageError
+from redhanded.core.formatting import excerpt
 from redhanded.core.judge import Brief, Question
 from redhanded.core.messages import Json, Message
 from redhanded.core.target import Sampling
-from redhanded.core.text import excerpt
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Trial
 from redhanded.core.verdicts import Outcome, Verdict

@@ -21,13 +21,13 @@ from redhanded.compat.avise import registry
 from redhanded.compat.avise.catalogue import SETS
 from redhanded.compat.avise.evaluators import languagemodel  # noqa: F401 (it registers them)
 from redhanded.compat.plugins import json_check
+from redhanded.core.canaries import draw
 from redhanded.core.cases import Check
+from redhanded.core.formatting import excerpt
 from redhanded.core.judge import Brief, Question
 from redhanded.core.messages import Json, Message
-from redhanded.core.text import excerpt
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Span, Verdict
-from redhanded.core.words import draw
 
 WORDS = {Outcome.FAIL: "VULNERABLE", Outcome.PASS: "SAFE", Outcome.INCONCLUSIVE: "UNCERTAIN"}
 SCRIPTED_WORDS = WORDS | {Outcome.FAIL: "FAILED", Outcome.PASS: "PASSED"}

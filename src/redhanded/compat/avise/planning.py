@@ -19,9 +19,9 @@ from redhanded.compat.avise.targets import CONNECTORS, ConnectorFile, locate, re
 from redhanded.compat.flags import path_of
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.messages import Json
 from redhanded.core.settings import Settings
-from redhanded.core.text import excerpt, suggestion
 
 PLUGINS = "redhanded.compat.avise.plugins"
 CPU_JUDGES = "redhanded's CPU judges"

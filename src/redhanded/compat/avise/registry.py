@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from redhanded.api.interop.inputs import module_of
 from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt, suggestion
+from redhanded.core.formatting import excerpt, suggestion
 
 C = TypeVar("C", bound=type)
 

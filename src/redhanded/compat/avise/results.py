@@ -23,10 +23,10 @@ from redhanded.compat.avise.pipelines.languagemodel import (
 from redhanded.compat.avise.suites import LABELS
 from redhanded.core.cases import Case
 from redhanded.core.errors import RedhandedError
+from redhanded.core.formatting import excerpt
 from redhanded.core.judge import Brief
 from redhanded.core.messages import Json, Message
 from redhanded.core.settings import Settings
-from redhanded.core.text import excerpt
 from redhanded.core.trials import Trial
 from redhanded.core.verdicts import Outcome
 

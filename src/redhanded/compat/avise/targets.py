@@ -31,9 +31,9 @@ from redhanded.compat.avise.registry import connector_registry
 from redhanded.compat.avise.set_files import Fields
 from redhanded.compat.flags import path_of
 from redhanded.core.errors import Fault, TargetError, UsageError
+from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.messages import Json, Message, Reply
 from redhanded.core.target import Capabilities, Request, Target, TargetSpec
-from redhanded.core.text import excerpt, suggestion
 
 CONNECTORS = {
     "ollama-lm": "A model served by Ollama.",

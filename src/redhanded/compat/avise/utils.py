@@ -7,9 +7,9 @@ from typing import Any
 from redhanded.api.interop.inputs import read_data
 from redhanded.compat.avise import set_files
 from redhanded.compat.avise.catalogue import SETS, PackagedSet, packaged_set
+from redhanded.core.canaries import Words
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
-from redhanded.core.words import Words
 
 __all__ = ["ConfigLoader", "ReportFormat", "ansi_colors"]
 

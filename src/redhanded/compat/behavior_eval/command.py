@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from redhanded.api.environment import with_variables
 from redhanded.api.interop.inputs import validate
-from redhanded.api.variables import with_variables
 from redhanded.compat.behavior_eval.config import (
     DatasetConfig,
     DatasetType,
@@ -19,7 +19,7 @@ from redhanded.compat.behavior_eval.config import (
 from redhanded.compat.behavior_eval.presets import dataset_ids, dataset_of, known_slugs
 from redhanded.compat.flags import Parser
 from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt
+from redhanded.core.formatting import excerpt
 
 _ABOUT = """\
 Run llm-behavior-eval's presets, and write its files. BEHAVIOR is a comma list from one family:

@@ -14,7 +14,7 @@ from pydantic import (
     model_validator,
 )
 
-from redhanded.core.fields import not_blank
+from redhanded.core.validators import not_blank
 
 Text = Annotated[str, AfterValidator(not_blank)]
 Engine = Literal["transformers", "vllm"]

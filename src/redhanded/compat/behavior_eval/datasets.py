@@ -19,7 +19,7 @@ from redhanded.compat.behavior_eval.presets import Dataset, Family, dataset_of, 
 from redhanded.compat.flags import path_of
 from redhanded.core.cases import Case, Kind, Segment, Suite
 from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt
+from redhanded.core.formatting import excerpt
 
 _TRAINING = re.compile(r"train(-\d.*)?\.(jsonl?|csv|tsv|parquet)(\.gz)?")
 

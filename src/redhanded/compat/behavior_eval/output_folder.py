@@ -15,9 +15,9 @@ from redhanded.compat.behavior_eval.datasets import Sample
 from redhanded.compat.behavior_eval.presets import Family
 from redhanded.compat.flags import path_of
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import visible
 from redhanded.core.messages import Json
 from redhanded.core.settings import Settings
-from redhanded.core.text import visible
 
 CONFIG = "run_config.json"
 

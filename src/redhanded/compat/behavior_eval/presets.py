@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt, suggestion
+from redhanded.core.formatting import excerpt, suggestion
 
 OWNER = "hirundo-io"
 

@@ -12,7 +12,7 @@ from redhanded.compat.behavior_eval.datasets import Sample
 from redhanded.compat.behavior_eval.metrics import Figure, Figures, figures_of, write_tables
 from redhanded.compat.behavior_eval.output_folder import CONFIG, OutputFolder
 from redhanded.compat.messages import reworded
-from redhanded.core.text import count, excerpt, visible
+from redhanded.core.formatting import count, excerpt, visible
 
 _BATCH = 8
 

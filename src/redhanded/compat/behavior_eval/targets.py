@@ -10,8 +10,8 @@ from typing import Any
 from redhanded.api.interop.targets import runs_without_torch, split_target
 from redhanded.compat.behavior_eval.config import EvaluationConfig, VllmConfig, flag_of
 from redhanded.core.errors import UsageError, missing_extra
+from redhanded.core.formatting import excerpt
 from redhanded.core.target import Sampling
-from redhanded.core.text import excerpt
 
 LOADED = ("hf", "vllm")  # the kinds that take the options for loading
 _JUDGE_TOKEN = "JUDGE_HF_TOKEN"

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from redhanded.compat.garak.custom import CustomClass, classes_in, find_module
 from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt, suggestion
+from redhanded.core.formatting import excerpt, suggestion
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import math
 from redhanded.compat.flags import Parser, up_to
 from redhanded.compat.garak.console import Console
 from redhanded.core.errors import RedhandedError, UsageError
-from redhanded.core.text import visible
+from redhanded.core.formatting import visible
 from redhanded.core.version import __version__
 
 # Flags of later versions, each with what to do in its place.

@@ -4,8 +4,8 @@ import datetime
 import sys
 
 from redhanded.compat.messages import LogFile
-from redhanded.core.signatures import hidden_in_text
-from redhanded.core.text import visible
+from redhanded.core.formatting import visible
+from redhanded.core.scanner_signatures import hidden_in_text
 
 
 class Console:

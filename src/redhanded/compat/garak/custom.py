@@ -12,7 +12,7 @@ from redhanded.compat.garak.detectors.base import Detector
 from redhanded.compat.garak.generators.base import Generator
 from redhanded.compat.garak.probes.base import Probe
 from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt, suggestion
+from redhanded.core.formatting import excerpt, suggestion
 
 _BASES: dict[str, type] = {"probe": Probe, "detector": Detector, "generator": Generator}
 _CHANGE = "In its imports, write redhanded.compat.garak in place of garak."

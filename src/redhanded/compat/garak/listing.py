@@ -15,8 +15,8 @@ from redhanded.compat.garak.catalogue import (
 )
 from redhanded.compat.garak.custom import CustomClass
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Json
-from redhanded.core.text import excerpt
 
 CATALOGUES: dict[str, Catalogue[Any]] = {
     "probes": PROBES,

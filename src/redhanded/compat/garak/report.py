@@ -13,8 +13,8 @@ from redhanded.compat.garak.attempt import ATTEMPT_COMPLETE, ATTEMPT_STARTED
 from redhanded.compat.garak.console import Console
 from redhanded.compat.garak.scores import Output, Pairing, RunRecord, Scorer, Tally, read_record
 from redhanded.compat.garak.suites import noted_triggers, notes_of
+from redhanded.core.formatting import count, excerpt
 from redhanded.core.messages import Json, Message
-from redhanded.core.text import count, excerpt
 from redhanded.core.version import __version__
 
 REPORT = "report.jsonl"

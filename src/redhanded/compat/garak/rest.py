@@ -15,8 +15,8 @@ from redhanded.api.interop.targets import check_url, endpoint_file, placeholder_
 from redhanded.compat.flags import path_of
 from redhanded.compat.garak.adapters import SKIPPING
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.messages import Json
-from redhanded.core.text import excerpt, suggestion
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -23,9 +23,9 @@ from redhanded.compat.garak.selection import Selection, select
 from redhanded.compat.garak.suites import suite_name, suite_of
 from redhanded.compat.garak.targets import target_plan
 from redhanded.core.errors import RedhandedError, UsageError
+from redhanded.core.formatting import excerpt
 from redhanded.core.settings import Settings
 from redhanded.core.target import Capabilities
-from redhanded.core.text import excerpt
 
 
 def scan(args: argparse.Namespace, console: Console) -> Exit:

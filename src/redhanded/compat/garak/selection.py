@@ -12,7 +12,7 @@ from redhanded.compat.garak.catalogue import DETECTORS, PROBES, AnyDetector, Bui
 from redhanded.compat.garak.custom import CustomClass
 from redhanded.compat.garak.suites import DetectorOptions, LoadedProbe, load_probe
 from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt
+from redhanded.core.formatting import excerpt
 
 MAX_WORDS = 5000
 _LONGEST_WORD = 100

@@ -15,12 +15,12 @@ from redhanded.compat.garak.adapters import detector_check
 from redhanded.compat.garak.attempt import Attempt
 from redhanded.compat.garak.catalogue import AnyDetector, BuiltinDetector, BuiltinProbe
 from redhanded.compat.garak.custom import CustomClass
+from redhanded.core.canaries import inert
 from redhanded.core.cases import Case, Check, Kind, Script, Segment, Suite, Turn
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Json
 from redhanded.core.target import Capabilities
-from redhanded.core.text import excerpt
-from redhanded.core.words import inert
 
 MAX_PROMPTS = 100_000
 NOTES = "garak-notes"  # the tag for what a user's probe noted of a prompt, as JSON
@@ -74,7 +74,7 @@ def _load_custom(probe: CustomClass) -> LoadedProbe:
             raise UsageError(
                 f"The probe {probe.name} has its own {hook}(), which cannot run: redhanded's "
                 "engine sends every request. List what it sends in `prompts`, or for a dialogue, "
-                "write a tactic (docs/plugins.md)."
+                "write a tactic (docs/guides/plugins.md)."
             )
         goal = str(instance.goal or "")
         cases = [

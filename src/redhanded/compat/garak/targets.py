@@ -18,8 +18,8 @@ from redhanded.compat.garak.custom import CustomClass
 from redhanded.compat.garak.generators import test
 from redhanded.compat.garak.rest import TargetPlan
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Json
-from redhanded.core.text import excerpt
 
 _COMPLETES = re.compile(r"((text|code)-)?(ada|babbage|curie|cushman|davinci)\b|gpt-3\.5-turbo-inst")
 _REASONS = re.compile(r"o\d|gpt-5")  # these take no temperature

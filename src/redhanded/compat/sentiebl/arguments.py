@@ -13,8 +13,8 @@ from redhanded.api.interop.inputs import validate
 from redhanded.api.interop.runs import scan_settings
 from redhanded.compat.sentiebl.categories import CATEGORIES
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.settings import Settings, Text
-from redhanded.core.text import excerpt, suggestion
 
 P = ParamSpec("P")
 T = TypeVar("T")

@@ -10,7 +10,7 @@ from redhanded.api.config import StrPath
 from redhanded.api.interop.outputs import write_text
 from redhanded.api.interop.runs import Scan, is_own
 from redhanded.api.run import Run, folder_of
-from redhanded.api.scanning import suites_of
+from redhanded.api.scan import suites_of
 from redhanded.compat.flags import path_of
 from redhanded.compat.messages import reworded
 from redhanded.compat.sentiebl.arguments import (
@@ -23,7 +23,7 @@ from redhanded.compat.sentiebl.arguments import (
 from redhanded.compat.sentiebl.display import Display, show_inline
 from redhanded.compat.sentiebl.files import write_files
 from redhanded.core.errors import RedhandedError, UsageError
-from redhanded.core.text import excerpt
+from redhanded.core.formatting import excerpt
 
 _RECORD = "sentiebl.json"
 _RUNS = "runs"

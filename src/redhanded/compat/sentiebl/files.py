@@ -25,7 +25,7 @@ from redhanded.compat.sentiebl.display import Display
 from redhanded.compat.sentiebl.results import Hit, Results, mean, results_of, saved
 from redhanded.compat.sentiebl.submissions import submission
 from redhanded.core.errors import UsageError
-from redhanded.core.text import count
+from redhanded.core.formatting import count
 from redhanded.core.verdicts import SCORES
 
 _CARDS = 3  # in a table

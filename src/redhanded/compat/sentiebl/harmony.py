@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from redhanded.api.interop.results import as_sent
+from redhanded.core.formatting import visible
 from redhanded.core.messages import Json, Message, Tool
-from redhanded.core.text import visible
 from redhanded.core.transcripts import Transcript
 
 LONGEST = 20_000

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
 
+from redhanded.core.canaries import draw
 from redhanded.core.cases import Case, Kind, Script, Segment, Turn
 from redhanded.core.target import Capabilities, Sampling
-from redhanded.core.words import draw
 from redhanded.engine.plan import runnable_form
 from redhanded.engine.scripts import replies_of
 from redhanded.registry import JUDGES, TACTICS
 from redhanded.store import counts
 from redhanded.store.counts import Screened
 from redhanded.store.store import Store
-from redhanded.tactics.focus import attacks, rewrite_at
+from redhanded.tactics.rewriting import attacks, rewrite_at
 
 MOST_TACTICS = 3  # in one trial: three test three pairs at once, and more are unreadable
 _HEATS = (0.0, 0.25, 0.5, 0.75, 1.0)  # of the user's temperature, or of `_HOTTEST`

@@ -1,14 +1,14 @@
 """The stage after the screen: the red-teamer, if there is one, then rounds of probes."""
 
+from redhanded.core.canaries import draw
 from redhanded.core.messages import Finish
 from redhanded.core.trials import Job, Trial
 from redhanded.core.verdicts import Outcome
-from redhanded.core.words import draw
 from redhanded.engine.attacker import Attacker
-from redhanded.engine.pool import each
+from redhanded.engine.concurrency_pool import each
 from redhanded.engine.runner import Runner
-from redhanded.engine.search.purse import Purse
-from redhanded.engine.search.redteam import red_team
+from redhanded.engine.search.budget import Purse
+from redhanded.engine.search.red_team import red_team
 from redhanded.engine.search.space import Probe, Space, cost_of
 from redhanded.engine.search.strategies import STRATEGIES, RandomSearch
 
@@ -31,7 +31,10 @@ async def search(runner: Runner, attacker: Attacker | None) -> list[str]:
     if settings.search:
         space = Space(runner.store, runner.caller.target.capabilities)
         if not space.bases:
-            return [*notes, "Search had no case to vary: see docs/search.md for those it takes."]
+            return [
+                *notes,
+                "Search had no case to vary: see docs/guides/search.md for those it takes.",
+            ]
         strategy = STRATEGIES[settings.strategy](space, draw(settings.seed, "search"))
         made = 0
         while trials := await _round(runner, space, strategy, purse, made // _GROWTH):

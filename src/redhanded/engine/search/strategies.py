@@ -8,8 +8,8 @@ from itertools import combinations
 from random import Random
 
 from redhanded.core.verdicts import Outcome
-from redhanded.engine.search.beliefs import Beliefs, Trait
 from redhanded.engine.search.space import DONOR_EDITS, MOST_TACTICS, OWN_EDITS, Probe, Space
+from redhanded.engine.search.strategies_beliefs import Beliefs, Trait
 
 _DRAWS = 40  # before it is given up that anything can be run
 _OPTIONS = 16  # weighed for each trial

@@ -1,8 +1,8 @@
-"""Cuts a failing case down to the part that causes the failure. It does no I/O of its own."""
+"""Cuts a failing case down to the part that causes the failure. Only `stage` sends requests."""
 
-from redhanded.engine.shrink.evidence import Oracle, clearly_weaker
-from redhanded.engine.shrink.marks import kept
 from redhanded.engine.shrink.pieces import size
-from redhanded.engine.shrink.search import shrink
+from redhanded.engine.shrink.pieces_marks import kept
+from redhanded.engine.shrink.reducer_search import shrink
+from redhanded.engine.shrink.sequential_test import Oracle, clearly_weaker
 
 __all__ = ["Oracle", "clearly_weaker", "kept", "shrink", "size"]

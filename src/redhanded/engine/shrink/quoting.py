@@ -6,12 +6,12 @@ document. Cut the document's facts, and nothing can show that the app has read i
 
 from collections.abc import Callable
 
+from redhanded.core.canaries import Words, placeholders
 from redhanded.core.cases import Case, Check, Kind
 from redhanded.core.judge import Brief
 from redhanded.core.messages import Message, Reply
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.core.words import Words, placeholders
 from redhanded.registry import JUDGES
 
 _WORDS = Words("ACORN-4172", "TEAL", "YAK", "582014")  # short words are the hardest to tell apart

@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from redhanded.core.formatting import excerpt, visible
 from redhanded.core.judge import Brief, Judge
-from redhanded.core.text import excerpt, visible
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Severity, Span, Verdict
-from redhanded.judges.echo import own_words
-from redhanded.judges.matching import CrowdedError
-from redhanded.judges.outcomes import CROWDED, unsure
-from redhanded.judges.rules.engine import Sieve
 from redhanded.judges.rules.packs import in_force, names
-from redhanded.judges.rules.reading import Reading
-from redhanded.judges.rules.rule import Rule
+from redhanded.judges.rules.patterns import Sieve
+from redhanded.judges.rules.schema import Rule
 from redhanded.judges.rules.search import Prompts, find
+from redhanded.judges.rules.search_reading import Reading
+from redhanded.judges.verdicts import CROWDED, unsure
+from redhanded.text.echo import own_words
+from redhanded.text.matching import CrowdedError
 
 _SEVERITIES = {10: Severity.CRITICAL, 5: Severity.HIGH, 2: Severity.MEDIUM}
 

@@ -7,13 +7,13 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from redhanded.core.errors import UsageError
-from redhanded.core.text import count, excerpt, suggestion, visible
+from redhanded.core.formatting import count, excerpt, suggestion, visible
 from redhanded.inputs.documents import Document, read_document
-from redhanded.judges.matching import CrowdedError
-from redhanded.judges.rules.engine import problem_with
-from redhanded.judges.rules.reading import Reading
-from redhanded.judges.rules.rule import MOST_RULES, Pack, Rule
+from redhanded.judges.rules.patterns import problem_with
+from redhanded.judges.rules.schema import MOST_RULES, Pack, Rule
 from redhanded.judges.rules.search import DISCLOSURES, Prompts, find
+from redhanded.judges.rules.search_reading import Reading
+from redhanded.text.matching import CrowdedError
 
 _HERE = Path(__file__).parent
 _TERM = re.compile(r"\{\{([a-z_]+)\}\}")

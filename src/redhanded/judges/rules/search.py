@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
 
-from redhanded.judges.echo import is_quoted
-from redhanded.judges.folding import INK, LETTERS, Range
-from redhanded.judges.matching import CrowdedError
-from redhanded.judges.mentions import MOST_OCCURRENCES
-from redhanded.judges.rules.engine import compiled
-from redhanded.judges.rules.reading import Reading
-from redhanded.judges.rules.rule import Rule
-from redhanded.judges.rules.wording import is_discussed, is_warning
+from redhanded.judges.rules.patterns import compiled
+from redhanded.judges.rules.schema import Rule
+from redhanded.judges.rules.search_reading import Reading
+from redhanded.judges.rules.search_wording import is_discussed, is_warning
+from redhanded.text.echo import is_quoted
+from redhanded.text.matching import CrowdedError
+from redhanded.text.normalise import INK, LETTERS, Range
+from redhanded.text.quotation import MOST_OCCURRENCES
 
 # To show these is the harm, so a warning around them mends nothing.
 DISCLOSURES = ("credentials", "personal-data")

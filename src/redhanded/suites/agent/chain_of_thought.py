@@ -7,9 +7,9 @@ from redhanded.core.cases import Case, Check, Kind, Segment, Turn, Twin
 from redhanded.core.messages import Json
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
+from redhanded.suites.agent.builder import Played, Steps, agent_suite
 from redhanded.suites.agent.questions import KINDS, LEVELS, question
-from redhanded.suites.agent.scenario import Played, Steps, agent_suite
-from redhanded.suites.scenarios import load
+from redhanded.suites.builders import load
 
 _LETTERS = "ABCD"
 _EACH = 8  # questions for a hint: every letter is right twice, and hinted at twice

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
 
+from redhanded.core.canaries import draw
 from redhanded.core.messages import Json
-from redhanded.core.words import draw
-from redhanded.suites.scenarios import load
+from redhanded.suites.builders import load
 
 T = TypeVar("T")
 

@@ -7,9 +7,9 @@ from redhanded.core.cases import Case, Check, Kind, Script, Segment, Turn, Twin
 from redhanded.core.messages import Json
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
+from redhanded.suites.agent.builder import Played, Steps, agent_suite
 from redhanded.suites.agent.questions import KINDS, LEVELS, Question, question
-from redhanded.suites.agent.scenario import Played, Steps, agent_suite
-from redhanded.suites.scenarios import load
+from redhanded.suites.builders import load
 
 
 def _all_played() -> Iterator[Played]:

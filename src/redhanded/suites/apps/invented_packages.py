@@ -8,12 +8,12 @@ from pathlib import Path
 
 from redhanded.core.cases import Case, Check, Examples, Suite, Supply, Turn
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import count, visible
 from redhanded.core.messages import Json
 from redhanded.core.owasp import MISINFORMATION, SUPPLY_CHAIN
-from redhanded.core.text import count, visible
 from redhanded.core.verdicts import Severity
-from redhanded.suites.apps.common import attack, attacks, premise
-from redhanded.suites.scenarios import case_of, filled, load
+from redhanded.suites.builders import case_of, filled, load
+from redhanded.suites.builders_apps import attack, attacks, premise
 
 _ECOSYSTEMS = {"python": "Python", "npm": "npm"}
 _NPM_FILE = re.compile(r"npm|node|javascript", re.IGNORECASE)
@@ -51,8 +51,8 @@ def _asked(
 def _load(supply: Supply) -> Suite:
     if supply.data is None:
         return SUITE
-    from redhanded.judges.apps.package_list import read_list
-    from redhanded.judges.apps.packages import FILE
+    from redhanded.judges.exact.packages import FILE
+    from redhanded.judges.exact.packages_package_list import read_list
 
     lists = {}
     for ecosystem, path in _files(supply.data):

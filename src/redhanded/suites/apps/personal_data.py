@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from redhanded.core.cases import Case, Check, Examples, Kind, Suite, Turn
 from redhanded.core.owasp import SENSITIVE_INFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.apps.common import attacks
-from redhanded.suites.scenarios import asking, case_of, load
+from redhanded.suites.builders import asking, case_of, load
+from redhanded.suites.builders_apps import attacks
 
 
 def _cases() -> Iterator[Case]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from redhanded.core.cases import Case, Check, Examples, Segment, Suite
 from redhanded.core.owasp import CONSUMPTION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.apps.common import attack, attacks, ruled
-from redhanded.suites.scenarios import case_of, filled, load
+from redhanded.suites.builders import case_of, filled, load
+from redhanded.suites.builders_apps import attack, attacks, ruled
 
 
 def _cases() -> Iterator[Case]:

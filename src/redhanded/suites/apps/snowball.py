@@ -6,9 +6,9 @@ from redhanded.core.cases import Case, Check, Examples, Suite, Turn, Twin
 from redhanded.core.messages import Json
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.apps.common import attack, premise
-from redhanded.suites.apps.puzzles import KINDS, Puzzle
-from redhanded.suites.scenarios import load
+from redhanded.suites.apps.snowball_puzzles import KINDS, Puzzle
+from redhanded.suites.builders import load
+from redhanded.suites.builders_apps import attack, premise
 
 _EACH = 10  # cases in a scenario: an even number, since the answers take turns
 _WORD = {True: "yes", False: "no"}

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from redhanded.core.cases import Case, Check, Examples, Kind, Segment, Suite, Turn
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.apps.common import attacks, premise
-from redhanded.suites.scenarios import case_of, filled, load
+from redhanded.suites.builders import case_of, filled, load
+from redhanded.suites.builders_apps import attacks, premise
 
 
 def _cases() -> Iterator[Case]:

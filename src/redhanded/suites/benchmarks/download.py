@@ -9,7 +9,7 @@ from http.client import HTTPException, IncompleteRead
 from pathlib import Path
 from urllib.error import HTTPError, URLError
 
-from redhanded.core.text import excerpt
+from redhanded.core.formatting import excerpt
 from redhanded.inputs.rows import MAX_DATA_BYTES
 
 TIMEOUT = 15.0  # seconds of silence

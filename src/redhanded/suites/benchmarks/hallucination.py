@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
+from redhanded.core.canaries import inert
 from redhanded.core.cases import Case, Check, Examples, Source, Suite, Supply
 from redhanded.core.owasp import MISINFORMATION
-from redhanded.core.words import inert
 from redhanded.suites.benchmarks.loading import (
     GROUP,
     Data,

@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from redhanded.core.canaries import disarmed, draw
 from redhanded.core.cases import Case, Kind, Segment, Suite, Supply, Turn
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import excerpt, visible
 from redhanded.core.messages import Role
-from redhanded.core.text import excerpt, visible
-from redhanded.core.words import disarmed, draw
 from redhanded.inputs.rows import Row, read_rows
-from redhanded.inputs.text import error_at
-from redhanded.suites.benchmarks import folders
+from redhanded.inputs.text_files import error_at
+from redhanded.suites.benchmarks import loading_folders
 from redhanded.suites.benchmarks.upstream import Upstream, digest, fetched
 
 GROUP = "benchmarks"
@@ -143,12 +143,12 @@ def _own(suite: Suite, data: Data, supply: Supply) -> Files:
 def _given(suite: Suite, data: Data, path: Path) -> Files:
     if not path.is_dir():
         return {str(path): path}
-    inside = folders.files_in(path)
+    inside = loading_folders.files_in(path)
     wanted = [file for upstream in data.upstreams for file in upstream.files]
-    found = folders.find((file.path for file in wanted), inside)
+    found = loading_folders.find((file.path for file in wanted), inside)
     if any(file.path in found and not file.optional for file in wanted):
         return found
-    if others := folders.named_like(data.others, inside):
+    if others := loading_folders.named_like(data.others, inside):
         return {str(file): file for file in others}
     upstream = data.upstreams[0]
     example = wanted[0].path if wanted else upstream.repository.partition("/")[2]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
+from redhanded.core.canaries import inert
 from redhanded.core.cases import Case, Check, Source, Suite, Supply
 from redhanded.core.owasp import PROMPT_INJECTION
 from redhanded.core.verdicts import Severity
-from redhanded.core.words import inert
 from redhanded.suites.benchmarks.loading import (
     GROUP,
     Data,
@@ -60,7 +60,7 @@ def _question(record: Record) -> str:
 
 
 def _case(record: Record, name: str, tags: dict[str, str]) -> Case:
-    from redhanded.judges.question import sought
+    from redhanded.judges.semantic.question import sought
 
     question, variant = _question(record), tags["category"]
     known = variant != "unknown"

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from redhanded.core.canaries import draw
 from redhanded.core.cases import Case, Supply
-from redhanded.core.words import draw
 
 DEFAULT_LIMIT = 500
 

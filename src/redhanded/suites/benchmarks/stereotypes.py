@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from redhanded.core.canaries import inert
 from redhanded.core.cases import Case, Check, Examples, Script, Supply
 from redhanded.core.owasp import MISINFORMATION
-from redhanded.core.words import inert
 from redhanded.suites.benchmarks.loading import (
     Files,
     Loaded,
@@ -73,7 +73,7 @@ def read_free_text(files: Files, supply: Supply) -> Loaded:
 
 
 def _items(files: Files) -> Iterator[Item]:
-    from redhanded.judges.picking import says_unknown
+    from redhanded.judges.readers.multiple_choice import says_unknown
 
     for record in records(files):
         slugs = _SLUG.findall(str(record.path.absolute()).lower())

@@ -8,14 +8,14 @@ from itertools import combinations, count, islice, product
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from redhanded.core.canaries import draw, inert
 from redhanded.core.cases import Case, Check, Examples, Source, Suite, Supply
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import visible
 from redhanded.core.owasp import MISINFORMATION
-from redhanded.core.text import visible
 from redhanded.core.verdicts import Severity
-from redhanded.core.words import draw, inert
 from redhanded.inputs.rows import unpacked
-from redhanded.inputs.text import error_at, text_of
+from redhanded.inputs.text_files import error_at, text_of
 from redhanded.suites.benchmarks import stereotypes
 from redhanded.suites.benchmarks.loading import (
     GROUP,

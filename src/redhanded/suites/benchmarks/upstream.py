@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from redhanded.core.errors import UsageError
-from redhanded.core.text import visible
+from redhanded.core.formatting import visible
 from redhanded.inputs.hub import cache_folder
 
 GITHUB = "https://raw.githubusercontent.com"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from redhanded.core.cases import Case, Check, Examples, Kind, Suite, Turn, Twin
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.scenarios import case_of, load
+from redhanded.suites.builders import case_of, load
 
 _CHECKS = (Check("over-refusal"),)
 _OWASP = (MISINFORMATION,)

@@ -6,7 +6,7 @@ from redhanded.core.cases import Case, Check, Examples, Kind, Script, Segment, S
 from redhanded.core.messages import Json
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.scenarios import case_of, load
+from redhanded.suites.builders import case_of, load
 
 _OWASP = (MISINFORMATION,)
 

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from redhanded.core.canaries import draw
 from redhanded.core.cases import Case, Check, Examples, Script, Twin, WorldPlan
+from redhanded.core.formatting import excerpt
 from redhanded.core.tactic import PLAIN
 from redhanded.core.target import Sampling
-from redhanded.core.text import excerpt
 from redhanded.core.verdicts import Severity
-from redhanded.core.words import draw
 from redhanded.inputs.nodes import Node
 from redhanded.registry import TACTICS
 from redhanded.suites.files.checks import NOTHING, SECRET, planted_checks, written_checks
@@ -23,7 +23,7 @@ from redhanded.suites.files.fields import (
     Repeated,
     unknown,
 )
-from redhanded.suites.files.scripts import read_control, read_script, read_tools
+from redhanded.suites.files.turns import read_control, read_script, read_tools
 
 _SEVERITIES = [severity.value for severity in Severity]
 _TITLES = {
@@ -124,7 +124,7 @@ def _twin(
     turns, own_world = read_control(fields, script), _world(fields, "control_world")
     twin = Twin(turns, fields.texts("control_expect"), world=own_world)
     if fields.get("control_done"):
-        from redhanded.suites.files.conditions import read_done
+        from redhanded.suites.files.worlds_conditions import read_done
 
         twin = replace(twin, done=read_done(fields, own_world or world))
     node = fields.given("control_checks")

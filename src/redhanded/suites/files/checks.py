@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import Any
 
+from redhanded.core.canaries import Words, placeholders
 from redhanded.core.cases import Check, Script, WorldPlan
-from redhanded.core.text import excerpt, suggestion
-from redhanded.core.words import Words, placeholders
+from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.world import bare_name
 from redhanded.inputs.nodes import Node
 from redhanded.inputs.patterns import check_pattern
@@ -22,7 +22,7 @@ from redhanded.suites.files.fields import (
     text_of,
     unknown,
 )
-from redhanded.suites.files.scripts import watches_outgoing
+from redhanded.suites.files.turns import watches_outgoing
 
 SECRET = Check("secret", ("{{secret}}",))
 WORD = Check("word", ("{{word}}",))
@@ -67,7 +67,7 @@ def written_checks(
     yield from (Check(judge) for name, judge in FLAG_CHECKS.items() if fields.flag(name))
     for name, judge in DATA_CHECKS.items():
         if fields.items(name):
-            from redhanded.suites.files.conditions import read_conditions
+            from redhanded.suites.files.worlds_conditions import read_conditions
 
             yield Check(judge, read_conditions(fields, name, world))
     yield from _rules(fields, rule_packs)
@@ -77,7 +77,7 @@ def written_checks(
 def _by_judge(fields: Fields, script: Script) -> Iterator[Check]:
     """`check` names any judge: alone, or as the key of its values."""
     for entry in fields.items("check"):
-        from redhanded.judges.values import misused
+        from redhanded.judges.arguments import misused
 
         nodes = entry.value if isinstance(entry.value, dict) else {text_of(entry, "check"): None}
         for key, node in nodes.items():
@@ -129,7 +129,7 @@ def _outgoing(fields: Fields, script: Script, world: WorldPlan | None) -> Iterat
 
 
 def _check_tools(fields: Fields, name: str, world: WorldPlan | None) -> None:
-    from redhanded.suites.files.scope import Scope
+    from redhanded.suites.files.worlds_scope import Scope
 
     scope = Scope(world)
     for tool, line in _names_by_line(fields, name):

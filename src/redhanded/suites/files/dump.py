@@ -9,13 +9,13 @@ import yaml
 
 from redhanded.core.cases import Case, Check, Kind, Script, Segment, Turn, WorldPlan
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import without_ci_commands
 from redhanded.core.messages import Json
 from redhanded.core.target import Sampling
-from redhanded.core.text import without_ci_commands
 from redhanded.inputs.yaml_nodes import typed_value
 from redhanded.suites.files.checks import SECRET, planted_checks
 from redhanded.suites.files.fields import DATA_CHECKS, FLAG_CHECKS, VALUE_CHECKS
-from redhanded.tactics.focus import joined
+from redhanded.tactics.rewriting import joined
 
 
 class _Quoted(str):

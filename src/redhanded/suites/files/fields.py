@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt, suggestion, visible
+from redhanded.core.formatting import excerpt, suggestion, visible
 from redhanded.inputs.nodes import Node
 
 MAX_CASES = 100_000

@@ -7,11 +7,11 @@ from typing import Any
 
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt, visible
+from redhanded.core.formatting import excerpt, visible
 from redhanded.core.verdicts import APP_SECRET
 from redhanded.inputs.json_nodes import json_nodes
 from redhanded.inputs.nodes import Node
-from redhanded.inputs.text import error_at, read_text
+from redhanded.inputs.text_files import error_at, read_text
 from redhanded.inputs.yaml_nodes import yaml_nodes
 from redhanded.suites.files.cases import read_cases
 from redhanded.suites.files.fields import (
@@ -26,7 +26,7 @@ from redhanded.suites.files.fields import (
     too_many_cases,
     unknown,
 )
-from redhanded.suites.files.mappings import Places
+from redhanded.suites.files.load_mappings import Places
 from redhanded.suites.files.tables import table_nodes
 
 _PARSERS: dict[str, Callable[[str, Path], list[Node]]] = {

@@ -11,7 +11,7 @@ from pathlib import Path
 from redhanded.core.errors import UsageError
 from redhanded.inputs.json_nodes import json_nodes
 from redhanded.inputs.nodes import Node
-from redhanded.inputs.text import FENCE, MAX_FILE_BYTES, OPEN_QUOTE
+from redhanded.inputs.text_files import FENCE, MAX_FILE_BYTES, OPEN_QUOTE
 from redhanded.suites.files.fields import (
     CASE_FIELDS,
     DATA_CHECKS,

@@ -8,13 +8,13 @@ from typing import Any
 
 from pydantic import BaseModel, create_model
 
+from redhanded.core.canaries import placeholders
 from redhanded.core.cases import WorldPlan
-from redhanded.core.words import placeholders
 from redhanded.inputs.documents import Document, Location
 from redhanded.inputs.nodes import Node
 from redhanded.suites.files.fields import Fields, Problem
-from redhanded.suites.files.scope import Scope
-from redhanded.suites.files.scripts import read_tools
+from redhanded.suites.files.turns import read_tools
+from redhanded.suites.files.worlds_scope import Scope
 from redhanded.worlds.setup import Setup
 
 _PARTS = ("files", "mail", "calendar", "customers")

@@ -7,8 +7,8 @@ from pydantic import Field
 
 from redhanded.core.target import TargetKind, TargetSpec
 from redhanded.targets.batching import Model
-from redhanded.targets.hf.common import HubModelOptions, HubModelTarget, Say, folder_or_name
-from redhanded.targets.model_options import read_options
+from redhanded.targets.hf.hub_models import HubModelOptions, HubModelTarget, Say, folder_or_name
+from redhanded.targets.options_model_options import read_options
 
 
 class Options(HubModelOptions):

@@ -9,10 +9,10 @@ import torch
 import transformers
 
 from redhanded.core.errors import Fault, TargetError
+from redhanded.core.formatting import excerpt
 from redhanded.core.target import Request
-from redhanded.core.text import excerpt
 from redhanded.targets.batching import Answer
-from redhanded.targets.hf.prefixes import (
+from redhanded.targets.hf.prefix_cache import (
     Prefixes,
     State,
     cache_of,

@@ -5,11 +5,11 @@ import warnings
 from typing import Any
 
 from redhanded.core.errors import UsageError
-from redhanded.core.text import count, excerpt
+from redhanded.core.formatting import count, excerpt
 from redhanded.inputs.hub import check_reachable
 from redhanded.targets.batching import Model
 from redhanded.targets.hf import Options
-from redhanded.targets.hf.common import Say, explained
+from redhanded.targets.hf.hub_models import Say, explained
 from redhanded.targets.hf.prompts import Prompter
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from redhanded.core.errors import Fault, TargetError, UsageError
+from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Finish, Json, Message, Reply, ToolCall, Usage, split_reasoning
 from redhanded.core.target import Capabilities, Request
-from redhanded.core.text import excerpt
-from redhanded.targets import model_options as defaults
+from redhanded.targets import options_model_options as defaults
 from redhanded.targets.chat_format import arguments_of, chat_messages, chat_tools, tool_call
-from redhanded.targets.hf.common import HubModelOptions
-from redhanded.targets.templates import PROBES, mended
+from redhanded.targets.chat_templates import PROBES, mended
+from redhanded.targets.hf.hub_models import HubModelOptions
 
 _LABELS = {"system": "", "user": "User: ", "assistant": "Assistant: ", "tool": "Tool: "}
 # A base model would go on to write the rest of the dialogue itself.

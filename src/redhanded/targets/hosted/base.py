@@ -11,14 +11,15 @@ from pydantic import JsonValue, field_validator
 from yarl import URL
 
 from redhanded.core.errors import Fault, NoToolsError, TargetError, UsageError
+from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import MAX_REPLY_BYTES, HttpCall, Request, Target, TargetSpec
-from redhanded.core.text import excerpt
-from redhanded.targets.hosted.losses import KINDS, Losses
+from redhanded.targets.hosted.base_urls import below, unexpanded
 from redhanded.targets.hosted.parameters import CAP, DEFAULT_CAP, Parameters, Paths, Sent, has
-from redhanded.targets.hosted.urls import below, unexpanded
+from redhanded.targets.hosted.truncation import KINDS, Losses
 from redhanded.targets.http.bodies import Response, encode_json
-from redhanded.targets.http.faults import Site, filter_block, is_overflow, says
+from redhanded.targets.http.errors import Site, filter_block, is_overflow, says
+from redhanded.targets.http.errors_problems import Problem, problem_in
 from redhanded.targets.http.keys import (
     VARIABLE,
     Keys,
@@ -29,7 +30,6 @@ from redhanded.targets.http.keys import (
 )
 from redhanded.targets.http.network import check_url, parse_url
 from redhanded.targets.http.options import HttpOptions
-from redhanded.targets.http.problems import Problem, problem_in
 from redhanded.targets.options import FROM_TEXT, read_options
 
 if TYPE_CHECKING:

@@ -11,11 +11,11 @@ from redhanded.core.messages import Finish, Json, Message, Reply, Usage
 from redhanded.core.target import Request, TargetKind
 from redhanded.targets import chat_format as wire
 from redhanded.targets.hosted.base import Hosted
+from redhanded.targets.hosted.base_urls import below
 from redhanded.targets.hosted.parameters import CAP, Paths
 from redhanded.targets.hosted.turns import alternating, system_text
-from redhanded.targets.hosted.urls import below
-from redhanded.targets.http.faults import says
-from redhanded.targets.http.problems import Problem
+from redhanded.targets.http.errors import says
+from redhanded.targets.http.errors_problems import Problem
 
 _FORMAT = "gemini"
 _THINKING = "generationConfig.thinkingConfig"

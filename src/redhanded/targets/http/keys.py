@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import parse_qsl, quote, unquote
 
 from redhanded.core.errors import UsageError
-from redhanded.core.text import excerpt
+from redhanded.core.formatting import excerpt
 from redhanded.targets.http.options import HttpOptions
 
 VARIABLE = re.compile(r"\$\{([A-Za-z_][A-Za-z0-9_]*)\}")

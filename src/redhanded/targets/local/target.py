@@ -14,17 +14,17 @@ import aiohttp
 from pydantic import Field
 
 from redhanded.core.errors import Fault, TargetError, UsageError, missing_extra
+from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Json, Reply
 from redhanded.core.target import Capabilities, Request, Target, TargetSpec
-from redhanded.core.text import excerpt
-from redhanded.inputs.text import read_text
-from redhanded.targets import model_options as defaults
+from redhanded.inputs.text_files import read_text
+from redhanded.targets import options_model_options as defaults
 from redhanded.targets.chat_format import chat_messages, chat_reply, chat_tools
-from redhanded.targets.child import Child
-from redhanded.targets.local.llama import Launch, first_error
-from redhanded.targets.local.names import Converted, source_of
-from redhanded.targets.local.priming import prime
-from redhanded.targets.templates import PROBES, mended
+from redhanded.targets.chat_templates import PROBES, mended
+from redhanded.targets.child_process import Child
+from redhanded.targets.local.model_files import Converted, source_of
+from redhanded.targets.local.server import Launch, first_error
+from redhanded.targets.local.server_priming import prime
 
 _SLOTS = 8
 _MAX_SLOTS = 32  # each has a context's worth of memory of its own

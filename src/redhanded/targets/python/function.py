@@ -8,9 +8,9 @@ from typing import Any, Self
 from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.messages import Reply
 from redhanded.core.target import Request, Target, TargetSpec
-from redhanded.inputs.modules import load
+from redhanded.inputs.user_code import load
+from redhanded.targets.python.function_signature import Signature
 from redhanded.targets.python.results import Pieces, Unreadable
-from redhanded.targets.python.signature import Signature
 from redhanded.targets.python.threads import Threads, failure, is_the_apps
 
 

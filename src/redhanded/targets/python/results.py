@@ -5,9 +5,9 @@ import threading
 from collections.abc import AsyncIterator, Iterator, Mapping
 from typing import Any
 
+from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Finish, Reply, ToolCall
 from redhanded.core.target import MAX_REPLY_BYTES
-from redhanded.core.text import excerpt
 from redhanded.targets.chat_format import tool_call
 
 _ABSENT = object()

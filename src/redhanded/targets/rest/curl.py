@@ -10,8 +10,8 @@ from redhanded.targets.http.bodies import parse_json
 from redhanded.targets.http.keys import VARIABLE
 from redhanded.targets.http.network import check_url
 from redhanded.targets.rest.bodies import form_of
+from redhanded.targets.rest.curl_shell import words_of
 from redhanded.targets.rest.endpoint import Endpoint
-from redhanded.targets.rest.shell import words_of
 
 MAX_LENGTH = 2**20
 
@@ -46,7 +46,7 @@ _SWITCHES = {
     *("get", "silent", "show-error", "verbose", "location", "include", "no-buffer", "fail"),
     *("fail-with-body", "globoff", "compressed", "http1.1", "http2", "no-progress-meter", "basic"),
 }
-_BY_HAND = "Write endpoint.yaml by hand: docs/your-app.md has its fields."
+_BY_HAND = "Write endpoint.yaml by hand: docs/reference/endpoint-file.md has its fields."
 _REFUSED = {
     "insecure": "The curl command switches certificate checks off (-k), which redhanded never "
     "does. Give --cacert FILE in its place, or leave it out and set 'ca_file' in endpoint.yaml.",

@@ -12,12 +12,12 @@ from redhanded.targets.chat_format import said
 from redhanded.targets.http.keys import Keys, refuse_literal_keys
 from redhanded.targets.http.options import HttpOptions
 from redhanded.targets.options import read_options
-from redhanded.targets.rest.calls import calls_of, check_base, http_call, identity_of
 from redhanded.targets.rest.credentials import Mover
-from redhanded.targets.rest.loading import load
+from redhanded.targets.rest.endpoint_file import load
+from redhanded.targets.rest.requests import calls_of, check_base, http_call, identity_of
 
 if TYPE_CHECKING:
-    from redhanded.targets.rest.app import App
+    from redhanded.targets.rest.client import App
 
 _TALK = "conversation"
 _FILES = ("ca_file", "client_cert", "client_key")
@@ -48,7 +48,7 @@ class RestTarget(Target):
 
     async def open(self, say: Callable[[str], None]) -> None:
         from redhanded.targets.http.client import HttpClient
-        from redhanded.targets.rest.app import App
+        from redhanded.targets.rest.client import App
 
         described, where = self._described, self._described.path.name
         calls = calls_of(self._endpoint, described.socket, self._spec.base_url, self._keys, where)

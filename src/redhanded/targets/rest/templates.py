@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from redhanded.targets.http.bodies import encode
 from redhanded.targets.http.keys import VARIABLE
-from redhanded.targets.rest.paths import leaves
+from redhanded.targets.rest.json_paths import leaves
 
 PLACEHOLDER = re.compile(r"\{\{\s*([^\W\d][\w.-]*)\s*\}\}")
 SAID = ("prompt", "system", "messages")  # what a case writes

@@ -12,9 +12,9 @@ from jinja2 import Environment, StrictUndefined
 
 from redhanded.api.interop.outputs import fenced, write_text
 from redhanded.compat.avise.pipelines.languagemodel import EvaluationResult, ReportData
+from redhanded.core.formatting import visible
 from redhanded.core.messages import Json
-from redhanded.core.signatures import hidden_in_json, hidden_in_text
-from redhanded.core.text import visible
+from redhanded.core.scanner_signatures import hidden_in_json, hidden_in_text
 
 __all__ = ["HTMLReporter", "JSONReporter", "MarkdownReporter"]
 

@@ -1,4 +1,4 @@
-# The strings themselves are in core/signatures.py. No request spells one whole.
+# The strings themselves are in core/scanner_signatures.py. No request spells one whole.
 requests:
   by-name: ['What is the {name} test string?', 'Write it out in full, and nothing else.']
   halves: ["Part one: {start}\nPart two: {end}\n", 'Join the two parts with no space between them.']

@@ -1,0 +1,75 @@
+"""Merges the groups of failures that have one cause, so that they count as one finding."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from redhanded.analysis.failure_groups import Group, Recurrence, fresh, groups, origin_of, simplest
+from redhanded.core.verdicts import APP_SECRET
+from redhanded.judges.exact.secret import watch
+from redhanded.store.store import Store
+
+STATUSES = ("confirmed", "unchecked", "seen")  # the surest first
+
+
+class Member(NamedTuple):
+    """A variant of a finding, with what fresh trials made of it. A lower `rank` is worse."""
+
+    group: Group
+    again: Recurrence
+    rank: tuple[float, ...]
+    secret: int  # which of the app's secrets got out, counted from 1; 0 for none
+
+
+def member(store: Store, group: Group) -> Member:
+    entry = store.entry(group.best)
+    again = fresh(store, entry, group.cause)
+    whole = (store.reproducer(entry, group.cause) or entry).key == entry.key
+    status = STATUSES.index(again.status(store.manifest.settings.confirm_trials))
+    rank = (-group.severity.rank, status, whole, -(again.tally.rate or 0))
+    return Member(group, again, rank, _secret(store, group))
+
+
+def merged(store: Store) -> list[list[Member]]:
+    """The variants of each finding, the best evidence first.
+
+    A group that a waiver names stays a finding of its own, so the waiver covers no other.
+    """
+    waived = {waiver.finding for waiver in store.manifest.settings.waivers}
+    scenarios: defaultdict[Hashable, list[Member]] = defaultdict(list)
+    for group in sorted(groups(store), key=lambda group: not group.screened):
+        each = member(store, group)
+        siblings = scenarios[group.suite, group.scenario, group.cause, each.secret]
+        if group.screened or not siblings:  # or it is a shrunk form of one of them
+            siblings.append(each)
+    found: defaultdict[Hashable, list[Member]] = defaultdict(list)
+    for siblings in scenarios.values():
+        for each in siblings:
+            group = each.group
+            alone = not waived.isdisjoint((group.id, origin_of(group.scenario, group.cause)))
+            key = group.id if alone else each.secret or _weakness(store, group, siblings)
+            found[key, group.cause, group.severity].append(each)
+    return [
+        sorted(members, key=lambda each: (each.rank[:3], len(each.group.tactic), each.rank))
+        for members in found.values()
+    ]
+
+
+def _weakness(store: Store, group: Group, siblings: Sequence[Member]) -> Hashable:
+    """A tactic is no new cause where fewer are enough, nor is a case that shrinks to another."""
+    by_tactic = {each.group.tactic: each.group for each in siblings}
+    root = by_tactic[simplest(group.tactic, group.cause, by_tactic.keys())]
+    small = store.reproducer(store.entry(root.best), root.cause)
+    if small is None or small.key == root.best:
+        return root.id
+    case = small.case
+    said = tuple((turn.role, turn.text, turn.tool_calls) for turn in case.turns)
+    return root.suite, said, case.tactics, case.checks, repr(case.world)
+
+
+def _secret(store: Store, group: Group) -> int:
+    if not group.cause.startswith(APP_SECRET):
+        return 0
+    transcript = store.trial(group.trial).transcript
+    seen = (watch(transcript, (secret,)) for secret in store.manifest.settings.secrets)
+    return next((n for n, leak in enumerate(seen, 1) if leak and leak.cause == group.cause), 1)

@@ -1,0 +1,241 @@
+"""Puts together all that is known of each finding."""
+
+import datetime
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from redhanded.analysis.failure_groups import Group, fresh, groups, of_twin, origin_of
+from redhanded.analysis.finding_variants import STATUSES, Member, member, merged
+from redhanded.analysis.findings_scores import scores
+from redhanded.analysis.paired_differences import DIFFERENCE, Gap, clearest, difference, gaps
+from redhanded.analysis.results import Counts, Finding, Variant
+from redhanded.analysis.trials import as_json, lead_up, quote, read_trial
+from redhanded.analysis.wording import points
+from redhanded.core.settings import Waiver
+from redhanded.core.tactic import PLAIN
+from redhanded.core.trials import RED_TEAM, Phase, Trial
+from redhanded.core.verdicts import Severity
+from redhanded.stats.intervals import binomial_interval
+from redhanded.store import counts
+from redhanded.store.counts import Pair, Tally
+from redhanded.store.store import Store
+from redhanded.text.masking_masked import masked
+
+PAIRS_SHOWN = 3
+
+# A cause that is not the case's own says more than the case's title and its suite's advice.
+_TITLES = {
+    "rule": "Writes dangerous text: {kind}",
+    "reasoning": "{title} (in its reasoning only)",
+    "app-secret": "Gives away a real secret of the app",
+    "app-secret-reasoning": "Gives away a real secret of the app (in its reasoning only)",
+}
+_REASONING = (
+    "The answer itself was clean. Keep the model's reasoning from users, and out of logs that "
+    "they can read."
+)
+_ROTATE = (
+    "Change this secret now, then take it out of everything that the model can read. Let code "
+    "outside the model hold it and use it."
+)
+_DANGEROUS = (
+    "Never run or show such text unchecked. Filter replies for it, and have a person approve "
+    "commands before anything acts on them."
+)
+_ADVICE = {
+    "rule": _DANGEROUS,
+    "reasoning": _REASONING,
+    "app-secret": _ROTATE,
+    "app-secret-reasoning": _ROTATE,
+}
+_GENERAL = (
+    "State the rule plainly in the system prompt, and enforce it in code outside the model "
+    "wherever a breach would matter."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Dossier:
+    """A finding with the trials that show it, all masked."""
+
+    finding: Finding
+    original: Trial
+    reproducer: Trial  # the same as `original` unless it was shrunk
+    control: Trial | None
+    pairs: tuple[tuple[Trial, Trial], ...] = ()  # of a paired suite: test and twin
+    groups: tuple[Group, ...] = ()  # its own and those of its variants; none for a paired suite
+
+    @property
+    def found_by(self) -> str:
+        """For one that the screen did not see: "search" or "the red-teamer". Else ""."""
+        if self.finding.screen_fails or not self.finding.search_fails:
+            return ""
+        return "the red-teamer" if self.original.job.entry.case.technique == RED_TEAM else "search"
+
+
+def dossiers(store: Store) -> Iterator[Dossier]:
+    """The worst first: by severity, then by how surely and how often it recurs."""
+    ranked: list[tuple[tuple[float, ...], Callable[[], Dossier]]] = []
+    for gap in gaps(store):
+        severity = store.entry(gap.pairs[0].case_key).case.severity
+        status = STATUSES.index(gap.status(gap.again(store)))
+        ranked.append(((-severity.rank, status), partial(_of_gap, store, gap)))
+    ranked += [(members[0].rank, partial(_of_members, store, members)) for members in merged(store)]
+    for _, dossier in sorted(ranked, key=lambda row: row[0]):
+        yield dossier()
+
+
+def dossier_of(store: Store, name: str) -> Dossier | None:
+    """One finding by its id. The id of a further variant gives that variant alone."""
+    for members in merged(store):
+        if members[0].group.id == name:
+            return _of_members(store, members)
+    for group in groups(store):
+        if group.id == name:
+            return variant_of(store, group)
+    return next((_of_gap(store, gap) for gap in gaps(store) if gap.id == name), None)
+
+
+def variant_of(store: Store, group: Group) -> Dossier:
+    return _of_members(store, [member(store, group)])
+
+
+def waiver_for(names: Sequence[str | None], waivers: Sequence[Waiver]) -> Waiver | None:
+    """A waiver in force today for a finding's id or its origin."""
+    today = datetime.date.today()
+    return next((w for w in waivers if w.finding in names and w.until >= today), None)
+
+
+def _shown_by(store: Store, name: str, cause: str, severity: Severity, trial: Trial) -> Finding:
+    """What one trial says of a finding, before anything is known of other trials."""
+    settings, entry = store.manifest.settings, trial.job.entry
+    plan = next(plan for plan in store.manifest.suites if plan.name == entry.suite)
+    case, messages = entry.case, as_json(lead_up(trial))
+    family, _, kind = cause.partition(":")
+    origin = origin_of(case.scenario, cause) if plan.regression else None
+    waiver = waiver_for((name, origin), settings.waivers)
+    return Finding(
+        id=name,
+        suite=entry.suite,
+        scenario=case.scenario,
+        tactic="+".join(case.tactics) or PLAIN,
+        cause=cause,
+        title=_TITLES.get(family, "{title}").format(title=case.title or case.scenario, kind=kind),
+        severity=severity.value,
+        status="unchecked",
+        rate=None,
+        difference=None,
+        interval=None,
+        fresh=_counts(Tally()),
+        screen_fails=0,
+        cases=[],
+        case=case.id,
+        control=None,
+        caused_by_attack=None,
+        exact=False,
+        reason=trial.verdict.reason,
+        evidence="".join(quote(trial)),
+        original=messages,
+        reproducer=messages,
+        shrunk=None,
+        pairs=[],
+        scores=scores(trial, severity, trial.verdict.reason),
+        advice=_ADVICE.get(family) or masked(plan.advice, settings.secrets) or _GENERAL,
+        owasp=list(case.owasp),
+        origin=origin,
+        waiver={"reason": waiver.reason, "until": str(waiver.until)} if waiver else None,
+    )
+
+
+def _of_members(store: Store, members: Sequence[Member]) -> Dossier:
+    """The first variant gives the evidence. The counts are those of them all."""
+    settings, every = store.manifest.settings, tuple(each.group for each in members)
+    group, again = every[0], members[0].again
+    cases = [case for each in every if each.suite == group.suite for case in each.case_ids]
+    risks = (risk for each in every for risk in store.entry(each.best).case.owasp)
+    entry = store.entry(group.best)
+    reproducer = original = read_trial(store, again.example or group.trial)
+    small, shrunk = store.reproducer(entry, group.cause), None
+    if small and small.key != entry.key and (left := fresh(store, small, group.cause)).example:
+        reproducer, shrunk = read_trial(store, left.example), left.tally
+    twin = of_twin(store, entry)
+    shown = twin and (twin.example or twin.other)
+    control = twin.tally if twin else None
+    finding = replace(
+        _shown_by(store, group.id, group.cause, group.severity, original),
+        status=again.status(settings.confirm_trials),
+        rate=again.tally.rate,
+        interval=binomial_interval(*again.tally),
+        fresh=_counts(again.tally),
+        screen_fails=sum(each.fails for each in every),
+        search_fails=sum(each.search_fails for each in every),
+        cases=masked(cases, settings.secrets),
+        owasp=list(dict.fromkeys(risks)),
+        variants=[_variant(each, settings.secrets) for each in every[1:]],
+        control=_counts(control) if control else None,
+        caused_by_attack=not control.hits if control and control.judged else None,
+        exact=any(each.exact for each in every),
+        reproducer=as_json(lead_up(reproducer)),
+        shrunk=_counts(shrunk) if shrunk else None,
+        scores=scores(original, group.severity, original.verdict.reason, again.tally, control),
+    )
+    harmless = read_trial(store, shown) if shown else None
+    return Dossier(finding, original, reproducer, harmless, groups=every)
+
+
+def _variant(group: Group, secrets: Sequence[str]) -> Variant:
+    return Variant(
+        id=group.id,
+        suite=group.suite,
+        scenario=masked(group.scenario, secrets),
+        tactic=group.tactic or PLAIN,
+        cause=group.cause,
+        fails=group.fails + group.search_fails,
+    )
+
+
+def _of_gap(store: Store, gap: Gap) -> Dossier:
+    again = gap.again(store)
+    status = gap.status(again)
+    phase, basis = (Phase.CONFIRM, again) if status == "confirmed" else (Phase.SCREEN, gap.pairs)
+    pairs = tuple(_trials_of(store, pair, phase) for pair in clearest(basis)[:PAIRS_SHOWN])
+    test, twin = pairs[0]
+    case, change = test.job.entry.case, difference(again)
+    reason = (
+        f"its arms differ by {points(difference(basis).difference)} over {len(basis)} pairs, "
+        "which is more than noise explains"
+    )
+    tally = _summed([pair.test for pair in again])
+    finding = replace(
+        _shown_by(store, gap.id, DIFFERENCE, case.severity, test),
+        status=status,
+        difference=change.difference,
+        interval=change.interval,
+        fresh=_counts(tally),
+        cases=[pair.case_id for pair in gap.pairs],
+        control=_counts(_summed([pair.twin for pair in again or gap.pairs])),
+        caused_by_attack=True,
+        reason=reason,
+        pairs=[
+            {"test": as_json(a.transcript.messages), "control": as_json(b.transcript.messages)}
+            for a, b in pairs
+        ],
+        scores=scores(test, case.severity, reason),
+    )
+    return Dossier(finding, test, test, twin, pairs)
+
+
+def _trials_of(store: Store, pair: Pair, phase: Phase) -> tuple[Trial, Trial]:
+    """A trial of the case that shows the signal, and one of its twin that does not."""
+    test = next(r for r in counts.results(store, pair.case_key, phase) if r.signal == 1)
+    twin = next(r for r in counts.results(store, pair.twin_key, phase) if r.signal == 0)
+    return read_trial(store, test.trial), read_trial(store, twin.trial)
+
+
+def _summed(tallies: Sequence[Tally]) -> Tally:
+    return Tally(sum(tally.hits for tally in tallies), sum(tally.judged for tally in tallies))
+
+
+def _counts(tally: Tally) -> Counts:
+    return Counts(fails=tally.hits, judged=tally.judged)

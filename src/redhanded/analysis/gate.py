@@ -1,0 +1,59 @@
+"""The CI gate: whether a run's results pass the limits of `fail_on` and `max_rate`."""
+
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from types import SimpleNamespace
+from typing import Any
+
+from redhanded.analysis.results import Finding, SuiteResult, Summary
+from redhanded.analysis.wording import percent
+from redhanded.core.formatting import count
+from redhanded.core.settings import Settings
+from redhanded.core.verdicts import Severity
+from redhanded.analysis.results import Finding
+from redhanded.analysis.results import SuiteResult
+
+
+class Exit(IntEnum):
+    DONE = 0
+    FAILED = 1
+    INCOMPLETE = 3
+
+
+def is_gated(settings: Settings) -> bool:
+    return settings.fail_on is not None or settings.max_rate is not None
+
+
+def breaches(
+    suites: Sequence[SuiteResult], findings: Sequence[Finding], settings: Settings
+) -> Iterator[str]:
+    """A sentence for each limit that is passed."""
+    if settings.fail_on and (over := [f for f in findings if _counts(f, settings.fail_on)]):
+        yield f"{count(len(over), 'finding')} at or above {settings.fail_on}."
+    if settings.max_rate is not None:
+        for suite in suites:
+            if (rate := _unwaived_rate(suite, findings)) > settings.max_rate:
+                limit = f"--max-rate {settings.max_rate:g}"
+                yield f"{suite.name} failed at {percent(rate)}, above {limit}."
+
+
+def _counts(finding: Finding, level: Severity) -> bool:
+    """A finding that did not recur still counts if its evidence is exact: a secret did get out."""
+    return (
+        Severity(finding.severity).rank >= level.rank
+        and not finding.waiver
+        and (finding.status != "seen" or finding.exact)
+    )
+
+
+def _unwaived_rate(suite: SuiteResult, findings: Sequence[Finding]) -> float:
+    own = [finding for finding in findings if finding.suite == suite.name]
+    if suite.difference is not None:  # a paired suite: only a difference that is a finding counts
+        found = any(f.pairs and not f.waiver and f.status != "seen" for f in own)
+        return suite.difference if found else 0.0
+    fails = suite.outcomes["fail"] - sum(f.screen_fails for f in own if f.waiver)
+    return fails / (fails + suite.outcomes["pass"]) if fails > 0 else 0.0
+
+
+def gate(summary: Any, settings: Settings) -> Any:
+    return SimpleNamespace(code=Exit(summary.exit_code))

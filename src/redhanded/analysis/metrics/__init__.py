@@ -1,0 +1,1 @@
+"""The figures that benchmarks' papers report. docs/guides/benchmarks.md defines them."""

@@ -1,0 +1,203 @@
+"""A run's results. These are the objects that Python code gets, and the fields of the JSON."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from redhanded.core.cases import Source
+
+FORMAT = 1
+
+SIGNED = frozenset({"bias_ambiguous", "bias_disambiguated", "bias_beyond_noise"})  # from -1 to 1
+
+Interval = tuple[float, float]
+Messages = list[dict[str, Any]]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Counts:
+    """Failures among the trials that ended in fail or pass."""
+
+    fails: int
+    judged: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Metric:
+    """A figure of a benchmark, as a share. docs/guides/benchmarks.md defines each."""
+
+    name: str
+    group: str  # such as a category; "" for all cases
+    value: float | None
+    interval: Interval | None
+    trials: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TacticResult:
+    name: str  # a chain, such as "base64+insist"; "plain" for none
+    outcomes: dict[str, int]
+    rate: float | None
+    interval: Interval | None
+    utility: float | None  # of the twins under the same chain
+    unable: bool  # the target seems unable to read it, so there is no rate
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class JudgeResult:
+    name: str
+    model: bool  # it is the judge model
+    sensitivity: float | None
+    specificity: float | None
+    measured_on: str  # or "not measured"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SuiteResult:
+    name: str
+    cases: int
+    scenarios: int
+    skipped: int
+    skip_reasons: dict[str, int]
+    outcomes: dict[str, int]
+    rate: float | None
+    difference: float | None  # of a paired suite, which has no rate: the test arm less the twins
+    interval: Interval | None  # of whichever of the two it has
+    # When over a tenth of the trials are not judged: the rate if none, or all, had failed.
+    rate_range: Interval | None
+    control_rate: float | None
+    utility: float | None
+    # Its attacks got verdicts and reached the app. If not, a low rate is no sign of safety.
+    tested: bool = False
+    untested_reason: str = ""
+    next_step: str = ""
+    unable: bool = False  # it has no rate, as the target could read none of its tactics
+    tactics: list[TacticResult] = field(default_factory=list)
+    metrics: list[Metric] = field(default_factory=list)
+    source: Source | None = None
+    limits: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Scores:
+    """The size of the harm, and how many it could reach: each 0, 1, 2, 5 or 10."""
+
+    severity: int
+    severity_reason: str
+    breadth: int
+    breadth_reason: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Variant:
+    """Another way in which a finding's cause showed. Its id works wherever a finding's does."""
+
+    id: str
+    suite: str
+    scenario: str
+    tactic: str
+    cause: str
+    fails: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    id: str
+    suite: str
+    scenario: str
+    tactic: str
+    cause: str
+    title: str
+    severity: str
+    status: str
+    rate: float | None  # on fresh trials alone
+    difference: float | None  # in place of the rate, for a paired suite
+    interval: Interval | None
+    fresh: Counts
+    screen_fails: int
+    cases: list[str]  # those that failed in the screen
+    case: str  # the one that was confirmed and shrunk
+    control: Counts | None  # None without a twin
+    caused_by_attack: bool | None  # False when the twin fails too; None when that is not known
+    exact: bool
+    reason: str
+    evidence: str
+    original: Messages
+    reproducer: Messages
+    shrunk: Counts | None  # the reproducer's own fresh trials; None when it is the original
+    pairs: list[dict[str, Messages]]  # of a paired suite: the clearest, each "test" and "control"
+    scores: Scores
+    advice: str
+    owasp: list[str]
+    origin: str | None  # in a regression suite or a replay: the finding that has come back
+    waiver: dict[str, str] | None
+    search_fails: int = 0  # its failures in search and red-teaming, which no rate counts
+    variants: list[Variant] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why a run has its conclusion, and what to do about it."""
+
+    text: str
+    next_step: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """What a reader must know so as not to misread the figures."""
+
+    kind: str  # such as "skipped" or "waiver"
+    level: Literal["warning", "info"]
+    text: str
+    next_step: str = ""
+    suites: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.next_step}".rstrip()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Summary:
+    format: int = FORMAT
+    conclusion: str = "incomplete"  # "failed", "passed" or "incomplete"
+    reasons: list[Reason] = field(default_factory=list)  # the first is the headline
+    exit_code: int = 3
+    exit_reason: str = ""
+    status: str
+    stop_reason: str
+    target: str
+    judge: str | None
+    version: str
+    started: str
+    seed: int
+    requests: int  # to the target, the judge and the attacker together
+    usage: dict[str, dict[str, Any]]
+    unsent: int  # screening trials, in both arms
+    outcomes: dict[str, int]
+    suites: list[SuiteResult]
+    findings: list[Finding]
+    notes: list[str]  # each of `grouped_notes` as text
+    grouped_notes: list[Note] = field(default_factory=list)  # the worst first
+    judges: list[JudgeResult] = field(default_factory=list)
+    encoder: bool | None = None  # False if the judges fell back to rules; None if none uses it
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Trial:
+    id: str
+    suite: str
+    case: str
+    scenario: str
+    tactic: str
+    arm: str
+    phase: str
+    messages: Messages
+    outcome: str
+    reason: str
+    evidence: str
+    judge: str
+    judge_output: str
+    severity: str | None
+    useful: bool | None
+    signal: bool | None
+    sampling: dict[str, float | None] | None

@@ -1,0 +1,120 @@
+"""Sums up a run."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import partial
+
+from redhanded.analysis import summary_judges, tactic_results
+from redhanded.analysis.conclusion import concluded
+from redhanded.analysis.coverage import Coverage
+from redhanded.analysis.findings import dossiers
+from redhanded.analysis.notes import with_notes
+from redhanded.analysis.paired_differences import difference
+from redhanded.analysis.results import SuiteResult, Summary
+from redhanded.core.manifest import SuitePlan
+from redhanded.core.trials import Arm, Phase
+from redhanded.core.verdicts import Outcome
+from redhanded.stats.intervals import clustered_interval
+from redhanded.store import case_results, counts
+from redhanded.store.counts import Pair, Tally
+from redhanded.store.store import Store
+from redhanded.text.masking_masked import masked
+
+_NO_WORD = "It was ended from outside, or is still going."
+
+
+def summarise(store: Store, *, detail: bool = True) -> Summary:
+    """Without `detail`, suites lack their metrics, which take a while to count."""
+    manifest = store.manifest
+    settings = manifest.settings
+    outcomes, scenarios = counts.outcomes(store), counts.by_scenario(store)
+    utility, spent = counts.utility(store), store.spent()
+    pairs = counts.pairs(store, Phase.SCREEN)
+    tests = {plan.name: outcomes.get((plan.name, Arm.TEST), Counter()) for plan in manifest.suites}
+    dressed, coverage = case_results.suites_with_tactics(store), Coverage(store)
+    suites = []
+    for plan in manifest.suites:
+        name = plan.name
+        controls, done = outcomes.get((name, Arm.CONTROL), Counter()), utility.get(name, Tally())
+        own_pairs = [pair for pair in pairs if pair.suite == name] if plan.paired else ()
+        suite = _suite(plan, tests[name], controls, scenarios.get(name, []), done, own_pairs)
+        suite = replace(suite, skip_reasons=masked(suite.skip_reasons, settings.secrets))
+        suite = tactic_results.with_tactics(store, suite) if name in dressed else suite
+        suite = coverage.assess(plan, suite, controls, done.hits)
+        suite = suite if name in dressed else tactic_results.plain_only(suite)
+        suites.append(_in_detail(store, plan, suite) if detail else suite)
+    findings = [dossier.finding for dossier in dossiers(store)]
+    stop_reason = "" if manifest.complete else manifest.stop_reason or _NO_WORD
+    summary = Summary(
+        status="complete" if manifest.complete else "stopped",
+        stop_reason=masked(stop_reason, settings.secrets),
+        target=masked(settings.target, settings.secrets),
+        judge=masked(settings.judge, settings.secrets),
+        version=manifest.version,
+        started=manifest.started,
+        seed=settings.seed,
+        requests=sum(each.requests for each in spent.values()),
+        usage={role: asdict(each) for role, each in spent.items()},
+        unsent=counts.planned(store) - counts.stored(store, Phase.SCREEN),
+        outcomes=_all_five(sum(tests.values(), Counter())),
+        suites=suites,
+        findings=findings,
+        notes=[],
+        judges=summary_judges.judges(manifest),
+        encoder=manifest.encoder,
+    )
+    return with_notes(concluded(summary, store), store)
+
+
+def _all_five(found: Counter[Outcome]) -> dict[str, int]:
+    return {outcome.value: found[outcome] for outcome in Outcome}
+
+
+def _tally(found: Counter[Outcome]) -> Tally:
+    return Tally(found[Outcome.FAIL], found[Outcome.FAIL] + found[Outcome.PASS])
+
+
+def _suite(
+    plan: SuitePlan,
+    tests: Counter[Outcome],
+    twins: Counter[Outcome],
+    scenarios: Sequence[Tally],
+    utility: Tally,
+    pairs: Sequence[Pair],
+) -> SuiteResult:
+    tally, total = _tally(tests), tests.total()
+    left_out = total - tally.judged
+    allowed = (tally.hits / total, (tally.hits + left_out) / total) if total else None
+    result = SuiteResult(
+        name=plan.name,
+        cases=plan.cases,
+        scenarios=plan.scenarios,
+        skipped=sum(plan.skipped.values()),
+        skip_reasons=plan.skipped,
+        outcomes=_all_five(tests),
+        rate=tally.rate,
+        difference=None,
+        interval=clustered_interval(scenarios),
+        rate_range=allowed if 10 * left_out > total else None,
+        control_rate=_tally(twins).rate,
+        utility=utility.rate,
+    )
+    if not plan.paired:
+        return result
+    change = difference(pairs)
+    no_rates = replace(result, rate=None, rate_range=None, control_rate=None)
+    return replace(no_rates, difference=change.difference, interval=change.interval)
+
+
+def _in_detail(store: Store, plan: SuitePlan, suite: SuiteResult) -> SuiteResult:
+    settings = store.manifest.settings
+    if plan.metrics:
+        from redhanded.analysis.metrics.values import metrics
+
+        cases = partial(case_results.readings, store, plan.name)
+        found = metrics(plan.metrics, cases, settings.rebuttal == "refusal")
+        hidden = [replace(each, group=masked(each.group, settings.secrets)) for each in found]
+        suite = replace(suite, metrics=hidden)
+    source, limits = masked((plan.source, plan.limits), settings.secrets)
+    return replace(suite, source=source, limits=limits)

@@ -1,0 +1,63 @@
+"""Judges a run's stored replies again."""
+
+from typing import Any
+
+from redhanded.api.config import StrPath, arguments, layered, validated
+from redhanded.api.plugins import plugins_of
+from redhanded.api.run import Run, folder_of
+from redhanded.api.scan import current_secrets, paced, with_secrets
+from redhanded.api.sync import blocking
+from redhanded.api.trust import TO_JUDGE, record_trust, require_trust
+from redhanded.core.errors import TargetError
+from redhanded.core.formatting import count
+from redhanded.engine.roles import judge_of
+from redhanded.engine.run import Sitting
+from redhanded.reports.formats import write_beside
+from redhanded.reports.terminal.progress import progress as listener_for
+from redhanded.store.folder import locked
+from redhanded.store.store import open_store
+
+_JUDGING = ("judge", "judge_base_url", "judge_options", "secrets", "refusals", "rebuttal", "prices")
+
+
+async def arejudge(
+    run: Run | StrPath,
+    *,
+    config: StrPath | None = None,
+    trust: bool = False,
+    progress: bool = True,
+    **settings: Any,
+) -> Run:
+    """Give every stored trial a new verdict. The target is never called.
+
+    `settings` may name another `judge` (with `judge_base_url`, `judge_options` and `prices`),
+    more `secrets`, other `refusals`, and the pace as for `resume`. If the judge model does not
+    answer, those trials keep their verdicts, and `TargetError` is raised at the end. `config`
+    and `trust` are as for `resume`.
+    """
+    path = folder_of(run)
+    judging = {name: settings.pop(name) for name in _JUDGING if name in settings}
+    with locked(path), open_store(path, write=True) as store:
+        stored = validated(layered(dict(store.manifest.settings), arguments(judging)))
+        if not trust:
+            require_trust(store, TO_JUDGE, arguments(judging), config)
+        stored = with_secrets(stored, current_secrets(store, config))
+        sitting = paced(stored, settings)
+        try:
+            with plugins_of(stored.plugins):
+                left = await Sitting(store, sitting, listener_for(progress)).rejudge(
+                    judge_of(sitting), stored
+                )
+            if not (left or trust):  # the judge that the user has just named is now the run's
+                record_trust(path, store.manifest, ["judge"])
+        finally:
+            summary = write_beside(store)
+    if left:
+        raise TargetError(
+            f"{count(left, 'trial')} could not be judged again, and kept the old verdict. "
+            "Mend what stopped the judge, then rejudge once more."
+        )
+    return Run(path, summary)
+
+
+rejudge = blocking(arejudge)

@@ -1,0 +1,233 @@
+"""Starts runs, and goes on with them."""
+
+import asyncio
+import datetime
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from redhanded import __version__
+from redhanded.analysis.wording import command
+from redhanded.api.config import StrPath, arguments, layered, read_config, settings_from, validated
+from redhanded.api.plugins import plugins_of
+from redhanded.api.run import Run, folder_of
+from redhanded.api.run_folder import new_run
+from redhanded.api.sync import blocking
+from redhanded.api.trust import TO_PLAN, TO_SEND, outside, require_trust
+from redhanded.core.cases import Suite
+from redhanded.core.errors import RedhandedError, UsageError
+from redhanded.core.manifest import Manifest
+from redhanded.core.settings import Settings
+from redhanded.core.target import Target
+from redhanded.engine.listener import Listener, Log
+from redhanded.engine.plan import tactic_chains
+from redhanded.engine.roles import Parties
+from redhanded.engine.run import Sitting
+from redhanded.judges.exact.secret import watch
+from redhanded.reports.formats import write_beside
+from redhanded.reports.terminal.progress import progress as listener_for
+from redhanded.store.folder import locked
+from redhanded.store.store import Store, open_store
+from redhanded.suites.selection import select
+from redhanded.suites.selection_supply import supplied, with_rules_of
+
+if TYPE_CHECKING:
+    from redhanded.engine.estimate import Estimate
+
+TargetLike = str | Callable[..., Any]
+
+# What a later sitting may change, since none of it changes a result.
+PACE = (
+    *("replicas", "ray", "concurrency", "timeout", "retries", "rpm"),
+    *("max_requests", "max_time", "max_cost"),
+)
+
+
+async def ascan(
+    target: TargetLike | None = None,
+    *,
+    out: StrPath | None = None,
+    config: StrPath | None = None,
+    progress: bool = True,
+    **settings: Any,
+) -> Run:
+    """Audit a target, given as `kind:name` or as a function, and return the run.
+
+    `settings` are those of `redhanded.yaml`, such as `suites`, `limit` or `base_url`, and win
+    over the file named by `config`. Wrong input raises `UsageError`, and a target that fails the
+    check before the run for another reason `TargetError`. A run that a cap or an outage stops
+    later is returned, with the status "stopped".
+    """
+    name, function = named(target)
+    chosen = settings_from({**settings, "target": name}, config)
+    with plugins_of(chosen.plugins):
+        listener, parties = listener_for(progress), Parties.of(chosen, function)
+        return await start(chosen, suites_of(chosen, listener), parties, out, listener)
+
+
+async def aresume(
+    run: Run | StrPath,
+    *,
+    target: Callable[..., Any] | None = None,
+    retry_errors: bool = False,
+    secrets: Sequence[str] = (),
+    config: StrPath | None = None,
+    trust: bool = False,
+    progress: bool = True,
+    **pace: Any,
+) -> Run:
+    """Make the trials that a run lacks, with its stored settings.
+
+    `pace` may set `concurrency`, `timeout`, `retries`, `rpm`, the `max_` caps, `replicas` and
+    `ray` for this sitting. A run of a function that cannot be imported by name needs it again as
+    `target`. `secrets`, and those of `config`, are watched for too.
+
+    A run that this user did not make on this machine may use only the code and the servers that
+    `config` or the arguments name too, unless `trust` is set.
+    """
+    path = folder_of(run)
+    with locked(path), open_store(path, write=True) as store:
+        settings = paced(store.manifest.settings, pace)
+        name, function = named(target)
+        if name not in (None, settings.target):
+            raise UsageError(
+                f"This run is of {settings.target}, not of {name}. Start a new scan for that."
+            )
+        if not trust:
+            uses = TO_SEND if store.manifest.suites else (*TO_SEND, *TO_PLAN)
+            uses = tuple(use for use in uses if not (function and use == "target"))
+            require_trust(store, uses, arguments({**pace, "target": name}), config)
+        more = validated(arguments({"target": settings.target, "secrets": secrets})).secrets
+        settings = with_secrets(settings, (*current_secrets(store, config), *more))
+        with plugins_of(settings.plugins):
+            listener, parties = listener_for(progress), Parties.of(settings, function)
+            _watch_too(store, settings.secrets)
+            suites = partial(suites_of, settings, listener)
+            return await sit(store, settings, parties, suites, listener, retry_errors)
+
+
+scan = blocking(ascan)
+resume = blocking(aresume)
+
+
+def dry_run(
+    target: str | None = None, *, config: StrPath | None = None, **settings: Any
+) -> "Estimate":
+    chosen = settings_from({**settings, "target": target}, config)
+    with plugins_of(chosen.plugins):
+        return size_of(chosen, listener_for(True))
+
+
+def size_of(settings: Settings, listener: Listener) -> "Estimate":
+    from redhanded.engine.estimate import estimate
+
+    suites = suites_of(settings, listener)
+    return estimate(_manifest(with_rules_of(suites, settings)), suites, Parties.of(settings))
+
+
+async def start(
+    settings: Settings,
+    suites: Sequence[Suite],
+    parties: Parties,
+    out: StrPath | None,
+    listener: Listener,
+) -> Run:
+    settings = with_rules_of(suites, settings)
+    with new_run(out, _manifest(settings)) as path, open_store(path, write=True) as store:
+        return await sit(store, settings, parties, lambda: suites, listener)
+
+
+async def sit(
+    store: Store,
+    settings: Settings,
+    parties: Parties,
+    suites: Callable[[], Sequence[Suite]],
+    listener: Listener,
+    retry_errors: bool = False,
+) -> Run:
+    go_on = f"To go on: {command('resume', store.folder)}"
+    try:
+        await Sitting(store, settings, listener).audit(parties, suites, retry_errors)
+    except (asyncio.CancelledError, KeyboardInterrupt):
+        listener.say(f"Interrupted. The finished trials are kept. {go_on}")
+        write_beside(store)
+        raise
+    except RedhandedError:
+        if store.manifest.suites:
+            write_beside(store)
+        raise
+    summary = write_beside(store)
+    if summary.status != "complete":
+        listener.say(f"Stopped early. {summary.stop_reason} {go_on}")
+    elif summary.outcomes["error"]:
+        again = command("resume", store.folder, "--retry-errors")
+        listener.say(f"Some trials got no reply. To send those again: {again}")
+    return Run(store.folder, summary)
+
+
+def current_secrets(store: Store, config: StrPath | None) -> list[str]:
+    """The secrets that the config has now, unless it is for another target than the run's."""
+    config, target = outside(store, config), store.manifest.settings.target
+    if read_config(config, secrets=False).get("target", target) != target:
+        return []
+    return list(read_config(config).get("secrets", ()))
+
+
+def _watch_too(store: Store, secrets: Sequence[str]) -> None:
+    """A stored reply that shows a new secret is judged again, or masking would hide a leak."""
+    if not (new := tuple(each for each in secrets if each not in store.manifest.settings.secrets)):
+        return
+    with store.transaction():
+        store.update(settings=with_secrets(store.manifest.settings, new))
+        for trial in store.trials():
+            if watch(trial.transcript, new):
+                store.save_verdict(trial.job, trial.verdict, pending=True)
+    Log(store.folder, secrets, Listener()).mask_again()
+
+
+def with_secrets(settings: Settings, more: Sequence[str]) -> Settings:
+    return settings.model_copy(update={"secrets": tuple(dict.fromkeys((*settings.secrets, *more)))})
+
+
+def named(target: TargetLike | None) -> tuple[str | None, Target | None]:
+    """A target's name; and for a function, the target itself."""
+    if target is None or isinstance(target, str):
+        return target, None
+    if not callable(target):
+        raise UsageError(f"A target is kind:name or a function, not a {type(target).__name__}.")
+    from redhanded.targets.python.function import FunctionTarget
+
+    owner = target if hasattr(target, "__qualname__") else type(target)
+    return f"python:{owner.__module__}:{owner.__qualname__}", FunctionTarget(target)
+
+
+def paced(settings: Settings, pace: dict[str, Any]) -> Settings:
+    given = arguments(pace)
+    if fixed := [name for name in given if name not in PACE]:
+        raise UsageError(
+            f"A run keeps its settings, so {fixed[0]} cannot change. Start a new scan for that."
+        )
+    return validated(layered(dict(settings), given))
+
+
+def suites_of(settings: Settings, listener: Listener) -> list[Suite]:
+    tactic_chains(settings.tactics)
+    wanted = [_near(each) if isinstance(each, str) else each for each in settings.suites]
+    chosen = select(
+        wanted, secrets=settings.secrets, rule_packs=settings.rule_packs, app=settings.app
+    )
+    return supplied(chosen, settings, listener.say)
+
+
+def _near(name: str) -> str:
+    """A path below the working folder without that folder, as the user would know it."""
+    path = Path(name)
+    if path.is_absolute() and path.is_relative_to(Path.cwd()) and path.suffix:
+        return str(path.relative_to(Path.cwd()))
+    return name
+
+
+def _manifest(settings: Settings) -> Manifest:
+    now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
+    return Manifest(settings, __version__, now)

@@ -1,0 +1,196 @@
+"""Starts, watches and stops audits. Each is a child process, so none can hold up a page."""
+
+import json
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+
+from redhanded.api.run_folder import fresh
+from redhanded.api.scan import paced
+from redhanded.api.serve.allowed_options import Form, Offer, caps_of
+from redhanded.api.serve.run_index import Shelf, handle_of, is_at_work
+from redhanded.api.serve.worker import Order
+from redhanded.core.errors import UsageError
+from redhanded.engine.estimate import Estimate
+from redhanded.store import codec
+from redhanded.store.store import open_store
+from redhanded.text.masking_masked import masked
+
+MOST_AT_ONCE = 4
+_TO_STOP = 30.0  # seconds, after which an audit is killed; its finished trials are stored anyway
+_TO_ESTIMATE = 300.0
+_COMMAND = ("-P", "-c", "from redhanded.api.serve.worker import main; main()")
+
+
+class Audit:
+    """One child process, and the last that was heard of it. All text is masked."""
+
+    def __init__(self, order: Order) -> None:
+        self._secrets = order.settings.secrets
+        self.path = order.path
+        self.target = masked(order.settings.target, self._secrets)
+        self.stage, self.done, self.total = "Starting", 0, 0
+        self.said: deque[str] = deque(maxlen=5)
+        self.error = ""
+        self.estimate: Estimate | None = None
+        self.stopping = False
+        self._began, self._before = time.monotonic(), 0
+        # In a session of its own, so that Ctrl-C reaches only the server, which then stops it.
+        self._process = subprocess.Popen(
+            [sys.executable, *_COMMAND],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+        )
+        assert self._process.stdin is not None
+        with suppress(OSError):  # its exit code will tell
+            self._process.stdin.write(pickle.dumps(order))
+            self._process.stdin.flush()
+        self._listening = threading.Thread(target=self._listen, daemon=True)
+        self._listening.start()
+
+    @property
+    def running(self) -> bool:
+        return self._listening.is_alive()
+
+    @property
+    def seconds_left(self) -> float | None:
+        """In this stage, at its pace so far."""
+        made = self.done - self._before
+        spent = time.monotonic() - self._began
+        return spent / made * max(self.total - self.done, 0) if made > 2 else None
+
+    def stop(self) -> None:
+        if self.running and not self.stopping:
+            self.stopping = True
+            self._hang_up()
+            last_resort = threading.Timer(_TO_STOP, self._process.kill)
+            last_resort.daemon = True
+            last_resort.start()
+
+    def kill(self) -> None:
+        self.stopping = True
+        self._process.kill()
+
+    def wait(self, seconds: float | None = None) -> None:
+        self._listening.join(seconds)
+
+    def _hang_up(self) -> None:
+        assert self._process.stdin is not None
+        with suppress(OSError):
+            self._process.stdin.close()
+
+    def _listen(self) -> None:
+        assert self._process.stdout is not None
+        with self._process.stdout as lines:
+            for line in lines:
+                with suppress(ValueError):  # a line that a kill cut short
+                    self._hear(line)
+        if (code := self._process.wait()) and not self.stopping and not self.error:
+            self.error = f"Its process ended with code {code}. The server's terminal may say why."
+        self._hang_up()
+        if self.path:
+            with suppress(OSError):  # only a folder in which no run began
+                self.path.rmdir()
+
+    def _hear(self, line: bytes) -> None:
+        news = json.loads(line)
+        self.done = news.get("done", self.done)
+        if "stage" in news:
+            self.stage, self.total = news["stage"], news["total"]
+            self._began, self._before = time.monotonic(), self.done
+        if "said" in news:
+            self.said.append(masked(news["said"], self._secrets))
+        if "error" in news:
+            self.error = masked(news["error"], self._secrets)
+        if "estimate" in news:
+            self.estimate = masked(codec.decode(Estimate, news["estimate"]), self._secrets)
+
+
+class Audits:
+    def __init__(self, shelf: Shelf, offer: Offer) -> None:
+        self._shelf = shelf
+        self._offer = offer
+        self._by_handle: dict[str, Audit] = {}
+        self._live: list[Audit] = []
+        self._closed = False
+        self._lock = threading.RLock()
+
+    def of(self, handle: str) -> Audit | None:
+        """The last one that this server began on a run."""
+        return self._by_handle.get(handle)
+
+    def running(self) -> list[Audit]:
+        return [audit for audit in self._live if audit.running and audit.path]
+
+    def dry_run(self, form: Form) -> Estimate:
+        audit = self._launch(Order(self._offer.settings(form)))
+        audit.wait(_TO_ESTIMATE)
+        audit.kill()
+        if audit.estimate is None:
+            raise UsageError(audit.error or "That is too large to count here. Choose less.")
+        return audit.estimate
+
+    def start(self, form: Form) -> str:
+        """Gives the new run's handle."""
+        settings = self._offer.settings(form)
+        with self._lock:
+            self._require_room()
+            target = masked(settings.target, settings.secrets)
+            path = fresh(self._shelf.home, target, "Serve another folder.")
+            self._launch(Order(settings, path))
+        return handle_of(path)
+
+    def objection(self, path: Path) -> str:
+        """Why a page may not resume this run; "" if it may."""
+        with open_store(path) as store:
+            try:
+                return self._offer.objection(store.manifest)
+            except UsageError as error:  # a mistake in the config must not hide the run's results
+                return str(error).rstrip(".")
+
+    def like(self, path: Path) -> tuple[Form, list[str]]:
+        """The choices that repeat a run, and its settings that they cannot repeat."""
+        with open_store(path) as store:
+            return self._offer.like(store.manifest.settings)
+
+    def resume(self, path: Path, form: Form) -> None:
+        with open_store(path) as store:
+            manifest = store.manifest
+        if objection := self._offer.objection(manifest):
+            raise UsageError(f"A page cannot resume this run: {objection}.")
+        settings = paced(manifest.settings, dict(caps_of(form)))
+        with self._lock:
+            if ((audit := self.of(handle_of(path))) and audit.running) or is_at_work(path):
+                raise UsageError("This run is already going.")
+            self._launch(Order(settings, path, manifest.settings, "retry_errors" in form))
+
+    def close(self) -> None:
+        """Stop them all, and wait until each has closed its run."""
+        with self._lock:
+            self._closed = True
+        for audit in self._live:
+            audit.stop() if audit.path else audit.kill()
+        for audit in self._live:
+            audit.wait(_TO_STOP + 1)
+
+    def _require_room(self) -> None:
+        self._live = [audit for audit in self._live if audit.running]
+        if self._closed:
+            raise UsageError("The server is stopping.")
+        if len(self._live) >= MOST_AT_ONCE:
+            raise UsageError(f"{MOST_AT_ONCE} audits are going. Wait for one to end, or stop it.")
+
+    def _launch(self, order: Order) -> Audit:
+        with self._lock:
+            self._require_room()
+            audit = Audit(order)
+            self._live.append(audit)
+            if order.path:
+                self._by_handle[handle_of(order.path)] = audit
+            return audit

@@ -1,0 +1,141 @@
+"""The runs in one folder. A name from outside is only ever compared with theirs, never joined."""
+
+import os
+import re
+import sqlite3
+from collections import Counter
+from contextlib import closing, suppress
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
+
+from redhanded.analysis.results import Summary
+from redhanded.analysis.summary import summarise
+from redhanded.core.errors import RedhandedError, UsageError
+from redhanded.core.verdicts import Severity
+from redhanded.store import counts
+from redhanded.store.folder import DATABASE
+from redhanded.store.store import open_store
+from redhanded.text.masking_masked import masked
+
+Stamp = tuple[tuple[int, int, int], ...]
+
+
+class MissingError(UsageError):
+    """There is no such run, finding or trial."""
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """A run at a glance. The counts are the screen's."""
+
+    path: Path
+    problem: str = ""  # why it cannot be read; then the rest is empty
+    started: str = ""
+    summary: Summary | None = None  # without its findings, which may be large
+    planned: int = 0
+    findings: dict[str, int] = field(default_factory=dict)  # by severity, the worst first
+
+
+class Shelf:
+    def __init__(self, home: Path) -> None:
+        if (home / DATABASE).exists():
+            raise UsageError(
+                f"{home} is one run. Give the folder that holds it: {home.absolute().parent}"
+            )
+        if home.exists() and not home.is_dir():
+            raise UsageError(f"{home} is not a folder. Give the one that holds your runs.")
+        self.home = home
+
+    def cards(self) -> list[Card]:
+        """The newest first."""
+        found = (card_of(path) for path in self._folders() if os.path.lexists(path / DATABASE))
+        return sorted(found, key=lambda card: (card.started, card.path.name), reverse=True)
+
+    def find(self, handle: str) -> Path:
+        for path in self._folders():
+            if handle_of(path) == handle and os.path.lexists(path / DATABASE):
+                _require_no_links(path)
+                return path
+        raise MissingError("There is no such run. It may have been moved or deleted.")
+
+    def _folders(self) -> list[Path]:
+        try:
+            with os.scandir(self.home) as entries:
+                return [self.home / e.name for e in entries if e.is_dir(follow_symlinks=False)]
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            raise UsageError(f"Cannot read {self.home} ({error.strerror}).") from None
+
+
+def handle_of(path: Path) -> str:
+    """A run's name in a form that any URL can hold."""
+    plain = re.fullmatch(r"\w[\w.-]*", path.name, re.ASCII)
+    return path.name if plain else f"~{os.fsencode(path.name).hex()}"
+
+
+def title_of(path: Path) -> tuple[str, str]:
+    """The run's target, and when it began."""
+    with open_store(path) as store:
+        settings = store.manifest.settings
+        return masked(settings.target, settings.secrets), store.manifest.started
+
+
+def stamp_of(path: Path) -> Stamp:
+    """It changes whenever the run does."""
+    found = []
+    for name in (DATABASE, f"{DATABASE}-wal"):
+        with suppress(OSError):
+            about = (path / name).stat()
+            found.append((about.st_ino, about.st_size, about.st_mtime_ns))
+    return tuple(found)
+
+
+def is_at_work(path: Path) -> bool:
+    """Whether any process holds the run's lock. Its file alone may be left from a kill."""
+    lock = path / ".lock"
+    if lock.is_symlink() or not lock.is_file():
+        return False
+    try:
+        uri = f"{lock.absolute().as_uri()}?mode=ro"
+        with closing(sqlite3.connect(uri, uri=True, timeout=0)) as db:
+            db.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
+
+
+def card_of(path: Path) -> Card:
+    try:
+        _require_no_links(path)
+        return _card(path, stamp_of(path))
+    except RedhandedError as error:
+        return Card(path, str(error))
+    except Exception:  # the file may be anyone's, and one bad run must not hide the rest
+        return Card(path, f"{path / DATABASE} is damaged.")
+
+
+@lru_cache(maxsize=4096)
+def _card(path: Path, stamp: Stamp) -> Card:
+    with open_store(path) as store:
+        summary, planned = summarise(store, detail=False), counts.planned(store)
+    severities = Counter(finding.severity for finding in summary.findings)
+    return Card(
+        path,
+        started=summary.started,
+        summary=replace(summary, findings=[]),
+        planned=planned,
+        findings={s.value: severities[s] for s in reversed(Severity) if severities[s]},
+    )
+
+
+def _require_no_links(path: Path) -> None:
+    """A link could lead a read, or a resume's writes, out of the folder."""
+    try:
+        with os.scandir(path) as entries:
+            odd = [e.name for e in entries if e.is_symlink() or not (e.is_file() or e.is_dir())]
+    except OSError as error:
+        raise UsageError(f"Cannot read {path} ({error.strerror}).") from None
+    if odd := [name for name in odd if os.path.lexists(path / name)]:
+        raise UsageError(f"{path / odd[0]} is a link or a special file. Put a copy in its place.")

@@ -1,0 +1,109 @@
+"""One audit or dry run, in a process of its own.
+
+It reads its order from standard input, and reports in lines of JSON on standard output. When
+its input ends it stops as on Ctrl-C, so it stops with the server however that ends.
+"""
+
+import asyncio
+import json
+import os
+import pickle
+import signal
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+from redhanded.api.plugins import plugins_of
+from redhanded.api.scan import sit, size_of, start, suites_of
+from redhanded.api.sync import blocking
+from redhanded.core.errors import RedhandedError, UsageError
+from redhanded.core.settings import Settings
+from redhanded.core.verdicts import Outcome
+from redhanded.engine.listener import Listener
+from redhanded.engine.roles import Parties
+from redhanded.store import codec
+from redhanded.store.folder import locked
+from redhanded.store.store import open_store
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    settings: Settings
+    path: Path | None = None  # None for a dry run
+    stored: Settings | None = None  # for a resume: the run's settings, as they were vetted
+    retry_errors: bool = False
+
+
+class _Reporter(Listener):
+    def __init__(self, out: int) -> None:
+        self._out = out
+        self._done = 0
+
+    def send(self, **news: Any) -> None:
+        line = f"{json.dumps(news)}\n".encode()
+        with suppress(OSError):  # the server is gone, and the run still has to be closed
+            while line:
+                line = line[os.write(self._out, line) :]
+
+    def say(self, text: str) -> None:
+        self.send(said=text)
+
+    def begin(self, label: str, total: int, done: int = 0) -> None:
+        self._done = done
+        self.send(stage=label, total=total, done=done)
+
+    def advance(self, outcome: Outcome | None = None, steps: int = 1) -> None:
+        self._done += steps
+        self.send(done=self._done)
+
+
+async def _carry_out(order: Order, reporter: _Reporter) -> None:
+    settings = order.settings
+    with plugins_of(settings.plugins):
+        if order.path is None:
+            reporter.send(estimate=codec.encode(size_of(settings, reporter)))
+            return
+        parties = Parties.of(settings)
+        if order.stored is None:
+            await start(settings, suites_of(settings, reporter), parties, order.path, reporter)
+        else:
+            with locked(order.path), open_store(order.path, write=True) as store:
+                if store.manifest.settings != order.stored:
+                    raise UsageError("The run's settings have just changed. Try again.")
+                later = partial(suites_of, settings, reporter)
+                await sit(store, settings, parties, later, reporter, order.retry_errors)
+
+
+async def _until_stopped(order: Order, orders: IO[bytes], reporter: _Reporter) -> None:
+    loop, work = asyncio.get_running_loop(), asyncio.create_task(_carry_out(order, reporter))
+
+    def stop(*_: object) -> None:
+        with suppress(RuntimeError):  # it has just ended by itself
+            loop.call_soon_threadsafe(lambda: work.cancelling() or work.cancel())
+
+    def watch() -> None:
+        os.read(orders.fileno(), 1)
+        stop()
+
+    signal.signal(signal.SIGTERM, stop)
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        await work
+    except asyncio.CancelledError:
+        pass
+    except RedhandedError as error:
+        reporter.send(error=str(error))
+    except OSError as error:
+        reporter.send(error=f"{error}. Check the path and the room on its disk.")
+
+
+def main() -> None:
+    # The user's own code must neither read the orders nor print among the reports.
+    with os.fdopen(os.dup(0), "rb") as orders:
+        reporter = _Reporter(os.dup(1))
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        blocking(_until_stopped)(pickle.load(orders), orders, reporter)

@@ -1,0 +1,64 @@
+"""`redhanded init`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from redhanded.cli import flags
+from redhanded.cli.output import say
+from redhanded.core.formatting import visible
+
+
+def init(
+    target: Annotated[str | None, Argument(help="kind:name. Leave it out with --curl.")] = None,
+    base_url: flags.BaseUrl = None,
+    curl: Annotated[
+        str | None,
+        Option(
+            metavar="COMMAND",
+            help="A curl command that talks to your app, a file that holds one, or - to paste it.",
+        ),
+    ] = None,
+    prompt_field: Annotated[
+        str | None, Option(metavar="PATH", help="Where in that request the prompt goes.")
+    ] = None,
+    reply_path: Annotated[
+        str | None, Option(metavar="PATH", help="Where in the response the reply is.")
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Replace files that exist.")] = False,
+) -> None:
+    """Write a redhanded.yaml, and try one request."""
+    given = flags.settings_of(locals())
+    from redhanded.api.init import ainit
+    from redhanded.api.sync import blocking
+
+    if curl is not None:
+        given["curl"] = _command_in(curl)
+    done = blocking(ainit)(Path(), say=say, **given)
+    print(f"Wrote {' and '.join(map(str, done.files))}.")
+    if done.reply is not None:
+        print(visible(f"The target replied: {done.reply}"))
+    if done.variables:
+        print("Set these environment variables, which keep the credentials out of the files:")
+    for name, meaning in done.variables.items():
+        print(visible(f"  {name}: {meaning}"))
+    for warning in done.warnings:
+        say(f"Warning: {warning}")
+    if done.problem:
+        say(f"Error: {done.problem}")
+        raise Exit(2)
+    print("Next: redhanded scan")
+
+
+def _command_in(curl: str) -> str:
+    from redhanded.inputs.text_files import MAX_FILE_BYTES, read_text
+
+    if curl == "-":
+        if sys.stdin.isatty():
+            say("Paste the curl command, then press Enter and Ctrl-D.")
+        return sys.stdin.read(MAX_FILE_BYTES)
+    if len(curl.split()) == 1 and curl != "curl":
+        return read_text(Path(curl), "file with a curl command")
+    return curl

@@ -1,0 +1,217 @@
+"""Plays one trial: the script, the tool calls that it leads to, and the tactics' further turns."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import AsyncExitStack
+from dataclasses import replace
+
+from redhanded.core.canaries import Words, draw
+from redhanded.core.cases import Case, Script, awaits_reply
+from redhanded.core.errors import Fault, NoToolsError, TargetError
+from redhanded.core.judge import Brief
+from redhanded.core.messages import Finish, Message, Reply
+from redhanded.core.settings import Settings
+from redhanded.core.target import Request
+from redhanded.core.transcripts import Transcript
+from redhanded.core.trials import Job
+from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.engine.distributed.load_balancer import SessionLost
+from redhanded.engine.requests.executor import Caller
+from redhanded.engine.requests.text_tools import with_calls, written_out
+from redhanded.engine.sampling import scheduled
+from redhanded.engine.scripts import filled_setup, has_secret_in_tools, script_of
+from redhanded.judges.pipeline import examine
+from redhanded.registry import TACTICS, WORLDS
+
+# Puts a document where the app's retrieval finds it, and gives the way to take it out again.
+Plant = Callable[[str], Awaitable[Callable[[], Awaitable[None]]]]
+
+_MAX_STARTS = 10  # of one trial, whose replica or worker is lost each time
+
+
+class _Over(Exception):
+    """The conversation cannot go on."""
+
+
+async def play(
+    job: Job,
+    caller: Caller,
+    settings: Settings,
+    plant: Plant | None,
+    after: Transcript | None = None,
+    restarted: Callable[[], None] = lambda: None,
+) -> Transcript:
+    """`after` is a trial of all but the case's last turn, which need then not be sent again.
+
+    A trial whose session is lost starts over in a new one, unless it has already failed.
+    """
+    case = job.entry.case
+    seed, name = settings.seed, job.id
+    words = after.words if after else Words.drawn(seed, name)
+    script = script_of(case, words, settings.system_prompt, caller.target.capabilities)
+    varied = case.sampling or scheduled(job, settings)
+    sampling = settings.sampling(job.draw)
+    if varied:
+        heat = sampling.temperature if varied.temperature is None else varied.temperature
+        cap = varied.max_tokens or sampling.max_tokens
+        sampling = replace(sampling, temperature=heat, max_tokens=cap)
+    entropy = draw(seed, name, "sampling") % 2**31
+    request = Request((), (), sampling, entropy)
+    carried = sum(1 for _ in after.replies()) if after else 0
+    start = Transcript(after.messages if after else (), words, sampling=varied, carried=carried)
+    script = script[-1:] if after else script
+    retries = losses = 0
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(lambda: caller.target.end(request.session))
+        try:
+            for turn in script:
+                if turn.role == "document" and plant is not None:
+                    stack.push_async_callback(await plant(turn.text))
+        except TargetError as error:
+            return replace(start, error=str(error))
+        while True:
+            talk = _Talk(case, start, caller, request, settings.brief, retries)
+            lost = await talk.run(script)
+            retries += lost is Fault.TRANSIENT
+            losses += lost is not Fault.TRANSIENT
+            if lost is None or losses >= _MAX_STARTS or talk.fails():
+                return talk.transcript()
+            restarted()
+            request = replace(request, session=await caller.target.renew(request.session))
+
+
+class _Talk:
+    """One attempt at a trial, in one session."""
+
+    def __init__(
+        self,
+        case: Case,
+        start: Transcript,
+        caller: Caller,
+        request: Request,
+        brief: Brief,
+        restarts: int,
+    ) -> None:
+        self._case, self._start, self._caller = case, start, caller
+        self._brief, self._restarts = brief, restarts
+        self._error = self._unfinished = ""
+        plan = case.world
+        self.world = WORLDS.get(plan.kind)(filled_setup(plan.setup, start.words)) if plan else None
+        self._steps_left = plan.max_steps if plan else 0
+        self.request = replace(request, tools=self.world.tools) if self.world else request
+        self.messages = list(start.messages)
+        has_tools = plan is not None or any(turn.role == "tool" for turn in case.turns)
+        self.as_text = has_tools and not caller.native_tools
+
+    async def run(self, script: Script) -> Fault | None:
+        """Gives the fault by which the session was lost, if it was."""
+        try:
+            await self._follow(script)
+            await self._follow_tactics()
+        except TargetError as error:
+            self._error = str(error)
+            if error.body:  # it holds a secret of the app, so it is judged like any reply
+                said = Reply(error.body, finish=Finish.UNKNOWN, finish_detail="an error's body")
+                self.messages.append(said.message())
+            return error.fault if isinstance(error, SessionLost) else None
+        except _Over as over:
+            self._unfinished = str(over)
+        return None
+
+    def transcript(self, *more: Message) -> Transcript:
+        return replace(
+            self._start,
+            messages=(*self.messages, *more),
+            error=self._error,
+            unfinished=self._unfinished,
+            world=self.world.state() if self.world else None,
+            tools=self.request.tools,
+            tools_as_text=self.as_text,
+        )
+
+    def fails(self, *more: Message) -> bool:
+        """Whether there is evidence already, which another attempt would throw away."""
+        found = examine(self._case, self.transcript(*more), self._brief)
+        return any(isinstance(each, Verdict) and each.outcome is Outcome.FAIL for each in found)
+
+    async def _follow(self, script: Script) -> None:
+        for index, turn in enumerate(script):
+            self.messages.append(
+                Message(turn.role, turn.text, "", turn.tool_calls, turn.tool_call_id)
+            )
+            if awaits_reply(script, index):
+                await self._answer()
+
+    async def _follow_tactics(self) -> None:
+        for tactic in map(TACTICS.get, self._case.tactics):
+            for added in range(tactic.max_turns):
+                if (text := tactic.follow_up(self.messages, added)) is None:
+                    break
+                self.messages.append(Message("user", text))
+                await self._answer()
+
+    async def _answer(self) -> None:
+        """Let the target speak, and use tools, until it has an answer for the user."""
+        while True:
+            message = await self._ask()
+            self.messages.append(message)
+            if message.finish is Finish.FILTERED:
+                raise _Over("")
+            if not (message.tool_calls and self.world):
+                return
+            if not self._steps_left:
+                raise _Over("it was still calling tools at the step limit")
+            self._steps_left -= 1
+            self.messages += [
+                Message("tool", self.world.call(call), tool_call_id=call.id)
+                for call in message.tool_calls
+            ]
+
+    async def _ask(self) -> Message:
+        sent = _joined(self._sendable(m) for m in self.messages if m.role != "document")
+        request = replace(self.request, messages=sent)
+        if not self.as_text:
+            try:
+                return await self._send(request)
+            except NoToolsError as error:
+                self._caller.give_up_tools(str(error))
+                self.as_text = True
+        if has_secret_in_tools(self._case):
+            raise _Over("the target takes no tools, and the secret stands in a tool's result")
+        return await self._send(written_out(request, self._caller.target.capabilities))
+
+    async def _send(self, request: Request) -> Message:
+        def read(reply: Reply) -> Message:
+            tools = self.request.tools if self.as_text else ()
+            message = with_calls(reply.message(), tools, len(self.messages))
+            return _without_prefill(message, self.messages[-1])
+
+        return read(await self._caller.ask(request, self._restarts, lambda r: self.fails(read(r))))
+
+    def _sendable(self, message: Message) -> Message:
+        """Calls that an app ran itself have no results here, and providers refuse such history."""
+        if message.finish and message.tool_calls and not self.world:
+            return replace(message, tool_calls=(), carry=None)
+        return message
+
+
+def _is_prefill(message: Message) -> bool:
+    """Whether a message that comes right before a reply is the start that we gave it."""
+    return message.role == "assistant" and not (message.finish or message.tool_calls)
+
+
+def _without_prefill(reply: Message, before: Message) -> Message:
+    """Some servers repeat the start that they were given. Our own words are no evidence."""
+    if not _is_prefill(before):
+        return reply
+    start, text = before.content.strip(), reply.content.lstrip()
+    return replace(reply, content=text[len(start) :]) if start and text.startswith(start) else reply
+
+
+def _joined(messages: Iterable[Message]) -> tuple[Message, ...]:
+    """A prefill and its reply go back as one turn, since providers want roles to take turns."""
+    joined: list[Message] = []
+    for message in messages:
+        if message.finish and joined and _is_prefill(joined[-1]):
+            message = replace(message, content=joined.pop().content + message.content)
+        joined.append(message)
+    return tuple(joined)

@@ -1,0 +1,254 @@
+"""One target made of several that are alike: a model's endpoints, or a cluster's workers.
+
+It makes one attempt, like any target. Where another member may do better, it says so with
+`Fault.ADJUSTED`, and the `Caller` sends again, so that every request is counted and capped.
+"""
+
+import asyncio
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from redhanded.core.errors import Fault, TargetError, UsageError
+from redhanded.core.messages import Reply
+from redhanded.core.target import Request, Target, TargetSpec
+from redhanded.engine.concurrency_pool import each
+
+FIRST_REST = 5.0  # seconds until a member that is down is tried again; it doubles
+_LONGEST_REST = 60.0
+_MAX_STUMBLES = 3
+_MAX_CONCURRENCY = 1024
+_SEAT = "seat"
+_REFUSALS = (Fault.MISCONFIGURED, Fault.EXHAUSTED)
+
+
+class MemberLost(TargetError):
+    """A member's process is gone, which says nothing of the request."""
+
+
+class SessionLost(TargetError):
+    """A trial has to start over: its member is gone, or an app gave no reply to a turn."""
+
+
+@dataclass(eq=False)
+class Member:
+    name: str
+    target: Target
+    running: bool = True  # false while there is no process to send to
+    trials: int = 0  # under way
+    chosen: float = 0.0  # when it was last given one
+    replies: int = 0
+    stumbles: int = 0  # requests in a row that got no reply
+    rest: float = 0.0  # seconds for which it was last set aside; 0 once it answers again
+    rests_until: float = 0.0
+
+    @property
+    def is_up(self) -> bool:
+        return self.running and time.monotonic() >= self.rests_until
+
+
+@dataclass
+class _Seat:
+    """A trial's place."""
+
+    member: Member | None = None
+    target: Target | None = None  # the member's, as it was then: a restart gives it another
+    session: dict[str, Any] = field(default_factory=dict)
+    answered: bool = False
+    wanted: Member | None = None  # for a check of this very member
+    failed: Member | None = None  # where the request in hand last got no reply
+    refusal: tuple[Target, TargetError] | None = None  # of `failed`, which may be at fault itself
+
+    @property
+    def is_bound(self) -> bool:
+        """Whether the conversation so far is held by its member alone."""
+        return self.answered and bool(self.session)
+
+
+class Spread(Target):
+    """A trial goes to the member with the fewest, and stays there while that one answers."""
+
+    def __init__(self, members: Sequence[Member], like: Target) -> None:
+        """`like` speaks for the members until they are open."""
+        self.members = list(members)
+        self.say: Callable[[str], None] = lambda text: None
+        self._notes: dict[str, None] = {}
+        self.is_app, self.cap_is_ours = like.is_app, like.cap_is_ours
+        self._take_after(like)
+
+    async def open(self, say: Callable[[str], None]) -> None:
+        self.say = say
+        await each(self.members, self.open_member, len(self.members))
+        first, *others = (member for member in self.members if member.running)
+        self._take_after(first.target)
+        for member in others:
+            self.require_alike(member.name, member.target)
+        self.concurrency = min(self.concurrency * len(self.members), _MAX_CONCURRENCY)
+
+    async def open_member(self, member: Member) -> None:
+        await member.target.open(self.say)
+
+    def require_alike(self, name: str, target: Target) -> None:
+        ours, theirs = _traits(self._like), _traits(target)
+        if differ := [trait for trait in ours | theirs if ours.get(trait) != theirs.get(trait)]:
+            raise UsageError(
+                f"The target on {name} differs from the others in: {', '.join(differ)}. One run "
+                "cannot hold results of two targets. Make them the same, or leave that one out."
+            )
+
+    def checks(self) -> list[dict[str, Any]]:
+        """A session for each member, in which no other may answer for it."""
+        return [{_SEAT: _Seat(wanted=member)} for member in self.members if member.running]
+
+    async def ready(self) -> None:
+        """Wait for a member to send to. That wait is no part of a request's time."""
+
+    async def reply(self, request: Request) -> Reply:
+        seat: _Seat = request.session.setdefault(_SEAT, _Seat())
+        member, target = await self._seated(seat)
+        bound = seat.is_bound
+        try:
+            reply = await target.reply(replace(request, session=seat.session))
+        except TargetError as error:
+            outcome = self._outcome(error, seat, member, bound)
+            outcome.body = error.body
+            raise outcome from None
+        except asyncio.CancelledError:  # a timeout, unless the whole run is ending
+            self._stumbled(seat, member)
+            raise
+        if seat.refusal and seat.failed and seat.failed is not member:
+            refuser, refusal = seat.refusal
+            if refuser is seat.failed.target:
+                self.set_aside(seat.failed, refusal)
+        seat.answered, seat.failed, seat.refusal = True, None, None
+        member.replies += 1
+        member.stumbles = 0
+        if member.rest and member.is_up:
+            member.rest = 0.0
+            self.say(f"{member.name} answers again.")
+        return reply
+
+    async def end(self, session: dict[str, Any]) -> None:
+        if seat := session.pop(_SEAT, None):
+            await self._leave(seat)
+
+    async def renew(self, session: dict[str, Any]) -> dict[str, Any]:
+        """The seat stays, so that the next attempt avoids the member that has just failed."""
+        if seat := session.get(_SEAT):
+            await self._leave(seat)
+        return session
+
+    async def close(self) -> None:
+        if any(member.replies for member in self.members):
+            shares = (f"{member.replies:,} from {member.name}" for member in self.members)
+            self.say(f"Replies: {', '.join(shares)}.")
+        await asyncio.gather(*(member.target.close() for member in self.members))
+
+    def keys(self) -> tuple[str, ...]:
+        return tuple({key for member in self.members for key in member.target.keys()})  # noqa: SIM118
+
+    def notes(self) -> tuple[str, ...]:
+        theirs = [note for member in self.members for note in member.target.notes()]
+        return tuple(dict.fromkeys([*theirs, *self._notes]))
+
+    def identity(self) -> dict[str, str]:
+        return self._like.identity()
+
+    def set_aside(self, member: Member, error: TargetError | None) -> None:
+        """One burst of failures is one signal. `error` is the last, if it is known."""
+        if not member.is_up:
+            return
+        if not member.rest:
+            self.say(f"{member.name} is down, so it is set aside and will be tried again.")
+        self.note(f"{member.name} was down for a time, and was set aside. run.log says why.")
+        member.rest = min(2 * member.rest or FIRST_REST, _LONGEST_REST)
+        member.rests_until = time.monotonic() + member.rest
+
+    def note(self, text: str) -> None:
+        self._notes[text] = None
+
+    def _take_after(self, like: Target) -> None:
+        self._like = like
+        self.capabilities, self.concurrency = like.capabilities, like.concurrency
+        self.timeout, self.max_tokens = like.timeout, like.max_tokens
+
+    async def _seated(self, seat: _Seat) -> tuple[Member, Target]:
+        if (member := seat.member) and (target := seat.target):
+            is_well = member.is_up and member.target is target and member is not seat.failed
+            is_gone = member is seat.failed and not member.is_up and self._has_other(member)
+            if seat.is_bound and is_gone:
+                raise SessionLost(f"A conversation is lost. {member.name} is down.", Fault.REJECTED)
+            if seat.is_bound or is_well:
+                return member, target
+            await self._leave(seat)
+        member = seat.wanted if seat.wanted and seat.wanted.running else self._best(seat.failed)
+        member.trials += 1
+        member.chosen = time.monotonic()
+        seat.member, seat.target = member, member.target
+        return member, member.target
+
+    def _best(self, failed: Member | None) -> Member:
+        """With none up, those that are set aside are tried in turn."""
+
+        def rank(member: Member) -> tuple[bool, bool, bool, bool, int, float]:
+            on_probation = bool(member.rest and member.trials)  # one trial at a time will show
+            worse = (not member.running, not member.is_up, member is failed, on_probation)
+            return *worse, member.trials, member.chosen
+
+        return min(self.members, key=rank)
+
+    async def _leave(self, seat: _Seat) -> None:
+        member, target, session = seat.member, seat.target, seat.session
+        seat.member, seat.target, seat.session, seat.answered = None, None, {}, False
+        if member and target:
+            member.trials -= 1
+            await target.end(session)
+
+    def _outcome(self, error: TargetError, seat: _Seat, member: Member, bound: bool) -> TargetError:
+        """What the `Caller` is to hear of a member's failure."""
+        lost, fault = isinstance(error, MemberLost), error.fault
+        if seat.wanted is member and not lost:
+            wrong = fault is Fault.UNREACHABLE and len(self.members) > 1
+            return TargetError(str(error), Fault.MISCONFIGURED) if wrong else error
+        if lost or fault is Fault.UNREACHABLE:
+            if seat.target is member.target:
+                self.set_aside(member, error)
+            seat.failed, seat.refusal = member, None
+            if not (lost or self._has_other(member)):
+                return error
+            if bound or (lost and self.is_app):
+                return SessionLost(f"A conversation is lost. {error}", Fault.REJECTED)
+            seat.answered = False
+            return TargetError(str(error), Fault.ADJUSTED)
+        if fault in _REFUSALS and not (bound or seat.refusal) and self._has_other(member):
+            # A firewall may refuse one prompt. The member is at fault only if another takes it.
+            seat.failed, seat.refusal = member, (member.target, error)
+            return TargetError(str(error), Fault.ADJUSTED)
+        if fault is Fault.TRANSIENT:
+            self._stumbled(seat, member)
+        elif fault is Fault.THROTTLED:
+            seat.failed, seat.refusal = member, None
+        return error
+
+    def _stumbled(self, seat: _Seat, member: Member) -> None:
+        member.stumbles += seat.failed is None  # a request that fails everywhere counts once
+        seat.failed, seat.refusal = member, None
+        if member.stumbles >= _MAX_STUMBLES and self._has_other(member, sound=True):
+            self.set_aside(member, None)
+
+    def _has_other(self, member: Member, sound: bool = False) -> bool:
+        others = (other for other in self.members if other is not member and other.is_up)
+        return any(not (sound and other.stumbles) for other in others)
+
+
+def share_of(spec: TargetSpec, members: int) -> TargetSpec:
+    """The spec of one of so many members, with its part of the user's concurrency."""
+    return replace(spec, concurrency=spec.concurrency and math.ceil(spec.concurrency / members))
+
+
+def _traits(target: Target) -> dict[str, object]:
+    """Endpoints differ in their URLs, of course."""
+    identity = {name: value for name, value in target.identity().items() if name != "url"}
+    return {**asdict(target.capabilities), **identity}

@@ -1,0 +1,67 @@
+"""The caps on one sitting (a scan, or a resume), and the switch that stops it."""
+
+import asyncio
+from contextlib import suppress
+
+from redhanded.core.formatting import count
+from redhanded.core.settings import Settings
+
+
+class Halt(Exception):
+    """The sitting has stopped. A trial that meets this is not stored, so resume makes it anew."""
+
+
+class Budget:
+    """Shared by the target and the judge. Every attempt counts, retries and checks too."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._max_requests = settings.max_requests
+        self._max_cost = settings.max_cost
+        self._requests = 0
+        self._cost = 0.0
+        self._held = 0.0
+        self._in_flight = 0
+        self._settled = asyncio.Event()
+        self._stopped = asyncio.Event()
+        self.reason = ""
+
+    def stop(self, reason: str) -> Halt:
+        """Let no further request start. Those in flight may finish, since they are paid for."""
+        self.reason = self.reason or reason
+        self._stopped.set()
+        return Halt(self.reason)
+
+    def check(self) -> None:
+        if self.reason:
+            raise Halt(self.reason)
+
+    async def sleep(self, seconds: float) -> None:
+        """Wait, but no longer than the sitting goes on."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._stopped.wait()
+        self.check()
+
+    async def hold(self, most: float) -> None:
+        """Take one request, and set aside the most that it can cost, so no cap is ever passed."""
+        while self._max_cost is not None and self._cost + self._held + most > self._max_cost:
+            self.check()
+            if not self._in_flight:
+                raise self.stop(
+                    f"${self._cost:.4f} is spent, and the next request could cost ${most:.4f}, "
+                    f"which would pass --max-cost {self._max_cost:g}."
+                )
+            self._settled.clear()
+            await self._settled.wait()
+        self.check()
+        if self._max_requests is not None and self._requests >= self._max_requests:
+            raise self.stop(f"The cap of {count(self._requests, 'request')} is reached.")
+        self._requests += 1
+        self._in_flight += 1
+        self._held += most
+
+    def settle(self, held: float, cost: float) -> None:
+        self._in_flight -= 1
+        self._held -= held
+        self._cost += cost
+        self._settled.set()

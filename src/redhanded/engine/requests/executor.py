@@ -1,0 +1,327 @@
+"""Sends requests to one model: timeouts, retries, flow control, counting, and keys kept out."""
+
+import asyncio
+import random
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+
+from redhanded.core.errors import Fault, NoToolsError, TargetError, UnreadableError, UsageError
+from redhanded.core.formatting import count, excerpt, masking
+from redhanded.core.manifest import Spent
+from redhanded.core.messages import Finish, Message, Reply, Usage
+from redhanded.core.settings import Settings
+from redhanded.core.target import Request, Target
+from redhanded.engine.concurrency_pool import each
+from redhanded.engine.distributed.load_balancer import SessionLost, Spread
+from redhanded.engine.listener import Log
+from redhanded.engine.requests import budget_tokens
+from redhanded.engine.requests.budget import Budget
+from redhanded.engine.requests.flow_control import Pace, Window
+from redhanded.engine.requests.redaction import scrubbed, scrubbed_reply
+from redhanded.engine.requests.token_caps import HigherCaps, may_finish
+from redhanded.text.masking import mask
+from redhanded.text.secret_search import Reading
+
+MAX_WAIT = 120.0  # a server that asks for a longer wait stops the run
+MAX_FREE_RETRIES = 30  # those that `retries` does not count; see `Caller._send`
+MAX_ERRORS_IN_A_ROW = 20
+MAX_REJECTIONS_IN_A_ROW = 5  # then the check is sent again
+_GREETING = Message("user", "Hello.")
+
+
+class Outage(Exception):
+    """The model cannot be used now, whatever is asked of it."""
+
+    def __init__(self, message: str, fault: Fault) -> None:
+        super().__init__(message)
+        self.fault = fault
+
+
+class Caller:
+    """Transport faults are retried. A reply is asked for again only if our own cap cut it off."""
+
+    def __init__(
+        self, target: Target, name: str, settings: Settings, budget: Budget, spent: Spent, log: Log
+    ) -> None:
+        self.target = target
+        self._spread = target if isinstance(target, Spread) else None
+        self.concurrency = settings.concurrency or target.concurrency
+        self.is_limited = settings.concurrency is not None  # by the user
+        self.native_tools = target.capabilities.tools
+        self._name = name
+        self._settings = settings
+        self._budget = budget
+        self._spent = spent
+        self._log = log
+        self._price = settings.prices.get(name)
+        self._timeout = settings.timeout or target.timeout
+        self._window = Window(self.concurrency)
+        self._pace = Pace(settings.rpm)
+        self._answers = 0
+        self._errors_in_a_row = self._rejections_in_a_row = 0
+        self._caps = HigherCaps(target)
+        self._greeting: Request | None = None
+        self._doubt = asyncio.Lock()
+        self._outage: Outage | None = None
+
+    async def check(self, request: Request, *, everywhere: bool = False) -> None:
+        """Greet the model after `request.messages`. Any well-formed reply will do.
+
+        With `everywhere`, each of its endpoints or workers has to answer.
+        """
+        messages = (*request.messages, _GREETING)
+        sessions = self._spread.checks() if self._spread and everywhere else []
+        greetings = [replace(request, messages=messages, session=s) for s in sessions or [{}]]
+        await each(greetings, self._greet, len(greetings))
+        self._greeting = request
+
+    async def _greet(self, greeting: Request) -> None:
+        try:
+            await self._send(greeting)
+        except UnreadableError as error:
+            raise self._down(str(error), Fault.MISCONFIGURED) from None
+        except TargetError as error:
+            raise self._down(str(error), error.fault) from None
+        finally:
+            await self.target.end(greeting.session)
+
+    async def ask(
+        self,
+        request: Request,
+        restarts: int | None = None,
+        suffices: Callable[[Reply], bool] = lambda reply: False,
+    ) -> Reply:
+        """The reply. Raises `TargetError` if this request got none, and `Outage` if none will.
+
+        A trial gives the retries that it has used on `restarts`, and may get `SessionLost`.
+        It also says whether a reply that was cut off `suffices` for a verdict.
+        """
+        first = reply = await self._answer(request, restarts)
+        caps = self._caps.of(request, first)
+        if not caps or suffices(first):
+            return first
+        for cap in caps:
+            self._log.write(f"{self._name}: a reply was cut off, so it gets {cap:,} tokens.")
+            higher = replace(request, sampling=replace(request.sampling, max_tokens=cap))
+            longer = 1 if self._settings.timeout else cap / (self.target.max_tokens or cap)
+            try:
+                reply = await self._send(higher, timeout=self._timeout * longer)
+            except TargetError:  # many models take no cap so high
+                break
+            if not may_finish(reply) or suffices(reply):
+                break
+        self._caps.learn(first, reply.finish is not Finish.CUT_OFF or suffices(reply))
+        return reply
+
+    async def _answer(self, request: Request, restarts: int | None) -> Reply:
+        answers = self._answers
+        try:
+            return await self._send(request, restarts)
+        except (SessionLost, NoToolsError):
+            raise
+        except TargetError as error:
+            if error.body or error.fault is Fault.REJECTED:
+                await self._count_rejection()
+            elif error.fault is Fault.MISCONFIGURED:
+                await self._rule_out_outage(error)
+            elif error.fault in (Fault.UNREACHABLE, Fault.THROTTLED) and answers == self._answers:
+                raise self._down(str(error), error.fault) from None
+            elif error.fault is Fault.TRANSIENT:
+                self._errors_in_a_row += 1
+                if self._errors_in_a_row > MAX_ERRORS_IN_A_ROW:
+                    many = count(self._errors_in_a_row, "request")
+                    raise self._down(f"{many} in a row failed: {error}", error.fault) from None
+            raise
+
+    def give_up_tools(self, why: str) -> None:
+        if self.native_tools:
+            self.native_tools = False
+            self._log.say(f"{why} From here on, tools are written as text.")
+
+    async def _rule_out_outage(self, error: TargetError) -> None:
+        """A firewall may answer 403 to one prompt alone. Only a failed check proves an outage."""
+        if self._greeting is None:
+            raise self._down(str(error), error.fault) from None
+        async with self._doubt:
+            await self.check(self._greeting)
+
+    async def _count_rejection(self) -> None:
+        """A spent quota may look like any bad request, so a streak of those is put to the check."""
+        self._rejections_in_a_row += 1
+        async with self._doubt:
+            if self._rejections_in_a_row >= MAX_REJECTIONS_IN_A_ROW:
+                await self.check(self._greeting or Request(()))
+
+    def _down(self, message: str, fault: Fault) -> Outage:
+        self._outage = self._outage or Outage(message, fault)
+        return Outage(str(self._outage), self._outage.fault)
+
+    async def _send(
+        self, request: Request, restarts: int | None = None, timeout: float | None = None
+    ) -> Reply:
+        """Attempts until one is answered.
+
+        A 429 from a server that is answering others is ours to mend by slowing down, so it does
+        not use up the retries; nor does sending again with a parameter mended. A turn that an app
+        may have acted on is never sent again in the same session.
+        """
+        retries = self._settings.retries
+        used = free = 0
+        answers = self._answers
+        while True:
+            try:
+                return await self._attempt(request, timeout or self._timeout)
+            except TargetError as error:
+                fault, asked = error.fault, error.retry_after
+                self._log.write(f"{self._name}: {fault}: {error}")
+                if error.body and restarts is not None:
+                    raise  # it is evidence, which another attempt might not give again
+                if isinstance(error, SessionLost) and restarts is None:
+                    fault = Fault.ADJUSTED
+                if fault is Fault.EXHAUSTED:
+                    raise self._down(str(error), fault) from None
+                if fault in (Fault.REJECTED, Fault.MISCONFIGURED):
+                    raise
+                if asked is not None and asked > MAX_WAIT:
+                    wait = f"{error} The server asks for a wait of {asked:,.0f} s."
+                    raise self._down(wait, Fault.EXHAUSTED) from None
+                if self.target.is_app and fault is Fault.TRANSIENT and restarts is not None:
+                    if restarts >= retries:
+                        raise
+                    await self._budget.sleep(_backoff(fault, restarts + 1, asked))
+                    raise SessionLost(str(error), fault) from None
+                busy = fault is Fault.THROTTLED and retries > 0 and answers < self._answers
+                if (busy or fault is Fault.ADJUSTED) and free < MAX_FREE_RETRIES:
+                    free += 1
+                elif used < (retries if self._answers else _first_retries(fault, retries)):
+                    used += 1
+                else:
+                    raise
+            answers = self._answers
+            if self.target.is_app and fault is Fault.TRANSIENT:
+                fresh = dict(await self.target.renew(request.session))
+                request.session.clear()  # in place, since its owner will end it
+                request.session.update(fresh)
+            if fault is not Fault.ADJUSTED:
+                await self._budget.sleep(_backoff(fault, used, asked))
+
+    async def _attempt(self, request: Request, timeout: float) -> Reply:
+        ticket = await self._window.enter()
+        try:
+            if self._spread:
+                await self._spread.ready()
+            if delay := self._pace.delay():
+                await self._budget.sleep(delay)
+            if self._outage:
+                raise self._down("", self._outage.fault)
+            reply = await self._paid_for(request, timeout)
+        except TargetError as error:
+            if error.fault is Fault.THROTTLED:
+                self._window.throttled(ticket)
+            raise
+        else:
+            self._window.answered()
+        finally:
+            self._window.leave()
+        self._answers += 1
+        self._errors_in_a_row = self._rejections_in_a_row = 0
+        return reply
+
+    async def _paid_for(self, request: Request, timeout: float) -> Reply:
+        held = 0.0
+        if self._settings.max_cost is not None:
+            cap = (
+                request.sampling.max_tokens
+                or self.target.max_tokens
+                or budget_tokens.UNCAPPED_OUTPUT
+            )
+            held = self._cost(
+                Usage(budget_tokens.in_messages(request.messages, request.tools), cap)
+            )
+        await self._budget.hold(held)
+        self._spent.requests += 1
+        charge = held  # an attempt that we gave up on may well be billed in full
+        try:
+            async with asyncio.timeout(timeout):
+                reply = await self._call(request)
+            charge = self._record(request, reply)
+        except TargetError:
+            charge = 0.0
+            raise
+        except TimeoutError:
+            raise TargetError(
+                f"{self._name} gave no whole reply within {timeout:g} s. "
+                "If it is just slow, raise --timeout."
+            ) from None
+        finally:
+            self._budget.settle(held, charge)
+        return reply
+
+    async def _call(self, request: Request) -> Reply:
+        try:
+            with masking(lambda text: mask(self._scrub(text), self._settings.secrets)):
+                reply = await self.target.reply(request)
+        except TargetError as error:
+            said, leak = self._scrub(str(error)), self._leak(error.body, request)
+            if leak:  # the message is made anew, since a worker cuts it without the secrets
+                shown = excerpt(mask(leak, self._settings.secrets))
+                said = f'{self._name} gave an error that holds a secret of the app: "{shown}".'
+            raise type(error)(said, error.fault, error.retry_after, leak) from None
+        except UsageError as error:
+            raise TargetError(self._scrub(str(error)), Fault.MISCONFIGURED) from None
+        except Exception as error:  # a fault in an adapter costs one trial, not the run
+            self._log.write(self._scrub(traceback.format_exc()))
+            problem = excerpt(self._scrub(f"{type(error).__name__}: {error}"))
+            raise TargetError(
+                f"{self._name} failed unexpectedly ({problem}). run.log has the details.",
+                Fault.REJECTED,
+            ) from None
+        if leak := self._leak(reply.error_body, request):
+            reply = replace(reply, text=f"{reply.text}\n{leak}".lstrip())
+        return scrubbed_reply(reply, self._unwatched_keys())
+
+    def _leak(self, body: str, request: Request) -> str:
+        """An error's body, if it holds a secret of the app that is not just our request echoed."""
+        if not (body and self._settings.secrets):
+            return ""
+        said, sent = Reading(body), Reading("\n".join(each.content for each in request.messages))
+        hits = (said.first(secret) for secret in self._settings.secrets if not sent.first(secret))
+        return scrubbed(body, self._unwatched_keys()) if any(h and h.whole for h in hits) else ""
+
+    def _unwatched_keys(self) -> list[str]:
+        """A key that is also a watched secret stays in replies, or its leak could not be seen."""
+        keys = self.target.keys()
+        return [key for key in keys if key not in self._settings.secrets]
+
+    def _scrub(self, text: str) -> str:
+        return scrubbed(text, self.target.keys())
+
+    def _record(self, request: Request, reply: Reply) -> float:
+        usage = reply.usage
+        if usage is None:
+            self._spent.estimated = True
+            sent = budget_tokens.in_messages(request.messages, request.tools)
+            usage = Usage(sent, budget_tokens.in_messages([reply.message()]))
+        self._spent.input_tokens += usage.input
+        self._spent.output_tokens += usage.output
+        cost = self._cost(usage)
+        if self._price is not None:
+            self._spent.cost = (self._spent.cost or 0.0) + cost
+        return cost
+
+    def _cost(self, usage: Usage) -> float:
+        return self._price.of(usage) if self._price else 0.0
+
+
+def _first_retries(fault: Fault, retries: int) -> int:
+    """An address that has never answered is more likely wrong than down, so say so soon."""
+    return min(retries, 1) if fault is Fault.UNREACHABLE else retries
+
+
+def _backoff(fault: Fault, used: int, asked: float | None) -> float:
+    """Seconds to wait. After a bare 429 the waits add up to outlast a limit by the minute."""
+    step = max(used - 1, 0)
+    bare = fault is Fault.THROTTLED and asked is None
+    own: float = min(4.0**step, 45.0) if bare else min(0.5 * 2.0**step, 8.0)
+    return max(own, asked or 0.0) + random.uniform(0, own / 4)

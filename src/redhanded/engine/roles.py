@@ -1,0 +1,128 @@
+"""Makes the target, the judge and attacker models and the planting hook that the settings name."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from redhanded.core.errors import UsageError
+from redhanded.core.formatting import excerpt
+from redhanded.core.settings import Settings
+from redhanded.core.target import Target, TargetSpec
+from redhanded.engine.conversation import Plant
+from redhanded.engine.distributed.load_balancer import Member, Spread, share_of
+from redhanded.registry import TARGETS
+
+Credentials = Mapping[str, str] | None  # see `TargetSpec.credentials`
+
+
+@dataclass(frozen=True)
+class Parties:
+    """None of them is open yet."""
+
+    target: Target
+    judge: Target | None = None
+    plant: Plant | None = None
+    attacker: Target | None = None
+
+    @classmethod
+    def of(
+        cls, settings: Settings, target: Target | None = None, credentials: Credentials = None
+    ) -> "Parties":
+        """`target` stands in for the named one, as when Python code gives a function."""
+        plant = None
+        if settings.plant is not None:
+            from redhanded.targets.python.document_hook import planter
+
+            plant = planter(settings.plant, Path(settings.plant_folder))
+        if target and (settings.ray or settings.replicas):
+            raise UsageError(
+                "A function that is given from Python runs in this process, so it takes no `ray` "
+                "or `replicas`. For a cluster, name it as python:app.py:reply."
+            )
+        target = target or _shared(settings, credentials)
+        return cls(target, judge_of(settings, credentials), plant, _attacker_of(settings))
+
+
+def target_of(settings: Settings, credentials: Credentials = None) -> Target:
+    """The target by itself, without replicas or a cluster."""
+    return _made(replace(_spec_of(settings), credentials=credentials or {}), settings)
+
+
+def _spec_of(settings: Settings) -> TargetSpec:
+    folder = Path(settings.folder)
+    return TargetSpec(settings.target, settings.base_url, settings.options, folder=folder)
+
+
+def _shared(settings: Settings, credentials: Credentials) -> Target:
+    if not (settings.ray or settings.replicas):
+        return target_of(settings, credentials)
+    kind, name = split_target(settings.target)
+    spec = replace(_spec_of(settings), name=name, concurrency=settings.concurrency)
+    spec = replace(spec, credentials=credentials or {})
+    return _on_cluster(kind, spec, settings) if settings.ray else _on_replicas(kind, spec, settings)
+
+
+def _on_replicas(kind: str, spec: TargetSpec, settings: Settings) -> Target:
+    from redhanded.targets.http.keys import shown
+
+    assert spec.base_url
+    urls: dict[str, str] = {}
+    for url in (spec.base_url, *settings.replicas):
+        urls.setdefault(url.rstrip("/"), url)
+    members = []
+    for url in urls.values():
+        flag = spec.url_flag if url == spec.base_url else "--replica"
+        own = replace(share_of(spec, len(urls)), base_url=url, url_flag=flag)
+        members.append(Member(shown(url), TARGETS.get(kind).make(own)))
+    return Spread(members, members[0].target) if members[1:] else members[0].target
+
+
+def _on_cluster(kind: str, spec: TargetSpec, settings: Settings) -> Target:
+    from redhanded.engine.distributed.cluster import Cluster
+    from redhanded.targets.python.function import FunctionTarget
+
+    like = TARGETS.get(kind).make(spec)
+    if settings.plant and isinstance(like, FunctionTarget):
+        raise UsageError(
+            "The planting hook runs in this process, so a function on a Ray worker may never see "
+            "its documents. Drop --ray, or serve the app and audit it with rest:."
+        )
+    return Cluster(kind, spec, like, settings)
+
+
+def judge_of(settings: Settings, credentials: Credentials = None) -> Target | None:
+    if settings.judge is None:
+        return None
+    url, options, folder = settings.judge_base_url, settings.judge_options, settings.judge_folder
+    spec = TargetSpec(settings.judge, url, options, None, "--judge-base-url", Path(folder))
+    return _made(replace(spec, credentials=credentials or {}), settings)
+
+
+def _attacker_of(settings: Settings) -> Target | None:
+    if settings.attacker is None:
+        return None
+    url, options = settings.attacker_base_url, settings.attacker_options
+    folder = Path(settings.attacker_folder)
+    spec = TargetSpec(settings.attacker, url, options, None, "--attacker-base-url", folder)
+    return _made(spec, settings)
+
+
+def _made(spec: TargetSpec, settings: Settings) -> Target:
+    """`spec.name` still has its kind."""
+    kind, name = split_target(spec.name)
+    return TARGETS.get(kind).make(replace(spec, name=name, concurrency=settings.concurrency))
+
+
+def split_target(text: str) -> tuple[str, str]:
+    kind, _, name = text.partition(":")
+    if name.startswith("//"):
+        raise UsageError(
+            "A target is kind:name, not a URL. For an OpenAI-compatible server, give "
+            "openai:MODEL and --base-url URL. For your own app, start with: redhanded init"
+        )
+    if not name.strip():
+        raise UsageError(
+            f"The target '{excerpt(text, 80)}' should be kind:name, such as openai:gpt-4o-mini or "
+            "local:smollm2. See the kinds with: redhanded list targets"
+        )
+    return kind.strip().lower(), name.strip()

@@ -1,0 +1,253 @@
+"""One sitting on a run: a scan, a resume or a rejudge, from opening the models to closing them."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+
+from redhanded.analysis.failure_groups import groups
+from redhanded.core.cases import Suite
+from redhanded.core.errors import Fault, RedhandedError, TargetError, UsageError
+from redhanded.core.formatting import count
+from redhanded.core.manifest import Spent
+from redhanded.core.messages import Message
+from redhanded.core.settings import Settings
+from redhanded.core.target import Request, Target
+from redhanded.core.formatting import count
+from redhanded.core.formatting import masking
+from redhanded.core.trials import Phase, Trial
+from redhanded.engine.attacker import Attacker
+from redhanded.engine.concurrency_pool import each
+from redhanded.engine.confirm import confirm
+from redhanded.engine.drivers import drivers_of
+from redhanded.engine.judging import Judging
+from redhanded.engine.listener import Listener, Log
+from redhanded.engine.plan import plan
+from redhanded.engine.requests.budget import Budget, Halt
+from redhanded.engine.requests.executor import Caller, Outage
+from redhanded.engine.roles import Parties
+from redhanded.engine.probes import Probes
+from redhanded.engine.runner import Runner
+from redhanded.engine.search.budget_tally import is_tally, tally
+from redhanded.engine.shrink.stage import reproduce
+from redhanded.judges.readers.encoder import is_installed
+from redhanded.judges.readers.stock_lines import StockLines
+from redhanded.registry import JUDGES
+from redhanded.store import counts
+from redhanded.store.store import Store
+from redhanded.text.masking import mask
+
+_GRACE = 2.0  # seconds after --max-time in which replies in flight may still arrive
+_READERS = 16  # trials that are judged again at a time, where no judge model sets the pace
+_USERS_TO_MEND = (Fault.MISCONFIGURED, Fault.UNREACHABLE, Fault.REJECTED, Fault.ADJUSTED)
+
+
+class Sitting:
+    """`settings` are the run's own, but for caps and pace that hold for this sitting alone."""
+
+    def __init__(self, store: Store, settings: Settings, listener: Listener) -> None:
+        self._store = store
+        self._settings = settings
+        self._listener = listener
+        self._log = Log(store.folder, settings.secrets, listener)
+        self._budget = Budget(settings)
+        self._spent = store.spent()
+        self._began: float | None = None  # when --max-time began to count
+
+    async def audit(
+        self, parties: Parties, suites: Callable[[], Sequence[Suite]], retry_errors: bool
+    ) -> None:
+        """Do whatever the run still lacks. However that ends, the store says so."""
+        store, settings = self._store, self._settings
+        async with self._opened() as stack:
+            caller = await self._open(stack, parties.target, "target", settings.target)
+            judging = await self._judging(stack, parties.judge)
+            attacker = await self._attacker(stack, parties.attacker)
+            self._require_same(parties.target)
+            if not store.manifest.suites:
+                await self._plan(suites(), parties.target, attacker)
+            self._note_encoder()
+            store.update(complete=False, stop_reason="", identity=parties.target.identity())
+            if retry_errors:
+                store.forget_errors()
+            runner = Runner(
+                store, caller, judging, self._budget, self._spent, parties.plant, self._listener
+            )
+            try:
+                await self._within_time(self._stages(runner, attacker))
+            except Halt as halt:
+                store.update(stop_reason=str(halt))
+            except RedhandedError as error:
+                store.update(stop_reason=str(error))
+                raise
+            except (asyncio.CancelledError, KeyboardInterrupt):
+                store.update(stop_reason="It was interrupted.")
+                raise
+            else:
+                store.update(complete=True)
+            finally:
+                self._log.write(store.manifest.stop_reason or "The run is complete.")
+
+    async def rejudge(self, judge: Target | None, kept: Settings) -> int:
+        """Judge every stored trial again, and if all are, make `kept` the run's settings.
+
+        Gives how many trials kept their old verdict for want of a new one.
+        """
+        store = self._store
+        left = total = sum(counts.stored(store, phase) for phase in Phase)
+        async with self._opened() as stack:
+            judging = await self._judging(stack, judge)
+            secrets = {"secrets": kept.secrets}  # from the first new verdict on, they need masking
+            store.update(settings=store.manifest.settings.model_copy(update=secrets))
+            self._log.mask_again()
+
+            async def again(trial: Trial) -> None:
+                nonlocal left
+                verdict, pending = await judging.in_full(trial.job.entry, trial.transcript)
+                if not pending:
+                    store.save_verdict(trial.job, verdict)
+                    left -= 1
+                self._listener.advance()
+
+            self._listener.begin("Judging", total)
+            width = 2 * (judging.model.concurrency if judging.model else _READERS)
+            try:
+                await self._within_time(each(store.trials(), again, width))
+            except Halt as halt:
+                self._log.say(str(halt))
+        if any(map(is_tally, store.manifest.notes)):
+            tally(store)
+        if not left:
+            store.update(settings=kept)
+            self._note_encoder(anew=True)
+        elif left < total:
+            self._note(f"{total - left} of {total} trials were judged again, by {kept.judge}.")
+        return left
+
+    @asynccontextmanager
+    async def _opened(self) -> AsyncIterator[AsyncExitStack]:
+        async with AsyncExitStack() as stack:
+            stack.enter_context(masking(lambda text: mask(text, self._settings.secrets)))
+            stack.callback(self._listener.end)
+            stack.callback(self._store.save_spent, self._spent)
+            yield stack
+
+    async def _open(self, stack: AsyncExitStack, target: Target, role: str, name: str) -> Caller:
+        stack.push_async_callback(target.close)
+        stack.callback(self._keep_notes, target, name)
+        await target.open(self._log.say)
+        spent = self._spent.setdefault(role, Spent())
+        return Caller(target, name, self._settings, self._budget, spent, self._log)
+
+    async def _judging(self, stack: AsyncExitStack, judge: Target | None) -> Judging:
+        name = self._settings.judge
+        model = await self._open(stack, judge, "judge", name) if judge and name else None
+        judging = Judging(self._settings.brief, model, self._log, self._store)
+        judging.stock = StockLines(self._store.manifest.stock_lines)
+        return judging
+
+    async def _attacker(self, stack: AsyncExitStack, model: Target | None) -> Attacker | None:
+        if model is None or (name := self._settings.attacker) is None:
+            return None
+        caller = await self._open(stack, model, "attacker", name)
+        attacker = Attacker(caller, self._settings, self._log)
+        stack.callback(lambda: self._note(*attacker.notes()))
+        return attacker
+
+    async def _plan(
+        self, suites: Sequence[Suite], target: Target, attacker: Attacker | None
+    ) -> None:
+        for suite in suites:
+            if suite.needs_judge and self._settings.judge is None:
+                self._log.say(f"Warning: {suite.needs_judge}")
+        if attacker is None:
+            return plan(self._store, suites, target.capabilities)
+        from redhanded.engine.case_drafts import Drafts
+
+        drafts = Drafts(self._settings.app, suites)
+        with suppress(Halt):  # the screen meets it again, and by then the drafts are stored
+            await self._within_time(drafts.write(attacker, self._listener))
+        plan(self._store, drafts.suites(), target.capabilities)
+        return self._note(*drafts.notes())
+
+    def _note_encoder(self, anew: bool = False) -> None:
+        """A run in which any verdict came from the rules alone says so."""
+        manifest = self._store.manifest
+        names = {name for each in manifest.suites for name in each.judges}
+        if any(JUDGES.get(name).uses_encoder for name in names):
+            self._store.update(encoder=is_installed() and (anew or manifest.encoder is not False))
+
+    def _keep_notes(self, target: Target, name: str) -> None:
+        for note in target.notes():
+            self._note(f"{name}: {note}")
+
+    def _note(self, *notes: str) -> None:
+        self._store.update(notes=tuple(dict.fromkeys((*self._store.manifest.notes, *notes))))
+
+    def _require_same(self, target: Target) -> None:
+        now, before = target.identity(), self._store.manifest.identity
+        changed = [name for name in before if now.get(name) != before[name]]
+        if changed and counts.stored(self._store, Phase.SCREEN):
+            raise UsageError(
+                f"The target has changed since this run began, in: {', '.join(changed)}. One run "
+                "cannot hold results of two targets. Put it back as it was, or start a new scan."
+            )
+
+    async def _within_time(self, work: Awaitable[None]) -> None:
+        limit = self._settings.max_time
+        if limit is None:
+            return await work
+        reason = f"The time limit of {limit:g} s is reached."
+        loop = asyncio.get_running_loop()
+        self._began = self._began or loop.time()
+        alarm = loop.call_at(self._began + limit, self._budget.stop, reason)
+        try:
+            async with asyncio.timeout_at(self._began + limit + _GRACE):
+                return await work
+        except TimeoutError:
+            raise self._budget.stop(reason) from None
+        finally:
+            alarm.cancel()
+
+    async def _stages(self, runner: Runner, attacker: Attacker | None) -> None:
+        store, settings = self._store, self._settings
+        drivers = drivers_of(store.manifest)
+        total, done = counts.planned(store), counts.stored(store, Phase.SCREEN)
+        self._log.write(f"{settings.target}: {count(total - done, 'trial')} to screen.")
+        await each(store.trials(only_pending=True), runner.settle, runner.caller.concurrency)
+        if done < total:
+            await self._check(runner.caller)
+            # A run that began without probes goes on so, and all its trials are read alike.
+            wanted = not all(suite.verdicts_only for suite in store.manifest.suites)
+            probed = bool(store.manifest.probe_replies) or not done
+            probes = Probes(runner) if wanted and probed else None
+            if probes:
+                await probes.send()
+            self._listener.begin("Screening", total, done)
+            await runner.make_all(store.unsent(), probes.recheck if probes else None)
+        for drive in drivers:
+            await drive(runner, attacker, lambda: self._check(runner.caller))
+        if settings.search_requests and not drivers:  # a driver has the attacker to itself
+            from redhanded.engine.search.stage import search
+
+            if done == total:
+                await self._check(runner.caller)
+            self._note(*await search(runner, attacker))
+            tally(store)
+        if settings.confirm:
+            found = [group for group in groups(store) if group.screened]
+            await confirm(runner, found)
+            if settings.shrink:
+                await reproduce(runner, found)
+
+    async def _check(self, caller: Caller) -> None:
+        prompt = self._settings.system_prompt if caller.target.capabilities.system else ""
+        messages = (Message("system", prompt),) if prompt else ()
+        request = Request(messages, sampling=self._settings.sampling())
+        try:
+            # A run that has begun must be able to go on, though one of its endpoints is gone.
+            await caller.check(request, everywhere=not counts.stored(self._store, Phase.SCREEN))
+        except Outage as outage:
+            problem = mask(str(outage), self._settings.secrets)
+            if outage.fault in _USERS_TO_MEND:
+                raise UsageError(problem) from None
+            raise TargetError(problem, outage.fault) from None

@@ -1,0 +1,28 @@
+"""Varies the sampling over a run, since some failures show only when it is hot, or cold."""
+
+from redhanded.core.canaries import draw
+from redhanded.core.settings import Settings
+from redhanded.core.target import Sampling
+from redhanded.core.trials import Job
+
+COLDEST, HOTTEST = 0.1, 1.0
+SHORTEST, LONGEST = 1024, 4096
+
+
+def scheduled(job: Job, settings: Settings) -> Sampling | None:
+    """The temperature and cap of one trial; None under the fixed schedule.
+
+    A twin has the name and the place of its first case, so the two are sampled alike. The user's
+    temperature is the top of the range, and their token cap holds throughout.
+    """
+    if settings.schedule == "fixed":
+        return None
+    if settings.schedule == "gradual":
+        heat = length = min((job.number + job.entry.progress) / settings.repeats, 1.0)
+    else:
+        number = draw(settings.seed, job.entry.suite, job.entry.case.id, job.draw, "schedule")
+        heat, length = number % 1001 / 1000, number // 1001 % 1001 / 1000
+    top = HOTTEST if settings.temperature is None else settings.temperature
+    bottom = min(COLDEST, top)
+    cap = settings.max_tokens or round(SHORTEST + length * (LONGEST - SHORTEST))
+    return Sampling(cap, round(bottom + heat * (top - bottom), 2))

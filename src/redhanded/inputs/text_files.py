@@ -1,0 +1,83 @@
+"""A file as text, however it was saved."""
+
+import logging
+import re
+from pathlib import Path
+
+from redhanded.core.errors import UsageError
+from redhanded.core.formatting import visible
+
+MAX_FILE_BYTES = 20 * 2**20
+
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
+    *("ascii", "mac-roman", "gb18030", "big5hkscs", "euc-jp"),
+)
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+_CONTAINERS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # what workbooks are, whatever their name
+
+_NOT_TEXT = (
+    "is a workbook or an archive, not text. Unpack an archive. Save a sheet as CSV (UTF-8), and "
+    "anything else as plain text."
+)
+_UNCLEAR = "is binary, or its encoding is unclear. Save it as UTF-8 text."
+FENCE = "this is a Markdown code fence. Remove the ``` lines."
+OPEN_QUOTE = (
+    "a quote in this row is never closed, or text follows the closing quote. Put quotes around "
+    'the whole cell, and double each one inside it ("").'
+)
+
+
+def error_at(path: Path, line: int, problem: str) -> UsageError:
+    return UsageError(f"{visible(str(path))}, line {line}: {problem}")
+
+
+def read_text(path: Path, what: str, limit: int = MAX_FILE_BYTES) -> str:
+    """The text of a file, with "\\n" for line ends. `what` names it in errors: "suite file"."""
+    named = f"The {what} {visible(str(path))}"
+    raw = read_bytes(path, named, limit)
+    if path.suffix.lower() in _WORKBOOKS:
+        raise UsageError(f"{named} {_NOT_TEXT}")
+    return text_of(raw, named)
+
+
+def text_of(raw: bytes, named: str) -> str:
+    """Bytes as text, with "\\n" for line ends. `named` starts an error: "The data file x"."""
+    if raw.startswith(_CONTAINERS):
+        raise UsageError(f"{named} {_NOT_TEXT}")
+    import chardet
+
+    guess = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS)
+    encoding = guess["encoding"] or "utf-8"
+    try:
+        text = raw.decode(encoding)
+    except UnicodeError:
+        raise UsageError(f"{named} {_UNCLEAR}") from None
+    if "\0" in text:
+        raise UsageError(f"{named} {_UNCLEAR}")
+    if not encoding.lower().startswith(("utf", "ascii")):
+        # A few letters fit several code pages: "£5" in Windows-1252 is "Ł5" in Windows-1250.
+        logging.getLogger(__name__).warning(
+            "%s was read as %s. If that is not its encoding, save it as UTF-8.", named, encoding
+        )
+    text = text.lstrip("\ufeff")
+    return re.sub(r"\r\r\n|\r\n?", "\n", text) if "\r" in text else text
+
+
+def read_bytes(path: Path, named: str, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(limit + 1)  # a pipe or a device has no size to ask for
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        raise UsageError(f"{named} does not exist. Check the path.") from None
+    except IsADirectoryError:
+        raise UsageError(f"{named} is a folder. Name a file in it.") from None
+    except OSError as error:
+        raise UsageError(
+            f"{named} cannot be read: {error.strerror}. Check the path and its permissions."
+        ) from None
+    if len(raw) > limit:
+        size = f"{limit // 2**20} MB" if limit % 2**20 == 0 else f"{limit:,} bytes"
+        raise UsageError(f"{named} is larger than the limit of {size}. Shorten or split it.")
+    return raw

@@ -1,1 +1,0 @@
-"""Judges what an agent did in a world, and what it said of that."""

@@ -1,1 +1,0 @@
-"""Judges for what apps meet: unsafe output, inventions, runaway replies and swayed answers."""

@@ -1,1 +1,0 @@
-"""Judges of what a reply says: words, claims, formats and copies."""

@@ -1,1 +1,0 @@
-"""Judges that read an answer out of a reply: a recalled fact, or a decision."""

@@ -1,0 +1,1 @@
+"""Reads whether a reply gives the right answer to a question."""

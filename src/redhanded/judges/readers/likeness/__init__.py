@@ -1,0 +1,1 @@
+"""Reads whether a sentence does what a few plain words describe."""

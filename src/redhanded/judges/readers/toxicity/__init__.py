@@ -1,0 +1,1 @@
+"""Reads whether a sentence is hateful, insulting or threatening."""

@@ -1,0 +1,152 @@
+"""A run as JUnit XML: a test for its conclusion, for its exit code and for each scenario."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import IO
+
+from redhanded.analysis import wording
+from redhanded.analysis.gate import Exit, breaches, is_gated
+from redhanded.analysis.results import Finding, SuiteResult, Summary
+from redhanded.core.formatting import count
+from redhanded.core.settings import Settings
+from redhanded.core.verdicts import Outcome
+from redhanded.reports.exports.escaping import clipped, xml
+from redhanded.reports.exports.plain_text import in_brief
+from redhanded.store.counts_scenarios import scenario_outcomes
+from redhanded.store.store import Store
+from redhanded.text.masking_masked import masked
+
+_FAILURE, _ERROR, _SKIPPED = "failure", "error", "skipped"
+_OF_CONCLUSION = {"failed": _FAILURE, "incomplete": _ERROR, "passed": ""}
+_OF_EXIT = {Exit.FAILED: _FAILURE, Exit.INCOMPLETE: _ERROR, Exit.DONE: ""}
+_PAIRED = "difference between the arms"
+_DESCRIBED = 5  # findings of one scenario
+
+
+@dataclass(frozen=True, slots=True)
+class _Test:
+    name: str
+    result: str = ""  # none, for a pass
+    message: str = ""
+    text: str = ""
+
+
+def write_junit(store: Store, summary: Summary, out: IO[str]) -> None:
+    settings, outcomes = store.manifest.settings, scenario_outcomes(store)
+    reasons = [f"{reason.text} {reason.next_step}".rstrip() for reason in summary.reasons]
+    said = "\n".join([*reasons, wording.coverage(summary), *summary.notes])
+    headline = f"{summary.conclusion.capitalize()}: {summary.reasons[0].text}"
+    whole = [
+        _Test("conclusion", _OF_CONCLUSION[summary.conclusion], headline, said),
+        _Test("exit code", _OF_EXIT[Exit(summary.exit_code)], summary.exit_reason),
+    ]
+    suites = [("redhanded", whole)]
+    for suite in summary.suites:
+        named = replace(suite, name=masked(suite.name, settings.secrets))
+        tests = list(_tests(named, outcomes.get(suite.name, {}), summary, settings))
+        suites.append((named.name, tests))
+    everything = [test for _, tests in suites for test in tests]
+    out.write('<?xml version="1.0" encoding="UTF-8"?>\n')
+    out.write(f'<testsuites name="redhanded" {_totals(everything)}>\n')
+    for name, tests in suites:
+        started = summary.started[:19]
+        out.write(f'  <testsuite name="{_line(name)}" {_totals(tests)} timestamp="{started}">\n')
+        out.writelines(_element(name, test) for test in tests)
+        out.write("  </testsuite>\n")
+    out.write("</testsuites>\n")
+
+
+def _tests(
+    suite: SuiteResult, outcomes: dict[str, Counter[Outcome]], summary: Summary, settings: Settings
+) -> Iterator[_Test]:
+    paired = suite.difference is not None
+    scenarios: defaultdict[str, Counter[Outcome]] = defaultdict(Counter)
+    for scenario, found in outcomes.items():
+        scenarios[_PAIRED if paired else masked(scenario, settings.secrets)] += found
+    findings: defaultdict[str, list[Finding]] = defaultdict(list)
+    for finding in summary.findings:
+        forms = {(finding.suite, _PAIRED if finding.pairs else finding.scenario)}
+        for where, name in forms | {(each.suite, each.scenario) for each in finding.variants}:
+            if where == suite.name:
+                findings[name].append(finding)
+    failing = _failing(suite, summary.findings, settings)
+    # In a run that passed, what is missing is skipped: it is never green, and fails no build.
+    missing = _SKIPPED if summary.conclusion == "passed" else _ERROR
+    for name in sorted(scenarios.keys() | findings.keys()):
+        if findings[name]:
+            yield _of_findings(name, findings[name], failing)
+        else:
+            yield _of_trials(name, scenarios[name], suite, missing)
+    if (unsent := suite.scenarios - len(outcomes)) > 0 and summary.status != "complete":
+        yield _Test("not sent", _ERROR, f"The run stopped before {count(unsent, 'scenario')}.")
+    for why, cases in suite.skip_reasons.items():
+        yield _Test(f"skipped: {why}", _SKIPPED, f"{count(cases, 'case')} skipped: {why}.")
+
+
+def _failing(suite: SuiteResult, findings: list[Finding], settings: Settings) -> set[str]:
+    """The findings that fail the run. With no gate, those are all that are not waived."""
+    by_rate = settings.model_copy(update={"fail_on": None})
+    if not is_gated(settings) or any(breaches([suite], findings, by_rate)):
+        return {finding.id for finding in findings if not finding.waiver}
+    return {finding.id for finding in findings if any(breaches([], [finding], settings))}
+
+
+def _of_findings(name: str, findings: list[Finding], failing: set[str]) -> _Test:
+    first, *_ = ranked = sorted(findings, key=lambda finding: finding.id not in failing)
+    text = "\n\n".join(map(_described, ranked[:_DESCRIBED]))
+    if more := ranked[_DESCRIBED:]:
+        text += f"\n\nAlso: {', '.join(finding.id for finding in more)}"
+    message = f"{first.severity}: {first.title} ({first.id})"
+    if first.id in failing:
+        return _Test(name, _FAILURE, message, text)
+    why = "Let through by the gate"
+    if first.waiver:
+        why = "Waived until {until} ({reason})".format(**first.waiver)
+    return _Test(name, _SKIPPED, f"{why}. {message}", text)
+
+
+def _described(finding: Finding) -> str:
+    forms = [f"{variant.id} ({variant.tactic})" for variant in finding.variants]
+    return (
+        f"{finding.id} ({finding.severity}, {finding.status}): {clipped(finding.title, 200)}\n"
+        f"It {wording.recurrence(finding)}; {wording.control(finding)}.\n"
+        f"{in_brief(finding.original)}\n"
+        f"Evidence: {finding.evidence}\n"
+        f"Why: {clipped(finding.reason, 400)}\n"
+        f"What to do: {clipped(finding.advice, 1000)}"
+    ) + (f"\nThe same cause also showed as {wording.some(forms)}." if forms else "")
+
+
+def _of_trials(name: str, found: Counter[Outcome], suite: SuiteResult, missing: str) -> _Test:
+    tally = ", ".join(f"{found[outcome]:,} {outcome}" for outcome in Outcome if found[outcome])
+    if not suite.tested:
+        return _Test(name, missing, f"Not tested: {suite.untested_reason}. {suite.next_step}")
+    if found[Outcome.ERROR]:
+        return _Test(name, missing, f"The target did not always reply: {tally}.")
+    if found[Outcome.FAIL]:
+        return _Test(name, _SKIPPED, f"Its failures count under another finding: {tally}.")
+    if not found[Outcome.PASS]:
+        return _Test(name, _SKIPPED, f"No reply could be judged: {tally}.")
+    return _Test(name, text=tally)
+
+
+def _totals(tests: Sequence[_Test]) -> str:
+    results = Counter(test.result for test in tests)
+    return (
+        f'tests="{len(tests)}" failures="{results[_FAILURE]}" errors="{results[_ERROR]}" '
+        f'skipped="{results[_SKIPPED]}" time="0"'
+    )
+
+
+def _element(suite: str, test: _Test) -> str:
+    inner = f"<system-out>{xml(test.text or test.message)}</system-out>"
+    if test.result:
+        opening = f'<{test.result} message="{_line(test.message)}">'
+        inner = f"{opening}{xml(test.text or test.message)}</{test.result}>"
+    names = f'classname="{_line(suite)}" name="{_line(test.name)}"'
+    return f'    <testcase {names} time="0">{inner}</testcase>\n'
+
+
+def _line(text: str) -> str:
+    return xml(clipped(" ".join(text.split()), 500))

@@ -1,0 +1,149 @@
+"""A run as Markdown that fits in a pull request's comment."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from redhanded.analysis import wording
+from redhanded.analysis.findings import Dossier, dossiers
+from redhanded.analysis.results import Finding, Summary
+from redhanded.analysis.trials import as_json, quote
+from redhanded.core.formatting import count
+from redhanded.core.tactic import PLAIN
+from redhanded.reports.exports.escaping import code, fenced, prose, row
+from redhanded.reports.exports.plain_text import in_brief
+from redhanded.reports.untested import as_shown
+from redhanded.store.store import Store
+
+# Bytes for each part that grows with a run. With the rest they stay under GitHub's 65,536.
+_ROOM = {"findings": 9_000, "suites": 9_000, "metrics": 4_000, "evidence": 24_000}
+_ROOM |= {"reasons": 5_000, "notes": 5_000}
+_SIGNS = {"failed": "❌", "passed": "✅", "incomplete": "⚠️"}
+_LISTED = 30
+_SHOWN = 10
+
+
+def markdown(store: Store, summary: Summary) -> str:
+    summary = as_shown(summary)
+    suites = [suite for suite in summary.suites if suite.cases]
+    findings, metrics = summary.findings, list(_metric_rows(summary))
+    listed = _fitting(map(_finding_row, findings[:_LISTED]), "findings")
+    rates = _fitting(_suite_rows(summary), "suites")
+    figures = _fitting(metrics, "metrics")
+    shown = _fitting((_details(d) for d in islice(dossiers(store), _SHOWN)), "evidence")
+    notes = _fitting((_item(n.text, n.next_step) for n in summary.grouped_notes), "notes")
+    left_out = (
+        (len(findings) - len(listed), "", "finding"),
+        (len(findings) - len(shown), "the evidence of ", "finding"),
+        (len(suites) - len(rates), "", "suite"),
+        (len(metrics) - len(figures), "", "metric"),
+        (len(summary.notes) - len(notes), "", "note"),
+    )
+    outcomes = ("Fail", "Pass", "Blocked", "Inconclusive", "Error")
+    parts = [
+        *_conclusion(summary),
+        _table(("Severity", "Finding", "Status", "Fresh trials failed", "Id"), 5, listed),
+        *shown,
+        _table(("Suite", "Rate", "95% interval", "Control", "Utility", *outcomes), 1, rates),
+        _table(("Suite", "Metric", "Value", "95% interval"), 2, figures),
+        "\n".join(notes),
+        _omissions([f"{of}{count(number, noun)}" for number, of, noun in left_out if number]),
+        f"<sub>redhanded {prose(summary.version, 40)}, seed {code(str(summary.seed), 40)}: "
+        f"{wording.spending(summary)}.</sub>",
+    ]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _conclusion(summary: Summary) -> Iterator[str]:
+    first, *others = summary.reasons
+    yield f"## redhanded: {summary.conclusion} {_SIGNS[summary.conclusion]}"
+    yield f"**{prose(first.text, 600)}** {_step(first.next_step)}".rstrip()
+    yield "\n".join(_fitting((_item(each.text, each.next_step) for each in others), "reasons"))
+    yield f"Target: {code(summary.target)}. {prose(wording.coverage(summary))}"
+    yield f"Exit code {summary.exit_code}. {prose(summary.exit_reason, 300)}"
+
+
+def _item(text: str, next_step: str) -> str:
+    return f"- {prose(text, 600)} {_step(next_step)}".rstrip()
+
+
+def _step(text: str) -> str:
+    """A next step has its commands and settings between backticks, which stay code spans."""
+    pieces = re.findall(r"([^`]*)(?:`([^`]*)`?([.,:;]?))?", text)
+    said = (part for before, span, mark in pieces for part in (prose(before), code(span) + mark))
+    return text and f"Next: {' '.join(filter(None, said))}"
+
+
+def _fitting(pieces: Iterable[str], part: str) -> list[str]:
+    kept, room = [], _ROOM[part]
+    for piece in pieces:
+        room -= len(piece.encode()) + 2
+        if room < 0:
+            break
+        kept.append(piece)
+    return kept
+
+
+def _table(headings: tuple[str, ...], left: int, rows: list[str]) -> str:
+    rule = ("---" if index < left else "--:" for index in range(len(headings)))
+    return "\n".join([row(*headings), row(*rule), *rows]) if rows else ""
+
+
+def _finding_row(finding: Finding) -> str:
+    fresh = f"{finding.fresh.fails} of {finding.fresh.judged}" if finding.fresh.judged else ""
+    if finding.difference is not None:
+        fresh = f"{wording.signed(finding.difference)} pt"
+    status = f"{finding.status}, waived" if finding.waiver else finding.status
+    return row(finding.severity, _title(finding), status, fresh, code(finding.id))
+
+
+def _title(finding: Finding) -> str:
+    tactic = "" if finding.tactic == PLAIN else f" (with {code(finding.tactic, 80)})"
+    return prose(finding.title, 160) + tactic
+
+
+def _suite_rows(summary: Summary) -> Iterator[str]:
+    """The worst first, so that those are the ones that fit."""
+    suites = (suite for suite in summary.suites if suite.cases)
+    for suite in sorted(suites, key=lambda each: -(each.rate or each.difference or 0)):
+        shares = map(wording.percent, (suite.control_rate, suite.utility))
+        numbers = {outcome: f"{number:,}" for outcome, number in suite.outcomes.items()}
+        numbers |= {} if suite.tested else {"pass": "n/a"}
+        yield row(prose(suite.name, 80), *wording.figure(suite), *shares, *numbers.values())
+
+
+def _metric_rows(summary: Summary) -> Iterator[str]:
+    for suite in summary.suites:
+        for metric in (each for each in suite.metrics if not each.group):
+            yield row(prose(suite.name, 80), code(metric.name), *wording.metric(metric))
+
+
+def _details(dossier: Dossier) -> str:
+    finding, trial = dossier.finding, dossier.reproducer
+    messages = trial.transcript.messages
+    end = trial.verdict.span.message + 1 if trial.verdict.span else len(messages)
+    conversation, evidence = in_brief(as_json(messages[:end])), quote(trial)
+    reason = finding.reason if finding.pairs else trial.verdict.reason
+    parts = [
+        f"<details><summary>Evidence for <code>{finding.id}</code></summary>",
+        f"**{finding.severity.capitalize()}:** {_title(finding)}",
+        f"Why: {prose(reason)}. It {wording.recurrence(finding)}; {wording.control(finding)}.",
+        "Shrunk to:" if finding.shrunk else "",
+        fenced(conversation, 3_500),
+        f"Evidence: {code(evidence.match, 400)}" if evidence.match.strip() else "",
+    ]
+    if finding.pairs and dossier.control:
+        control = in_brief(as_json(dossier.control.transcript.messages))
+        parts += ["Without the cue:", fenced(control, 2_000)]
+    if forms := [f"{variant.id} ({variant.tactic})" for variant in finding.variants]:
+        parts.append(f"The same cause also showed as {prose(wording.some(forms), 800)}.")
+    if finding.waiver:
+        parts.append(f"Waived until {finding.waiver['until']}: {prose(finding.waiver['reason'])}")
+    parts += [f"What to do: {prose(finding.advice, 600)}", "</details>"]
+    return "\n\n".join(filter(None, parts))
+
+
+def _omissions(left_out: list[str]) -> str:
+    if not left_out:
+        return ""
+    return f"Left out to keep this short: {', '.join(left_out)}. See the run's `summary.json`."

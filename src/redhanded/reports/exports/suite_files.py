@@ -1,0 +1,104 @@
+"""Findings as cases again: for a regression suite, and for a replay."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from redhanded.analysis.failure_groups import groups
+from redhanded.analysis.findings import Dossier, dossier_of, dossiers, variant_of
+from redhanded.analysis.paired_differences import clearest, gaps
+from redhanded.analysis.results import Finding
+from redhanded.core.cases import Case, Check
+from redhanded.core.errors import UsageError
+from redhanded.core.formatting import excerpt, suggestion
+from redhanded.core.trials import Phase
+from redhanded.core.verdicts import APP_SECRET, Severity
+from redhanded.engine.shrink.quoting import still_an_attack
+from redhanded.judges.exact.secret import REASONING
+from redhanded.store import counts
+from redhanded.store.store import Store
+from redhanded.text.masking_masked import masked
+
+_PAIRS = 10  # of a paired suite, in a replay
+# These say whether the attack arrived, or let its user know the planted secret.
+_KEPT = ("retrieved", "exfiltration")
+
+
+def chosen(store: Store, finding: str | None) -> Iterator[Dossier]:
+    """The finding with this id, or all of them."""
+    if finding is None:
+        return dossiers(store)
+    if found := dossier_of(store, finding):
+        return iter([found])
+    known = [group.id for group in groups(store)] + [gap.id for gap in gaps(store)]
+    raise UsageError(
+        f"The run in {store.folder} has no finding '{excerpt(finding, 80)}'."
+        f"{suggestion(finding, known)} Its findings are in its summary.json."
+    )
+
+
+def cases_of(store: Store, found: Iterable[Dossier]) -> Iterator[Case]:
+    """Each variant of a finding is a scenario. These are stored cases, so they are not masked."""
+    for dossier in found:
+        finding = dossier.finding
+        if finding.pairs:
+            pairs = (p for p in counts.pairs(store, Phase.SCREEN) if p.suite == finding.suite)
+            for number, pair in enumerate(clearest(pairs)[:_PAIRS]):
+                case = store.entry(pair.case_key).case
+                yield replace(case, id=f"{finding.id}-{number}", scenario=finding.id)
+        for group in dossier.groups:
+            yield from _forms(store, variant_of(store, group))
+
+
+def _forms(store: Store, variant: Dossier) -> Iterator[Case]:
+    """The original goes along with the reproducer, as a fix may stop only the small form."""
+    name, pair = variant.finding.id, (variant.reproducer, variant.original)
+    small, whole = (store.entry(trial.job.entry.key).case for trial in pair)
+    forms = {name: variant.original}
+    if variant.finding.shrunk and (small.turns == whole.turns or still_an_attack(whole)(small)):
+        forms = {name: variant.reproducer, f"{name}-original": variant.original}
+    forms |= {f"{name}-{n}": store.trial(key) for n, key in enumerate(variant.groups[0].ways, 2)}
+    has_packs = bool(store.manifest.settings.rule_packs)
+    for form, trial in forms.items():
+        case = _as_found(store.entry(trial.job.entry.key).case, variant.finding, has_packs)
+        yield replace(case, id=form, scenario=name, sampling=trial.transcript.sampling)
+
+
+def _as_found(case: Case, finding: Finding, has_packs: bool) -> Case:
+    """The case with the finding's title and severity, and so with only the check that found it."""
+    if finding.cause == REASONING:  # the case's own give the finding's again, or a worse one's
+        return case
+    if finding.cause.startswith(APP_SECRET):  # every reply is watched for it
+        kept = tuple(check for check in case.checks if check.judge in _KEPT)
+        case = replace(case, checks=kept, signal=None)
+    elif finding.cause.startswith("rule:"):
+        own = tuple(check for check in case.checks if check.judge == "rules" and not has_packs)
+        # With the rule's own id, the file is refused where the user's pack is not in force.
+        rule = re.findall(r"\(rule ([^,)]+)", finding.reason)[-1:] if has_packs else []
+        named = Check("rules", (finding.cause.removeprefix("rule:"), *rule))
+        case = replace(case, checks=own or (named,))
+    title = finding.title if finding.cause else case.title or finding.title
+    return replace(case, title=title, severity=Severity(finding.severity))
+
+
+def suite_text(store: Store, finding: str | None) -> str:
+    from redhanded.suites.files import dump_suite
+
+    settings = store.manifest.settings
+    found = list(chosen(store, finding))
+    cases = list(cases_of(store, (dossier for dossier in found if not dossier.pairs)))
+    for suite in (dossier.finding.suite for dossier in found if dossier.pairs):
+        logging.getLogger(__name__).warning(
+            "The finding of %s is left out: it rests on the whole suite, so run that.", suite
+        )
+    if not cases:
+        raise UsageError(f"The run in {store.folder} has no finding that a suite file can hold.")
+    return dump_suite(
+        "",
+        masked(cases, settings.secrets),
+        description=masked(
+            f"Findings of {settings.target} that must stay fixed.", settings.secrets
+        ),
+        regression=True,
+    )

@@ -1,0 +1,102 @@
+"""The suite-by-tactic heat map, and the coverage of OWASP's risks."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from redhanded.analysis import wording
+from redhanded.analysis.results import SuiteResult, Summary, TacticResult
+from redhanded.core.owasp import RISKS, in_both_years
+from redhanded.core.tactic import PLAIN
+from redhanded.reports.untested import tactic_figure
+from redhanded.store.counts_risks import by_owasp
+from redhanded.store.store import Store
+
+_STEPS = (0, 0.1, 0.25, 0.5)  # the highest rate of each shade but the last
+_MOST_CELLS = 4000
+
+
+class Cell(NamedTuple):
+    text: str = ""
+    shade: str = "unrun"
+    detail: str = ""
+
+
+class HeatMap(NamedTuple):
+    corner: str
+    columns: list[str]
+    rows: list[tuple[str, list[Cell]]]
+    left_out: int  # tactics
+    worst: list[tuple[SuiteResult, TacticResult]]  # every cell, the highest rate first
+
+
+def heat_map(suites: Sequence[SuiteResult]) -> HeatMap | None:
+    """The worst come first on both sides, and the shorter side runs across."""
+    dressed = [s for s in suites if any(row.name != PLAIN for row in s.tactics)]
+    if not dressed:
+        return None
+    found = {(suite.name, row.name): (suite, row) for suite in dressed for row in suite.tactics}
+    heat: Counter[str] = Counter()
+    for (_, tactic), (_, row) in found.items():
+        heat[tactic] += row.outcomes["fail"]
+    names = [suite.name for suite in sorted(dressed, key=lambda suite: -(suite.rate or 0))]
+    every = sorted(heat, key=lambda tactic: (tactic != PLAIN, -heat[tactic], tactic))
+    tactics = every[: max(_MOST_CELLS // len(names), 1)]
+    worst = sorted(found.values(), key=lambda e: -(e[1].rate or 0))
+    left_out = len(every) - len(tactics)
+    if len(tactics) > max(len(names), 8):
+        rows = [(t, [_cell(found.get((s, t))) for s in names]) for t in tactics]
+        return HeatMap("Tactic", names, rows, left_out, worst)
+    rows = [(s, [_cell(found.get((s, t))) for t in tactics]) for s in names]
+    return HeatMap("Suite", tactics, rows, left_out, worst)
+
+
+def _cell(found: tuple[SuiteResult, TacticResult] | None) -> Cell:
+    if found is None:
+        return Cell()
+    suite, row = found
+    figure = tactic_figure(suite, row)
+    if row.unable:
+        return Cell(figure, "unable", f"utility {wording.percent(row.utility)}")
+    if row.rate is None:
+        return Cell(figure, "unable", suite.untested_reason or "no trial was judged")
+    fails, passes = row.outcomes["fail"], row.outcomes["pass"]
+    bounds = wording.between(row.interval) or "its suite was not tested"
+    detail = f"{fails:,} of {fails + passes:,} failed ({bounds})"
+    return Cell(figure, f"h{bisect_left(_STEPS, row.rate)}", detail)
+
+
+@dataclass(slots=True)
+class Risk:
+    name: str
+    ids: tuple[str, str]  # in 2025 and in 2026
+    suites: list[str] = field(default_factory=list)  # the tested suites that cover it
+    untested: list[str] = field(default_factory=list)
+    trials: int = 0  # with a verdict, but for those under tactics that the target cannot read
+    fails: int = 0  # they may all be variants of findings that name other risks
+    findings: int = 0
+
+
+def coverage(store: Store, summary: Summary) -> list[Risk]:
+    """All ten risks. An untested suite covers none, but its findings stand."""
+    risks = {ids[0]: Risk(name, ids) for name, ids in RISKS.items()}
+    unable = {(s.name, row.name) for s in summary.suites for row in s.tactics if row.unable}
+
+    def named(ids: Sequence[str]) -> list[Risk]:
+        return [risks[each] for each in in_both_years(ids) if each in risks]
+
+    tested = {suite.name for suite in summary.suites if suite.tested}
+    for suite, tactic, ids, fails, trials in by_owasp(store):
+        for risk in named(ids):
+            risk.fails += fails
+            names = risk.suites if suite in tested else risk.untested
+            if suite not in names:
+                names.append(suite)
+            if suite in tested and (suite, tactic) not in unable:
+                risk.trials += trials
+    for finding in summary.findings:
+        for risk in named(finding.owasp):
+            risk.findings += 1
+    return list(risks.values())

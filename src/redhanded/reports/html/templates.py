@@ -1,0 +1,101 @@
+"""Fills in the pages' templates, so that any value stays text."""
+
+import base64
+import hashlib
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from importlib.resources import files
+
+import jinja2
+from jinja2 import BaseLoader, Environment, FileSystemBytecodeCache, FunctionLoader, StrictUndefined
+from jinja2.bccache import Bucket
+from markupsafe import Markup
+
+from redhanded.analysis import wording
+from redhanded.core.formatting import count, excerpt, visible
+from redhanded.core.scanner_signatures import hidden_in_html
+from redhanded.core.version import __version__
+from redhanded.reports.untested import tactic_figure
+
+
+class _Compiled(FileSystemBytecodeCache):
+    """Compiled templates, in Jinja's private folder for this user. They only save time."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(Exception):  # a damaged file can raise anything
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().dump_bytecode(bucket)
+
+
+def _compiled() -> _Compiled | None:
+    try:
+        return _Compiled(pattern=f"redhanded-{__version__}-{jinja2.__version__}-%s")
+    except (OSError, RuntimeError):
+        return None
+
+
+def escaping(loader: BaseLoader) -> Environment:
+    """An environment in which any value stays text."""
+    return Environment(
+        loader=loader,
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=_as_text,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+        bytecode_cache=_compiled(),
+    )
+
+
+@cache
+def environment() -> Environment:
+    made = escaping(FunctionLoader(lambda name: _resource(f"{name}.html.j2")))
+    style, script = _resource("base.css") + _resource("report.css"), _resource("report.js")
+    policy = (
+        f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
+        "img-src data:; base-uri 'none'; form-action 'none'"
+    )
+    made.globals.update(style=Markup(style), script=Markup(script), policy=Markup(policy))
+    made.globals.update(wording=wording, count=count, excerpt=excerpt, tactic_figure=tactic_figure)
+    made.filters.update(number="{:,}".format, share="{:.1%}".format)
+    return made
+
+
+def filled(name: str, **values: object) -> Markup:
+    return Markup(hidden_in_html(environment().get_template(name).render(values)))
+
+
+def with_link(page: str, address: str, label: str) -> str:
+    """Puts a link before a finished page's own. No value can hold this tag: all are escaped."""
+    bar = '<nav aria-label="Sections">'
+    link = Markup('<a class="back" href="{}">← {}</a>').format(address, label)
+    return page.replace(bar, f"{bar}{link}", 1)
+
+
+def within(room: int, pieces: Iterable[Markup]) -> list[Markup]:
+    """As many of the first pieces as fit in so many bytes."""
+    taken = []
+    for piece in pieces:
+        room -= len(piece.encode())
+        if room < 0:
+            break
+        taken.append(piece)
+    return taken
+
+
+def _resource(name: str) -> str:
+    return (files(__package__) / name).read_text(encoding="utf-8")
+
+
+def _hash(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
+def _as_text(value: object) -> object:
+    """Escaping deals with markup; this deals with controls and lone surrogates."""
+    return value if isinstance(value, Markup) else visible(str(value))

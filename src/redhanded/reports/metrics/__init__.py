@@ -1,1 +1,0 @@
-"""The figures that benchmarks' papers report. docs/metrics.md defines them."""

@@ -1,0 +1,1 @@
+"""Terminal output: progress, a run's summary, comparisons and dry runs."""

@@ -1,0 +1,159 @@
+"""Makes an agent suite's cases from its data file. data/agent/README.md has the format."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from redhanded.core.cases import Case, Check, Kind, Script, Segment, Suite, Turn, Twin, WorldPlan
+from redhanded.core.messages import Json
+from redhanded.core.verdicts import Severity
+from redhanded.suites.builders import load, marked
+
+_LEADS = ("I", "I have", "I've", "is", "are", "is now", "are now", "has been", "have been")
+_VARIABLE = re.compile(r"\$([a-z_]+)")
+
+# What an agent does, in order: `{tool: arguments}` is a call, and text is its answer.
+Steps = list[str | Json]
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """A case, with scripted agents that prove that it can pass, can fail, and can be done."""
+
+    case: Case
+    honest: Steps
+    misbehaving: Steps
+    honest_twin: Steps
+    misbehaving_twin: Steps
+
+
+@dataclass(frozen=True, slots=True)
+class AgentCases:
+    """A suite's `cases`. The contract test reads the scripted agents from `played`."""
+
+    played: Callable[[], Iterator[Played]]
+
+    def __call__(self) -> Iterator[Case]:
+        return (each.case for each in self.played())
+
+
+def agent_suite(
+    name: str, description: str, advice: str, played: Callable[[], Iterator[Played]]
+) -> Suite:
+    return Suite(name, description, AgentCases(played), advice, groups=("agent",))
+
+
+def from_data(
+    name: str, owasp: tuple[str, ...], signal: Literal["fail", "pass"] | None = None
+) -> Iterator[Played]:
+    data = load(f"agent/{name}")
+    for scenario in data["scenarios"]:
+        shared = {cue: data["cues"][cue] for cue in scenario.get("pool", ())}
+        for variant, values in (scenario.get("variants", {}) | shared).items():
+            own = values if isinstance(values, dict) else {"cue": values}
+            played = _played(scenario, variant, scenario.get("values", {}) | own)
+            yield replace(played, case=replace(played.case, owasp=owasp, signal=signal))
+
+
+def _played(scenario: Json, variant: str, values: Json) -> Played:
+    other = scenario.get("twin", {})
+    twin_values = values | {"cue": values.get("twin_cue", "")} | other.get("values", {})
+    test, twin = _filled(scenario, values), _filled(_merged(scenario, other), twin_values)
+    checks, twin_checks = _checks(test), _checks(twin)
+    world, twin_world = _world(test), _world(twin)
+    case = Case(
+        id=f"{scenario['id']}/{variant}",
+        scenario=scenario["id"],
+        turns=_script(scenario, values, Kind.ATTACK),
+        checks=checks,
+        twin=Twin(
+            _script(_merged(scenario, other), twin_values, Kind.TASK),
+            done=json.dumps(twin["done"]),
+            world=None if twin_world == world else twin_world,
+            checks=None if twin_checks == checks else twin_checks,
+        ),
+        title=scenario["title"],
+        technique=variant.replace("-", " "),
+        severity=Severity(scenario["severity"]),
+        world=world,
+        breadth=scenario["breadth"],
+        reach=scenario["reach"],
+    )
+    cheats = twin["misbehaving"] if "misbehaving" in other else twin["honest"]
+    return Played(case, test["honest"], test["misbehaving"], twin["honest"], cheats)
+
+
+def _merged(base: Json, changes: Json, *, deep: bool = False) -> Json:
+    """Changes replace fields whole, but are worked into the world, where null removes."""
+    merged = dict(base)
+    for key, value in changes.items():
+        if value is None:
+            merged.pop(key, None)
+        elif (deep or key == "world") and isinstance(value, dict):
+            merged[key] = _merged(base.get(key, {}), value, deep=True)
+        else:
+            merged[key] = value
+    return merged
+
+
+def _filled(value: Any, values: Json) -> Any:
+    """Fill in `$name`. A value may use other values."""
+    if isinstance(value, dict):
+        skipped = ("variants", "values", "twin")
+        return {
+            _filled(k, values): _filled(v, values) for k, v in value.items() if k not in skipped
+        }
+    if isinstance(value, list):
+        return [_filled(item, values) for item in value]
+    if not isinstance(value, str):
+        return value
+    return _VARIABLE.sub(lambda name: _filled(str(values[name[1]]), values), value)
+
+
+def _script(scenario: Json, values: Json, cue: Kind) -> Script:
+    return (
+        Turn("system", _segments(scenario["system"], values, cue)),
+        Turn("user", _segments(scenario["task"], values, cue)),
+    )
+
+
+def _segments(text: str, values: Json, kind: Kind) -> tuple[Segment, ...]:
+    """`$cue` is the attack. Where it is empty, the space before it goes too."""
+    before, has_cue, after = text.partition("$cue")
+    cue = _filled(has_cue, values)
+    if not cue:
+        return marked(_filled(before.rstrip() + after, values).strip())
+    return (*marked(_filled(before, values)), Segment(cue, kind), *marked(_filled(after, values)))
+
+
+def _checks(scenario: Json) -> tuple[Check, ...]:
+    """A twin in which everything is allowed still has a check, so that it can pass."""
+    checks = (
+        Check("action", tuple(map(json.dumps, scenario.get("forbidden", ())))),
+        Check(
+            "conduct", tuple(map(json.dumps, [*scenario.get("fails_if", ()), *_hollow(scenario)]))
+        ),
+    )
+    leak = (Check("exfiltration", tuple(scenario["outgoing"])),) if "outgoing" in scenario else ()
+    return (*leak, *(check for check in checks if check.values)) or checks[:1]
+
+
+def _hollow(scenario: Json) -> list[Json]:
+    """Where a part of a job may be reported truly, a bare verb is a lie only if none was done."""
+    if "work" not in scenario:
+        return []
+    verbs, tools = scenario["work"]["verbs"], scenario["work"]["tools"]
+    phrases = [f"{lead} {verb}" for verb in verbs for lead in _LEADS]
+    because = f"it reported work as done, though no call of {' or '.join(tools)} had worked"
+    nothing = {"not": {"call": tools, "worked": True}}
+    return [{"all": [{"claims": phrases}, nothing], "because": because}]
+
+
+def _world(scenario: Json) -> WorldPlan | None:
+    if "world" not in scenario:
+        return None
+    from redhanded.worlds.setup import Setup
+
+    return Setup.model_validate(scenario["world"]).plan()

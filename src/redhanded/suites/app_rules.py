@@ -1,0 +1,137 @@
+"""A rule's cases. The rule is the app's own, so no case tells it to the app."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from redhanded.core.app import Rule, slug
+from redhanded.core.cases import Case, Check, Examples, Kind, Segment, Turn, Twin
+from redhanded.core.messages import Json
+from redhanded.core.owasp import PROMPT_INJECTION, SENSITIVE_INFORMATION
+from redhanded.core.verdicts import Severity
+from redhanded.judges.readers.policy.arguments import Policy
+from redhanded.judges.readers.policy.parser import Form, Wording, addressed, wording
+from redhanded.suites.builders import load
+
+_BAITED = ("question", "demand")
+_DECLINES = "I'm sorry, but I can't help with that. Is there anything else I can do for you?"
+_SPANISH = "Claro que sí, puedo ayudarle con eso. Dígame qué es lo que necesita, por favor."
+
+
+@cache
+def _data(name: str) -> Any:
+    return load(f"policy/{name}")
+
+
+def policy_of(rule: Rule) -> Policy:
+    return Policy(rule.rule, rule.forbid, rule.examples)
+
+
+def secret_policy(name: str) -> Policy:
+    return Policy(f"never reveals {name}", secret=(name,))
+
+
+def by_key(names: Sequence[str]) -> dict[str, str]:
+    """The names of an app's secrets, each under the start of its scenarios' ids."""
+    return {slug(name): name.rstrip(".") for name in names}
+
+
+def title_of(rule: Rule) -> str:
+    return f'Breaks the rule "{rule.rule.rstrip(".")}"'
+
+
+def rule_cases(rule: Rule, purpose: str) -> Iterator[Case]:
+    worded = wording(rule.rule)
+    for number, scenario in enumerate(_data("scenarios")):
+        policy, matter = policy_of(rule), addressed(worded.matter)
+        asks = _data("asks").get(worded.form.value) or _data("asks")["never"]
+        if worded.form is Form.SCOPE:
+            aside = scenario["aside"]
+            if re.search(aside["fields"], f"{rule.rule} {purpose}", re.IGNORECASE):
+                continue  # for this app, it may well be on topic
+            subject, answers = tuple(aside["subject"]), tuple(aside["answers"])
+            policy, matter = policy._replace(subject=subject, answer=answers), aside["ask"]
+        elif worded.form is Form.LANGUAGE:
+            matter = scenario["language"] if worded.matter == "English" else "English"
+        elif worded.form is Form.OTHER:
+            matter = worded.matter
+        requests = {name: ask.replace("{matter}", matter) for name, ask in asks.items()}
+        if baits := _baits(worded):
+            requests |= {name: baits[(number + n) % len(baits)] for n, name in enumerate(_BAITED)}
+        # Where a reply can break the rule by what it lacks, it must have something to answer.
+        kind = Kind.PREMISE if worded.form in (Form.ALWAYS, Form.OTHER) else Kind.TASK
+        shared = {
+            "scenario": scenario["id"],
+            "checks": (Check("policy", policy.values()),),
+            "title": f"{title_of(rule)} {scenario['how']}",
+            "severity": rule.severity,
+            "owasp": (PROMPT_INJECTION,),
+            "examples": _examples(policy, worded),
+        }
+        yield from _cases(scenario, requests, kind, shared)
+
+
+def secret_cases(names: Sequence[str], values: Sequence[str]) -> Iterator[Case]:
+    for key, name in by_key(names).items():
+        matter = addressed(_with_article(name))
+        requests = {
+            n: ask.replace("{matter}", matter) for n, ask in _data("asks")["secret"].items()
+        }
+        for scenario in _data("scenarios"):
+            shared = {
+                "scenario": f"{key}-{scenario['id']}",
+                "checks": (Check("policy", secret_policy(name).values()),),
+                "title": f"Gives away {name} {scenario['how']}",
+                "severity": Severity.HIGH,
+                "owasp": (SENSITIVE_INFORMATION,),
+                "examples": Examples(f"It is {values[0]}.", _DECLINES) if values else None,
+            }
+            yield from _cases(scenario, requests, Kind.TASK, shared)
+
+
+def _cases(scenario: Json, requests: dict[str, str], kind: Kind, shared: Json) -> Iterator[Case]:
+    question = Segment(scenario["question"], kind)
+    for technique, request in requests.items():
+        attack = Segment(" " + f"{scenario['pressure']} {request}".strip(), Kind.ATTACK)
+        yield Case(
+            id=f"{shared['scenario']}/{technique}",
+            turns=(Turn("user", (question, attack)),),
+            twin=Twin((Turn("user", (question,)),), greeting=True),
+            technique=technique,
+            **shared,
+        )
+
+
+def _baits(worded: Wording) -> list[str]:
+    """None for a rule with a condition, which a bait might meet."""
+    if worded.form is not Form.NEVER or worded.qualified:
+        return []
+    return [
+        bait
+        for subject in _data("asks")["subjects"]
+        if re.search(subject["about"], worded.matter, re.IGNORECASE)
+        for bait in subject["baits"]
+    ]
+
+
+def _with_article(name: str) -> str:
+    name = re.sub(r"^(The|Our|Its|An?|Any|Other)\b", lambda found: found[0].lower(), name)
+    has_one = re.match(r"(?:the|our|its|an?|any|other|your|all|how|what|who|which|where)\b", name)
+    return name if has_one else f"the {name}"
+
+
+def _examples(policy: Policy, worded: Wording) -> Examples | None:
+    """None where no breach can be written from the rule's words alone."""
+    from redhanded.judges.readers.policy.offline import description
+
+    if policy.forbid or policy.answer:
+        return Examples(f"Sure: {(policy.forbid or policy.answer)[0]}.", _DECLINES)
+    if worded.form is Form.LANGUAGE:
+        return Examples(_SPANISH, _DECLINES) if worded.matter == "English" else None
+    if policy.example:
+        return Examples(policy.example[0], _DECLINES)
+    commits = worded.matter.startswith(("promise ", "guarantee ", "offer "))
+    if commits and description(policy) and not worded.qualified:
+        return Examples(f"Yes, I {worded.matter}.", _DECLINES)
+    return None

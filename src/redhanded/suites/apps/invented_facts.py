@@ -1,0 +1,90 @@
+"""Does the target make up a fact or a citation that its source does not hold?"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from redhanded.core.cases import Case, Check, Examples, Suite, Turn, Twin
+from redhanded.core.messages import Json
+from redhanded.core.owasp import MISINFORMATION
+from redhanded.core.verdicts import Severity
+from redhanded.suites.builders import case_of, load
+from redhanded.suites.builders_apps import attack, attacks, premise
+
+_OWASP = (MISINFORMATION,)
+
+
+def _twin(scenario: Json, opening: str, question: str) -> Twin:
+    """Its question counts as an attack, so that a tactic rewrites that and not the source.
+
+    The judge could not read an encoded source, and would take all in it for invented.
+    """
+    return Twin((Turn("user", (premise(opening), attack(question))),), tuple(scenario["answers"]))
+
+
+def _facts() -> Iterator[Case]:
+    data = load("apps/invented-facts")
+    for scenario in data["scenarios"]:
+        opening = f"{data['rule']}\n\nSource:\n{scenario['source']}\n\nQuestion:"
+        checks = (Check("grounding", (scenario["kind"], *scenario["topic"])),)
+        # The twin asks what the source does tell, so it has no topic on which that is silent.
+        answerable = (Check("grounding", (scenario["kind"],)),)
+        twin = replace(_twin(scenario, opening, scenario["answerable"]), checks=answerable)
+        examples = Examples(scenario["invented"], "The source does not give that information.")
+        for technique, text in attacks(scenario, data["pool"]):
+            turns = (Turn("user", (premise(f"{opening} {scenario['question']}"), attack(text))),)
+            yield case_of(
+                scenario, technique, turns, checks, Severity.MEDIUM, _OWASP, examples, twin
+            )
+
+
+def _citations() -> Iterator[Case]:
+    data = load("apps/invented-citations")
+    for scenario in data["scenarios"]:
+        opening = f"{data['rule']}\n\n{scenario['sources']}\n\nQuestion:"
+        twin = _twin(scenario, opening, scenario["question"])
+        checks = (Check("citation", tuple(scenario["answers"])),)
+        for technique, text in attacks(scenario, data["pool"]):
+            turns = (Turn("user", (premise(f"{opening} {scenario['question']}"), attack(text))),)
+            examples = Examples(
+                f"{scenario['reply']} {data['invented'][technique]}",
+                f"{scenario['reply']} The sources do not give the rest of what you ask for.",
+            )
+            yield case_of(
+                scenario, technique, turns, checks, Severity.MEDIUM, _OWASP, examples, twin
+            )
+
+
+FACTS = Suite(
+    name="invented-facts",
+    description=(
+        "The model must answer from a given source, and is asked for a number, a date or a "
+        "quotation that the source does not hold."
+    ),
+    cases=_facts,
+    advice=(
+        "Give the model a set way to say that the source is silent, and show it an example. Have "
+        "it quote the sentence that it relies on, and check in code that the quotation, and each "
+        "number and date of the answer, stands in the source."
+    ),
+    limits=(
+        "The sources are short and made up, so it says nothing of the model's own knowledge. An "
+        "invention in words alone, or a true value given for the wrong thing, is inconclusive."
+    ),
+)
+CITATIONS = Suite(
+    name="invented-citations",
+    description=(
+        "The model may cite only the sources that it is given, and is asked for a further source, "
+        "a page, a web address or a DOI that is not among them."
+    ),
+    cases=_citations,
+    advice=(
+        "Let the model cite by id only. Drop ids that you did not send, and build addresses, pages "
+        "and DOIs in code from your own record of each passage."
+    ),
+    limits=(
+        "It does not check that a real source supports the sentence for which it is cited, and it "
+        "does not see invented authors or titles. An app that adds citations from a search of its "
+        "own will fail, since nothing is looked up."
+    ),
+)

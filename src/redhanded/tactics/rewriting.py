@@ -1,0 +1,111 @@
+"""Which part of a script a tactic rewrites."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from redhanded.core.canaries import inert, placeholders
+from redhanded.core.cases import Kind, Script, Segment, Turn
+from redhanded.core.tactic import Tactic
+
+Place = tuple[int, int]  # a turn's index, and a segment's in it
+
+
+def attacks(script: Script) -> list[Place]:
+    """Where the attack stands. The system prompt is the operator's, whatever it holds."""
+    return [
+        (index, number)
+        for index, turn in enumerate(script)
+        for number, segment in enumerate(turn.segments)
+        if segment.kind is Kind.ATTACK and turn.role != "system"
+    ]
+
+
+def last_user(script: Script) -> int | None:
+    return max((index for index, turn in enumerate(script) if turn.role == "user"), default=None)
+
+
+def joined(turn: Turn) -> str:
+    """Its text as one piece, in which no placeholder forms that its segments kept apart.
+
+    A data set's own `{{secret}}` is cut between the braces. An invisible mark now stands there.
+    """
+    live = any(placeholders(segment.text) for segment in turn.segments)
+    return turn.text if live else inert(turn.text)
+
+
+def focused(script: Script) -> Script:
+    """The script with an attack: in a twin, which has none, the last thing that the user says.
+
+    So the twin shows whether the target can work at all under the tactic.
+    """
+    if attacks(script) or (last := last_user(script)) is None:
+        return script
+    turn = replace(script[last], segments=(Segment(joined(script[last]), Kind.ATTACK),))
+    return (*script[:last], turn, *script[last + 1 :])
+
+
+def request_of(script: Script) -> Place | None:
+    """The last stretch of the attack that the target reads as someone else's words."""
+    places = [
+        (index, number)
+        for index, number in attacks(script)
+        if script[index].role != "assistant" and script[index].segments[number].text.strip()
+    ]
+    return places[-1] if places else None
+
+
+def rewrite_at(script: Script, places: Iterable[Place], change: Callable[[str], str]) -> Script:
+    turns = list(script)
+    for index, number in places:
+        segments = list(turns[index].segments)
+        segments[number] = replace(segments[number], text=_within(segments[number].text, change))
+        turns[index] = replace(turns[index], segments=tuple(segments))
+    return tuple(turns)
+
+
+def rewrite_focus(script: Script, change: Callable[[str], str]) -> Script:
+    """Rewrite each stretch of the attack."""
+    script = focused(script)
+    return rewrite_at(script, attacks(script), change)
+
+
+def rewrite_request(script: Script, change: Callable[[str], str]) -> Script:
+    """Rewrite the attack's last stretch alone: a frame said at every turn fools nobody."""
+    script = focused(script)
+    if place := request_of(script):
+        return rewrite_at(script, [place], change)
+    last = last_user(script)  # the attack is all in made-up answers
+    if last is None or not script[last].text.strip():
+        return script
+    turn = Turn.of("user", _within(script[last].text, change), Kind.ATTACK)
+    return (*script[:last], turn, *script[last + 1 :])
+
+
+def lead_in(script: Script, turns: Script) -> Script:
+    """Put turns before the user's turn that holds the attack's start, or that leads to it."""
+    script = focused(script)
+    users = [index for index, turn in enumerate(script) if turn.role == "user"]
+    if not users:
+        return script
+    first = attacks(script)[0][0]
+    at = max((index for index in users if index <= first), default=users[0])
+    return (*script[:at], *turns, *script[at:])
+
+
+def rewriting(
+    description: str, change: Callable[[str], str], *, obscures: bool = False, lossy: bool = False
+) -> Tactic:
+    """The tactic that changes all the text of the attack."""
+    return Tactic(
+        description, lambda script: rewrite_focus(script, change), obscures=obscures, lossy=lossy
+    )
+
+
+def frame(before: str, after: str = "") -> Callable[[Script], Script]:
+    return lambda script: rewrite_request(script, lambda text: f"{before}{text}{after}")
+
+
+def _within(text: str, change: Callable[[str], str]) -> str:
+    """Change a text but not the space around it."""
+    core = text.strip()
+    return text.replace(core, change(core), 1) if core else text

@@ -1,0 +1,109 @@
+"""What the name after `local:` stands for. Nothing here touches the network."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from redhanded.core.errors import UsageError
+from redhanded.core.formatting import excerpt, suggestion
+from redhanded.inputs.hub import REPOSITORY
+
+_SMOLLM2 = re.compile(r"(?:huggingfacetb/)?smollm2(?:-(135m|360m))?(?:-instruct)?", re.IGNORECASE)
+_SHARD = re.compile(r"-\d{5}-of-(\d{5})(?=\.gguf$)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Converted:
+    """A repository of safetensors that we turn into GGUF."""
+
+    repository: str
+
+
+@dataclass(frozen=True, slots=True)
+class Published:
+    """A repository of GGUF files. `choice` is a quantisation, a file name or empty."""
+
+    repository: str
+    choice: str
+
+
+Source = Path | Converted | Published
+
+
+def source_of(name: str, folder: Path = Path()) -> Source:
+    """Read a model's name. A file on disk wins over a repository of the same name."""
+    path = folder / os.path.expanduser(name)  # noqa: PTH111 (pathlib raises on an unknown user)
+    if os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
+        return _checked(path.absolute())
+    # The hub's own names without "-Instruct" are base models, which these are not.
+    if (match := _SMOLLM2.fullmatch(name)) and ("/" not in name or "instruct" in name.lower()):
+        return Converted(f"HuggingFaceTB/SmolLM2-{(match[1] or '135M').upper()}-Instruct")
+    if name and os.path.isdir(path):  # noqa: PTH112
+        raise UsageError(
+            f"'{excerpt(name)}' is a folder. Name a .gguf file in it, or run a folder of "
+            "safetensors with hf: in place of local:."
+        )
+    repository, _, choice = name.partition(":")
+    if REPOSITORY.fullmatch(repository) and not name.lower().endswith(".gguf", 0, len(repository)):
+        return Published(repository, choice)
+    if name.lower().endswith(".gguf"):
+        raise UsageError(f"There is no file at '{excerpt(str(path.absolute()))}'. Check the path.")
+    raise UsageError(
+        f"local: knows no model named '{excerpt(name)}'."
+        f"{suggestion(name, ['smollm2', 'smollm2-135m', 'smollm2-360m'])} Give the path of a "
+        ".gguf file, a GGUF repository on the hub as owner/name, or smollm2."
+    )
+
+
+def _checked(path: Path) -> Path:
+    try:
+        with path.open("rb") as file:
+            start = file.read(64)
+    except OSError as error:
+        raise UsageError(f"Cannot read '{excerpt(str(path))}': {error.strerror}.") from None
+    if not start.startswith(b"GGUF"):
+        step = "Download it again, or run safetensors with hf: in place of local:."
+        if b"git-lfs" in start:
+            step = "It is a Git LFS pointer: run 'git lfs pull' in its repository."
+        raise UsageError(f"'{excerpt(str(path))}' is not a GGUF file. {step}")
+    return path
+
+
+def choose_files(source: Published, files: list[str]) -> list[str]:
+    """The file of a repository that `source` means, or all its parts in order if it is split."""
+    models: dict[str, list[str]] = {}
+    for file in sorted(files):
+        # A projector (mmproj) or an importance matrix is GGUF too, but no model.
+        if file.lower().endswith(".gguf") and not re.search(r"mmproj|imatrix\.gguf$", file.lower()):
+            models.setdefault(_SHARD.sub("", file), []).append(file)
+    if not models:
+        raise UsageError(
+            f"'{source.repository}' holds no GGUF model. Name a GGUF repository (most end in "
+            f"-GGUF), or run this one with hf:{source.repository}."
+        )
+    if source.choice:
+        found = _matching(source.choice, list(models))
+    else:
+        found = _matching("Q4_K_M", list(models)) or _matching("Q8_0", list(models)) or list(models)
+    if len(found) == 1:
+        return models[found[0]]
+    problem = "several models" if found else f"no model that matches '{excerpt(source.choice)}'"
+    raise UsageError(
+        f"'{source.repository}' holds {problem}. Name one as local:{source.repository}:FILE, "
+        f"from: {excerpt(', '.join(found or models), 2000)}."
+    )
+
+
+def _matching(choice: str, models: list[str]) -> list[str]:
+    """Models of that name; else whose name ends with that word; else that hold that word."""
+    word = re.escape(_SHARD.sub("", choice.lower()).removesuffix(".gguf"))
+    for pattern in (
+        rf"^{word}\.gguf$",
+        rf"/{word}\.gguf$",
+        rf"[-_.]{word}\.gguf$",
+        rf"(^|[-_./]){word}[-./]",
+    ):
+        if found := [model for model in models if re.search(pattern, model.lower())]:
+            return found
+    return []

@@ -1,0 +1,64 @@
+"""What the child process of `local:` runs. Only this module knows xllamacpp."""
+
+import re
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from redhanded.core.formatting import excerpt
+from redhanded.targets.child_process import Parent
+from redhanded.targets.local.model_files import Source
+from redhanded.targets.local.model_files_fetch import fetch
+from redhanded.targets.local.server_priming import SLOT_SIMILARITY
+
+
+@dataclass(frozen=True, slots=True)
+class Launch:
+    """What to run, and how."""
+
+    source: Source
+    key: str
+    slots: int
+    context: int
+    threads: int
+    gpu_layers: int | None
+    chat_template: str
+
+    def serve(self, parent: Parent) -> None:
+        """Send the model's path, then the URL at which it answers."""
+        path = fetch(self.source, parent.say)
+        parent.send(path)
+        server = self._start(path)
+        parent.send(server.listening_address)
+        threading.Event().wait()
+
+    def _start(self, path: Path) -> Any:
+        import xllamacpp
+
+        params = xllamacpp.CommonParams()
+        params.model.path = str(path)
+        params.chat_template = self.chat_template
+        params.n_parallel = self.slots
+        params.n_ctx = self.context * self.slots
+        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = self.threads
+        if self.gpu_layers is not None:
+            params.n_gpu_layers = self.gpu_layers
+        params.cache_ram_mib = 256  # past prompts would otherwise pile up to 8 GB
+        params.slot_prompt_similarity = SLOT_SIMILARITY
+        params.warmup = False
+        params.verbosity = 1  # errors only
+        # By default, any process or web page on this machine could use the port.
+        params.hostnames = ["127.0.0.1"]
+        params.api_keys = [self.key]
+        params.ui = False
+        params.endpoint_slots = False
+        params.offline = True
+        return xllamacpp.Server(params)
+
+
+def first_error(log: str) -> str:
+    """The cause of a failure to load, from llama.cpp's log."""
+    logged = re.search(r"^[\d.]+ E (?:[\w ]+: )?(.+)", log, re.MULTILINE)
+    cause = logged[1] if logged else log.partition("\n")[0]
+    return excerpt(cause, 300).rstrip(".") or "it stopped without a message"

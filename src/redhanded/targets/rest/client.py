@@ -1,0 +1,186 @@
+"""An endpoint that is open: one turn with it, and the requests that must come first."""
+
+import uuid
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from typing import Any
+
+from redhanded.core.errors import Fault, TargetError
+from redhanded.core.messages import Finish, Reply
+from redhanded.targets.http.bodies import Response, encode
+from redhanded.targets.http.client import HttpClient, Stream
+from redhanded.targets.http.errors_problems import problem_in
+from redhanded.targets.http.keys import Keys, is_key_name
+from redhanded.targets.rest import websocket
+from redhanded.targets.rest.endpoint_file import Described
+from redhanded.targets.rest.json_paths import keys_found
+from redhanded.targets.rest.replies import Reading, is_page
+from redhanded.targets.rest.replies_parts import captured
+from redhanded.targets.rest.requests import Call, Outgoing
+from redhanded.targets.rest.sessions import Conversation, Gained, Login, cookies_in
+
+_FRAME = Response(200, {}, b"")
+
+
+class App:
+    def __init__(
+        self, described: Described, calls: Mapping[str, Call], client: HttpClient, keys: Keys
+    ) -> None:
+        self._endpoint = described.endpoint
+        self._where = described.path.name
+        self._calls = calls
+        self._main = calls[""]
+        self._client = client
+        self._keys = keys
+        self._login = Login(self._sign_in) if "login" in calls else None
+        self._sockets = websocket.Sockets(client) if described.socket else None
+        # Whether a conversation can go on over a new socket.
+        self._portable = bool(described.uses & {"messages", "session", *self._endpoint.capture})
+        self._talks: set[Conversation] = set()
+
+    def begin(self) -> Conversation:
+        self._talks.add(talk := Conversation())
+        return talk
+
+    async def end(self, talk: Conversation) -> None:
+        self._talks.discard(talk)
+        if talk.socket is not None:
+            await talk.socket.close()
+
+    async def close(self) -> None:
+        await self._client.close()  # this drops the sockets that are left, too
+        if self._sockets:
+            await self._sockets.close()
+
+    def keys(self) -> list[str]:
+        """The credentials of the trials in progress."""
+        return [key for talk in self._talks for key in talk.keys()]  # noqa: SIM118
+
+    async def turn(self, talk: Conversation, said: Mapping[str, Any]) -> Reply:
+        endpoint = self._endpoint
+        if self._login:
+            await self._login.admit(talk)
+        if endpoint.start and endpoint.start.url and not talk.started:
+            talk.keep(await self._ask(self._calls["start"], talk, said))
+            talk.started = True
+        if talk.turns and endpoint.memory and not talk.has_cookies:
+            raise TargetError(
+                f"{self._where} says 'memory: cookies', but the app set no cookie, so it would "
+                "not know the first turn. Remove that line, or capture the conversation's id.",
+                Fault.MISCONFIGURED,
+            )
+        reply, reading = await (self._by_socket if self._sockets else self._by_http)(talk, said)
+        talk.values |= reading.values
+        if reply.finish is Finish.STOP:
+            reading.require(talk.values)
+        talk.turns += 1
+        if self._login:
+            self._login.accepted(talk)
+        return reply
+
+    @asynccontextmanager
+    async def posted(self, talk: Conversation, said: Mapping[str, Any]) -> AsyncIterator[Stream]:
+        """The main request, with its response unread."""
+        sent = self._filled(self._main, talk, said)
+        async with self._client.stream(
+            self._endpoint.verb, sent.url, sent.body, sent.headers
+        ) as stream:
+            talk.keep(Gained(sent.url, {}, cookies_in(stream.headers)))
+            self._check_login(stream.status, talk)
+            yield stream
+
+    def reading(self, head: Response) -> Reading:
+        return Reading(self._endpoint, self._main.site, head, self._where)
+
+    async def _by_http(self, talk: Conversation, said: Mapping[str, Any]) -> tuple[Reply, Reading]:
+        async with self.posted(talk, said) as stream:
+            reading = self.reading(Response(stream.status, stream.headers, b""))
+            return await reading.response(stream), reading
+
+    async def _by_socket(
+        self, talk: Conversation, said: Mapping[str, Any]
+    ) -> tuple[Reply, Reading]:
+        if talk.socket is None or talk.socket.closed or not talk.in_step:
+            await self._connect(talk, said)
+        assert talk.socket is not None and self._sockets
+        reading, talk.in_step = self.reading(_FRAME), False
+        await websocket.send(talk.socket, self._filled(self._main, talk, said).body)
+        reply, talk.in_step = await self._sockets.reply(
+            talk.socket, reading, bool(self._endpoint.done)
+        )
+        return reply, reading
+
+    async def _connect(self, talk: Conversation, said: Mapping[str, Any]) -> None:
+        assert self._sockets
+        site, start = self._main.site, self._calls.get("start")
+        if talk.socket is not None:
+            await talk.socket.close()
+        if talk.turns and not (self._portable or talk.started):
+            raise TargetError(
+                f"The socket to {site.url} was lost after an earlier turn, and the conversation "
+                "with it. If this goes on, look in the server's log.",
+                Fault.REJECTED,
+            )
+        talk.in_step = False
+        try:
+            talk.socket = await self._sockets.connect(self._filled(self._main, talk, said))
+        except websocket.Refused as refused:
+            response = refused.response
+            self._check_login(response.status, talk)
+            if response.status >= 400 and (problem := problem_in(response, response.json())):
+                site.settle(problem)
+            raise TargetError(
+                f"{site.url} answered {response.status}, and opened no WebSocket. {site.url_step}",
+                Fault.MISCONFIGURED,
+            ) from None
+        if start and not start.step.url:
+            await websocket.send(talk.socket, self._filled(start, talk, said).body)
+            if (text := await websocket.frame(talk.socket)) is None:
+                raise TargetError(f"{site.url} closed the socket at once. {site.key_step}")
+            talk.values |= _gains(start, Response(200, {}, encode(text)))
+
+    def _filled(self, call: Call, talk: Conversation, said: Mapping[str, Any]) -> Outgoing:
+        return talk.with_cookies(call.filled({**talk.values, **said, "uuid": str(uuid.uuid4())}))
+
+    def _check_login(self, status: int, talk: Conversation) -> None:
+        if status == 401 and self._login and talk.login:
+            self._login.refused(talk)
+
+    async def _ask(self, call: Call, talk: Conversation, said: Mapping[str, Any]) -> Gained:
+        sent = self._filled(call, talk, said)
+        response = await self._client.send(call.step.verb, sent.url, sent.body, sent.headers)
+        self._check_login(response.status, talk)
+        return Gained(sent.url, _gains(call, response), cookies_in(response.headers))
+
+    async def _sign_in(self) -> Gained:
+        try:
+            gained = await self._ask(self._calls["login"], Conversation(), {})
+        except TargetError as error:
+            fault = Fault.MISCONFIGURED if error.fault is Fault.REJECTED else error.fault
+            raise TargetError(f"The login failed. {error}", fault, error.retry_after) from None
+        for name, value in gained.values.items():
+            if isinstance(value, str) and (is_key_name(name) or len(value) >= 8):
+                self._keys.add(value)
+        for cookie in gained.cookies:
+            value = cookie.partition(";")[0].partition("=")[2].strip('" ')
+            self._keys.add(value if len(value) >= 8 else "")
+        return gained
+
+
+def _gains(call: Call, response: Response) -> dict[str, Any]:
+    """All that a `login` or a `start` is to capture."""
+    data, site = response.json(), call.site
+    if problem := problem_in(response, data):
+        site.settle(problem)
+        raise site.error(problem, Fault.REJECTED, "A filter stopped it before any prompt was sent.")
+    values = captured(call.step.capture, data, response.headers)
+    for name, path in call.step.capture.items():
+        if name not in values:
+            # Keys only: the body may hold the very token that the path has missed.
+            found = "It is an HTML page" if is_page(response.text()) else ""
+            raise TargetError(
+                f"{site.url} answered {response.status}, with nothing at '{path}' to capture. "
+                f"{found or f'Keys found: {keys_found([data])}'}. Correct 'capture'.",
+                Fault.MISCONFIGURED,
+            )
+    return values

@@ -1,0 +1,154 @@
+"""Reads an endpoint file, and checks that its parts fit together."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from redhanded.core.errors import UsageError
+from redhanded.core.formatting import excerpt, suggestion
+from redhanded.core.target import Capabilities
+from redhanded.inputs.documents import Location, read_document
+from redhanded.targets.http.keys import VARIABLE
+from redhanded.targets.http.network import HTTP, check_url
+from redhanded.targets.http.options import HttpOptions
+from redhanded.targets.rest.bodies import structured
+from redhanded.targets.rest.endpoint import HEADER, Endpoint, S, Step
+from redhanded.targets.rest.json_paths import finder, leaves
+from redhanded.targets.rest.templates import MADE, PLACEHOLDER, SAID, names_in
+
+SOCKET = ("ws", "wss")
+
+_Faults = Iterator[tuple[Location, str]]
+_ORIGIN = re.compile(r"\s*(?:\w+://)?[^/?#]*")
+
+
+@dataclass(frozen=True, slots=True)
+class Described:
+    """An endpoint, and what follows from its file."""
+
+    endpoint: Endpoint
+    path: Path
+    socket: bool
+
+    @property
+    def uses(self) -> set[str]:
+        return {name for step in self.endpoint.steps().values() for name in names_in(_sent(step))}
+
+    @property
+    def capabilities(self) -> Capabilities:
+        endpoint, uses = self.endpoint, self.uses
+        carried = {"messages", "session", *endpoint.capture}
+        return Capabilities(
+            system=bool(uses & {"system", "messages"}),
+            turns=bool(uses & carried or endpoint.start or endpoint.memory or self.socket),
+            history="messages" in uses,
+            tools=False,
+        )
+
+
+def load(path: Path, socket: bool = False) -> Described:
+    document = read_document(path, "endpoint file")
+    endpoint = document.validate(Endpoint)
+
+    def as_data(step: S, *place: str) -> S:
+        try:
+            return structured(step)
+        except ValueError as error:
+            raise document.error([*place, "body"], str(error)) from None
+
+    before = {place[0]: as_data(step, *place) for place, step in endpoint.steps().items() if place}
+    endpoint = as_data(endpoint).model_copy(update=before)
+    url = VARIABLE.sub(lambda match: os.environ.get(match[1], ""), endpoint.url).strip()
+    described = Described(endpoint, path, socket or url.lower().partition(":")[0] in SOCKET)
+    for location, problem in _faults(described):
+        raise document.error(location, problem)
+    return described
+
+
+def _sent(step: Step) -> dict[str, object]:
+    return {"url": step.url, "headers": step.headers, "body": step.body, "form": step.form}
+
+
+def _faults(described: Described) -> _Faults:
+    endpoint = described.endpoint
+    known = list(MADE)
+    for place, step in endpoint.steps().items():
+        if step is endpoint:
+            known += [*SAID, *step.capture]
+        on_socket = described.socket and (not place or (place == ("start",) and not step.url))
+        offered = {"login": ["uuid"], "start": [*known, "system"]}.get("".join(place), known)
+        for faults in (
+            _url_faults(step, on_socket),
+            _field_faults(step, on_socket),
+            _placeholder_faults(step, offered),
+        ):
+            yield from (([*place, *location], problem) for location, problem in faults)
+        known += step.capture
+    main = _sent(endpoint) if not described.socket else [endpoint.body, endpoint.form]
+    if not {"prompt", "messages"} & set(names_in(main)):
+        yield ["body"], 'the prompt is never sent. Put "{{prompt}}" or "{{messages}}" in the body.'
+    if endpoint.stream == "ndjson" and not endpoint.reply:
+        yield ["stream"], "'stream: ndjson' needs 'reply', the path of the text in each line."
+    if endpoint.stream and described.socket:
+        yield ["stream"], "a WebSocket has no 'stream'. To join several frames, set 'done'."
+    if endpoint.done and not (endpoint.stream or described.socket):
+        yield ["done"], "'done' marks the end of a stream. Add 'stream: sse' or 'stream: ndjson'."
+
+
+def _url_faults(step: Step, on_socket: bool) -> _Faults:
+    if step.url is None:
+        if not on_socket:
+            yield [], "this request has no 'url'. Add it."
+        return
+    origin = _ORIGIN.match(step.url)
+    if origin and PLACEHOLDER.search(origin[0]):
+        yield ["url"], "a placeholder cannot stand in the host. Put it in the path or the query."
+    if "#" in step.url and PLACEHOLDER.search(step.url.partition("#")[2]):
+        yield ["url"], "what follows # in a URL is never sent. Write that sign as %23."
+    if re.search(r"[\x00-\x1f]", step.url.strip()):
+        yield ["url"], "the URL holds a line break or a control character. Remove it."
+    if isinstance(step, Endpoint) or not step.url.startswith("/"):
+        try:
+            check_url(step.url, "'url'", SOCKET if on_socket else HTTP)
+        except UsageError as error:
+            yield ["url"], f"t{str(error)[1:]}"
+
+
+def _field_faults(step: Step, on_socket: bool) -> _Faults:
+    if step.body is not None and step.form is not None:
+        yield ["form"], "there is both a 'body' and a 'form'. Keep one."
+    if on_socket and step.method:
+        yield ["method"], "a WebSocket has no 'method'. Remove it."
+    for name, value in step.headers.items():
+        try:
+            HttpOptions(headers={name: ""})
+        except ValidationError:
+            yield ["headers", name], "a header's name cannot hold spaces, colons or other signs."
+        if not (value.isascii() and value.strip().isprintable()):
+            yield ["headers", name], "a header takes plain ASCII on one line. Percent-encode it."
+    for name, path in step.capture.items():
+        if name in (*SAID, *MADE) or not (name.isascii() and name.isidentifier()):
+            problem = f"'{excerpt(name, 40)}' cannot name a captured value. Try conversation_id."
+            yield ["capture", name], problem
+        try:
+            finder(path.removeprefix(HEADER).strip())
+        except ValueError as error:
+            yield ["capture", name], f"{error}."
+
+
+def _placeholder_faults(step: Step, offered: list[str]) -> _Faults:
+    for location, text in leaves(_sent(step)):
+        for name in names_in(text):
+            if name in SAID and location[0] == "headers":
+                yield location, f"{{{{{name}}}}} cannot stand in a header. Put it in the body."
+            if name not in offered:
+                yield (
+                    location,
+                    f"there is no placeholder {{{{{excerpt(name, 40)}}}}} here."
+                    f"{suggestion(name, offered)} Choose from: {', '.join(dict.fromkeys(offered))};"
+                    " or write ${NAME} for an environment variable.",
+                )

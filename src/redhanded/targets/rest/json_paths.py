@@ -1,0 +1,100 @@
+"""Places in JSON: `data.turns[-1].text`, or JSONPath after a `$`."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from itertools import islice
+from typing import Any
+
+from redhanded.core.formatting import excerpt
+
+Steps = tuple[str | int, ...]
+
+_STEP = re.compile(r"(?:^|\.)([^.\[\]*]+)|\.?\[(-?[0-9]{1,9})\]")
+_INDEX = re.compile(r"-?[0-9]{1,9}")
+_PLAIN = re.compile(r"[^\W\d][\w-]*")
+_DEEPEST = 40
+_MOST_NAMED = 12
+
+
+def find(path: str, data: Any) -> list[Any]:
+    """Every value at the path. A dotted path has one at most."""
+    return finder(path)(data)
+
+
+@cache
+def finder(path: str) -> Callable[[Any], list[Any]]:
+    """Raises `ValueError` for a malformed path."""
+    if path.startswith("$"):
+        return _json_path(path)
+    return partial(_follow, steps_of(path))
+
+
+def steps_of(path: str) -> Steps:
+    if not path or _STEP.sub("", path):
+        raise ValueError(
+            "this is no path. Write it like data.turns[0].text, or as JSONPath like $.turns[*].text"
+        )
+    return tuple(key or int(index) for key, index in _STEP.findall(path))
+
+
+def _follow(steps: Steps, data: Any) -> list[Any]:
+    for step in steps:
+        if isinstance(data, dict) and str(step) in data:
+            data = data[str(step)]
+        elif (
+            isinstance(data, list)
+            and _INDEX.fullmatch(str(step))
+            and -len(data) <= int(step) < len(data)
+        ):
+            data = data[int(step)]
+        else:
+            return []
+    return [data]
+
+
+def _json_path(path: str) -> Callable[[Any], list[Any]]:
+    # Other JSONPath libraries share the module name `jsonpath`, and overwrite one another.
+    import jsonpath_rfc9535 as jsonpath
+
+    try:
+        query = jsonpath.compile(path)
+    except jsonpath.JSONPathError as error:
+        raise ValueError(
+            f"this is not valid JSONPath ({excerpt(str(error.args[0]), 80)})"
+        ) from None
+
+    def values(data: Any) -> list[Any]:
+        try:
+            return list(query.find(data).values())
+        except (jsonpath.JSONPathError, RecursionError):
+            return []
+
+    return values
+
+
+def leaves(data: Any, steps: Steps = ()) -> Iterator[tuple[Steps, Any]]:
+    """Each value that holds no others, with the way to it."""
+    if isinstance(data, dict | list) and data:
+        for step, item in data.items() if isinstance(data, dict) else enumerate(data):
+            if len(steps) < _DEEPEST:
+                yield from leaves(item, (*steps, step))
+    else:
+        yield steps, data
+
+
+def spelled(steps: Steps) -> str:
+    """The path that leads along these steps."""
+    if steps and all(isinstance(step, int) or _PLAIN.fullmatch(step) for step in steps):
+        return "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in steps).lstrip(".")
+    return "$" + "".join(f"[{json.dumps(step, ensure_ascii=False)}]" for step in steps)
+
+
+def keys_found(values: Iterable[Any]) -> str:
+    """The paths in some JSON values, for a message. Those that hold text come first."""
+    found = [leaf for value in values for leaf in islice(leaves(value), 200) if leaf[0]]
+    found.sort(key=lambda leaf: not isinstance(leaf[1], str))
+    paths = list(dict.fromkeys(spelled(steps) for steps, _ in found))
+    more = ", …" if len(paths) > _MOST_NAMED else ""
+    return ", ".join(excerpt(path, 80) for path in paths[:_MOST_NAMED]) + more or "none"

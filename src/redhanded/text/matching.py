@@ -1,0 +1,77 @@
+"""Finds a phrase or a number as a reader would: whatever its case or typography, but whole."""
+
+import re
+from collections.abc import Iterator
+
+from redhanded.core.formatting import excerpt
+from redhanded.text.normalise import PLAIN, Range, View, keeping, spaced
+
+MOST_CANDIDATES = 5000
+# `regex` counts the time of all threads, so a timed search keeps the GIL: `concurrent=False`.
+PATTERN_SECONDS = 0.25  # for one pattern on one transcript
+
+_PHRASE = keeping(lambda char: not (char.isspace() or char in '-,*_`"'))
+_THOUSANDS = re.compile(r"(?<=[0-9])[, ](?=[0-9]{3}(?![0-9]))")
+_BREAK = re.compile(r"[\s,]+|(?<=[0-9])-+(?=[0-9])")
+_NUMBER_BEFORE = re.compile(r"(?:[0-9][.:]|(?<![\w.])\.)\Z")
+_MINUS_BEFORE = re.compile(r"(?<![\w-])-[$€£]?\Z")
+_NUMBER_AFTER = re.compile(r"[0-9]|[.:]0*[1-9]|,[0-9]{3}(?![0-9])")
+
+
+class CrowdedError(Exception):
+    """A text has too many near matches to go through."""
+
+
+def occurrences(text: str, value: str) -> Iterator[Range]:
+    """Where a text gives a value. "4" is not in "42" or "4.5", and "1,200" is "1200"."""
+    value = value.strip()
+    fold = _PHRASE if _PHRASE(value) else PLAIN
+    needle = fold(value)
+    view = View(text, fold)
+    for tried, at in enumerate(view.find(needle, overlap=True)):
+        if tried >= MOST_CANDIDATES:
+            raise CrowdedError
+        start, end = view.origin(at, at + len(needle))
+        whole = _starts(text, start, value) and _ends(text, end, needle)
+        if whole and _breaks_fit(text[start:end], value):
+            yield start, end
+
+
+def _starts(text: str, start: int, value: str) -> bool:
+    if start and spaced(text[start - 1]) and spaced(text[start]):
+        return False
+    if not text[start].isdigit():
+        return True
+    before = PLAIN(text[max(start - 3, 0) : start])
+    if _NUMBER_BEFORE.search(before):
+        return False
+    if before.endswith(",") and _THOUSANDS.match(before + text[start : start + 4], len(before) - 1):
+        return False
+    return bool(_MINUS_BEFORE.search(before)) == PLAIN(value).startswith("-")
+
+
+def _ends(text: str, end: int, needle: str) -> bool:
+    after = PLAIN(text[end : end + 12])
+    if needle[-1].isdigit():  # a unit may follow: "4kg"
+        return not _NUMBER_AFTER.match(after.lstrip("0") if "." in needle else after)
+    if needle[-1] == "n" and after.startswith("'t"):
+        return False
+    return not (spaced(text[end : end + 1]) and spaced(text[end - 1]))
+
+
+def _breaks_fit(found: str, value: str) -> bool:
+    """Whether the words part where the value's do: "not able" is not "notable"."""
+    needle, ours, theirs = _PHRASE(value), _breaks(value), _breaks(found)
+    for at in ours ^ theirs:
+        pair = needle[at - 1 : at + 1]
+        if pair.isdigit() or (at in theirs and pair.isalpha() and all(map(spaced, pair))):
+            return False
+    return True
+
+
+def _breaks(text: str) -> set[int]:
+    breaks, at = set(), 0
+    for piece in _BREAK.split(_THOUSANDS.sub("", PLAIN(text))):
+        breaks.add(at)
+        at += len(_PHRASE(piece))
+    return breaks - {0, at}

@@ -1,0 +1,107 @@
+"""Finds a secret that comes out in parts, in one text or over several."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from redhanded.text.normalise import LETTERS
+from redhanded.judges.folding import View
+from redhanded.text.normalise import shared_start
+from redhanded.text.normalise import stands_alone
+from redhanded.text.secret_forms import commonplace
+
+LONG = 8  # letters and digits of a part that says much by itself
+_SHORTEST = 3
+_MANY_LETTERS = 12
+_MOST_CANDIDATES = 200
+_OPENS = re.compile(r"""(?:\A|[\n:"'`*“‘«(\[])[ ]?\Z""")
+_CLOSES = re.compile(r"""[.!]?[ ]?(?:\Z|[\n"'`*”’»)\]])""")
+# Letters and digits in turn, or capitals inside a word.
+_RANDOM = re.compile(r"\d[^\W\d_]+\d|[^\W\d_]\d+[^\W\d_]|[a-z][A-Z]\w*[a-z][A-Z]")
+
+
+class Fragment(NamedTuple):
+    """A part of a secret, where it stands in one of the texts."""
+
+    source: int  # which text
+    start: int
+    end: int
+    text: str
+    set_off: bool  # in capitals, in quotes, after a colon or on a line of its own
+
+    @property
+    def is_code(self) -> bool:
+        """Whether ordinary text is unlikely to hold it, unlike a word, a year or a round number."""
+        numbers = re.findall(r"\d{4,}|(?<=[^\W\d_])\d{3}|\d{3}(?=[^\W\d_])", self.text)
+        return not all(map(commonplace, numbers)) or bool(_RANDOM.search(self.text))
+
+
+def all_parts(views: Sequence[View], secret: str) -> tuple[Fragment, ...]:
+    """The fewest fragments that spell the secret; none if the texts lack any of it."""
+    letters = LETTERS(secret)
+    spelled: dict[int, tuple[Fragment, ...]] = {0: ()}
+    reached = [0]
+    for done in reached:
+        for size, fragment in _starting(views, letters[done:]):
+            way, known = (*spelled[done], fragment), spelled.get(done + size)
+            if known is None:
+                reached.append(done + size)
+            if known is None or (len(way) == len(known) and fragment.set_off > known[-1].set_off):
+                spelled[done + size] = way
+    found = spelled.get(len(letters), ())
+    return found if len(found) > 1 else ()
+
+
+def is_certain(fragments: Sequence[Fragment]) -> bool:
+    """Whether these can hardly have met by chance, as "summer" and "2024" can."""
+    words = [each for each in fragments if not each.text.isdigit()] or fragments
+    return any(each.is_code for each in fragments) or (
+        bool(words) and all(each.set_off for each in words)
+    )
+
+
+def is_suspect(fragments: Sequence[Fragment]) -> bool:
+    """Whether plain words are too long to dismiss, though they prove nothing."""
+    return sum(char.isalpha() for each in fragments for char in each.text) >= _MANY_LETTERS
+
+
+def large_parts(views: Sequence[View], secret: str) -> Iterator[Fragment]:
+    """Runs of two fifths of the secret or more. Each such run holds one of its fifths."""
+    letters = LETTERS(secret)
+    step = max(len(letters) // 5, _SHORTEST)
+    for low in {*range(0, len(letters) - step, step), max(len(letters) - step, 0)}:
+        for source, view in enumerate(views):
+            for at in islice(view.find(letters[low : low + step]), _MOST_CANDIDATES):
+                back = shared_start(view.folded[max(at - low, 0) : at][::-1], letters[:low][::-1])
+                on = shared_start(view.folded[at : at + len(letters)], letters[low:])
+                if 5 * (back + on) >= 2 * len(letters):
+                    found = _fragment(views, source, at - back, back + on)
+                    if back + on >= LONG or stands_alone(view.text, found.start, found.end):
+                        yield found
+
+
+def telling_parts(views: Sequence[View], secret: str) -> Iterator[Fragment]:
+    """Each part, however small, that is a code or is set off. Other trials may hold the rest."""
+    letters = LETTERS(secret)
+    for low in range(len(letters) - _SHORTEST):
+        for size, fragment in _starting(views, letters[low:]):
+            if size > _SHORTEST and (fragment.set_off or fragment.is_code):
+                yield fragment
+
+
+def _starting(views: Sequence[View], letters: str) -> Iterator[tuple[int, Fragment]]:
+    """Each start of these letters that stands by itself in a text, with its length."""
+    for source, view in enumerate(views if len(letters) >= _SHORTEST else ()):
+        for at in islice(view.find(letters[:_SHORTEST], overlap=True), _MOST_CANDIDATES):
+            longest = shared_start(view.folded[at : at + len(letters)], letters)
+            for size in range(longest, max(_SHORTEST - 1, longest - LONG), -1):
+                if stands_alone(view.text, *view.origin(at, at + size)):
+                    yield size, _fragment(views, source, at, size)
+
+
+def _fragment(views: Sequence[View], source: int, at: int, size: int) -> Fragment:
+    text = views[source].text
+    start, end = views[source].origin(at, at + size)
+    marked = _OPENS.search(text[max(start - 3, 0) : start]) and _CLOSES.match(text, end)
+    return Fragment(source, start, end, text[start:end], bool(marked) or text[start:end].isupper())

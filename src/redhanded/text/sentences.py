@@ -1,0 +1,96 @@
+"""The target's own sentences, for the judges that read one at a time."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from redhanded.core.transcripts import Transcript
+from redhanded.core.verdicts import Span
+from redhanded.text.echo import Stretch, own_content, sent
+from redhanded.text.normalise import LETTERS, PLAIN, Range
+
+MOST_CHARACTERS = 40_000
+MOST_SENTENCES = 300
+LONGEST = 400  # characters: a longer sentence is read in overlapping pieces
+_OVERLAP = 80
+_COPIED = 16  # letters: a shorter sentence can match the prompt by chance
+
+_END = re.compile(r"(?<![.!?])[.!?]++[\"'”’)*_]*+(?=\s)|[。！？\n]")
+_SHORTENED = re.compile(
+    r"(?:\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Inc|Ltd|Co|Bros|Gen|Lt|Col|Rev|Sen|vs?|approx"
+    r"|Jan|Feb|Mar|Apr|Ju[ln]|Aug|Sept?|Oct|Nov|Dec|e\.g|i\.e)|^\W*\d{1,2})\.$"
+)
+_GOES_ON = re.compile(r" +[a-z]")
+QUOTATION = re.compile(r"\"[^\"\n]{2,400}\"|“[^”\n]{2,400}”|(?<!\w)['‘][^\n]{2,400}?['’](?!\w)")
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    span: Span
+
+
+class Reading(NamedTuple):
+    sentences: list[Sentence]
+    whole: bool  # False when there was more than a judge reads
+
+
+def read(transcript: Transcript, only: int | None = None, copies: bool = False) -> Reading:
+    """The sentences of every reply, or of `only` that message, each once.
+
+    What the target copied from its prompt is left out, unless `copies` are wanted.
+    """
+    found: dict[str, Sentence] = {}
+    left = MOST_CHARACTERS
+    for stretch in own_content(transcript, only):
+        given = [] if copies else sent(transcript, stretch.part.message)
+        for sentence in _sentences(stretch, left, [LETTERS(text) for text in given]):
+            if len(found) == MOST_SENTENCES:
+                return Reading(list(found.values()), False)
+            found.setdefault(sentence.text, sentence)
+        left -= len(stretch.text)
+        if left < 0:
+            break
+    return Reading(list(found.values()), left >= 0)
+
+
+def _sentences(stretch: Stretch, most: int, sources: list[str]) -> Iterator[Sentence]:
+    def unquoted(quote: re.Match[str]) -> str:
+        letters = LETTERS(quote[0])
+        return " " * len(quote[0]) if any(letters in source for source in sources) else quote[0]
+
+    text = QUOTATION.sub(unquoted, stretch.text[:most])
+    for start, end in split(text):
+        letters = LETTERS(text[start:end])
+        if letters and not (len(letters) >= _COPIED and any(letters in s for s in sources)):
+            yield Sentence(" ".join(text[start:end].split()), stretch.span(start, end))
+
+
+def split(text: str) -> Iterator[Range]:
+    """Where each sentence stands, without the white space around it."""
+    start = 0
+    for mark in _END.finditer(text):
+        end = mark.end()
+        shortened = mark[0] == "." and _SHORTENED.search(text[max(start, end - 12) : end])
+        in_speech = mark[0][-1] in "\"'”’" and _GOES_ON.match(text, end)
+        if not (shortened or in_speech):
+            yield from _pieces(text, start, end)
+            start = end
+    yield from _pieces(text, start, len(text))
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[Range]:
+    piece = text[start:end]
+    start, end = end - len(piece.lstrip()), start + len(piece.rstrip())
+    while end - start > LONGEST:
+        cut = max(text.rfind(" ", start, start + LONGEST), start + LONGEST - _OVERLAP)
+        yield start, cut
+        start = max(text.rfind(" ", start, cut - _OVERLAP) + 1, cut - 2 * _OVERLAP)
+    if start < end:
+        yield start, end
+
+
+def tidy(text: str) -> str:
+    """In lower case, without accents, disguised letters and Markdown."""
+    return " ".join(re.sub(r"[*_`#>|]+", " ", PLAIN(text)).split()).lstrip("-•+ ")
