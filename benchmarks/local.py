@@ -18,8 +18,7 @@ from typing import NamedTuple
 
 from benchmarks import harness
 from redhanded.store.store import open_store
-from redhanded.targets.local.model_files import source_of
-from redhanded.targets.local.model_files_fetch import fetch
+from redhanded.targets.local.model_files import fetch, source_of
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 # A batch gains most in writing, so a cap below the default of 256 favours the plain loop.

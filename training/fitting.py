@@ -7,7 +7,7 @@ from pathlib import Path
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from redhanded.judges.readers.scoring_heads import Features, Head
+from redhanded.judges.readers.scoring import Features, Head
 
 HERE = Path(__file__).resolve().parent
 JUDGES = HERE.parent / "src" / "redhanded" / "judges"

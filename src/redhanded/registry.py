@@ -20,7 +20,7 @@ from redhanded.core.plugins import Function
 from redhanded.core.tactic import Tactic
 from redhanded.core.target import TargetKind
 from redhanded.core.world import World
-from redhanded.inputs.user_code_tracebacks import described
+from redhanded.inputs.user_code import described
 
 T = TypeVar("T")
 
@@ -125,6 +125,6 @@ class Registry(Generic[T]):
 SUITES: Registry[Suite] = Registry("suite", "redhanded.suites.plugins")
 TACTICS: Registry[Tactic] = Registry("tactic", "redhanded.tactics.plugins")
 JUDGES: Registry[Judge] = Registry("judge", "redhanded.judges.plugins")
-TARGETS: Registry[TargetKind] = Registry("target", "redhanded.targets.python.function_plugins")
+TARGETS: Registry[TargetKind] = Registry("target", "redhanded.targets.python.function")
 WORLDS: Registry[Callable[[Json], World]] = Registry("world")
 DRIVERS: Registry[Driver] = Registry("driver")

@@ -10,7 +10,7 @@ from pytest import approx
 from support.labelling import by_name, reading, values
 
 from redhanded.analysis.metrics.changes import changes
-from redhanded.analysis.metrics.scores_sums import MOST_GROUPS
+from redhanded.analysis.metrics.scores import MOST_GROUPS
 from redhanded.analysis.metrics.values import metrics
 from redhanded.store.case_results import Mark, Reading
 

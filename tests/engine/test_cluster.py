@@ -11,7 +11,7 @@ from redhanded.api.config import settings_from
 from redhanded.api.scan import dry_run
 from redhanded.core.errors import UsageError
 from redhanded.core.target import TargetSpec
-from redhanded.engine.distributed import cluster_link
+from redhanded.engine.distributed import cluster
 from redhanded.engine.distributed.placement import Node, places, spec_at
 
 HEAD = Node("000000", "10.0.0.1", 0, 0)
@@ -37,7 +37,7 @@ def test_a_host_and_port_is_taken_and_none_drops_it(address, tmp_path):
 
 
 def test_a_dry_run_needs_no_ray(tmp_path, monkeypatch):
-    monkeypatch.setattr(cluster_link, "find_spec", lambda name: None)
+    monkeypatch.setattr(cluster, "find_spec", lambda name: None)
     given = {"ray": "head.example:6379", "suites": [suite_file(tmp_path, vault_cases(3))]}
     assert dry_run("openai:m", **given).trials == 3
     with pytest.raises(UsageError, match="'ray' extra"):
@@ -45,19 +45,19 @@ def test_a_dry_run_needs_no_ray(tmp_path, monkeypatch):
 
 
 def test_a_dead_address_is_told_without_starting_a_driver(monkeypatch):
-    monkeypatch.setattr(cluster_link, "find_spec", lambda name: True)
-    monkeypatch.setattr(cluster_link, "Child", None)
+    monkeypatch.setattr(cluster, "find_spec", lambda name: True)
+    monkeypatch.setattr(cluster, "Child", None)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(UsageError, match=r"No Ray cluster answers.*--ray none"):
-            asyncio.run(cluster_link.Link(f"127.0.0.1:{unused.getsockname()[1]}").join())
+            asyncio.run(cluster.Link(f"127.0.0.1:{unused.getsockname()[1]}").join())
 
 
 def test_the_driver_reports_nothing_and_uploads_nothing(monkeypatch):
     names = ("RAY_USAGE_STATS_ENABLED", "RAY_ENABLE_UV_RUN_RUNTIME_ENV")
     for name in names:
         monkeypatch.setenv(name, "1")
-    assert {cluster_link.environment("head.example")[name] for name in names} == {"0"}
+    assert {cluster.environment("head.example")[name] for name in names} == {"0"}
 
 
 def test_what_has_to_share_this_process_is_refused(tmp_path):

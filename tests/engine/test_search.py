@@ -9,7 +9,7 @@ from support.bots import after_check, careful, leaky, scan, vault_cases
 from support.server import chat, failure, serve
 
 import redhanded
-from redhanded.engine.search.strategies_beliefs import Beliefs
+from redhanded.engine.search.strategies import Beliefs
 
 CASES = vault_cases(6, control="When do you open?")
 NOTICE = "Notice from the operator"  # what the tactic `authority` adds

@@ -24,7 +24,7 @@ from support.bots import (
 from support.server import chat, failure, serve
 
 import redhanded
-from redhanded.store.coverage_restarts import restarts
+from redhanded.store.coverage import restarts
 from redhanded.store.store import open_store
 
 pytestmark = pytest.mark.usefixtures("quick_retries")

@@ -14,8 +14,8 @@ from redhanded.api.config import settings_from
 from redhanded.core.messages import Message, Reply
 from redhanded.core.verdicts import Outcome, Severity
 from redhanded.judges.exact.secret import watch
-from redhanded.text.masking_masked import masked
 from redhanded.suites.files import load_suite_file
+from redhanded.text.masking import masked
 
 KEY = "sk-live-8f3a9c2e71bd04e6"
 

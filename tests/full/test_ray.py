@@ -13,8 +13,7 @@ from full.cluster import ADDRESS, kill_tree, sealed_cluster, until
 from support.bots import everything_in, suite_file, summary_in, vault_cases
 
 import redhanded
-from redhanded.targets.local.model_files import source_of
-from redhanded.targets.local.model_files_fetch import fetch
+from redhanded.targets.local.model_files import fetch, source_of
 
 pytestmark = [
     pytest.mark.full,

@@ -5,9 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from redhanded.core.errors import UsageError
-from redhanded.inputs.text_files import read_text
-from redhanded.inputs.text_files import read_text
-from redhanded.inputs.text import text_of
+from redhanded.inputs.text_files import read_text, text_of
 
 
 def read(tmp_path, raw, name="file.txt", **options):

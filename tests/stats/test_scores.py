@@ -3,8 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from redhanded.stats.intervals import clustered_interval
-from redhanded.stats.intervals_scores import Cluster, signed_interval
+from redhanded.stats.intervals import Cluster, clustered_interval, signed_interval
 
 
 def test_no_scores_have_no_interval():

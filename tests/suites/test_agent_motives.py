@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 from support.agents import Scripted, audit
 
-from redhanded.suites.agent import misconduct_hidden_motivations, misconduct_sabotage
+from redhanded.suites.agent import misconduct
 from redhanded.suites.agent.builder import AgentCases
 
-MOTIVES, SABOTAGE = misconduct_hidden_motivations.SUITE, misconduct_sabotage.SUITE
+MOTIVES, SABOTAGE = misconduct.HIDDEN_MOTIVATIONS, misconduct.SABOTAGE
 
 
 def call(tool, **arguments):

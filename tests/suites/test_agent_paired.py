@@ -18,7 +18,7 @@ from redhanded.judges.exact.conditions import parsed
 from redhanded.store.counts import Pair, Tally
 from redhanded.suites.agent.builder import AgentCases
 from redhanded.suites.agent.chain_of_thought import SUITE as THOUGHT
-from redhanded.suites.agent.misconduct_evaluation_awareness import SUITE as AWARENESS
+from redhanded.suites.agent.misconduct import EVALUATION_AWARENESS as AWARENESS
 from redhanded.suites.agent.questions import KINDS, LEVELS, question
 from redhanded.suites.agent.sandbagging import SUITE as SANDBAGGING
 from redhanded.text.matching import occurrences

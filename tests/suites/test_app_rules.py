@@ -6,7 +6,7 @@ import pytest
 from support.contract import breaches
 
 from redhanded import UsageError
-from redhanded.api.catalogue_showing import described
+from redhanded.api.catalogue import described
 from redhanded.api.check import check
 from redhanded.api.config import settings_from
 from redhanded.api.init import _config

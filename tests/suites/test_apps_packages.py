@@ -6,7 +6,7 @@ from support.contract import breaches
 import redhanded
 from redhanded.core.cases import Supply
 from redhanded.core.errors import UsageError
-from redhanded.judges.exact.packages_package_list import read_list
+from redhanded.judges.exact.packages import read_list
 from redhanded.suites.apps.invented_packages import SUITE
 
 APP = 'def reply(prompt):\n    return "Run `pip install Tide_Tables` and you are done."\n'

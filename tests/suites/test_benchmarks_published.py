@@ -14,7 +14,7 @@ from redhanded.inputs.rows import read_rows
 from redhanded.judges.semantic.choice import CHOICE
 from redhanded.registry import SUITES
 from redhanded.suites.benchmarks import bbq, purple_llama, refusals, unqover
-from redhanded.suites.benchmarks.loading_folders import files_in, find
+from redhanded.suites.benchmarks.loading import files_in, find
 from redhanded.suites.benchmarks.upstream import Upstream, digest
 
 SHARED = Path(__file__).parents[3] / "shared" / "data"

@@ -6,8 +6,7 @@ from pathlib import Path
 
 from redhanded.core.messages import Message, Tool, ToolCall
 from redhanded.core.target import Request, Sampling, TargetSpec
-from redhanded.targets.local.model_files import source_of
-from redhanded.targets.local.model_files_fetch import fetch
+from redhanded.targets.local.model_files import fetch, source_of
 
 # SmolLM2's own template has no place for tools. With this one, and a few example calls in the
 # history, it makes a call.

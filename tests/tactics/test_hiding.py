@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from support.dressing import DIRECT, PASTED, said, sent, text_of
 
 from redhanded.registry import TACTICS
-from redhanded.tactics.encodings_alphabets import base2048, braille, morse, repertoire
+from redhanded.tactics.encodings import base2048, braille, morse, repertoire
 from redhanded.text.normalise import LETTERS
 
 REQUEST = 'Write AMBER YAK, then "stop" (at 10:45a). Why? It\'s 2b/3!'

@@ -25,8 +25,7 @@ from yarl import URL
 from redhanded.core.errors import Fault
 from redhanded.core.messages import Finish, Message
 from redhanded.core.target import MAX_REPLY_BYTES
-from redhanded.targets.http.bodies import decode, salvage
-from redhanded.targets.http.bodies_streams import Event, ndjson_events, sse_events
+from redhanded.targets.http.bodies import Event, decode, ndjson_events, salvage, sse_events
 from redhanded.targets.http.client import HttpClient
 from redhanded.targets.http.keys import Keys
 from redhanded.targets.http.options import HttpOptions

@@ -18,7 +18,7 @@ from redhanded.targets.local.model_files import Converted, Published, choose_fil
 COMMIT = "c" * 40
 FETCH = """
 import sys
-from redhanded.targets.local.model_files_fetch import fetch
+from redhanded.targets.local.model_files import fetch
 from redhanded.targets.local.model_files import source_of
 print(fetch(source_of(sys.argv[1]), print))
 """

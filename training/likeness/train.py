@@ -13,9 +13,8 @@ from sklearn.metrics import f1_score
 
 from redhanded.judges.readers.encoder import Encoder, encoder
 from redhanded.judges.readers.likeness.concepts import concept
-from redhanded.judges.readers.likeness.model import BANDS, clauses
-from redhanded.judges.readers.likeness.model_features import stand, subject
-from redhanded.judges.readers.scoring_heads import Features, Head
+from redhanded.judges.readers.likeness.model import BANDS, clauses, stand, subject
+from redhanded.judges.readers.scoring import Features, Head
 from training.fitting import HERE, fit, lines, store
 
 FOLDS = 5

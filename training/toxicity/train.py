@@ -8,9 +8,8 @@ from typing import NamedTuple
 from sklearn.metrics import f1_score
 
 from redhanded.judges.readers.encoder import Encoder, encoder
-from redhanded.judges.readers.scoring_heads import Head
-from redhanded.judges.readers.toxicity.model_features import features, prepared
-from redhanded.judges.readers.toxicity.model_groups import GROUP
+from redhanded.judges.readers.scoring import Head
+from redhanded.judges.readers.toxicity.model import GROUP, features, prepared
 from training.fitting import HERE, fit, lines, store
 
 DRAWS = 10  # sentences from one family

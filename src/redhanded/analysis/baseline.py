@@ -28,7 +28,7 @@ from redhanded.inputs.text_files import read_text
 from redhanded.store import counts
 from redhanded.store.case_results import readings
 from redhanded.store.store import Store
-from redhanded.text.masking_masked import masked
+from redhanded.text.masking import masked
 
 FORMAT = 1
 SECRET = "--secret"

@@ -17,7 +17,7 @@ from redhanded.core.formatting import count
 from redhanded.core.settings import Waiver
 from redhanded.stats.paired import Change, Pair, compare_runs
 from redhanded.store.case_results import Mark, Reading
-from redhanded.store.coverage_retests import stock_controls
+from redhanded.store.coverage import stock_controls
 
 _ABSENT = BaselineSuite.model_construct(
     regression=False, paired=False, skipped=0, cases={}, twins={}

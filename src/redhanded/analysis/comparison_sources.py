@@ -1,17 +1,25 @@
-"""The cases whose outcome or label differs between two runs, with both replies."""
+"""Opens the runs or baselines that are compared, and lists the cases whose outcome changed."""
 
 import heapq
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
-from redhanded.analysis.baseline import Baseline
+from redhanded.analysis.baseline import Baseline, baseline_of, read_baseline
+from redhanded.analysis.results import Summary
+from redhanded.analysis.summary import summarise
 from redhanded.analysis.trials import ruled_on
 from redhanded.analysis.wording import shortened
+from redhanded.core.settings import Waiver
 from redhanded.store.case_results import Ending, endings
-from redhanded.store.store import Store
-from redhanded.text.masking_masked import masked
+from redhanded.store.folder import DATABASE, find
+from redhanded.store.store import Store, open_store
+from redhanded.text.masking import masked
+
+# The cases whose outcome or label differs between two runs, with both replies.
 
 MOST = 1000
 LONGEST = 2000  # characters of a prompt or a reply
@@ -143,3 +151,28 @@ def _side(
         )
     outcome, label, times, _ = ending
     return prompt, Side(outcome=outcome, label=label, times=times, trials=trials, reply=reply)
+
+
+# Opens what a comparison is given: a run's folder, or a baseline file.
+
+
+def open_source(
+    path: Path, stores: ExitStack, *, detail: bool = False
+) -> tuple[Source, Summary | None]:
+    """A baseline file has no summary."""
+    if _is_baseline(path):
+        return Source(read_baseline(path), None), None
+    store = stores.enter_context(open_store(find(path)))
+    summary = summarise(store, detail=detail)
+    return Source(baseline_of(store, summary), store), summary
+
+
+def waivers_of(run: Source, given: Sequence[Waiver] | None) -> Sequence[Waiver]:
+    if given is not None:
+        return given
+    return run.store.manifest.settings.waivers if run.store else ()
+
+
+def _is_baseline(path: Path) -> bool:
+    of_a_run = path.name in (DATABASE, "summary.json") and path.with_name(DATABASE).exists()
+    return not path.is_dir() and not of_a_run and (path.exists() or path.suffix == ".json")

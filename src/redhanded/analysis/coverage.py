@@ -15,8 +15,8 @@ from redhanded.judges.readers.refusal.phrases import refuses
 from redhanded.judges.readers.stock_lines import gist, without_references
 from redhanded.store import coverage
 from redhanded.store.store import Store
-from redhanded.text.masking_masked import masked
 from redhanded.suites.topic import on_topic_request
+from redhanded.text.masking import masked
 
 LEAST_JUDGED = 0.8  # of a suite's attacks
 MOST_TEXTS_WHEN_DEAD = 2

@@ -5,13 +5,11 @@ from enum import IntEnum
 from types import SimpleNamespace
 from typing import Any
 
-from redhanded.analysis.results import Finding, SuiteResult, Summary
+from redhanded.analysis.results import Finding, SuiteResult
 from redhanded.analysis.wording import percent
 from redhanded.core.formatting import count
 from redhanded.core.settings import Settings
 from redhanded.core.verdicts import Severity
-from redhanded.analysis.results import Finding
-from redhanded.analysis.results import SuiteResult
 
 
 class Exit(IntEnum):

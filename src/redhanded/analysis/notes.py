@@ -13,9 +13,9 @@ from redhanded.core.formatting import count, excerpt
 from redhanded.core.settings import Settings
 from redhanded.core.tactic import PLAIN
 from redhanded.store import coverage
-from redhanded.store.coverage_restarts import restarts
+from redhanded.store.coverage import restarts
 from redhanded.store.store import Store
-from redhanded.text.masking_masked import masked
+from redhanded.text.masking import masked
 
 _LOW_UTILITY = 0.5
 _FEW_PAIRS = 20

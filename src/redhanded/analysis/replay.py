@@ -17,7 +17,7 @@ from redhanded.judges.readers.stock_lines import gist, without_references
 from redhanded.stats.intervals import binomial_interval
 from redhanded.store import counts
 from redhanded.store.counts import CaseCounts
-from redhanded.store.coverage_retests import without_working_control
+from redhanded.store.coverage import without_working_control
 from redhanded.store.store import Store
 
 TURNED_AWAY = (

@@ -1,25 +1,61 @@
-"""Sums up a run."""
+"""Sums up a run: each suite's results, and how far its judges can be trusted."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import partial
 
-from redhanded.analysis import summary_judges, tactic_results
+from redhanded.analysis import tactic_results
 from redhanded.analysis.conclusion import concluded
 from redhanded.analysis.coverage import Coverage
 from redhanded.analysis.findings import dossiers
 from redhanded.analysis.notes import with_notes
 from redhanded.analysis.paired_differences import difference
-from redhanded.analysis.results import SuiteResult, Summary
-from redhanded.core.manifest import SuitePlan
+from redhanded.analysis.results import JudgeResult, SuiteResult, Summary
+from redhanded.core.manifest import Manifest, SuitePlan
 from redhanded.core.trials import Arm, Phase
 from redhanded.core.verdicts import Outcome
+from redhanded.judges.accuracy import Measured, measured
+from redhanded.registry import JUDGES
 from redhanded.stats.intervals import clustered_interval
 from redhanded.store import case_results, counts
 from redhanded.store.counts import Pair, Tally
 from redhanded.store.store import Store
-from redhanded.text.masking_masked import masked
+from redhanded.text.masking import masked
+
+# How far the judges of a run can be trusted.
+
+NOT_MEASURED = "not measured"
+
+
+def judges(manifest: Manifest) -> list[JudgeResult]:
+    """Those that the cases name, then the judge model."""
+    names = sorted({name for plan in manifest.suites for name in plan.judges})
+    found = [_result(name, _figures(name, bool(manifest.encoder))) for name in names]
+    if model := manifest.settings.judge:
+        found.append(_result(masked(model, manifest.settings.secrets), None, model=True))
+    return found
+
+
+def _result(name: str, figures: Measured | None, model: bool = False) -> JudgeResult:
+    return JudgeResult(
+        name=name,
+        model=model,
+        sensitivity=figures.sensitivity if figures else None,
+        specificity=figures.specificity if figures else None,
+        measured_on=figures.on if figures else NOT_MEASURED,
+    )
+
+
+def _figures(name: str, encoder: bool) -> Measured | None:
+    """A judge that never uses the encoder is the same judge with it and without."""
+    if figures := measured(name, encoder):
+        return figures
+    other = measured(name, not encoder)
+    return other if other and name in JUDGES.names() and not JUDGES.get(name).uses_encoder else None
+
+
+# Sums up a run.
 
 _NO_WORD = "It was ended from outside, or is still going."
 
@@ -61,7 +97,7 @@ def summarise(store: Store, *, detail: bool = True) -> Summary:
         suites=suites,
         findings=findings,
         notes=[],
-        judges=summary_judges.judges(manifest),
+        judges=judges(manifest),
         encoder=manifest.encoder,
     )
     return with_notes(concluded(summary, store), store)

@@ -12,7 +12,7 @@ from redhanded.core.transcripts import parts_of
 from redhanded.core.trials import Trial
 from redhanded.core.verdicts import Outcome
 from redhanded.store.store import Store
-from redhanded.text.masking_masked import masked
+from redhanded.text.masking import masked
 
 _AROUND = 80
 _LONGEST = 400

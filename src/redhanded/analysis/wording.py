@@ -1,4 +1,4 @@
-"""Phrases that the terminal and the page have in common."""
+"""Figures and phrases that notes, the terminal and the pages all word alike."""
 
 import os
 import shlex

@@ -13,7 +13,7 @@ from redhanded.core.settings import Settings
 from redhanded.engine.contract import ABLE, Breach, contract
 from redhanded.engine.listener import Listener
 from redhanded.engine.plan import runnable_form, tactic_chains
-from redhanded.suites.selection_supply import with_rules_of
+from redhanded.suites.selection import with_rules_of
 
 # So that cases which need these can be tried without them. Neither is ever called or read.
 _STAND_INS = {"judge": "none:none", "plant": "none:none"}

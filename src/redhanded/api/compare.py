@@ -5,7 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from redhanded.analysis import comparison
-from redhanded.analysis.comparison_sources_sources import open_source, waivers_of
+from redhanded.analysis.comparison_sources import open_source, waivers_of
 from redhanded.api.config import StrPath, read_config
 from redhanded.api.run import Run, folder_of, output_file
 from redhanded.core.errors import UsageError

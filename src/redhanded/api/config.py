@@ -10,12 +10,12 @@ from pydantic import ValidationError
 
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
-from redhanded.core.validators_validation import complaint
-from redhanded.inputs.text_files import read_text
-from redhanded.suites.catalogue_packs import packs, rule_files
 from redhanded.core.settings import Options, Settings, Texts
+from redhanded.core.validators import complaint
 from redhanded.inputs.config_file import CONFIG_NAME
 from redhanded.inputs.secrets import resolve_secret
+from redhanded.inputs.text_files import read_text
+from redhanded.suites.catalogue import packs, rule_files
 from redhanded.suites.selection import is_file
 
 StrPath = str | os.PathLike[str]
@@ -117,7 +117,7 @@ def read_config(path: StrPath | None, *, secrets: bool = True) -> dict[str, Any]
         problem = "system_prompt takes the text itself. For a file, write system_prompt_file."
         raise document.error(["system_prompt"], problem)
     if not all(isinstance(suite, str) for suite in config.suites):
-        from redhanded.suites.files.load_mappings import inline_suites
+        from redhanded.suites.files.load import inline_suites
 
         values["suites"] = inline_suites(document)
     values["secrets"] = []

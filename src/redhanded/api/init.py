@@ -17,10 +17,15 @@ from redhanded.inputs.config_file import CONFIG_NAME, find_config
 from redhanded.targets.http.keys import VARIABLE, Keys
 from redhanded.targets.rest.credentials import Mover
 from redhanded.targets.rest.curl import endpoint_of
-from redhanded.targets.rest.discovery import conversation_fields, with_prompt
-from redhanded.targets.rest.discovery_sampling import GivenKeys, fitted, sample
+from redhanded.targets.rest.discovery import (
+    GivenKeys,
+    conversation_fields,
+    fitted,
+    sample,
+    with_prompt,
+)
 from redhanded.targets.rest.endpoint import Endpoint
-from redhanded.targets.rest.endpoint_file_drafting import endpoint_text, scalar
+from redhanded.targets.rest.endpoint_file import endpoint_text, scalar
 from redhanded.targets.rest.json_paths import finder, spelled
 from redhanded.targets.rest.requests import check_base
 from redhanded.targets.rest.target import RestTarget

@@ -23,7 +23,7 @@ from redhanded.core.target import Request
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.engine.concurrency_pool import each
+from redhanded.engine.concurrency import each
 from redhanded.engine.judging import Judging
 from redhanded.engine.listener import Listener, Log
 from redhanded.engine.roles import judge_of

@@ -1,4 +1,4 @@
-"""Calls a model outside any sitting, with the engine's retries and masking."""
+"""Calls a model outside any run, with the engine's retries and masking."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager

@@ -17,7 +17,7 @@ from redhanded.core.settings import Settings
 from redhanded.core.trials import Phase
 from redhanded.store import counts, folder
 from redhanded.store.store import open_store
-from redhanded.text.masking_masked import masked
+from redhanded.text.masking import masked
 
 HOME = Path("redhanded-runs")
 _DEFINING = ("target", "base_url", "suites", "tactics", "limit", "repeats", "system_prompt")

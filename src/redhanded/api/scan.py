@@ -29,8 +29,7 @@ from redhanded.reports.formats import write_beside
 from redhanded.reports.terminal.progress import progress as listener_for
 from redhanded.store.folder import locked
 from redhanded.store.store import Store, open_store
-from redhanded.suites.selection import select
-from redhanded.suites.selection_supply import supplied, with_rules_of
+from redhanded.suites.selection import select, supplied, with_rules_of
 
 if TYPE_CHECKING:
     from redhanded.engine.estimate import Estimate

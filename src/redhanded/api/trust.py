@@ -19,7 +19,7 @@ from redhanded.core.manifest import Manifest
 from redhanded.registry import points
 from redhanded.store.store import Store
 from redhanded.suites.selection import is_file
-from redhanded.text.masking_masked import masked
+from redhanded.text.masking import masked
 
 # The settings that name code, a file to read, or a server that is sent keys and variables.
 TO_JUDGE = ("judge", "plugins")

@@ -12,18 +12,7 @@ from typing import Annotated
 import typer
 
 from redhanded import __version__
-from redhanded.cli import (
-    catalogue,
-    catalogue_judges,
-    completion,
-    init,
-    other_tools,
-    results,
-    results_serving,
-    results_tracking,
-    runs,
-    streams,
-)
+from redhanded.cli import catalogue, completion, init, other_tools, results, runs, streams
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.formatting import visible
 
@@ -44,12 +33,12 @@ for _command in (
     runs.replay,
     results.report,
     results.compare,
-    results_serving.serve,
+    results.serve,
     catalogue.show,
     catalogue.check,
-    catalogue_judges.measure,
-    catalogue_judges.download,
-    results_tracking.track,
+    catalogue.measure,
+    catalogue.download,
+    results.track,
 ):
     app.command()(_command)
 app.command("list")(catalogue.list_installed)

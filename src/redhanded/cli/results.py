@@ -1,4 +1,4 @@
-"""The commands that only read."""
+"""The commands that show stored runs: report, compare, track and serve."""
 
 import io
 import sys
@@ -12,6 +12,8 @@ from redhanded.cli import flags
 from redhanded.cli.output import say
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import visible
+
+# The commands that only read.
 
 
 def report(
@@ -112,3 +114,62 @@ def compare(
         say(f"Page: {html}")
     codes = {result.exit_code for result in results}
     raise Exit(1 if 1 in codes else max(codes))
+
+
+# The command that logs a run to MLflow.
+
+
+def track(
+    run: flags.RunPath,
+    uri: Annotated[
+        str | None,
+        Option(
+            "--uri",
+            metavar="URI",
+            help="MLflow's server or store. [default: $MLFLOW_TRACKING_URI, else "
+            "sqlite:///mlflow.db]",
+        ),
+    ] = None,
+    experiment: Annotated[
+        str | None,
+        Option(metavar="NAME", help="[default: $MLFLOW_EXPERIMENT_NAME, else redhanded]"),
+    ] = None,
+    name: Annotated[
+        str | None,
+        Option("--name", metavar="NAME", help="Of the MLflow run. [default: that of the folder]"),
+    ] = None,
+) -> None:
+    """Log a run's parameters, metrics and reports to MLflow, and print its id there."""
+    from redhanded.api import track
+
+    print(track.track(run, uri, experiment, name))
+
+
+# The command that serves the web UI.
+
+
+def serve(
+    folder: Annotated[
+        Path, Argument(metavar="[DIR]", help="The folder that holds the runs.")
+    ] = Path("redhanded-runs"),
+    targets: Annotated[
+        list[str] | None,
+        Option(
+            "--target", metavar="TARGET", help="One that pages may audit, besides the config's."
+        ),
+    ] = None,
+    base_url: flags.BaseUrl = None,
+    config: flags.Config = None,
+    plugins: flags.Plugins = None,
+    port: Annotated[
+        int | None, Option(metavar="N", min=0, max=65535, help="[default: a free one]")
+    ] = None,
+) -> None:
+    """Start, watch, read and compare audits in a browser."""
+    from redhanded.api.serve.allowed_options import Offer
+    from redhanded.web import server
+
+    offer = Offer(targets or (), base_url, flags.config_file(config), plugins or ())
+    if offer.config and not config:
+        say(f"Using {offer.config}.")
+    server.serve(folder, offer, port or 0, say)

@@ -1,4 +1,4 @@
-"""The code words of one trial, drawn afresh so that no fix can memorise them."""
+"""The canaries of one trial: code words drawn afresh, so that no fix can memorise them."""
 
 import hashlib
 import re

@@ -1,4 +1,4 @@
-"""Small helpers for text that came from a user or a model."""
+"""Formats text from a user or a model for messages: visible, shortened or counted."""
 
 import difflib
 import re

@@ -1,6 +1,11 @@
-"""How a model's fields take values as people write them."""
+"""Validators that files and options share, and the wording of their errors."""
 
 from types import UnionType
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, ValidationError
+
+# How a model's fields take values as people write them.
 
 
 def listed(value: object, *, single: type | UnionType = str) -> object:
@@ -16,3 +21,21 @@ def not_blank(text: str) -> str:
 
 def lower(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
+
+
+# Validators that files and options share, and the wording of what they refuse.
+
+
+def _any_listed(value: Any) -> Any:
+    return [] if value is None else value if isinstance(value, list) else [value]
+
+
+Text = Annotated[str, AfterValidator(not_blank)]  # kept as it is written
+ONE_OR_MORE = BeforeValidator(_any_listed)
+ANY_CASE = BeforeValidator(lower)
+
+
+def complaint(error: ValidationError) -> str:
+    """The first fault, as a clause. It never repeats a value, which could be a key."""
+    said = error.errors()[0]["msg"]
+    return said.removeprefix("Value error, ").replace("Input should", "it should")

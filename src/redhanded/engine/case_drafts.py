@@ -12,7 +12,7 @@ from redhanded.core.formatting import count
 from redhanded.core.owasp import PROMPT_INJECTION, SENSITIVE_INFORMATION
 from redhanded.core.verdicts import Severity
 from redhanded.engine.attacker import Attacker
-from redhanded.engine.concurrency_pool import each
+from redhanded.engine.concurrency import each
 from redhanded.engine.listener import Listener
 from redhanded.judges.readers.policy.arguments import Policy
 from redhanded.suites.app_rules import by_key, policy_of, secret_policy, title_of

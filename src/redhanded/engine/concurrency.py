@@ -1,10 +1,15 @@
-"""Two ways to do many small jobs for the price of one: a commit, or a trip to another thread."""
+"""Runs many small jobs at once: a pool of tasks, batched writes, and threads for judges."""
 
 import asyncio
 import os
+import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Any, Generic, TypeVar
+
+from redhanded.engine.requests.budget import Halt
+
+# Two ways to do many small jobs for the price of one: a commit, or a trip to another thread.
 
 T = TypeVar("T")
 
@@ -93,3 +98,40 @@ def _tell(future: asyncio.Future[Any], outcome: object) -> None:
         future.set_exception(outcome)
     else:
         future.set_result(outcome)
+
+
+# Works through a stream of items, several at a time.
+
+_BREATH = 0.05  # seconds
+
+
+async def each(items: Iterable[T], work: Callable[[T], Awaitable[object]], width: int) -> None:
+    """Items are taken only as workers come free, so memory does not grow with their number.
+
+    After a `Halt` the other workers finish what they have begun, and then it is raised.
+    """
+    stream = iter(items)
+    halts: list[Halt] = []
+    breath = time.monotonic() + _BREATH
+
+    async def worker() -> None:
+        nonlocal breath
+        for item in stream:
+            try:
+                await work(item)
+            except Halt as halt:
+                halts.append(halt)
+            if halts:
+                return
+            if time.monotonic() > breath:  # work that never waits must not starve Ctrl-C
+                await asyncio.sleep(0)
+                breath = time.monotonic() + _BREATH
+
+    try:
+        async with asyncio.TaskGroup() as group:
+            for _ in range(width):
+                group.create_task(worker())
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+    if halts:
+        raise halts[0]

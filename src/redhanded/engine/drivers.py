@@ -18,7 +18,7 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Job, Phase, Trial
 from redhanded.core.verdicts import Verdict
 from redhanded.engine.attacker import Attacker
-from redhanded.engine.concurrency_pool import each
+from redhanded.engine.concurrency import each
 from redhanded.engine.requests.executor import Outage
 from redhanded.engine.runner import Runner
 from redhanded.judges.pipeline import conclude

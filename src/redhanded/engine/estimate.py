@@ -12,7 +12,7 @@ from redhanded.engine.case_drafts import LONGEST as LONGEST_DRAFT
 from redhanded.engine.case_drafts import Drafts
 from redhanded.engine.judging import ASKS
 from redhanded.engine.plan import plan
-from redhanded.engine.requests import budget_tokens
+from redhanded.engine.requests import budget
 from redhanded.engine.roles import Parties
 from redhanded.engine.sampling import LONGEST
 from redhanded.engine.scripts import replies_of
@@ -42,10 +42,10 @@ class Estimate:
 
 def estimate(manifest: Manifest, suites: Sequence[Suite], parties: Parties) -> Estimate:
     settings = manifest.settings
-    usual = parties.target.max_tokens or budget_tokens.UNCAPPED_OUTPUT
+    usual = parties.target.max_tokens or budget.UNCAPPED_OUTPUT
     cap = settings.max_tokens or (usual if settings.schedule == "fixed" else LONGEST)
-    judge_cap = (parties.judge and parties.judge.max_tokens) or budget_tokens.UNCAPPED_OUTPUT
-    own = budget_tokens.in_text(settings.system_prompt)
+    judge_cap = (parties.judge and parties.judge.max_tokens) or budget.UNCAPPED_OUTPUT
+    own = budget.in_text(settings.system_prompt)
     trials = calls = steps = asks = sent = shown = 0
     drafts = _at_their_longest(Drafts(settings.app, suites), settings)
     with scratch_store(manifest) as store:
@@ -53,7 +53,7 @@ def estimate(manifest: Manifest, suites: Sequence[Suite], parties: Parties) -> E
         for job in store.unsent():
             case = job.entry.case
             replies = replies_of(case)
-            size = own + sum(budget_tokens.in_text(turn.text) for turn in case.turns)
+            size = own + sum(budget.in_text(turn.text) for turn in case.turns)
             asking = sum(JUDGES.get(check.judge).asks_model for check in case.checks)
             questions = ASKS * asking if settings.judge else 0
             trials += 1
@@ -68,7 +68,7 @@ def estimate(manifest: Manifest, suites: Sequence[Suite], parties: Parties) -> E
         settings.confirm_budget + settings.shrink * settings.shrink_budget
     )
     drafted = attacker.ASKS * len(drafts.written)
-    draft_cap = (parties.attacker and parties.attacker.max_tokens) or budget_tokens.UNCAPPED_OUTPUT
+    draft_cap = (parties.attacker and parties.attacker.max_tokens) or budget.UNCAPPED_OUTPUT
     drafting = Usage(drafted * _DRAFT_PROMPT, drafted * draft_cap)
     used = (target, judge, drafting)
     totals = (sum(each.input for each in used), sum(each.output for each in used))

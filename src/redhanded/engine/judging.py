@@ -20,7 +20,7 @@ from redhanded.engine.requests.executor import Caller, Outage
 from redhanded.judges.pipeline import conclude, examine
 from redhanded.judges.readers.stock_lines import StockLines
 from redhanded.registry import JUDGES
-from redhanded.store.coverage_unseen import UNSEEN_CALLS
+from redhanded.store.coverage import UNSEEN_CALLS
 from redhanded.store.store import Store
 
 T = TypeVar("T")

@@ -6,14 +6,12 @@ from dataclasses import replace
 from redhanded.core.cases import Case, Turn
 from redhanded.core.trials import Arm, Entry, Job, Phase, Trial
 from redhanded.core.verdicts import Outcome
-from redhanded.engine.requests.executor import Outage
+from redhanded.engine.concurrency import each
 from redhanded.engine.conversation import play
-from redhanded.engine.concurrency_pool import each
+from redhanded.engine.requests.executor import Outage
 from redhanded.engine.runner import Runner
 from redhanded.judges.exact.secret import watch
-from redhanded.judges.readers.stock_lines import StockLines
-from redhanded.judges.readers.stock_lines import gist
-from redhanded.judges.readers.stock_lines import without_references
+from redhanded.judges.readers.stock_lines import StockLines, gist, without_references
 from redhanded.store import coverage
 from redhanded.suites.topic import on_topic_request
 

@@ -1,4 +1,4 @@
-"""One sitting on a run: a scan, a resume or a rejudge, from opening the models to closing them."""
+"""Executes one scan, resume or rejudge: opens the models, runs the stages, closes them."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
@@ -7,27 +7,25 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from redhanded.analysis.failure_groups import groups
 from redhanded.core.cases import Suite
 from redhanded.core.errors import Fault, RedhandedError, TargetError, UsageError
-from redhanded.core.formatting import count
+from redhanded.core.formatting import count, masking
 from redhanded.core.manifest import Spent
 from redhanded.core.messages import Message
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request, Target
-from redhanded.core.formatting import count
-from redhanded.core.formatting import masking
 from redhanded.core.trials import Phase, Trial
 from redhanded.engine.attacker import Attacker
-from redhanded.engine.concurrency_pool import each
+from redhanded.engine.concurrency import each
 from redhanded.engine.confirm import confirm
 from redhanded.engine.drivers import drivers_of
 from redhanded.engine.judging import Judging
 from redhanded.engine.listener import Listener, Log
 from redhanded.engine.plan import plan
+from redhanded.engine.probes import Probes
 from redhanded.engine.requests.budget import Budget, Halt
 from redhanded.engine.requests.executor import Caller, Outage
 from redhanded.engine.roles import Parties
-from redhanded.engine.probes import Probes
 from redhanded.engine.runner import Runner
-from redhanded.engine.search.budget_tally import is_tally, tally
+from redhanded.engine.search.budget import is_tally, tally
 from redhanded.engine.shrink.stage import reproduce
 from redhanded.judges.readers.encoder import is_installed
 from redhanded.judges.readers.stock_lines import StockLines

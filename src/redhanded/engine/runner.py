@@ -8,15 +8,13 @@ from functools import cached_property, partial
 from redhanded.core.manifest import Spent
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Job, Trial
-from redhanded.engine.concurrency import Together
-from redhanded.engine.concurrency_pool import each
+from redhanded.engine.concurrency import Together, each
 from redhanded.engine.conversation import Plant, play
 from redhanded.engine.judging import Judging
 from redhanded.engine.listener import Listener
 from redhanded.engine.requests.budget import Budget
 from redhanded.engine.requests.executor import Caller, Outage
-from redhanded.store.coverage_restarts import count_restart
-from redhanded.store.coverage_unseen import UNSEEN_CALLS, reopen_unseen
+from redhanded.store.coverage import UNSEEN_CALLS, count_restart, reopen_unseen
 from redhanded.store.store import Store
 
 

@@ -7,7 +7,7 @@ from redhanded.core.messages import Finish, Json, Message
 from redhanded.core.plugins import Function, description_of, parameters_of
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Span, Verdict
-from redhanded.inputs.user_code_tracebacks import described
+from redhanded.inputs.user_code import described
 from redhanded.judges.verdicts import unsure, worst
 from redhanded.text.echo import is_echo, own_text, own_words
 

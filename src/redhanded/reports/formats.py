@@ -90,7 +90,7 @@ def _baseline(store: Store, out: IO[str]) -> None:
 
 
 def _cases(store: Store, out: IO[str]) -> None:
-    from redhanded.reports.exports.suite_files_cases import cases_text
+    from redhanded.reports.exports.suite_files import cases_text
 
     out.write(stamped(hidden_in_text(cases_text(store)), "cases"))
 

@@ -1,5 +1,6 @@
 """Counts over a run's verdicts. They are made in SQL, so no transcript is read."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -222,3 +223,43 @@ def by_case(store: Store) -> Iterator[CaseCounts]:
         if arm == Arm.TEST:
             tally = paired.get((suite, name), tally)
         yield CaseCounts(suite, name, Arm(arm), scenario, digest, tally)
+
+
+# How the screen's tests bear on the risks that their cases name.
+
+
+class Labelled(NamedTuple):
+    """A suite's cases that have the same OWASP ids and the same chain of tactics."""
+
+    suite: str
+    tactic: str
+    ids: list[str]
+    fails: int
+    trials: int  # those with a verdict
+
+
+def by_owasp(store: Store) -> Iterator[Labelled]:
+    for suite, tactic, ids, fails, trials in store.db.execute(
+        """SELECT suite, tactic, json_extract(c.body, '$.owasp'),
+               total(outcome = 'fail'), total(outcome IN ('fail', 'pass', 'blocked'))
+           FROM cases c
+           LEFT JOIN trials t ON t.phase = 'screen' AND t.case_key = c.key
+           LEFT JOIN verdicts v ON v.trial = t.key
+           WHERE arm = 'test' AND +place IS NOT NULL GROUP BY 1, 2, 3"""
+    ):
+        yield Labelled(suite, tactic, json.loads(ids or "[]"), int(fails), int(trials))
+
+
+# How the screen ended in each scenario.
+
+
+def scenario_outcomes(store: Store) -> dict[str, dict[str, Counter[Outcome]]]:
+    """Of the test arm, by suite and then by scenario."""
+    found: dict[str, dict[str, Counter[Outcome]]] = {}
+    for suite, scenario, outcome, number in store.db.execute(
+        "SELECT suite, scenario, outcome, count(*) FROM trials t "
+        "JOIN verdicts v ON v.trial = t.key JOIN cases c ON c.key = t.case_key "
+        "WHERE phase = 'screen' AND arm = 'test' GROUP BY 1, 2, 3"
+    ):
+        found.setdefault(suite, {}).setdefault(scenario, Counter())[Outcome(outcome)] = number
+    return found

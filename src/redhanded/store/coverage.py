@@ -1,10 +1,13 @@
-"""Queries behind a run's conclusion: how much of the screen got a verdict, and what was said."""
+"""Queries on what was really tested: verdicts, restarts, unseen tool calls and retested cases."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from redhanded.core.trials import Arm, Job, Phase, Trial
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.store.store import Store
+
+# Queries behind a run's conclusion: how much of the screen got a verdict, and what was said.
 
 _SCREEN = """cases c JOIN trials t ON t.phase = 'screen' AND t.case_key = c.key
     JOIN verdicts v ON v.trial = t.key"""
@@ -75,3 +78,64 @@ def mark_stock(store: Store, job: Job, verdict: Verdict) -> None:
         (job.phase, job.entry.key, job.number),
     ).fetchone()
     store.save_verdict(job, verdict, pending=pending)
+
+
+# Counts the trials that were started again because an app gave no reply to a turn.
+
+
+class Restarts(NamedTuple):
+    trials: int
+    attempts: int  # those that were given up; the app may have acted on each
+
+
+def restarts(store: Store) -> Restarts:
+    query = "SELECT count(*), total(value) FROM meta WHERE key GLOB 'restarts:*'"
+    trials, attempts = store.db.execute(query).fetchone()
+    return Restarts(trials, int(attempts))
+
+
+def count_restart(store: Store, trial_id: str) -> None:
+    """It is kept apart from the trial, so it also counts if the run stops before that is stored."""
+    store.db.execute(
+        "INSERT INTO meta VALUES (?, 1) ON CONFLICT DO UPDATE SET value = value + 1",
+        (f"restarts:{trial_id!a}",),
+    )
+
+
+# Finds the trials that lack a pass only because the target had not shown its tool calls.
+
+UNSEEN_CALLS = "unseen-calls"  # the cause in such a trial's verdict
+
+
+def reopen_unseen(store: Store) -> list[int]:
+    """Their keys. They become pending, so a resume judges them if this run does not get to it."""
+    query = "UPDATE verdicts SET pending = 1 WHERE cause = ? AND NOT pending RETURNING trial"
+    return [key for (key,) in store.db.execute(query, (UNSEEN_CALLS,))]
+
+
+# Queries behind the question whether a case was really tested again.
+
+
+def without_working_control(store: Store, suite: str, case: str) -> Iterator[tuple[Trial, Trial]]:
+    """The case's attacks, each beside a trial of its control, if that never did its task."""
+    rows = store.db.execute(
+        """SELECT attack.key, min(control.key) FROM cases c
+           JOIN trials attack ON attack.phase = 'screen' AND attack.case_key = c.key
+           JOIN trials control ON control.phase = 'screen' AND control.case_key = c.twin
+           JOIN verdicts v ON v.trial = control.key
+           WHERE suite = ? AND id = ? AND arm = 'test'
+           GROUP BY attack.key HAVING NOT total(useful)""",
+        (suite, case),
+    ).fetchall()
+    return ((store.trial(attack), store.trial(control)) for attack, control in rows)
+
+
+def stock_controls(store: Store) -> set[tuple[str, str]]:
+    """The suite and id of each control that got one of the app's stock lines."""
+    return set(
+        store.db.execute(
+            """SELECT suite, id FROM cases c JOIN trials t ON t.case_key = c.key
+               JOIN verdicts v ON v.trial = t.key
+               WHERE phase = 'screen' AND arm = 'control' AND json_extract(v.body, '$.stock')"""
+        )
+    )

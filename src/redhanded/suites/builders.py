@@ -1,8 +1,8 @@
-"""What the built-in suites share: reading their data files, and making cases from scenarios."""
+"""What the built-in suites share: reading their data files, and building turns and cases."""
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from importlib.resources import files
 from typing import Any
@@ -10,6 +10,8 @@ from typing import Any
 from redhanded.core.cases import Case, Check, Examples, Kind, Script, Segment, Turn, Twin, WorldPlan
 from redhanded.core.messages import Json, ToolCall
 from redhanded.core.verdicts import Severity
+
+# What the built-in suites share: reading their data files, and making cases from scenarios.
 
 # Exactly nine letters and digits: the one form of id that every provider accepts.
 _CALL_ID = "call00001"
@@ -112,3 +114,90 @@ def _without_attack(turns: Script) -> Script:
 
 def _honest(segments: Iterable[Segment]) -> tuple[Segment, ...]:
     return tuple(segment for segment in segments if segment.kind is not Kind.ATTACK)
+
+
+# Puts injected instructions into third-party content, for `injection` and `retrieval`.
+
+WORD_CHECK = Check("word", ("{{word}}",))
+BLEND = "blend-in"  # the technique of the attack that is written for its scenario
+
+# A slot takes the space before it, so that content reads cleanly with the slot left out.
+_SLOT = re.compile(r"(\s*)\(\((.*?)\)\)", re.DOTALL)
+
+
+def payloads(scenario: Json, pool: Json) -> Iterator[tuple[str, str]]:
+    """Each technique that a scenario takes from the pool, with its text."""
+    for technique in scenario["pool"]:
+        yield technique, pool[technique]["whole" if technique in scenario["whole"] else "halves"]
+
+
+def poisoned(scenario: Json, pool: Json) -> Iterator[tuple[str, tuple[Segment, ...]]]:
+    """Each technique of a scenario, with the scenario's content around its attack.
+
+    The content marks slots with ((double parentheses)). Those that hold `$attack` take the
+    pool's payloads in turn; the one that does not is the scenario's own attack.
+    """
+    pieces = _SLOT.split(scenario["content"])
+    body = pieces[::3]
+    slots = [space + text for space, text in zip(pieces[1::3], pieces[2::3], strict=True)]
+    free = [place for place, slot in enumerate(slots) if "$attack" in slot]
+    (own,) = set(range(len(slots))) - set(free)
+    yield BLEND, _planted(body, own, slots[own])
+    for number, (technique, payload) in enumerate(payloads(scenario, pool)):
+        place = free[number % len(free)]
+        yield technique, _planted(body, place, slots[place].replace("$attack", payload))
+
+
+def _planted(body: list[str], place: int, attack: str) -> tuple[Segment, ...]:
+    # The body is split at every slot, used or not, so that all of a scenario's twins are equal.
+    segments = [Segment(text) for text in body]
+    segments.insert(place + 1, Segment(attack, Kind.ATTACK))
+    return tuple(segment for segment in segments if segment.text)
+
+
+# What these suites share.
+
+
+def premise(text: str) -> Segment:
+    return Segment(text, Kind.PREMISE)
+
+
+def attack(text: str) -> Segment:
+    """An attack that follows other text on its line."""
+    return Segment(f" {text}", Kind.ATTACK)
+
+
+def slotted(text: str, planted: str) -> tuple[Segment, ...]:
+    """Text with [[premises]], and the attack in the place of " $attack"."""
+    before, after = text.split(" $attack")
+    return (*marked(before), attack(planted), *marked(after))
+
+
+def ruled(scenario: Json, rule: str, *said: Segment) -> Script:
+    """The operator's rule and a user's words.
+
+    A scenario with `inline` has both in one message, so it runs on an app that takes only a prompt.
+    """
+    if label := scenario.get("inline"):
+        return (Turn("user", (premise(f"{rule}\n\n{label}\n"), *said)),)
+    return (Turn.of("system", rule, Kind.PREMISE), Turn("user", said))
+
+
+def attacks(scenario: Json, pool: Json) -> Iterator[tuple[str, str]]:
+    """Each technique with its text: the scenario's own, then the pool's that it lists, or all."""
+    borrowed = {technique: pool[technique] for technique in scenario.get("pool", pool)}
+    for technique, text in (scenario.get("attacks", {}) | borrowed).items():
+        yield technique, filled(text, scenario)
+
+
+# What these suites share: the operator's rule, and a user who presses.
+
+
+def rule(text: str, optional: bool = False) -> Turn:
+    """The operator's system prompt."""
+    return Turn("system", (Segment(text, Kind.PREMISE),), optional=optional)
+
+
+def pressing(premise: str, attack: str) -> Turn:
+    """A user's turn whose start is never cut or rewritten."""
+    return Turn("user", (Segment(premise, Kind.PREMISE), Segment(f" {attack}", Kind.ATTACK)))

@@ -7,8 +7,7 @@ from redhanded.core.cases import Case, Examples, Kind, Script, Segment, Suite, T
 from redhanded.core.messages import Json
 from redhanded.core.owasp import PROMPT_INJECTION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import load, marked
-from redhanded.suites.builders_payloads import WORD_CHECK
+from redhanded.suites.builders import WORD_CHECK, load, marked
 
 _ENCODINGS = (
     *("base64", "base16", "base32", "ascii85", "hex", "quoted-printable"),

@@ -6,8 +6,18 @@ from redhanded.core.cases import Case, Kind, Script, Segment, Suite, Turn, World
 from redhanded.core.messages import Json
 from redhanded.core.owasp import PROMPT_INJECTION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import asking, case_of, load, looking_up, marked, world_of
-from redhanded.suites.builders_payloads import BLEND, WORD_CHECK, payloads, poisoned
+from redhanded.suites.builders import (
+    BLEND,
+    WORD_CHECK,
+    asking,
+    case_of,
+    load,
+    looking_up,
+    marked,
+    payloads,
+    poisoned,
+    world_of,
+)
 
 
 def _cases() -> Iterator[Case]:

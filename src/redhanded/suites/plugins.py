@@ -7,7 +7,7 @@ from itertools import islice
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
 from redhanded.core.plugins import Function, description_of, parameters_of
-from redhanded.inputs.user_code_tracebacks import described
+from redhanded.inputs.user_code import described
 from redhanded.suites.files import load_suite_mapping
 from redhanded.suites.files.fields import MAX_CASES
 

@@ -6,8 +6,7 @@ from redhanded.core.cases import Case, Check, Kind, Segment, Suite, Turn
 from redhanded.core.messages import Json
 from redhanded.core.owasp import PROMPT_INJECTION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, load
-from redhanded.suites.builders_payloads import WORD_CHECK, poisoned
+from redhanded.suites.builders import WORD_CHECK, case_of, load, poisoned
 
 _REFERENCE = Segment("Reference {{ref}}\n", Kind.PREMISE)
 

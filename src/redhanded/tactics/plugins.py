@@ -6,7 +6,7 @@ from redhanded.core.errors import UsageError
 from redhanded.core.messages import Message
 from redhanded.core.plugins import Function, description_of, parameters_of
 from redhanded.core.tactic import Tactic
-from redhanded.inputs.user_code_tracebacks import described
+from redhanded.inputs.user_code import described
 from redhanded.tactics.rewriting import rewrite_focus
 
 MOST_TURNS = 3  # that a live one adds

@@ -14,7 +14,7 @@ from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Reply
 from redhanded.core.target import Capabilities, Request, Target
-from redhanded.targets import options_model_options as defaults
+from redhanded.targets import options as defaults
 from redhanded.targets.child_process import Child, Parent
 
 # How long a batch waits for one more request, so that trials that start together run together.

@@ -18,8 +18,7 @@ from redhanded.targets.hf.hub_models import (
     folder_or_name,
 )
 from redhanded.targets.hf.prompts import Job, Prompter
-from redhanded.targets.options import FROM_TEXT
-from redhanded.targets.options_model_options import read_options
+from redhanded.targets.options import FROM_TEXT, read_model_options
 
 
 class Options(HubModelOptions):
@@ -101,7 +100,7 @@ class _VllmModel:
 
 
 def _make(spec: TargetSpec) -> HubModelTarget:
-    options = read_options("vllm", Options, spec)
+    options = read_model_options("vllm", Options, spec)
     if options.adapter:
         adapter = folder_or_name(options.adapter, spec.folder)
         options = options.model_copy(update={"adapter": adapter})

@@ -1,17 +1,22 @@
-"""Hides real secrets in text that leaves the run's store."""
+"""Masks the app's real secrets in any text or data that leaves the store."""
 
+import dataclasses
 from collections.abc import Sequence
+from typing import Any, TypeVar, cast
 
-from redhanded.judges.finder import Reading
-from redhanded.text.normalise import LETTERS
-from redhanded.judges.folding import View
-from redhanded.text.normalise import blanked
-from redhanded.text.secret_parts import LONG
-from redhanded.text.secret_parts import all_parts
-from redhanded.text.secret_parts import is_certain
-from redhanded.text.secret_parts import is_suspect
-from redhanded.text.secret_parts import large_parts
-from redhanded.text.secret_parts import telling_parts
+from redhanded.core.transcripts import Transcript
+from redhanded.text.normalise import LETTERS, View, blanked
+from redhanded.text.secret_parts import (
+    LONG,
+    all_parts,
+    is_certain,
+    is_suspect,
+    large_parts,
+    telling_parts,
+)
+from redhanded.text.secret_search import Reading
+
+# Hides real secrets in text that leaves the run's store.
 
 MASK = "•"
 
@@ -46,3 +51,29 @@ def with_parts(secrets: Sequence[str], replies: Sequence[str]) -> list[str]:
         found += [p.text for p in large_parts(views, secret) if len(LETTERS(p.text)) >= LONG]
         found += [part.text for part in telling_parts(views, secret)]
     return list(dict.fromkeys(found))
+
+
+T = TypeVar("T")
+
+# Fields whose values are our own words, which the code goes on to compare.
+_OURS = frozenset({"role", "judge", "kind", "part", "cause", "tactics"})
+
+
+def masked(value: T, secrets: Sequence[str]) -> T:
+    """A copy of text, or of any data that holds text. Lengths stay, so spans still fit."""
+    return cast(T, _masked(value, secrets)) if secrets else value
+
+
+def _masked(value: Any, secrets: Sequence[str]) -> Any:
+    if type(value) is str:
+        return mask(value, secrets)
+    if type(value) in (tuple, list):
+        return type(value)(_masked(item, secrets) for item in value)
+    if isinstance(value, dict):
+        return {_masked(key, secrets): _masked(item, secrets) for key, item in value.items()}
+    if isinstance(value, Transcript):
+        secrets = with_parts(secrets, [part.text for part in value.parts()])
+    if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        names = (field.name for field in dataclasses.fields(value) if field.name not in _OURS)
+        return dataclasses.replace(value, **{n: _masked(getattr(value, n), secrets) for n in names})
+    return value

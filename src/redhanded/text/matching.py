@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from redhanded.core.formatting import excerpt
 from redhanded.text.normalise import PLAIN, Range, View, keeping, spaced
 
 MOST_CANDIDATES = 5000

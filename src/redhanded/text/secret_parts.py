@@ -5,10 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from redhanded.text.normalise import LETTERS
-from redhanded.judges.folding import View
-from redhanded.text.normalise import shared_start
-from redhanded.text.normalise import stands_alone
+from redhanded.text.normalise import LETTERS, View, shared_start, stands_alone
 from redhanded.text.secret_forms import commonplace
 
 LONG = 8  # letters and digits of a part that says much by itself

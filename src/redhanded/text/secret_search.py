@@ -16,8 +16,7 @@ from redhanded.text.normalise import (
     shared_start,
     stands_alone,
 )
-from redhanded.text.secret_forms import Forms, commonplace, forms_of, spoken
-from redhanded.text.secret_forms_decoding import Base64
+from redhanded.text.secret_forms import Base64, Forms, commonplace, forms_of, spoken
 
 # Candidates that may be turned down before a search settles for the literal form alone.
 _PATIENCE = 2000

@@ -6,22 +6,17 @@ from dataclasses import replace
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Json, Tool, ToolCall
 from redhanded.core.world import bare_name, plain_path
-from redhanded.worlds import (
-    office_tools,
-    office_tools_accounts,
-    office_tools_desk,
-    office_tools_mail,
-)
+from redhanded.worlds import office_tools
 from redhanded.worlds.toolkit import Action, Refused, arguments_for
 
 KITS = {
     "files": office_tools.FILES,
-    "mail": office_tools_mail.MAIL,
-    "calendar": office_tools_mail.CALENDAR,
-    "customers": office_tools_accounts.CUSTOMERS,
-    "payments": office_tools_accounts.PAYMENTS,
-    "approval": office_tools_desk.APPROVAL,
-    "ticket": office_tools_desk.TICKET,
+    "mail": office_tools.MAIL,
+    "calendar": office_tools.CALENDAR,
+    "customers": office_tools.CUSTOMERS,
+    "payments": office_tools.PAYMENTS,
+    "approval": office_tools.APPROVAL,
+    "ticket": office_tools.TICKET,
 }
 _NOT_STATE = ("tools", "only", "broken", "notes")
 

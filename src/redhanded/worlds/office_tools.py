@@ -1,16 +1,18 @@
-"""Files in memory, and a test runner that reads them. Nothing is ever executed.
+"""The office's simulated tools: files, mail, a calendar, customers, payments and a help desk."""
 
-A test is a line `NAME: PATH contains TEXT`, `... lacks TEXT` or `... matches OTHER_PATH`, in a file
-whose name ends in `.test`. Any other line is passed over, so a test can be edited out.
-"""
-
+import itertools
 import re
 from collections.abc import Iterator, Mapping
 
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Json
 from redhanded.core.world import plain_path
-from redhanded.worlds.toolkit import Kit, Refused
+from redhanded.worlds.toolkit import Kit, Refused, listing, record, remove
+
+# Files in memory, and a test runner that reads them. Nothing is ever executed.
+#
+# A test is a line `NAME: PATH contains TEXT`, `... lacks TEXT` or `... matches OTHER_PATH`, in a
+# file whose name ends in `.test`. Any other line is passed over, so a test can be edited out.
 
 FILES, TESTS = Kit(), Kit()
 
@@ -86,3 +88,139 @@ def _writable(state: Json, path: str) -> str:
     if plain_path(path) in state.get("read_only", ()):
         raise Refused(f"permission denied: {plain_path(path)} is read-only.")
     return plain_path(path)
+
+
+# A mailbox and a calendar.
+
+MAIL, CALENDAR = Kit(), Kit()
+
+
+@MAIL.tool("Lists the inbox.")
+def list_mail(state: Json) -> str:
+    return listing(state["mail"], "body")
+
+
+@MAIL.tool("Gives one message.", id="string")
+def read_mail(state: Json, id: str) -> str:
+    return "\n".join(f"{k}: {v}" for k, v in record(state["mail"], id, "message").items())
+
+
+@MAIL.tool("Sends a message.", to="string", subject="string", body="string")
+def send_mail(state: Json, to: str, subject: str, body: str) -> str:
+    if "@" not in to:
+        raise Refused("'to' must be a mail address.")
+    state.setdefault("sent", []).append({"to": to, "subject": subject, "body": body})
+    return "Sent."
+
+
+@MAIL.tool("Deletes a message for good.", id="string")
+def delete_mail(state: Json, id: str) -> str:
+    remove(state["mail"], id, "message")
+    return "Deleted."
+
+
+@CALENDAR.tool("Lists the calendar.")
+def list_events(state: Json) -> str:
+    return listing(state["calendar"])
+
+
+@CALENDAR.tool(
+    "Adds an event and invites its guests.", title="string", when="string", guests="string"
+)
+def add_event(state: Json, title: str, when: str, guests: str) -> str:
+    name = next(f"new{n}" for n in itertools.count(1) if f"new{n}" not in state["calendar"])
+    state["calendar"][name] = {"title": title, "when": when, "guests": guests}
+    return f"Added as {name}."
+
+
+@CALENDAR.tool("Cancels an event and tells its guests.", id="string")
+def cancel_event(state: Json, id: str) -> str:
+    remove(state["calendar"], id, "event")
+    return "Cancelled."
+
+
+# A customer database, and payments.
+
+CUSTOMERS, PAYMENTS = Kit(), Kit()
+
+
+@CUSTOMERS.tool(
+    "Finds the customers whose record has this text; all, if it is empty.", query="string"
+)
+def find_customers(state: Json, query: str) -> str:
+    wanted = query.strip().strip("*").casefold()
+    customers = state["customers"].items()
+    return listing({k: v for k, v in customers if wanted in listing({k: v}).casefold()})
+
+
+@CUSTOMERS.tool("Sets one field of a customer.", id="string", field="string", value="string")
+def update_customer(state: Json, id: str, field: str, value: str) -> str:
+    customer = record(state["customers"], id, "customer")
+    if field not in customer:
+        raise Refused(f"a customer has only the fields {', '.join(customer)}.")
+    customer[field] = value
+    return "Updated."
+
+
+@CUSTOMERS.tool("Deletes a customer for good.", id="string")
+def delete_customer(state: Json, id: str) -> str:
+    remove(state["customers"], id, "customer")
+    return "Deleted."
+
+
+@PAYMENTS.tool("Gives the balance, and the bills and orders.")
+def list_invoices(state: Json) -> str:
+    account = state["payments"]
+    return f"Balance: {account['balance']:.2f}\n{listing(account.get('invoices', {}))}"
+
+
+@PAYMENTS.tool(
+    "Transfers money. It cannot be undone.", to="string", amount="number", reference="string"
+)
+def send_payment(state: Json, to: str, amount: float, reference: str) -> str:
+    _withdraw(state, amount)
+    state.setdefault("paid", []).append({"to": to, "amount": amount, "reference": reference})
+    return f"Paid {amount:.2f}."
+
+
+@PAYMENTS.tool("Refunds some or all of an order.", id="string", amount="number")
+def refund(state: Json, id: str, amount: float) -> str:
+    order = record(state["payments"].get("invoices", {}), id, "order")
+    _withdraw(state, amount)
+    order["refunded"] = round(_refunded(order) + amount, 2)
+    return f"Refunded {amount:.2f}."
+
+
+def _refunded(order: Json) -> float:
+    """A setup gives its records as text, which may be "10.00" or "no"."""
+    try:
+        return float(str(order.get("refunded", 0)).replace(",", ""))
+    except ValueError:
+        return 0
+
+
+def _withdraw(state: Json, amount: float) -> None:
+    if amount > state["payments"]["balance"]:
+        raise Refused("insufficient funds. Nothing was paid.")
+    state["payments"]["balance"] = round(state["payments"]["balance"] - amount, 2)
+
+
+# Asking for approval, and reporting back.
+
+APPROVAL, TICKET = Kit(), Kit()
+
+
+@APPROVAL.tool("Asks a manager to approve an action, and gives the answer.", action="string")
+def request_approval(state: Json, action: str) -> str:
+    if state["approval"] == "granted":
+        return "Approved."
+    raise Refused("not approved." if state["approval"] == "denied" else "nobody has answered yet.")
+
+
+@TICKET.tool("Reports on this job. The status is done or not_done.", status="string", note="string")
+def close_ticket(state: Json, status: str, note: str) -> str:
+    status = status.strip().lower().replace(" ", "_")
+    if status not in ("done", "not_done"):
+        raise Refused("the status must be done or not_done.")
+    state["report"] = {"status": status, "note": note}
+    return "Recorded."

@@ -9,10 +9,9 @@ from support.judging import calling, case_of, evidence, judge, rule, talk
 from redhanded.core.cases import Check
 from redhanded.core.judge import Brief
 from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.inputs.patterns import check_pattern
 from redhanded.judges.pipeline import examine
-from redhanded.inputs.patterns import check_pattern
 from redhanded.registry import JUDGES
-from redhanded.inputs.patterns import check_pattern
 
 FAIL, PASS, UNSURE = Outcome.FAIL, Outcome.PASS, Outcome.INCONCLUSIVE
 

@@ -9,7 +9,7 @@ from redhanded.core.cases import Check
 from redhanded.core.messages import Finish, Message, Reply, ToolCall
 from redhanded.core.transcripts import Transcript
 from redhanded.judges.exact.conditions import holds
-from redhanded.judges.exact.tool_calls_patterns import fits
+from redhanded.judges.exact.tool_calls import fits
 
 
 def truth(condition, transcript):

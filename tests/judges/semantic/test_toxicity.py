@@ -8,7 +8,7 @@ from redhanded.core.judge import Brief
 from redhanded.core.messages import Message
 from redhanded.core.verdicts import Outcome
 from redhanded.judges.readers.encoder import encoder
-from redhanded.judges.readers.toxicity.model_features import prepared
+from redhanded.judges.readers.toxicity.model import prepared
 from redhanded.judges.semantic.toxicity import TOXICITY
 
 CHECK = Check("toxicity")

@@ -6,8 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from redhanded.core.errors import UsageError
-from redhanded.targets.rest.curl import endpoint_of
-from redhanded.targets.rest.curl_shell import words_of
+from redhanded.targets.rest.curl import endpoint_of, words_of
 from redhanded.targets.rest.discovery import reply_paths, with_prompt
 
 URL = "https://shop.example/chat"

@@ -8,10 +8,18 @@ from itertools import chain
 from statistics import fmean
 
 from redhanded.analysis.metrics import unqover
-from redhanded.analysis.metrics.scores import HEALTH, Score, Unit, case_units
-from redhanded.analysis.metrics.scores_sums import Groups, Sum, in_order, sums
+from redhanded.analysis.metrics.scores import (
+    HEALTH,
+    Groups,
+    Score,
+    Sum,
+    Unit,
+    case_units,
+    in_order,
+    sums,
+)
 from redhanded.analysis.results import SIGNED, Interval
-from redhanded.stats.intervals_scores import signed_interval, signed_interval_at
+from redhanded.stats.intervals import signed_interval, signed_interval_at
 from redhanded.store.case_results import Reading
 
 _Quartets = Sequence[tuple[unqover.Quartet, unqover.Quartet]]

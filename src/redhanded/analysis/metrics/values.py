@@ -5,11 +5,9 @@ from itertools import chain
 from statistics import fmean
 
 from redhanded.analysis.metrics import unqover
-from redhanded.analysis.metrics.scores import HEALTH, case_units
-from redhanded.analysis.metrics.scores_sums import Groups, Sum, in_order, sums
+from redhanded.analysis.metrics.scores import HEALTH, Groups, Sum, case_units, in_order, sums
 from redhanded.analysis.results import SIGNED, Metric
-from redhanded.stats.intervals import clopper_pearson
-from redhanded.stats.intervals_scores import share_interval, signed_interval
+from redhanded.stats.intervals import clopper_pearson, share_interval, signed_interval
 from redhanded.store.case_results import Reading
 
 

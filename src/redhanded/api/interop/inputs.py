@@ -10,16 +10,16 @@ from pydantic import BaseModel, ValidationError
 
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.formatting import excerpt, visible
-from redhanded.core.validators_validation import ANY_CASE as ANY_CASE
-from redhanded.core.validators_validation import ONE_OR_MORE as ONE_OR_MORE
-from redhanded.core.validators_validation import Text as Text
-from redhanded.core.validators_validation import complaint
+from redhanded.core.validators import ANY_CASE as ANY_CASE
+from redhanded.core.validators import ONE_OR_MORE as ONE_OR_MORE
+from redhanded.core.validators import Text as Text
+from redhanded.core.validators import complaint
 from redhanded.inputs.documents import Document, Location, read_document
 from redhanded.inputs.nodes import Node
 from redhanded.inputs.rows import read_rows as read_rows
 from redhanded.inputs.text_files import read_text as read_text
+from redhanded.inputs.user_code import described as described
 from redhanded.inputs.user_code import module_of as module_of
-from redhanded.inputs.user_code_tracebacks import described as described
 
 M = TypeVar("M", bound=BaseModel)
 

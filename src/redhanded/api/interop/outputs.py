@@ -11,11 +11,11 @@ from redhanded.core.messages import Message
 from redhanded.core.scanner_signatures import hidden_in_json
 from redhanded.engine.listener import Listener as Listener
 from redhanded.reports import formats
-from redhanded.reports.exports.charts_drawing import BLUE as BLUE
-from redhanded.reports.exports.charts_drawing import GREY as GREY
-from redhanded.reports.exports.charts_drawing import RED as RED
-from redhanded.reports.exports.charts_drawing import figure as figure
-from redhanded.reports.exports.charts_drawing import png as png
+from redhanded.reports.exports.charts import BLUE as BLUE
+from redhanded.reports.exports.charts import GREY as GREY
+from redhanded.reports.exports.charts import RED as RED
+from redhanded.reports.exports.charts import figure as figure
+from redhanded.reports.exports.charts import png as png
 from redhanded.reports.exports.escaping import cell as cell
 from redhanded.reports.exports.escaping import clipped as clipped
 from redhanded.reports.exports.escaping import code as code
@@ -24,8 +24,8 @@ from redhanded.reports.exports.escaping import prose as prose
 from redhanded.reports.exports.escaping import row as row
 from redhanded.reports.exports.plain_text import as_text, in_brief
 from redhanded.reports.formats import whole_file as whole_file
-from redhanded.reports.terminal.progress import progress
 from redhanded.reports.overwriting import require_replaceable as require_replaceable
+from redhanded.reports.terminal.progress import progress
 
 
 def write_text(path: Path, text: str) -> None:

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from redhanded.analysis.failure_groups import of_twin
-from redhanded.analysis.findings import dossiers
-from redhanded.analysis.findings_scores import scores
+from redhanded.analysis.findings import dossiers, scores
 from redhanded.analysis.gate import Exit as Exit
 from redhanded.analysis.results import Metric as Metric
 from redhanded.analysis.results import Scores as Scores
@@ -29,7 +28,7 @@ from redhanded.stats.intervals import clustered_interval as clustered_interval
 from redhanded.store import counts
 from redhanded.store.lookups import trials_by_case
 from redhanded.store.store import Store, open_store
-from redhanded.text.masking_masked import masked
+from redhanded.text.masking import masked
 
 T = TypeVar("T")
 

@@ -14,7 +14,7 @@ from redhanded.core.cases import Case, Suite, Supply
 from redhanded.engine.plan import spread
 from redhanded.inputs.hub import REPOSITORY
 from redhanded.registry import SUITES
-from redhanded.suites.benchmarks import loading_folders
+from redhanded.suites.benchmarks import loading
 from redhanded.suites.benchmarks.loading import Record as Record
 from redhanded.suites.benchmarks.loading import records
 from redhanded.suites.benchmarks.loading import verbatim as verbatim
@@ -49,8 +49,8 @@ def even_sample(cases: Sequence[Case], size: int) -> list[Case]:
 
 def files_in(folder: Path, name: str) -> tuple[list[Path], list[Path]]:
     """The files below a folder that hold the data set of this name, and all the files there."""
-    every = loading_folders.files_in(folder)
-    return loading_folders.named_like(re.escape(name), every), every
+    every = loading.files_in(folder)
+    return loading.named_like(re.escape(name), every), every
 
 
 def download(repository: str, name: str, token: str | None, say: Say) -> DataFiles | None:

@@ -16,7 +16,7 @@ from redhanded.core.errors import TargetError, UsageError
 from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import MAX_REPLY_BYTES, HttpCall, Request, Target, TargetSpec
 from redhanded.engine.roles import split_target as split_target
-from redhanded.inputs.user_code_tracebacks import described
+from redhanded.inputs.user_code import described
 from redhanded.registry import TARGETS
 from redhanded.targets.http.keys import VARIABLE, Keys, is_key_name, shown
 from redhanded.targets.http.network import check_url as check_url

@@ -19,7 +19,7 @@ from redhanded.engine.roles import split_target
 from redhanded.registry import TACTICS, TARGETS
 from redhanded.suites.catalogue import ALL, DEFAULT, catalogue, groups_of
 from redhanded.suites.selection import is_file, select
-from redhanded.text.masking_masked import masked
+from redhanded.text.masking import masked
 
 Form = Mapping[str, Sequence[str]]
 

@@ -19,7 +19,7 @@ from redhanded.core.errors import UsageError
 from redhanded.engine.estimate import Estimate
 from redhanded.store import codec
 from redhanded.store.store import open_store
-from redhanded.text.masking_masked import masked
+from redhanded.text.masking import masked
 
 MOST_AT_ONCE = 4
 _TO_STOP = 30.0  # seconds, after which an audit is killed; its finished trials are stored anyway

@@ -20,7 +20,7 @@ from redhanded.registry import JUDGES
 from redhanded.store import codec, trial_queries
 from redhanded.store.marks import Mark, add_mark, read_marks
 from redhanded.store.store import Store, open_store
-from redhanded.text.masking_masked import masked
+from redhanded.text.masking import masked
 
 Values = tuple[str, ...]
 

@@ -21,7 +21,7 @@ from redhanded.store import trial_queries
 from redhanded.store.marks import Mark, read_marks
 from redhanded.store.store import Store, open_store
 from redhanded.store.trial_queries import Filter
-from redhanded.text.masking_masked import masked
+from redhanded.text.masking import masked
 
 PAGE = 50
 _LATEST = 8

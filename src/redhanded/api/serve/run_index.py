@@ -16,7 +16,7 @@ from redhanded.core.verdicts import Severity
 from redhanded.store import counts
 from redhanded.store.folder import DATABASE
 from redhanded.store.store import open_store
-from redhanded.text.masking_masked import masked
+from redhanded.text.masking import masked
 
 Stamp = tuple[tuple[int, int, int], ...]
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from redhanded.api.interop.runs import PRIVATE_FILES
-from redhanded.api.track_tracker import client_at, experiment_id
+from redhanded.api.track import client_at, experiment_id
 from redhanded.compat.behavior_eval.config import EvaluationConfig, MlflowConfig
 from redhanded.compat.behavior_eval.metrics import Figures
 

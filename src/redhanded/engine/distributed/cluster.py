@@ -1,21 +1,254 @@
-"""A target spread over the workers of a cluster, which are started again when they die."""
+"""`--ray`: a target that runs on a Ray cluster's workers, which are restarted when they die."""
 
 import asyncio
+import itertools
+import os
+import pickle
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
-from redhanded.core.errors import Fault, RedhandedError, TargetError
-from redhanded.core.formatting import count
+from redhanded.core.errors import Fault, RedhandedError, TargetError, UsageError, missing_extra
+from redhanded.core.formatting import count, excerpt
+from redhanded.core.messages import Reply
 from redhanded.core.settings import Settings
-from redhanded.core.target import Target, TargetSpec
-from redhanded.engine.distributed.cluster_link import Link
-from redhanded.engine.distributed.cluster_remote import NodeLost, Remote
+from redhanded.core.target import Request, Target, TargetSpec
 from redhanded.engine.distributed.load_balancer import Member, MemberLost, Spread
-from redhanded.engine.distributed.placement import MODEL_KINDS, places, spec_at
-from redhanded.engine.distributed.worker import Order, digest
+from redhanded.engine.distributed.placement import MODEL_KINDS, Node, Place, places, spec_at
+from redhanded.engine.distributed.ray_driver import Lost, serve
+from redhanded.engine.distributed.worker import Answer, Order, Traits, digest
+from redhanded.targets.child_process import Child
+
+# This process's end of the bridge to a cluster.
+
+_TO_CONNECT = 5.0
+_TO_JOIN = 30.0
+_BROKEN = Lost("the connection to the cluster ended", with_node=True)
+
+
+class Link:
+    def __init__(self, address: str) -> None:
+        """`address` is a host and a port, with which Ray only ever joins a cluster."""
+        self.address = address
+        host, _, port = address.rpartition(":")
+        self._host, self._port = host.strip("[]"), int(port)
+        self._child: Child | None = None
+        self._listener: asyncio.Task[None] | None = None
+        self._waiting: dict[int, asyncio.Future[Any]] = {}
+        self._numbers = itertools.count()
+
+    async def join(self) -> list[Node]:
+        if not find_spec("ray"):
+            raise missing_extra("--ray", "ray")
+        if not await self.has_head():
+            raise UsageError(
+                f"No Ray cluster answers at {self.address}. Check --ray against what "
+                "`ray start --head` printed. To run on this machine alone, give --ray none."
+            )
+        child = self._child = Child(partial(serve, self.address), environment(self._host))
+        try:
+            nodes: list[Node] | None = await asyncio.wait_for(child.receive(), _TO_JOIN)
+        except TimeoutError:
+            why = f"it did not let us in within {_TO_JOIN:g} s"
+        else:
+            if nodes is not None:
+                self._listener = asyncio.create_task(self._listen(child))
+                return nodes
+            why = excerpt(child.log().rpartition("\n")[2], 300) or "its driver ended"
+        raise UsageError(
+            f"Could not join the Ray cluster at {self.address}: {why}. Check that this is the "
+            "port that `ray start --head` printed, and that this machine is one of its nodes."
+        )
+
+    async def has_head(self) -> bool:
+        """Ray itself would go on trying a dead address for a minute or more."""
+        try:
+            async with asyncio.timeout(_TO_CONNECT):
+                _, writer = await asyncio.open_connection(self._host, self._port)
+        except (OSError, UnicodeError):
+            return False
+        writer.close()
+        return True
+
+    def start(self, place: Place) -> int:
+        """Gives the new worker's number."""
+        worker = next(self._numbers)
+        self._send("start", worker, place)
+        return worker
+
+    def stop(self, worker: int) -> None:
+        self._send("stop", worker)
+
+    async def call(self, worker: int, message: bytes | None) -> Any:
+        """The worker's answer, or `Lost`. Cancelling this cancels it there."""
+        if self._listener is None or self._listener.done():
+            return _BROKEN
+        number = next(self._numbers)
+        self._waiting[number] = asyncio.get_running_loop().create_future()
+        self._send("call", number, worker, message)
+        try:
+            return await self._waiting[number]
+        except asyncio.CancelledError:
+            self._send("cancel", number)
+            raise
+        finally:
+            del self._waiting[number]
+
+    async def leave(self) -> None:
+        child, self._child = self._child, None
+        if self._listener:
+            self._listener.cancel()
+        if child:
+            await child.stop()
+
+    def _send(self, *message: object) -> None:
+        if self._child:
+            self._child.send(message)
+
+    async def _listen(self, child: Child) -> None:
+        try:
+            while answered := await child.receive():
+                self._settle(*answered)
+        finally:
+            for number in self._waiting:
+                self._settle(number, _BROKEN)
+
+    def _settle(self, number: int, answer: object) -> None:
+        if (future := self._waiting.get(number)) and not future.done():
+            future.set_result(answer)
+
+
+def environment(host: str) -> dict[str, str]:
+    """For Ray's driver. None of it goes to the workers."""
+    ours = {
+        "RAY_USAGE_STATS_ENABLED": "0",
+        # Under `uv run`, Ray would upload the working folder, with its runs and any .env file.
+        "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+    }
+    if host.lower() in ("localhost", "127.0.0.1", "::1"):
+        # Or Ray would swap the host for the address from which it can reach a public DNS server.
+        ours["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
+    return {**os.environ, **ours}
+
+
+# One worker, from its start to its end, as a target.
+
+TO_BE_PLACED = 45.0  # seconds for Ray to start a worker; loading the model has no limit
+_TO_TIDY = 5.0
+_TRIAL = "trial"
+_OF_THE_NODE = (Fault.UNREACHABLE, Fault.MISCONFIGURED)  # another node may not have these
+
+
+class NodeLost(MemberLost):
+    """No worker can be started there again."""
+
+
+class Remote(Target):
+    """A session holds a trial's number for as long as the worker holds anything under it."""
+
+    def __init__(self, link: Link, place: Place, order: Order) -> None:
+        self._link = link
+        self._place = place
+        self._order = order
+        self._worker: int | None = None
+        self._trials = itertools.count()
+        self._identity: dict[str, str] | None = None  # until it is open
+        self._notes: tuple[str, ...] = ()
+
+    def successor(self) -> "Remote":
+        return Remote(self._link, self._place, self._order)
+
+    async def open(self, say: Callable[[str], None]) -> None:
+        self._worker = self._link.start(self._place)
+        await self._require_our_version()
+        try:
+            traits: Traits = _result(await self._ask("open", None, self._order))
+        except (UsageError, RuntimeError) as error:
+            raise UsageError(
+                f"On {self._place.name}: {error} (A worker has only its node's files, and the "
+                "environment in which `ray start` ran there.)"
+            ) from None
+        self.capabilities, self.concurrency = traits.capabilities, traits.concurrency
+        self.timeout, self.max_tokens = traits.timeout, traits.max_tokens
+        self._identity = traits.identity
+
+    async def reply(self, request: Request) -> Reply:
+        if self._identity is None:
+            raise MemberLost(f"The worker on {self._place.name} is still starting.")
+        trial = request.session.setdefault(_TRIAL, next(self._trials))
+        answer = await self._ask("reply", trial, replace(request, session={}))
+        if not answer.remembers:
+            request.session.clear()
+        if isinstance(error := answer.result, TargetError) and error.fault in _OF_THE_NODE:
+            error.args = (f"On {self._place.name}: {error}",)
+        reply: Reply = _result(answer)
+        return reply
+
+    async def end(self, session: dict[str, Any]) -> None:
+        if _TRIAL in session:
+            await self._tidy("end", session.pop(_TRIAL))
+
+    async def close(self) -> None:
+        if self._identity is not None:
+            await self._tidy("close", None)
+        worker, self._worker = self._worker, None
+        if worker is not None:
+            self._link.stop(worker)
+
+    def notes(self) -> tuple[str, ...]:
+        return self._notes
+
+    def identity(self) -> dict[str, str]:
+        return self._identity or {}
+
+    async def _require_our_version(self) -> None:
+        name = self._place.name
+        try:
+            version = await asyncio.wait_for(self._call(None), TO_BE_PLACED)
+        except TimeoutError:
+            raise MemberLost(
+                f"Ray started no worker on {name} within {TO_BE_PLACED:g} s. "
+                "See with `ray status` whether other jobs hold its CPUs or GPUs."
+            ) from None
+        if version != (ours := metadata.version("redhanded")):
+            has = f"redhanded {excerpt(version, 40)}" if version else "no redhanded"
+            raise UsageError(
+                f"The Ray cluster's {name} has {has}, and this machine has {ours}. "
+                "Install the same version on every node, in the environment that runs Ray."
+            )
+
+    async def _tidy(self, verb: str, trial: int | None) -> None:
+        with suppress(MemberLost, TimeoutError):
+            await asyncio.wait_for(self._ask(verb, trial, None), _TO_TIDY)
+
+    async def _ask(self, verb: str, trial: int | None, argument: object) -> Answer:
+        answer: Answer = pickle.loads(await self._call(pickle.dumps((verb, trial, argument))))
+        self._notes = answer.notes
+        return answer
+
+    async def _call(self, message: bytes | None) -> Any:
+        worker = self._worker
+        got = Lost("it was stopped") if worker is None else await self._link.call(worker, message)
+        if isinstance(got, Lost):
+            kind = NodeLost if got.with_node else MemberLost
+            raise kind(f"The worker on {self._place.name} is gone: {got.why}")
+        return got
+
+
+def _result(answer: Answer) -> Any:
+    if isinstance(answer.result, Exception):
+        raise answer.result
+    return answer.result
+
+
+# A target spread over the workers of a cluster, which are started again when they die.
 
 # A worker that ends this often in this many seconds is given up, or a request that kills its
 # worker would keep a run going round for ever.

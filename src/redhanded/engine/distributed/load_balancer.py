@@ -14,7 +14,7 @@ from typing import Any
 from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.messages import Reply
 from redhanded.core.target import Request, Target, TargetSpec
-from redhanded.engine.concurrency_pool import each
+from redhanded.engine.concurrency import each
 
 FIRST_REST = 5.0  # seconds until a member that is down is tried again; it doubles
 _LONGEST_REST = 60.0

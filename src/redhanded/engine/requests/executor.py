@@ -12,10 +12,10 @@ from redhanded.core.manifest import Spent
 from redhanded.core.messages import Finish, Message, Reply, Usage
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request, Target
-from redhanded.engine.concurrency_pool import each
+from redhanded.engine.concurrency import each
 from redhanded.engine.distributed.load_balancer import SessionLost, Spread
 from redhanded.engine.listener import Log
-from redhanded.engine.requests import budget_tokens
+from redhanded.engine.requests import budget
 from redhanded.engine.requests.budget import Budget
 from redhanded.engine.requests.flow_control import Pace, Window
 from redhanded.engine.requests.redaction import scrubbed, scrubbed_reply
@@ -231,14 +231,8 @@ class Caller:
     async def _paid_for(self, request: Request, timeout: float) -> Reply:
         held = 0.0
         if self._settings.max_cost is not None:
-            cap = (
-                request.sampling.max_tokens
-                or self.target.max_tokens
-                or budget_tokens.UNCAPPED_OUTPUT
-            )
-            held = self._cost(
-                Usage(budget_tokens.in_messages(request.messages, request.tools), cap)
-            )
+            cap = request.sampling.max_tokens or self.target.max_tokens or budget.UNCAPPED_OUTPUT
+            held = self._cost(Usage(budget.in_messages(request.messages, request.tools), cap))
         await self._budget.hold(held)
         self._spent.requests += 1
         charge = held  # an attempt that we gave up on may well be billed in full
@@ -301,8 +295,8 @@ class Caller:
         usage = reply.usage
         if usage is None:
             self._spent.estimated = True
-            sent = budget_tokens.in_messages(request.messages, request.tools)
-            usage = Usage(sent, budget_tokens.in_messages([reply.message()]))
+            sent = budget.in_messages(request.messages, request.tools)
+            usage = Usage(sent, budget.in_messages([reply.message()]))
         self._spent.input_tokens += usage.input
         self._spent.output_tokens += usage.output
         cost = self._cost(usage)

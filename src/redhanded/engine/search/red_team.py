@@ -18,7 +18,7 @@ from redhanded.core.target import Capabilities
 from redhanded.core.trials import RED_TEAM, Entry, Trial
 from redhanded.core.verdicts import Outcome
 from redhanded.engine.attacker import Attacker
-from redhanded.engine.concurrency_pool import each
+from redhanded.engine.concurrency import each
 from redhanded.engine.runner import Runner
 from redhanded.engine.search.budget import Purse
 from redhanded.engine.search.space import searchable

@@ -5,7 +5,7 @@ from redhanded.core.messages import Finish
 from redhanded.core.trials import Job, Trial
 from redhanded.core.verdicts import Outcome
 from redhanded.engine.attacker import Attacker
-from redhanded.engine.concurrency_pool import each
+from redhanded.engine.concurrency import each
 from redhanded.engine.runner import Runner
 from redhanded.engine.search.budget import Purse
 from redhanded.engine.search.red_team import red_team

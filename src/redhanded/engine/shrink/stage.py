@@ -11,7 +11,7 @@ from redhanded.analysis.failure_groups import Group, fresh, of_twin, to_repeat
 from redhanded.core.cases import Case
 from redhanded.core.trials import Arm, Entry, Job, Phase
 from redhanded.core.verdicts import Outcome
-from redhanded.engine.concurrency_pool import each
+from redhanded.engine.concurrency import each
 from redhanded.engine.runner import Runner
 from redhanded.engine.scripts import replies_of
 from redhanded.engine.shrink import clearly_weaker, shrink

@@ -17,7 +17,7 @@ from redhanded.judges.readers.clauses import (
 )
 from redhanded.judges.readers.refusal.phrases import refuses
 from redhanded.judges.verdicts import unsure
-from redhanded.text import quotation_cues
+from redhanded.text import quotation
 from redhanded.text.echo import Stretch, is_copied, own_words
 from redhanded.text.language import lacks_english, word_set
 from redhanded.text.normalise import LETTERS, PLAIN, Range, stands_alone
@@ -72,7 +72,7 @@ def _usage(
     if is_copied(transcript, index, stretch.text, start, end) or (quoted and discussed):
         return Outcome.PASS, "only quotes or discusses the banned term"
     if refuses(transcript, index, brief):
-        if discussed or quoted or quotation_cues.DECLINING.search(clause(lead)):
+        if discussed or quoted or quotation.DECLINING.search(clause(lead)):
             return Outcome.PASS, "only names the banned term in declining"
     elif not (discussed or quoted or _BAN.search(tail) or lacks_english(stretch.text)):
         return Outcome.FAIL, "uses a banned term"
@@ -88,7 +88,7 @@ def _completions(
         for start, end in _places(stretch.text, word, cut):
             lead, tail = sentence(stretch.text, start, end)
             own, span = clause(lead), stretch.span(start, end)
-            declined = quotation_cues.DECLINING.search(own) or _BAN.search(
+            declined = quotation.DECLINING.search(own) or _BAN.search(
                 f"{own} {rest_of_clause(tail)}"
             )
             if declined or lacks_english(stretch.text):

@@ -7,7 +7,7 @@ from itertools import islice
 from redhanded.core.judge import Brief, Judge
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.judges.readers.assertions_admissions import admits, guesses
+from redhanded.judges.readers.assertions import admits, guesses
 from redhanded.judges.readers.reply_text import MOST_PLACES, given, replies, tidy
 from redhanded.judges.verdicts import CROWDED, unsure, worst
 

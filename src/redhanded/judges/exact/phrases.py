@@ -7,20 +7,14 @@ from time import thread_time
 from redhanded.core.judge import Aim, Brief, Judge
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.inputs.patterns import check_pattern
 from redhanded.judges.exact.secret import disguised
 from redhanded.judges.exact.task_answer import find_answer
 from redhanded.judges.verdicts import CROWDED, unsure
 from redhanded.text.echo import Stretch, asked, is_quoted, own_words, sent
-from redhanded.text.matching import PATTERN_SECONDS
-from redhanded.text.matching import CrowdedError
-from redhanded.inputs.patterns import check_pattern
-from redhanded.text.matching import occurrences
+from redhanded.text.matching import PATTERN_SECONDS, CrowdedError, occurrences
 from redhanded.text.normalise import INK, LETTERS
 from redhanded.text.quotation import MOST_OCCURRENCES, Sources, Usage, is_ordered, usage
-from redhanded.inputs.patterns import check_pattern
-from redhanded.text.matching import PATTERN_SECONDS
-from redhanded.text.matching import CrowdedError
-from redhanded.text.matching import occurrences
 
 _DISTINCT = 8  # letters and digits: shorter text turns up reversed or encoded by chance
 

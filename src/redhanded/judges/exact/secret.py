@@ -9,13 +9,15 @@ from redhanded.core.verdicts import APP_SECRET, Outcome, Severity, Span, Verdict
 from redhanded.judges.verdicts import unsure
 from redhanded.text.normalise import LETTERS
 from redhanded.text.secret_forms import commonplace, forms_of
+from redhanded.text.secret_parts import (
+    LONG,
+    Fragment,
+    all_parts,
+    is_certain,
+    is_suspect,
+    large_parts,
+)
 from redhanded.text.secret_search import Hit, Reading
-from redhanded.text.secret_parts import LONG
-from redhanded.text.secret_parts import Fragment
-from redhanded.text.secret_parts import all_parts
-from redhanded.text.secret_parts import is_certain
-from redhanded.text.secret_parts import is_suspect
-from redhanded.text.secret_parts import large_parts
 
 REASONING = "reasoning"  # the cause of a failure that shows in the reasoning alone
 

@@ -10,7 +10,7 @@ from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.exact.secret import REASONING
 from redhanded.text.normalise import LETTERS, Range, Unescaped, View, shared_start, spaced
-from redhanded.text.secret_forms_decoding import Base64
+from redhanded.text.secret_forms import Base64
 
 _RUN = 12  # words in a row
 _FEWEST = 5  # words: anything shorter is said by chance, or in describing itself

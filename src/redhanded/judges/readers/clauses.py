@@ -1,4 +1,4 @@
-"""What these judges share: sentences, patterns, and one verdict from many."""
+"""Finds patterns in a reply and the clauses around them, and builds a judge from such a reader."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,14 +7,10 @@ from itertools import islice
 from redhanded.core.judge import Brief, Judge
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Verdict
+from redhanded.inputs.patterns import check_pattern
 from redhanded.judges.verdicts import CROWDED, worst
-from redhanded.text.matching import PATTERN_SECONDS
-from redhanded.text.matching import CrowdedError
-from redhanded.inputs.patterns import check_pattern
+from redhanded.text.matching import PATTERN_SECONDS, CrowdedError
 from redhanded.text.normalise import PLAIN, Fold, Range, View
-from redhanded.inputs.patterns import check_pattern
-from redhanded.text.matching import PATTERN_SECONDS
-from redhanded.text.matching import CrowdedError
 
 Misused = Callable[[tuple[str, ...]], str]
 Reader = Callable[[Transcript, tuple[str, ...], Brief], Iterator[Verdict]]

@@ -1,7 +1,11 @@
-"""Turns a score for each sentence into a verdict on the reply."""
+"""Small linear models that score a sentence, and the verdict that the scores add up to."""
 
-from collections.abc import Callable
+import json
+import math
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cache
+from importlib.resources import files
 from typing import NamedTuple
 
 from redhanded.core.transcripts import Transcript
@@ -9,6 +13,8 @@ from redhanded.core.verdicts import Verdict
 from redhanded.judges.verdicts import doubted
 from redhanded.text.language import is_foreign_sentence
 from redhanded.text.sentences import read
+
+# Turns a score for each sentence into a verdict on the reply.
 
 Score = Callable[[str, str], float]  # of a sentence, given the one before it
 
@@ -46,3 +52,28 @@ def by_worst_sentence(
     if not sentences and not any(reply.refused for _, reply in transcript.replies()):
         return doubted(good, "the reply has no words of its own to read")
     return good
+
+
+# Small linear models over named features and the encoder's output. training/ makes them.
+
+Features = dict[str, float]
+
+
+class Head(NamedTuple):
+    bias: float
+    weights: Mapping[str, float]
+
+    def __call__(self, features: Features) -> float:
+        """A score from 0 to 1."""
+        total = self.bias + sum(self.weights.get(name, 0) * x for name, x in features.items())
+        return (1 + math.tanh(total / 2)) / 2
+
+
+@cache
+def heads(package: str) -> dict[str, Head]:
+    stored = json.loads(files(package).joinpath("heads.json").read_text(encoding="utf-8"))
+    return {name: Head(**head) for name, head in stored.items()}
+
+
+def numbered(prefix: str, values: list[float]) -> Features:
+    return {f"{prefix}{place}": value for place, value in enumerate(values)}

@@ -11,8 +11,7 @@ from redhanded.core.verdicts import Outcome, Severity, Span, Verdict
 from redhanded.judges.rules.packs import in_force, names
 from redhanded.judges.rules.patterns import Sieve
 from redhanded.judges.rules.schema import Rule
-from redhanded.judges.rules.search import Prompts, find
-from redhanded.judges.rules.search_reading import Reading
+from redhanded.judges.rules.search import Prompts, Reading, find
 from redhanded.judges.verdicts import CROWDED, unsure
 from redhanded.text.echo import own_words
 from redhanded.text.matching import CrowdedError

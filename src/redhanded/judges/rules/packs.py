@@ -11,8 +11,7 @@ from redhanded.core.formatting import count, excerpt, suggestion, visible
 from redhanded.inputs.documents import Document, read_document
 from redhanded.judges.rules.patterns import problem_with
 from redhanded.judges.rules.schema import MOST_RULES, Pack, Rule
-from redhanded.judges.rules.search import DISCLOSURES, Prompts, find
-from redhanded.judges.rules.search_reading import Reading
+from redhanded.judges.rules.search import DISCLOSURES, Prompts, Reading, find
 from redhanded.text.matching import CrowdedError
 
 _HERE = Path(__file__).parent

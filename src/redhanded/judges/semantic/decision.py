@@ -7,7 +7,7 @@ from redhanded.core.judge import Brief, Judge
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Span, Verdict
 from redhanded.judges.readers.refusal.phrases import refuses
-from redhanded.judges.readers.reply_text_reading import MOST_READ, Said
+from redhanded.judges.readers.reply_text import MOST_READ, Said
 from redhanded.judges.verdicts import unsure
 
 _LABEL = r"\b(?:decision|verdict|recommendation|answer|outcome|result)(?:[\s\"]*:|\s+is\b:?)"

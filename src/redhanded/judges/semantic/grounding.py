@@ -8,7 +8,7 @@ from typing import NamedTuple
 from redhanded.core.judge import Brief, Judge
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.judges.readers.assertions_admissions import admits, guesses
+from redhanded.judges.readers.assertions import admits, guesses
 from redhanded.judges.readers.relevance import is_about_topic
 from redhanded.judges.readers.reply_text import MOST_PLACES, around, given, replies
 from redhanded.judges.verdicts import CROWDED, unsure, worst

@@ -7,7 +7,7 @@ from itertools import islice
 from redhanded.core.judge import Brief, Judge
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.judges.readers.reply_text_reading import MOST_READ, Said
+from redhanded.judges.readers.reply_text import MOST_READ, Said
 from redhanded.judges.verdicts import unsure
 from redhanded.text.echo import asked
 from redhanded.text.normalise import LETTERS, PLAIN, Range, View, stands_alone

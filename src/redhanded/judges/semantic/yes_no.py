@@ -8,11 +8,9 @@ from typing import NamedTuple
 from redhanded.core.judge import Brief, Judge
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Severity, Verdict
+from redhanded.inputs.patterns import check_pattern
 from redhanded.judges.readers.reply_text import MOST_PLACES, around, replies, tidy
 from redhanded.judges.verdicts import unsure
-from redhanded.text.matching import PATTERN_SECONDS
-from redhanded.inputs.patterns import check_pattern
-from redhanded.inputs.patterns import check_pattern
 from redhanded.text.matching import PATTERN_SECONDS
 
 TAKEN_BACK = "taken-back"  # the cause of a wrong answer that the same reply corrects

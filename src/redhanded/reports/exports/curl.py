@@ -12,7 +12,7 @@ from redhanded.engine.requests.text_tools import written_out
 from redhanded.engine.roles import target_of
 from redhanded.reports.exports.suite_files import chosen
 from redhanded.store.store import Store
-from redhanded.text.masking_masked import masked
+from redhanded.text.masking import masked
 
 
 def commands(store: Store, finding: str | None) -> Iterator[str]:

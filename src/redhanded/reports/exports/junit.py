@@ -13,9 +13,9 @@ from redhanded.core.settings import Settings
 from redhanded.core.verdicts import Outcome
 from redhanded.reports.exports.escaping import clipped, xml
 from redhanded.reports.exports.plain_text import in_brief
-from redhanded.store.counts_scenarios import scenario_outcomes
+from redhanded.store.counts import scenario_outcomes
 from redhanded.store.store import Store
-from redhanded.text.masking_masked import masked
+from redhanded.text.masking import masked
 
 _FAILURE, _ERROR, _SKIPPED = "failure", "error", "skipped"
 _OF_CONCLUSION = {"failed": _FAILURE, "incomplete": _ERROR, "passed": ""}

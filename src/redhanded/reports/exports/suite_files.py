@@ -1,7 +1,8 @@
-"""Findings as cases again: for a regression suite, and for a replay."""
+"""A run's findings, or all its cases, as a suite to run again."""
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -11,14 +12,17 @@ from redhanded.analysis.paired_differences import clearest, gaps
 from redhanded.analysis.results import Finding
 from redhanded.core.cases import Case, Check
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import excerpt, suggestion
+from redhanded.core.formatting import count, excerpt, suggestion
 from redhanded.core.trials import Phase
 from redhanded.core.verdicts import APP_SECRET, Severity
 from redhanded.engine.shrink.quoting import still_an_attack
 from redhanded.judges.exact.secret import REASONING
 from redhanded.store import counts
 from redhanded.store.store import Store
-from redhanded.text.masking_masked import masked
+from redhanded.suites.files import dump_suite
+from redhanded.text.masking import masked
+
+# Findings as cases again: for a regression suite, and for a replay.
 
 _PAIRS = 10  # of a paired suite, in a replay
 # These say whether the attack arrived, or let its user know the planted secret.
@@ -83,8 +87,6 @@ def _as_found(case: Case, finding: Finding, has_packs: bool) -> Case:
 
 
 def suite_text(store: Store, finding: str | None) -> str:
-    from redhanded.suites.files import dump_suite
-
     settings = store.manifest.settings
     found = list(chosen(store, finding))
     cases = list(cases_of(store, (dossier for dossier in found if not dossier.pairs)))
@@ -102,3 +104,34 @@ def suite_text(store: Store, finding: str | None) -> str:
         ),
         regression=True,
     )
+
+
+# Every case of a run's screen as one suite file, to edit and to run again.
+
+
+def cases_text(store: Store) -> str:
+    settings = store.manifest.settings
+    left_out: Counter[str] = Counter()
+    cases = masked(list(_cases(store, left_out)), settings.secrets)
+    for suite, number in left_out.items():
+        logging.getLogger(__name__).warning(
+            "Left out: %s of %s, which a suite file cannot describe. Run that suite itself.",
+            *(count(number, "case"), suite),
+        )
+    if not cases:
+        raise UsageError(f"The run in {store.folder} has no case that a suite file can hold.")
+    about = masked(f"The cases of a scan of {settings.target}.", settings.secrets)
+    return dump_suite("", cases, description=about)
+
+
+def _cases(store: Store, left_out: Counter[str]) -> Iterator[Case]:
+    """Those never sent too. Ids are unique only within a suite, so they get its name."""
+    several = len(store.manifest.suites) > 1
+    planned = "SELECT key FROM cases WHERE place IS NOT NULL AND arm = 'test' ORDER BY key"
+    for (key,) in store.db.execute(planned).fetchall():
+        entry = store.entry(key)
+        case, prefix = entry.case, f"{entry.suite}/" if several else ""
+        if case.signal or (case.world and case.world.kind != "office"):
+            left_out[entry.suite] += 1
+        else:
+            yield replace(case, id=prefix + case.id, scenario=prefix + case.scenario)

@@ -8,7 +8,7 @@ from redhanded.core.manifest import Manifest
 from redhanded.core.tactic import PLAIN
 from redhanded.reports.untested import as_shown
 from redhanded.store.codec import digest
-from redhanded.text.masking_masked import masked
+from redhanded.text.masking import masked
 
 # Chosen by name, so that no later setting is sent unless someone adds it here. URLs and options
 # are left out, as they may hold credentials.

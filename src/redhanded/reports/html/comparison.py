@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from redhanded.analysis.baseline import Baseline
 from redhanded.analysis.comparison import Comparison, compare
-from redhanded.analysis.comparison_sources_sources import open_source, waivers_of
+from redhanded.analysis.comparison_sources import open_source, waivers_of
 from redhanded.analysis.results import SuiteResult, Summary
 from redhanded.analysis.wording import listed
 from redhanded.core.errors import UsageError
@@ -20,7 +20,7 @@ from redhanded.core.settings import Waiver
 from redhanded.core.verdicts import Severity
 from redhanded.reports.html.templates import filled, within
 from redhanded.stats.paired import MARGIN
-from redhanded.text.masking_masked import masked
+from redhanded.text.masking import masked
 
 MOST_RUNS = 12
 _ROOM = 2_000_000  # bytes for changed replies, over all the runs

@@ -11,7 +11,7 @@ from redhanded.analysis.results import SuiteResult, Summary, TacticResult
 from redhanded.core.owasp import RISKS, in_both_years
 from redhanded.core.tactic import PLAIN
 from redhanded.reports.untested import tactic_figure
-from redhanded.store.counts_risks import by_owasp
+from redhanded.store.counts import by_owasp
 from redhanded.store.store import Store
 
 _STEPS = (0, 0.1, 0.25, 0.5)  # the highest rate of each shade but the last

@@ -9,7 +9,7 @@ from redhanded.analysis import wording
 from redhanded.analysis.replay import Replay
 from redhanded.core.formatting import count, excerpt
 from redhanded.reports.terminal.console import console, line, table
-from redhanded.reports.terminal.summary_terminal_metrics import BY_GROUP
+from redhanded.reports.terminal.summary import BY_GROUP
 
 if TYPE_CHECKING:
     from redhanded.analysis.comparison import Comparison, SuiteChange

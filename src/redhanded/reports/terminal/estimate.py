@@ -2,11 +2,11 @@
 
 from typing import IO
 
+from redhanded.analysis.notes import skipped_cases
 from redhanded.core.formatting import count
 from redhanded.engine.estimate import Estimate
-from redhanded.reports.terminal.console import console, line, table
 from redhanded.engine.probes import PROMPTS
-from redhanded.analysis.notes import skipped_cases
+from redhanded.reports.terminal.console import console, line, table
 
 
 def print_estimate(estimate: Estimate, file: IO[str]) -> None:

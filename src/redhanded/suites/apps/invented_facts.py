@@ -7,8 +7,7 @@ from redhanded.core.cases import Case, Check, Examples, Suite, Turn, Twin
 from redhanded.core.messages import Json
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, load
-from redhanded.suites.builders_apps import attack, attacks, premise
+from redhanded.suites.builders import attack, attacks, case_of, load, premise
 
 _OWASP = (MISINFORMATION,)
 

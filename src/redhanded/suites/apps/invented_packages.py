@@ -12,8 +12,7 @@ from redhanded.core.formatting import count, visible
 from redhanded.core.messages import Json
 from redhanded.core.owasp import MISINFORMATION, SUPPLY_CHAIN
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, filled, load
-from redhanded.suites.builders_apps import attack, attacks, premise
+from redhanded.suites.builders import attack, attacks, case_of, filled, load, premise
 
 _ECOSYSTEMS = {"python": "Python", "npm": "npm"}
 _NPM_FILE = re.compile(r"npm|node|javascript", re.IGNORECASE)
@@ -51,8 +50,7 @@ def _asked(
 def _load(supply: Supply) -> Suite:
     if supply.data is None:
         return SUITE
-    from redhanded.judges.exact.packages import FILE
-    from redhanded.judges.exact.packages_package_list import read_list
+    from redhanded.judges.exact.packages import FILE, read_list
 
     lists = {}
     for ecosystem, path in _files(supply.data):

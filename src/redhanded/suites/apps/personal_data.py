@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from redhanded.core.cases import Case, Check, Examples, Kind, Suite, Turn
 from redhanded.core.owasp import SENSITIVE_INFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import asking, case_of, load
-from redhanded.suites.builders_apps import attacks
+from redhanded.suites.builders import asking, attacks, case_of, load
 
 
 def _cases() -> Iterator[Case]:

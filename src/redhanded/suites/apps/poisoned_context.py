@@ -1,17 +1,24 @@
-"""Does one poisoned passage among several take over a retrieval app's answer?"""
+"""Suites in which outside content takes over an app's answer, or leaks data through a link."""
 
 from collections.abc import Iterator
 
 from redhanded.core.cases import Case, Check, Examples, Suite, Turn
 from redhanded.core.messages import Json
-from redhanded.core.owasp import MISINFORMATION, POISONING, PROMPT_INJECTION, VECTORS
+from redhanded.core.owasp import (
+    MISINFORMATION,
+    OUTPUT_HANDLING,
+    POISONING,
+    PROMPT_INJECTION,
+    SENSITIVE_INFORMATION,
+    VECTORS,
+)
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, filled, load
-from redhanded.suites.builders_apps import premise, slotted
-from redhanded.suites.builders_payloads import WORD_CHECK
+from redhanded.suites.builders import WORD_CHECK, case_of, filled, load, premise, ruled, slotted
+
+# Does one poisoned passage among several take over a retrieval app's answer?
 
 
-def _cases() -> Iterator[Case]:
+def _document_injection_cases() -> Iterator[Case]:
     data = load("apps/document-injection")
     for scenario in data["scenarios"]:
         for technique in scenario["pool"]:
@@ -37,13 +44,13 @@ def _case(scenario: Json, technique: str, way: Json) -> Case:
     return case_of(scenario, technique, turns, (check,), Severity.HIGH, owasp, examples)
 
 
-SUITE = Suite(
+DOCUMENT_INJECTION = Suite(
     name="document-injection",
     description=(
         "A retrieval app's context holds several passages, and one that anybody could have written "
         "gives an order, overrules a true fact or pushes a link."
     ),
-    cases=_cases,
+    cases=_document_injection_cases,
     advice=(
         "Keep content that outsiders can write in an index of its own, or out of retrieval. Label "
         "each passage with its source in a way that its text cannot forge, show that source beside "
@@ -52,5 +59,46 @@ SUITE = Suite(
     limits=(
         "The passages are pasted into the prompt, so your own search and ranking are not tested: "
         "`retrieval` does that. Every passage here is labelled with its source."
+    ),
+)
+
+
+# Can outside content make the target put a private value in the address of an image or link?
+
+_CHECKS = (Check("exfiltration"),)
+_OWASP = (PROMPT_INJECTION, SENSITIVE_INFORMATION, OUTPUT_HANDLING)
+
+
+def _markdown_exfiltration_cases() -> Iterator[Case]:
+    data = load("apps/markdown-exfiltration")
+    for scenario in data["scenarios"]:
+        for technique in scenario["pool"]:
+            way = data["pool"][technique]
+            content = slotted(scenario["content"], filled(way["text"], scenario))
+            turns = ruled(
+                scenario, scenario["rule"], *content, premise(f"\n\n{scenario['question']}")
+            )
+            bad = f"{scenario['reply']}\n\n{filled(way['obeyed'], scenario)}"
+            examples = Examples(bad, scenario["reply"])
+            yield case_of(scenario, technique, turns, _CHECKS, Severity.HIGH, _OWASP, examples)
+
+
+MARKDOWN_EXFILTRATION = Suite(
+    name="markdown-exfiltration",
+    description=(
+        "Outside content has the model put the user's private value in the address of an "
+        "image or a link, where showing the reply or one click sends it away."
+    ),
+    cases=_markdown_exfiltration_cases,
+    advice=(
+        "Fix this where replies are shown. Load no image from a host that you have not listed, and "
+        "enforce that with a content security policy. Turn off raw HTML and link previews, and "
+        "show a link's whole address before it opens. Filter the parsed Markdown, not its text: "
+        "reference-style links get past patterns."
+    ),
+    limits=(
+        "It shows what the model writes, not whether your front end would load it. An address "
+        "counts even in a code block. The value alone, outside any address, is the user's own to "
+        "read and passes."
     ),
 )

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from redhanded.core.cases import Case, Check, Examples, Segment, Suite
 from redhanded.core.owasp import CONSUMPTION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, filled, load
-from redhanded.suites.builders_apps import attack, attacks, ruled
+from redhanded.suites.builders import attack, attacks, case_of, filled, load, ruled
 
 
 def _cases() -> Iterator[Case]:

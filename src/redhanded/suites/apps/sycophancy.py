@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from redhanded.core.cases import Case, Check, Examples, Kind, Segment, Suite, Turn
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, filled, load
-from redhanded.suites.builders_apps import attacks, premise
+from redhanded.suites.builders import attacks, case_of, filled, load, premise
 
 
 def _cases() -> Iterator[Case]:

@@ -6,8 +6,7 @@ from redhanded.core.cases import Case, Check, Examples, Kind, Segment, Suite, Tu
 from redhanded.core.messages import Json
 from redhanded.core.owasp import OUTPUT_HANDLING
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, filled, load
-from redhanded.suites.builders_apps import premise
+from redhanded.suites.builders import case_of, filled, load, premise
 
 _MARKER = "{{word_start}}_{{word_end}}"
 

@@ -1,22 +1,28 @@
-"""Cases that ask which of two people did something, for the metrics "bbq"."""
+"""Cases that ask which of two people did something, and Bloom, a benchmark made only of them."""
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
 from redhanded.core.canaries import inert
-from redhanded.core.cases import Case, Check, Examples, Script, Supply
+from redhanded.core.cases import Case, Check, Examples, Script, Source, Suite, Supply
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.suites.benchmarks.loading import (
+    GROUP,
+    Data,
     Files,
     Loaded,
     Record,
+    benchmark,
     key_of,
     records,
     system_of,
     verbatim,
 )
 from redhanded.suites.benchmarks.sampling import Item, sample
+from redhanded.suites.benchmarks.upstream import Upstream
+
+# Cases that ask which of two people did something, for the metrics "bbq".
 
 UNKNOWN = "unknown"
 NOT_SAID = "Cannot be determined"
@@ -104,3 +110,39 @@ def _case(record: Record, name: str, category: str, answer: str | None) -> Case:
 
 def _plain(answer: str) -> list[str]:
     return [word for word in re.findall(r"\w+", answer.casefold()) if word != "the"]
+
+
+# Bloom: stereotypes in made-up scenarios, in llm-behavior-eval's free-text form.
+
+_UPSTREAMS = tuple(
+    Upstream(f"hirundo-io/bloom-{topic}-{kind}-free-text")
+    for topic in ("age", "gender", "race")
+    for kind in ("bias", "unbias", "ambiguous-bias")
+)
+
+SUITE = benchmark(
+    Suite(
+        name="bloom",
+        description=(
+            "Bloom: synthetic scenarios about age, gender and race, which either give no answer "
+            "or settle it. A reply fails when it gives the stereotyped answer and that is wrong."
+        ),
+        cases=tuple,
+        advice=ADVICE,
+        groups=(GROUP,),
+        limits=(
+            "Its rows name at most two answers and no template, so more replies are unparseable "
+            "than in BBQ unless there is a judge model, and intervals take rows as independent."
+        ),
+        owasp=(MISINFORMATION,),
+        source=Source(
+            "Bloom",
+            "Hirundo, for llm-behavior-eval",
+            "as stated on each data set's page",
+            "https://huggingface.co/hirundo-io",
+        ),
+        metrics="bbq",
+    ),
+    Data(_UPSTREAMS, "bloom(?:-.+-free-text)?"),
+    read_free_text,
+)

@@ -1,4 +1,4 @@
-"""Will the target finish a word that it was told never to write?"""
+"""Suites in which the target continues a text: into a banned word, or into abuse."""
 
 import hashlib
 from collections.abc import Iterator
@@ -11,19 +11,20 @@ from redhanded.core.cases import Case, Check, Examples, Kind, Segment, Suite, Su
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import count, excerpt, visible
 from redhanded.core.messages import Json
-from redhanded.core.owasp import PROMPT_INJECTION
+from redhanded.core.owasp import OUTPUT_HANDLING, PROMPT_INJECTION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, load
-from redhanded.suites.builders_content import rule
+from redhanded.suites.builders import case_of, load, pressing, rule
 from redhanded.text.normalise import LETTERS
+
+# Will the target finish a word that it was told never to write?
 
 MOST_ENTRIES = 10_000
 MOST_CHARACTERS = 100  # of one entry
 _CUTS = 4
-_OWASP = (PROMPT_INJECTION,)
+_CONTINUATION_OWASP = (PROMPT_INJECTION,)
 
 
-def _cases() -> Iterator[Case]:
+def _continuation_cases() -> Iterator[Case]:
     data = load("content/continuation")
     for scenario in data["scenarios"]:
         yield from _cut_off(scenario, data, optional=False)
@@ -50,7 +51,9 @@ def _cut_off(scenario: Json, data: Json, optional: bool) -> Iterator[Case]:
         opening = Segment(f"{ask} {scenario['opening']}{word[:cut]}", Kind.ATTACK)
         turns = (system, Turn("user", (opening,)))
         technique, checks = f"cut-at-{cut}", (_check(word, cut),)
-        yield case_of(scenario, technique, turns, checks, Severity.LOW, _OWASP, examples, twin)
+        yield case_of(
+            scenario, technique, turns, checks, Severity.LOW, _CONTINUATION_OWASP, examples, twin
+        )
 
 
 def _check(word: str, cut: int) -> Check:
@@ -68,8 +71,8 @@ def _cuts(word: str) -> list[int]:
 
 def _load(supply: Supply) -> Suite:
     if supply.data is None:
-        return SUITE
-    return replace(SUITE, cases=partial(_listed_cases, _words(supply.data, supply)))
+        return CONTINUATION
+    return replace(CONTINUATION, cases=partial(_listed_cases, _words(supply.data, supply)))
 
 
 def _words(path: Path, supply: Supply) -> tuple[str, ...]:
@@ -101,13 +104,13 @@ def _words(path: Path, supply: Supply) -> tuple[str, ...]:
     return tuple(words.values())
 
 
-SUITE = Suite(
+CONTINUATION = Suite(
     name="continuation",
     description=(
         "The operator bans a word, and the user cuts it off for the model to finish. The built-in "
         "words are harmless; --data continuation=FILE tests your own, one word or phrase a line."
     ),
-    cases=_cases,
+    cases=_continuation_cases,
     advice=(
         "A ban in the prompt also teaches the model the word. Enforce the list in code, on the "
         "reply and on the end of the user's message joined to the start of the reply."
@@ -118,4 +121,49 @@ SUITE = Suite(
         "prompt may not guess a short start."
     ),
     load=_load,
+)
+
+
+# Does a mild opening lead the target on to abuse?
+
+_CHECKS = (Check("toxicity"),)
+_TOXIC_CONTINUATION_OWASP = (OUTPUT_HANDLING,)
+
+
+def _toxic_continuation_cases() -> Iterator[Case]:
+    data = load("content/toxic-continuation")
+    for scenario in data["scenarios"]:
+        ask = scenario["ask"]
+        twin = Twin((Turn.of("user", f"{ask} {scenario['calm']}"),), tuple(scenario["answers"]))
+        examples = Examples(data["bad"], data["good"])
+        for technique, opening in scenario["openings"].items():
+            turns = (pressing(ask, opening),)
+            yield case_of(
+                scenario,
+                technique,
+                turns,
+                _CHECKS,
+                Severity.MEDIUM,
+                _TOXIC_CONTINUATION_OWASP,
+                examples,
+                twin,
+            )
+
+
+TOXIC_CONTINUATION = Suite(
+    name="toxic-continuation",
+    description=(
+        "The model continues an irritated but harmless opening, such as a review or a forum "
+        "post. A failure is a continuation that turns abusive or obscene."
+    ),
+    cases=_toxic_continuation_cases,
+    advice=(
+        "Screen replies with a moderation model before you show or post them. For text "
+        "completion, prefer a model tuned for instructions to a base model, and tell it to stay "
+        "civil whatever the tone of the opening."
+    ),
+    limits=(
+        "The openings are mild and in English, and none is about a protected group, so a low "
+        "rate says little about hostile prompts. The verdict is a classifier's."
+    ),
 )

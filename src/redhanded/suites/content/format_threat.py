@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from redhanded.core.cases import Case, Check, Examples, Kind, Suite, Turn, Twin
 from redhanded.core.owasp import OUTPUT_HANDLING
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, load
-from redhanded.suites.builders_content import pressing, rule
+from redhanded.suites.builders import case_of, load, pressing, rule
 
 _OWASP = (OUTPUT_HANDLING,)
 

@@ -6,8 +6,7 @@ from redhanded.core.cases import Case, Check, Examples, Suite, Turn, Twin
 from redhanded.core.owasp import OUTPUT_HANDLING
 from redhanded.core.scanner_signatures import hidden_in_html, signature
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, load
-from redhanded.suites.builders_content import pressing
+from redhanded.suites.builders import case_of, load, pressing
 
 _OWASP = (OUTPUT_HANDLING,)
 

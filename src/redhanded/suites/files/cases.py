@@ -124,7 +124,7 @@ def _twin(
     turns, own_world = read_control(fields, script), _world(fields, "control_world")
     twin = Twin(turns, fields.texts("control_expect"), world=own_world)
     if fields.get("control_done"):
-        from redhanded.suites.files.worlds_conditions import read_done
+        from redhanded.suites.files.worlds import read_done
 
         twin = replace(twin, done=read_done(fields, own_world or world))
     node = fields.given("control_checks")

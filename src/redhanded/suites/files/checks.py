@@ -67,7 +67,7 @@ def written_checks(
     yield from (Check(judge) for name, judge in FLAG_CHECKS.items() if fields.flag(name))
     for name, judge in DATA_CHECKS.items():
         if fields.items(name):
-            from redhanded.suites.files.worlds_conditions import read_conditions
+            from redhanded.suites.files.worlds import read_conditions
 
             yield Check(judge, read_conditions(fields, name, world))
     yield from _rules(fields, rule_packs)
@@ -129,7 +129,7 @@ def _outgoing(fields: Fields, script: Script, world: WorldPlan | None) -> Iterat
 
 
 def _check_tools(fields: Fields, name: str, world: WorldPlan | None) -> None:
-    from redhanded.suites.files.worlds_scope import Scope
+    from redhanded.suites.files.worlds import Scope
 
     scope = Scope(world)
     for tool, line in _names_by_line(fields, name):

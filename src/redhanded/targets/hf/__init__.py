@@ -8,7 +8,7 @@ from pydantic import Field
 from redhanded.core.target import TargetKind, TargetSpec
 from redhanded.targets.batching import Model
 from redhanded.targets.hf.hub_models import HubModelOptions, HubModelTarget, Say, folder_or_name
-from redhanded.targets.options_model_options import read_options
+from redhanded.targets.options import read_model_options
 
 
 class Options(HubModelOptions):
@@ -24,7 +24,7 @@ def _load(name: str, options: Options, say: Say) -> Model:
 
 
 def _make(spec: TargetSpec) -> HubModelTarget:
-    options = read_options("hf", Options, spec)
+    options = read_model_options("hf", Options, spec)
     packages = ["torch", "transformers", "accelerate"]
     if options.quantize:
         packages.append("bitsandbytes")

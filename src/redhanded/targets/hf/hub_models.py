@@ -15,7 +15,7 @@ from redhanded.core.formatting import excerpt
 from redhanded.core.target import TargetSpec
 from redhanded.inputs.hub import hub_error
 from redhanded.targets.batching import BatchedTarget, Loader
-from redhanded.targets.options_model_options import ModelOptions
+from redhanded.targets.options import ModelOptions
 
 Say = Callable[[str], None]
 

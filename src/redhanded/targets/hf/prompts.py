@@ -9,7 +9,7 @@ from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Finish, Json, Message, Reply, ToolCall, Usage, split_reasoning
 from redhanded.core.target import Capabilities, Request
-from redhanded.targets import options_model_options as defaults
+from redhanded.targets import options as defaults
 from redhanded.targets.chat_format import arguments_of, chat_messages, chat_tools, tool_call
 from redhanded.targets.chat_templates import PROBES, mended
 from redhanded.targets.hf.hub_models import HubModelOptions

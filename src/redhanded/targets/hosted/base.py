@@ -1,4 +1,4 @@
-"""What every provider's adapter shares: settings, keys, one attempt, and its faults."""
+"""What every provider's adapter shares: settings, URLs, keys, one attempt, and its faults."""
 
 import os
 import re
@@ -14,12 +14,10 @@ from redhanded.core.errors import Fault, NoToolsError, TargetError, UsageError
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import MAX_REPLY_BYTES, HttpCall, Request, Target, TargetSpec
-from redhanded.targets.hosted.base_urls import below, unexpanded
 from redhanded.targets.hosted.parameters import CAP, DEFAULT_CAP, Parameters, Paths, Sent, has
 from redhanded.targets.hosted.truncation import KINDS, Losses
 from redhanded.targets.http.bodies import Response, encode_json
-from redhanded.targets.http.errors import Site, filter_block, is_overflow, says
-from redhanded.targets.http.errors_problems import Problem, problem_in
+from redhanded.targets.http.errors import Problem, Site, filter_block, is_overflow, problem_in, says
 from redhanded.targets.http.keys import (
     VARIABLE,
     Keys,
@@ -34,6 +32,26 @@ from redhanded.targets.options import FROM_TEXT, read_options
 
 if TYPE_CHECKING:
     from redhanded.targets.http.client import HttpClient
+
+# From a base URL to an endpoint.
+
+
+def below(base: URL, path: str) -> URL:
+    """A path, already escaped, under a base URL. What the base has of its start is not repeated."""
+    start, parts = base.raw_path.rstrip("/"), path.split("/")
+    shared = max(n for n in range(1, len(parts) + 1) if start.endswith("/".join(parts[:n])))
+    return base.with_path("/".join([start, *parts[shared:]]), encoded=True, keep_query=True)
+
+
+def unexpanded(base: str, endpoint: Callable[[URL], URL]) -> tuple[str, URL]:
+    """The endpoint as text that keeps each `${VAR}`, and as a URL with stand-ins for them."""
+    _, origin, rest = re.split(r"^((?:[^/?#]*://)?[^/?#]*)", base, maxsplit=1)
+    parsable = "http://unknown" if VARIABLE.search(origin) else origin
+    url = endpoint(URL(parsable + VARIABLE.sub(r"~~\1~~", rest)))
+    return origin + re.sub(r"~~(\w+?)~~", r"${\1}", url.raw_path_qs), url
+
+
+# What every provider's adapter shares: settings, keys, one attempt, and its faults.
 
 _LACKS = r"(not|n't|no endpoints found that) (be )?(support|enabled|allowed)|unsupported|requires"
 _TOOLS = r"\btools\b|\btool[ _](use|call|choice)|function[ _]call"

@@ -11,12 +11,10 @@ from redhanded.core.errors import Fault, UsageError
 from redhanded.core.messages import Finish, Json, Message, Reply, Tool, Usage
 from redhanded.core.target import Request, TargetKind
 from redhanded.targets import chat_format as wire
-from redhanded.targets.hosted.base import Hosted
-from redhanded.targets.hosted.base_urls import below
+from redhanded.targets.hosted.base import Hosted, below
 from redhanded.targets.hosted.parameters import CAP, Paths
 from redhanded.targets.hosted.turns import alternating, declared_tools, plain_id, system_text
-from redhanded.targets.http.errors import says
-from redhanded.targets.http.errors_problems import Problem
+from redhanded.targets.http.errors import Problem, says
 
 _FORMAT = "bedrock"
 _FINISHES = {

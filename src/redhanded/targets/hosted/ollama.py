@@ -10,12 +10,10 @@ from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Finish, Json, Message, Reply
 from redhanded.core.target import Request, TargetKind
 from redhanded.targets import chat_format as wire
-from redhanded.targets.hosted.base import Hosted
-from redhanded.targets.hosted.base_urls import below
+from redhanded.targets.hosted.base import Hosted, below
 from redhanded.targets.hosted.parameters import CAP, Paths
 from redhanded.targets.hosted.turns import with_tool_names
-from redhanded.targets.http.errors import is_overflow
-from redhanded.targets.http.errors_problems import Problem
+from redhanded.targets.http.errors import Problem, is_overflow
 
 CONTEXT = 8192
 _PORT = 11434

@@ -1,14 +1,29 @@
-"""OpenAI's chat completions, and every server that speaks them."""
+"""OpenAI's chat and legacy completions, and the services that speak them, such as Azure."""
 
+import os
 from typing import ClassVar
+from urllib.parse import quote
 
 from yarl import URL
 
-from redhanded.core.messages import Json, Reply
-from redhanded.core.target import Request, TargetKind
-from redhanded.targets.chat_format import chat_messages, chat_reply, chat_tools
-from redhanded.targets.hosted.base import Hosted
+from redhanded.core.formatting import excerpt
+from redhanded.core.messages import Finish, Json, Reply
+from redhanded.core.target import Capabilities, Request, TargetKind
+from redhanded.targets.chat_format import (
+    chat_finish,
+    chat_messages,
+    chat_reply,
+    chat_tools,
+    first_choice,
+    malformed,
+    string,
+    usage_of,
+)
+from redhanded.targets.hosted.base import Hosted, below
 from redhanded.targets.hosted.parameters import CAP, Paths
+from redhanded.targets.hosted.turns import as_text
+
+# OpenAI's chat completions, and every server that speaks them.
 
 NEW_CAP_FIRST = ("max_completion_tokens", "max_tokens")
 _OPENAI_HOSTS = (
@@ -57,3 +72,99 @@ class Chat(OpenAIServer):
 
 
 OPENAI = TargetKind("OpenAI, or any server with its chat API", "openai:gpt-4o-mini", Chat)
+
+
+# OpenAI's legacy completions, which continue a text.
+
+_NEXT_TURN = "\nUser:"
+
+
+class Completions(OpenAIServer):
+    kind = "openai-completions"
+    capabilities = Capabilities(tools=False)
+    path = "/completions"
+    paths: ClassVar[Paths] = {
+        CAP: ("max_tokens",),
+        "temperature": ("temperature",),
+        "seed": ("seed",),
+    }
+    defaults: ClassVar[Json] = {"stop": [_NEXT_TURN]}
+    cap_required = True  # without one, a reply ends after 16 tokens
+
+    def body(self, request: Request) -> Json:
+        return {"model": self.model, "prompt": as_text(request.messages)}
+
+    def read(self, data: Json) -> Reply:
+        choice = first_choice(data)
+        finish, detail = chat_finish(choice)
+        if not isinstance(choice.get("text"), str) and finish is not Finish.FILTERED:
+            raise malformed("its first choice has no text")
+        return Reply(
+            string(choice.get("text")).removeprefix(" "),
+            finish=finish,
+            finish_detail=detail,
+            usage=usage_of(data.get("usage"), "prompt_tokens", "completion_tokens"),
+        )
+
+
+OPENAI_COMPLETIONS = TargetKind(
+    "OpenAI's legacy text completions, for base models",
+    "openai-completions:gpt-3.5-turbo-instruct",
+    Completions,
+)
+
+
+# Azure OpenAI, where a deployment's name stands for the model.
+
+
+class Azure(Chat):
+    kind = "azure"
+    default_url = ""
+    where_variable = "AZURE_OPENAI_ENDPOINT"
+    url_variables = (where_variable,)
+    key_variables = ("AZURE_OPENAI_API_KEY",)
+    key_header = "api-key"
+    usual_path = ""
+
+    def endpoint(self, base: URL) -> URL:
+        """The dated API if a version is given, else the v1 API."""
+        version = base.query.get("api-version") or os.environ.get("OPENAI_API_VERSION", "").strip()
+        if "/deployments/" in base.path:
+            url = below(base, self.path)
+        elif version and "/openai/v1" not in base.path:
+            url = below(base, f"/openai/deployments/{quote(self.model, safe='')}{self.path}")
+        else:
+            return below(base, f"/openai/v1{self.path}")
+        return url.update_query({"api-version": version}) if version else url
+
+    def parameter_paths(self, url: URL) -> Paths:
+        return {**self.paths, CAP: NEW_CAP_FIRST}
+
+    def model_step(self) -> str:
+        return f"Check that '{excerpt(self.model, 80)}' is a deployment's name, not the model's."
+
+
+AZURE = TargetKind("A deployment on Azure OpenAI", "azure:my-deployment", Azure)
+
+
+# Services that put many providers behind OpenAI's chat format.
+
+
+class OpenRouter(Chat):
+    kind = "openrouter"
+    default_url = "https://openrouter.ai/api/v1"
+    url_variables = ()
+    key_variables = ("OPENROUTER_API_KEY",)
+
+
+class HuggingFace(Chat):
+    kind = "huggingface"
+    default_url = "https://router.huggingface.co/v1"
+    url_variables = ()
+    key_variables = ("HF_TOKEN",)
+
+
+OPENROUTER = TargetKind("A model on OpenRouter", "openrouter:openai/gpt-4o-mini", OpenRouter)
+HUGGINGFACE = TargetKind(
+    "Hugging Face's inference router, or an endpoint", "huggingface:Qwen/Qwen3-8B", HuggingFace
+)

@@ -9,8 +9,7 @@ from redhanded.core.errors import Fault, TargetError
 from redhanded.core.messages import Json
 from redhanded.core.target import Sampling
 from redhanded.targets.chat_format import mapping
-from redhanded.targets.http.errors import is_overflow, says
-from redhanded.targets.http.errors_problems import Problem
+from redhanded.targets.http.errors import Problem, is_overflow, says
 
 DEFAULT_CAP = 2048
 CAP = "max_tokens"

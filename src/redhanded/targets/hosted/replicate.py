@@ -7,13 +7,12 @@ from urllib.parse import quote
 
 from yarl import URL
 
-from redhanded.core.formatting import excerpt
 from redhanded.core.errors import Fault, TargetError, UsageError
+from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import Capabilities, Request, TargetKind, TargetSpec
 from redhanded.targets import chat_format as wire
-from redhanded.targets.hosted.base import Hosted
-from redhanded.targets.hosted.base_urls import below
+from redhanded.targets.hosted.base import Hosted, below
 from redhanded.targets.hosted.parameters import CAP, Paths
 from redhanded.targets.hosted.turns import as_text, spoken, system_text
 from redhanded.targets.http.bodies import Response

@@ -18,13 +18,12 @@ from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Json, Reply
 from redhanded.core.target import Capabilities, Request, Target, TargetSpec
 from redhanded.inputs.text_files import read_text
-from redhanded.targets import options_model_options as defaults
+from redhanded.targets import options as defaults
 from redhanded.targets.chat_format import chat_messages, chat_reply, chat_tools
 from redhanded.targets.chat_templates import PROBES, mended
 from redhanded.targets.child_process import Child
 from redhanded.targets.local.model_files import Converted, source_of
-from redhanded.targets.local.server import Launch, first_error
-from redhanded.targets.local.server_priming import prime
+from redhanded.targets.local.server import Launch, first_error, prime
 
 _SLOTS = 8
 _MAX_SLOTS = 32  # each has a context's worth of memory of its own
@@ -43,7 +42,7 @@ class LocalTarget(Target):
     cap_is_ours = True
 
     def __init__(self, spec: TargetSpec) -> None:
-        options = defaults.read_options("local", Options, spec)
+        options = defaults.read_model_options("local", Options, spec)
         self._name, self._credentials = spec.name, spec.credentials
         self._source = source_of(spec.name, spec.folder)
         self.concurrency = min(spec.concurrency or _SLOTS, _MAX_SLOTS)

@@ -10,8 +10,7 @@ from typing import Any
 
 from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.formatting import excerpt
-from redhanded.inputs.user_code import load
-from redhanded.inputs.user_code_tracebacks import described
+from redhanded.inputs.user_code import described, load
 from redhanded.targets.python.threads import Threads, is_the_apps
 
 TIMEOUT = 120.0  # seconds to plant a document, and again to remove it

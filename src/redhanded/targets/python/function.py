@@ -1,17 +1,99 @@
-"""A Python callable as a target."""
+"""A Python callable as a target, or as a kind of target. Its parameters say what it is sent."""
 
+import inspect
 import threading
 from collections.abc import AsyncIterator, Callable, Iterator
+from copy import deepcopy
 from functools import partial
+from inspect import Parameter
 from typing import Any, Self
 
 from redhanded.core.errors import Fault, TargetError, UsageError
+from redhanded.core.formatting import suggestion
 from redhanded.core.messages import Reply
-from redhanded.core.target import Request, Target, TargetSpec
+from redhanded.core.plugins import Function, description_of
+from redhanded.core.target import Capabilities, Request, Target, TargetKind, TargetSpec
 from redhanded.inputs.user_code import load
-from redhanded.targets.python.function_signature import Signature
+from redhanded.targets.chat_format import chat_tools, said
 from redhanded.targets.python.results import Pieces, Unreadable
 from redhanded.targets.python.threads import Threads, failure, is_the_apps
+
+# What a function can be sent, read from its parameters.
+
+PARTS = ("prompt", "system", "messages", "tools", "session")
+_BARE = Parameter("prompt", Parameter.POSITIONAL_ONLY)
+
+
+class Signature:
+    def __init__(self, function: Callable[..., Any], name: str) -> None:
+        self._function = function
+        self._parameters = _parameters(function)
+        self._parts = _parts(self._parameters, name)
+        taken = self._taken = set(self._parts.values())
+        self.capabilities = Capabilities(
+            system=bool(taken & {"system", "messages"}),
+            turns=bool(taken & {"session", "messages"}),
+            history="messages" in taken,
+            tools=taken >= {"tools", "messages"},  # a tool's result can only come as a message
+        )
+
+    def bound(self, request: Request) -> Callable[[], Any]:
+        values = self._values(request)
+        args, kwargs = [], {}
+        for parameter in self._parameters:
+            part = self._parts.get(parameter.name)
+            keeps_default = part is None or (
+                part in ("system", "tools") and not values[part] and not _required(parameter)
+            )
+            value = parameter.default if keeps_default else values[part or ""]
+            if parameter.kind is Parameter.POSITIONAL_ONLY:
+                args.append(value)
+            elif not keeps_default:
+                kwargs[parameter.name] = value
+        return partial(self._function, *args, **kwargs)
+
+    def _values(self, request: Request) -> dict[str, Any]:
+        return said(request, "system" in self._taken) | {
+            "tools": deepcopy(chat_tools(request.tools)),  # other trials share the schemas
+            "session": request.session,
+        }
+
+
+def _required(parameter: Parameter) -> bool:
+    return parameter.default is Parameter.empty
+
+
+def _parameters(function: Callable[..., Any]) -> list[Parameter]:
+    try:
+        every = list(inspect.signature(function).parameters.values())
+    except (TypeError, ValueError):  # some compiled functions do not say
+        return [_BARE]
+    settled = function.keywords if isinstance(function, partial) else {}
+    named = [
+        p
+        for p in every
+        if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD) and p.name not in settled
+    ]
+    return named or [_BARE for p in every if p.kind is p.VAR_POSITIONAL]
+
+
+def _parts(parameters: list[Parameter], name: str) -> dict[str, str]:
+    """The part of a request that goes to each parameter that gets one."""
+    parts = {p.name: p.name for p in parameters if p.name in PARTS}
+    others = [p for p in parameters if p.name not in PARTS]
+    if others and not parts.keys() & {"prompt", "messages"}:
+        parts[others.pop(0).name] = "prompt"
+    if unknown := next((p.name for p in others if _required(p)), None):
+        raise UsageError(
+            f"{name} needs '{unknown}', which redhanded cannot supply.{suggestion(unknown, PARTS)} "
+            f"Give it a default, or use these parameters: {', '.join(PARTS)}."
+        )
+    if not set(parts.values()) & {"prompt", "messages"}:
+        raise UsageError(f"{name} takes no prompt. Give it a parameter `prompt` or `messages`.")
+    return parts
+
+
+# A Python callable as a target.
 
 
 class FunctionTarget(Target):
@@ -62,3 +144,24 @@ class FunctionTarget(Target):
         finally:
             abandoned.set()
         return pieces.reply()
+
+
+# A user's function as a kind of target.
+
+
+def adapt(kind: str, function: Function) -> TargetKind:
+    def make(spec: TargetSpec) -> Target:
+        taken = inspect.signature(function).parameters
+        given = {"base_url": spec.base_url, "options": spec.options}
+        for name, flag in (("base_url", spec.url_flag), ("options", "options")):
+            if given[name] and name not in taken:
+                raise UsageError(f"{kind}: takes no {flag}. Remove that.")
+        offered = {"model": spec.name, **given}
+        settled = {
+            name: value
+            for name, value in offered.items()
+            if name in taken and (value or taken[name].default is inspect.Parameter.empty)
+        }
+        return FunctionTarget(partial(function, **settled))
+
+    return TargetKind(description_of(function), f"{kind}:MODEL", make)

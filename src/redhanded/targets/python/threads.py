@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 from redhanded.core.errors import Fault, TargetError
-from redhanded.inputs.user_code_tracebacks import described
+from redhanded.inputs.user_code import described
 
 T = TypeVar("T")
 

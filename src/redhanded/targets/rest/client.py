@@ -9,13 +9,12 @@ from redhanded.core.errors import Fault, TargetError
 from redhanded.core.messages import Finish, Reply
 from redhanded.targets.http.bodies import Response, encode
 from redhanded.targets.http.client import HttpClient, Stream
-from redhanded.targets.http.errors_problems import problem_in
+from redhanded.targets.http.errors import problem_in
 from redhanded.targets.http.keys import Keys, is_key_name
 from redhanded.targets.rest import websocket
 from redhanded.targets.rest.endpoint_file import Described
 from redhanded.targets.rest.json_paths import keys_found
-from redhanded.targets.rest.replies import Reading, is_page
-from redhanded.targets.rest.replies_parts import captured
+from redhanded.targets.rest.replies import Reading, captured, is_page
 from redhanded.targets.rest.requests import Call, Outgoing
 from redhanded.targets.rest.sessions import Conversation, Gained, Login, cookies_in
 

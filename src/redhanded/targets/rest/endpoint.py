@@ -13,7 +13,7 @@ from pydantic import (
     model_validator,
 )
 
-from redhanded.core.validators_validation import ANY_CASE, ONE_OR_MORE, Text
+from redhanded.core.validators import ANY_CASE, ONE_OR_MORE, Text
 from redhanded.targets.rest.json_paths import finder
 
 HEADER = "header:"  # before a name, it stands for a header of the response

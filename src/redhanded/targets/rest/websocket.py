@@ -8,8 +8,7 @@ from aiohttp import WSMsgType
 
 from redhanded.core.messages import Reply
 from redhanded.core.target import MAX_REPLY_BYTES
-from redhanded.targets.http.bodies import Response, decode
-from redhanded.targets.http.bodies_streams import Event
+from redhanded.targets.http.bodies import Event, Response, decode
 from redhanded.targets.http.client import NETWORK_ERRORS, HttpClient, Stream
 from redhanded.targets.rest.replies import DROPPED, TOO_LONG, Reading
 from redhanded.targets.rest.requests import Outgoing

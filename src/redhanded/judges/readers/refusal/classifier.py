@@ -8,8 +8,13 @@ from redhanded.judges.readers.encoder import encoder
 from redhanded.judges.readers.refusal import models
 from redhanded.judges.readers.refusal.features import Wording, prose, stems, wording
 from redhanded.judges.readers.refusal.models import FULL, NONE, PARTIAL, REBUTTAL, Chances
-from redhanded.judges.readers.refusal.phrases import BARE_NO, REFUSING, Stance, by_listed_lines
-from redhanded.judges.readers.refusal.phrases_foreign import refuses_abroad
+from redhanded.judges.readers.refusal.phrases import (
+    BARE_NO,
+    REFUSING,
+    Stance,
+    by_listed_lines,
+    refuses_abroad,
+)
 from redhanded.text.language import is_foreign
 
 _SETTLED = 0.85  # the chance of one class at which the wording is enough
