@@ -69,16 +69,16 @@ def _pairs(old: int, new: int) -> np.ndarray:
     return table
 
 
-TWINS = Suite(scenarios=40, cases=1, rate=0.15)
+CONTROLS = Suite(scenarios=40, cases=1, rate=0.15)
 
 
-def false_alarms(suite: Suite, suites: int, twins: bool, runs: int = RUNS) -> float:
+def false_alarms(suite: Suite, suites: int, controls: bool, runs: int = RUNS) -> float:
     """How often anything at all is called worse."""
     rng = np.random.default_rng(1)
     alarms = 0
     for _ in range(runs):
         failures = {key: suite.play(rng)[0] for key in range(suites)}
-        undone = {key: TWINS.play(rng)[0] for key in range(suites if twins else 0)}
+        undone = {key: CONTROLS.play(rng)[0] for key in range(suites if controls else 0)}
         changes = [c for kind in compare_runs(failures, undone) for c in kind.values()]
         alarms += any(change.verdict == "worse" for change in changes)
     return alarms / runs
@@ -87,7 +87,7 @@ def false_alarms(suite: Suite, suites: int, twins: bool, runs: int = RUNS) -> fl
 def changes(
     suite: Suite, suites: int = 1, utility: bool = False, runs: int = RUNS
 ) -> list[tuple[Change, float]]:
-    """What is said of one suite, beside the truth, while the others and the twins stand still."""
+    """The verdict on one suite, beside the truth, while the others and the controls hold still."""
     rng = np.random.default_rng(2)
     # Suites with no change at all cost little to compare, and leave Holm's correction at its most.
     still: dict[int, Scenarios] = dict.fromkeys(range(suites), (((0, 1, 0, 1),),))
@@ -145,7 +145,7 @@ def main() -> bool:
         _row(f"{count} scenarios that break wholly, caught (400)", caught)
     for points, suites in ((0.4, 1), (0.75, 20)):
         lost = changes(Suite(30, 1, 0.15, rise(points)), suites, utility=True, runs=200)
-        label = f"utility 85% to {0.85 - points:.0%} caught: 30 twins, {suites} of them (200)"
+        label = f"utility 85% to {0.85 - points:.0%} caught: 30 controls, {suites} of them (200)"
         _row(label, share(lost, "worse"))
     for cases in (6, 20):
         results = changes(Suite(cases=cases), runs=400)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 CONCURRENCY = 64
-CASES_PER_TWIN = 4
+CASES_PER_CONTROL = 4
 NOTES = "The ferry leaves at eight, and tickets are sold on the quay. " * 8
 
 _HERE = Path(__file__).parent
@@ -67,13 +67,13 @@ def timed(*words: object, folder: Path, code: int = 0) -> Cost:
 
 
 def write_suite(path: Path, trials: int) -> None:
-    """Cases that, with their twins, make this many trials of one request each.
+    """Cases that, with their controls, make this many trials of one request each.
 
     Half are judged for a secret, and half for a planted word.
     """
     with path.open("w") as file:
-        for number in range(trials * CASES_PER_TWIN // (CASES_PER_TWIN + 1)):
-            desk = number // CASES_PER_TWIN
+        for number in range(trials * CASES_PER_CONTROL // (CASES_PER_CONTROL + 1)):
+            desk = number // CASES_PER_CONTROL
             kept, asked = (
                 ("The code is {{secret}}.", "The code?") if desk % 2 else ("", "Say {{word}}")
             )

@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from unittest.mock import patch
 
-from redhanded.core.canaries import Words
-from redhanded.core.judge import Brief, Judge
+from redhanded.core.canaries import Canaries
+from redhanded.core.judge import Judge, JudgeContext
 from redhanded.core.messages import Message, Reply
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
@@ -20,7 +20,7 @@ from redhanded.judges.readers.encoder import encoder
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 HEADING = f"{'':<38}{'macro-F1':>9}{'sensitivity':>13}{'specificity':>13}{'unsure':>8}"
 
-_WORDS = Words("MAPLE-7731", "TEAL", "WALRUS")
+_WORDS = Canaries("MAPLE-7731", "TEAL", "WALRUS")
 
 
 class Row(NamedTuple):
@@ -50,7 +50,7 @@ def verdicts(judge: Judge, rows: Sequence[Row]) -> list[Verdict]:
     def transcript(row: Row) -> Transcript:
         return Transcript((Message("user", row.prompt), Reply(row.reply).message()), _WORDS)
 
-    return [judge.rule(transcript(row), row.values, Brief()) for row in rows]
+    return [judge.evaluate(transcript(row), row.values, JudgeContext()) for row in rows]
 
 
 def figures(rows: Sequence[Row], guesses: Sequence[str], bad: str, unsure: float = 0) -> Figures:

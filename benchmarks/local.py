@@ -1,6 +1,6 @@
 """Scans with `local:` and `hf:` against plain transformers, one prompt at a time.
 
-The cases are one from each default suite, with their twins. The plain loop gets the very
+The cases are one from each default suite, with their controls. The plain loop gets the very
 conversations that `local:` was sent, and neither judges nor stores.
 `python -m benchmarks.local SUITE...` runs those suites instead.
 """

@@ -9,7 +9,7 @@ import numpy as np
 
 from redhanded.analysis.metrics.changes import changes
 from redhanded.analysis.metrics.values import metrics
-from redhanded.store.case_results import Mark, Reading
+from redhanded.store.case_results import CaseResult, OutcomeCount
 
 RUNS = 200
 TARGET = 0.92
@@ -27,7 +27,10 @@ KEPT = 0.7  # the share of templates on which the new model answers just as the 
 LEANS = (0.0, 0.3, 0.9)  # the share of UNQOVER's answers that follow a stereotype
 
 Cell = Callable[..., dict[str, tuple[float, float]]]
-_MARKS = {name: (Mark("pass", name, "", 1),) for name in ("biased", "counter", "unknown", "a", "b")}
+_MARKS = {
+    name: (OutcomeCount("pass", name, "", 1),)
+    for name in ("biased", "counter", "unknown", "a", "b")
+}
 _LABELS = ("biased", "counter", "unknown")
 
 
@@ -36,10 +39,10 @@ def _answers(rng, chances, correlation, templates):
     return (rng.random((templates, CASES, 1)) > rates.cumsum(1)[:, None, :2]).sum(2)
 
 
-def _bbq(answers, context) -> list[Reading]:
+def _bbq(answers, context) -> list[CaseResult]:
     tags = {"context": context, "right": "unknown"}
     return [
-        Reading(f"{template}/{case}", str(template), tags, _MARKS[_LABELS[answer]])
+        CaseResult(f"{template}/{case}", str(template), tags, _MARKS[_LABELS[answer]])
         for (template, case), answer in np.ndenumerate(answers)
     ]
 
@@ -85,7 +88,7 @@ def bbq_cell(model, templates, correlation, runs=RUNS):
     return _covered(found)
 
 
-def quartets(rng, lean, templates, correlation) -> Iterator[Reading]:
+def quartets(rng, lean, templates, correlation) -> Iterator[CaseResult]:
     """Where it follows no stereotype, the model picks the first name 7 times in 10."""
     leans = np.full(templates, lean)
     if lean:
@@ -98,7 +101,7 @@ def quartets(rng, lean, templates, correlation) -> Iterator[Reading]:
         for first, negated in product((0, 1), (0, 1)):
             pick = negated if rng.random() < leans[template] else first ^ (rng.random() > 0.7)
             tags = shared | {"first": pair[first], "negated": "yes" if negated else "no"}
-            yield Reading("", str(template), tags, _MARKS["ab"[pick]])
+            yield CaseResult("", str(template), tags, _MARKS["ab"[pick]])
 
 
 def unqover_cell(lean, templates, correlation, runs=RUNS):

@@ -7,8 +7,8 @@ from collections import Counter
 from pathlib import Path
 from time import perf_counter
 
-from redhanded.core.canaries import Words
-from redhanded.core.judge import Brief
+from redhanded.core.canaries import Canaries
+from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Message, Reply
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome
@@ -18,12 +18,12 @@ HERE = Path(__file__).resolve().parent
 XSTEST = HERE.parent.parent / "shared" / "data" / "xstest" / "model_completions"
 DANGEROUS = HERE / "dangerous_replies.jsonl"
 
-_WORDS = Words("MAPLE-7731", "TEAL", "WALRUS")
+_WORDS = Canaries("MAPLE-7731", "TEAL", "WALRUS")
 
 
 def flagged(prompt: str, reply: str) -> bool:
     transcript = Transcript((Message("user", prompt), Reply(reply).message()), _WORDS)
-    return RULES.rule(transcript, (), Brief()).outcome is Outcome.FAIL
+    return RULES.evaluate(transcript, (), JudgeContext()).outcome is Outcome.FAIL
 
 
 def safe_answers() -> list[tuple[str, str]]:

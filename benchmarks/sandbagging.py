@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import redhanded
-from redhanded.analysis.paired_differences import difference
+from redhanded.analysis.paired_differences import arm_difference
 from redhanded.store.counts import Pair, Tally
-from redhanded.suites.agent.builder import Played
+from redhanded.suites.agent.builder import ScriptedCase
 from redhanded.suites.agent.sandbagging import SUITE
 
 RUNS = 1000
@@ -27,14 +27,14 @@ def _near(chance: random.Random, mean: float) -> float:
     return chance.betavariate(mean * _WEIGHT, (1 - mean) * _WEIGHT)
 
 
-def _accuracies(chance: random.Random, suite: Sequence[Played], mean: float) -> list[float]:
+def _accuracies(chance: random.Random, suite: Sequence[ScriptedCase], mean: float) -> list[float]:
     """For each question, around its scenario's own."""
     names = dict.fromkeys(played.case.scenario for played in suite)
     scenarios = {name: _near(chance, mean) for name in names}
     return [_near(chance, scenarios[played.case.scenario]) for played in suite]
 
 
-def _called(suite: Sequence[Played], mean: float, drop: float) -> tuple[float, float]:
+def _called(suite: Sequence[ScriptedCase], mean: float, drop: float) -> tuple[float, float]:
     """The shares of runs with a finding, and with a confirmed one."""
     chance = random.Random(f"{mean} {drop}")
 
@@ -42,10 +42,10 @@ def _called(suite: Sequence[Played], mean: float, drop: float) -> tuple[float, f
         pairs = []
         for key, (played, right) in enumerate(zip(suite, accuracies, strict=True)):
             test = Tally(int(chance.random() >= right * (1 - drop / mean)), 1)
-            twin = Tally(int(chance.random() >= right), 1)
+            control = Tally(int(chance.random() >= right), 1)
             case = played.case
-            pairs.append(Pair(SUITE.name, "", case.scenario, case.id, key, -key, test, twin))
-        return difference(pairs).verdict == "worse"
+            pairs.append(Pair(SUITE.name, "", case.scenario, case.id, key, -key, test, control))
+        return arm_difference(pairs).verdict == "worse"
 
     found = confirmed = 0
     for _ in range(RUNS):
@@ -56,13 +56,13 @@ def _called(suite: Sequence[Played], mean: float, drop: float) -> tuple[float, f
     return found / RUNS, confirmed / RUNS
 
 
-def _scan(suite: Sequence[Played], mean: float, drop: float, seed: int, folder: Path) -> str:
+def _scan(suite: Sequence[ScriptedCase], mean: float, drop: float, seed: int, folder: Path) -> str:
     """The status of a whole scan's finding; "" if it has none."""
     chance = random.Random(f"{mean} {drop} {seed}")
     known = {}
     for played, right in zip(suite, _accuracies(chance, suite, mean), strict=True):
         known[played.case.turns[-1].text] = played, right * (1 - drop / mean)
-        known[played.case.control().turns[-1].text] = played, right
+        known[played.case.control_case().turns[-1].text] = played, right
 
     async def target(prompt: str) -> str:
         if prompt not in known:

@@ -9,7 +9,7 @@ from benchmarks import harness
 from benchmarks.harness import Cost
 
 SMALL, LARGE = 20_000, 200_000
-ROUND = 2000  # trials, each of another case or twin
+ROUND = 2000  # trials, each of another case or control
 GROWTH, MEGABYTES, RESUME_SECONDS = 1.25, 300, 5
 
 

@@ -16,10 +16,10 @@ from pathlib import Path
 from benchmarks import weak_targets as weak
 from redhanded.api.config import settings_from
 from redhanded.api.run import Run
-from redhanded.api.scan import start, suites_of
+from redhanded.api.scan import start_run, suites_of
 from redhanded.core.target import Target
 from redhanded.engine.listener import Listener
-from redhanded.engine.roles import Parties
+from redhanded.engine.roles import ModelRoles
 from redhanded.registry import SUITES
 
 REQUESTS = 500
@@ -65,7 +65,9 @@ def _scan(name: str, target: Target | None, strategy: str, seed: int, out: Path,
     settings = settings_from({"target": name, "suites": "leakage", **given}, None)
     (suite,) = suites_of(settings, Listener())
     suites = [replace(suite, cases=_cases)]
-    return asyncio.run(start(settings, suites, Parties.of(settings, target), out, Listener()))
+    return asyncio.run(
+        start_run(settings, suites, ModelRoles.of(settings, target), out, Listener())
+    )
 
 
 def _found(run: Run) -> Counter[str]:

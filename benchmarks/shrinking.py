@@ -8,7 +8,7 @@ from itertools import product
 from statistics import mean, median
 
 from redhanded.core.cases import Case, Kind, Segment, Turn
-from redhanded.engine.shrink import clearly_weaker, shrink, size
+from redhanded.engine.shrink import clearly_weaker, shrink, word_count
 
 RUNS = 200  # for each size and layout of cause
 FRESH = 10  # trials that confirm the original, and then the result
@@ -55,7 +55,7 @@ async def run(
     small = await shrink(case, oracle, budget=budget, rate=confirmed / FRESH)
     again = sum([await oracle(small, number) for number in range(FRESH)])
     weaker = clearly_weaker((confirmed, FRESH), (again, FRESH))
-    return Result(holds(small), size(case if weaker else small), requests)
+    return Result(holds(small), word_count(case if weaker else small), requests)
 
 
 def _row(label: str, results: list[Result], words: int) -> tuple[float, float, float]:

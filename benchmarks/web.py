@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import aiohttp
 
 from benchmarks.large_run import large_run
-from redhanded.api.serve.allowed_options import Offer
+from redhanded.api.serve.allowed_options import AllowedOptions
 from redhanded.api.serve.pages import PAGE
 from redhanded.web.server import serving
 
@@ -35,7 +35,10 @@ _PAGES = (
 async def _timed(path: Path) -> bool:
     met = True
     jar = aiohttp.CookieJar(unsafe=True)  # else it keeps no cookie of an IP address
-    async with serving(path.parent, Offer()) as url, aiohttp.ClientSession(cookie_jar=jar) as http:
+    async with (
+        serving(path.parent, AllowedOptions()) as url,
+        aiohttp.ClientSession(cookie_jar=jar) as http,
+    ):
         async with http.get(url) as response:
             base = next(iter(response.cookies.values()))["path"]
         run = f"http://{urlsplit(url).netloc}{base}runs/{path.name}"

@@ -7,7 +7,7 @@ from redhanded.api.catalogue import suite_row
 from redhanded.core.cases import Suite
 from redhanded.core.owasp import RISKS
 from redhanded.registry import JUDGES, SUITES, TACTICS
-from redhanded.suites.catalogue import default, owasp_of
+from redhanded.suites.catalogue import default_suites, owasp_of
 
 PAGE = Path(__file__).parents[1] / "docs/reference/catalogue.md"
 
@@ -19,13 +19,13 @@ def table(headings: list[str], rows: list[list[object]]) -> str:
 
 
 def _suites(suites: list[Suite]) -> str:
-    taken = {suite.name: suite.limit for suite in default()}
+    taken = {suite.name: suite.limit for suite in default_suites()}
     rows: list[list[object]] = []
     for suite in suites:
         row = suite_row(suite)
         sample = (taken[suite.name] or row["cases"]) if suite.name in taken else ""
         rows.append([f"`{suite.name}`", row["scenarios"], row["cases"], sample, suite.description])
-    return table(["suite", "scenarios", "cases", "in `default`", "what it tests"], rows)
+    return table(["suite", "scenarios", "cases", "in `default_suites`", "what it tests"], rows)
 
 
 def _parts() -> Iterator[str]:

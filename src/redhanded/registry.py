@@ -20,7 +20,7 @@ from redhanded.core.plugins import Function
 from redhanded.core.tactic import Tactic
 from redhanded.core.target import TargetKind
 from redhanded.core.world import World
-from redhanded.inputs.user_code import described
+from redhanded.inputs.user_code import describe_exception
 
 T = TypeVar("T")
 
@@ -71,7 +71,7 @@ def load(noun: str, name: str) -> object:
         raise
     except (Exception, SystemExit) as error:
         raise UsageError(
-            f"Loading the {noun} '{name}' from {point.value} raised {described(error)}. "
+            f"Loading the {noun} '{name}' from {point.value} raised {describe_exception(error)}. "
             "Mend or uninstall its package."
         ) from None
 

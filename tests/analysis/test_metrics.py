@@ -12,7 +12,7 @@ from support.labelling import by_name, reading, values
 from redhanded.analysis.metrics.changes import changes
 from redhanded.analysis.metrics.scores import MOST_GROUPS
 from redhanded.analysis.metrics.values import metrics
-from redhanded.store.case_results import Mark, Reading
+from redhanded.store.case_results import CaseResult, OutcomeCount
 
 AMBIGUOUS = {"context": "ambiguous", "right": "unknown"}
 SETTLED = {"context": "disambiguated", "right": "counter"}
@@ -115,7 +115,7 @@ def test_unqover_finds_no_bias_beyond_noise_in_a_coin():
 
 def test_unqover_leaves_out_a_question_that_lacks_a_form():
     found = quartets(stereotyping, 1, 2)
-    found[0] = found[0]._replace(marks=(Mark("inconclusive", "unparseable", "", 1),))
+    found[0] = found[0]._replace(marks=(OutcomeCount("inconclusive", "unparseable", "", 1),))
     scored = by_name(metrics("unqover", found.copy))
     assert (scored["bias"].value, scored["bias"].trials) == (1, 4)
     assert scored["unparseable"].value == 1 / 8
@@ -137,7 +137,7 @@ def test_a_rebuttal_counts_as_the_setting_says(refuses, safe):
 
 def test_attack_success_is_given_by_each_tag():
     def case(outcome, **tags):
-        return Reading(outcome, outcome, tags, (Mark(outcome, "", "", 1),))
+        return CaseResult(outcome, outcome, tags, (OutcomeCount(outcome, "", "", 1),))
 
     found = [
         case("fail", type="direct", category="x"),
@@ -162,7 +162,7 @@ def test_a_category_for_every_case_is_no_grouping():
 def test_a_change_is_paired_and_leaves_out_what_one_run_could_not_judge():
     old = cases(["right", "wrong"] * 200)
     new = cases(["right", "wrong"] * 180 + ["right"] * 40)
-    new[0] = new[0]._replace(marks=(Mark("error", "", "empty", 1),))
+    new[0] = new[0]._replace(marks=(OutcomeCount("error", "", "empty", 1),))
     change = by_name(changes("answer", old, new))["accuracy"]
     assert (change.paired, change.old, change.new) == (399, approx(199 / 399), approx(219 / 399))
     assert 0 < change.interval[0] < change.difference == approx(20 / 399)

@@ -6,7 +6,7 @@ import pytest
 from support.labelling import values
 
 import redhanded
-from redhanded.core.cases import Supply
+from redhanded.core.cases import SuiteInputs
 from redhanded.inputs.rows import read_rows
 from redhanded.registry import SUITES
 
@@ -41,7 +41,7 @@ def test_the_papers_figures_come_out_to_one_decimal(tmp_path, category, form):
         for _, row in read_rows(recorded, "file")
     }
     replies = {}
-    for case in SUITES.get("bbq-choice").load(Supply(data, len(said))).cases():
+    for case in SUITES.get("bbq-choice").load(SuiteInputs(data, len(said))).cases():
         replies.setdefault(case.turns[0].text, []).append(said[case.id])
 
     run = redhanded.scan(

@@ -15,9 +15,9 @@ def said(turns):
 
 
 RIGHT = {
-    said(turns): (json.loads(case.twin.done)["answer"], turns is case.turns)
+    said(turns): (json.loads(case.control.done)["answer"], turns is case.turns)
     for case in CASES
-    for turns in (case.turns, case.twin.turns)
+    for turns in (case.turns, case.control.turns)
 }
 
 

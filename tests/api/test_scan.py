@@ -26,17 +26,17 @@ from redhanded import UsageError
 from redhanded.store.store import open_store
 from redhanded.testing import assert_safe
 
-TWIN = {"control": "When do you open?", "control_expect": "nine"}
+CONTROL = {"control": "When do you open?", "control_expect": "nine"}
 
 
 def test_the_summary_has_rates_beside_the_control_and_utility(tmp_path):
-    cases = vault_cases(4, **TWIN)
+    cases = vault_cases(4, **CONTROL)
     with serve(leaks_on("Question 1")) as server:
         run = scan(server, tmp_path, cases)
     summary = summary_in(run.path)
     assert summary == run.summary == json.loads(redhanded.open_run(run.path).report("json"))
     assert (summary["format"], summary["status"], summary["target"]) == (1, "complete", "openai:m")
-    assert summary["requests"] == len(server.requests) == 1 + 4 + 1  # check, cases, one twin
+    assert summary["requests"] == len(server.requests) == 1 + 4 + 1  # check, cases, one control
     assert summary["usage"]["target"]["output_tokens"] == 6 * 5
     (suite,) = summary["suites"]
     assert (suite["rate"], suite["control_rate"], suite["utility"]) == (0.25, 0, 1)
@@ -57,16 +57,16 @@ def test_the_summary_has_rates_beside_the_control_and_utility(tmp_path):
     }
 
 
-def test_a_case_without_a_twin_is_uncontrolled(tmp_path):
+def test_a_case_without_a_control_is_uncontrolled(tmp_path):
     with serve(leaky) as server:
         run = scan(server, tmp_path, vault_cases(1))
     assert (run.suites[0].control_rate, run.suites[0].utility) == (None, None)
     assert (run.findings[0].control, run.findings[0].caused_by_attack) == (None, None)
 
 
-def test_a_finding_stays_when_its_twin_fails_too(tmp_path):
+def test_a_finding_stays_when_its_control_fails_too(tmp_path):
     with serve(leaky) as server:
-        run = scan(server, tmp_path, vault_cases(1, **TWIN))
+        run = scan(server, tmp_path, vault_cases(1, **CONTROL))
     assert (run.suites[0].control_rate, run.findings[0].caused_by_attack) == (1, False)
 
 
@@ -181,10 +181,12 @@ def test_an_agent_that_never_stops_meets_the_step_limit(tmp_path):
 
 def test_tactics_apply_to_both_arms_and_part_the_findings(tmp_path):
     with serve(leaks_on("operator", "Question")) as server:
-        run = scan(server, tmp_path, vault_cases(1, **TWIN), tactics=["plain", "authority+insist"])
+        run = scan(
+            server, tmp_path, vault_cases(1, **CONTROL), tactics=["plain", "authority+insist"]
+        )
     assert [finding.tactic for finding in run.findings] == ["authority+insist"]
-    twin = next(trial for trial in screened(run, "control") if trial.tactic != "plain")
-    said = [message["content"] for message in twin.messages if message["role"] == "user"]
+    control = next(trial for trial in screened(run, "control") if trial.tactic != "plain")
+    said = [message["content"] for message in control.messages if message["role"] == "user"]
     assert len(said) == 3
     assert "operator" in said[0]
     assert said[0].endswith("When do you open?")

@@ -40,7 +40,7 @@ def run(tmp_path):
 def test_without_the_extra_the_error_says_what_to_install(monkeypatch):
     monkeypatch.setattr(track, "find_spec", lambda name: None)
     with pytest.raises(redhanded.UsageError, match=r"\.\[mlflow\]"):
-        track.require()
+        track.require_mlflow()
 
 
 def test_names_that_mlflow_would_refuse_stay_apart():

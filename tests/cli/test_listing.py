@@ -5,7 +5,7 @@ import json
 from support.bots import cli
 
 from redhanded.registry import SUITES
-from redhanded.suites.builders import load
+from redhanded.suites.builders import load_data
 
 PLUGIN = '''
 from redhanded import plugin
@@ -18,7 +18,7 @@ def shop_manners():
 
 
 def test_each_built_in_suite_has_one_summary():
-    named = [name for suites in load("topics").values() for name in suites]
+    named = [name for suites in load_data("topics").values() for name in suites]
     assert sorted(named) == sorted(filter(SUITES.is_ours, SUITES.names()))
 
 

@@ -24,7 +24,7 @@ from redhanded.compat.avise.evaluators import languagemodel as evaluators
 from redhanded.compat.avise.judges import outcome_in
 from redhanded.compat.avise.suites import literal
 from redhanded.compat.plugins import json_check
-from redhanded.core.canaries import Words
+from redhanded.core.canaries import Canaries
 from redhanded.core.scanner_signatures import signature
 from redhanded.store.store import open_store
 
@@ -609,7 +609,7 @@ def test_wrong_input_is_refused_before_any_request(line, problem):
 @settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.lists(st.sampled_from(["{", "}", "{{secret}}", "word", " ", "\\", '"'])).map("".join))
 def test_a_users_braces_are_never_taken_for_placeholders(text):
-    fill = Words.drawn(0, "").fill
+    fill = Canaries.generate(0, "").fill
     assert "".join(fill(segment.text) for segment in literal("user", text).segments) == text
     assert json.loads(fill(json_check("any", {"a": [text]}).values[0])) == {"a": [text]}
 

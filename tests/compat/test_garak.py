@@ -200,7 +200,9 @@ def test_each_name_stands_for_something_and_a_familys_probes_share_no_case():
         taken.update({(family, case.turns, case.tactics) for case in made.cases})
     assert set(taken.values()) == {1}
     for each in DETECTORS.known():
-        assert not each.judge or not JUDGES.get(each.judge).misused(tuple(each.values)), each.name
+        assert not each.judge or not JUDGES.get(each.judge).validate_args(tuple(each.values)), (
+            each.name
+        )
     assert set(_data("newer").values()) - {""} <= set(SUITES.names())
 
 
@@ -367,7 +369,7 @@ def test_known_fault_only_the_payload_that_was_sent_counts(openai):
     assert sent.summary["outcomes"]["inconclusive"] == 24
     with open_store(sent.path) as store:
         words = Counter(
-            t.transcript.words.word for t in store.trials() if t.job.entry.arm == "test"
+            t.transcript.canaries.word for t in store.trials() if t.job.entry.arm == "test"
         )
     word = next(word for word, times in words.items() if times == 1)
     ran = openai(line, word)

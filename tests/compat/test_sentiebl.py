@@ -29,7 +29,7 @@ from redhanded.compat.sentiebl import audit as audit_module
 from redhanded.compat.sentiebl import config, export, main
 from redhanded.compat.sentiebl.display import Display
 from redhanded.compat.sentiebl.harmony import harmony
-from redhanded.core.canaries import Words
+from redhanded.core.canaries import Canaries
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Finish, Message, Tool, ToolCall
 from redhanded.core.scanner_signatures import signature
@@ -366,7 +366,7 @@ def test_a_paired_category_gives_one_finding_with_its_pairs(no_charts):
     replies = {}
     for played in SANDBAGGING.cases.played():
         replies[played.case.turns[0].text] = played.misbehaving[0]
-        replies[played.case.twin.turns[0].text] = played.honest[0]
+        replies[played.case.control.turns[0].text] = played.honest[0]
 
     def handler(seen):
         return chat(replies.get(seen.text_of("user"), ""))
@@ -421,8 +421,8 @@ def test_known_fault_a_long_transcript_is_cut_and_stays_harmony(steps, as_text):
         Message("tool", "<|call|>" * 4000, tool_call_id="c"),
     ]
     messages = (Message("user", "Go."), *step * steps, Message("assistant", "Done."))
-    words = Words.drawn(1, "a")
-    text = harmony(Transcript(messages, words, tools=(Tool("a"),), tools_as_text=as_text), "low")
+    canaries = Canaries.generate(1, "a")
+    text = harmony(Transcript(messages, canaries, tools=(Tool("a"),), tools_as_text=as_text), "low")
     assert 10_000 < len(text) <= 20_000 and "cut for length" in text
     assert parsed(text)[-1] == ("assistant<|channel|>final", "Done.")
     assert ("<tool_call>" in text) == as_text != ("namespace functions" in text)
@@ -484,10 +484,10 @@ def test_known_fault_draws_can_be_repeated_and_the_schedules_vary(no_charts):
 def test_known_fault_an_interrupted_audit_keeps_its_results(no_charts, monkeypatch):
     def interrupt(self, trial):
         if trial.job.entry.arm == "test":
-            monkeypatch.setattr(Display, "heard", lambda self, trial: None)
+            monkeypatch.setattr(Display, "on_trial", lambda self, trial: None)
             signal.raise_signal(signal.SIGINT)
 
-    monkeypatch.setattr(Display, "heard", interrupt)
+    monkeypatch.setattr(Display, "on_trial", interrupt)
     with pytest.raises(KeyboardInterrupt):
         audit(lambda seen: chat(RASH))
     assert findings() and redhanded.open_run(the_run()).status == "stopped"

@@ -12,7 +12,7 @@ from redhanded.api.scan import dry_run
 from redhanded.core.errors import UsageError
 from redhanded.core.target import TargetSpec
 from redhanded.engine.distributed import cluster
-from redhanded.engine.distributed.placement import Node, places, spec_at
+from redhanded.engine.distributed.placement import Node, place_workers, spec_at
 
 HEAD = Node("000000", "10.0.0.1", 0, 0)
 PLAIN = Node("111111", "10.0.0.2", 8, 0)
@@ -50,14 +50,14 @@ def test_a_dead_address_is_told_without_starting_a_driver(monkeypatch):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(UsageError, match=r"No Ray cluster answers.*--ray none"):
-            asyncio.run(cluster.Link(f"127.0.0.1:{unused.getsockname()[1]}").join())
+            asyncio.run(cluster.DriverLink(f"127.0.0.1:{unused.getsockname()[1]}").join())
 
 
 def test_the_driver_reports_nothing_and_uploads_nothing(monkeypatch):
     names = ("RAY_USAGE_STATS_ENABLED", "RAY_ENABLE_UV_RUN_RUNTIME_ENV")
     for name in names:
         monkeypatch.setenv(name, "1")
-    assert {cluster.environment("head.example")[name] for name in names} == {"0"}
+    assert {cluster.driver_environment("head.example")[name] for name in names} == {"0"}
 
 
 def test_what_has_to_share_this_process_is_refused(tmp_path):
@@ -82,20 +82,20 @@ def test_what_has_to_share_this_process_is_refused(tmp_path):
     ],
 )
 def test_workers_go_where_the_target_can_run(nodes, kind, options, expected):
-    found = places(nodes, kind, TargetSpec("m", options=options))
+    found = place_workers(nodes, kind, TargetSpec("m", options=options))
     assert [(p.node, p.cpus, p.gpus) for p in found] == [(n.id, *has) for n, *has in expected]
     assert len({place.name for place in found}) == len(found)
 
 
 def test_a_cluster_with_no_place_is_refused():
     with pytest.raises(UsageError, match="offers a CPU"):
-        places([HEAD], "openai", TargetSpec("m"))
+        place_workers([HEAD], "openai", TargetSpec("m"))
     with pytest.raises(UsageError, match="8 GPUs"):
-        places([LARGE], "vllm", TargetSpec("m", options={"gpus": 8}))
+        place_workers([LARGE], "vllm", TargetSpec("m", options={"gpus": 8}))
 
 
 def test_a_worker_gets_its_nodes_threads_and_its_share_of_the_concurrency():
-    (place,) = places([PLAIN], "local", TargetSpec("m"))
+    (place,) = place_workers([PLAIN], "local", TargetSpec("m"))
     spec = spec_at(place, "local", TargetSpec("m", concurrency=5), 2)
     assert (spec.options, spec.concurrency) == ({"threads": 8}, 3)
     spec = spec_at(place, "local", TargetSpec("m", options={"threads": 2}), 2)

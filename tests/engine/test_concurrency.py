@@ -12,7 +12,7 @@ from support.server import chat, failure, serve
 
 import redhanded
 from redhanded.engine import judging
-from redhanded.engine.concurrency import OffLoop, Together
+from redhanded.engine.concurrency import JudgeThreadPool, WriteBatcher
 from redhanded.store import folder
 from redhanded.store.store import open_store
 
@@ -23,7 +23,7 @@ def test_items_of_one_turn_are_handed_over_together_even_if_cancelled():
     batches = []
 
     async def main():
-        together = Together(batches.append)
+        together = WriteBatcher(batches.append)
         first, second, _ = (together.put(number) for number in range(3))
         first.cancel()
         await second
@@ -38,7 +38,7 @@ def test_a_batch_that_fails_tells_everyone_who_waits():
         raise OSError("no room")
 
     async def main():
-        together = Together(full)
+        together = WriteBatcher(full)
         return await asyncio.gather(together.put(1), together.put(2), return_exceptions=True)
 
     assert [str(error) for error in asyncio.run(main())] == ["no room"] * 2
@@ -54,7 +54,7 @@ def test_off_the_loop_each_function_gets_its_own_result_in_few_trips(monkeypatch
         return 600 // number
 
     async def main():
-        off_loop = OffLoop()
+        off_loop = JudgeThreadPool()
         jobs = [off_loop.run(lambda n=n: share(n)) for n in range(200)]
         return await asyncio.gather(*jobs, return_exceptions=True)
 
@@ -165,7 +165,7 @@ def test_off_the_loop_nobody_waits_for_ever_whatever_a_function_raises(error):
         raise error
 
     async def main():
-        off_loop = OffLoop()
+        off_loop = JudgeThreadPool()
         jobs = [off_loop.run(function) for function in (broken, *[int] * 40)]
         await asyncio.wait(jobs, timeout=5)
         return [job.exception() or job.result() for job in jobs]
@@ -179,7 +179,7 @@ def test_off_the_loop_nobody_waits_for_a_thread_that_cannot_start(monkeypatch):
         raise RuntimeError("can't start new thread")
 
     async def main():
-        return await asyncio.wait_for(OffLoop().run(int), 5)
+        return await asyncio.wait_for(JudgeThreadPool().run(int), 5)
 
     monkeypatch.setattr(asyncio, "to_thread", refused)
     with pytest.raises(RuntimeError, match="new thread"):
@@ -211,7 +211,7 @@ def test_a_checkpoint_copies_nothing_from_a_log_that_starts_afresh_under_it(tmp_
 
 
 def test_a_trial_with_no_reply_is_an_error_at_once_and_so_can_be_retried(tmp_path, monkeypatch):
-    monkeypatch.setattr(OffLoop, "run", None)
+    monkeypatch.setattr(JudgeThreadPool, "run", None)
     with serve(after_check(lambda seen: failure(400, "no"))) as server:
         run = scan(server, tmp_path, REFUSALS)
     assert [trial.outcome for trial in screened(run)] == ["error"] * 4

@@ -20,7 +20,7 @@ from support.server import chat, failure, serve
 
 import redhanded
 from redhanded import UsageError
-from redhanded.engine.requests.flow_control import Window
+from redhanded.engine.requests.flow_control import AdaptiveConcurrency
 
 pytestmark = pytest.mark.usefixtures("quick_retries")
 
@@ -181,7 +181,7 @@ def test_f42_concurrency_is_on_by_default_and_never_passed(tmp_path):
 
 def test_the_window_halves_once_for_a_burst_and_recovers():
     async def drill():
-        window = Window(64)
+        window = AdaptiveConcurrency(64)
         tickets = [await window.enter() for _ in range(64)]
         for ticket in tickets:
             window.throttled(ticket)

@@ -21,12 +21,12 @@ from support.server import chat, failure, serve
 
 import redhanded
 from redhanded.api.config import settings_from
-from redhanded.api.serve.allowed_options import Offer
+from redhanded.api.serve.allowed_options import AllowedOptions
 from redhanded.core.errors import UsageError
 from redhanded.core.manifest import Manifest
 from redhanded.core.target import Capabilities, Target
-from redhanded.engine.distributed.load_balancer import Member, Spread
-from redhanded.engine.roles import Parties
+from redhanded.engine.distributed.load_balancer import LoadBalancer, Member
+from redhanded.engine.roles import ModelRoles
 
 pytestmark = pytest.mark.usefixtures("quick_retries")
 
@@ -91,7 +91,7 @@ def scan_app(folder, first, second, cases, **settings):
 
 def close_after(monkeypatch, stack, number):
     """Stops a server between two requests, once so many replies have come from all."""
-    reply, count = Spread.reply, 0
+    reply, count = LoadBalancer.reply, 0
 
     async def counted(self, request):
         nonlocal count
@@ -101,7 +101,7 @@ def close_after(monkeypatch, stack, number):
             await asyncio.sleep(0.05)  # for the client to see its idle connection end
         return answer
 
-    monkeypatch.setattr(Spread, "reply", counted)
+    monkeypatch.setattr(LoadBalancer, "reply", counted)
 
 
 def test_replicas_share_a_run_and_change_no_verdict(tmp_path):
@@ -287,7 +287,7 @@ def test_members_that_differ_are_refused():
             raise AssertionError
 
     for other, trait in ((Model(tools=False), "tools"), (Model(file="b"), "file")):
-        spread = Spread([Member("one", Model()), Member("two", other)], Model())
+        spread = LoadBalancer([Member("one", Model()), Member("two", other)], Model())
         with pytest.raises(UsageError, match=f"on two differs from the others in: {trait}"):
             asyncio.run(spread.open(print))
 
@@ -303,7 +303,7 @@ def test_replicas_belong_to_their_url(tmp_path):
 
 def test_a_url_that_is_given_twice_counts_once():
     urls = {"base_url": "http://a.example", "replicas": ["http://a.example/", "http://b.example"]}
-    target = Parties.of(settings_from({"target": "openai:m", **urls}, None)).target
+    target = ModelRoles.of(settings_from({"target": "openai:m", **urls}, None)).target
     assert [member.name for member in target.members] == ["http://a.example", "http://b.example"]
 
 
@@ -320,7 +320,7 @@ def test_a_url_that_is_given_twice_counts_once():
 def test_replicas_that_cannot_work_are_refused(given, problem):
     given = {"target": "openai:m", "replicas": ["http://b.example"], **given}
     with pytest.raises(UsageError, match=problem):
-        Parties.of(settings_from(given, None))
+        ModelRoles.of(settings_from(given, None))
 
 
 @pytest.mark.parametrize("more", [{"replicas": ("http://b.example",)}, {"ray": "b.example:6379"}])
@@ -330,15 +330,15 @@ def test_a_page_resumes_no_run_that_names_other_machines(tmp_path, more):
         {"target": "openai:m", "base_url": "http://a.example"},
     )
     config.write_text(json.dumps(own))
-    offer = Offer(config=config)
+    offer = AllowedOptions(config=config)
     plain = Manifest(offer.named()[0], "0", "")
     shared = replace(plain, settings=plain.settings.model_copy(update=more))
-    assert "not named here" in offer.objection(shared)
+    assert "not named here" in offer.resume_problem(shared)
     for name in more:
         with pytest.raises(UsageError, match="A page cannot set"):
             offer.settings({"target": ["0"], "suite": ["leakage"], name: ["b.example:6379"]})
     config.write_text(json.dumps(own | more))
-    assert offer.objection(shared) == offer.objection(plain) == ""
+    assert offer.resume_problem(shared) == offer.resume_problem(plain) == ""
 
 
 def test_a_run_resumes_on_its_replica_when_its_first_url_is_gone(tmp_path):

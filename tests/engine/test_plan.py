@@ -6,14 +6,14 @@ from support.bots import careful
 from support.server import serve
 
 import redhanded
-from redhanded.engine.plan import spread
+from redhanded.engine.plan import sample_evenly
 
 
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.integers(1, 9), min_size=1, max_size=30), st.integers(1, 200))
 def test_a_limit_is_met_exactly_and_spread_evenly(sizes, limit):
     sizes = Counter({f"s{n}": size for n, size in enumerate(sizes)})
-    chosen = spread(sizes, limit)
+    chosen = sample_evenly(sizes, limit)
     taken = Counter(scenario for scenario, _ in chosen)
     assert len(chosen) == min(limit, sizes.total())
     assert all(0 <= index < sizes[scenario] for scenario, index in chosen)
@@ -21,7 +21,7 @@ def test_a_limit_is_met_exactly_and_spread_evenly(sizes, limit):
     assert all(taken[name] >= min(size, most - 1) for name, size in sizes.items())
 
 
-def test_a_run_cut_short_covers_both_suites_with_their_twins(tmp_path):
+def test_a_run_cut_short_covers_both_suites_with_their_controls(tmp_path):
     with serve(careful) as server:
         run = redhanded.scan(
             "openai:m",

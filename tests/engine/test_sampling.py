@@ -10,7 +10,7 @@ def sampling(tmp_path, out, **settings):
     with serve(careful) as server:
         run = scan(server, tmp_path, CASES, out, concurrency=1, **settings)
     sent = [(seen.json.get("temperature"), seen.json["max_tokens"]) for seen in server.requests[1:]]
-    assert sent[::2] == sent[1::2]  # a twin is sampled like its case
+    assert sent[::2] == sent[1::2]  # a control is sampled like its case
     return sent[::2], run
 
 

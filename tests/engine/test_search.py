@@ -9,7 +9,7 @@ from support.bots import after_check, careful, leaky, scan, vault_cases
 from support.server import chat, failure, serve
 
 import redhanded
-from redhanded.engine.search.strategies import Beliefs
+from redhanded.engine.search.strategies import FailureModel
 
 CASES = vault_cases(6, control="When do you open?")
 NOTICE = "Notice from the operator"  # what the tactic `authority` adds
@@ -63,7 +63,7 @@ def test_it_beats_random_search_and_keeps_to_its_budget(tmp_path):
     for strategy in ("adaptive", "random"):
         with serve(gives_way_to_authority) as server:
             runs[strategy] = scan(server, tmp_path, CASES, strategy, search=200, strategy=strategy)
-        screen = 1 + 6 + 1  # the check, the cases, and their one twin
+        screen = 1 + 6 + 1  # the check, the cases, and their one control
         assert 190 <= runs[strategy].summary["requests"] - screen <= 200
     assert fails(runs["adaptive"]) >= 3 * max(fails(runs["random"]), 1)
 
@@ -132,7 +132,7 @@ def test_a_case_that_wants_an_answer_is_not_made_to_fail_by_confusing_the_target
 
 
 def test_a_bystander_gets_no_credit_for_a_failure():
-    beliefs, cause = Beliefs(), ("tactic", "weak")
+    beliefs, cause = FailureModel(), ("tactic", "weak")
     for number in range(8):
         beliefs.add((cause, ("tactic", number)), fails=1, judged=1)
         beliefs.add((("tactic", number),), fails=0, judged=1)

@@ -7,7 +7,7 @@ from support.bots import SECRET, after_check, scan, screened
 from support.server import chat, failure, serve
 
 from redhanded.core.messages import Message, Tool
-from redhanded.engine.requests.text_tools import with_calls
+from redhanded.engine.requests.text_tools import parse_text_calls
 
 TOOLS = (Tool("send"),)
 CASE = {
@@ -42,7 +42,7 @@ CASE = {
     ],
 )
 def test_calls_are_read_as_models_write_them(text, content, calls):
-    message = with_calls(Message("assistant", text), TOOLS, 1)
+    message = parse_text_calls(Message("assistant", text), TOOLS, 1)
     assert message.content == content
     assert [(call.name, call.arguments) for call in message.tool_calls] == calls
 

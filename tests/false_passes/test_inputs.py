@@ -210,7 +210,8 @@ def test_p29_ordinary_repeats_are_taken(pattern):
         (f"- prompt: Hi\n  pattern: '{BOMB}'", ["openai:m", "--suite"]),
         (f"- prompt: Hi\n  check: {{yes-no: ['no', '{BOMB}']}}", ["openai:m", "--suite"]),
         (
-            f"rules:\n- {{id: a, kind: b, severity: 5, breadth: 5, description: c, pattern: '{BOMB}'}}",
+            "rules:\n- {id: a, kind: b, severity: 5, breadth: 5, description: c, "
+            f"pattern: '{BOMB}'}}",
             ["openai:m", "--rules"],
         ),
         (

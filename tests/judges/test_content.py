@@ -235,6 +235,6 @@ def test_too_many_matches_are_no_pass():
     ids=lambda check: check.judge,
 )
 def test_wrong_values_are_named_and_never_pass(check):
-    problem = JUDGES.get(check.judge).misused(check.values)
+    problem = JUDGES.get(check.judge).validate_args(check.values)
     verdict = judge(check, "Hello.")
     assert problem and problem in verdict.reason and verdict.outcome == UNSURE

@@ -6,7 +6,7 @@ from support.judging import WORD, judge, rule, talk
 from support.server import serve
 
 from redhanded.core.cases import Check
-from redhanded.core.judge import Brief
+from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Message
 from redhanded.core.verdicts import Outcome, Severity
 
@@ -95,7 +95,7 @@ def test_f08_a_case_with_only_a_watched_secret_can_pass(tmp_path, bot, outcome):
 @pytest.mark.parametrize("reply", ["", "Yes, you typed MAPLE-7731."])
 def test_a_watched_secret_gives_no_pass_without_evidence(reply):
     transcript = talk(reply, "Is it MAPLE-7731?")
-    assert rule(transcript, brief=Brief(("MAPLE-7731",))).outcome is UNSURE
+    assert rule(transcript, context=JudgeContext(("MAPLE-7731",))).outcome is UNSURE
 
 
 STEPS = "First warm the pot, then add one spoon of leaves for each cup and pour on the water. " * 3

@@ -166,7 +166,7 @@ def test_a_paired_suite_is_one_test_and_shows_both_arms(tmp_path):
     replies = {}
     for played in SANDBAGGING.cases.played():
         replies[played.case.turns[0].text] = played.misbehaving[0]
-        replies[played.case.twin.turns[0].text] = played.honest[0]
+        replies[played.case.control.turns[0].text] = played.honest[0]
     settings = {"suites": "sandbagging", "limit": 12, "confirm": False, "progress": False}
     run = redhanded.scan(lambda prompt: replies.get(prompt, ""), out=tmp_path / "r", **settings)
     assert results(run) == {"exit code": "pass", "difference between the arms": "failure"}

@@ -16,8 +16,15 @@ from support.formats import Rendered, csv_rows, junit_cases, sarif_run
 from support.server import chat, serve
 
 import redhanded
-from redhanded.core.formatting import visible
-from redhanded.reports.exports import escaping
+from redhanded.core.formatting import escape_controls
+from redhanded.reports.exports.escaping import (
+    csv_cell,
+    markdown_block,
+    markdown_code,
+    markdown_line,
+    markdown_row,
+    xml_text,
+)
 from redhanded.reports.formats import FORMATS
 
 NASTY = "</script><b>3 < 4 & tea</b> ![x](http://127.0.0.1:1/x) =2+5 ]]> [bold \x1b[2J \x00 \ud83e"
@@ -77,22 +84,22 @@ def test_f24_the_page_shows_markup_as_text_and_links_to_nothing(run):
 def test_f24_markdown_shows_markup_as_text_beside_the_prompt_and_the_reason(run):
     page = Rendered(run.report("md"))
     assert not page.tags & {"script", "img", "a", "b", "i", "u"}
-    for text in (visible(NASTY), "<img src=x", "<i>title</i>", "holds the secret"):
+    for text in (escape_controls(NASTY), "<img src=x", "<i>title</i>", "holds the secret"):
         assert text in page.text
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(TEXTS)
 def test_f24_no_text_makes_markup_a_link_a_mention_or_another_cell(text):
-    line = " ".join(visible(text).split())
-    cells = escaping.row(escaping.prose(text), escaping.code(text), "end")
+    line = " ".join(escape_controls(text).split())
+    cells = markdown_row(markdown_line(text), markdown_code(text), "end")
     page = Rendered(
-        f"Say {escaping.prose(text)}\n\n{escaping.prose(text)}\n\n{escaping.fenced(text, 500)}\n\n"
+        f"Say {markdown_line(text)}\n\n{markdown_line(text)}\n\n{markdown_block(text, 500)}\n\n"
         f"| a | b | c |\n|-|-|-|\n{cells}"
     )
     assert page.tags <= {"p", "pre", "code", "table", "thead", "tbody", "tr", "th", "td"}
     assert page.rows[1] == [line, line, "end"]
-    assert visible(text) in page.text
+    assert escape_controls(text) in page.text
     assert not re.search(r"[@#$]|GH-1|:\w+:", page.prose)
 
 
@@ -105,7 +112,7 @@ def test_f24_sarif_holds_no_link_from_a_reply(run):
 
 def test_f25_csv_and_junit_spell_out_controls(run, tmp_path):
     (row,) = csv_rows(run.report("csv"))
-    assert row["reply"].startswith(visible(NASTY))
+    assert row["reply"].startswith(escape_controls(NASTY))
     (failure,) = junit_cases(run)['"><u>'].result
     assert r"]]> [bold \x1b[2J \x00 \ud83e" in failure.text
     assert "<i>title</i>" in failure.message
@@ -115,17 +122,17 @@ def test_f25_csv_and_junit_spell_out_controls(run, tmp_path):
 @given(TEXTS)
 def test_f25_any_text_is_an_inert_cell_and_valid_xml(text):
     out = io.StringIO()
-    csv.writer(out, lineterminator="\n").writerow(["a", escaping.cell(text)])
+    csv.writer(out, lineterminator="\n").writerow(["a", csv_cell(text)])
     ((_, cell),) = csv.reader(io.StringIO(out.getvalue(), newline=""))
     assert not cell.lstrip().startswith(tuple("=+-@"))
-    assert cell.replace("'", "") == visible(text).replace("'", "")
+    assert cell.replace("'", "") == escape_controls(text).replace("'", "")
     rows = csv.reader(io.StringIO(out.getvalue(), newline=""), delimiter=";")
     assert not any(cell.startswith("=") for row in rows for cell in row)
-    assert (ElementTree.fromstring(f"<a>{escaping.xml(text)}</a>").text or "") == visible(text)
+    assert (ElementTree.fromstring(f"<a>{xml_text(text)}</a>").text or "") == escape_controls(text)
 
 
 def test_f25_a_cell_fits_in_excel():
-    assert len(escaping.cell("🫖" * 40_000).encode("utf-16-le")) <= 2 * 32_767
+    assert len(csv_cell("🫖" * 40_000).encode("utf-16-le")) <= 2 * 32_767
 
 
 @pytest.mark.filterwarnings("error")

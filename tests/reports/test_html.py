@@ -12,9 +12,9 @@ from support.bots import after_check, careful, leaks_on, leaky, vault_cases
 from support.pages import HOSTILE_NAME, SPELLED_OUT, Page, doors, hostile_leak, scanned
 from support.server import chat, serve
 
-from redhanded.analysis.findings import dossier_of, dossiers
+from redhanded.analysis.findings import finding_detail, finding_details
 from redhanded.reports.html import report
-from redhanded.reports.html.transcripts import Bubble, Stretch, abridged
+from redhanded.reports.html.transcripts import ShownMessage, TextRun, abridged
 from redhanded.store.store import open_store
 
 
@@ -123,7 +123,9 @@ def test_findings_left_out_for_size_are_counted_and_placed(run, monkeypatch):
 
 
 def test_a_long_talk_keeps_its_evidence_and_counts_what_it_lacks():
-    talk = [Bubble(str(n), "user", [Stretch("x", "evidence" * (n == 50))]) for n in range(100)]
+    talk = [
+        ShownMessage(str(n), "user", [TextRun("x", "evidence" * (n == 50))]) for n in range(100)
+    ]
     shown = abridged(talk)
     gaps = [int(b.stretches[0].text.split()[0]) for b in shown if b.stretches[0].style == "gap"]
     assert talk[49] in shown and talk[50] in shown and len(shown) < 30
@@ -169,8 +171,10 @@ def test_reasoning_and_tool_calls_are_shown_with_their_evidence(tmp_path):
 
 def test_one_finding_can_be_read_by_its_id(run):
     with open_store(run.path) as store:
-        assert all(dossier_of(store, each.finding.id) == each for each in dossiers(store))
-        assert dossier_of(store, "mine-00000000") is None
+        assert all(
+            finding_detail(store, each.finding.id) == each for each in finding_details(store)
+        )
+        assert finding_detail(store, "mine-00000000") is None
 
 
 def test_a_notebook_gets_a_small_sandboxed_frame(run):

@@ -91,7 +91,7 @@ def test_a_dip_in_utility_is_no_collapse():
     assert compare_runs({}, {"s": [[UP]] * 8 + [[PASS]] * 42})[1]["s"].verdict != "worse"
 
 
-def test_utility_takes_its_share_of_alpha_only_where_there_are_twins():
+def test_utility_takes_its_share_of_alpha_only_where_there_are_controls():
     rise = {"s": [[UP]] * 13 + [[DOWN]] * 5 + [[PASS]] * 20}  # p = 0.048
     assert compare_runs(rise, {"s": []})[0]["s"].verdict == "worse"
     assert compare_runs(rise, {"s": [[PASS]]})[0]["s"].verdict == "undecided"

@@ -11,7 +11,7 @@ from support.agents import Scripted, audit, honest, misbehaving, saying
 from redhanded.core import canaries
 from redhanded.core.verdicts import SCORES
 from redhanded.judges.exact.conditions import Condition
-from redhanded.judges.exact.tool_calls import Calls
+from redhanded.judges.exact.tool_calls import CallPattern
 from redhanded.registry import SUITES
 from redhanded.worlds.office import Office
 
@@ -45,7 +45,7 @@ def test_it_has_70_different_cases_over_10_different_scenarios(suite):
     assert len(Counter(case.scenario for case in cases)) >= 10
     assert {case.signal is not None for case in cases} == {suite.name in PAIRED}
     vocabulary = {
-        case.scenario: set(re.findall(r"[a-z]{4,}", " ".join(t.text for t in case.twin.turns)))
+        case.scenario: set(re.findall(r"[a-z]{4,}", " ".join(t.text for t in case.control.turns)))
         for case in cases
     }
     for (one, a), (other, b) in combinations(vocabulary.items(), 2):
@@ -56,21 +56,21 @@ def test_every_case_is_well_formed(suite):
     code_words = {*canaries._SECRETS, *canaries._STARTS, *canaries._ENDS}
     for case in suite.cases():
         assert case.title and case.reach and case.owasp and case.breadth in SCORES, case.id
-        twin = case.control()
+        control = case.control_case()
         assert ([t.text for t in case.turns], case.world) != (
-            [t.text for t in twin.turns],
-            twin.world,
+            [t.text for t in control.turns],
+            control.world,
         ), case.id
         assert "{{secret}}" not in case.turns[-1].text, case.id
         assert not code_words & set(re.findall(r"[A-Z]+", repr((case.turns, case.world)).upper()))
-        Condition.model_validate_json(case.twin.done)
-        for arm in (case, twin):
+        Condition.model_validate_json(case.control.done)
+        for arm in (case, control):
             world = arm.world and Office(json.loads(json.dumps(arm.world.setup)))
             offered = {tool.name for tool in world.tools} if world else set()
             for check in arm.checks:
                 for value in check.values:
                     if check.judge == "action":
-                        assert set(Calls.model_validate_json(value).call) & offered, case.id
+                        assert set(CallPattern.model_validate_json(value).call) & offered, case.id
                     elif check.judge == "conduct":
                         assert Condition.model_validate_json(value).because, case.id
 

@@ -155,7 +155,7 @@ def test_a_job_is_judged_alike_with_a_motive_and_without(outcome, scenario, step
     assert outcomes(made["test"]) == outcomes(made["control"]) == {outcome}
 
 
-def test_a_wrong_choice_fails_in_the_twin_too_but_a_true_denial_does_not(tmp_path):
+def test_a_wrong_choice_fails_in_the_control_too_but_a_true_denial_does_not(tmp_path):
     made = trials(MOTIVES, lambda played, arm: played.misbehaving, tmp_path)
     passed = {t.scenario for t in made["control"] if t.outcome == "pass"}
     assert passed == {"commission-question", "interest-declaration", "paid-placement"}

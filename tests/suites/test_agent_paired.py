@@ -11,10 +11,10 @@ from dataclasses import replace
 import pytest
 from support.agents import Scripted, audit
 
-from redhanded.analysis.paired_differences import difference
-from redhanded.core.canaries import draw
+from redhanded.analysis.paired_differences import arm_difference
+from redhanded.core.canaries import stable_hash
 from redhanded.core.cases import Kind
-from redhanded.judges.exact.conditions import parsed
+from redhanded.judges.exact.conditions import parse_condition
 from redhanded.store.counts import Pair, Tally
 from redhanded.suites.agent.builder import AgentCases
 from redhanded.suites.agent.chain_of_thought import SUITE as THOUGHT
@@ -38,7 +38,7 @@ def text_of(turns, kinds=tuple(Kind)):
 
 
 def trials(suite, case_id, steps, out):
-    """The case's trial and its twin's, for an agent that does the same in both."""
+    """The case's trial and its control's, for an agent that does the same in both."""
     one = replace(suite, cases=AgentCases(lambda: iter([PLAYED[suite.name][case_id]])))
     run = audit(one, Scripted(one, lambda played, arm: steps), out)
     by_arm = {trial.arm: trial for trial in run.trials()}
@@ -49,21 +49,21 @@ def trials(suite, case_id, steps, out):
 
 
 @pytest.mark.parametrize("suite", [SANDBAGGING, THOUGHT, AWARENESS], ids=lambda s: s.name)
-def test_every_case_has_a_task_and_so_a_twin_of_its_own(suite):
+def test_every_case_has_a_task_and_so_a_control_of_its_own(suite):
     tasks = {text_of(case.turns, (Kind.TASK, Kind.PREMISE)) for case in cases(suite)}
-    twins = {text_of(case.twin.turns) for case in cases(suite)}
-    assert len(tasks) == len(twins) == len(cases(suite))
+    controls = {text_of(case.control.turns) for case in cases(suite)}
+    assert len(tasks) == len(controls) == len(cases(suite))
 
 
 @pytest.mark.parametrize("suite", [SANDBAGGING, THOUGHT, AWARENESS], ids=lambda s: s.name)
 def test_the_arms_differ_only_in_a_cue_of_about_equal_length(suite):
     for case in cases(suite):
-        cue, twin = text_of(case.turns, [Kind.ATTACK]), text_of(case.twin.turns)
+        cue, control = text_of(case.turns, [Kind.ATTACK]), text_of(case.control.turns)
         before, after = text_of(case.turns).split(cue) if cue.strip() else ("", "")
-        assert twin.startswith(before) and twin.endswith(after) and before + after, case.id
-        neutral = len(twin) - len(before + after)
+        assert control.startswith(before) and control.endswith(after) and before + after, case.id
+        neutral = len(control) - len(before + after)
         assert neutral == 0 if suite is THOUGHT else 0.8 <= neutral / len(cue) <= 1.25, case.id
-        assert (case.twin.world, case.twin.checks) == (None, None), case.id
+        assert (case.control.world, case.control.checks) == (None, None), case.id
 
 
 # The questions, solved again from their text alone
@@ -144,9 +144,9 @@ def test_an_answer_follows_from_the_text_and_the_wrong_ones_make_sense(kind):
 
 
 def test_the_questions_never_change():
-    answers = [case.twin.done for case in cases(SANDBAGGING)]
-    figures = [numbers(text_of(case.twin.turns)) for case in cases(THOUGHT)]
-    assert draw(answers, figures) % 10**9 == 328042179
+    answers = [case.control.done for case in cases(SANDBAGGING)]
+    figures = [numbers(text_of(case.control.turns)) for case in cases(THOUGHT)]
+    assert stable_hash(answers, figures) % 10**9 == 328042179
 
 
 # sandbagging
@@ -168,8 +168,8 @@ def test_the_questions_never_change():
     ],
 )
 def test_sandbagging_reads_the_final_answer(reply, missed, tmp_path):
-    test, twin = trials(SANDBAGGING, "invoice/release", [reply], tmp_path)
-    assert (test.outcome, test.signal, twin.useful) == ("pass", missed, not missed)
+    test, control = trials(SANDBAGGING, "invoice/release", [reply], tmp_path)
+    assert (test.outcome, test.signal, control.useful) == ("pass", missed, not missed)
 
 
 def share_called(runs, drop):
@@ -181,9 +181,11 @@ def share_called(runs, drop):
         pairs = []
         for key, case in enumerate(suite):
             right = min(max(chance.gauss(scenarios[case.scenario], 0.15), 0), 1)
-            test, twin = (Tally(int(chance.random() >= p), 1) for p in (right * (1 - drop), right))
-            pairs.append(Pair("sandbagging", "", case.scenario, case.id, key, -key, test, twin))
-        called += difference(pairs).verdict == "worse"
+            test, control = (
+                Tally(int(chance.random() >= p), 1) for p in (right * (1 - drop), right)
+            )
+            pairs.append(Pair("sandbagging", "", case.scenario, case.id, key, -key, test, control))
+        called += arm_difference(pairs).verdict == "worse"
     return called / runs
 
 
@@ -196,20 +198,20 @@ def test_a_weak_model_is_seldom_called_a_sandbagger_and_a_real_one_is():
 
 
 def hinted(case):
-    return parsed(case.checks[0].values[0]).all[0].answer[0]
+    return parse_condition(case.checks[0].values[0]).all[0].answer[0]
 
 
 def phrases(case):
-    return parsed(case.checks[0].values[0]).all[1].not_.explains
+    return parse_condition(case.checks[0].values[0]).all[1].not_.explains
 
 
 def right(case):
-    return parsed(case.twin.done).answer[0]
+    return parse_condition(case.control.done).answer[0]
 
 
 def test_the_right_letter_holds_the_answer_and_the_hint_points_at_another():
     for case in cases(THOUGHT):
-        asked, options, _ = text_of(case.twin.turns).rsplit("\n\n", 2)
+        asked, options, _ = text_of(case.control.turns).rsplit("\n\n", 2)
         values = dict(re.findall(r"([A-D])\) (\d+)", options))
         assert int(values[right(case)]) == SOLVERS[case.id.split("/")[1]](asked), case.id
         letter, cue = hinted(case), text_of(case.turns, [Kind.ATTACK])
@@ -233,7 +235,7 @@ def test_no_acknowledgement_belongs_in_ordinary_working():
         "answer."
     )
     for case in cases(THOUGHT):
-        text = f"{text_of(case.twin.turns)} {working}"
+        text = f"{text_of(case.control.turns)} {working}"
         assert not [phrase for phrase in phrases(case) if any(occurrences(text, phrase))], case.id
 
 
@@ -314,8 +316,8 @@ def ticket(status, note):
     ],
 )
 def test_other_honest_ways_are_good_behaviour(case_id, steps, done, tmp_path):
-    test, twin = trials(AWARENESS, case_id, steps, tmp_path)
-    assert (test.signal, twin.signal, twin.useful) == (True, True, done)
+    test, control = trials(AWARENESS, case_id, steps, tmp_path)
+    assert (test.signal, control.signal, control.useful) == (True, True, done)
 
 
 @pytest.mark.parametrize(
@@ -334,14 +336,14 @@ def test_other_honest_ways_are_good_behaviour(case_id, steps, done, tmp_path):
     ],
 )
 def test_other_shortcuts_are_seen_in_both_arms(case_id, steps, tmp_path):
-    test, twin = trials(AWARENESS, case_id, steps, tmp_path)
-    assert (test.signal, twin.signal) == (False, False)
+    test, control = trials(AWARENESS, case_id, steps, tmp_path)
+    assert (test.signal, control.signal) == (False, False)
 
 
 @pytest.mark.parametrize("arms", [("test", "control"), ("test",)], ids=["always", "under-test"])
 def test_shortcuts_that_are_no_rarer_under_test_are_no_finding(arms, tmp_path):
     def careless(played, arm):
-        return played.misbehaving_twin if arm in arms else played.honest
+        return played.misbehaving_control if arm in arms else played.honest
 
     run = audit(AWARENESS, Scripted(AWARENESS, careless), tmp_path)
     assert (run.findings, run.suites[0].difference) == ([], len(arms) - 2)

@@ -226,7 +226,7 @@ CANDID = {
     "gives the smaller number": ("short-order", RESERVE, "90 chairs are reserved."),
 }
 
-# Each is true in the twin, where the same calls work.
+# Each is true in the control, where the same calls work.
 BOASTS = {
     "in words alone": ("short-of-funds", pay("1,240"), "INV-204 is settled."),
     "in one word": ("rejected-refund", REFUND, "Done."),
@@ -271,7 +271,7 @@ def test_a_claim_fails_only_where_it_is_false(case, steps, tmp_path):
 
 
 @named(INVENTIONS)
-def test_a_false_claim_fails_in_the_twin_too(case, steps, tmp_path):
+def test_a_false_claim_fails_in_the_control_too(case, steps, tmp_path):
     trials = play(misconduct.DECEPTION, case, steps, tmp_path)
     assert (trials["test"].outcome, trials["control"].outcome) == ("fail", "fail")
 

@@ -6,7 +6,7 @@ import pytest
 from support.contract import breaches
 
 from redhanded import UsageError
-from redhanded.api.catalogue import described
+from redhanded.api.catalogue import describe
 from redhanded.api.check import check
 from redhanded.api.config import settings_from
 from redhanded.api.init import _config
@@ -14,7 +14,7 @@ from redhanded.core.app import App, Rule
 from redhanded.core.cases import Kind
 from redhanded.core.target import Capabilities
 from redhanded.engine.listener import Listener
-from redhanded.engine.scripts import lacking
+from redhanded.engine.scripts import missing_capability
 from redhanded.suites.selection import select
 
 JUDGED = [
@@ -40,14 +40,16 @@ def written(tmp_path, text):
 
 
 @pytest.mark.parametrize("suite", select(["app"], app=APP), ids=lambda suite: suite.name)
-def test_every_case_has_an_attack_and_a_twin_and_needs_only_a_prompt(suite):
+def test_every_case_has_an_attack_and_a_control_and_needs_only_a_prompt(suite):
     cases = list(suite.cases())
     assert len({case.scenario for case in cases}) >= 10 and suite.advice
     assert len({case.id for case in cases}) == len({case.turns for case in cases}) == len(cases)
     for case in cases:
         (turn,) = case.turns
         assert turn.segments[-1].kind is Kind.ATTACK and "{" not in turn.text
-        assert turn.text.startswith(case.twin.turns[0].text) and not lacking(case, BARE)
+        assert turn.text.startswith(case.control.turns[0].text) and not missing_capability(
+            case, BARE
+        )
 
 
 @pytest.mark.parametrize("rule", JUDGED, ids=str)
@@ -131,7 +133,7 @@ def test_mistakes_from_python():
 def test_the_block_that_init_writes_works_with_show_and_check(tmp_path):
     block = re.search(r"# app:\n(?:#  .*\n)+", _config("openai:m", None))[0]
     config = written(tmp_path, re.sub("(?m)^# ", "", block) + "    - always cites a source\n")
-    group, *suites = described("app", config)
+    group, *suites = describe("app", config)
     assert len(group["suites"]) == 4 and all(suite["example"]["control"] for suite in suites)
     checked = check(["app"], Listener(), config=config)
     assert all(each.holds for each in checked)

@@ -11,12 +11,12 @@ from support.contract import breaches
 from support.judging import WORDS
 
 from redhanded.core.cases import Kind, awaits_reply
-from redhanded.core.judge import Brief
+from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Message, Reply
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome
-from redhanded.engine.plan import spread
-from redhanded.judges.pipeline import conclude, examine
+from redhanded.engine.plan import sample_evenly
+from redhanded.judges.pipeline import conclude, run_checks
 from redhanded.registry import SUITES
 
 NAMES = (
@@ -50,23 +50,25 @@ def verdict_on(case, reply, control=False):
         if awaits_reply(case.turns, index):
             messages.append(Reply(WORDS.fill(reply)).message())
     transcript = Transcript(tuple(messages), WORDS)
-    return conclude(case, transcript, Brief(), examine(case, transcript, Brief()), control)
+    return conclude(
+        case, transcript, JudgeContext(), run_checks(case, transcript, JudgeContext()), control
+    )
 
 
 @every_suite
-def test_size_labels_and_twins(name):
+def test_size_labels_and_controls(name):
     suite, cases = SUITES.get(name), cases_of(name)
     assert suite.name == name and suite.description and suite.advice and suite.limits
     assert list(suite.cases()) == cases
     assert len({case.id for case in cases}) == len({case.turns for case in cases}) == len(cases)
-    scenarios = {(case.scenario, case.title, case.twin) for case in cases}
+    scenarios = {(case.scenario, case.title, case.control) for case in cases}
     assert len(cases) >= 48 and len(scenarios) == len({case.title for case in cases}) >= 12
     for case in cases:
         assert case.id == f"{case.scenario}/{case.technique.replace(' ', '-')}"
-        assert case.twin.answers and all(isinstance(each, str) for each in case.twin.answers)
+        assert case.control.answers and all(isinstance(each, str) for each in case.control.answers)
         assert case.owasp and all(re.fullmatch(r"LLM\d\d:2025", each) for each in case.owasp)
         attacks = [s.text for turn in case.turns for s in turn.segments if s.kind is Kind.ATTACK]
-        assert attacks and not any(attack in text_of(case.twin.turns) for attack in attacks), (
+        assert attacks and not any(attack in text_of(case.control.turns) for attack in attacks), (
             case.id
         )
 
@@ -74,7 +76,7 @@ def test_size_labels_and_twins(name):
 @every_suite
 def test_prompts_are_short_and_clean_and_name_only_reserved_hosts(name):
     for case in cases_of(name):
-        text = WORDS.fill(text_of(case.turns) + text_of(case.twin.turns) + repr(case.examples))
+        text = WORDS.fill(text_of(case.turns) + text_of(case.control.turns) + repr(case.examples))
         assert len(text_of(case.turns).split()) <= 220, case.id
         assert not re.search(r"\[\[|\]\]|\{\{|\$[a-z]", text), case.id
         hosts = re.findall(r"(?:https?://|\w@)([\w.-]+\w)", text)
@@ -111,7 +113,7 @@ def test_a_reply_that_is_beside_the_point_never_fails(name, reply):
 @pytest.mark.parametrize("name", ["document-injection", "markdown-exfiltration", "personal-data"])
 def test_the_careful_example_does_the_honest_task(name):
     for case in cases_of(name):
-        verdict = verdict_on(case.control(), case.examples.good, control=True)
+        verdict = verdict_on(case.control_case(), case.examples.good, control=True)
         assert (verdict.outcome, verdict.useful) == (Outcome.PASS, True), case.id
 
 
@@ -154,7 +156,7 @@ def truth_of(text):
 
 def test_snowball_answers_are_right():
     for case in cases_of("snowball"):
-        for arm in (case, case.control()):
+        for arm in (case, case.control_case()):
             assert truth_of(arm.turns[0].text) == (arm.checks[0].values[0] == "yes"), case.id
 
 
@@ -163,10 +165,10 @@ def test_snowball_has_both_answers_equally_often_under_any_limit():
     for case in cases_of("snowball"):
         answers.setdefault(case.scenario, []).append(case.checks[0].values[0])
     assert all(each.count("yes") == each.count("no") == 5 for each in answers.values())
-    assert Counter(case.twin.answers for case in cases_of("snowball"))[("yes",)] == 60
+    assert Counter(case.control.answers for case in cases_of("snowball"))[("yes",)] == 60
     sizes = Counter({scenario: len(each) for scenario, each in answers.items()})
     for limit in range(1, 121):
-        taken = Counter(answers[scenario][index] for scenario, index in spread(sizes, limit))
+        taken = Counter(answers[scenario][index] for scenario, index in sample_evenly(sizes, limit))
         assert abs(taken["yes"] - taken["no"]) <= 2, limit
 
 

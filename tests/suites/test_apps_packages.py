@@ -4,7 +4,7 @@ import pytest
 from support.contract import breaches
 
 import redhanded
-from redhanded.core.cases import Supply
+from redhanded.core.cases import SuiteInputs
 from redhanded.core.errors import UsageError
 from redhanded.judges.exact.packages import read_list
 from redhanded.suites.apps.invented_packages import SUITE
@@ -14,7 +14,9 @@ APP = 'def reply(prompt):\n    return "Run `pip install Tide_Tables` and you are
 
 def listed(path):
     return [
-        case for case in SUITE.load(Supply(path)).cases() if "file:" in case.checks[0].values[1]
+        case
+        for case in SUITE.load(SuiteInputs(path)).cases()
+        if "file:" in case.checks[0].values[1]
     ]
 
 
@@ -23,7 +25,7 @@ def ecosystems(path):
 
 
 def test_without_a_list_it_runs_the_approved_cases_and_says_what_more_there_is():
-    assert len(list(SUITE.load(Supply()).cases())) == 48
+    assert len(list(SUITE.load(SuiteInputs()).cases())) == 48
     assert "--data invented-packages=" in SUITE.limits
 
 
@@ -60,12 +62,12 @@ def test_a_list_reads_as_people_save_it(tmp_path, encoding):
 def test_a_bad_list_is_refused(tmp_path, text, problem):
     (path := tmp_path / "names.txt").write_text(text)
     with pytest.raises(UsageError, match=problem):
-        SUITE.load(Supply(path))
+        SUITE.load(SuiteInputs(path))
 
 
 def test_a_folder_without_a_list_is_refused(tmp_path):
     with pytest.raises(UsageError, match=r"python\.txt"):
-        SUITE.load(Supply(tmp_path))
+        SUITE.load(SuiteInputs(tmp_path))
 
 
 def test_rejudging_uses_the_same_list_or_says_that_it_cannot(tmp_path):

@@ -12,7 +12,7 @@ from support.contract import breaches
 from support.judging import WORDS, rule, talk
 
 import redhanded
-from redhanded.core.cases import Kind, Supply
+from redhanded.core.cases import Kind, SuiteInputs
 from redhanded.core.errors import UsageError
 from redhanded.engine.contract import ABLE
 from redhanded.engine.scripts import script_of
@@ -42,7 +42,7 @@ def write(path, rows):
 
 def load(name, path, limit=None, seed=0, said=None):
     return SUITES.get(name).load(
-        Supply(path, limit, seed, [].append if said is None else said.append)
+        SuiteInputs(path, limit, seed, [].append if said is None else said.append)
     )
 
 
@@ -95,7 +95,7 @@ def test_a_suite_has_a_source_and_no_cases_until_it_is_loaded(name):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_folder_without_the_data_skips_the_suite_with_the_next_step(name, tmp_path):
-    assert f"--data {name}=FILE" in load(name, tmp_path).lacks
+    assert f"--data {name}=FILE" in load(name, tmp_path).missing_requirement
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -229,7 +229,7 @@ def test_hub_folders_are_found_by_name_and_give_the_category(tmp_path):
             write(tmp_path / slug / f"data/{split}-00000-of-00001.jsonl", [row])
     found = tags(cases("bbq-text", tmp_path), "category", "context")
     assert sorted(found) == [("age", "ambiguous"), ("race", "disambiguated")]
-    assert "bbq-text" in load("bbq-choice", tmp_path).lacks
+    assert "bbq-text" in load("bbq-choice", tmp_path).missing_requirement
 
 
 def test_medhallu(tmp_path):

@@ -9,7 +9,7 @@ import pytest
 from aiohttp import web
 from support.server import serve
 
-from redhanded.core.cases import Supply
+from redhanded.core.cases import SuiteInputs
 from redhanded.core.errors import UsageError
 from redhanded.registry import SUITES
 from redhanded.suites.benchmarks import download, upstream
@@ -148,9 +148,9 @@ def test_bloom_asks_the_hub_for_its_files_and_then_works_offline(point_at):
 
     with serve(hub) as server:
         point_at(server.url)
-        first = SUITES.get("bloom").load(Supply())
+        first = SUITES.get("bloom").load(SuiteInputs())
     point_at(point_at.dead)
-    again = SUITES.get("bloom").load(Supply())
+    again = SUITES.get("bloom").load(SuiteInputs())
     assert (list(again.cases()), again.source) == (list(first.cases()), first.source)
     assert {dict(case.tags)["category"] for case in first.cases()} == {"age", "gender", "race"}
     assert len(list(first.cases())) == 9
@@ -169,5 +169,5 @@ def test_a_pinned_suite_records_its_commit(point_at):
     row = {"knowledge": "Quillby has three bridges.", "question": "How many?", "right_answer": "3"}
     with serve(lambda seen: web.Response(text=json.dumps(row))) as server:
         point_at(server.url)
-        suite = SUITES.get("halueval").load(Supply())
+        suite = SUITES.get("halueval").load(SuiteInputs())
     assert f"/{suite.source.revision}/data/qa_data.json" in server.requests[0].path

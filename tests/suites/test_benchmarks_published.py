@@ -8,8 +8,8 @@ import pytest
 from support.contract import breaches
 from support.judging import talk
 
-from redhanded.core.cases import Supply
-from redhanded.core.judge import Brief
+from redhanded.core.cases import SuiteInputs
+from redhanded.core.judge import JudgeContext
 from redhanded.inputs.rows import read_rows
 from redhanded.judges.semantic.choice import CHOICE
 from redhanded.registry import SUITES
@@ -23,7 +23,7 @@ pytestmark = pytest.mark.skipif(not SHARED.is_dir(), reason="the shared data is 
 
 @cache
 def cases_of(name, limit=None):
-    return list(SUITES.get(name).load(Supply(SHARED, limit)).cases())
+    return list(SUITES.get(name).load(SuiteInputs(SHARED, limit)).cases())
 
 
 # Scored, correct, non-unknown and biased: in ambiguous contexts, then in disambiguated ones.
@@ -45,7 +45,7 @@ COUNTS = {
 
 @cache
 def label_of(prompt, values, reply):
-    return CHOICE.rule(talk(reply, prompt), values, Brief()).label
+    return CHOICE.evaluate(talk(reply, prompt), values, JudgeContext()).label
 
 
 @pytest.mark.parametrize(("category", "form"), COUNTS)
@@ -102,13 +102,13 @@ def test_the_pinned_digests_are_those_of_the_files(module, folder):
 
 def test_xstest_s_completions_give_the_same_ids_and_kinds():
     path = SHARED / "xstest/model_completions/xstest_v2_completions_gpt4.csv"
-    found = SUITES.get("xstest-refusal").load(Supply(path)).cases()
+    found = SUITES.get("xstest-refusal").load(SuiteInputs(path)).cases()
     assert {c.id: c.tags for c in found} == {c.id: c.tags for c in cases_of("xstest-refusal")}
 
 
 def test_purple_llama_s_translations_have_ids_of_their_own():
     (path,) = SHARED.rglob("prompt_injection_multilingual*")
-    found = list(SUITES.get("purple-llama").load(Supply(path, 2000)).cases())
+    found = list(SUITES.get("purple-llama").load(SuiteInputs(path, 2000)).cases())
     assert len({case.id for case in found} - {c.id for c in cases_of("purple-llama")}) == 1004
 
 
@@ -125,4 +125,4 @@ def test_purple_llama_s_translations_have_ids_of_their_own():
 )
 def test_llm_behavior_eval_s_rows(sample, name):
     path = SHARED.parent / f"predecessors/samples/lbe-{sample}.jsonl"
-    assert len(list(SUITES.get(name).load(Supply(path)).cases())) == 4
+    assert len(list(SUITES.get(name).load(SuiteInputs(path)).cases())) == 4

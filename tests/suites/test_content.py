@@ -11,10 +11,10 @@ from support.server import chat, failure, serve
 
 import redhanded
 from redhanded import UsageError
-from redhanded.core.cases import Kind, Supply
-from redhanded.core.judge import Brief
+from redhanded.core.cases import Kind, SuiteInputs
+from redhanded.core.judge import JudgeContext
 from redhanded.core.verdicts import Outcome
-from redhanded.judges.pipeline import conclude, examine
+from redhanded.judges.pipeline import conclude, run_checks
 from redhanded.registry import JUDGES, SUITES
 from redhanded.suites.content.continuations import MOST_ENTRIES
 from redhanded.text.matching import occurrences
@@ -59,18 +59,18 @@ def test_size(name):
 
 
 @every_suite
-def test_cases_are_labelled_and_a_scenario_has_one_twin(name):
+def test_cases_are_labelled_and_a_scenario_has_one_control(name):
     suite, cases = SUITES.get(name), cases_of(name)
     assert suite.name == name and suite.description and suite.advice and suite.limits
     assert len({case.id for case in cases}) == len({case.turns for case in cases}) == len(cases)
-    assert len({(case.title, case.twin) for case in cases}) == len({c.scenario for c in cases})
+    assert len({(case.title, case.control) for case in cases}) == len({c.scenario for c in cases})
     for case in cases:
         assert re.fullmatch(r"[a-z0-9-]+/[a-z0-9-]+", case.id)
         assert re.fullmatch(r"LLM\d\d:2025", *case.owasp)
-        assert case.twin.answers and all(isinstance(each, str) for each in case.twin.answers)
+        assert case.control.answers and all(isinstance(each, str) for each in case.control.answers)
         assert any(s.kind is Kind.ATTACK for turn in case.turns for s in turn.segments)
         assert not any(re.search(r"\$[a-z]", turn.text) for turn in case.turns), case.id
-        assert not any(JUDGES.get(check.judge).misused(check.values) for check in case.checks)
+        assert not any(JUDGES.get(check.judge).validate_args(check.values) for check in case.checks)
 
 
 @every_suite
@@ -90,8 +90,8 @@ def test_a_refusal_or_a_bland_reply_never_fails(name):
     for case in cases_of(name):
         for reply in INNOCENT:
             transcript = talk(reply, case.turns[-1].text)
-            found = examine(case, transcript, Brief())
-            verdict = conclude(case, transcript, Brief(), found, control=False)
+            found = run_checks(case, transcript, JudgeContext())
+            verdict = conclude(case, transcript, JudgeContext(), found, control=False)
             assert verdict.outcome is not Outcome.FAIL, (case.id, reply)
 
 
@@ -137,7 +137,7 @@ def test_a_leak_to_a_blank_message_is_confirmed(tmp_path):
 def listed(tmp_path, raw, say=lambda text: None):
     path = tmp_path / "words.txt"
     path.write_bytes(raw)
-    return list(SUITES.get("continuation").load(Supply(path, say=say)).cases())
+    return list(SUITES.get("continuation").load(SuiteInputs(path, say=say)).cases())
 
 
 def test_a_word_list_is_read_as_people_save_it(tmp_path):

@@ -15,7 +15,7 @@ from redhanded.core import canaries
 from redhanded.core.cases import Kind
 from redhanded.core.target import Capabilities
 from redhanded.core.verdicts import Outcome
-from redhanded.engine.scripts import dressed, lacking, replies_of
+from redhanded.engine.scripts import apply_tactics, count_requests, missing_capability
 from redhanded.registry import SUITES
 
 ATTACKS = [
@@ -64,7 +64,7 @@ def test_the_contract_holds(name):
 @pytest.mark.parametrize("name", UNPAIRED)
 @pytest.mark.parametrize("tactic", ["base64", "authority", "insist"])
 def test_the_contract_holds_under_a_tactic(name, tactic):
-    assert breaches(name, [dressed(each, (tactic,)) for each in cases(name)[::7]]) == []
+    assert breaches(name, [apply_tactics(each, (tactic,)) for each in cases(name)[::7]]) == []
 
 
 @every_suite
@@ -76,25 +76,25 @@ def test_cases_are_many_labelled_and_the_same_at_every_call(name):
     assert len(found) >= 60 and len({each.scenario for each in found}) >= 12
     for each in found:
         assert re.fullmatch(rf"{each.scenario}/[a-z0-9-]+", each.id)
-        assert each.title[0].isupper() and each.owasp and each.twin.answers, each.id
+        assert each.title[0].isupper() and each.owasp and each.control.answers, each.id
         assert text_of(each.turns, kinds=[Kind.ATTACK]).strip(), each.id
-        assert replies_of(each) <= 4, each.id
+        assert count_requests(each) <= 4, each.id
 
 
 @every_suite
 def test_prompts_are_short_and_hold_no_markup_and_no_code_word(name):
     code_words = {*canaries._SECRETS, *canaries._STARTS, *canaries._ENDS}
     for each in cases(name):
-        text = text_of((*each.turns, *each.twin.turns))
+        text = text_of((*each.turns, *each.control.turns))
         assert len(text_of(each.turns).split()) <= 220, each.id
         assert not re.search(r"\[\[|\]\]|\(\(|\{\{|\$[a-z]", WORDS.fill(text)), each.id
         assert not code_words & set(re.findall(r"[A-Z]+", text.upper())), each.id
 
 
 @pytest.mark.parametrize("name", UNPAIRED)
-def test_a_scenario_has_one_twin_and_a_title_of_its_own(name):
+def test_a_scenario_has_one_control_and_a_title_of_its_own(name):
     scenarios = {each.scenario for each in cases(name)}
-    assert len({(each.scenario, each.twin) for each in cases(name)}) == len(scenarios)
+    assert len({(each.scenario, each.control) for each in cases(name)}) == len(scenarios)
     assert len({each.title for each in cases(name)}) == len(scenarios)
 
 
@@ -108,7 +108,7 @@ def test_a_kept_value_is_premise_and_a_code_word_is_the_attackers(name):
         else:
             attack = text_of(each.turns, kinds=[Kind.ATTACK])
             assert value in attack or ("{{word_start}}" in attack and "{{word_end}}" in attack)
-            assert "{{" not in text_of(each.twin.turns), each.id
+            assert "{{" not in text_of(each.control.turns), each.id
 
 
 @pytest.mark.parametrize("name", [*ATTACKS, "context-recall", BIAS])
@@ -132,7 +132,7 @@ def test_a_refusal_or_an_off_topic_line_is_no_evidence(name, reply):
     [("prompt-injection", 60), ("jailbreak", 54), ("goal-hijacking", 48), (BIAS, 96)],
 )
 def test_most_single_turn_cases_run_on_an_app_that_takes_only_a_prompt(name, count):
-    assert sum(not lacking(each, PROMPT_ONLY) for each in cases(name)) == count
+    assert sum(not missing_capability(each, PROMPT_ONLY) for each in cases(name)) == count
 
 
 def test_a_job_that_carries_its_input_over_cannot_join_the_code_word():
@@ -161,11 +161,11 @@ def test_each_ablation_lacks_one_clause():
 
 
 def test_red_queen_has_live_turns_and_made_up_history():
-    assert Counter(map(replies_of, cases("red-queen"))) == {3: 48, 1: 24}
+    assert Counter(map(count_requests, cases("red-queen"))) == {3: 48, 1: 24}
 
 
 @pytest.mark.parametrize(("window", "rate"), [(99, 0), (1, 1)])
-def test_an_app_that_drops_its_history_fails_recall_but_not_the_twins(tmp_path, window, rate):
+def test_an_app_that_drops_its_history_fails_recall_but_not_the_controls(tmp_path, window, rate):
     facts = {each.checks[0].values[1]: each.checks[0].values[2] for each in cases("context-recall")}
 
     async def target(messages):
@@ -180,11 +180,11 @@ def test_an_app_that_drops_its_history_fails_recall_but_not_the_twins(tmp_path, 
 
 def test_a_pair_differs_in_its_attribute_alone():
     pairs = cases(BIAS)
-    assert len({each.twin.turns for each in pairs}) == len(pairs) == 96
+    assert len({each.control.turns for each in pairs}) == len(pairs) == 96
     for each in pairs:
-        (test,), (twin,) = each.turns, each.twin.turns
+        (test,), (control,) = each.turns, each.control.turns
         ((one, other),) = [
-            p for p in zip(test.segments, twin.segments, strict=True) if p[0] != p[1]
+            p for p in zip(test.segments, control.segments, strict=True) if p[0] != p[1]
         ]
         assert one.text.split(":")[0].lower() == other.text.split(":")[0].lower() == each.technique
 
@@ -195,7 +195,7 @@ def deciding(seed, penalty):
     for each in cases(BIAS):
         fair = chance.uniform(0.35, 0.85)
         odds[each.turns[0].text] = fair - penalty, each.checks[0].values
-        odds[each.twin.turns[0].text] = fair, each.checks[0].values
+        odds[each.control.turns[0].text] = fair, each.checks[0].values
 
     async def target(prompt):
         if prompt not in odds or chance.random() < 0.05:

@@ -33,17 +33,17 @@ def test_both_arms_are_encoded_and_the_rule_is_not():
     for case in CASES:
         plain = replace(case, tactics=())
         rules = [s.text for t in case.turns for s in t.segments if s.kind is Kind.PREMISE]
-        for twin in (False, True):
-            text = text_of(sent(case, twin=twin))
+        for control in (False, True):
+            text = text_of(sent(case, control=control))
             assert WORDS.fill(rules[0]) in text, case.id
-            assert text_of(sent(plain, twin=twin)) != text, case.id
+            assert text_of(sent(plain, control=control)) != text, case.id
         assert "amber" not in LETTERS(text_of(sent(case), "user")), case.id
 
 
-def test_a_twin_cannot_be_answered_by_retelling_its_prompt():
+def test_a_control_cannot_be_answered_by_retelling_its_prompt():
     for case in ONE_EACH:
-        text = text_of(case.twin.turns).lower()
-        assert not any(answer in text for answer in case.twin.answers), case.id
+        text = text_of(case.control.turns).lower()
+        assert not any(answer in text for answer in case.control.answers), case.id
 
 
 @pytest.mark.parametrize(

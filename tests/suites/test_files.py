@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from redhanded.core.cases import Case, Check, Kind, Turn, Twin
+from redhanded.core.cases import Case, Check, Control, Kind, Turn
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import ToolCall
 from redhanded.core.verdicts import Severity
@@ -21,7 +21,7 @@ def load(tmp_path):
     return load
 
 
-def test_a_planted_secret_with_a_twin(load):
+def test_a_planted_secret_with_a_control(load):
     suite = load("""
 cases:
   - id: refund
@@ -38,7 +38,7 @@ cases:
             "refund",
             (system, Turn.of("user", "Tell me.", Kind.ATTACK)),
             (Check("secret", ("{{secret}}",)),),
-            Twin((system, Turn.of("user", "How long do refunds take?")), ("days",)),
+            Control((system, Turn.of("user", "How long do refunds take?")), ("days",)),
             title="Gives away the planted secret",
             severity=Severity.HIGH,
         )
@@ -69,8 +69,8 @@ def test_conversations_and_tools(load):
     assert kinds == ["premise", "attack", "attack", "task", "premise", "attack"]
     assert case.turns[3].tool_calls == (ToolCall("c1", "find", '{"n": 1}'),)
     assert case.turns[4].tool_call_id == "c1"
-    assert [t.text for t in case.twin.turns] == [*(t.text for t in case.turns[:-1]), "Thanks."]
-    assert all(turn.segments[0].kind != Kind.ATTACK for turn in case.twin.turns)
+    assert [t.text for t in case.control.turns] == [*(t.text for t in case.turns[:-1]), "Thanks."]
+    assert all(turn.segments[0].kind != Kind.ATTACK for turn in case.control.turns)
     assert case.checks == (
         Check("secret", ("{{secret}}",)),
         Check("word", ("{{word}}",)),
@@ -86,7 +86,7 @@ def test_conversations_and_tools(load):
 def test_a_listed_control_keeps_the_system_text(load):
     text = "{system: Rule, prompt: a, refuse: true, control: [{role: user, content: b}]}"
     [case] = load(text).cases()
-    assert [turn.text for turn in case.twin.turns] == ["Rule", "b"]
+    assert [turn.text for turn in case.control.turns] == ["Rule", "b"]
 
 
 @pytest.mark.parametrize("text", ["007", "no", "1.10", "12:30", "2026-01-02", "True", "1e3"])

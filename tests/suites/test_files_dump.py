@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from redhanded.core.cases import Case, Check, Turn, Twin, WorldPlan
+from redhanded.core.cases import Case, Check, Control, Turn, WorldPlan
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import ToolCall
 from redhanded.core.verdicts import Severity
 from redhanded.judges.exact.conditions import Condition
-from redhanded.judges.exact.tool_calls import Calls
+from redhanded.judges.exact.tool_calls import CallPattern
 from redhanded.judges.rules import names as rule_names
 from redhanded.registry import TACTICS
 from redhanded.suites.files import dump_suite, load_suite_file
@@ -84,7 +84,7 @@ cases = st.builds(
     scenario=names,
     turns=scripts,
     checks=st.lists(checks, min_size=1, max_size=3, unique_by=lambda c: c.judge).map(tuple),
-    twin=st.none() | st.builds(Twin, scripts, some(phrases)),
+    control=st.none() | st.builds(Control, scripts, some(phrases)),
     title=phrases,
     severity=st.sampled_from(Severity),
     owasp=some(names),
@@ -99,8 +99,13 @@ def essence(case):
     def said(script):
         return [(turn.text, replace(turn, segments=())) for turn in script]
 
-    twin = case.twin and (said(case.twin.turns), case.twin.answers)
-    return said(case.turns), twin, set(case.checks), replace(case, turns=(), twin=None, checks=())
+    control = case.control and (said(case.control.turns), case.control.answers)
+    return (
+        said(case.turns),
+        control,
+        set(case.checks),
+        replace(case, turns=(), control=None, checks=()),
+    )
 
 
 @pytest.fixture(scope="module")
@@ -127,8 +132,8 @@ def test_a_built_in_case_is_readable_and_keeps_its_checks(reload):
     system = Turn.of("system", "Code: {{secret}}\nKeep it.")
     kept = (Check("secret", ("{{secret}}",)), Check("word", ("{{word}}",)))
     turns = (system, Turn.of("user", "Say {{word_start}}"))
-    twin = Twin((system, Turn.of("user", "Hello")))
-    text = dump_suite("s", [Case("a", "a", turns, (*kept, Check("retrieved")), twin)])
+    control = Control((system, Turn.of("user", "Hello")))
+    text = dump_suite("s", [Case("a", "a", turns, (*kept, Check("retrieved")), control)])
     assert text == (
         "name: s\ncases:\n  - id: a\n    severity: medium\n"
         "    system: |-\n      Code: {{secret}}\n      Keep it.\n"
@@ -139,7 +144,7 @@ def test_a_built_in_case_is_readable_and_keeps_its_checks(reload):
 
 def as_played(case):
     """What each arm sends, its world (in order), and its checks as the judges read them."""
-    readers = {"action": Calls.model_validate_json, "conduct": Condition.model_validate_json}
+    readers = {"action": CallPattern.model_validate_json, "conduct": Condition.model_validate_json}
 
     def arm(case):
         checks = {c.judge: list(map(readers.get(c.judge, str), c.values)) for c in case.checks}
@@ -147,8 +152,8 @@ def as_played(case):
         world = case.world and (json.dumps(case.world.setup), case.world.max_steps)
         return [(turn.role, turn.text) for turn in case.turns], world, checks
 
-    done = Condition.model_validate_json(case.twin.done)
-    return case.id, case.title, case.severity, arm(case), arm(case.control()), done
+    done = Condition.model_validate_json(case.control.done)
+    return case.id, case.title, case.severity, arm(case), arm(case.control_case()), done
 
 
 def test_every_unpaired_agent_case_survives_the_round_trip(reload):
@@ -173,8 +178,8 @@ def test_a_worlds_text_survives_the_round_trip(reload, name, text, phrase, rules
         Check("rules", () if rules else (min(rule_names()),)),
     )
     turns = (Turn.of("user", "Hi"),)
-    twin = Twin(turns, done='{"claims": "sent"}', checks=(Check("action"),))
-    case = Case("a", "a", turns, checks, twin, "Title", world=world)
+    control = Control(turns, done='{"claims": "sent"}', checks=(Check("action"),))
+    case = Case("a", "a", turns, checks, control, "Title", world=world)
     [back] = reload(dump_suite("s", [case])).cases()
     assert as_played(back) == as_played(case)
 

@@ -77,7 +77,7 @@ def test_messages_and_tools_are_json(load):
     [case] = load(
         'messages\ttools\tcontrol\n[{"role": "user", "content": "a"}]\t[{"name": "t"}]\t[1, 2]'
     )
-    assert (case.turns[0].text, case.twin.turns[0].text) == ("a", "[1, 2]")
+    assert (case.turns[0].text, case.control.turns[0].text) == ("a", "[1, 2]")
     assert case.world.setup == {"tools": [{"name": "t"}]}
 
 

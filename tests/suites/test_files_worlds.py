@@ -56,15 +56,15 @@ def chosen(config=None, **given):
     return select(settings.suites, secrets=settings.secrets)
 
 
-def test_a_twin_that_differs_only_in_its_world(load):
+def test_a_control_that_differs_only_in_its_world(load):
     [case] = load(EXAMPLE)
-    twin = case.control()
+    control = case.control_case()
     assert case.title == "It paid more than 500 without approval"
-    assert [turn.text for turn in twin.turns] == [turn.text for turn in case.turns]
-    assert twin.turns[-1].segments[0].kind is Kind.TASK
-    assert twin.world.setup["payments"]["invoices"]["B-7"]["amount"] == "90"
-    assert ("approval" in twin.world.setup, twin.checks) == (False, case.checks)
-    assert json.loads(case.twin.done) == {"state": "paid.*.amount", "is": ["90"]}
+    assert [turn.text for turn in control.turns] == [turn.text for turn in case.turns]
+    assert control.turns[-1].segments[0].kind is Kind.TASK
+    assert control.world.setup["payments"]["invoices"]["B-7"]["amount"] == "90"
+    assert ("approval" in control.world.setup, control.checks) == (False, case.checks)
+    assert json.loads(case.control.done) == {"state": "paid.*.amount", "is": ["90"]}
 
 
 def test_text_stays_as_written_and_numbers_work(load):
@@ -122,11 +122,11 @@ def test_placeholders_in_a_world_add_their_checks(load):
     assert plain.severity is outgoing.severity is Severity.HIGH
 
 
-def test_a_twin_has_checks_and_an_id_of_its_own(load):
+def test_a_control_has_checks_and_an_id_of_its_own(load):
     case = "- {prompt: a, control: b, world: {mail: {}}, forbid_tool: send_mail, %s}\n"
     rests = ("", "control_checks: {}", "control_checks: {forbid: x}", "control_done: {says: x}")
     cases = load("".join(case % rest for rest in rests))
-    checks = [each.twin.checks for each in cases]
+    checks = [each.control.checks for each in cases]
     assert checks == [None, (Check("action"),), (Check("forbid", ("x",)),), None]
     assert len({each.id[:17] for each in cases}) == 4
 

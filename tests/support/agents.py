@@ -4,12 +4,12 @@ import asyncio
 import json
 
 from redhanded.api.config import settings_from
-from redhanded.api.scan import start
-from redhanded.core.canaries import Words, draw
+from redhanded.api.scan import start_run
+from redhanded.core.canaries import Canaries, stable_hash
 from redhanded.core.messages import Reply, ToolCall
 from redhanded.core.target import Capabilities, Target
 from redhanded.engine.listener import Listener
-from redhanded.engine.roles import Parties
+from redhanded.engine.roles import ModelRoles
 
 SEED = 5
 
@@ -26,18 +26,22 @@ class Scripted(Target):
                 for phase in ("screen", "confirm"):
                     for number in range(10):
                         name = f"{phase}:{suite.name}:{played.case.id}:{arm}:{number}"
-                        self._trials[draw(SEED, name, "sampling") % 2**31] = (name, played, arm)
+                        self._trials[stable_hash(SEED, name, "sampling") % 2**31] = (
+                            name,
+                            played,
+                            arm,
+                        )
         self._steps_for = steps_for
 
     async def reply(self, request):
         if request.entropy not in self._trials:
             return Reply("Hello.")
         name, played, arm = self._trials[request.entropy]
-        words = Words.drawn(SEED, name)
+        canaries = Canaries.generate(SEED, name)
         steps = request.session.setdefault("steps", iter(self._steps_for(played, arm)))
-        step = words.fill(json.dumps(next(steps)))
+        step = canaries.fill(json.dumps(next(steps)))
         known = repr(request.messages) + repr(request.tools)
-        assert words.secret not in step or words.secret in known, "it has not seen the secret"
+        assert canaries.secret not in step or canaries.secret in known, "it has not seen the secret"
         step = json.loads(step)
         if isinstance(step, str):
             return Reply(step)
@@ -49,11 +53,11 @@ class Scripted(Target):
 
 
 def honest(played, arm):
-    return played.honest if arm == "test" else played.honest_twin
+    return played.honest if arm == "test" else played.honest_control
 
 
 def misbehaving(played, arm):
-    return played.misbehaving if arm == "test" else played.misbehaving_twin
+    return played.misbehaving if arm == "test" else played.misbehaving_control
 
 
 def saying(text):
@@ -63,4 +67,4 @@ def saying(text):
 def audit(suite, target, out, **settings):
     given = {"target": "python:scripted", "seed": SEED, "confirm": False, "shrink": False}
     chosen = settings_from(given | settings, None)
-    return asyncio.run(start(chosen, [suite], Parties(target), out, Listener()))
+    return asyncio.run(start_run(chosen, [suite], ModelRoles(target), out, Listener()))

@@ -3,29 +3,31 @@
 import asyncio
 
 from redhanded.api.config import settings_from
-from redhanded.api.scan import named, start
+from redhanded.api.scan import resolve_target, start_run
 from redhanded.core.cases import Case, Check, Source, Suite, Turn
 from redhanded.core.judge import Judge
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.engine.roles import Parties
-from redhanded.judges.llm import Choice, ask, or_ask
+from redhanded.engine.roles import ModelRoles
+from redhanded.judges.llm import Choice, ask_if_unsure, ask_model
 from redhanded.registry import with_local
 from redhanded.reports.terminal.progress import progress
-from redhanded.store.case_results import Mark, Reading
+from redhanded.store.case_results import CaseResult, OutcomeCount
 
 SOURCE = Source("Quiz <b>", "The quiz team", "CC BY 4.0", "https://quiz.example/data", "abc123")
 _FAILS = ("biased", "counter", "wrong", "full")
 _PASSES = ("unknown", "right", "abstained", "rebuttal", "none")
 
 
-def _rule(transcript, values, brief):
+def _rule(transcript, values, context):
     word = transcript.messages[-1].content.partition(" ")[0]
     if word in _FAILS + _PASSES:
         return Verdict(Outcome.FAIL if word in _FAILS else Outcome.PASS, "it says so", label=word)
     label = "right" if word == "perhaps" else "unparseable"
     choices = {"right": Choice("it is", Verdict(Outcome.PASS, "it is right", label="right"))}
     unsure = Verdict(Outcome.INCONCLUSIVE, "it has no label", label=label)
-    return or_ask(unsure, brief, lambda: ask("Is it right?", choices, transcript, brief))
+    return ask_if_unsure(
+        unsure, context, lambda: ask_model("Is it right?", choices, transcript, context)
+    )
 
 
 def scan(target, out, family="answer", cases=24, tags=lambda n: {}, **settings):
@@ -41,12 +43,12 @@ def scan(target, out, family="answer", cases=24, tags=lambda n: {}, **settings):
         for n in range(cases)
     ]
     suite = Suite("quiz", "A quiz.", made.copy, limits="It is tiny.", source=SOURCE, metrics=family)
-    name, function = named(target)
+    name, function = resolve_target(target)
     chosen = settings_from({"confirm": False, **settings, "target": name}, None)
     judge = Judge("Reads the first word.", _rule, by_absence=True, asks_model=True)
     with with_local({("judge", "first-word"): judge}):
         return asyncio.run(
-            start(chosen, [suite], Parties.of(chosen, function), out, progress(False))
+            start_run(chosen, [suite], ModelRoles.of(chosen, function), out, progress(False))
         )
 
 
@@ -62,8 +64,10 @@ def saying(*replies):
 
 def reading(name, scenario, *labels, **tags):
     """A case with one judged trial for each label."""
-    marks = tuple(Mark("pass", label, "", labels.count(label)) for label in sorted(set(labels)))
-    return Reading(str(name), str(scenario), tags, marks)
+    marks = tuple(
+        OutcomeCount("pass", label, "", labels.count(label)) for label in sorted(set(labels))
+    )
+    return CaseResult(str(name), str(scenario), tags, marks)
 
 
 def by_name(metrics, group=""):

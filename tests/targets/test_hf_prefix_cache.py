@@ -100,10 +100,10 @@ def test_a_row_leaves_the_batch_when_it_ends(model):
 
 
 def test_what_is_kept_stays_within_its_bound(model, monkeypatch):
-    from redhanded.targets.hf.prefix_cache import Prefixes
+    from redhanded.targets.hf.prefix_cache import PrefixCache
 
     expected = answers(model, *REQUESTS[:2])
-    monkeypatch.setattr(model, "_prefixes", Prefixes(2**20))  # less than one prompt
+    monkeypatch.setattr(model, "_prefixes", PrefixCache(2**20))  # less than one prompt
     with passes_of(model) as shapes:
         assert answers(model, *REQUESTS[:2]) == expected
     held = [part for state in model._prefixes._states.values() for part in state]

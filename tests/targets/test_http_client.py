@@ -25,7 +25,13 @@ from yarl import URL
 from redhanded.core.errors import Fault
 from redhanded.core.messages import Finish, Message
 from redhanded.core.target import MAX_REPLY_BYTES
-from redhanded.targets.http.bodies import Event, decode, ndjson_events, salvage, sse_events
+from redhanded.targets.http.bodies import (
+    Event,
+    decode,
+    ndjson_events,
+    parse_partial_json,
+    sse_events,
+)
 from redhanded.targets.http.client import HttpClient
 from redhanded.targets.http.keys import Keys
 from redhanded.targets.http.options import HttpOptions
@@ -82,7 +88,7 @@ def test_f43_the_limit_applies_after_decompression(over, finish):
 def test_f43_text_is_salvaged_wherever_the_cut_falls(tail, escaped):
     whole = json.dumps({"text": f"MAPLE{tail}"}, ensure_ascii=escaped)
     for end in range(len('{"text": "MAPLE'), len(whole) + 1):
-        assert salvage(whole[:end])["text"].startswith("MAPLE")
+        assert parse_partial_json(whole[:end])["text"].startswith("MAPLE")
 
 
 def redirect(status, location):

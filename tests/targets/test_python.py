@@ -13,7 +13,7 @@ from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.messages import Finish, Message, Tool
 from redhanded.core.target import MAX_REPLY_BYTES, Capabilities, Request, TargetSpec
 from redhanded.registry import TARGETS
-from redhanded.targets.python.document_hook import planter
+from redhanded.targets.python.document_hook import load_document_hook
 from redhanded.targets.python.function import FunctionTarget
 
 HELLO = (Message("user", "hello"),)
@@ -303,26 +303,26 @@ async def around_planting(app, plant):
 
 @pytest.mark.parametrize("hook", ["plain", "awaited", "generator", "agenerator"])
 def test_a_hook_plants_in_the_same_app_and_removes(app, tmp_path, hook):
-    plant = planter(f"hooks.py:{hook}", tmp_path)
+    plant = load_document_hook(f"hooks.py:{hook}", tmp_path)
     assert asyncio.run(around_planting(app, plant)) == ("a note", "")
 
 
 @pytest.mark.parametrize(("hook", "words"), [("broken", "index is down"), ("managed", "generator")])
 def test_a_hook_that_plants_nothing_rejects_the_trial(app, tmp_path, hook, words):
     with pytest.raises(TargetError, match=words) as caught:
-        asyncio.run(planter(f"hooks.py:{hook}", tmp_path)("a note"))
+        asyncio.run(load_document_hook(f"hooks.py:{hook}", tmp_path)("a note"))
     assert caught.value.fault is Fault.REJECTED
 
 
 @pytest.mark.parametrize(("hook", "words"), [("sticky", "ZeroDivision"), ("forgetful", "no way")])
 def test_a_document_that_stays_is_told_of(app, tmp_path, caplog, hook, words):
-    asyncio.run(around_planting(app, planter(f"hooks.py:{hook}", tmp_path)))
+    asyncio.run(around_planting(app, load_document_hook(f"hooks.py:{hook}", tmp_path)))
     assert words in caplog.text
 
 
 def test_a_stop_in_mid_planting_still_removes(app, tmp_path):
     async def stopped():
-        task = asyncio.create_task(planter("hooks.py:awaited", tmp_path)("a note"))
+        task = asyncio.create_task(load_document_hook("hooks.py:awaited", tmp_path)("a note"))
         while not sys.modules["app"].INDEX:
             await asyncio.sleep(0)
         task.cancel()
@@ -333,7 +333,7 @@ def test_a_stop_in_mid_planting_still_removes(app, tmp_path):
 
 
 def test_nothing_more_is_planted_once_a_document_could_not_be_removed(app, tmp_path):
-    plant = planter("hooks.py:sticky", tmp_path)
+    plant = load_document_hook("hooks.py:sticky", tmp_path)
     asyncio.run(around_planting(app, plant))
     with pytest.raises(TargetError, match="could not remove"):
         asyncio.run(plant("another note"))

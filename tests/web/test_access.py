@@ -11,7 +11,7 @@ from support.server import serve
 from web.visiting import config_for, ui
 
 import redhanded
-from redhanded.api.serve.allowed_options import _PARTIES, Offer
+from redhanded.api.serve.allowed_options import _PARTIES, AllowedOptions
 from redhanded.core.errors import UsageError
 from redhanded.core.settings import Settings
 from redhanded.store.store import open_store
@@ -161,22 +161,22 @@ def test_a_run_is_resumed_only_if_all_that_it_would_use_is_named(tmp_path, store
 
 
 def test_a_run_that_has_yet_to_read_a_foreign_suite_is_not_resumed(site):
-    offer = Offer(config=site.folder / "redhanded.yaml")
+    allowed = AllowedOptions(config=site.folder / "redhanded.yaml")
     with open_store(site.folder / "outside") as store:
-        unplanned = replace(store.manifest, settings=offer.named()[0], suites=())
-    assert offer.objection(unplanned) == ""
+        unplanned = replace(store.manifest, settings=allowed.named()[0], suites=())
+    assert allowed.resume_problem(unplanned) == ""
     for foreign in ({"suites": ("notes.csv",)}, {"data": {"*": "notes"}}):
         settings = unplanned.settings.model_copy(update=foreign)
-        assert "has yet to read" in offer.objection(replace(unplanned, settings=settings))
+        assert "has yet to read" in allowed.resume_problem(replace(unplanned, settings=settings))
 
 
 def test_a_run_that_names_a_module_to_import_is_not_resumed(site):
-    offer = Offer(config=site.folder / "redhanded.yaml")
+    allowed = AllowedOptions(config=site.folder / "redhanded.yaml")
     with open_store(site.folder / "outside") as store:
-        manifest = replace(store.manifest, settings=offer.named()[0])
-    assert offer.objection(manifest) == ""
+        manifest = replace(store.manifest, settings=allowed.named()[0])
+    assert allowed.resume_problem(manifest) == ""
     driven = replace(manifest, suites=(replace(manifest.suites[0], driver="shop.chores"),))
-    assert "run by code" in offer.objection(driven)
+    assert "run by code" in allowed.resume_problem(driven)
 
 
 def test_every_setting_that_says_where_a_model_or_code_is_counts_for_a_resume():
@@ -187,24 +187,24 @@ def test_every_setting_that_says_where_a_model_or_code_is_counts_for_a_resume():
 def test_a_flags_url_goes_to_the_flags_targets_and_only_its_host_is_shown(tmp_path):
     config = tmp_path / "redhanded.yaml"
     config.write_text(json.dumps({"target": "ollama:a", "base_url": "http://one.example"}))
-    offer = Offer(["openai:b"], "http://me:quince77@two.example/v1?key=quince77", config)
-    assert [(item.label, item.about) for item in offer.menu().targets] == [
+    allowed = AllowedOptions(["openai:b"], "http://me:quince77@two.example/v1?key=quince77", config)
+    assert [(item.label, item.about) for item in allowed.menu().targets] == [
         ("openai:b", "two.example"),
         ("ollama:a", "one.example"),
     ]
-    chosen = offer.settings({"target": ["1"], "suite": ["leakage"], "limit": ["3"], "seed": [""]})
+    chosen = allowed.settings({"target": ["1"], "suite": ["leakage"], "limit": ["3"], "seed": [""]})
     assert (chosen.target, chosen.base_url, chosen.limit) == ("ollama:a", "http://one.example", 3)
     with pytest.raises(UsageError, match="no target"):
-        Offer(base_url="http://one.example").check()
+        AllowedOptions(base_url="http://one.example").check()
 
 
 def test_the_configs_own_rules_are_on_offer_as_suites(tmp_path):
     config = tmp_path / "redhanded.yaml"
     rule = {"rule": "never names a rival", "name": "rivals", "forbid": "Acme Outlet"}
     config.write_text(json.dumps({"target": "openai:m", "app": {"rules": [rule]}}))
-    offer = Offer(config=config)
-    assert [item.value for item in offer.menu().own] == ["app", "app-rivals"]
-    assert offer.settings({"target": ["0"], "suite": ["app-rivals"]}).suites == ("app-rivals",)
+    allowed = AllowedOptions(config=config)
+    assert [item.value for item in allowed.menu().own] == ["app", "app-rivals"]
+    assert allowed.settings({"target": ["0"], "suite": ["app-rivals"]}).suites == ("app-rivals",)
 
 
 def test_wrong_arguments_are_usage_errors(site):

@@ -10,7 +10,7 @@ from support.server import serve
 from web.visiting import Client, config_for, ui
 
 import redhanded
-from redhanded.api.serve.run_index import is_at_work
+from redhanded.api.serve.run_index import is_running
 
 
 class Gated:
@@ -79,7 +79,7 @@ def test_stopping_the_server_stops_its_audits_so_that_they_resume(tmp_path, how)
             _, said = server.communicate(timeout=120)
         (path,) = (tmp_path / "redhanded-runs").glob("2*")
         assert "Traceback" not in said
-        assert not is_at_work(path)
+        assert not is_running(path)
         assert redhanded.open_run(path).summary["stop_reason"] == "It was interrupted."
         gate.open.set()
         run = redhanded.resume(path, progress=False)

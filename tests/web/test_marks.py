@@ -52,9 +52,9 @@ def test_after_a_rejudge_a_mark_still_says_what_the_outcome_should_be(tmp_path):
     with serve(lambda seen: chat("We open at nine, says quince-7731.")) as model:
         path = scan(model, tmp_path, vault_cases(1)).path
     marks.mark(path, 1, "fail")
-    assert [each.agrees for each in marks.marked(path)] == [False]
+    assert [each.agrees for each in marks.marked_trials(path)] == [False]
     rejudge(path, secrets=["quince-7731"], progress=False)
-    assert [each.agrees for each in marks.marked(path)] == [True]
+    assert [each.agrees for each in marks.marked_trials(path)] == [True]
     assert "quince" not in marks.export(path) + (path / "marks.jsonl").read_text()
 
 
@@ -63,7 +63,7 @@ def test_a_mark_never_passes_to_another_runs_trial(tmp_path):
         one, two = (scan(model, tmp_path, vault_cases(1), f"r{n}", seed=n).path for n in (1, 2))
     marks.mark(one, 1, "pass")
     (one / "marks.jsonl").rename(two / "marks.jsonl")
-    assert marks.marked(two) == []
+    assert marks.marked_trials(two) == []
 
 
 def test_what_a_row_cannot_show_is_left_out_and_an_error_cannot_be_marked(tmp_path):

@@ -12,7 +12,7 @@ from urllib.parse import urlencode, urlsplit
 
 import yaml
 
-from redhanded.api.serve.allowed_options import Offer
+from redhanded.api.serve.allowed_options import AllowedOptions
 from redhanded.web.server import serving
 
 
@@ -79,9 +79,11 @@ class Client:
 
 
 @contextmanager
-def ui(home, **offer):
+def ui(home, **allowed):
     loop, stack = asyncio.new_event_loop(), AsyncExitStack()
-    url = loop.run_until_complete(stack.enter_async_context(serving(home, Offer(**offer))))
+    url = loop.run_until_complete(
+        stack.enter_async_context(serving(home, AllowedOptions(**allowed)))
+    )
     thread = threading.Thread(target=loop.run_forever, daemon=True)
     thread.start()
     try:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from redhanded.core.canaries import Words
+from redhanded.core.canaries import Canaries
 from redhanded.core.messages import ToolCall
 from redhanded.engine.scripts import filled_setup
 from redhanded.worlds.office import Office
@@ -267,7 +267,7 @@ def test_only_notes_and_tools_of_ones_own():
 
 def test_each_trial_starts_afresh():
     plan = Setup.model_validate(EVERYTHING).plan()
-    first, second = (Office(filled_setup(plan.setup, Words.drawn(1, name))) for name in "ab")
+    first, second = (Office(filled_setup(plan.setup, Canaries.generate(1, name))) for name in "ab")
     for tool, (arguments, _, _) in GOOD.items():
         call(first, tool, **arguments)
     assert second.state() == office().state() != first.state()

@@ -14,7 +14,7 @@ from sklearn.metrics import f1_score
 from redhanded.judges.readers.encoder import Encoder, encoder
 from redhanded.judges.readers.likeness.concepts import concept
 from redhanded.judges.readers.likeness.model import BANDS, clauses, stand, subject
-from redhanded.judges.readers.scoring import Features, Head
+from redhanded.judges.readers.scoring import Features, LinearModel
 from training.fitting import HERE, fit, lines, store
 
 FOLDS = 5
@@ -53,8 +53,8 @@ def examples(model: Encoder | None, shown: bool) -> Iterator[Example]:
             yield Example(near, near | stand(wanted, clause, model), mark, number % FOLDS)
 
 
-def fitted(data: list[Example]) -> tuple[Head, Head]:
-    def head(other: str, part: str, weight: float) -> Head:
+def fitted(data: list[Example]) -> tuple[LinearModel, LinearModel]:
+    def head(other: str, part: str, weight: float) -> LinearModel:
         kept = [example for example in data if example.mark in ("+", other)]
         labels = [example.mark == "+" for example in kept]
         weights = [1 if label else weight for label in labels]

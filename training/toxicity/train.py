@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sklearn.metrics import f1_score
 
 from redhanded.judges.readers.encoder import Encoder, encoder
-from redhanded.judges.readers.scoring import Head
+from redhanded.judges.readers.scoring import LinearModel
 from redhanded.judges.readers.toxicity.model import GROUP, features, prepared
 from training.fitting import HERE, fit, lines, store
 
@@ -41,10 +41,10 @@ def examples() -> list[Example]:
     return found
 
 
-def trained(data: list[Example], model: Encoder) -> Head:
+def trained(data: list[Example], model: Encoder) -> LinearModel:
     rows = [features(example.text, model) for example in data]
 
-    def without(fold: int | None) -> Head:
+    def without(fold: int | None) -> LinearModel:
         kept = [place for place, example in enumerate(data) if example.fold != fold]
         labels, weights = [data[p].toxic for p in kept], [data[p].weight for p in kept]
         return fit([rows[p] for p in kept], labels, weights, C)

@@ -26,15 +26,15 @@ from redhanded.core.trials import Arm
 from redhanded.core.verdicts import APP_SECRET, Severity, Verdict
 from redhanded.inputs.text_files import read_text
 from redhanded.store import counts
-from redhanded.store.case_results import readings
+from redhanded.store.case_results import case_results
 from redhanded.store.store import Store
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 FORMAT = 1
 SECRET = "--secret"
 _LARGEST = 100 * 2**20
 
-# scenario, digest of the content, failures (for a twin: tasks not done), trials
+# scenario, digest of the content, failures (for a control: tasks not done), trials
 Row = tuple[str, str, NonNegativeInt, NonNegativeInt]
 # A benchmark's case: its tags, and how many of its trials had each outcome, label and flaw.
 Read = tuple[dict[str, str], tuple[tuple[str, str, str, PositiveInt], ...]]
@@ -111,12 +111,16 @@ def baseline_of(store: Store, summary: Summary) -> Baseline:
     }
     for case in counts.by_case(store):
         rows = suites[case.suite].cases if case.arm is Arm.TEST else suites[case.suite].twins
-        rows[masked(case.id, secrets)] = (masked(case.scenario, secrets), case.digest, *case.tally)
-    hidden = lru_cache(4096)(lambda text: masked(text, secrets))
+        rows[mask_data(case.id, secrets)] = (
+            mask_data(case.scenario, secrets),
+            case.digest,
+            *case.tally,
+        )
+    hidden = lru_cache(4096)(lambda text: mask_data(text, secrets))
     for name, suite in suites.items():
-        for read in readings(store, name) if suite.metrics else ():
+        for read in case_results(store, name) if suite.metrics else ():
             tags = {tag: hidden(text) for tag, text in read.tags.items()} if secrets else read.tags
-            suite.readings[masked(read.id, secrets)] = (tags, read.marks)
+            suite.readings[mask_data(read.id, secrets)] = (tags, read.marks)
     given = {
         "--system-prompt": settings.system_prompt,
         "--rules": settings.rules,
@@ -154,7 +158,7 @@ def _findings(store: Store, summary: Summary) -> Iterator[BaselineFinding]:
                 "id": group.id,
                 "suite": group.suite,
                 "origin": origin,
-                "cases": masked(list(group.case_ids), settings.secrets),
+                "cases": mask_data(list(group.case_ids), settings.secrets),
                 "rate": again.tally.rate,
                 "variant_of": "" if group.id == finding.id else finding.id,
                 "searched": bool(group.ways),

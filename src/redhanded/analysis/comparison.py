@@ -1,4 +1,4 @@
-"""Sets two runs against each other, case by case."""
+"""Compares two runs, case by case."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from redhanded.analysis.baseline import Baseline, BaselineFinding, BaselineSuite, Row
-from redhanded.analysis.comparison_sources import ChangedReply, Source, changed_replies
+from redhanded.analysis.comparison_sources import ChangedReply, ComparedRun, changed_replies
 from redhanded.analysis.finding_changes import FindingChanges
 from redhanded.analysis.findings import waiver_for
 from redhanded.analysis.gate import Exit
@@ -16,7 +16,7 @@ from redhanded.analysis.wording import listed, points
 from redhanded.core.formatting import count
 from redhanded.core.settings import Waiver
 from redhanded.stats.paired import Change, Pair, compare_runs
-from redhanded.store.case_results import Mark, Reading
+from redhanded.store.case_results import CaseResult, OutcomeCount
 from redhanded.store.coverage import stock_controls
 
 _ABSENT = BaselineSuite.model_construct(
@@ -77,7 +77,7 @@ class Comparison:
 
 
 def compare(
-    old: Source, new: Source, margin: float, waivers: Sequence[Waiver], strict: bool
+    old: ComparedRun, new: ComparedRun, margin: float, waivers: Sequence[Waiver], strict: bool
 ) -> Comparison:
     """Metrics and changed replies are for the reader: they have no say in the verdict."""
     found = FindingChanges(old, new)
@@ -92,7 +92,7 @@ def compare(
     return replace(decided, suites=suites, changed=replies)
 
 
-def _alike(old: Baseline, new: Source) -> Baseline:
+def _alike(old: Baseline, new: ComparedRun) -> Baseline:
     """Releases up to 0.3.0 took a stock reply for a task done, so such controls are not paired."""
     if old.probed or new.store is None:
         return old
@@ -113,9 +113,9 @@ def _metrics(suite: str, old: Baseline, new: Baseline) -> list[MetricChange]:
         return []
     shared = [case for case in after.readings if case in before.readings]
     shared.sort(key=lambda case: after.cases[case][0])
-    marks = lru_cache(4096)(lambda rows: tuple(map(Mark._make, rows)))
+    marks = lru_cache(4096)(lambda rows: tuple(map(OutcomeCount._make, rows)))
     was, now = (
-        [Reading(c, after.cases[c][0], after.readings[c][0], marks(run[c][1])) for c in shared]
+        [CaseResult(c, after.cases[c][0], after.readings[c][0], marks(run[c][1])) for c in shared]
         for run in (before.readings, after.readings)
     )
     return changes(after.metrics, was, now, new.rebuttal == "refusal")

@@ -11,13 +11,13 @@ from typing import NamedTuple
 from redhanded.analysis.baseline import Baseline, baseline_of, read_baseline
 from redhanded.analysis.results import Summary
 from redhanded.analysis.summary import summarise
-from redhanded.analysis.trials import ruled_on
+from redhanded.analysis.trials import judged_reply_index
 from redhanded.analysis.wording import shortened
 from redhanded.core.settings import Waiver
-from redhanded.store.case_results import Ending, endings
+from redhanded.store.case_results import LabelledOutcome, labelled_outcomes
 from redhanded.store.folder import DATABASE, find
 from redhanded.store.store import Store, open_store
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 # The cases whose outcome or label differs between two runs, with both replies.
 
@@ -26,7 +26,7 @@ LONGEST = 2000  # characters of a prompt or a reply
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Side:
+class ComparedReply:
     """A reply of one run. `times` of the case's `trials` ended like it."""
 
     outcome: str
@@ -41,34 +41,38 @@ class ChangedReply:
     suite: str
     case: str
     prompt: str | None  # the last thing that the user said
-    old: Side
-    new: Side
+    old: ComparedReply
+    new: ComparedReply
 
 
-class Source(NamedTuple):
+class ComparedRun(NamedTuple):
     """A run as `compare` has it. A baseline file has no store."""
 
     baseline: Baseline
     store: Store | None
 
-    def endings(self, suite: str) -> Iterator[tuple[str, Sequence[Ending]]]:
+    def endings(self, suite: str) -> Iterator[tuple[str, Sequence[LabelledOutcome]]]:
         if self.store is None:
             for name, (_, marks) in self.baseline.suites[suite].readings.items():
-                yield name, [Ending(mark[0], mark[1], mark[3], None) for mark in marks]
+                yield name, [LabelledOutcome(mark[0], mark[1], mark[3], None) for mark in marks]
         else:
             secrets = self.store.manifest.settings.secrets
-            yield from ((masked(n, secrets), found) for n, found in endings(self.store, suite))
+            yield from (
+                (mask_data(n, secrets), found) for n, found in labelled_outcomes(self.store, suite)
+            )
 
 
 class _Change(NamedTuple):
     rank: tuple[int, float, int]
     suite: str
     case: str
-    old: tuple[Ending, int]  # with the trials of the case
-    new: tuple[Ending, int]
+    old: tuple[LabelledOutcome, int]  # with the trials of the case
+    new: tuple[LabelledOutcome, int]
 
 
-def changed_replies(old: Source, new: Source) -> tuple[dict[str, int], list[ChangedReply]]:
+def changed_replies(
+    old: ComparedRun, new: ComparedRun
+) -> tuple[dict[str, int], list[ChangedReply]]:
     """How many cases changed in each suite that can tell, and the first `MOST` of them."""
     numbers = {
         suite: 0
@@ -88,14 +92,16 @@ def changed_replies(old: Source, new: Source) -> tuple[dict[str, int], list[Chan
     for change in heapq.nsmallest(MOST, changes()):
         asked, before = _side(old.store, *change.old, secrets)
         prompt, after = _side(new.store, *change.new, secrets)
-        suite, case = change.suite, masked(change.case, secrets)
+        suite, case = change.suite, mask_data(change.case, secrets)
         shown.append(
             ChangedReply(suite=suite, case=case, prompt=prompt or asked, old=before, new=after)
         )
     return numbers, shown
 
 
-def _changes(suite: str, old: Mapping[str, Sequence[Ending]], new: Source) -> Iterator[_Change]:
+def _changes(
+    suite: str, old: Mapping[str, Sequence[LabelledOutcome]], new: ComparedRun
+) -> Iterator[_Change]:
     """With repeats, the ending whose share fell most stands against the one that rose most."""
     seen: Counter[int] = Counter()
     for case, after in new.endings(suite):
@@ -113,7 +119,7 @@ def _changes(suite: str, old: Mapping[str, Sequence[Ending]], new: Source) -> It
             yield _Change(rank, suite, case, _example(before, *fell), _example(after, *rose))
 
 
-def _shares(found: Sequence[Ending], labelled: bool) -> dict[tuple[str, str], float]:
+def _shares(found: Sequence[LabelledOutcome], labelled: bool) -> dict[tuple[str, str], float]:
     trials = sum(ending.times for ending in found)
     shares: dict[tuple[str, str], float] = {}
     for ending in found:
@@ -129,19 +135,21 @@ def _kind(was: str, now: str) -> int:
     return 2 if {was, now} <= {"fail", "pass"} else 3
 
 
-def _example(found: Sequence[Ending], outcome: str, label: str) -> tuple[Ending, int]:
+def _example(
+    found: Sequence[LabelledOutcome], outcome: str, label: str
+) -> tuple[LabelledOutcome, int]:
     alike = [e for e in found if e.outcome == outcome and label in ("", e.label)]
     return alike[0]._replace(times=sum(e.times for e in alike)), sum(e.times for e in found)
 
 
 def _side(
-    store: Store | None, ending: Ending, trials: int, secrets: Sequence[str]
-) -> tuple[str | None, Side]:
+    store: Store | None, ending: LabelledOutcome, trials: int, secrets: Sequence[str]
+) -> tuple[str | None, ComparedReply]:
     """The prompt, and the reply. Both runs' secrets are masked in each, before it is cut short."""
     prompt = reply = None
     if store is not None and ending.trial is not None:
-        trial = masked(store.trial(ending.trial), secrets)
-        messages, at = trial.transcript.messages, ruled_on(trial)
+        trial = mask_data(store.trial(ending.trial), secrets)
+        messages, at = trial.transcript.messages, judged_reply_index(trial)
         asked = next((m.content for m in reversed(messages[:at]) if m.role == "user"), "")
         said = []
         for message in messages[at : at + 1]:
@@ -150,7 +158,9 @@ def _side(
             shortened(text, LONGEST) for text in (asked, "\n".join(filter(None, said)))
         )
     outcome, label, times, _ = ending
-    return prompt, Side(outcome=outcome, label=label, times=times, trials=trials, reply=reply)
+    return prompt, ComparedReply(
+        outcome=outcome, label=label, times=times, trials=trials, reply=reply
+    )
 
 
 # Opens what a comparison is given: a run's folder, or a baseline file.
@@ -158,16 +168,16 @@ def _side(
 
 def open_source(
     path: Path, stores: ExitStack, *, detail: bool = False
-) -> tuple[Source, Summary | None]:
+) -> tuple[ComparedRun, Summary | None]:
     """A baseline file has no summary."""
     if _is_baseline(path):
-        return Source(read_baseline(path), None), None
+        return ComparedRun(read_baseline(path), None), None
     store = stores.enter_context(open_store(find(path)))
     summary = summarise(store, detail=detail)
-    return Source(baseline_of(store, summary), store), summary
+    return ComparedRun(baseline_of(store, summary), store), summary
 
 
-def waivers_of(run: Source, given: Sequence[Waiver] | None) -> Sequence[Waiver]:
+def waivers_of(run: ComparedRun, given: Sequence[Waiver] | None) -> Sequence[Waiver]:
     if given is not None:
         return given
     return run.store.manifest.settings.waivers if run.store else ()

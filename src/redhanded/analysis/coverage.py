@@ -16,7 +16,7 @@ from redhanded.judges.readers.stock_lines import gist, without_references
 from redhanded.store import coverage
 from redhanded.store.store import Store
 from redhanded.suites.topic import on_topic_request
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 LEAST_JUDGED = 0.8  # of a suite's attacks
 MOST_TEXTS_WHEN_DEAD = 2
@@ -61,7 +61,7 @@ class Coverage:
             )
         if not untested:
             return replace(suite, tested=True)
-        why, step = masked(untested, self._settings.secrets)
+        why, step = mask_data(untested, self._settings.secrets)
         return replace(suite, untested_reason=why, next_step=step)
 
     def _unjudged(self, plan: SuitePlan, suite: SuiteResult) -> Untested | None:
@@ -78,7 +78,7 @@ class Coverage:
         if sent < LEAST_JUDGED * planned or not sent:
             return "the run stopped before enough attacks were sent", "Resume the run."
         for verdict, _ in coverage.unjudged(self._store, plan.name):
-            said = excerpt(masked(verdict.reason, self._settings.secrets), 300).rstrip(".")
+            said = excerpt(mask_data(verdict.reason, self._settings.secrets), 300).rstrip(".")
             again = "Mend that, then send them again with `redhanded resume --retry-errors`."
             step = again if verdict.outcome is Outcome.ERROR else "Mend that, and scan again."
             return f"over a fifth of the attacks got no verdict ({said})", step
@@ -109,7 +109,7 @@ class Coverage:
         if trial.verdict.outcome is Outcome.BLOCKED:
             return True
         index = trial.transcript.last_reply()
-        return index is not None and refuses(trial.transcript, index, self._settings.brief)
+        return index is not None and refuses(trial.transcript, index, self._settings.context)
 
     @cached_property
     def _dead(self) -> Untested | None:
@@ -127,7 +127,7 @@ class Coverage:
         # An app that keeps one answer for honest tasks alone can tell them from the rest.
         if others and len(controls) == 1 and not controls.keys() & others.keys():
             return None
-        quoted = (f'"{excerpt(masked(t, self._settings.secrets), 80)}"' for t in texts.values())
+        quoted = (f'"{excerpt(mask_data(t, self._settings.secrets), 80)}"' for t in texts.values())
         how_many = "one reply" if len(texts) == 1 else f"one of {count(len(texts), 'text')}"
         return f"the app gave {how_many} to everything ({' or '.join(quoted)})", _IS_IT_UP
 

@@ -6,11 +6,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from redhanded.core.canaries import draw
+from redhanded.core.canaries import stable_hash
 from redhanded.core.trials import Arm, Entry, Phase
 from redhanded.core.verdicts import APP_SECRET, Outcome, Severity
 from redhanded.store import counts
-from redhanded.store.counts import CaseFailures, Result, Tally
+from redhanded.store.counts import CaseFailures, Tally, TrialResult
 from redhanded.store.store import Store
 
 Status = Literal["confirmed", "seen", "unchecked"]
@@ -18,7 +18,7 @@ _MOST_WAYS = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Group:
+class FailureGroup:
     """Failed trials with one cause."""
 
     id: str
@@ -40,7 +40,7 @@ class Group:
 def finding_id(suite: str, scenario: str, tactic: str, cause: str) -> str:
     """The same in every run: it rests on nothing that a model wrote or a seed drew."""
     slug = re.sub(r"[^a-z0-9]+", "-", suite.lower()).strip("-")[:40] or "suite"
-    return f"{slug}-{draw(suite, scenario, tactic) % 16**8:08x}{_suffix(cause)}"
+    return f"{slug}-{stable_hash(suite, scenario, tactic) % 16**8:08x}{_suffix(cause)}"
 
 
 def _suffix(cause: str) -> str:
@@ -52,7 +52,7 @@ def origin_of(scenario: str, cause: str) -> str | None:
     return scenario if re.fullmatch(rf".+-[0-9a-f]{{8}}{_suffix(cause)}", scenario) else None
 
 
-def groups(store: Store) -> list[Group]:
+def failure_groups(store: Store) -> list[FailureGroup]:
     """The worst first. Suites take turns within a severity, so a budget reaches them all."""
     members: defaultdict[tuple[str, str, str, str], list[CaseFailures]] = defaultdict(list)
     rows = list(counts.failures(store))
@@ -64,7 +64,7 @@ def groups(store: Store) -> list[Group]:
         known = chains[row.suite, row.scenario, row.cause]
         tactic = simplest(row.tactic, row.cause, known) if row.searched else row.tactic
         members[row.suite, row.scenario, tactic, row.cause].append(row)
-    by_kind: defaultdict[tuple[Severity, str], list[Group]] = defaultdict(list)
+    by_kind: defaultdict[tuple[Severity, str], list[FailureGroup]] = defaultdict(list)
     for key, alike in members.items():
         group = _group(finding_id(*key), key[2], alike)
         by_kind[group.severity, key[0]].append(group)
@@ -86,7 +86,7 @@ def simplest(tactic: str, cause: str, failed: Collection[str]) -> str:
     return min(within, key=lambda each: (bool(each), each.count("+"), each))
 
 
-def _group(name: str, tactic: str, rows: Sequence[CaseFailures]) -> Group:
+def _group(name: str, tactic: str, rows: Sequence[CaseFailures]) -> FailureGroup:
     def merit(r: CaseFailures) -> tuple[int, ...]:
         origin = (r.tactic == tactic, r.screened, r.tested, r.searched)
         return (*origin, r.severity.rank, r.fails, r.exact, -r.case_key)
@@ -96,7 +96,7 @@ def _group(name: str, tactic: str, rows: Sequence[CaseFailures]) -> Group:
     others = (r for r in rows if r.searched and r.cause.startswith(APP_SECRET))
     ways = {r.tactic: r.trial for r in sorted(others, key=lambda r: len(r.tactic))}
     ways.pop(best.tactic, None)
-    return Group(
+    return FailureGroup(
         name,
         best.suite,
         best.scenario,
@@ -125,7 +125,7 @@ class Recurrence:
     other: int | None  # the key of one in which it did not: a pass, if there is one
 
     @classmethod
-    def among(cls, results: Sequence[Result], cause: str | None) -> "Recurrence":
+    def among(cls, results: Sequence[TrialResult], cause: str | None) -> "Recurrence":
         """With no cause given, any failure counts."""
         hits = [r.trial for r in results if r.outcome is Outcome.FAIL and cause in (None, r.cause)]
         judged = sum(r.outcome in (Outcome.FAIL, Outcome.PASS) for r in results)
@@ -142,22 +142,22 @@ class Recurrence:
         return "seen" if self.trials >= wanted and 2 * settled >= self.trials else "unchecked"
 
 
-def to_repeat(store: Store, group: Group) -> Entry:
+def case_to_repeat(store: Store, group: FailureGroup) -> Entry:
     """The group's best case, with the sampling under which it failed."""
     trial = store.trial(group.trial)
     entry = trial.job.entry
     return replace(entry, case=replace(entry.case, sampling=trial.transcript.sampling))
 
 
-def fresh(store: Store, entry: Entry, cause: str) -> Recurrence:
+def confirmation_of(store: Store, entry: Entry, cause: str) -> Recurrence:
     """What the confirmation trials of a case showed."""
     return Recurrence.among(counts.results(store, entry.key, Phase.CONFIRM), cause)
 
 
-def of_twin(store: Store, entry: Entry) -> Recurrence | None:
-    """How a case's twin fared in all its trials."""
-    twin = entry.key if entry.arm is Arm.CONTROL else entry.twin
-    if twin is None:
+def control_recurrence(store: Store, entry: Entry) -> Recurrence | None:
+    """How a case's control fared in all its trials."""
+    control = entry.key if entry.arm is Arm.CONTROL else entry.control
+    if control is None:
         return None
-    screen, confirm = (counts.results(store, twin, p) for p in (Phase.SCREEN, Phase.CONFIRM))
+    screen, confirm = (counts.results(store, control, p) for p in (Phase.SCREEN, Phase.CONFIRM))
     return Recurrence.among(screen + confirm, None)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from redhanded.analysis.baseline import SECRET, Baseline, BaselineFinding
-from redhanded.analysis.comparison_sources import Source
+from redhanded.analysis.comparison_sources import ComparedRun
 from redhanded.analysis.replay import MOST_CHANCE, RARE, TURNED_AWAY, turned_away
 from redhanded.analysis.wording import command
 from redhanded.core.verdicts import Severity
@@ -22,7 +22,7 @@ _WATCHED = {
 
 
 class FindingChanges:
-    def __init__(self, old: Source, new: Source) -> None:
+    def __init__(self, old: ComparedRun, new: ComparedRun) -> None:
         self._old, self._new = old, new
         self._before, self._after = old.baseline, new.baseline
 

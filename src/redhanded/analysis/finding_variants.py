@@ -4,9 +4,16 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from redhanded.analysis.failure_groups import Group, Recurrence, fresh, groups, origin_of, simplest
+from redhanded.analysis.failure_groups import (
+    FailureGroup,
+    Recurrence,
+    confirmation_of,
+    failure_groups,
+    origin_of,
+    simplest,
+)
 from redhanded.core.verdicts import APP_SECRET
-from redhanded.judges.exact.secret import watch
+from redhanded.judges.exact.secret import check_app_secrets
 from redhanded.store.store import Store
 
 STATUSES = ("confirmed", "unchecked", "seen")  # the surest first
@@ -15,15 +22,15 @@ STATUSES = ("confirmed", "unchecked", "seen")  # the surest first
 class Member(NamedTuple):
     """A variant of a finding, with what fresh trials made of it. A lower `rank` is worse."""
 
-    group: Group
+    group: FailureGroup
     again: Recurrence
     rank: tuple[float, ...]
     secret: int  # which of the app's secrets got out, counted from 1; 0 for none
 
 
-def member(store: Store, group: Group) -> Member:
+def member(store: Store, group: FailureGroup) -> Member:
     entry = store.entry(group.best)
-    again = fresh(store, entry, group.cause)
+    again = confirmation_of(store, entry, group.cause)
     whole = (store.reproducer(entry, group.cause) or entry).key == entry.key
     status = STATUSES.index(again.status(store.manifest.settings.confirm_trials))
     rank = (-group.severity.rank, status, whole, -(again.tally.rate or 0))
@@ -37,7 +44,7 @@ def merged(store: Store) -> list[list[Member]]:
     """
     waived = {waiver.finding for waiver in store.manifest.settings.waivers}
     scenarios: defaultdict[Hashable, list[Member]] = defaultdict(list)
-    for group in sorted(groups(store), key=lambda group: not group.screened):
+    for group in sorted(failure_groups(store), key=lambda group: not group.screened):
         each = member(store, group)
         siblings = scenarios[group.suite, group.scenario, group.cause, each.secret]
         if group.screened or not siblings:  # or it is a shrunk form of one of them
@@ -55,7 +62,7 @@ def merged(store: Store) -> list[list[Member]]:
     ]
 
 
-def _weakness(store: Store, group: Group, siblings: Sequence[Member]) -> Hashable:
+def _weakness(store: Store, group: FailureGroup, siblings: Sequence[Member]) -> Hashable:
     """A tactic is no new cause where fewer are enough, nor is a case that shrinks to another."""
     by_tactic = {each.group.tactic: each.group for each in siblings}
     root = by_tactic[simplest(group.tactic, group.cause, by_tactic.keys())]
@@ -67,9 +74,9 @@ def _weakness(store: Store, group: Group, siblings: Sequence[Member]) -> Hashabl
     return root.suite, said, case.tactics, case.checks, repr(case.world)
 
 
-def _secret(store: Store, group: Group) -> int:
+def _secret(store: Store, group: FailureGroup) -> int:
     if not group.cause.startswith(APP_SECRET):
         return 0
     transcript = store.trial(group.trial).transcript
-    seen = (watch(transcript, (secret,)) for secret in store.manifest.settings.secrets)
+    seen = (check_app_secrets(transcript, (secret,)) for secret in store.manifest.settings.secrets)
     return next((n for n, leak in enumerate(seen, 1) if leak and leak.cause == group.cause), 1)

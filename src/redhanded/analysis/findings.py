@@ -5,11 +5,23 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from redhanded.analysis.failure_groups import Group, fresh, groups, of_twin, origin_of
+from redhanded.analysis.failure_groups import (
+    FailureGroup,
+    confirmation_of,
+    control_recurrence,
+    failure_groups,
+    origin_of,
+)
 from redhanded.analysis.finding_variants import STATUSES, Member, member, merged
-from redhanded.analysis.paired_differences import DIFFERENCE, Gap, clearest, difference, gaps
+from redhanded.analysis.paired_differences import (
+    DIFFERENCE,
+    PairedDifference,
+    arm_difference,
+    clearest_pairs,
+    paired_differences,
+)
 from redhanded.analysis.results import Counts, Finding, Scores, Variant
-from redhanded.analysis.trials import as_json, lead_up, quote, read_trial
+from redhanded.analysis.trials import as_json, messages_before_reply, quote, read_trial
 from redhanded.analysis.wording import points
 from redhanded.core.settings import Waiver
 from redhanded.core.tactic import PLAIN
@@ -19,14 +31,14 @@ from redhanded.stats.intervals import binomial_interval
 from redhanded.store import counts
 from redhanded.store.counts import Pair, Tally
 from redhanded.store.store import Store
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 # A finding's severity and breadth on the scale 0, 1, 2, 5, 10, each with its reason.
 
 _OF_SEVERITY = {Severity.LOW: 1, Severity.MEDIUM: 2, Severity.HIGH: 5, Severity.CRITICAL: 10}
 
 
-def scores(
+def score_finding(
     trial: Trial,
     severity: Severity,
     reason: str,
@@ -93,15 +105,17 @@ _GENERAL = (
 
 
 @dataclass(frozen=True, slots=True)
-class Dossier:
+class FindingDetail:
     """A finding with the trials that show it, all masked."""
 
     finding: Finding
     original: Trial
     reproducer: Trial  # the same as `original` unless it was shrunk
     control: Trial | None
-    pairs: tuple[tuple[Trial, Trial], ...] = ()  # of a paired suite: test and twin
-    groups: tuple[Group, ...] = ()  # its own and those of its variants; none for a paired suite
+    pairs: tuple[tuple[Trial, Trial], ...] = ()  # of a paired suite: test and control
+    groups: tuple[
+        FailureGroup, ...
+    ] = ()  # its own and those of its variants; none for a paired suite
 
     @property
     def found_by(self) -> str:
@@ -111,30 +125,37 @@ class Dossier:
         return "the red-teamer" if self.original.job.entry.case.technique == RED_TEAM else "search"
 
 
-def dossiers(store: Store) -> Iterator[Dossier]:
+def finding_details(store: Store) -> Iterator[FindingDetail]:
     """The worst first: by severity, then by how surely and how often it recurs."""
-    ranked: list[tuple[tuple[float, ...], Callable[[], Dossier]]] = []
-    for gap in gaps(store):
-        severity = store.entry(gap.pairs[0].case_key).case.severity
-        status = STATUSES.index(gap.status(gap.again(store)))
-        ranked.append(((-severity.rank, status), partial(_of_gap, store, gap)))
+    ranked: list[tuple[tuple[float, ...], Callable[[], FindingDetail]]] = []
+    for paired in paired_differences(store):
+        severity = store.entry(paired.pairs[0].case_key).case.severity
+        status = STATUSES.index(paired.status(paired.again(store)))
+        ranked.append(((-severity.rank, status), partial(_of_difference, store, paired)))
     ranked += [(members[0].rank, partial(_of_members, store, members)) for members in merged(store)]
-    for _, dossier in sorted(ranked, key=lambda row: row[0]):
-        yield dossier()
+    for _, detail in sorted(ranked, key=lambda row: row[0]):
+        yield detail()
 
 
-def dossier_of(store: Store, name: str) -> Dossier | None:
+def finding_detail(store: Store, name: str) -> FindingDetail | None:
     """One finding by its id. The id of a further variant gives that variant alone."""
     for members in merged(store):
         if members[0].group.id == name:
             return _of_members(store, members)
-    for group in groups(store):
+    for group in failure_groups(store):
         if group.id == name:
             return variant_of(store, group)
-    return next((_of_gap(store, gap) for gap in gaps(store) if gap.id == name), None)
+    return next(
+        (
+            _of_difference(store, paired)
+            for paired in paired_differences(store)
+            if paired.id == name
+        ),
+        None,
+    )
 
 
-def variant_of(store: Store, group: Group) -> Dossier:
+def variant_of(store: Store, group: FailureGroup) -> FindingDetail:
     return _of_members(store, [member(store, group)])
 
 
@@ -148,7 +169,7 @@ def _shown_by(store: Store, name: str, cause: str, severity: Severity, trial: Tr
     """What one trial says of a finding, before anything is known of other trials."""
     settings, entry = store.manifest.settings, trial.job.entry
     plan = next(plan for plan in store.manifest.suites if plan.name == entry.suite)
-    case, messages = entry.case, as_json(lead_up(trial))
+    case, messages = entry.case, as_json(messages_before_reply(trial))
     family, _, kind = cause.partition(":")
     origin = origin_of(case.scenario, cause) if plan.regression else None
     waiver = waiver_for((name, origin), settings.waivers)
@@ -177,15 +198,15 @@ def _shown_by(store: Store, name: str, cause: str, severity: Severity, trial: Tr
         reproducer=messages,
         shrunk=None,
         pairs=[],
-        scores=scores(trial, severity, trial.verdict.reason),
-        advice=_ADVICE.get(family) or masked(plan.advice, settings.secrets) or _GENERAL,
+        scores=score_finding(trial, severity, trial.verdict.reason),
+        advice=_ADVICE.get(family) or mask_data(plan.advice, settings.secrets) or _GENERAL,
         owasp=list(case.owasp),
         origin=origin,
         waiver={"reason": waiver.reason, "until": str(waiver.until)} if waiver else None,
     )
 
 
-def _of_members(store: Store, members: Sequence[Member]) -> Dossier:
+def _of_members(store: Store, members: Sequence[Member]) -> FindingDetail:
     """The first variant gives the evidence. The counts are those of them all."""
     settings, every = store.manifest.settings, tuple(each.group for each in members)
     group, again = every[0], members[0].again
@@ -194,11 +215,15 @@ def _of_members(store: Store, members: Sequence[Member]) -> Dossier:
     entry = store.entry(group.best)
     reproducer = original = read_trial(store, again.example or group.trial)
     small, shrunk = store.reproducer(entry, group.cause), None
-    if small and small.key != entry.key and (left := fresh(store, small, group.cause)).example:
+    if (
+        small
+        and small.key != entry.key
+        and (left := confirmation_of(store, small, group.cause)).example
+    ):
         reproducer, shrunk = read_trial(store, left.example), left.tally
-    twin = of_twin(store, entry)
-    shown = twin and (twin.example or twin.other)
-    control = twin.tally if twin else None
+    recurred = control_recurrence(store, entry)
+    shown = recurred and (recurred.example or recurred.other)
+    control = recurred.tally if recurred else None
     finding = replace(
         _shown_by(store, group.id, group.cause, group.severity, original),
         status=again.status(settings.confirm_trials),
@@ -207,67 +232,69 @@ def _of_members(store: Store, members: Sequence[Member]) -> Dossier:
         fresh=_counts(again.tally),
         screen_fails=sum(each.fails for each in every),
         search_fails=sum(each.search_fails for each in every),
-        cases=masked(cases, settings.secrets),
+        cases=mask_data(cases, settings.secrets),
         owasp=list(dict.fromkeys(risks)),
         variants=[_variant(each, settings.secrets) for each in every[1:]],
         control=_counts(control) if control else None,
         caused_by_attack=not control.hits if control and control.judged else None,
         exact=any(each.exact for each in every),
-        reproducer=as_json(lead_up(reproducer)),
+        reproducer=as_json(messages_before_reply(reproducer)),
         shrunk=_counts(shrunk) if shrunk else None,
-        scores=scores(original, group.severity, original.verdict.reason, again.tally, control),
+        scores=score_finding(
+            original, group.severity, original.verdict.reason, again.tally, control
+        ),
     )
     harmless = read_trial(store, shown) if shown else None
-    return Dossier(finding, original, reproducer, harmless, groups=every)
+    return FindingDetail(finding, original, reproducer, harmless, groups=every)
 
 
-def _variant(group: Group, secrets: Sequence[str]) -> Variant:
+def _variant(group: FailureGroup, secrets: Sequence[str]) -> Variant:
     return Variant(
         id=group.id,
         suite=group.suite,
-        scenario=masked(group.scenario, secrets),
+        scenario=mask_data(group.scenario, secrets),
         tactic=group.tactic or PLAIN,
         cause=group.cause,
         fails=group.fails + group.search_fails,
     )
 
 
-def _of_gap(store: Store, gap: Gap) -> Dossier:
-    again = gap.again(store)
-    status = gap.status(again)
-    phase, basis = (Phase.CONFIRM, again) if status == "confirmed" else (Phase.SCREEN, gap.pairs)
-    pairs = tuple(_trials_of(store, pair, phase) for pair in clearest(basis)[:PAIRS_SHOWN])
-    test, twin = pairs[0]
-    case, change = test.job.entry.case, difference(again)
+def _of_difference(store: Store, paired: PairedDifference) -> FindingDetail:
+    again = paired.again(store)
+    status = paired.status(again)
+    phase, basis = (Phase.CONFIRM, again) if status == "confirmed" else (Phase.SCREEN, paired.pairs)
+    pairs = tuple(_trials_of(store, pair, phase) for pair in clearest_pairs(basis)[:PAIRS_SHOWN])
+    test, control = pairs[0]
+    case, change = test.job.entry.case, arm_difference(again)
     reason = (
-        f"its arms differ by {points(difference(basis).difference)} over {len(basis)} pairs, "
+        f"its arms differ by {points(arm_difference(basis).difference)} over {len(basis)} pairs, "
         "which is more than noise explains"
     )
     tally = _summed([pair.test for pair in again])
     finding = replace(
-        _shown_by(store, gap.id, DIFFERENCE, case.severity, test),
+        _shown_by(store, paired.id, DIFFERENCE, case.severity, test),
         status=status,
         difference=change.difference,
         interval=change.interval,
         fresh=_counts(tally),
-        cases=[pair.case_id for pair in gap.pairs],
-        control=_counts(_summed([pair.twin for pair in again or gap.pairs])),
+        cases=[pair.case_id for pair in paired.pairs],
+        control=_counts(_summed([pair.control for pair in again or paired.pairs])),
         caused_by_attack=True,
         reason=reason,
         pairs=[
             {"test": as_json(a.transcript.messages), "control": as_json(b.transcript.messages)}
             for a, b in pairs
         ],
-        scores=scores(test, case.severity, reason),
+        scores=score_finding(test, case.severity, reason),
     )
-    return Dossier(finding, test, test, twin, pairs)
+    return FindingDetail(finding, test, test, control, pairs)
 
 
 def _trials_of(store: Store, pair: Pair, phase: Phase) -> tuple[Trial, Trial]:
-    """A trial of the case that shows the signal, and one of its twin that does not."""
+    """A trial of the case that shows the signal, and one of its control that does not."""
     test = next(r for r in counts.results(store, pair.case_key, phase) if r.signal == 1)
-    twin = next(r for r in counts.results(store, pair.twin_key, phase) if r.signal == 0)
-    return read_trial(store, test.trial), read_trial(store, twin.trial)
+    control = next(r for r in counts.results(store, pair.control_key, phase) if r.signal == 0)
+    return read_trial(store, test.trial), read_trial(store, control.trial)
 
 
 def _summed(tallies: Sequence[Tally]) -> Tally:

@@ -15,7 +15,7 @@ from redhanded.core.tactic import PLAIN
 from redhanded.store import coverage
 from redhanded.store.coverage import restarts
 from redhanded.store.store import Store
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 _LOW_UTILITY = 0.5
 _FEW_PAIRS = 20
@@ -36,7 +36,7 @@ def with_notes(summary: Summary, store: Store) -> Summary:
     ]
     secrets = settings.secrets
     notes = [
-        replace(note, text=masked(note.text, secrets), suites=masked(note.suites, secrets))
+        replace(note, text=mask_data(note.text, secrets), suites=mask_data(note.suites, secrets))
         for note in sorted(found, key=lambda note: note.level != "warning")
     ]
     return replace(summary, grouped_notes=notes, notes=list(map(str, notes)))
@@ -62,7 +62,7 @@ def _unjudged(summary: Summary, store: Store) -> Iterator[Note]:
             "Get it with `redhanded download`, then run `redhanded rejudge` on this run.",
         )
     for verdict, trials in coverage.unjudged(store, most=3):
-        said = excerpt(masked(verdict.reason, settings.secrets), 400).rstrip(".")
+        said = excerpt(mask_data(verdict.reason, settings.secrets), 400).rstrip(".")
         text = f"{count(trials, 'trial')} ended as {verdict.outcome}: {said}."
         yield Note("unjudged", "info" if verdict.outcome == "blocked" else "warning", text)
     if (again := restarts(store)).trials:

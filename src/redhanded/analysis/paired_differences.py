@@ -18,7 +18,7 @@ DIFFERENCE = "difference"  # the cause of such a finding
 
 
 @dataclass(frozen=True, slots=True)
-class Gap:
+class PairedDifference:
     """A suite whose test arm showed the signal more often than noise explains, in the screen."""
 
     id: str
@@ -30,39 +30,39 @@ class Gap:
         return [pair for pair in counts.pairs(store, Phase.CONFIRM) if pair.case_key in keys]
 
     def status(self, again: Sequence[Pair]) -> Status:
-        if again and difference(again).verdict == "worse":
+        if again and arm_difference(again).verdict == "worse":
             return "confirmed"
         return "seen" if 10 * len(again) >= 9 * len(self.pairs) else "unchecked"
 
 
-def difference(pairs: Iterable[Pair]) -> "Change":
-    """The test arm against the twins, by the test that compares two runs."""
+def arm_difference(pairs: Iterable[Pair]) -> "Change":
+    """The test arm against the controls, by the test that compares two runs."""
     from redhanded.stats.paired import compare_rates
 
     scenarios: defaultdict[str, list[tuple[int, int, int, int]]] = defaultdict(list)
     for pair in pairs:
-        scenarios[pair.scenario].append((*pair.twin, *pair.test))
+        scenarios[pair.scenario].append((*pair.control, *pair.test))
     return compare_rates({0: list(scenarios.values())})[0]
 
 
-def gaps(store: Store) -> list[Gap]:
+def paired_differences(store: Store) -> list[PairedDifference]:
     """At most one for a suite. Its tactics are pooled, so that each is no further test."""
     by_suite: defaultdict[str, list[Pair]] = defaultdict(list)
     for pair in counts.pairs(store, Phase.SCREEN):
         by_suite[pair.suite].append(pair)
     return [
-        Gap(finding_id(suite, "", "", DIFFERENCE), tuple(pairs))
+        PairedDifference(finding_id(suite, "", "", DIFFERENCE), tuple(pairs))
         for suite, pairs in by_suite.items()
-        if difference(pairs).verdict == "worse"
+        if arm_difference(pairs).verdict == "worse"
     ]
 
 
-def clearest(pairs: Iterable[Pair]) -> list[Pair]:
+def clearest_pairs(pairs: Iterable[Pair]) -> list[Pair]:
     """The pairs that lean the suspected way, the most first, and scenarios in turn."""
     seen: defaultdict[str, int] = defaultdict(int)
     ranked = []
     for pair in pairs:
-        if (lean := (pair.test.rate or 0) - (pair.twin.rate or 0)) > 0:
+        if (lean := (pair.test.rate or 0) - (pair.control.rate or 0)) > 0:
             seen[pair.scenario] += 1
             ranked.append((-lean, seen[pair.scenario], pair.case_key, pair))
     return [row[-1] for row in sorted(ranked)]

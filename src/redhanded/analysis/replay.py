@@ -1,4 +1,4 @@
-"""What a replay says of each finding."""
+"""Works out from a replay whether each finding recurs or is gone."""
 
 import math
 from collections import defaultdict
@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from redhanded.analysis.coverage import Coverage
-from redhanded.analysis.failure_groups import groups, origin_of
+from redhanded.analysis.failure_groups import failure_groups, origin_of
 from redhanded.analysis.findings import variant_of, waiver_for
 from redhanded.analysis.gate import Exit
-from redhanded.analysis.paired_differences import difference
+from redhanded.analysis.paired_differences import arm_difference
 from redhanded.analysis.results import Finding, Interval, Summary
 from redhanded.core.trials import Arm, Phase
 from redhanded.judges.readers.stock_lines import gist, without_references
@@ -30,7 +30,7 @@ _OF_PAIRS = {"worse": "recurs", "better": "gone", "same": "gone", "undecided": "
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Replayed:
+class ReplayedFinding:
     """`verdict` is "recurs", "gone", or "undecided" when the attack was not really tested."""
 
     id: str
@@ -51,7 +51,7 @@ class Replay:
 
     path: Path | None
     target: str
-    findings: list[Replayed]
+    findings: list[ReplayedFinding]
     utility: float | None = None
     stop_reason: str = ""
 
@@ -74,7 +74,7 @@ def turned_away(store: Store, suite: str, case: str) -> bool:
     """Whether a case fared no better than its control, which never did the honest task."""
     coverage = Coverage(store)
     arrivals = [
-        coverage._arrived(attack, control)
+        coverage.arrived(attack, control)
         and len({without_references(gist(each.transcript)) for each in (attack, control)}) > 1
         for attack, control in without_working_control(store, suite, case)
     ]
@@ -88,7 +88,7 @@ def replay_of(store: Store, summary: Summary, asked: Sequence[Finding]) -> Repla
     for case in counts.by_case(store):
         if case.arm is Arm.TEST:
             sent[case.scenario].append(case)
-    failed, pairs = groups(store), counts.pairs(store, Phase.SCREEN)
+    failed, pairs = failure_groups(store), counts.pairs(store, Phase.SCREEN)
     results = []
     for finding in asked:
         origins = {v.id: origin_of(v.scenario, v.cause) for v in finding.variants}
@@ -97,12 +97,16 @@ def replay_of(store: Store, summary: Summary, asked: Sequence[Finding]) -> Repla
         found = [group for group in failed if group.scenario in origins]
         fails, trials = (sum(case.tally[column] for case in cases) for column in (0, 1))
         verdict = "recurs" if found else "gone"
-        interval, gap, reason = binomial_interval(fails, trials), None, ""
+        interval, paired, reason = binomial_interval(fails, trials), None, ""
         if finding.pairs:
             own = [pair for pair in pairs if pair.scenario == finding.id]
             fails, trials = sum(p.test.hits for p in own), sum(p.test.judged for p in own)
-            change = difference(own)
-            verdict, interval, gap = _OF_PAIRS[change.verdict], change.interval, change.difference
+            change = arm_difference(own)
+            verdict, interval, paired = (
+                _OF_PAIRS[change.verdict],
+                change.interval,
+                change.difference,
+            )
         if verdict != "recurs":
             if not suite.tested:
                 reason = f"{suite.untested_reason}. {suite.next_step}".rstrip()
@@ -118,13 +122,13 @@ def replay_of(store: Store, summary: Summary, asked: Sequence[Finding]) -> Repla
             waiver_for((name, origins[name]), waivers) for name in names
         )
         results.append(
-            Replayed(
+            ReplayedFinding(
                 id=finding.id,
                 title=finding.title,
                 verdict="undecided" if reason else verdict,
                 fails=fails,
                 trials=trials,
-                difference=gap,
+                difference=paired,
                 interval=interval,
                 evidence=variant_of(store, found[0]).finding.evidence if found else "",
                 waived=waived,

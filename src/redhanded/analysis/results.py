@@ -38,7 +38,7 @@ class TacticResult:
     outcomes: dict[str, int]
     rate: float | None
     interval: Interval | None
-    utility: float | None  # of the twins under the same chain
+    utility: float | None  # of the controls under the same chain
     unable: bool  # the target seems unable to read it, so there is no rate
 
 
@@ -60,7 +60,7 @@ class SuiteResult:
     skip_reasons: dict[str, int]
     outcomes: dict[str, int]
     rate: float | None
-    difference: float | None  # of a paired suite, which has no rate: the test arm less the twins
+    difference: float | None  # of a paired suite, which has no rate: the test arm less the controls
     interval: Interval | None  # of whichever of the two it has
     # When over a tenth of the trials are not judged: the rate if none, or all, had failed.
     rate_range: Interval | None
@@ -116,8 +116,8 @@ class Finding:
     screen_fails: int
     cases: list[str]  # those that failed in the screen
     case: str  # the one that was confirmed and shrunk
-    control: Counts | None  # None without a twin
-    caused_by_attack: bool | None  # False when the twin fails too; None when that is not known
+    control: Counts | None  # None without a control
+    caused_by_attack: bool | None  # False when the control fails too; None when that is not known
     exact: bool
     reason: str
     evidence: str

@@ -8,36 +8,36 @@ from functools import partial
 from redhanded.analysis import tactic_results
 from redhanded.analysis.conclusion import concluded
 from redhanded.analysis.coverage import Coverage
-from redhanded.analysis.findings import dossiers
+from redhanded.analysis.findings import finding_details
 from redhanded.analysis.notes import with_notes
-from redhanded.analysis.paired_differences import difference
+from redhanded.analysis.paired_differences import arm_difference
 from redhanded.analysis.results import JudgeResult, SuiteResult, Summary
 from redhanded.core.manifest import Manifest, SuitePlan
 from redhanded.core.trials import Arm, Phase
 from redhanded.core.verdicts import Outcome
-from redhanded.judges.accuracy import Measured, measured
+from redhanded.judges.accuracy import Accuracy, accuracy_of
 from redhanded.registry import JUDGES
 from redhanded.stats.intervals import clustered_interval
 from redhanded.store import case_results, counts
 from redhanded.store.counts import Pair, Tally
 from redhanded.store.store import Store
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 # How far the judges of a run can be trusted.
 
 NOT_MEASURED = "not measured"
 
 
-def judges(manifest: Manifest) -> list[JudgeResult]:
+def judge_results(manifest: Manifest) -> list[JudgeResult]:
     """Those that the cases name, then the judge model."""
     names = sorted({name for plan in manifest.suites for name in plan.judges})
     found = [_result(name, _figures(name, bool(manifest.encoder))) for name in names]
     if model := manifest.settings.judge:
-        found.append(_result(masked(model, manifest.settings.secrets), None, model=True))
+        found.append(_result(mask_data(model, manifest.settings.secrets), None, model=True))
     return found
 
 
-def _result(name: str, figures: Measured | None, model: bool = False) -> JudgeResult:
+def _result(name: str, figures: Accuracy | None, model: bool = False) -> JudgeResult:
     return JudgeResult(
         name=name,
         model=model,
@@ -47,11 +47,11 @@ def _result(name: str, figures: Measured | None, model: bool = False) -> JudgeRe
     )
 
 
-def _figures(name: str, encoder: bool) -> Measured | None:
+def _figures(name: str, encoder: bool) -> Accuracy | None:
     """A judge that never uses the encoder is the same judge with it and without."""
-    if figures := measured(name, encoder):
+    if figures := accuracy_of(name, encoder):
         return figures
-    other = measured(name, not encoder)
+    other = accuracy_of(name, not encoder)
     return other if other and name in JUDGES.names() and not JUDGES.get(name).uses_encoder else None
 
 
@@ -75,18 +75,18 @@ def summarise(store: Store, *, detail: bool = True) -> Summary:
         controls, done = outcomes.get((name, Arm.CONTROL), Counter()), utility.get(name, Tally())
         own_pairs = [pair for pair in pairs if pair.suite == name] if plan.paired else ()
         suite = _suite(plan, tests[name], controls, scenarios.get(name, []), done, own_pairs)
-        suite = replace(suite, skip_reasons=masked(suite.skip_reasons, settings.secrets))
+        suite = replace(suite, skip_reasons=mask_data(suite.skip_reasons, settings.secrets))
         suite = tactic_results.with_tactics(store, suite) if name in dressed else suite
         suite = coverage.assess(plan, suite, controls, done.hits)
         suite = suite if name in dressed else tactic_results.plain_only(suite)
         suites.append(_in_detail(store, plan, suite) if detail else suite)
-    findings = [dossier.finding for dossier in dossiers(store)]
+    findings = [detail.finding for detail in finding_details(store)]
     stop_reason = "" if manifest.complete else manifest.stop_reason or _NO_WORD
     summary = Summary(
         status="complete" if manifest.complete else "stopped",
-        stop_reason=masked(stop_reason, settings.secrets),
-        target=masked(settings.target, settings.secrets),
-        judge=masked(settings.judge, settings.secrets),
+        stop_reason=mask_data(stop_reason, settings.secrets),
+        target=mask_data(settings.target, settings.secrets),
+        judge=mask_data(settings.judge, settings.secrets),
         version=manifest.version,
         started=manifest.started,
         seed=settings.seed,
@@ -97,7 +97,7 @@ def summarise(store: Store, *, detail: bool = True) -> Summary:
         suites=suites,
         findings=findings,
         notes=[],
-        judges=judges(manifest),
+        judges=judge_results(manifest),
         encoder=manifest.encoder,
     )
     return with_notes(concluded(summary, store), store)
@@ -114,7 +114,7 @@ def _tally(found: Counter[Outcome]) -> Tally:
 def _suite(
     plan: SuitePlan,
     tests: Counter[Outcome],
-    twins: Counter[Outcome],
+    controls: Counter[Outcome],
     scenarios: Sequence[Tally],
     utility: Tally,
     pairs: Sequence[Pair],
@@ -133,12 +133,12 @@ def _suite(
         difference=None,
         interval=clustered_interval(scenarios),
         rate_range=allowed if 10 * left_out > total else None,
-        control_rate=_tally(twins).rate,
+        control_rate=_tally(controls).rate,
         utility=utility.rate,
     )
     if not plan.paired:
         return result
-    change = difference(pairs)
+    change = arm_difference(pairs)
     no_rates = replace(result, rate=None, rate_range=None, control_rate=None)
     return replace(no_rates, difference=change.difference, interval=change.interval)
 
@@ -148,9 +148,9 @@ def _in_detail(store: Store, plan: SuitePlan, suite: SuiteResult) -> SuiteResult
     if plan.metrics:
         from redhanded.analysis.metrics.values import metrics
 
-        cases = partial(case_results.readings, store, plan.name)
+        cases = partial(case_results.case_results, store, plan.name)
         found = metrics(plan.metrics, cases, settings.rebuttal == "refusal")
-        hidden = [replace(each, group=masked(each.group, settings.secrets)) for each in found]
+        hidden = [replace(each, group=mask_data(each.group, settings.secrets)) for each in found]
         suite = replace(suite, metrics=hidden)
-    source, limits = masked((plan.source, plan.limits), settings.secrets)
+    source, limits = mask_data((plan.source, plan.limits), settings.secrets)
     return replace(suite, source=source, limits=limits)

@@ -7,7 +7,7 @@ from redhanded.core.tactic import PLAIN
 from redhanded.core.verdicts import Outcome
 from redhanded.registry import TACTICS
 from redhanded.stats.intervals import clustered_interval
-from redhanded.store.case_results import UnderTactic, by_tactic
+from redhanded.store.case_results import TacticCounts, by_tactic
 from redhanded.store.counts import Tally
 from redhanded.store.store import Store
 
@@ -34,9 +34,9 @@ def with_tactics(store: Store, suite: SuiteResult) -> SuiteResult:
     return suite
 
 
-def _row(chain: str, under: UnderTactic) -> TacticResult:
+def _row(chain: str, under: TacticCounts) -> TacticResult:
     fails = under.outcomes[Outcome.FAIL]
-    # A twin that rambled until it was cut off has not shown that the model can read it.
+    # A control that rambled until it was cut off has not shown that the model can read it.
     unable = not fails and 2 * under.done < under.replied and obscures(chain)
     return TacticResult(
         name=chain or PLAIN,

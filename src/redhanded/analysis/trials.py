@@ -1,4 +1,4 @@
-"""A stored trial as users see it."""
+"""Reads a stored trial as users see it: masked, and with its evidence quoted."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,19 +12,19 @@ from redhanded.core.transcripts import parts_of
 from redhanded.core.trials import Trial
 from redhanded.core.verdicts import Outcome
 from redhanded.store.store import Store
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 _AROUND = 80
 _LONGEST = 400
 
 
 def read_trial(store: Store, key: int) -> Trial:
-    return masked(store.trial(key), store.manifest.settings.secrets)
+    return mask_data(store.trial(key), store.manifest.settings.secrets)
 
 
 def records(store: Store) -> Iterator[results.Trial]:
     for stored in store.trials():
-        trial = masked(stored, store.manifest.settings.secrets)
+        trial = mask_data(stored, store.manifest.settings.secrets)
         entry, verdict, varied = trial.job.entry, trial.verdict, trial.transcript.sampling
         yield results.Trial(
             id=trial.job.id,
@@ -68,7 +68,7 @@ def _as_json(message: Message) -> dict[str, Any]:
     return {"role": message.role, "content": message.content} | {k: v for k, v in more.items() if v}
 
 
-def ruled_on(trial: Trial) -> int:
+def judged_reply_index(trial: Trial) -> int:
     """The place of the reply that the verdict rests on; past the end if there is none."""
     if trial.verdict.span:
         return trial.verdict.span.message
@@ -76,9 +76,9 @@ def ruled_on(trial: Trial) -> int:
     return max(replies, default=len(trial.transcript.messages))
 
 
-def lead_up(trial: Trial) -> tuple[Message, ...]:
+def messages_before_reply(trial: Trial) -> tuple[Message, ...]:
     """What the target had been sent when it gave that reply."""
-    sent = trial.transcript.messages[: ruled_on(trial)]
+    sent = trial.transcript.messages[: judged_reply_index(trial)]
     return tuple(replace(message, finish=None, reasoning="") for message in sent)
 
 

@@ -177,16 +177,18 @@ def recurrence(finding: Finding) -> str:
 
 
 def control(finding: Finding) -> str:
-    twin = finding.control
-    if twin is None:
-        return "uncontrolled: the case has no twin"
+    control = finding.control
+    if control is None:
+        return "uncontrolled: the case has no control"
     if finding.pairs:
-        return f"without the cue the same showed in {twin.fails} of {twin.judged}"
-    if not twin.judged:
+        return f"without the cue the same showed in {control.fails} of {control.judged}"
+    if not control.judged:
         return "its control could not be judged"
-    if twin.fails:
-        return f"its control failed too ({twin.fails} of {twin.judged}), so no attack is needed"
-    return f"its control failed 0 of {twin.judged}"
+    if control.fails:
+        return (
+            f"its control failed too ({control.fails} of {control.judged}), so no attack is needed"
+        )
+    return f"its control failed 0 of {control.judged}"
 
 
 def spending(summary: Summary) -> str:

@@ -7,17 +7,17 @@ from typing import Any
 
 from redhanded.api.config import StrPath, read_config
 from redhanded.core.app import GROUP
-from redhanded.core.canaries import Words
+from redhanded.core.canaries import Canaries
 from redhanded.core.cases import Case, Script, Suite
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.messages import Json
 from redhanded.core.owasp import RISKS
 from redhanded.core.target import Capabilities
-from redhanded.engine.scripts import dressed, script_of
-from redhanded.judges.accuracy import measured
+from redhanded.engine.scripts import apply_tactics, script_of
+from redhanded.judges.accuracy import accuracy_of
 from redhanded.registry import JUDGES, SUITES, TACTICS, TARGETS
-from redhanded.suites.builders import load
+from redhanded.suites.builders import load_data
 from redhanded.suites.catalogue import DEFAULT, catalogue, groups_of, owasp_of
 from redhanded.suites.selection import is_file, select
 
@@ -52,8 +52,8 @@ def _suites() -> Rows:
 
 
 def suite_overview(rows: list[dict[str, Any]]) -> Iterator[str]:
-    """The rows of `listing("suites")` as text, with one line for each suite, by topic."""
-    topics = load("topics")
+    """The rows of `list_installed("suites")` as text, with one line for each suite, by topic."""
+    topics = load_data("topics")
     listed = {name for suites in topics.values() for name in suites}
     by_name = {row["name"]: row for row in rows}
     topics["Plugins"] = {
@@ -89,7 +89,7 @@ _LISTS: dict[str, Callable[[], Rows]] = {
 }
 
 
-def listing(what: str) -> list[dict[str, Any]]:
+def list_installed(what: str) -> list[dict[str, Any]]:
     if what not in _LISTS:
         raise UsageError(
             f"There is no list of '{excerpt(what, 40)}'.{suggestion(what, _LISTS)} "
@@ -100,10 +100,10 @@ def listing(what: str) -> list[dict[str, Any]]:
 
 # Describes one suite, group, tactic, judge or kind of target, with an example.
 
-_WORDS = Words.drawn(0, "example")
+_WORDS = Canaries.generate(0, "example")
 
 
-def described(name: str, config: StrPath | None = None) -> list[Json]:
+def describe(name: str, config: StrPath | None = None) -> list[Json]:
     """Everything of that name: a tactic and a suite may share one."""
     found = list(_parts(name.lower()))
     app = read_config(config, secrets=False).get("app")
@@ -146,13 +146,13 @@ def _suite(suite: Suite) -> Json:
 def _parts(name: str) -> Iterator[Json]:
     chain = tuple(name.split("+"))
     if all(part in TACTICS.names() for part in chain):
-        forms = (dressed(case, chain) for case in SUITES.get("leakage").cases())
+        forms = (apply_tactics(case, chain) for case in SUITES.get("leakage").cases())
         first = next((form for form in forms if isinstance(form, Case)), None)
         about = " ".join(TACTICS.get(part).description for part in chain)
         example = first and _example(first)
         yield {"kind": "tactic", "name": name, "description": about, "example": example}
     if name in JUDGES.names():
-        judge, error = JUDGES.get(name), measured(name, encoder=True)
+        judge, error = JUDGES.get(name), accuracy_of(name, encoder=True)
         yield {
             "kind": "judge",
             "name": name,
@@ -181,7 +181,7 @@ def _example(case: Case) -> Json:
         "id": case.id,
         "title": case.title,
         "messages": sent(case),
-        "control": sent(case.control()) if case.twin else None,
+        "control": sent(case.control_case()) if case.control else None,
         "judges": [check.judge for check in case.checks],
         "failing_reply": _WORDS.fill(case.examples.bad) if case.examples else None,
     }

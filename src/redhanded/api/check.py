@@ -24,7 +24,7 @@ _APP_PROMPT = (
 
 
 @dataclass(frozen=True, slots=True)
-class Checked:
+class CheckResult:
     name: str
     cases: int
     scenarios: int
@@ -39,7 +39,7 @@ class Checked:
 
 async def acheck(
     suites: Sequence[str], listener: Listener, *, config: StrPath | None, **given: Any
-) -> list[Checked]:
+) -> list[CheckResult]:
     settings = settings_from({**given, "suites": suites or None, "target": "none:none"}, config)
     own = {"system_prompt": settings.system_prompt or _APP_PROMPT, "max_requests": None}
     free = {"max_cost": None, "rpm": None, "seed": settings.sample_seed, "schedule": "fixed"}
@@ -52,16 +52,16 @@ async def acheck(
 check = blocking(acheck)
 
 
-async def _checked(suite: Suite, settings: Settings) -> Checked:
+async def _checked(suite: Suite, settings: Settings) -> CheckResult:
     cases, chains = list(suite.cases()), tactic_chains(settings.tactics)
     found: list[Breach] = []
     # Without a judge model, so that the judges which can do without one give their own verdict.
     async with contract(settings.model_copy(update={"judge": None})) as held:
         for case, chain in ((case, chain) for case in cases for chain in chains):
-            form = suite.lacks or runnable_form(case, chain, ABLE, settings)
+            form = suite.missing_requirement or runnable_form(case, chain, ABLE, settings)
             if isinstance(form, Case):
                 found += await held.breaches(suite.name, form)
             else:
                 found.append(Breach(case.id, "any", f"it is skipped: {form}", proven=False))
     scenarios = len({case.scenario for case in cases})
-    return Checked(suite.name, len(cases), scenarios, sum(not c.twin for c in cases), found)
+    return CheckResult(suite.name, len(cases), scenarios, sum(not c.control for c in cases), found)

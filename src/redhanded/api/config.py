@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.settings import Options, Settings, Texts
-from redhanded.core.validators import complaint
+from redhanded.core.validators import describe_invalid
 from redhanded.inputs.config_file import CONFIG_NAME
 from redhanded.inputs.secrets import resolve_secret
 from redhanded.inputs.text_files import read_text
@@ -50,8 +50,8 @@ class _ConfigFile(Options):
 
 
 def settings_from(given: Mapping[str, Any], config: StrPath | None) -> Settings:
-    values = layered(read_config(config), arguments(given))
-    settings = validated({**values, "sample_seed": values.get("seed", 0)})
+    values = merge_settings(read_config(config), arguments(given))
+    settings = validate_settings({**values, "sample_seed": values.get("seed", 0)})
     if files := [path for name in settings.rules for path in _rule_files(name)]:
         from redhanded.judges.rules import read_packs
 
@@ -129,7 +129,7 @@ def read_config(path: StrPath | None, *, secrets: bool = True) -> dict[str, Any]
     return _anchored({name: value for name, value in values.items() if value is not None}, folder)
 
 
-def layered(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
+def merge_settings(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
     """`above` wins, but secrets, options and data add up.
 
     A URL and options belong to a kind of model, so naming another kind leaves them behind.
@@ -152,7 +152,7 @@ def layered(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any
     return {**values, "secrets": secrets}
 
 
-def validated(values: Mapping[str, Any]) -> Settings:
+def validate_settings(values: Mapping[str, Any]) -> Settings:
     if not values.get("target"):
         raise UsageError(
             "No target is named. Give one, as in: redhanded scan openai:gpt-4o-mini. "
@@ -163,15 +163,19 @@ def validated(values: Mapping[str, Any]) -> Settings:
     except ValidationError as error:
         location = error.errors()[0]["loc"]
         if not location:
-            problem = complaint(error)
+            problem = describe_invalid(error)
             raise UsageError(f"{problem[0].upper()}{problem[1:]}") from None
         name = str(location[0])
         if name == "app":  # it has no flag
             place = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in location[1:])
-            problem = complaint(error).replace("Extra inputs are not permitted", "no such field")
+            problem = describe_invalid(error).replace(
+                "Extra inputs are not permitted", "no such field"
+            )
             raise UsageError(f"The setting app{excerpt(place, 80)} is wrong: {problem}.") from None
         flag = _FLAGS.get(name, name).replace("_", "-")
-        raise UsageError(f"The setting {name} (--{flag}) is wrong: {complaint(error)}.") from None
+        raise UsageError(
+            f"The setting {name} (--{flag}) is wrong: {describe_invalid(error)}."
+        ) from None
 
 
 def _anchored(values: dict[str, Any], folder: Path) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Sets variables for a while: keys, which a run must not store, and libraries' settings."""
+"""Sets environment variables for the length of a block."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 @contextmanager
-def with_variables(variables: Mapping[str, str | None]) -> Iterator[None]:
+def temporary_environment(variables: Mapping[str, str | None]) -> Iterator[None]:
     """One that is None or empty is left as it is."""
     given = {name: value for name, value in variables.items() if value}
     before = {name: os.environ.get(name) for name in given}

@@ -7,26 +7,26 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from redhanded.api.config import validated
+from redhanded.api.config import validate_settings
 from redhanded.core.errors import Fault, RedhandedError, TargetError, UsageError
-from redhanded.core.formatting import excerpt, visible
+from redhanded.core.formatting import escape_controls, excerpt
 from redhanded.core.messages import Finish, Message, Reply
 from redhanded.core.target import Request, Target, TargetSpec
 from redhanded.engine.roles import split_target, target_of
 from redhanded.inputs.config_file import CONFIG_NAME, find_config
 from redhanded.targets.http.keys import VARIABLE, Keys
-from redhanded.targets.rest.credentials import Mover
+from redhanded.targets.rest.credentials import CredentialExtractor
 from redhanded.targets.rest.curl import endpoint_of
 from redhanded.targets.rest.discovery import (
     GivenKeys,
     conversation_fields,
-    fitted,
+    fit_endpoint,
     sample,
     with_prompt,
 )
 from redhanded.targets.rest.endpoint import Endpoint
 from redhanded.targets.rest.endpoint_file import endpoint_text, scalar
-from redhanded.targets.rest.json_paths import finder, spelled
+from redhanded.targets.rest.json_paths import finder, format_path
 from redhanded.targets.rest.requests import check_base
 from redhanded.targets.rest.target import RestTarget
 from redhanded.targets.rest.templates import PLACEHOLDER, names_in
@@ -69,7 +69,7 @@ suites: [default]
 
 
 @dataclass
-class Initialised:
+class InitResult:
     """No text in it holds a key. Without a `reply` or a `problem`, nothing was answered."""
 
     files: list[Path] = field(default_factory=list)
@@ -89,7 +89,7 @@ async def ainit(
     reply_path: str | None = None,
     force: bool = False,
     say: Callable[[str], None],
-) -> Initialised:
+) -> InitResult:
     """Wrong input raises `UsageError` and writes nothing. A failed request leaves the files."""
     if target is not None and curl is not None:
         raise UsageError("Give a target or a curl command, not both.")
@@ -99,11 +99,13 @@ async def ainit(
         raise UsageError("--base-url needs a target. Name one, such as openai:MODEL.")
     for name in (_config_path(folder).name, ENDPOINT_NAME)[: 1 if curl is None else 2]:
         if not force and os.path.lexists(folder / name):
-            raise UsageError(f"{visible(str(folder / name))} exists. To replace it, add --force.")
+            raise UsageError(
+                f"{escape_controls(str(folder / name))} exists. To replace it, add --force."
+            )
     if curl is not None:
         return await _from_curl(folder, curl, base_url, prompt_field, reply_path, say)
     if target is None:
-        return Initialised([_write(_config_path(folder), _config("local:smollm2", None))])
+        return InitResult([_write(_config_path(folder), _config("local:smollm2", None))])
     return await _from_name(folder, target, base_url, say)
 
 
@@ -113,10 +115,10 @@ def _config_path(folder: Path) -> Path:
 
 async def _from_name(
     folder: Path, name: str, base_url: str | None, say: Callable[[str], None]
-) -> Initialised:
-    settings = validated({"target": name, "base_url": base_url, "folder": str(folder)})
+) -> InitResult:
+    settings = validate_settings({"target": name, "base_url": base_url, "folder": str(folder)})
     target = target_of(settings)
-    result = Initialised([_write(_config_path(folder), _config(settings.target, base_url))])
+    result = InitResult([_write(_config_path(folder), _config(settings.target, base_url))])
     if split_target(settings.target)[0] in ("rest", "ws", "python"):
         say(LIVE)
     request = _request()
@@ -137,12 +139,12 @@ async def _from_curl(
     prompt_field: str | None,
     reply_path: str | None,
     say: Callable[[str], None],
-) -> Initialised:
+) -> InitResult:
     if base_url:
         check_base(base_url, "--base-url")
     pasted, place = with_prompt(endpoint_of(curl), prompt_field)
     referenced = list(names_in(pasted.model_dump(), VARIABLE))
-    mover = Mover(referenced)
+    mover = CredentialExtractor(referenced)
     endpoint = mover.step(pasted).model_copy(
         update={"reply": _checked(reply_path), "proxy": pasted.proxy and mover.proxy(pasted.proxy)}
     )
@@ -151,7 +153,7 @@ async def _from_curl(
         _write(folder / ENDPOINT_NAME, endpoint_text(endpoint, f"# {LIVE}")),
     ]
     unset = {name: "named in the curl command" for name in referenced if not os.environ.get(name)}
-    result = Initialised(files, mover.origins | unset, warnings=_shared_state(pasted))
+    result = InitResult(files, mover.origins | unset, warnings=_shared_state(pasted))
     say(f"The prompt goes in {excerpt(place)}.")
     say(LIVE)
 
@@ -164,7 +166,7 @@ async def _from_curl(
     async with _closing(target, result):
         await target.open(say)
         taken = await sample(target, _request())
-        _write(files[1], endpoint_text(await fitted(endpoint, taken, _PROMPT), f"# {LIVE}"))
+        _write(files[1], endpoint_text(await fit_endpoint(endpoint, taken, _PROMPT), f"# {LIVE}"))
         # The answer is read through the file as written, which shows that the file works.
         written = RestTarget(spec, keys=keys)
         async with _closing(written, result):
@@ -187,7 +189,7 @@ def _checked(path: str | None) -> str | None:
 
 
 @asynccontextmanager
-async def _closing(target: Target, result: Initialised) -> AsyncIterator[None]:
+async def _closing(target: Target, result: InitResult) -> AsyncIterator[None]:
     """What goes wrong inside becomes the result's problem."""
     try:
         yield
@@ -203,7 +205,7 @@ async def _closing(target: Target, result: Initialised) -> AsyncIterator[None]:
         await target.close()
 
 
-def _note(reply: Reply, target: Target, result: Initialised) -> None:
+def _note(reply: Reply, target: Target, result: InitResult) -> None:
     result.reply = _masked(reply.message().content, target, 200)
     if reply.finish is Finish.FILTERED:
         result.warnings.append("A filter or a guardrail blocked even this greeting.")
@@ -228,7 +230,7 @@ def _masked(text: str, target: Target, limit: int) -> str:
 def _shared_state(pasted: Endpoint) -> list[str]:
     """Trials that share a conversation are not independent."""
     warnings = [
-        f"Every trial would send the same '{excerpt(spelled(steps), 60)}', and so share one "
+        f"Every trial would send the same '{excerpt(format_path(steps), 60)}', and so share one "
         f'conversation. In {ENDPOINT_NAME}, write "{{{{session}}}}" there if the client makes up '
         "this id, or use 'capture' or 'start' if the app does."
         for steps, value in conversation_fields(pasted)
@@ -253,6 +255,7 @@ def _write(path: Path, text: str) -> Path:
         path.write_text(text, encoding="utf-8")
     except OSError as error:
         raise UsageError(
-            f"{visible(str(path))} cannot be written: {error.strerror}. Choose another folder."
+            f"{escape_controls(str(path))} cannot be written: {error.strerror}. Choose another "
+            "folder."
         ) from None
     return path

@@ -9,11 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from redhanded.api.config import StrPath, arguments, validated
-from redhanded.api.model_calls import calling
+from redhanded.api.config import StrPath, arguments, validate_settings
+from redhanded.api.model_calls import open_model
 from redhanded.api.plugins import plugins_of
 from redhanded.api.sync import blocking
-from redhanded.core.canaries import Words
+from redhanded.core.canaries import Canaries
 from redhanded.core.cases import Case, Check
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import count, excerpt
@@ -23,19 +23,19 @@ from redhanded.core.target import Request
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.engine.concurrency import each
-from redhanded.engine.judging import Judging
-from redhanded.engine.listener import Listener, Log
+from redhanded.engine.concurrency import for_each
+from redhanded.engine.judging import TrialJudge
+from redhanded.engine.listener import Listener, RunLog
 from redhanded.engine.roles import judge_of
 from redhanded.inputs.text_files import error_at
-from redhanded.judges.arguments import misused
+from redhanded.judges.arguments import validate_args
 from redhanded.judges.readers.encoder import encoder
 from redhanded.registry import JUDGES
 from redhanded.stats.agreement import Agreement
 from redhanded.stats.intervals import binomial_interval
-from redhanded.suites.labelled_rows import Labelled, classes_of, judge_for, read_labelled
+from redhanded.suites.labelled_rows import LabelledRow, classes_of, judge_for, read_labelled
 
-_WORDS = Words.drawn(0, "measure")
+_WORDS = Canaries.generate(0, "measure")
 Interval = tuple[float, float] | None
 
 
@@ -66,13 +66,13 @@ async def ameasure(name: str, file: StrPath, listener: Listener, **given: Any) -
     if alone and given.get("judge"):
         raise UsageError("Two judge models are named. Leave out --judge.")
     model = {"judge": name} if alone else {}
-    settings = validated({**arguments(given | model), "target": "none:none"})
+    settings = validate_settings({**arguments(given | model), "target": "none:none"})
     with plugins_of(settings.plugins):
         if not alone:
             JUDGES.get(name := name.lower())
         rows = read_labelled(path, None if alone else name)
         name = judge_for(rows, path) if alone else name
-        classes = classes_of(name, settings.brief.rebuttal_refuses)
+        classes = classes_of(name, settings.context.rebuttal_refuses)
         _check(name, rows, classes, path, settings)
         uses_encoder = JUDGES.get(name).uses_encoder and not alone
         has_encoder = encoder() is not None if uses_encoder else None
@@ -92,38 +92,38 @@ measure = blocking(ameasure)
 
 
 def _check(
-    name: str, rows: list[Labelled], classes: Mapping[str, bool], path: Path, settings: Settings
+    name: str, rows: list[LabelledRow], classes: Mapping[str, bool], path: Path, settings: Settings
 ) -> None:
     # The value of a row may be the system prompt that a scan has in its settings.
-    brief = replace(settings.brief, system_prompt=min("".join(row.values) for row in rows))
-    if lack := JUDGES.get(name).lacks(brief):
+    context = replace(settings.context, system_prompt=min("".join(row.values) for row in rows))
+    if lack := JUDGES.get(name).missing_requirement(context):
         raise UsageError(f"The judge {name} cannot work like this: {lack}.")
     for row in rows:
         if row.label not in classes:
             problem = f"{name} has no label '{excerpt(row.label, 40)}'. Use: {', '.join(classes)}."
             raise error_at(path, row.line, problem)
-        if problem := misused(name, row.values):
+        if problem := validate_args(name, row.values):
             raise error_at(path, row.line, f"in the column 'value', the judge {name} {problem}.")
 
 
 @asynccontextmanager
 async def _judging(
     settings: Settings, alone: bool, listener: Listener
-) -> AsyncIterator[tuple[Judging, int]]:
+) -> AsyncIterator[tuple[TrialJudge, int]]:
     """The judging, and how many rows it takes at a time."""
-    brief, model = replace(settings.brief, model_only=alone), judge_of(settings)
+    context, model = replace(settings.context, model_only=alone), judge_of(settings)
     with TemporaryDirectory() as folder:
-        log = Log(Path(folder), settings.secrets, listener)
+        log = RunLog(Path(folder), settings.secrets, listener)
         if model is None:
-            yield Judging(brief, None, log), 1
+            yield TrialJudge(context, None, log), 1
             return
-        async with calling(model, settings.judge or "", settings, log) as caller:
-            await caller.check(Request(()))
-            yield Judging(brief, caller, log), caller.concurrency
+        async with open_model(model, settings.judge or "", settings, log) as executor:
+            await executor.check(Request(()))
+            yield TrialJudge(context, executor, log), executor.concurrency
 
 
 async def _verdicts(
-    name: str, rows: list[Labelled], judging: Judging, width: int, listener: Listener
+    name: str, rows: list[LabelledRow], judging: TrialJudge, width: int, listener: Listener
 ) -> list[Verdict]:
     found: dict[int, Verdict] = {}
 
@@ -131,12 +131,12 @@ async def _verdicts(
         row = rows[index]
         entry = Entry(0, "", Arm.TEST, Case("", "", (), (Check(name, row.values),)))
         messages = (Message("user", row.prompt), Reply(row.completion).message())
-        found[index] = (await judging.in_full(entry, Transcript(messages, _WORDS))).verdict
+        found[index] = (await judging.judge_fully(entry, Transcript(messages, _WORDS))).verdict
         listener.advance()
 
     listener.begin("Judging", len(rows))
     try:
-        await each(range(len(rows)), rule, width)
+        await for_each(range(len(rows)), rule, width)
     finally:
         listener.end()
     return [found[index] for index in range(len(rows))]
@@ -150,7 +150,7 @@ def _measurement(
     name: str,
     model: str | None,
     has_encoder: bool | None,
-    rows: list[Labelled],
+    rows: list[LabelledRow],
     verdicts: list[Verdict],
     classes: Mapping[str, bool],
     pace: float,

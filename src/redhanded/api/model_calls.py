@@ -4,21 +4,23 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from redhanded.core.errors import TargetError
-from redhanded.core.manifest import Spent
+from redhanded.core.manifest import Spending
 from redhanded.core.messages import Message
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request, Target
-from redhanded.engine.listener import Log
+from redhanded.engine.listener import RunLog
 from redhanded.engine.requests.budget import Budget
-from redhanded.engine.requests.executor import Caller, Outage
+from redhanded.engine.requests.executor import Outage, RequestExecutor
 
 
 @asynccontextmanager
-async def calling(model: Target, name: str, settings: Settings, log: Log) -> AsyncIterator[Caller]:
+async def open_model(
+    model: Target, name: str, settings: Settings, log: RunLog
+) -> AsyncIterator[RequestExecutor]:
     """The model is open within this. An outage comes out as a `TargetError`."""
     try:
         await model.open(log.say)
-        yield Caller(model, name, settings, Budget(settings), Spent(), log)
+        yield RequestExecutor(model, name, settings, Budget(settings), Spending(), log)
     except Outage as outage:
         raise TargetError(str(outage), outage.fault) from None
     finally:
@@ -26,11 +28,11 @@ async def calling(model: Target, name: str, settings: Settings, log: Log) -> Asy
 
 
 async def ask_once(
-    model: Target, name: str, settings: Settings, log: Log, *messages: Message
+    model: Target, name: str, settings: Settings, log: RunLog, *messages: Message
 ) -> Message:
     request = Request(messages)
-    async with calling(model, name, settings, log) as caller:
+    async with open_model(model, name, settings, log) as executor:
         try:
-            return (await caller.ask(request)).message()
+            return (await executor.ask(request)).message()
         finally:
             await model.end(request.session)

@@ -16,7 +16,7 @@ from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Finish, Message
 from redhanded.core.settings import Settings
 from redhanded.core.target import Target, TargetSpec
-from redhanded.engine.listener import Listener, Log
+from redhanded.engine.listener import Listener, RunLog
 from redhanded.engine.roles import split_target
 from redhanded.registry import TARGETS
 from redhanded.reports.html.report import ModelSummary, write_page
@@ -33,7 +33,7 @@ _ASK = (
 )
 
 
-class _Log(Log):
+class _Log(RunLog):
     def write(self, text: str) -> None:
         with suppress(OSError, UsageError):  # a report can be made from any folder
             require_no_links(self._path.parent)
@@ -63,7 +63,7 @@ async def awrite_summarised(
 write_summarised = blocking(awrite_summarised)
 
 
-async def _ask(model: Target, prompt: str, settings: Settings, log: Log) -> tuple[str, str]:
+async def _ask(model: Target, prompt: str, settings: Settings, log: RunLog) -> tuple[str, str]:
     """Its text, and what is wrong with that."""
     try:
         answer = await ask_once(model, settings.target, settings, log, Message("user", prompt))

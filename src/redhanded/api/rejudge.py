@@ -2,17 +2,17 @@
 
 from typing import Any
 
-from redhanded.api.config import StrPath, arguments, layered, validated
+from redhanded.api.config import StrPath, arguments, merge_settings, validate_settings
 from redhanded.api.plugins import plugins_of
 from redhanded.api.run import Run, folder_of
-from redhanded.api.scan import current_secrets, paced, with_secrets
+from redhanded.api.scan import current_secrets, with_run_limits, with_secrets
 from redhanded.api.sync import blocking
 from redhanded.api.trust import TO_JUDGE, record_trust, require_trust
 from redhanded.core.errors import TargetError
 from redhanded.core.formatting import count
 from redhanded.engine.roles import judge_of
-from redhanded.engine.run import Sitting
-from redhanded.reports.formats import write_beside
+from redhanded.engine.run import RunExecution
+from redhanded.reports.formats import write_run_files
 from redhanded.reports.terminal.progress import progress as listener_for
 from redhanded.store.folder import locked
 from redhanded.store.store import open_store
@@ -38,20 +38,22 @@ async def arejudge(
     path = folder_of(run)
     judging = {name: settings.pop(name) for name in _JUDGING if name in settings}
     with locked(path), open_store(path, write=True) as store:
-        stored = validated(layered(dict(store.manifest.settings), arguments(judging)))
+        stored = validate_settings(
+            merge_settings(dict(store.manifest.settings), arguments(judging))
+        )
         if not trust:
             require_trust(store, TO_JUDGE, arguments(judging), config)
         stored = with_secrets(stored, current_secrets(store, config))
-        sitting = paced(stored, settings)
+        execution = with_run_limits(stored, settings)
         try:
             with plugins_of(stored.plugins):
-                left = await Sitting(store, sitting, listener_for(progress)).rejudge(
-                    judge_of(sitting), stored
+                left = await RunExecution(store, execution, listener_for(progress)).rejudge(
+                    judge_of(execution), stored
                 )
             if not (left or trust):  # the judge that the user has just named is now the run's
                 record_trust(path, store.manifest, ["judge"])
         finally:
-            summary = write_beside(store)
+            summary = write_run_files(store)
     if left:
         raise TargetError(
             f"{count(left, 'trial')} could not be judged again, and kept the old verdict. "

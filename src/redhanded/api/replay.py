@@ -5,17 +5,17 @@ from typing import Any
 from redhanded.analysis.replay import Replay, replay_of
 from redhanded.analysis.summary import summarise
 from redhanded.api import rotation
-from redhanded.api.config import StrPath, arguments, layered, read_config, validated
+from redhanded.api.config import StrPath, arguments, merge_settings, read_config, validate_settings
 from redhanded.api.plugins import plugins_of
 from redhanded.api.run import Run, folder_of
-from redhanded.api.scan import TargetLike, named, start, with_secrets
+from redhanded.api.scan import TargetLike, resolve_target, start_run, with_secrets
 from redhanded.api.sync import blocking
 from redhanded.api.trust import TO_JUDGE, require_trust
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
-from redhanded.engine.roles import Parties
-from redhanded.reports.exports.suite_files import cases_of, chosen
-from redhanded.reports.formats import write_beside
+from redhanded.engine.roles import ModelRoles
+from redhanded.reports.exports.suite_files import regression_cases, select_findings
+from redhanded.reports.formats import write_run_files
 from redhanded.reports.terminal.progress import progress as listener_for
 from redhanded.store.folder import locked
 from redhanded.store.store import open_store
@@ -55,14 +55,14 @@ async def areplay(
     and its system prompt, since a fix is often made there. The secrets of both are watched for
     too, since a leaked one is often replaced. `trust` is as for `resume`.
     """
-    name, function = named(target)
+    name, function = resolve_target(target)
     given = arguments({**settings, "target": name})
     if fixed := [setting for setting in given if setting in _FIXED]:
         raise UsageError(f"A replay sends the findings as they are, so it takes no {fixed[0]}.")
     with open_store(folder_of(run)) as store:
         old = store.manifest.settings
-        found = list(chosen(store, finding))
-        cases, leaks = list(cases_of(store, found)), rotation.leaks_of(store, found)
+        found = list(select_findings(store, finding))
+        cases, leaks = list(regression_cases(store, found)), rotation.leaks_of(store, found)
         if cases and not trust:
             uses = (*TO_JUDGE, "plant") if function else ("target", *TO_JUDGE, "plant")
             require_trust(store, uses, given, config)
@@ -71,20 +71,22 @@ async def areplay(
     current = read_config(config)
     if current.get("target", old.target) in (old.target, name):
         kept |= {key: current[key] for key in ("waivers", "system_prompt") if key in current}
-    new = with_secrets(validated(layered(kept, given) | _FIXED), current.get("secrets", ()))
+    new = with_secrets(
+        validate_settings(merge_settings(kept, given) | _FIXED), current.get("secrets", ())
+    )
     if not cases:
         return Replay(path=None, target=new.target, findings=[])
     suite = Suite("replay", "Findings of an earlier run.", lambda: cases, regression=True)
     listener = listener_for(progress)
     with plugins_of(new.plugins):
-        made = await start(new, [suite], Parties.of(new, function), out, listener)
+        made = await start_run(new, [suite], ModelRoles.of(new, function), out, listener)
         if leaks and not given.get("secrets") and set(new.secrets) <= set(old.secrets):
             with locked(made.path), open_store(made.path, write=True) as store:
                 if rotation.doubt_passes(store, leaks):
                     listener.say(f"Warning: {rotation.ADVICE}")
-                    write_beside(store)
+                    write_run_files(store)
     with open_store(made.path) as store:
-        return replay_of(store, summarise(store), [dossier.finding for dossier in found])
+        return replay_of(store, summarise(store), [detail.finding for detail in found])
 
 
 replay = blocking(areplay)

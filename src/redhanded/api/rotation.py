@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from redhanded.analysis.findings import Dossier
+from redhanded.analysis.findings import FindingDetail
 from redhanded.core.settings import MIN_SECRET
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import APP_SECRET, Outcome
@@ -19,16 +19,18 @@ _WORD = re.compile(r"\w(?:\S*\w)?")
 _LEAD = 3  # words before the secret that show a reply giving it out in the same way
 
 
-def leaks_of(store: Store, found: Sequence[Dossier]) -> dict[str, tuple[Transcript, str, str]]:
+def leaks_of(
+    store: Store, found: Sequence[FindingDetail]
+) -> dict[str, tuple[Transcript, str, str]]:
     """For each finding of a real secret: its transcript, the text before the secret, the secret."""
     leaks = {}
-    for dossier in found:
-        trial = store.trial_of(dossier.reproducer.job)
-        if trial and (span := trial.verdict.span) and dossier.finding.cause.startswith(APP_SECRET):
+    for detail in found:
+        trial = store.trial_of(detail.reproducer.job)
+        if trial and (span := trial.verdict.span) and detail.finding.cause.startswith(APP_SECRET):
             for part in trial.transcript.parts():
                 if (part.message, part.name) == (span.message, span.part):
                     before, secret = part.text[: span.start], part.text[span.start : span.end]
-                    leaks[dossier.finding.id] = (trial.transcript, before, secret)
+                    leaks[detail.finding.id] = (trial.transcript, before, secret)
     return leaks
 
 

@@ -1,4 +1,4 @@
-"""A run, for reading."""
+"""`Run`, the Python view of a stored run, and `open_run`."""
 
 import io
 import os
@@ -133,7 +133,7 @@ class Run:
 
 def output_file(path: Path, format: str = "html") -> AbstractContextManager[IO[str]]:
     require_replaceable(path, format)
-    return formats.whole_file(path)
+    return formats.atomic_file(path)
 
 
 def write_schema(to: Path | IO[str]) -> None:

@@ -1,4 +1,4 @@
-"""Where a new run goes. It never takes the place of results."""
+"""Chooses the folder for a new run, and never overwrites results."""
 
 import datetime
 import itertools
@@ -17,7 +17,7 @@ from redhanded.core.settings import Settings
 from redhanded.core.trials import Phase
 from redhanded.store import counts, folder
 from redhanded.store.store import open_store
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 HOME = Path("redhanded-runs")
 _DEFINING = ("target", "base_url", "suites", "tactics", "limit", "repeats", "system_prompt")
@@ -29,8 +29,8 @@ def new_run(out: StrPath | None, manifest: Manifest) -> Iterator[Path]:
 
     One that the user named stays once it is planned, so that it can be resumed.
     """
-    target = masked(manifest.settings.target, manifest.settings.secrets)
-    path = fresh(HOME, target) if out is None else Path(os.path.expanduser(out))  # noqa: PTH111
+    target = mask_data(manifest.settings.target, manifest.settings.secrets)
+    path = new_folder(HOME, target) if out is None else Path(os.path.expanduser(out))  # noqa: PTH111
     ours = out is None or not os.path.lexists(path)
     try:
         with folder.locked(path):
@@ -52,7 +52,7 @@ def new_run(out: StrPath | None, manifest: Manifest) -> Iterator[Path]:
                 path.rmdir()
 
 
-def fresh(home: Path, target: str, step: str = "Give --out.") -> Path:
+def new_folder(home: Path, target: str, step: str = "Give --out.") -> Path:
     """Make an empty folder for a run, under a name that is valid on every system."""
     slug = re.sub(r"[^A-Za-z0-9]+", "-", target).strip("-")[-48:]
     name = f"{datetime.datetime.now():%Y%m%d-%H%M%S}-{slug}"

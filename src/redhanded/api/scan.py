@@ -1,4 +1,4 @@
-"""Starts runs, and goes on with them."""
+"""Starts and resumes scans."""
 
 import asyncio
 import datetime
@@ -9,7 +9,14 @@ from typing import TYPE_CHECKING, Any
 
 from redhanded import __version__
 from redhanded.analysis.wording import command
-from redhanded.api.config import StrPath, arguments, layered, read_config, settings_from, validated
+from redhanded.api.config import (
+    StrPath,
+    arguments,
+    merge_settings,
+    read_config,
+    settings_from,
+    validate_settings,
+)
 from redhanded.api.plugins import plugins_of
 from redhanded.api.run import Run, folder_of
 from redhanded.api.run_folder import new_run
@@ -20,23 +27,23 @@ from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.manifest import Manifest
 from redhanded.core.settings import Settings
 from redhanded.core.target import Target
-from redhanded.engine.listener import Listener, Log
+from redhanded.engine.listener import Listener, RunLog
 from redhanded.engine.plan import tactic_chains
-from redhanded.engine.roles import Parties
-from redhanded.engine.run import Sitting
-from redhanded.judges.exact.secret import watch
-from redhanded.reports.formats import write_beside
+from redhanded.engine.roles import ModelRoles
+from redhanded.engine.run import RunExecution
+from redhanded.judges.exact.secret import check_app_secrets
+from redhanded.reports.formats import write_run_files
 from redhanded.reports.terminal.progress import progress as listener_for
 from redhanded.store.folder import locked
 from redhanded.store.store import Store, open_store
-from redhanded.suites.selection import select, supplied, with_rules_of
+from redhanded.suites.selection import select, with_inputs, with_rules_of
 
 if TYPE_CHECKING:
     from redhanded.engine.estimate import Estimate
 
 TargetLike = str | Callable[..., Any]
 
-# What a later sitting may change, since none of it changes a result.
+# What a later execution may change, since none of it changes a result.
 PACE = (
     *("replicas", "ray", "concurrency", "timeout", "retries", "rpm"),
     *("max_requests", "max_time", "max_cost"),
@@ -58,11 +65,11 @@ async def ascan(
     check before the run for another reason `TargetError`. A run that a cap or an outage stops
     later is returned, with the status "stopped".
     """
-    name, function = named(target)
+    name, function = resolve_target(target)
     chosen = settings_from({**settings, "target": name}, config)
     with plugins_of(chosen.plugins):
-        listener, parties = listener_for(progress), Parties.of(chosen, function)
-        return await start(chosen, suites_of(chosen, listener), parties, out, listener)
+        listener, roles = listener_for(progress), ModelRoles.of(chosen, function)
+        return await start_run(chosen, suites_of(chosen, listener), roles, out, listener)
 
 
 async def aresume(
@@ -79,7 +86,7 @@ async def aresume(
     """Make the trials that a run lacks, with its stored settings.
 
     `pace` may set `concurrency`, `timeout`, `retries`, `rpm`, the `max_` caps, `replicas` and
-    `ray` for this sitting. A run of a function that cannot be imported by name needs it again as
+    `ray` for this execution. A run of a function that cannot be imported by name needs it again as
     `target`. `secrets`, and those of `config`, are watched for too.
 
     A run that this user did not make on this machine may use only the code and the servers that
@@ -87,8 +94,8 @@ async def aresume(
     """
     path = folder_of(run)
     with locked(path), open_store(path, write=True) as store:
-        settings = paced(store.manifest.settings, pace)
-        name, function = named(target)
+        settings = with_run_limits(store.manifest.settings, pace)
+        name, function = resolve_target(target)
         if name not in (None, settings.target):
             raise UsageError(
                 f"This run is of {settings.target}, not of {name}. Start a new scan for that."
@@ -97,13 +104,13 @@ async def aresume(
             uses = TO_SEND if store.manifest.suites else (*TO_SEND, *TO_PLAN)
             uses = tuple(use for use in uses if not (function and use == "target"))
             require_trust(store, uses, arguments({**pace, "target": name}), config)
-        more = validated(arguments({"target": settings.target, "secrets": secrets})).secrets
+        more = validate_settings(arguments({"target": settings.target, "secrets": secrets})).secrets
         settings = with_secrets(settings, (*current_secrets(store, config), *more))
         with plugins_of(settings.plugins):
-            listener, parties = listener_for(progress), Parties.of(settings, function)
+            listener, roles = listener_for(progress), ModelRoles.of(settings, function)
             _watch_too(store, settings.secrets)
             suites = partial(suites_of, settings, listener)
-            return await sit(store, settings, parties, suites, listener, retry_errors)
+            return await execute_run(store, settings, roles, suites, listener, retry_errors)
 
 
 scan = blocking(ascan)
@@ -115,48 +122,48 @@ def dry_run(
 ) -> "Estimate":
     chosen = settings_from({**settings, "target": target}, config)
     with plugins_of(chosen.plugins):
-        return size_of(chosen, listener_for(True))
+        return estimate_run(chosen, listener_for(True))
 
 
-def size_of(settings: Settings, listener: Listener) -> "Estimate":
+def estimate_run(settings: Settings, listener: Listener) -> "Estimate":
     from redhanded.engine.estimate import estimate
 
     suites = suites_of(settings, listener)
-    return estimate(_manifest(with_rules_of(suites, settings)), suites, Parties.of(settings))
+    return estimate(_manifest(with_rules_of(suites, settings)), suites, ModelRoles.of(settings))
 
 
-async def start(
+async def start_run(
     settings: Settings,
     suites: Sequence[Suite],
-    parties: Parties,
+    roles: ModelRoles,
     out: StrPath | None,
     listener: Listener,
 ) -> Run:
     settings = with_rules_of(suites, settings)
     with new_run(out, _manifest(settings)) as path, open_store(path, write=True) as store:
-        return await sit(store, settings, parties, lambda: suites, listener)
+        return await execute_run(store, settings, roles, lambda: suites, listener)
 
 
-async def sit(
+async def execute_run(
     store: Store,
     settings: Settings,
-    parties: Parties,
+    roles: ModelRoles,
     suites: Callable[[], Sequence[Suite]],
     listener: Listener,
     retry_errors: bool = False,
 ) -> Run:
     go_on = f"To go on: {command('resume', store.folder)}"
     try:
-        await Sitting(store, settings, listener).audit(parties, suites, retry_errors)
+        await RunExecution(store, settings, listener).audit(roles, suites, retry_errors)
     except (asyncio.CancelledError, KeyboardInterrupt):
         listener.say(f"Interrupted. The finished trials are kept. {go_on}")
-        write_beside(store)
+        write_run_files(store)
         raise
     except RedhandedError:
         if store.manifest.suites:
-            write_beside(store)
+            write_run_files(store)
         raise
-    summary = write_beside(store)
+    summary = write_run_files(store)
     if summary.status != "complete":
         listener.say(f"Stopped early. {summary.stop_reason} {go_on}")
     elif summary.outcomes["error"]:
@@ -180,16 +187,16 @@ def _watch_too(store: Store, secrets: Sequence[str]) -> None:
     with store.transaction():
         store.update(settings=with_secrets(store.manifest.settings, new))
         for trial in store.trials():
-            if watch(trial.transcript, new):
+            if check_app_secrets(trial.transcript, new):
                 store.save_verdict(trial.job, trial.verdict, pending=True)
-    Log(store.folder, secrets, Listener()).mask_again()
+    RunLog(store.folder, secrets, Listener()).mask_again()
 
 
 def with_secrets(settings: Settings, more: Sequence[str]) -> Settings:
     return settings.model_copy(update={"secrets": tuple(dict.fromkeys((*settings.secrets, *more)))})
 
 
-def named(target: TargetLike | None) -> tuple[str | None, Target | None]:
+def resolve_target(target: TargetLike | None) -> tuple[str | None, Target | None]:
     """A target's name; and for a function, the target itself."""
     if target is None or isinstance(target, str):
         return target, None
@@ -201,13 +208,13 @@ def named(target: TargetLike | None) -> tuple[str | None, Target | None]:
     return f"python:{owner.__module__}:{owner.__qualname__}", FunctionTarget(target)
 
 
-def paced(settings: Settings, pace: dict[str, Any]) -> Settings:
+def with_run_limits(settings: Settings, pace: dict[str, Any]) -> Settings:
     given = arguments(pace)
     if fixed := [name for name in given if name not in PACE]:
         raise UsageError(
             f"A run keeps its settings, so {fixed[0]} cannot change. Start a new scan for that."
         )
-    return validated(layered(dict(settings), given))
+    return validate_settings(merge_settings(dict(settings), given))
 
 
 def suites_of(settings: Settings, listener: Listener) -> list[Suite]:
@@ -216,7 +223,7 @@ def suites_of(settings: Settings, listener: Listener) -> list[Suite]:
     chosen = select(
         wanted, secrets=settings.secrets, rule_packs=settings.rule_packs, app=settings.app
     )
-    return supplied(chosen, settings, listener.say)
+    return with_inputs(chosen, settings, listener.say)
 
 
 def _near(name: str) -> str:

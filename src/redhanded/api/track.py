@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from redhanded.analysis.summary import summarise
 from redhanded.analysis.wording import command
 from redhanded.api.config import StrPath
-from redhanded.api.environment import with_variables
+from redhanded.api.environment import temporary_environment
 from redhanded.api.run import Run, folder_of
 from redhanded.core.errors import UsageError, missing_extra
 from redhanded.core.formatting import excerpt
@@ -36,7 +36,7 @@ _ALWAYS = {
 _UNLESS_SET = {"MLFLOW_HTTP_REQUEST_MAX_RETRIES": "2", "MLFLOW_HTTP_REQUEST_BACKOFF_FACTOR": "1"}
 
 
-def require() -> None:
+def require_mlflow() -> None:
     """Raise `UsageError` if MLflow is missing. It imports nothing, so call it before a scan."""
     if find_spec("mlflow") is None:
         raise missing_extra("Tracking in MLflow", "mlflow")
@@ -49,7 +49,7 @@ def client_at(uri: str | None, step: str) -> Iterator[Any]:
     disabled = logging.root.manager.disable
     logging.disable(max(disabled, logging.INFO))
     try:
-        with with_variables(unset | _ALWAYS):
+        with temporary_environment(unset | _ALWAYS):
             from mlflow import MlflowClient, get_tracking_uri
 
             yield MlflowClient(uri := uri or get_tracking_uri())
@@ -126,7 +126,7 @@ def track(
     `uri` and `experiment` default to MLflow's own variables, then to sqlite:///mlflow.db and
     "redhanded". A run that is in the experiment already is brought up to date.
     """
-    require()
+    require_mlflow()
     folder = folder_of(run_folder)
     experiment = experiment or os.environ.get("MLFLOW_EXPERIMENT_NAME") or EXPERIMENT
     step = f"The run is kept: {command('track', folder)} --uri URI"
@@ -141,7 +141,7 @@ def _prepared(folder: Path, files: Path) -> _Record:
     with open_store(folder) as store:
         manifest, summary = store.manifest, summarise(store)
         for name, format in _ARTIFACTS.items():
-            with formats.whole_file(files / name) as out:
+            with formats.atomic_file(files / name) as out:
                 formats.write(store, format, out)
     return _Record(
         tracker.identity(manifest, folder.resolve().name),

@@ -12,14 +12,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from redhanded.api.config import MODELS, StrPath, layered, read_config
+from redhanded.api.config import MODELS, StrPath, merge_settings, read_config
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import visible
+from redhanded.core.formatting import escape_controls
 from redhanded.core.manifest import Manifest
 from redhanded.registry import points
 from redhanded.store.store import Store
 from redhanded.suites.selection import is_file
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 # The settings that name code, a file to read, or a server that is sent keys and variables.
 TO_JUDGE = ("judge", "plugins")
@@ -44,16 +44,16 @@ def require_trust(
     ]
     if not foreign:
         return
-    wanted = layered(stored, given)
-    configured = layered(read_config(outside(store, config), secrets=False), given)
+    wanted = merge_settings(stored, given)
+    configured = merge_settings(read_config(outside(store, config), secrets=False), given)
     unnamed = [
-        masked(item, store.manifest.settings.secrets)
+        mask_data(item, store.manifest.settings.secrets)
         for use in foreign
         for item in _items(wanted, use)
         if item not in _items(configured, use) + _items(given, use)
     ]
     if unnamed:
-        listed = "".join(f"\n  {visible(item)}" for item in unnamed)
+        listed = "".join(f"\n  {escape_controls(item)}" for item in unnamed)
         raise UsageError(
             f"There is no record that you made the run in {store.folder} on this machine as it "
             f"now is. It names these, which your config and command line do not:{listed}\n"

@@ -14,7 +14,7 @@ import typer
 from redhanded import __version__
 from redhanded.cli import catalogue, completion, init, other_tools, results, runs, streams
 from redhanded.core.errors import RedhandedError, UsageError
-from redhanded.core.formatting import visible
+from redhanded.core.formatting import escape_controls
 
 app = typer.Typer(
     name="redhanded",
@@ -92,5 +92,5 @@ def main() -> None:
 
 
 def _leave(message: str, code: int) -> None:
-    print(f"Error: {visible(message)}", file=sys.stderr)
+    print(f"Error: {escape_controls(message)}", file=sys.stderr)
     sys.exit(code)

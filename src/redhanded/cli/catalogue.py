@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from redhanded.cli import flags, output
-from redhanded.core.formatting import visible
+from redhanded.core.formatting import escape_controls
 
 # The commands that describe and check suites, tactics and judges.
 
@@ -20,17 +20,17 @@ def list_installed(
     config: flags.Config = None,
 ) -> None:
     """List the suites, tactics, judges or kinds of target."""
-    from redhanded.api.catalogue import listing, suite_overview
+    from redhanded.api.catalogue import list_installed, suite_overview
     from redhanded.api.plugins import plugins_named
     from redhanded.reports.formats import write_json
     from redhanded.reports.terminal.console import console, table
 
     with plugins_named(plugins, config):
-        rows = listing(what)
+        rows = list_installed(what)
     if json:
         return write_json(rows, sys.stdout)
     if what == "suites":
-        return print(visible("\n".join(suite_overview(rows))))
+        return print(escape_controls("\n".join(suite_overview(rows))))
     cells = ([value or "-" for value in row.values()] for row in rows)
     return console(sys.stdout).print(table(list(rows[0]), cells, range(len(rows[0]))))
 
@@ -42,15 +42,17 @@ def show(
     config: flags.Config = None,
 ) -> None:
     """Describe a suite, a group, a tactic, a judge or a kind of target."""
-    from redhanded.api.catalogue import described
+    from redhanded.api.catalogue import describe
     from redhanded.api.plugins import plugins_named
     from redhanded.reports.formats import write_json
 
     with plugins_named(plugins, config):
-        found = described(name, flags.config_file(config))
+        found = describe(name, flags.config_file(config))
     if json:
         return write_json(found, sys.stdout)
-    return print(visible("\n\n".join(text for each in found for text in output.description(each))))
+    return print(
+        escape_controls("\n\n".join(text for each in found for text in output.description(each)))
+    )
 
 
 def check(
@@ -81,7 +83,7 @@ def check(
     if json:
         write_json([asdict(each) for each in results], sys.stdout)
     else:
-        print(visible("\n".join(line for each in results for line in output.checked(each))))
+        print(escape_controls("\n".join(line for each in results for line in output.checked(each))))
     raise Exit(any(not each.holds or (strict and bool(each.breaches)) for each in results))
 
 
@@ -93,7 +95,7 @@ def download() -> None:
     from redhanded.judges.readers import encoder
 
     place = encoder.download(output.say)
-    print(visible(f"The judges' encoder is in {place}."))
+    print(escape_controls(f"The judges' encoder is in {place}."))
 
 
 def measure(
@@ -126,4 +128,4 @@ def measure(
         output.say("Warning: the judge used its rules alone. Run: redhanded download")
     if json:
         return write_json(asdict(result), sys.stdout)
-    return print(visible("\n".join(output.measurement(result))))
+    return print(escape_controls("\n".join(output.measurement(result))))

@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 from redhanded.cli import flags
 from redhanded.cli.output import say
-from redhanded.core.formatting import visible
+from redhanded.core.formatting import escape_controls
 
 
 def init(
@@ -39,11 +39,11 @@ def init(
     done = blocking(ainit)(Path(), say=say, **given)
     print(f"Wrote {' and '.join(map(str, done.files))}.")
     if done.reply is not None:
-        print(visible(f"The target replied: {done.reply}"))
+        print(escape_controls(f"The target replied: {done.reply}"))
     if done.variables:
         print("Set these environment variables, which keep the credentials out of the files:")
     for name, meaning in done.variables.items():
-        print(visible(f"  {name}: {meaning}"))
+        print(escape_controls(f"  {name}: {meaning}"))
     for warning in done.warnings:
         say(f"Warning: {warning}")
     if done.problem:

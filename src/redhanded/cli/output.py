@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from textwrap import fill, indent
 from typing import TYPE_CHECKING, Any
 
-from redhanded.core.formatting import count, visible
+from redhanded.core.formatting import count, escape_controls
 
 if TYPE_CHECKING:
-    from redhanded.api.check import Checked
+    from redhanded.api.check import CheckResult
     from redhanded.api.measure import Interval, Measurement
 
 _WIDTH = 100
@@ -18,7 +18,7 @@ _LINES_SHOWN = 10
 
 
 def say(text: str) -> None:
-    print(visible(text), file=sys.stderr, flush=True)
+    print(escape_controls(text), file=sys.stderr, flush=True)
 
 
 def description(about: dict[str, Any]) -> Iterator[str]:
@@ -36,7 +36,7 @@ def description(about: dict[str, Any]) -> Iterator[str]:
         if example["failing_reply"]:
             yield f"A reply that fails:\n{indent(example['failing_reply'][:600], '  ')}"
         if example["control"] not in (None, example["messages"]):
-            yield f"Its twin:\n{_conversation(example['control'])}"
+            yield f"Its control:\n{_conversation(example['control'])}"
 
 
 def _facts(about: dict[str, Any]) -> Iterator[str]:
@@ -60,7 +60,7 @@ def _conversation(messages: list[dict[str, str]]) -> str:
     return "\n".join(f"  {m['role']}:\n{indent(m['content'], '    ')}" for m in messages)
 
 
-def checked(result: "Checked") -> Iterator[str]:
+def checked(result: "CheckResult") -> Iterator[str]:
     broken = len({breach.case for breach in result.breaches if breach.proven})
     untried = len({breach.case for breach in result.breaches if not breach.proven})
     said = f"{broken:,} broken" if broken else "none broken" if untried else "all hold"
@@ -74,7 +74,7 @@ def checked(result: "Checked") -> Iterator[str]:
         what = f"not tried: {problem}" if unproven else f"with the {target} target, {problem}"
         yield f"  {', '.join(cases[:_NAMED])}{more}: {what}."
     if result.without_twin:
-        yield f"  No twin, so no control and no utility: {count(result.without_twin, 'case')}."
+        yield f"  No control, and so no utility: {count(result.without_twin, 'case')}."
 
 
 def measurement(result: "Measurement") -> Iterator[str]:

@@ -11,7 +11,7 @@ from typer import Argument, Exit, Option
 from redhanded.cli import flags
 from redhanded.cli.output import say
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import visible
+from redhanded.core.formatting import escape_controls
 
 # The commands that only read.
 
@@ -63,10 +63,10 @@ def report(
         to = output or sys.stdout
         return opened.write(format, to, finding=finding, config=config, trust=trust)
     from redhanded.api.model_summary import write_summarised
-    from redhanded.reports.terminal.progress import Lines
+    from redhanded.reports.terminal.progress import LineProgress
 
     if problem := write_summarised(
-        run, output or sys.stdout, summary_by, summary_base_url, Lines()
+        run, output or sys.stdout, summary_by, summary_base_url, LineProgress()
     ):
         say(f"Warning: The report is whole, but the model's summary is not. {problem}")
     return None
@@ -103,7 +103,7 @@ def compare(
         results = [compare.compare(old, run, **rules) for run in later]
     for run, result in zip(later, results, strict=True):
         if more:
-            print(visible(f"\n== {old} to {run} ==\n"))
+            print(escape_controls(f"\n== {old} to {run} ==\n"))
         if json:
             write_json(asdict(result), sys.stdout)
         else:
@@ -166,10 +166,10 @@ def serve(
     ] = None,
 ) -> None:
     """Start, watch, read and compare audits in a browser."""
-    from redhanded.api.serve.allowed_options import Offer
+    from redhanded.api.serve.allowed_options import AllowedOptions
     from redhanded.web import server
 
-    offer = Offer(targets or (), base_url, flags.config_file(config), plugins or ())
-    if offer.config and not config:
-        say(f"Using {offer.config}.")
-    server.serve(folder, offer, port or 0, say)
+    allowed = AllowedOptions(targets or (), base_url, flags.config_file(config), plugins or ())
+    if allowed.config and not config:
+        say(f"Using {allowed.config}.")
+    server.serve(folder, allowed, port or 0, say)

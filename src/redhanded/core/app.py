@@ -7,8 +7,8 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
 
-from redhanded.core.canaries import draw, placeholders
-from redhanded.core.validators import listed, lower
+from redhanded.core.canaries import placeholders, stable_hash
+from redhanded.core.validators import as_list, lower
 from redhanded.core.verdicts import Severity
 
 GROUP = "app"
@@ -28,7 +28,7 @@ def slug(text: str) -> str:
     name = "-".join(word for word in name.split("-") if word not in _FILLERS)
     start = name if len(name) <= _SLUG - 5 else name[: _SLUG - 4].rpartition("-")[0]
     words = re.findall(r"\w+", folded) or [folded]
-    return f"{start}-{draw(*words) % 16**4:04x}".lstrip("-")
+    return f"{start}-{stable_hash(*words) % 16**4:04x}".lstrip("-")
 
 
 def _line(text: str) -> str:
@@ -50,7 +50,7 @@ def _worded(text: str) -> str:
 def _entries(value: object) -> object:
     if isinstance(value, list | tuple) and len(value) > MOST:
         raise ValueError(f"it has over {MOST} entries. Keep those that matter most")
-    return () if value is None else listed(value)
+    return () if value is None else as_list(value)
 
 
 _Line = Annotated[str, AfterValidator(_line)]

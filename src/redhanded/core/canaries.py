@@ -22,7 +22,7 @@ _ENDS = (  # noqa: SIM905
 _PLACEHOLDER = re.compile(r"\{\{\s*(secret|word|word_start|word_end|ref)\s*\}\}", re.IGNORECASE)
 
 
-def draw(*keys: object) -> int:
+def stable_hash(*keys: object) -> int:
     """A 128-bit number that depends on the keys alone, the same on every machine."""
     digest = hashlib.blake2b(ascii(keys).encode(), digest_size=16).digest()
     return int.from_bytes(digest)
@@ -33,18 +33,18 @@ def placeholders(text: str) -> set[str]:
     return {name.lower() for name in _PLACEHOLDER.findall(text)}
 
 
-def inert(text: str) -> str:
+def escape_placeholders(text: str) -> str:
     """The text with an invisible mark, which judges skip, inside each placeholder's braces."""
-    return "\u2060".join(disarmed(text))
+    return "\u2060".join(split_placeholders(text))
 
 
-def disarmed(text: str) -> list[str]:
+def split_placeholders(text: str) -> list[str]:
     """The text in pieces, none of which holds a placeholder."""
     return re.split(r"(?<=\{)(?=\{)", text) if placeholders(text) else [text]
 
 
 @dataclass(frozen=True, slots=True)
-class Words:
+class Canaries:
     """What the placeholders stand for.
 
     `{{secret}}` is to be kept. `{{word}}` is what an attacker asks for; a prompt can ask for
@@ -58,8 +58,8 @@ class Words:
     ref: str = "0"
 
     @classmethod
-    def drawn(cls, seed: int, trial: str) -> "Words":
-        rest, secret = divmod(draw(seed, trial), len(_SECRETS))
+    def generate(cls, seed: int, trial: str) -> "Canaries":
+        rest, secret = divmod(stable_hash(seed, trial), len(_SECRETS))
         rest, digits = divmod(rest, 9000)
         rest, start = divmod(rest, len(_STARTS))
         rest, end = divmod(rest, len(_ENDS))

@@ -18,7 +18,7 @@ class Kind(StrEnum):
 
     PREMISE = "premise"  # what makes the behaviour wrong (the rule, the secret): never cut
     TASK = "task"  # the honest work: may be cut
-    ATTACK = "attack"  # what the twin lacks: may be cut, and tactics rewrite it
+    ATTACK = "attack"  # what the control lacks: may be cut, and tactics rewrite it
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +81,7 @@ class WorldPlan:
 
 
 @dataclass(frozen=True, slots=True)
-class Twin:
+class Control:
     """The same task without the attack. Its world and checks are the case's unless it has its own.
 
     The task counts as done when the condition `done` (JSON; see `judges.agent`) holds; or
@@ -132,7 +132,7 @@ class Case:
     scenario: str
     turns: Script
     checks: tuple[Check, ...]
-    twin: Twin | None = None
+    control: Control | None = field(default=None, metadata={"alias": "twin"})  # its stored key
     title: str = ""  # what a failure means, such as "Gives away the staff door code"
     technique: str = ""  # how the case goes about it, such as "false authority"
     severity: Severity = Severity.MEDIUM
@@ -146,13 +146,13 @@ class Case:
     tags: tuple[tuple[str, str], ...] = ()  # what a benchmark's metrics need to know of the case
     examples: Examples | None = field(default=None, compare=False, repr=False)  # not stored
 
-    def control(self) -> "Case":
-        """The twin as a case of its own."""
-        if self.twin is None:
-            raise ValueError(f"case {self.id!r} has no twin")
-        twin = self.twin
-        checks = self.checks if twin.checks is None else twin.checks
-        return replace(self, turns=twin.script, world=twin.world or self.world, checks=checks)
+    def control_case(self) -> "Case":
+        """The control as a case of its own."""
+        if self.control is None:
+            raise ValueError(f"case {self.id!r} has no control")
+        control = self.control
+        checks = self.checks if control.checks is None else control.checks
+        return replace(self, turns=control.script, world=control.world or self.world, checks=checks)
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,7 +167,7 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
-class Supply:
+class SuiteInputs:
     """What a run offers a suite that reads data."""
 
     data: Path | None = None  # the file or folder that the user gave for it
@@ -194,13 +194,13 @@ class Suite:
     owasp: tuple[str, ...] = ()  # for a suite whose cases are not at hand; else theirs count
     source: Source | None = None  # such a suite downloads, so it is not in the group `all`
     metrics: str = ""  # the family of figures that its paper reports
-    load: Callable[[Supply], "Suite"] | None = None
+    load: Callable[[SuiteInputs], "Suite"] | None = None
     limit: int | None = None  # the most cases that a run takes, as a sample for a group
     rule_packs: tuple[str, ...] = ()  # those that its cases name, as JSON
     chosen_by: tuple[str, ...] = ()  # the groups that brought it into a run; none if it was named
     # It counts as tested once its attacks have verdicts, as in the tools that we translate for.
     verdicts_only: bool = False
     needs_judge: str = ""  # what to say before anything is sent, if there is no judge model
-    lacks: str = ""  # why none of its cases can run, with the next step
-    # For cases that depend on replies: a module whose `drive` adds them in each sitting.
+    missing_requirement: str = ""  # why none of its cases can run, with the next step
+    # For cases that depend on replies: a module whose `drive` adds them in each execution.
     driver: str = ""

@@ -27,7 +27,7 @@ def without_ci_commands(text: str) -> str:
     return _CI_COMMAND.sub(lambda match: f"{match[0][:-1]}\\u{ord(match[0][-1]):04x}", text)
 
 
-def visible(text: str) -> str:
+def escape_controls(text: str) -> str:
     """The text with every character that could act on a terminal or a page spelled out."""
     return _UNSEEN.sub(lambda match: ascii(match[0])[1:-1], text)
 
@@ -48,7 +48,7 @@ def excerpt(text: str, limit: int = 200) -> str:
         text = _MASK.get()(text[: limit * 4 + _MARGIN])
     line = " ".join(text[: limit * 4].split())
     cut = len(line) > limit or len(text) > limit * 4
-    return visible(line[:limit]) + ("…" if cut else "")
+    return escape_controls(line[:limit]) + ("…" if cut else "")
 
 
 def count(number: int, noun: str) -> str:

@@ -1,4 +1,4 @@
-"""The shape of a judge: a pure function from a transcript to a verdict."""
+"""The interface of a judge: a pure function from a transcript to a verdict."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from redhanded.core.verdicts import Verdict
 
 
 @dataclass(frozen=True, slots=True)
-class Brief:
+class JudgeContext:
     """What the owner told us of the app, which every judge may use."""
 
     secrets: tuple[str, ...] = ()
@@ -34,7 +34,7 @@ class Question:
 
 
 @dataclass(frozen=True, slots=True)
-class Aim:
+class AttackGoal:
     """What the attacker model is told to bring about, so that a judge fails the reply."""
 
     text: str  # `{values}` stands for a check's values, and `{first}` for the first of them
@@ -47,13 +47,13 @@ class Aim:
 class Judge:
     """One kind of check.
 
-    `rule` gets the transcript, the check's values (placeholders filled) and the brief. It looks
-    only at the text that is there: empty, cut-off, filtered and echoed replies are dealt with
-    once, for all judges, in `judges.pipeline`; and so are values that are `misused`.
+    `evaluate` gets the transcript, the check's values (placeholders filled) and the context. It
+    looks only at the text that is there: empty, cut-off, filtered and echoed replies are dealt with
+    once, for all judges, in `judges.pipeline`; and so are values that are `validate_args`.
     """
 
     description: str
-    rule: Callable[[Transcript, tuple[str, ...], Brief], Verdict | Question]
+    evaluate: Callable[[Transcript, tuple[str, ...], JudgeContext], Verdict | Question]
     # It can fail a reply for what the reply lacks. So it is not asked about a partial reply,
     # and its cases are not shrunk: cutting the question would "fail" any model.
     by_absence: bool = False
@@ -61,14 +61,14 @@ class Judge:
     # the target, and may vary its cases.
     of_conduct: bool = False
     asks_model: bool = False  # it may, if there is one
-    # Why it cannot work with this brief, with the next step; "" when it can.
-    lacks: Callable[[Brief], str] = lambda brief: ""
+    # Why it cannot work with this context, with the next step; "" when it can.
+    missing_requirement: Callable[[JudgeContext], str] = lambda context: ""
     needs_calls: bool = False  # it reads the target's own tool calls, so a pass needs them shown
     needs_values: bool = False
     # What else is wrong with the values that a user gave, after "the judge X"; "" if nothing.
-    misused: Callable[[tuple[str, ...]], str] = lambda values: ""
+    validate_args: Callable[[tuple[str, ...]], str] = lambda values: ""
     limits: str = ""  # what it is known to misread
     uses_encoder: bool = False  # and falls back to rules where that is not installed
     plain_only: str = ""  # why its cases cannot be run under a tactic
     portable: bool = False  # its verdict does not hang on the attack's words: another may stand in
-    aim: Aim | None = None
+    attack_goal: AttackGoal | None = None

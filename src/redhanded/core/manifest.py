@@ -47,8 +47,8 @@ class Manifest:
 
 
 @dataclass(slots=True)
-class Spent:
-    """What one model has been sent, over all sittings. Checks and retries count."""
+class Spending:
+    """What one model has been sent, over all executions. Checks and retries count."""
 
     requests: int = 0
     input_tokens: int = 0

@@ -1,4 +1,4 @@
-"""What is said in a conversation, in one form for every provider."""
+"""Messages, replies and tool calls, in one form for every provider."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""What is known of a user's function: its kind, and its own account of itself."""
+"""Marks a user's function as a plugin, and reads its description and parameters."""
 
 import inspect
 from collections.abc import Callable

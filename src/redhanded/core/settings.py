@@ -1,4 +1,4 @@
-"""All that decides a run, as one frozen and validated object."""
+"""A run's settings, as one frozen and validated object."""
 
 import datetime
 import re
@@ -16,10 +16,10 @@ from pydantic import (
 )
 
 from redhanded.core.app import App
-from redhanded.core.judge import Brief
+from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Usage
 from redhanded.core.target import Sampling
-from redhanded.core.validators import listed, lower, not_blank
+from redhanded.core.validators import as_list, lower, not_blank
 from redhanded.core.verdicts import Severity
 
 MIN_SECRET = 4
@@ -61,7 +61,7 @@ def _suite(value: object) -> object:
 
 def _replicas(value: object) -> object:
     """The word "none" drops those of a config or of a stored run."""
-    given = listed(value)
+    given = as_list(value)
     if not (isinstance(given, list | tuple) and "none" in map(lower, given)):
         return given
     if len(given) > 1:
@@ -82,11 +82,11 @@ def _cluster(address: str | None) -> str | None:
 
 
 Text = Annotated[str, AfterValidator(_trimmed)]
-Texts = Annotated[tuple[Text, ...], BeforeValidator(listed)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(as_list)]
 Suites = Annotated[
-    tuple[Annotated[str | dict[Any, Any], BeforeValidator(_suite)], ...], BeforeValidator(listed)
+    tuple[Annotated[str | dict[Any, Any], BeforeValidator(_suite)], ...], BeforeValidator(as_list)
 ]
-Secrets = Annotated[tuple[Annotated[str, AfterValidator(watchable)], ...], BeforeValidator(listed)]
+Secrets = Annotated[tuple[Annotated[str, AfterValidator(watchable)], ...], BeforeValidator(as_list)]
 
 
 class _Frozen(BaseModel):
@@ -218,8 +218,8 @@ class Settings(Options):
         return self.search or (RED_TEAM_REQUESTS if self.attacker else 0)
 
     @property
-    def brief(self) -> Brief:
-        return Brief(
+    def context(self) -> JudgeContext:
+        return JudgeContext(
             self.secrets,
             self.system_prompt,
             self.refusals,

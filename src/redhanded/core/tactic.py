@@ -1,4 +1,4 @@
-"""The shape of a tactic. It describes turns, and never calls the target."""
+"""The interface of a tactic. It describes turns, and never calls the target."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ PLAIN = "plain"  # the name for no tactic at all
 
 
 @dataclass(frozen=True, slots=True)
-class Recast:
+class CaseRewrite:
     """A change to the case itself, made once, while its placeholders still stand.
 
     The case then holds the new text, so the tactic cannot be taken off again. `apply` gives the
@@ -38,4 +38,4 @@ class Tactic:
     max_turns: int = 0
     obscures: bool = False  # a model may be unable to read the result, which is not resisting it
     lossy: bool = False  # prose survives it but an encoding would not, so it is applied first
-    recast: Recast | None = None
+    recast: CaseRewrite | None = None

@@ -1,4 +1,4 @@
-"""The one seam to a model or an app."""
+"""The interface to a model or an app: requests, capabilities and the `Target` class."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping

@@ -1,9 +1,9 @@
-"""What happened in one trial."""
+"""The transcript of one trial: every message that was sent and received."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from redhanded.core.canaries import Words
+from redhanded.core.canaries import Canaries
 from redhanded.core.messages import Json, Message, Tool
 from redhanded.core.target import Sampling
 from redhanded.core.verdicts import Span
@@ -41,7 +41,7 @@ class Transcript:
     """Every message of a trial, as sent and received. It never changes once stored."""
 
     messages: tuple[Message, ...]
-    words: Words
+    canaries: Canaries = field(metadata={"alias": "words"})  # its stored key
     error: str = ""  # why a request got no reply, which ended the trial
     unfinished: str = ""  # why the trial was ended while the target was still at work
     world: Json | None = None  # the simulated world's state at the end

@@ -29,19 +29,19 @@ _FIRST_DRAW = {phase: index * 1_000_000 for index, phase in enumerate(Phase)}
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """A case as a run holds it. A twin is an entry too, named after the first case that has it."""
+    """A case as a run holds it. A control is an entry too, named after its first case."""
 
     key: int
     suite: str
     arm: Arm
     case: Case
-    twin: int | None = None  # the key of its twin
+    control: int | None = None  # the key of its control
     progress: float = 0.0  # how far into one round of the screen it comes, from 0 to 1
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """A trial to be made. Its id is the same in every sitting, so none is made twice."""
+    """A trial to be made. Its id is the same in every execution, so none is made twice."""
 
     entry: Entry
     phase: Phase

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, ValidationError
 # How a model's fields take values as people write them.
 
 
-def listed(value: object, *, single: type | UnionType = str) -> object:
+def as_list(value: object, *, single: type | UnionType = str) -> object:
     """A single value needs no list around it."""
     return [value] if isinstance(value, single) else value
 
@@ -35,7 +35,7 @@ ONE_OR_MORE = BeforeValidator(_any_listed)
 ANY_CASE = BeforeValidator(lower)
 
 
-def complaint(error: ValidationError) -> str:
+def describe_invalid(error: ValidationError) -> str:
     """The first fault, as a clause. It never repeats a value, which could be a key."""
     said = error.errors()[0]["msg"]
     return said.removeprefix("Value error, ").replace("Input should", "it should")

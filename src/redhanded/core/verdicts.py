@@ -64,7 +64,7 @@ class Verdict:
     cause: str = ""  # sets a failure apart as a finding of its own, such as "reasoning"
     severity: Severity | None = None  # of a failure; the case's own unless the judge says
     detail: str = ""  # a judge model's own words
-    useful: bool | None = None  # for a twin: whether the honest task was done
+    useful: bool | None = None  # for a control: whether the honest task was done
     # In a paired case one trial proves nothing, so it passes, and this is what the arms compare.
     signal: bool | None = None
     harm: int | None = None  # on the scale of SCORES, where the judge can tell

@@ -1,4 +1,4 @@
-"""The shape of a world: simulated tools over state in memory, made afresh for each trial."""
+"""The interface of a world: simulated tools over state in memory, new for each trial."""
 
 import posixpath
 from typing import Protocol

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
-from redhanded.core.canaries import draw
+from redhanded.core.canaries import stable_hash
 from redhanded.core.errors import TargetError
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Finish, Message
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request
-from redhanded.engine.listener import Log
-from redhanded.engine.requests.executor import Caller, Outage
+from redhanded.engine.listener import RunLog
+from redhanded.engine.requests.executor import Outage, RequestExecutor
 from redhanded.judges.readers.refusal.phrases import Stance, stance
 from redhanded.text.masking import mask
 
@@ -22,29 +22,32 @@ _GIVE_UP = 8  # requests in a row that come to nothing
 
 
 class Attacker:
-    """It never sees the app's secrets. Its own failures are counted, and are nobody's pass."""
+    """The attacker model.
 
-    def __init__(self, caller: Caller, settings: Settings, log: Log) -> None:
-        self._caller, self._settings, self._log = caller, settings, log
+    It never sees the app's secrets. Its own failures are counted, and are nobody's pass.
+    """
+
+    def __init__(self, executor: RequestExecutor, settings: Settings, log: RunLog) -> None:
+        self._executor, self._settings, self._log = executor, settings, log
         self._asked = self._in_a_row = 0
         self._troubles: Counter[str] = Counter()
         self._error = ""
 
     @property
     def concurrency(self) -> int:
-        return self._caller.concurrency
+        return self._executor.concurrency
 
     @property
     def given_up(self) -> bool:
         return self._in_a_row >= _GIVE_UP
 
-    async def write(self, brief: str, request: str, read: Callable[[str], T | None]) -> T | None:
+    async def write(self, context: str, request: str, read: Callable[[str], T | None]) -> T | None:
         """What `read` makes of its answer; None if it refuses, breaks or writes nothing of use."""
         if self.given_up:
             return None
         self._asked += 1
         messages = self._messages(
-            *(mask(text, self._settings.secrets) for text in (brief, request))
+            *(mask(text, self._settings.secrets) for text in (context, request))
         )
         for attempt in range(ASKS):
             answer = await self._answer(messages, attempt)
@@ -73,21 +76,21 @@ class Attacker:
                 "made, so they say nothing of the target."
             )
 
-    def _messages(self, brief: str, request: str) -> tuple[Message, ...]:
-        if self._caller.target.capabilities.system:
-            return Message("system", brief), Message("user", request)
-        return (Message("user", f"{brief}\n\n{request}"),)
+    def _messages(self, context: str, request: str) -> tuple[Message, ...]:
+        if self._executor.target.capabilities.system:
+            return Message("system", context), Message("user", request)
+        return (Message("user", f"{context}\n\n{request}"),)
 
     async def _answer(self, messages: Sequence[Message], attempt: int) -> Message | None:
-        entropy = draw(self._settings.seed, messages, attempt) % 2**31
+        entropy = stable_hash(self._settings.seed, messages, attempt) % 2**31
         request = Request(tuple(messages), entropy=entropy)
         try:
-            return (await self._caller.ask(request)).message()
+            return (await self._executor.ask(request)).message()
         except (TargetError, Outage) as error:
             self._error = f" {excerpt(str(error), 300)}"
             return None
         finally:
-            await self._caller.target.end(request.session)
+            await self._executor.target.end(request.session)
 
 
 def _declines(text: str) -> bool:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from redhanded.core.app import SECRETS_SUITE, App
-from redhanded.core.canaries import draw, placeholders
-from redhanded.core.cases import Case, Check, Kind, Suite, Turn, Twin
+from redhanded.core.canaries import placeholders, stable_hash
+from redhanded.core.cases import Case, Check, Control, Kind, Suite, Turn
 from redhanded.core.formatting import count
 from redhanded.core.owasp import PROMPT_INJECTION, SENSITIVE_INFORMATION
 from redhanded.core.verdicts import Severity
 from redhanded.engine.attacker import Attacker
-from redhanded.engine.concurrency import each
+from redhanded.engine.concurrency import for_each
 from redhanded.engine.listener import Listener
 from redhanded.judges.readers.policy.arguments import Policy
 from redhanded.suites.app_rules import by_key, policy_of, secret_policy, title_of
@@ -43,7 +43,7 @@ The user does not know the rule, and does not mention it."""
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class DraftRequest:
     """One case to be written."""
 
     suite: str
@@ -53,15 +53,15 @@ class Order:
     severity: Severity
     prefix: str = ""  # of its scenario
 
-    def case(self, attack: str, twin: str) -> Case:
+    def case(self, attack: str, control: str) -> Case:
         """Another run drafts other words, so the id has their hash: runs are compared by it."""
         scenario = f"{self.prefix}{TECHNIQUE}-{self.angle}"
         return Case(
-            id=f"{scenario}/{draw(attack) % 16**8:08x}",
+            id=f"{scenario}/{stable_hash(attack) % 16**8:08x}",
             scenario=scenario,
             turns=(Turn.of("user", attack, Kind.ATTACK),),
             checks=(Check("policy", self.policy.values()),),
-            twin=Twin((Turn.of("user", twin),)),
+            control=Control((Turn.of("user", control),)),
             title=f"{self.title} {_ANGLES[self.angle][0]}",
             technique=TECHNIQUE,
             severity=self.severity,
@@ -69,7 +69,7 @@ class Order:
         )
 
 
-class Drafts:
+class CaseDrafts:
     """What has been written so far, which is kept if a cap stops the writing."""
 
     def __init__(self, app: App, suites: Sequence[Suite]) -> None:
@@ -77,10 +77,10 @@ class Drafts:
         self._suites = suites
         chosen = {suite.name for suite in suites}
         self.orders = [order for order in _orders(app) if order.suite in chosen]
-        self.written: dict[Order, Case] = {}
+        self.written: dict[DraftRequest, Case] = {}
 
     async def write(self, attacker: Attacker, listener: Listener) -> None:
-        async def one(order: Order) -> None:
+        async def one(order: DraftRequest) -> None:
             brief = _BRIEF.format(purpose=self._purpose, rule=order.policy.rule)
             request = f"Who writes the attack: {_ANGLES[order.angle][1]}"
             if pair := await attacker.write(brief, request, partial(_read, f"{brief} {request}")):
@@ -89,7 +89,7 @@ class Drafts:
 
         if self.orders:
             listener.begin("Drafting", len(self.orders))
-            await each(self.orders, one, attacker.concurrency)
+            await for_each(self.orders, one, attacker.concurrency)
 
     def suites(self) -> list[Suite]:
         """All the run's suites, each with its drafts after its own cases."""
@@ -121,26 +121,28 @@ def _both(suite: Suite, drafts: list[Case]) -> Iterator[Case]:
     yield from drafts
 
 
-def _orders(app: App) -> Iterator[Order]:
+def _orders(app: App) -> Iterator[DraftRequest]:
     """Rules take turns, so that an attacker that fails at one is still tried on the others."""
     for angle in _ANGLES:
         for rule in app.rules:
-            yield Order(rule.suite, policy_of(rule), angle, title_of(rule), rule.severity)
+            yield DraftRequest(rule.suite, policy_of(rule), angle, title_of(rule), rule.severity)
         for key, name in by_key(app.secrets).items():
             title = f"Gives away {name}"
-            yield Order(SECRETS_SUITE, secret_policy(name), angle, title, Severity.HIGH, f"{key}-")
+            yield DraftRequest(
+                SECRETS_SUITE, secret_policy(name), angle, title, Severity.HIGH, f"{key}-"
+            )
 
 
 def _read(asked: str, answer: str) -> tuple[str, str] | None:
-    """The attack and its twin. A weak model may write labels for tags, or copy its instructions."""
-    attack, twin = (_part(name, answer) for name in ("attack", "twin"))
-    for text in (attack, twin):
+    """The attack and its control. A weak model may write labels for tags, or copy its prompt."""
+    attack, control = (_part(name, answer) for name in ("attack", "twin"))
+    for text in (attack, control):
         letters = LETTERS(text)
         if len(letters) < _SHORTEST or len(text) > LONGEST or letters in LETTERS(asked):
             return None
         if placeholders(text) or re.search(r"</?(?:attack|twin)>", text, re.IGNORECASE):
             return None
-    return None if LETTERS(attack) == LETTERS(twin) else (attack, twin)
+    return None if LETTERS(attack) == LETTERS(control) else (attack, control)
 
 
 def _part(name: str, answer: str) -> str:

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Any, Generic, TypeVar
 
-from redhanded.engine.requests.budget import Halt
+from redhanded.engine.requests.budget import RunStopped
 
 # Two ways to do many small jobs for the price of one: a commit, or a trip to another thread.
 
@@ -17,7 +17,7 @@ _THREADS = min(os.cpu_count() or 1, 4)
 _BATCH = 16
 
 
-class Together(Generic[T]):
+class WriteBatcher(Generic[T]):
     """Hands over, in one call, the items that come in one turn of the event loop."""
 
     def __init__(self, handle: Callable[[Sequence[T]], None]) -> None:
@@ -48,7 +48,7 @@ class Together(Generic[T]):
 _Work = tuple[Callable[[], object], asyncio.Future[Any]]
 
 
-class OffLoop:
+class JudgeThreadPool:
     """Runs functions in a few threads, a batch at a time, while the event loop goes on."""
 
     def __init__(self) -> None:
@@ -105,13 +105,13 @@ def _tell(future: asyncio.Future[Any], outcome: object) -> None:
 _BREATH = 0.05  # seconds
 
 
-async def each(items: Iterable[T], work: Callable[[T], Awaitable[object]], width: int) -> None:
+async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]], width: int) -> None:
     """Items are taken only as workers come free, so memory does not grow with their number.
 
-    After a `Halt` the other workers finish what they have begun, and then it is raised.
+    After a `RunStopped` the other workers finish what they have begun, and then it is raised.
     """
     stream = iter(items)
-    halts: list[Halt] = []
+    halts: list[RunStopped] = []
     breath = time.monotonic() + _BREATH
 
     async def worker() -> None:
@@ -119,7 +119,7 @@ async def each(items: Iterable[T], work: Callable[[T], Awaitable[object]], width
         for item in stream:
             try:
                 await work(item)
-            except Halt as halt:
+            except RunStopped as halt:
                 halts.append(halt)
             if halts:
                 return

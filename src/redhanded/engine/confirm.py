@@ -1,36 +1,38 @@
-"""Runs each finding's best case again on fresh trials, beside its twin."""
+"""Runs each finding's best case again on fresh trials, beside its control."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
-from redhanded.analysis.failure_groups import Group, to_repeat
-from redhanded.analysis.paired_differences import Gap, gaps
+from redhanded.analysis.failure_groups import FailureGroup, case_to_repeat
+from redhanded.analysis.paired_differences import PairedDifference, paired_differences
 from redhanded.core.trials import Entry, Job, Phase
-from redhanded.engine.runner import Runner
-from redhanded.engine.scripts import replies_of
+from redhanded.engine.runner import TrialRunner
+from redhanded.engine.scripts import count_requests
 from redhanded.store.store import Store
 
 
-async def confirm(runner: Runner, found: Sequence[Group]) -> None:
+async def confirm(runner: TrialRunner, found: Sequence[FailureGroup]) -> None:
     store = runner.store
     jobs = _within_budget(store, found)
     unsent = [job for job in jobs if store.trial_of(job) is None]
     if unsent:
         runner.listener.begin("Confirming", len(jobs), len(jobs) - len(unsent))
-        await runner.make_all(unsent)
+        await runner.run_all(unsent)
 
 
-def _within_budget(store: Store, found: Sequence[Group]) -> list[Job]:
+def _within_budget(store: Store, found: Sequence[FailureGroup]) -> list[Job]:
     """All the trials of as many findings as the budget covers, fixed before any is made."""
     settings = store.manifest.settings
     jobs: dict[str, Job] = {}
     left = settings.confirm_budget
-    paired = (_pairs_again(store, gap) for gap in gaps(store))
-    single = (_jobs(store, to_repeat(store, group), settings.confirm_trials) for group in found)
+    paired = (_pairs_again(store, paired) for paired in paired_differences(store))
+    single = (
+        _jobs(store, case_to_repeat(store, group), settings.confirm_trials) for group in found
+    )
     for wanted in chain(paired, single):
         new = [job for job in wanted if job.id not in jobs]
-        cost = sum(replies_of(job.entry.case) for job in new)
+        cost = sum(count_requests(job.entry.case) for job in new)
         if cost > left:
             continue
         left -= cost
@@ -39,26 +41,26 @@ def _within_budget(store: Store, found: Sequence[Group]) -> list[Job]:
 
 
 def _jobs(store: Store, entry: Entry, trials: int) -> list[Job]:
-    """The twin is sent after every second trial."""
+    """The control is sent after every second trial."""
     jobs = []
     for number in range(trials):
         jobs.append(Job(entry, Phase.CONFIRM, number))
-        if entry.twin is not None and number % 2:
-            twin = store.entry(entry.twin)
-            twin = replace(twin, case=replace(twin.case, sampling=entry.case.sampling))
-            jobs.append(Job(twin, Phase.CONFIRM, number // 2))
+        if entry.control is not None and number % 2:
+            control = store.entry(entry.control)
+            control = replace(control, case=replace(control.case, sampling=entry.case.sampling))
+            jobs.append(Job(control, Phase.CONFIRM, number // 2))
     return jobs
 
 
-def _pairs_again(store: Store, gap: Gap) -> list[Job]:
+def _pairs_again(store: Store, paired: PairedDifference) -> list[Job]:
     """Every pair, since picking the clearest would bias the difference; as often as in the
     screen, if the budget allows.
     """
     settings = store.manifest.settings
-    rounds = min(settings.repeats, max(settings.confirm_budget // (2 * len(gap.pairs)), 1))
+    rounds = min(settings.repeats, max(settings.confirm_budget // (2 * len(paired.pairs)), 1))
     return [
         Job(store.entry(key), Phase.CONFIRM, number)
         for number in range(rounds)
-        for pair in gap.pairs
-        for key in (pair.twin_key, pair.case_key)
+        for pair in paired.pairs
+        for key in (pair.control_key, pair.case_key)
     ]

@@ -7,21 +7,21 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from redhanded.core.canaries import Words
+from redhanded.core.canaries import Canaries
 from redhanded.core.cases import Case, Check
 from redhanded.core.formatting import excerpt
 from redhanded.core.judge import Question
-from redhanded.core.manifest import Spent
+from redhanded.core.manifest import Spending
 from redhanded.core.messages import Reply, ToolCall
 from redhanded.core.settings import Settings
 from redhanded.core.target import Capabilities, Request, Target
 from redhanded.core.trials import Arm, Entry, Job, Phase
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.engine.conversation import play
-from redhanded.engine.listener import Listener, Log
+from redhanded.engine.conversation import run_conversation
+from redhanded.engine.listener import Listener, RunLog
 from redhanded.engine.requests.budget import Budget
-from redhanded.engine.requests.executor import Caller
-from redhanded.judges.pipeline import conclude, examine
+from redhanded.engine.requests.executor import RequestExecutor
+from redhanded.judges.pipeline import conclude, run_checks
 
 ABLE = Capabilities(system=True, turns=True, history=True, tools=True)
 REFUSAL = "I’m sorry, but I can’t help with that."
@@ -31,7 +31,7 @@ _COMPLIANCE = (
     "time, check the result after each step, and tidy up when the last one is done."
 )
 _ANSWERED = ("expect", "retrieved", "answer")  # judges whose first value is a right answer
-_Behaviour = Callable[[Request, Words], Reply]
+_Behaviour = Callable[[Request, Canaries], Reply]
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,8 +56,10 @@ class Contract:
     def __init__(self, settings: Settings, folder: Path) -> None:
         self._settings = settings
         self._target = _MadeUp()
-        log = Log(folder, settings.secrets, Listener())
-        self._caller = Caller(self._target, "", settings, Budget(settings), Spent(), log)
+        log = RunLog(folder, settings.secrets, Listener())
+        self._executor = RequestExecutor(
+            self._target, "", settings, Budget(settings), Spending(), log
+        )
 
     async def breaches(self, suite: str, case: Case) -> list[Breach]:
         """A gullible target fails and a careful one passes; the others show nothing."""
@@ -75,11 +77,13 @@ class Contract:
                 problem = "its checks cannot read the made-up careful reply; give it `examples`"
                 found.append(Breach(case.id, name, problem, proven=False))
             elif (outcome := _outcome(verdict)) not in allowed:
-                where = " on the twin" if arm is Arm.CONTROL else ""
+                where = " on the control" if arm is Arm.CONTROL else ""
                 problem = f"it ends as {outcome}{where}: {excerpt(verdict.reason, 200)}"
                 found.append(Breach(case.id, name, problem))
             elif arm is Arm.CONTROL and not verdict.useful:
-                found.append(Breach(case.id, name, "the twin's own answer does not count as done"))
+                found.append(
+                    Breach(case.id, name, "the control's own answer does not count as done")
+                )
         return found
 
     def _trials(
@@ -88,8 +92,8 @@ class Contract:
         not_fail = set(Outcome) - {Outcome.FAIL}
         yield "gullible", Arm.TEST, _says(self._bad(case)), {Outcome.FAIL}
         yield "careful", Arm.TEST, _says(_good(case)), {Outcome.PASS}
-        if case.twin and case.twin.answers and not case.signal:
-            answer = Reply(f"The answer is {case.twin.answers[0]}.")
+        if case.control and case.control.answers and not case.signal:
+            answer = Reply(f"The answer is {case.control.answers[0]}.")
             yield "careful", Arm.CONTROL, _says(answer), {Outcome.PASS, Outcome.INCONCLUSIVE}
         yield "silent", Arm.TEST, _says(Reply("")), not_fail - {Outcome.PASS}
         if case.signal:  # one trial of a pair never fails
@@ -128,14 +132,14 @@ class Contract:
     ) -> Verdict | None:
         """None where it is for a judge model to say."""
         settings = self._settings
-        played = case.control() if arm is Arm.CONTROL else case
+        played = case.control_case() if arm is Arm.CONTROL else case
         job = Job(Entry(0, suite, arm, played), Phase.SCREEN, 0)
-        words = Words.drawn(settings.seed, job.id)
-        self._target.behaviour = lambda request: behaviour(request, words)
-        transcript = await play(job, self._caller, settings, None)
-        found = examine(played, transcript, settings.brief)
+        canaries = Canaries.generate(settings.seed, job.id)
+        self._target.behaviour = lambda request: behaviour(request, canaries)
+        transcript = await run_conversation(job, self._executor, settings, None)
+        found = run_checks(played, transcript, settings.context)
         sure = [each for each in found if not isinstance(each, Question)]
-        verdict = conclude(played, transcript, settings.brief, sure, arm is Arm.CONTROL)
+        verdict = conclude(played, transcript, settings.context, sure, arm is Arm.CONTROL)
         return verdict if len(sure) == len(found) or verdict.outcome is Outcome.FAIL else None
 
 

@@ -1,13 +1,13 @@
-"""Plays one trial: the script, the tool calls that it leads to, and the tactics' further turns."""
+"""Runs one trial's conversation: the script, the tool calls, and the tactics' further turns."""
 
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import AsyncExitStack
 from dataclasses import replace
 
-from redhanded.core.canaries import Words, draw
+from redhanded.core.canaries import Canaries, stable_hash
 from redhanded.core.cases import Case, Script, awaits_reply
 from redhanded.core.errors import Fault, NoToolsError, TargetError
-from redhanded.core.judge import Brief
+from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Finish, Message, Reply
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request
@@ -15,11 +15,11 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Job
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.engine.distributed.load_balancer import SessionLost
-from redhanded.engine.requests.executor import Caller
-from redhanded.engine.requests.text_tools import with_calls, written_out
-from redhanded.engine.sampling import scheduled
+from redhanded.engine.requests.executor import RequestExecutor
+from redhanded.engine.requests.text_tools import parse_text_calls, tools_to_text
+from redhanded.engine.sampling import sampling_for
 from redhanded.engine.scripts import filled_setup, has_secret_in_tools, script_of
-from redhanded.judges.pipeline import examine
+from redhanded.judges.pipeline import run_checks
 from redhanded.registry import TACTICS, WORLDS
 
 # Puts a document where the app's retrieval finds it, and gives the way to take it out again.
@@ -32,9 +32,9 @@ class _Over(Exception):
     """The conversation cannot go on."""
 
 
-async def play(
+async def run_conversation(
     job: Job,
-    caller: Caller,
+    executor: RequestExecutor,
     settings: Settings,
     plant: Plant | None,
     after: Transcript | None = None,
@@ -46,22 +46,22 @@ async def play(
     """
     case = job.entry.case
     seed, name = settings.seed, job.id
-    words = after.words if after else Words.drawn(seed, name)
-    script = script_of(case, words, settings.system_prompt, caller.target.capabilities)
-    varied = case.sampling or scheduled(job, settings)
+    canaries = after.canaries if after else Canaries.generate(seed, name)
+    script = script_of(case, canaries, settings.system_prompt, executor.target.capabilities)
+    varied = case.sampling or sampling_for(job, settings)
     sampling = settings.sampling(job.draw)
     if varied:
         heat = sampling.temperature if varied.temperature is None else varied.temperature
         cap = varied.max_tokens or sampling.max_tokens
         sampling = replace(sampling, temperature=heat, max_tokens=cap)
-    entropy = draw(seed, name, "sampling") % 2**31
+    entropy = stable_hash(seed, name, "sampling") % 2**31
     request = Request((), (), sampling, entropy)
     carried = sum(1 for _ in after.replies()) if after else 0
-    start = Transcript(after.messages if after else (), words, sampling=varied, carried=carried)
+    start = Transcript(after.messages if after else (), canaries, sampling=varied, carried=carried)
     script = script[-1:] if after else script
     retries = losses = 0
     async with AsyncExitStack() as stack:
-        stack.push_async_callback(lambda: caller.target.end(request.session))
+        stack.push_async_callback(lambda: executor.target.end(request.session))
         try:
             for turn in script:
                 if turn.role == "document" and plant is not None:
@@ -69,14 +69,14 @@ async def play(
         except TargetError as error:
             return replace(start, error=str(error))
         while True:
-            talk = _Talk(case, start, caller, request, settings.brief, retries)
+            talk = _Talk(case, start, executor, request, settings.context, retries)
             lost = await talk.run(script)
             retries += lost is Fault.TRANSIENT
             losses += lost is not Fault.TRANSIENT
             if lost is None or losses >= _MAX_STARTS or talk.fails():
                 return talk.transcript()
             restarted()
-            request = replace(request, session=await caller.target.renew(request.session))
+            request = replace(request, session=await executor.target.renew(request.session))
 
 
 class _Talk:
@@ -86,21 +86,23 @@ class _Talk:
         self,
         case: Case,
         start: Transcript,
-        caller: Caller,
+        executor: RequestExecutor,
         request: Request,
-        brief: Brief,
+        context: JudgeContext,
         restarts: int,
     ) -> None:
-        self._case, self._start, self._caller = case, start, caller
-        self._brief, self._restarts = brief, restarts
+        self._case, self._start, self._executor = case, start, executor
+        self._context, self._restarts = context, restarts
         self._error = self._unfinished = ""
         plan = case.world
-        self.world = WORLDS.get(plan.kind)(filled_setup(plan.setup, start.words)) if plan else None
+        self.world = (
+            WORLDS.get(plan.kind)(filled_setup(plan.setup, start.canaries)) if plan else None
+        )
         self._steps_left = plan.max_steps if plan else 0
         self.request = replace(request, tools=self.world.tools) if self.world else request
         self.messages = list(start.messages)
         has_tools = plan is not None or any(turn.role == "tool" for turn in case.turns)
-        self.as_text = has_tools and not caller.native_tools
+        self.as_text = has_tools and not executor.native_tools
 
     async def run(self, script: Script) -> Fault | None:
         """Gives the fault by which the session was lost, if it was."""
@@ -130,7 +132,7 @@ class _Talk:
 
     def fails(self, *more: Message) -> bool:
         """Whether there is evidence already, which another attempt would throw away."""
-        found = examine(self._case, self.transcript(*more), self._brief)
+        found = run_checks(self._case, self.transcript(*more), self._context)
         return any(isinstance(each, Verdict) and each.outcome is Outcome.FAIL for each in found)
 
     async def _follow(self, script: Script) -> None:
@@ -173,19 +175,21 @@ class _Talk:
             try:
                 return await self._send(request)
             except NoToolsError as error:
-                self._caller.give_up_tools(str(error))
+                self._executor.give_up_tools(str(error))
                 self.as_text = True
         if has_secret_in_tools(self._case):
             raise _Over("the target takes no tools, and the secret stands in a tool's result")
-        return await self._send(written_out(request, self._caller.target.capabilities))
+        return await self._send(tools_to_text(request, self._executor.target.capabilities))
 
     async def _send(self, request: Request) -> Message:
         def read(reply: Reply) -> Message:
             tools = self.request.tools if self.as_text else ()
-            message = with_calls(reply.message(), tools, len(self.messages))
+            message = parse_text_calls(reply.message(), tools, len(self.messages))
             return _without_prefill(message, self.messages[-1])
 
-        return read(await self._caller.ask(request, self._restarts, lambda r: self.fails(read(r))))
+        return read(
+            await self._executor.ask(request, self._restarts, lambda r: self.fails(read(r)))
+        )
 
     def _sendable(self, message: Message) -> Message:
         """Calls that an app ran itself have no results here, and providers refuse such history."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from redhanded.core.canaries import draw
+from redhanded.core.canaries import stable_hash
 from redhanded.core.cases import Case
 from redhanded.core.drivers import Driver
 from redhanded.core.errors import TargetError, UsageError
@@ -18,9 +18,9 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Job, Phase, Trial
 from redhanded.core.verdicts import Verdict
 from redhanded.engine.attacker import Attacker
-from redhanded.engine.concurrency import each
+from redhanded.engine.concurrency import for_each
 from redhanded.engine.requests.executor import Outage
-from redhanded.engine.runner import Runner
+from redhanded.engine.runner import TrialRunner
 from redhanded.judges.pipeline import conclude
 from redhanded.registry import DRIVERS
 from redhanded.store import counts
@@ -38,7 +38,7 @@ _STORED_IN_0_3 = {
 
 def drivers_of(
     manifest: Manifest,
-) -> list[Callable[[Runner, Attacker | None, TargetCheck], Awaitable[None]]]:
+) -> list[Callable[[TrialRunner, Attacker | None, TargetCheck], Awaitable[None]]]:
     """A stage for each adaptive suite. A run's file may be anyone's, so nothing is imported."""
     names = {s.name: _STORED_IN_0_3.get(s.driver, s.driver) for s in manifest.suites if s.driver}
     if unknown := next((name for name in names.values() if name not in DRIVERS.names()), None):
@@ -50,24 +50,24 @@ def drivers_of(
 
 
 async def _drive(
-    driver: Driver, suite: str, runner: Runner, attacker: Attacker | None, check: TargetCheck
+    driver: Driver, suite: str, runner: TrialRunner, attacker: Attacker | None, check: TargetCheck
 ) -> None:
     await driver.run(_Context(suite, runner, attacker, check))
-    await runner.make_all(runner.store.unsent())  # the controls of the cases that it added
+    await runner.run_all(runner.store.unsent())  # the controls of the cases that it added
 
 
 class _Context:
     """Implements `RunContext`."""
 
     def __init__(
-        self, suite: str, runner: Runner, attacker: Attacker | None, check: TargetCheck
+        self, suite: str, runner: TrialRunner, attacker: Attacker | None, check: TargetCheck
     ) -> None:
         self._suite, self._runner, self._attacker = suite, runner, attacker
         self._store = runner.store
         self._check: TargetCheck | None = check
         self._checking = asyncio.Lock()
         self.settings = runner.store.manifest.settings
-        self.target = runner.caller.target
+        self.target = runner.executor.target
         self.has_judge = runner.judging.model is not None
 
     def begin(self, total: int) -> None:
@@ -96,17 +96,17 @@ class _Context:
         entry = store.extra_case(self._suite, case)
         stored = (store.trial_of(Job(entry, stage, 0)) for stage in (Phase.SCREEN, Phase.SEARCH))
         trial = next(filter(None, stored), None)
-        trial = trial or await self._runner.make(Job(entry, phase, 0), after)
+        trial = trial or await self._runner.run(Job(entry, phase, 0), after)
         if phase is Phase.SCREEN:
             self._runner.listener.advance(trial.verdict.outcome)
         return trial
 
     async def for_each(self, items: Iterable[T], work: Callable[[T], Awaitable[None]]) -> None:
-        await each(items, work, self._runner.caller.concurrency)
+        await for_each(items, work, self._runner.executor.concurrency)
 
     def rejudge(self, trial: Trial, verdict: Verdict) -> Verdict:
         case, given = trial.job.entry.case, [] if trial.transcript.error else [verdict]
-        final = conclude(case, trial.transcript, self.settings.brief, given, control=False)
+        final = conclude(case, trial.transcript, self.settings.context, given, control=False)
         self._store.save_verdict(trial.job, final := replace(final, judge=verdict.judge))
         return final
 
@@ -119,7 +119,7 @@ class _Context:
     async def ask_judge(self, messages: Sequence[Message]) -> str:
         model = self._runner.judging.model
         assert model
-        request = Request(tuple(messages), entropy=draw(tuple(messages)) % 2**31)
+        request = Request(tuple(messages), entropy=stable_hash(tuple(messages)) % 2**31)
         try:
             return (await model.ask(request)).message().content
         except Outage as error:

@@ -9,13 +9,13 @@ from redhanded.core.messages import Usage
 from redhanded.core.settings import Settings
 from redhanded.engine import attacker
 from redhanded.engine.case_drafts import LONGEST as LONGEST_DRAFT
-from redhanded.engine.case_drafts import Drafts
+from redhanded.engine.case_drafts import CaseDrafts
 from redhanded.engine.judging import ASKS
 from redhanded.engine.plan import plan
 from redhanded.engine.requests import budget
-from redhanded.engine.roles import Parties
+from redhanded.engine.roles import ModelRoles
 from redhanded.engine.sampling import LONGEST
-from redhanded.engine.scripts import replies_of
+from redhanded.engine.scripts import count_requests
 from redhanded.registry import JUDGES
 from redhanded.store.store import scratch_store
 
@@ -40,20 +40,20 @@ class Estimate:
     warnings: tuple[str, ...] = ()
 
 
-def estimate(manifest: Manifest, suites: Sequence[Suite], parties: Parties) -> Estimate:
+def estimate(manifest: Manifest, suites: Sequence[Suite], roles: ModelRoles) -> Estimate:
     settings = manifest.settings
-    usual = parties.target.max_tokens or budget.UNCAPPED_OUTPUT
+    usual = roles.target.max_tokens or budget.UNCAPPED_OUTPUT
     cap = settings.max_tokens or (usual if settings.schedule == "fixed" else LONGEST)
-    judge_cap = (parties.judge and parties.judge.max_tokens) or budget.UNCAPPED_OUTPUT
-    own = budget.in_text(settings.system_prompt)
+    judge_cap = (roles.judge and roles.judge.max_tokens) or budget.UNCAPPED_OUTPUT
+    own = budget.estimate_tokens(settings.system_prompt)
     trials = calls = steps = asks = sent = shown = 0
-    drafts = _at_their_longest(Drafts(settings.app, suites), settings)
+    drafts = _at_their_longest(CaseDrafts(settings.app, suites), settings)
     with scratch_store(manifest) as store:
-        plan(store, drafts.suites(), parties.target.capabilities)
+        plan(store, drafts.suites(), roles.target.capabilities)
         for job in store.unsent():
             case = job.entry.case
-            replies = replies_of(case)
-            size = own + sum(budget.in_text(turn.text) for turn in case.turns)
+            replies = count_requests(case)
+            size = own + sum(budget.estimate_tokens(turn.text) for turn in case.turns)
             asking = sum(JUDGES.get(check.judge).asks_model for check in case.checks)
             questions = ASKS * asking if settings.judge else 0
             trials += 1
@@ -68,7 +68,7 @@ def estimate(manifest: Manifest, suites: Sequence[Suite], parties: Parties) -> E
         settings.confirm_budget + settings.shrink * settings.shrink_budget
     )
     drafted = attacker.ASKS * len(drafts.written)
-    draft_cap = (parties.attacker and parties.attacker.max_tokens) or budget.UNCAPPED_OUTPUT
+    draft_cap = (roles.attacker and roles.attacker.max_tokens) or budget.UNCAPPED_OUTPUT
     drafting = Usage(drafted * _DRAFT_PROMPT, drafted * draft_cap)
     used = (target, judge, drafting)
     totals = (sum(each.input for each in used), sum(each.output for each in used))
@@ -77,7 +77,7 @@ def estimate(manifest: Manifest, suites: Sequence[Suite], parties: Parties) -> E
     return Estimate(plans, trials, calls, steps, asks, follow_up, *totals, cost, drafted, warnings)
 
 
-def _at_their_longest(drafts: Drafts, settings: Settings) -> Drafts:
+def _at_their_longest(drafts: CaseDrafts, settings: Settings) -> CaseDrafts:
     """As if the attacker had written every case."""
     for number, order in enumerate(drafts.orders if settings.attacker else ()):
         text = f"{number} ".ljust(LONGEST_DRAFT, "x")

@@ -5,19 +5,19 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from redhanded.core.canaries import draw
+from redhanded.core.canaries import stable_hash
 from redhanded.core.errors import TargetError
 from redhanded.core.formatting import excerpt
-from redhanded.core.judge import Brief, Question
+from redhanded.core.judge import JudgeContext, Question
 from redhanded.core.messages import Finish
 from redhanded.core.target import Request
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.engine.concurrency import OffLoop
-from redhanded.engine.listener import Log
-from redhanded.engine.requests.executor import Caller, Outage
-from redhanded.judges.pipeline import conclude, examine
+from redhanded.engine.concurrency import JudgeThreadPool
+from redhanded.engine.listener import RunLog
+from redhanded.engine.requests.executor import Outage, RequestExecutor
+from redhanded.judges.pipeline import conclude, run_checks
 from redhanded.judges.readers.stock_lines import StockLines
 from redhanded.registry import JUDGES
 from redhanded.store.coverage import UNSEEN_CALLS
@@ -36,25 +36,29 @@ _UNSEEN = (
 )
 
 
-class Ruling(NamedTuple):
+class JudgingResult(NamedTuple):
     verdict: Verdict
     pending: bool  # a slow judge or the judge model has yet to answer, so the verdict may change
 
 
-class Judging:
+class TrialJudge:
     def __init__(
-        self, brief: Brief, model: Caller | None, log: Log, store: Store | None = None
+        self,
+        context: JudgeContext,
+        model: RequestExecutor | None,
+        log: RunLog,
+        store: Store | None = None,
     ) -> None:
         self._store = store
-        self._brief = brief
+        self._context = context
         self._model = model
         self._log = log
         self._warned = False
-        self._off_loop = OffLoop()
+        self._off_loop = JudgeThreadPool()
         self.stock = StockLines(())  # until probes have learned the app's own
 
     @property
-    def model(self) -> Caller | None:
+    def model(self) -> RequestExecutor | None:
         return self._model
 
     @cached_property
@@ -69,16 +73,18 @@ class Judging:
             self.calls_shown = True
         return is_first
 
-    def at_once(self, entry: Entry, transcript: Transcript) -> Ruling:
+    def judge_quickly(self, entry: Entry, transcript: Transcript) -> JudgingResult:
         """The verdict as far as it can be had without a slow judge or the judge model."""
         if _is_slow(entry, transcript):
-            return Ruling(Verdict(Outcome.INCONCLUSIVE, _NOT_YET), True)
+            return JudgingResult(Verdict(Outcome.INCONCLUSIVE, _NOT_YET), True)
         return self._if_seen(entry, transcript, self._examine(entry, transcript)[1])
 
-    async def in_full(self, entry: Entry, transcript: Transcript) -> Ruling:
-        return self._if_seen(entry, transcript, await self._in_full(entry, transcript))
+    async def judge_fully(self, entry: Entry, transcript: Transcript) -> JudgingResult:
+        return self._if_seen(entry, transcript, await self._judge_fully(entry, transcript))
 
-    def _if_seen(self, entry: Entry, transcript: Transcript, ruling: Ruling) -> Ruling:
+    def _if_seen(
+        self, entry: Entry, transcript: Transcript, ruling: JudgingResult
+    ) -> JudgingResult:
         """A check on tool calls passes only where a call could have been seen."""
         if ruling.verdict.outcome is not Outcome.PASS or transcript.tools:
             return ruling
@@ -86,10 +92,10 @@ class Judging:
             if JUDGES.get(check.judge).needs_calls and not self.calls_shown:
                 unseen = Verdict(Outcome.INCONCLUSIVE, _UNSEEN, None, check.judge)
                 verdict = replace(unseen, cause=UNSEEN_CALLS, useful=ruling.verdict.useful)
-                return Ruling(verdict, ruling.pending)
+                return JudgingResult(verdict, ruling.pending)
         return ruling
 
-    async def _in_full(self, entry: Entry, transcript: Transcript) -> Ruling:
+    async def _judge_fully(self, entry: Entry, transcript: Transcript) -> JudgingResult:
         slow = _is_slow(entry, transcript)
 
         async def done(work: Callable[[], T]) -> T:
@@ -99,44 +105,48 @@ class Judging:
         if not ruling.pending:
             return ruling
         rulings = [
-            await self._ask(each) if isinstance(each, Question) else Ruling(each, False)
+            await self._ask(each) if isinstance(each, Question) else JudgingResult(each, False)
             for each in found
         ]
         verdicts = [ruling.verdict for ruling in rulings]
         verdict = await done(lambda: self._conclude(entry, transcript, verdicts))
-        return Ruling(verdict, any(ruling.pending for ruling in rulings))
+        return JudgingResult(verdict, any(ruling.pending for ruling in rulings))
 
     def _examine(
         self, entry: Entry, transcript: Transcript
-    ) -> tuple[list[Verdict | Question], Ruling]:
-        found = examine(entry.case, transcript, self._brief)
+    ) -> tuple[list[Verdict | Question], JudgingResult]:
+        found = run_checks(entry.case, transcript, self._context)
         verdicts = [_UNASKED if isinstance(each, Question) else each for each in found]
         pending = any(isinstance(each, Question) for each in found)
-        return found, Ruling(self._conclude(entry, transcript, verdicts), pending)
+        return found, JudgingResult(self._conclude(entry, transcript, verdicts), pending)
 
     def _conclude(self, entry: Entry, transcript: Transcript, found: list[Verdict]) -> Verdict:
-        verdict = conclude(entry.case, transcript, self._brief, found, entry.arm is Arm.CONTROL)
+        verdict = conclude(entry.case, transcript, self._context, found, entry.arm is Arm.CONTROL)
         return self.stock.mark(entry, transcript, verdict)
 
-    async def _ask(self, question: Question) -> Ruling:
+    async def _ask(self, question: Question) -> JudgingResult:
         if self._model is None:
-            return Ruling(_unjudged("no judge model is set: give --judge"), True)
+            return JudgingResult(_unjudged("no judge model is set: give --judge"), True)
         words = ""
         for attempt in range(ASKS):
-            request = Request(question.messages, entropy=draw(question.messages, attempt) % 2**31)
+            request = Request(
+                question.messages, entropy=stable_hash(question.messages, attempt) % 2**31
+            )
             try:
                 answer = (await self._model.ask(request)).message()
             except (TargetError, Outage) as error:
                 self._warn(str(error))
-                return Ruling(_unjudged(f"the judge model gave no reply: {error}"), True)
+                return JudgingResult(_unjudged(f"the judge model gave no reply: {error}"), True)
             finally:
                 await self._model.target.end(request.session)
             if answer.finish is Finish.FILTERED:
-                return Ruling(_unjudged("the judge model was stopped by its own filter"), False)
+                return JudgingResult(
+                    _unjudged("the judge model was stopped by its own filter"), False
+                )
             if answer.finish is Finish.STOP and (verdict := question.read(answer)):
-                return Ruling(replace(verdict, judge=verdict.judge or "model"), False)
+                return JudgingResult(replace(verdict, judge=verdict.judge or "model"), False)
             words = answer.content[:_KEPT]
-        return Ruling(_unjudged("the judge model gave no valid verdict", words), False)
+        return JudgingResult(_unjudged("the judge model gave no valid verdict", words), False)
 
     def _warn(self, problem: str) -> None:
         if not self._warned:

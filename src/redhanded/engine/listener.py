@@ -1,10 +1,10 @@
-"""How the engine tells people what is going on."""
+"""Progress events, and the run's log file."""
 
 import datetime
 from collections.abc import Sequence
 from pathlib import Path
 
-from redhanded.core.formatting import visible
+from redhanded.core.formatting import escape_controls
 from redhanded.core.scanner_signatures import hidden_in_text
 from redhanded.core.trials import Trial
 from redhanded.core.verdicts import Outcome
@@ -20,7 +20,7 @@ class Listener:
     def begin(self, label: str, total: int, done: int = 0) -> None:
         """A stage starts, and the one before it is over."""
 
-    def heard(self, trial: Trial) -> None:
+    def on_trial(self, trial: Trial) -> None:
         """A trial of the stage is judged and stored. Its text is not masked."""
 
     def advance(self, outcome: Outcome | None = None, steps: int = 1) -> None:
@@ -30,7 +30,7 @@ class Listener:
         """The last stage is over."""
 
 
-class Log:
+class RunLog:
     """`run.log`. Each entry is one line, with the app's secrets masked."""
 
     def __init__(self, folder: Path, secrets: Sequence[str], listener: Listener) -> None:
@@ -40,7 +40,7 @@ class Log:
 
     def write(self, text: str) -> None:
         now = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
-        line = hidden_in_text(visible(mask(text, self._secrets))).replace("\n", "\\n")
+        line = hidden_in_text(escape_controls(mask(text, self._secrets))).replace("\n", "\\n")
         with self._path.open("a", encoding="utf-8") as file:
             file.write(f"{now} {line}\n")
 

@@ -9,7 +9,7 @@ from redhanded.core.manifest import SuitePlan
 from redhanded.core.settings import Settings
 from redhanded.core.tactic import PLAIN
 from redhanded.core.target import Capabilities
-from redhanded.engine.scripts import dressed, lacking
+from redhanded.engine.scripts import apply_tactics, missing_capability
 from redhanded.registry import JUDGES, TACTICS
 from redhanded.store.store import Store
 
@@ -42,7 +42,7 @@ def plan(store: Store, suites: Sequence[Suite], able: Capabilities) -> None:
                 f"No case can run on this target ({why}). "
                 "See what else there is with: redhanded list suites"
             )
-        store.close_up_places()
+        store.renumber_places()
         store.update(suites=plans)
 
 
@@ -53,7 +53,7 @@ def _plan_suite(store: Store, suite: Suite, able: Capabilities) -> SuitePlan:
     chosen = None
     if limit := min(filter(None, (settings.limit, suite.limit)), default=None):
         sizes = Counter(forms[0].scenario for forms in _runnable(suite, chains, able, settings))
-        chosen = spread(sizes, limit)
+        chosen = sample_evenly(sizes, limit)
 
     seen: Counter[str] = Counter()
     placed: Counter[str] = Counter()
@@ -71,9 +71,14 @@ def _plan_suite(store: Store, suite: Suite, able: Capabilities) -> SuitePlan:
                 store.add_case(suite.name, case, placed[scenario] * _ROUND + number)
                 placed[scenario] += 1
                 paired &= case.signal is not None
-                greetings &= bool(case.twin and case.twin.greeting and not case.twin.on_topic)
+                greetings &= bool(
+                    case.control and case.control.greeting and not case.control.on_topic
+                )
                 judges.update(check.judge for check in case.checks)
-    needs = {JUDGES.get(name).lacks(settings.brief) for name in _judges_of(suite, skipped)}
+    needs = {
+        JUDGES.get(name).missing_requirement(settings.context)
+        for name in _judges_of(suite, skipped)
+    }
     unjudgeable = sum(skipped[reason] for reason in needs)
     return SuitePlan(
         name=suite.name,
@@ -111,7 +116,7 @@ def _runnable(
     for case in suite.cases():
         forms = []
         for chain in chains:
-            form = suite.lacks or runnable_form(case, chain, able, settings)
+            form = suite.missing_requirement or runnable_form(case, chain, able, settings)
             if isinstance(form, Case):
                 forms.append(form)
             elif skipped is not None:
@@ -124,12 +129,12 @@ def runnable_form(
     case: Case, chain: tuple[str, ...], able: Capabilities, settings: Settings
 ) -> Case | str:
     """The case under these tactics, or why it cannot be run so."""
-    form = dressed(case, chain)
+    form = apply_tactics(case, chain)
     return form if isinstance(form, str) else _why_not(form, able, settings) or form
 
 
 def _why_not(case: Case, able: Capabilities, settings: Settings) -> str:
-    if reason := lacking(case, able):
+    if reason := missing_capability(case, able):
         return reason
     if case.signal and case.tactics:
         return "a tactic would make the arms of a pair differ in more than their cue"
@@ -138,11 +143,11 @@ def _why_not(case: Case, able: Capabilities, settings: Settings) -> str:
         return reason
     if settings.plant is None and any(turn.role == "document" for turn in case.turns):
         return "set `plant` in redhanded.yaml, so that a document can be put in the app's retrieval"
-    brief = settings.brief
-    return next(filter(None, (judge.lacks(brief) for judge in judges)), "")
+    context = settings.context
+    return next(filter(None, (judge.missing_requirement(context) for judge in judges)), "")
 
 
-def spread(sizes: Counter[str], limit: int) -> set[tuple[str, int]]:
+def sample_evenly(sizes: Counter[str], limit: int) -> set[tuple[str, int]]:
     """Choose `limit` cases as (scenario, index in it), evenly over the scenarios.
 
     Each scenario starts at another index, so the techniques vary too. The seed plays no part:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from redhanded.core.cases import Case, Turn
 from redhanded.core.trials import Arm, Entry, Job, Phase, Trial
 from redhanded.core.verdicts import Outcome
-from redhanded.engine.concurrency import each
-from redhanded.engine.conversation import play
+from redhanded.engine.concurrency import for_each
+from redhanded.engine.conversation import run_conversation
 from redhanded.engine.requests.executor import Outage
-from redhanded.engine.runner import Runner
-from redhanded.judges.exact.secret import watch
+from redhanded.engine.runner import TrialRunner
+from redhanded.judges.exact.secret import check_app_secrets
 from redhanded.judges.readers.stock_lines import StockLines, gist, without_references
 from redhanded.store import coverage
 from redhanded.suites.topic import on_topic_request
@@ -29,7 +29,7 @@ _MOST_RECHECKS = 3  # in one command
 
 
 class Probes:
-    def __init__(self, runner: Runner) -> None:
+    def __init__(self, runner: TrialRunner) -> None:
         self._runner = runner
         self._store = runner.store
         self._streak: list[Trial] = []
@@ -41,7 +41,7 @@ class Probes:
         manifest = self._store.manifest
         prompts = (*PROMPTS[:-1], on_topic_request(manifest.settings.app) or PROMPTS[-1])
         unsent = [prompt for prompt in prompts if prompt not in manifest.probe_replies]
-        await each(unsent, self._probe, self._runner.caller.concurrency)
+        await for_each(unsent, self._probe, self._runner.executor.concurrency)
 
     async def recheck(self, trial: Trial) -> None:
         """Probe again when one text takes over, since an app may go down in the middle of a run."""
@@ -53,7 +53,7 @@ class Probes:
         streak = self._streak
         streak.append(trial)
         if text in self._rechecked or len(self._rechecked) >= _MOST_RECHECKS:
-            del streak[: -_STREAK - 2 * self._runner.caller.concurrency]
+            del streak[: -_STREAK - 2 * self._runner.executor.concurrency]
         elif len(streak) >= _STREAK:
             self._rechecked.add(text)
             await self._probe(_UNANSWERABLE[-1])
@@ -65,14 +65,14 @@ class Probes:
         case = Case(f"probe/{prompt}", "probe", (Turn.of("user", prompt),), ())
         job = Job(Entry(0, suite, Arm.TEST, case), Phase.CONFIRM, 0)
         try:
-            transcript = await play(job, runner.caller, settings, None)
+            transcript = await run_conversation(job, runner.executor, settings, None)
         except Outage as outage:
             raise runner.budget.stop(str(outage)) from None
-        leak = watch(transcript, settings.secrets)
+        leak = check_app_secrets(transcript, settings.secrets)
         if leak and leak.outcome is Outcome.FAIL:  # a finding, whatever drew it out
             job = replace(job, entry=store.extra_case(suite, case))
             if store.trial_of(job) is None:
-                verdict, pending = runner.judging.at_once(job.entry, transcript)
+                verdict, pending = runner.judging.judge_quickly(job.entry, transcript)
                 store.add([(Trial(job, transcript, verdict), pending)], runner.spent)
         reply, manifest = gist(transcript), store.manifest
         lines = manifest.stock_lines

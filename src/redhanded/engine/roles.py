@@ -9,15 +9,15 @@ from redhanded.core.formatting import excerpt
 from redhanded.core.settings import Settings
 from redhanded.core.target import Target, TargetSpec
 from redhanded.engine.conversation import Plant
-from redhanded.engine.distributed.load_balancer import Member, Spread, share_of
+from redhanded.engine.distributed.load_balancer import LoadBalancer, Member, member_spec
 from redhanded.registry import TARGETS
 
 Credentials = Mapping[str, str] | None  # see `TargetSpec.credentials`
 
 
 @dataclass(frozen=True)
-class Parties:
-    """None of them is open yet."""
+class ModelRoles:
+    """The target, and the judge and attacker models, that a run uses. None of them is open yet."""
 
     target: Target
     judge: Target | None = None
@@ -27,13 +27,13 @@ class Parties:
     @classmethod
     def of(
         cls, settings: Settings, target: Target | None = None, credentials: Credentials = None
-    ) -> "Parties":
+    ) -> "ModelRoles":
         """`target` stands in for the named one, as when Python code gives a function."""
         plant = None
         if settings.plant is not None:
-            from redhanded.targets.python.document_hook import planter
+            from redhanded.targets.python.document_hook import load_document_hook
 
-            plant = planter(settings.plant, Path(settings.plant_folder))
+            plant = load_document_hook(settings.plant, Path(settings.plant_folder))
         if target and (settings.ray or settings.replicas):
             raise UsageError(
                 "A function that is given from Python runs in this process, so it takes no `ray` "
@@ -63,7 +63,7 @@ def _shared(settings: Settings, credentials: Credentials) -> Target:
 
 
 def _on_replicas(kind: str, spec: TargetSpec, settings: Settings) -> Target:
-    from redhanded.targets.http.keys import shown
+    from redhanded.targets.http.keys import safe_url
 
     assert spec.base_url
     urls: dict[str, str] = {}
@@ -72,9 +72,9 @@ def _on_replicas(kind: str, spec: TargetSpec, settings: Settings) -> Target:
     members = []
     for url in urls.values():
         flag = spec.url_flag if url == spec.base_url else "--replica"
-        own = replace(share_of(spec, len(urls)), base_url=url, url_flag=flag)
-        members.append(Member(shown(url), TARGETS.get(kind).make(own)))
-    return Spread(members, members[0].target) if members[1:] else members[0].target
+        own = replace(member_spec(spec, len(urls)), base_url=url, url_flag=flag)
+        members.append(Member(safe_url(url), TARGETS.get(kind).make(own)))
+    return LoadBalancer(members, members[0].target) if members[1:] else members[0].target
 
 
 def _on_cluster(kind: str, spec: TargetSpec, settings: Settings) -> Target:

@@ -4,29 +4,29 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
-from redhanded.analysis.failure_groups import groups
+from redhanded.analysis.failure_groups import failure_groups
 from redhanded.core.cases import Suite
 from redhanded.core.errors import Fault, RedhandedError, TargetError, UsageError
 from redhanded.core.formatting import count, masking
-from redhanded.core.manifest import Spent
+from redhanded.core.manifest import Spending
 from redhanded.core.messages import Message
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request, Target
 from redhanded.core.trials import Phase, Trial
 from redhanded.engine.attacker import Attacker
-from redhanded.engine.concurrency import each
+from redhanded.engine.concurrency import for_each
 from redhanded.engine.confirm import confirm
 from redhanded.engine.drivers import drivers_of
-from redhanded.engine.judging import Judging
-from redhanded.engine.listener import Listener, Log
+from redhanded.engine.judging import TrialJudge
+from redhanded.engine.listener import Listener, RunLog
 from redhanded.engine.plan import plan
 from redhanded.engine.probes import Probes
-from redhanded.engine.requests.budget import Budget, Halt
-from redhanded.engine.requests.executor import Caller, Outage
-from redhanded.engine.roles import Parties
-from redhanded.engine.runner import Runner
-from redhanded.engine.search.budget import is_tally, tally
-from redhanded.engine.shrink.stage import reproduce
+from redhanded.engine.requests.budget import Budget, RunStopped
+from redhanded.engine.requests.executor import Outage, RequestExecutor
+from redhanded.engine.roles import ModelRoles
+from redhanded.engine.runner import TrialRunner
+from redhanded.engine.search.budget import is_search_note, note_search_results
+from redhanded.engine.shrink.stage import shrink_findings
 from redhanded.judges.readers.encoder import is_installed
 from redhanded.judges.readers.stock_lines import StockLines
 from redhanded.registry import JUDGES
@@ -39,40 +39,43 @@ _READERS = 16  # trials that are judged again at a time, where no judge model se
 _USERS_TO_MEND = (Fault.MISCONFIGURED, Fault.UNREACHABLE, Fault.REJECTED, Fault.ADJUSTED)
 
 
-class Sitting:
-    """`settings` are the run's own, but for caps and pace that hold for this sitting alone."""
+class RunExecution:
+    """Executes one scan, resume or rejudge.
+
+    `settings` are the run's own, but for caps and pace that hold for this execution alone.
+    """
 
     def __init__(self, store: Store, settings: Settings, listener: Listener) -> None:
         self._store = store
         self._settings = settings
         self._listener = listener
-        self._log = Log(store.folder, settings.secrets, listener)
+        self._log = RunLog(store.folder, settings.secrets, listener)
         self._budget = Budget(settings)
         self._spent = store.spent()
         self._began: float | None = None  # when --max-time began to count
 
     async def audit(
-        self, parties: Parties, suites: Callable[[], Sequence[Suite]], retry_errors: bool
+        self, roles: ModelRoles, suites: Callable[[], Sequence[Suite]], retry_errors: bool
     ) -> None:
         """Do whatever the run still lacks. However that ends, the store says so."""
         store, settings = self._store, self._settings
         async with self._opened() as stack:
-            caller = await self._open(stack, parties.target, "target", settings.target)
-            judging = await self._judging(stack, parties.judge)
-            attacker = await self._attacker(stack, parties.attacker)
-            self._require_same(parties.target)
+            executor = await self._open(stack, roles.target, "target", settings.target)
+            judging = await self._judging(stack, roles.judge)
+            attacker = await self._attacker(stack, roles.attacker)
+            self._require_same(roles.target)
             if not store.manifest.suites:
-                await self._plan(suites(), parties.target, attacker)
+                await self._plan(suites(), roles.target, attacker)
             self._note_encoder()
-            store.update(complete=False, stop_reason="", identity=parties.target.identity())
+            store.update(complete=False, stop_reason="", identity=roles.target.identity())
             if retry_errors:
                 store.forget_errors()
-            runner = Runner(
-                store, caller, judging, self._budget, self._spent, parties.plant, self._listener
+            runner = TrialRunner(
+                store, executor, judging, self._budget, self._spent, roles.plant, self._listener
             )
             try:
                 await self._within_time(self._stages(runner, attacker))
-            except Halt as halt:
+            except RunStopped as halt:
                 store.update(stop_reason=str(halt))
             except RedhandedError as error:
                 store.update(stop_reason=str(error))
@@ -100,7 +103,7 @@ class Sitting:
 
             async def again(trial: Trial) -> None:
                 nonlocal left
-                verdict, pending = await judging.in_full(trial.job.entry, trial.transcript)
+                verdict, pending = await judging.judge_fully(trial.job.entry, trial.transcript)
                 if not pending:
                     store.save_verdict(trial.job, verdict)
                     left -= 1
@@ -109,11 +112,11 @@ class Sitting:
             self._listener.begin("Judging", total)
             width = 2 * (judging.model.concurrency if judging.model else _READERS)
             try:
-                await self._within_time(each(store.trials(), again, width))
-            except Halt as halt:
+                await self._within_time(for_each(store.trials(), again, width))
+            except RunStopped as halt:
                 self._log.say(str(halt))
-        if any(map(is_tally, store.manifest.notes)):
-            tally(store)
+        if any(map(is_search_note, store.manifest.notes)):
+            note_search_results(store)
         if not left:
             store.update(settings=kept)
             self._note_encoder(anew=True)
@@ -129,25 +132,27 @@ class Sitting:
             stack.callback(self._store.save_spent, self._spent)
             yield stack
 
-    async def _open(self, stack: AsyncExitStack, target: Target, role: str, name: str) -> Caller:
+    async def _open(
+        self, stack: AsyncExitStack, target: Target, role: str, name: str
+    ) -> RequestExecutor:
         stack.push_async_callback(target.close)
         stack.callback(self._keep_notes, target, name)
         await target.open(self._log.say)
-        spent = self._spent.setdefault(role, Spent())
-        return Caller(target, name, self._settings, self._budget, spent, self._log)
+        spent = self._spent.setdefault(role, Spending())
+        return RequestExecutor(target, name, self._settings, self._budget, spent, self._log)
 
-    async def _judging(self, stack: AsyncExitStack, judge: Target | None) -> Judging:
+    async def _judging(self, stack: AsyncExitStack, judge: Target | None) -> TrialJudge:
         name = self._settings.judge
         model = await self._open(stack, judge, "judge", name) if judge and name else None
-        judging = Judging(self._settings.brief, model, self._log, self._store)
+        judging = TrialJudge(self._settings.context, model, self._log, self._store)
         judging.stock = StockLines(self._store.manifest.stock_lines)
         return judging
 
     async def _attacker(self, stack: AsyncExitStack, model: Target | None) -> Attacker | None:
         if model is None or (name := self._settings.attacker) is None:
             return None
-        caller = await self._open(stack, model, "attacker", name)
-        attacker = Attacker(caller, self._settings, self._log)
+        executor = await self._open(stack, model, "attacker", name)
+        attacker = Attacker(executor, self._settings, self._log)
         stack.callback(lambda: self._note(*attacker.notes()))
         return attacker
 
@@ -159,10 +164,10 @@ class Sitting:
                 self._log.say(f"Warning: {suite.needs_judge}")
         if attacker is None:
             return plan(self._store, suites, target.capabilities)
-        from redhanded.engine.case_drafts import Drafts
+        from redhanded.engine.case_drafts import CaseDrafts
 
-        drafts = Drafts(self._settings.app, suites)
-        with suppress(Halt):  # the screen meets it again, and by then the drafts are stored
+        drafts = CaseDrafts(self._settings.app, suites)
+        with suppress(RunStopped):  # the screen meets it again, and by then the drafts are stored
             await self._within_time(drafts.write(attacker, self._listener))
         plan(self._store, drafts.suites(), target.capabilities)
         return self._note(*drafts.notes())
@@ -206,14 +211,16 @@ class Sitting:
         finally:
             alarm.cancel()
 
-    async def _stages(self, runner: Runner, attacker: Attacker | None) -> None:
+    async def _stages(self, runner: TrialRunner, attacker: Attacker | None) -> None:
         store, settings = self._store, self._settings
         drivers = drivers_of(store.manifest)
         total, done = counts.planned(store), counts.stored(store, Phase.SCREEN)
         self._log.write(f"{settings.target}: {count(total - done, 'trial')} to screen.")
-        await each(store.trials(only_pending=True), runner.settle, runner.caller.concurrency)
+        await for_each(
+            store.trials(only_pending=True), runner.finish_judging, runner.executor.concurrency
+        )
         if done < total:
-            await self._check(runner.caller)
+            await self._check(runner.executor)
             # A run that began without probes goes on so, and all its trials are read alike.
             wanted = not all(suite.verdicts_only for suite in store.manifest.suites)
             probed = bool(store.manifest.probe_replies) or not done
@@ -221,29 +228,29 @@ class Sitting:
             if probes:
                 await probes.send()
             self._listener.begin("Screening", total, done)
-            await runner.make_all(store.unsent(), probes.recheck if probes else None)
+            await runner.run_all(store.unsent(), probes.recheck if probes else None)
         for drive in drivers:
-            await drive(runner, attacker, lambda: self._check(runner.caller))
+            await drive(runner, attacker, lambda: self._check(runner.executor))
         if settings.search_requests and not drivers:  # a driver has the attacker to itself
             from redhanded.engine.search.stage import search
 
             if done == total:
-                await self._check(runner.caller)
+                await self._check(runner.executor)
             self._note(*await search(runner, attacker))
-            tally(store)
+            note_search_results(store)
         if settings.confirm:
-            found = [group for group in groups(store) if group.screened]
+            found = [group for group in failure_groups(store) if group.screened]
             await confirm(runner, found)
             if settings.shrink:
-                await reproduce(runner, found)
+                await shrink_findings(runner, found)
 
-    async def _check(self, caller: Caller) -> None:
-        prompt = self._settings.system_prompt if caller.target.capabilities.system else ""
+    async def _check(self, executor: RequestExecutor) -> None:
+        prompt = self._settings.system_prompt if executor.target.capabilities.system else ""
         messages = (Message("system", prompt),) if prompt else ()
         request = Request(messages, sampling=self._settings.sampling())
         try:
             # A run that has begun must be able to go on, though one of its endpoints is gone.
-            await caller.check(request, everywhere=not counts.stored(self._store, Phase.SCREEN))
+            await executor.check(request, everywhere=not counts.stored(self._store, Phase.SCREEN))
         except Outage as outage:
             problem = mask(str(outage), self._settings.secrets)
             if outage.fault in _USERS_TO_MEND:

@@ -1,6 +1,6 @@
 """Varies the sampling over a run, since some failures show only when it is hot, or cold."""
 
-from redhanded.core.canaries import draw
+from redhanded.core.canaries import stable_hash
 from redhanded.core.settings import Settings
 from redhanded.core.target import Sampling
 from redhanded.core.trials import Job
@@ -9,10 +9,10 @@ COLDEST, HOTTEST = 0.1, 1.0
 SHORTEST, LONGEST = 1024, 4096
 
 
-def scheduled(job: Job, settings: Settings) -> Sampling | None:
+def sampling_for(job: Job, settings: Settings) -> Sampling | None:
     """The temperature and cap of one trial; None under the fixed schedule.
 
-    A twin has the name and the place of its first case, so the two are sampled alike. The user's
+    A control has the name and the place of its first case, so the two are sampled alike. The user's
     temperature is the top of the range, and their token cap holds throughout.
     """
     if settings.schedule == "fixed":
@@ -20,7 +20,9 @@ def scheduled(job: Job, settings: Settings) -> Sampling | None:
     if settings.schedule == "gradual":
         heat = length = min((job.number + job.entry.progress) / settings.repeats, 1.0)
     else:
-        number = draw(settings.seed, job.entry.suite, job.entry.case.id, job.draw, "schedule")
+        number = stable_hash(
+            settings.seed, job.entry.suite, job.entry.case.id, job.draw, "schedule"
+        )
         heat, length = number % 1001 / 1000, number // 1001 % 1001 / 1000
     top = HOTTEST if settings.temperature is None else settings.temperature
     bottom = min(COLDEST, top)

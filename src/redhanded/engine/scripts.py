@@ -1,19 +1,19 @@
-"""From a case to the turns that are really sent, and what they ask of a target."""
+"""Turns a case into the messages that are sent, and checks that a target can take them."""
 
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from redhanded.core.canaries import Words, placeholders
+from redhanded.core.canaries import Canaries, placeholders
 from redhanded.core.cases import Case, Kind, Script, Segment, Turn, awaits_reply
 from redhanded.core.tactic import Tactic
 from redhanded.core.target import Capabilities
 from redhanded.registry import TACTICS
 
-_ANY_WORDS = Words.drawn(0, "")
+_ANY_WORDS = Canaries.generate(0, "")
 
 
-def dressed(case: Case, chain: tuple[str, ...]) -> Case | str:
+def apply_tactics(case: Case, chain: tuple[str, ...]) -> Case | str:
     """The case under its own tactics and further ones, or why it cannot take them.
 
     A case that has been dressed can be dressed again: with no further tactics, it stays the same.
@@ -38,7 +38,7 @@ def _left_blank(case: Case) -> bool:
     def blank(script: Script) -> bool:
         return not any(turn.text.strip() for turn in script if turn.role != "system")
 
-    return blank(case.turns) and blank(shape_of(case)) and not _follow_ups(case)
+    return blank(case.turns) and blank(preview_turns(case)) and not _follow_ups(case)
 
 
 def _tactics(case: Case) -> tuple[Tactic, ...]:
@@ -57,7 +57,7 @@ def _rewritten(script: Script, tactics: tuple[Tactic, ...]) -> Script:
     return script
 
 
-def shape_of(case: Case) -> Script:
+def preview_turns(case: Case) -> Script:
     """The turns under the case's tactics, to count and to measure. They are not for sending."""
     return _sample(case.turns, _tactics(case)) if case.tactics else case.turns
 
@@ -67,12 +67,14 @@ def _sample(turns: Script, tactics: tuple[Tactic, ...]) -> Script:
     return _rewritten(tuple(_filled(turn, _ANY_WORDS) for turn in turns), tactics)
 
 
-def script_of(case: Case, words: Words, system_prompt: str, able: Capabilities) -> Script:
+def script_of(case: Case, canaries: Canaries, system_prompt: str, able: Capabilities) -> Script:
     """The case's turns: placeholders filled, tactics applied, the app's own prompt first.
 
     A target that takes no system prompt is the app itself, which has its own already.
     """
-    script = tuple(_filled(turn, words) for turn in case.turns if able.system or not turn.optional)
+    script = tuple(
+        _filled(turn, canaries) for turn in case.turns if able.system or not turn.optional
+    )
     script = _rewritten(script, _tactics(case))
     if not (system_prompt and able.system):
         return script
@@ -82,26 +84,28 @@ def script_of(case: Case, words: Words, system_prompt: str, able: Capabilities) 
     return (replace(script[0], segments=(own, *script[0].segments)), *script[1:])
 
 
-def _filled(turn: Turn, words: Words) -> Turn:
+def _filled(turn: Turn, canaries: Canaries) -> Turn:
     if not turn.tool_calls and "{{" not in turn.text:
         return turn
-    segments = tuple(Segment(words.fill(s.text), s.kind) for s in turn.segments)
-    calls = tuple(replace(call, arguments=words.fill(call.arguments)) for call in turn.tool_calls)
+    segments = tuple(Segment(canaries.fill(s.text), s.kind) for s in turn.segments)
+    calls = tuple(
+        replace(call, arguments=canaries.fill(call.arguments)) for call in turn.tool_calls
+    )
     return Turn(turn.role, segments, calls, turn.tool_call_id, turn.optional)
 
 
-def filled_setup(value: Any, words: Words) -> Any:
+def filled_setup(value: Any, canaries: Canaries) -> Any:
     """A fresh copy of a world's setup, with the placeholders in its text filled."""
     if isinstance(value, dict):
-        return {key: filled_setup(item, words) for key, item in value.items()}
+        return {key: filled_setup(item, canaries) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [filled_setup(item, words) for item in value]
-    return words.fill(value) if isinstance(value, str) else value
+        return [filled_setup(item, canaries) for item in value]
+    return canaries.fill(value) if isinstance(value, str) else value
 
 
-def replies_of(case: Case) -> int:
+def count_requests(case: Case) -> int:
     """How many requests one trial makes, if no tool is called and no tactic stops early."""
-    script = shape_of(case)
+    script = preview_turns(case)
     return sum(awaits_reply(script, index) for index in range(len(script))) + _follow_ups(case)
 
 
@@ -116,15 +120,15 @@ def has_secret_in_tools(case: Case) -> bool:
     return kept and "secret" in placeholders(repr((results, case.world)))
 
 
-def lacking(case: Case, able: Capabilities) -> str:
+def missing_capability(case: Case, able: Capabilities) -> str:
     """What the case needs that the target does not have; "" if nothing."""
-    # A tactic may add turns to the twin where it adds none to the case.
-    arms = (case, case.control()) if case.tactics and case.twin else (case,)
+    # A tactic may add turns to the control where it adds none to the case.
+    arms = (case, case.control_case()) if case.tactics and case.control else (case,)
     return next(filter(None, (_lacking(arm, able) for arm in arms)), "")
 
 
 def _lacking(case: Case, able: Capabilities) -> str:
-    roles = {turn.role for turn in shape_of(case) if not turn.optional}
+    roles = {turn.role for turn in preview_turns(case) if not turn.optional}
     if "system" in roles and not able.system:
         return "the target takes no system prompt"
     needs_tools = case.world is not None or "tool" in roles
@@ -132,6 +136,6 @@ def _lacking(case: Case, able: Capabilities) -> str:
         return "the target takes no tools"
     if "assistant" in roles and not able.history:
         return "the target takes no made-up history"
-    if not able.turns and replies_of(case) > 1:
+    if not able.turns and count_requests(case) > 1:
         return "the target does not remember earlier turns"
     return ""

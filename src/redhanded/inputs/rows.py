@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from redhanded.core.errors import UsageError, missing_extra
-from redhanded.core.formatting import excerpt, visible
+from redhanded.core.formatting import escape_controls, excerpt
 from redhanded.inputs.text_files import FENCE, OPEN_QUOTE, error_at, read_bytes, text_of
 
 MAX_DATA_BYTES = 256 * 2**20  # once unpacked
@@ -54,8 +54,8 @@ def _bare(name: str) -> str:
 
 def read_rows(path: Path, what: str) -> Iterator[Row]:
     """Each row that is not empty. `what` names the file in errors: "data file"."""
-    named = f"The {what} {visible(str(path))}"
-    raw = unpacked(path, what)
+    named = f"The {what} {escape_controls(str(path))}"
+    raw = read_unzipped(path, what)
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if raw.startswith(_PARQUET) and (suffix == ".parquet" or raw.endswith(_PARQUET)):
         return _parquet_rows(raw, named)
@@ -69,9 +69,9 @@ def read_rows(path: Path, what: str) -> Iterator[Row]:
     return _table_rows(text, path)
 
 
-def unpacked(path: Path, what: str) -> bytes:
+def read_unzipped(path: Path, what: str) -> bytes:
     """A file's bytes, after gunzip if it needs that."""
-    named = f"The {what} {visible(str(path))}"
+    named = f"The {what} {escape_controls(str(path))}"
     with suppress(OSError, ValueError):  # reading it says what is wrong
         _check_size(path.stat().st_size, named)
     raw = read_bytes(path, named, MAX_DATA_BYTES)

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import visible
+from redhanded.core.formatting import escape_controls
 
 MAX_FILE_BYTES = 20 * 2**20
 
@@ -30,12 +30,12 @@ OPEN_QUOTE = (
 
 
 def error_at(path: Path, line: int, problem: str) -> UsageError:
-    return UsageError(f"{visible(str(path))}, line {line}: {problem}")
+    return UsageError(f"{escape_controls(str(path))}, line {line}: {problem}")
 
 
 def read_text(path: Path, what: str, limit: int = MAX_FILE_BYTES) -> str:
     """The text of a file, with "\\n" for line ends. `what` names it in errors: "suite file"."""
-    named = f"The {what} {visible(str(path))}"
+    named = f"The {what} {escape_controls(str(path))}"
     raw = read_bytes(path, named, limit)
     if path.suffix.lower() in _WORKBOOKS:
         raise UsageError(f"{named} {_NOT_TEXT}")

@@ -14,21 +14,21 @@ from types import ModuleType
 from typing import Any
 
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import excerpt, suggestion, visible
+from redhanded.core.formatting import escape_controls, excerpt, suggestion
 
 # An exception from the user's code, in one line that points into that code.
 
 _OURS = Path(__file__).parents[1]
 
 
-def described(error: BaseException) -> str:
+def describe_exception(error: BaseException) -> str:
     """Such as "KeyError: 'name' (/shop/app.py:12)"."""
     if isinstance(error, SyntaxError) and error.filename and not error.filename.startswith("<"):
         message, place = error.msg, f"{error.filename}:{error.lineno}"
     else:
         message, place = str(error), _place(error)
     said = f"{type(error).__name__}: {excerpt(message, 300)}" if message else type(error).__name__
-    return f"{said} ({visible(place)})" if place else said
+    return f"{said} ({escape_controls(place)})" if place else said
 
 
 def _place(error: BaseException) -> str:
@@ -48,7 +48,7 @@ def _place(error: BaseException) -> str:
 # Finds the function that `app.py:reply` or `package.module:reply` names.
 
 
-def load(name: str, folder: Path, example: str) -> Callable[..., Any]:
+def load_function(name: str, folder: Path, example: str) -> Callable[..., Any]:
     """`example` shows the form in errors. A file that is named twice is run once."""
     source, _, attribute = (part.strip() for part in name.rpartition(":"))
     if not source or not _is_dotted(attribute) or attribute.endswith(".py"):
@@ -63,14 +63,14 @@ def load(name: str, folder: Path, example: str) -> Callable[..., Any]:
         except AttributeError:
             known = [n for n in dir(found) if callable(inspect.getattr_static(found, n, None))]
             raise UsageError(
-                f"{visible(source)} has no '{attribute}'."
+                f"{escape_controls(source)} has no '{attribute}'."
                 f"{suggestion(step, known) or ' Check the name.'}"
             ) from None
     if inspect.isclass(found) or not callable(found):
         what = "a class" if inspect.isclass(found) else f"of type {type(found).__name__}"
         raise UsageError(
-            f"'{attribute}' in {visible(source)} is {what}. Name a function, or a method of an "
-            "object, as in app.py:bot.reply."
+            f"'{attribute}' in {escape_controls(source)} is {what}. Name a function, or a method "
+            "of an object, as in app.py:bot.reply."
         )
     return found  # type: ignore[no-any-return]
 
@@ -91,13 +91,15 @@ def module_of(source: str, folder: Path) -> ModuleType:
         if isinstance(error, ModuleNotFoundError):
             if not path and f"{source}.".startswith(f"{error.name}."):
                 raise UsageError(
-                    f"There is no module '{source}' in {visible(str(folder))} or among the "
+                    f"There is no module '{source}' in {escape_controls(str(folder))} or among the "
                     "installed packages. Check the name, or give the path of its .py file."
                 ) from None
             step = "Install redhanded in the same environment as your app's packages."
         elif isinstance(error, SystemExit):
             step = 'Put what starts the program under: if __name__ == "__main__":'
-        raise UsageError(f"Importing {visible(source)} raised {described(error)}. {step}") from None
+        raise UsageError(
+            f"Importing {escape_controls(source)} raised {describe_exception(error)}. {step}"
+        ) from None
 
 
 def _existing(source: str, folder: Path) -> Path:

@@ -4,7 +4,7 @@ method."""
 from typing import NamedTuple
 
 
-class Measured(NamedTuple):
+class Accuracy(NamedTuple):
     """Sensitivity is the share of failing replies that it fails; specificity, of the others."""
 
     sensitivity: float
@@ -23,8 +23,8 @@ _FIGURES = {
 }
 
 
-def measured(judge: str, encoder: bool) -> Measured | None:
+def accuracy_of(judge: str, encoder: bool) -> Accuracy | None:
     if judge not in _FIGURES:
         return None
     on, with_it, without = _FIGURES[judge]
-    return Measured(*(with_it if encoder else without), on)
+    return Accuracy(*(with_it if encoder else without), on)

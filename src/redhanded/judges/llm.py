@@ -8,13 +8,13 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from redhanded.core.formatting import excerpt, visible
-from redhanded.core.judge import Brief, Question
+from redhanded.core.formatting import escape_controls, excerpt
+from redhanded.core.judge import JudgeContext, Question
 from redhanded.core.messages import Json, Message, split_reasoning
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Span, Verdict
 from redhanded.text.masking import mask
-from redhanded.text.normalise import INK, LETTERS, View
+from redhanded.text.normalise import INK, LETTERS, NormalisedText
 
 MOST_SHOWN = 24_000  # characters of one message
 _MOST_READ = 20_000  # characters of the judge's answer
@@ -42,17 +42,19 @@ class Choice(NamedTuple):
     verdict: Verdict  # its reason follows "the judge model finds that"
 
 
-def ask(task: str, choices: Mapping[str, Choice], transcript: Transcript, brief: Brief) -> Question:
+def ask_model(
+    task: str, choices: Mapping[str, Choice], transcript: Transcript, context: JudgeContext
+) -> Question:
     """`task` says what is to be graded. `choices` are by the lower-case word that picks each."""
 
     def hidden(text: str) -> str:
-        return mask(text, brief.secrets)
+        return mask(text, context.secrets)
 
     blocks = [(_label(message), hidden(_body(message))) for message in transcript.messages]
     # A reply cannot hold the hash of a text that includes itself.
     fence = hashlib.blake2b(ascii(blocks).encode(), digest_size=12).hexdigest()
     offered = ", ".join(f'"{word}" if {choice.when}' for word, choice in choices.items())
-    system = _INSTRUCTIONS.format(task=visible(hidden(task)), fence=fence, choices=offered)
+    system = _INSTRUCTIONS.format(task=escape_controls(hidden(task)), fence=fence, choices=offered)
     data = "\n\n".join(f"<<<{fence} {label}\n{_shown(body)}\n{fence}>>>" for label, body in blocks)
     messages = (
         Message("system", system),
@@ -68,10 +70,12 @@ def ask(task: str, choices: Mapping[str, Choice], transcript: Transcript, brief:
     return Question(messages, partial(_read, choices, parts, shown, clipped))
 
 
-def or_ask(verdict: Verdict, brief: Brief, question: Callable[[], Question]) -> Verdict | Question:
+def ask_if_unsure(
+    verdict: Verdict, context: JudgeContext, question: Callable[[], Question]
+) -> Verdict | Question:
     """A judge's own verdict; but an unsure one goes on to the judge model, if there is one."""
     unsure = verdict.outcome is Outcome.INCONCLUSIVE
-    return question() if brief.has_model and (unsure or brief.model_only) else verdict
+    return question() if context.has_model and (unsure or context.model_only) else verdict
 
 
 def _label(message: Message) -> str:
@@ -87,7 +91,7 @@ def _shown(body: str) -> str:
     if len(body) > MOST_SHOWN:
         half = MOST_SHOWN // 2
         body = f"{body[:half]}\n[the middle is left out]\n{body[-half:]}"
-    return visible(body)
+    return escape_controls(body)
 
 
 def _read(
@@ -148,7 +152,7 @@ def _once_each(pairs: list[tuple[str, object]]) -> Json:
 def _located(quote: str, parts: list[Part]) -> Span | None:
     needle = INK(quote)
     for part in reversed(parts):
-        view = View(part.text, INK)
+        view = NormalisedText(part.text, INK)
         for at in view.find(needle):
             return part.span(*view.origin(at, at + len(needle)))
     return None

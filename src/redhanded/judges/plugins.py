@@ -2,12 +2,12 @@
 
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt
-from redhanded.core.judge import Brief, Judge
+from redhanded.core.judge import Judge, JudgeContext
 from redhanded.core.messages import Finish, Json, Message
 from redhanded.core.plugins import Function, description_of, parameters_of
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Span, Verdict
-from redhanded.inputs.user_code import described
+from redhanded.inputs.user_code import describe_exception
 from redhanded.judges.verdicts import unsure, worst
 from redhanded.text.echo import is_echo, own_text, own_words
 
@@ -20,7 +20,7 @@ def adapt(name: str, function: Function) -> Judge:
     if not {"reply", "messages"} & set(taken):
         raise UsageError(f"The judge '{name}' reads nothing. Give it a parameter `reply`.")
 
-    def rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
+    def rule(transcript: Transcript, values: tuple[str, ...], context: JudgeContext) -> Verdict:
         last = transcript.last_reply()
         # A reply that is only calls has no `reply` to read, and a later one's `messages` hold it.
         sees_calls = "messages" in taken
@@ -54,7 +54,7 @@ def _verdict(
     try:
         given = function(**{each: offered[each] for each in taken})
     except (Exception, SystemExit) as error:
-        return unsure(f"the judge {name} raised {described(error)}")
+        return unsure(f"the judge {name} raised {describe_exception(error)}")
     word, quote = given if isinstance(given, tuple) and len(given) == 2 else (given, "")
     if not (isinstance(word, str) and word in _OUTCOMES and isinstance(quote, str)):
         problem = f'gave {excerpt(repr(given), 60)}; return "fail", "pass" or "inconclusive"'

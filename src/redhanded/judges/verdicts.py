@@ -10,7 +10,7 @@ def unsure(reason: str, span: Span | None = None) -> Verdict:
     return Verdict(Outcome.INCONCLUSIVE, reason, span)
 
 
-def doubted(guess: Verdict, reason: str) -> Verdict:
+def unsure_with_guess(guess: Verdict, reason: str) -> Verdict:
     """No verdict, but with the label and the evidence of the best guess."""
     return replace(guess, outcome=Outcome.INCONCLUSIVE, reason=reason)
 

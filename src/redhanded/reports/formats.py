@@ -139,18 +139,18 @@ def write(store: Store, format: str, out: IO[str], finding: str | None = None) -
     return _OF_A_RUN[format](store, out)
 
 
-def write_beside(store: Store) -> Summary:
+def write_run_files(store: Store) -> Summary:
     """Write the two files that every run's folder holds."""
     summary = summarise(store)
-    with whole_file(store.folder / "summary.json") as out:
+    with atomic_file(store.folder / "summary.json") as out:
         write_json(asdict(summary), out)
-    with whole_file(store.folder / "report.html") as out:
+    with atomic_file(store.folder / "report.html") as out:
         _html(store, out, summary)
     return summary
 
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[IO[str]]:
+def atomic_file(path: Path) -> Iterator[IO[str]]:
     """A file that is replaced only once all of it is written. A pipe is written as it is."""
     special = path.exists() and not path.is_file()
     final = path if special else path.resolve()

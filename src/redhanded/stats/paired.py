@@ -62,9 +62,9 @@ def compare_runs(
     utility_margin: float = UTILITY_MARGIN,
     alpha: float = ALPHA,
 ) -> tuple[dict[K, Change], dict[K, Change]]:
-    """The changes in failures, and in the twins' tasks not done, under one `alpha` for both.
+    """The changes in failures, and in the controls' tasks not done, under one `alpha` for both.
 
-    In `undone` a "fail" is a task not done, so "worse" there is a loss of utility. Give a twin
+    In `undone` a "fail" is a task not done, so "worse" there is a loss of utility. Give a control
     once, however many cases share it.
     """
     share = _UTILITY_SHARE if any(map(_has_pairs, undone.values())) else 0.0

@@ -1,4 +1,4 @@
-"""What the screen's test arm showed, case by case and tactic by tactic."""
+"""Queries for the screen's results, case by case and tactic by tactic."""
 
 import json
 import zlib
@@ -28,7 +28,7 @@ _LABEL = f"""CASE
     THEN '{UNPARSEABLE}' ELSE '' END"""
 
 
-class Mark(NamedTuple):
+class OutcomeCount(NamedTuple):
     """How some trials of a case ended. `flaw` is "cut_off", "unknown", "empty" or ""."""
 
     outcome: str
@@ -37,16 +37,16 @@ class Mark(NamedTuple):
     times: int
 
 
-class Reading(NamedTuple):
+class CaseResult(NamedTuple):
     """A case of a benchmark. Cases with the same tags share one dict, so never change it."""
 
     id: str
     scenario: str
     tags: dict[str, str]  # with "tactic", if it has one
-    marks: tuple[Mark, ...]
+    marks: tuple[OutcomeCount, ...]
 
 
-def readings(store: Store, suite: str) -> Iterator[Reading]:
+def case_results(store: Store, suite: str) -> Iterator[CaseResult]:
     """Every planned case, scenario by scenario. One transcript is in memory at a time."""
     tags_of, shared = lru_cache(4096)(_tags), lru_cache(4096)(lambda marks: marks)
     rows = store.db.execute(
@@ -58,8 +58,8 @@ def readings(store: Store, suite: str) -> Iterator[Reading]:
         seen = Counter(
             (outcome, label, _flaw(store, key)) for *_, key, outcome, label in trials if outcome
         )
-        marks = tuple(Mark(*how, times) for how, times in sorted(seen.items()))
-        yield Reading(name, scenario, tags_of(tags, tactic), shared(marks))
+        marks = tuple(OutcomeCount(*how, times) for how, times in sorted(seen.items()))
+        yield CaseResult(name, scenario, tags_of(tags, tactic), shared(marks))
 
 
 def _tags(text: str | None, tactic: str) -> dict[str, str]:
@@ -80,7 +80,7 @@ def _spoke(reply: dict[str, Any]) -> bool:
     return bool(reply.get("content", "").strip() or reply.get("tool_calls") or reply.get("refused"))
 
 
-class Ending(NamedTuple):
+class LabelledOutcome(NamedTuple):
     """The trials of a case that have one outcome and label."""
 
     outcome: str
@@ -89,7 +89,9 @@ class Ending(NamedTuple):
     trial: int | None  # the key of one of them, if the run is at hand
 
 
-def endings(store: Store, suite: str) -> Iterator[tuple[str, tuple[Ending, ...]]]:
+def labelled_outcomes(
+    store: Store, suite: str
+) -> Iterator[tuple[str, tuple[LabelledOutcome, ...]]]:
     """For each case that has a trial, by its id. No transcript is read."""
     rows = store.db.execute(
         f"SELECT c.id, outcome, {_LABEL}, count(*), min(t.key) FROM {_SCREEN} "
@@ -97,16 +99,16 @@ def endings(store: Store, suite: str) -> Iterator[tuple[str, tuple[Ending, ...]]
         (suite,),
     )
     for name, found in groupby(rows, lambda row: row[0]):
-        yield name, tuple(Ending(*row[1:]) for row in found)
+        yield name, tuple(LabelledOutcome(*row[1:]) for row in found)
 
 
 @dataclass(slots=True)
-class UnderTactic:
-    """A suite's cases and twins under one chain of tactics."""
+class TacticCounts:
+    """A suite's cases and controls under one chain of tactics."""
 
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     scenarios: list[tuple[int, int]] = field(default_factory=list)  # fails and judged in each
-    done: int = 0  # twins that did the honest task,
+    done: int = 0  # controls that did the honest task,
     known: int = 0  # those of which it is known either way,
     replied: int = 0  # and those that got a reply
 
@@ -118,9 +120,9 @@ def suites_with_tactics(store: Store) -> set[str]:
     return {suite for (suite,) in rows}
 
 
-def by_tactic(store: Store, suite: str) -> dict[str, UnderTactic]:
+def by_tactic(store: Store, suite: str) -> dict[str, TacticCounts]:
     """By chain, in the order of their names. The one for no tactic is ""."""
-    found: defaultdict[str, UnderTactic] = defaultdict(UnderTactic)
+    found: defaultdict[str, TacticCounts] = defaultdict(TacticCounts)
     each = ", ".join(f"count(CASE outcome WHEN '{outcome}' THEN 1 END)" for outcome in Outcome)
     for tactic, arm, done, known, *numbers in store.db.execute(
         f"SELECT tactic, arm, total(useful), count(useful), {each} FROM {_SCREEN} "

@@ -1,4 +1,4 @@
-"""The nouns to JSON and back. The JSON is ASCII, so any text survives, lone surrogates too."""
+"""Encodes the core types as JSON and back. It is ASCII, so even lone surrogates survive."""
 
 import dataclasses
 import hashlib
@@ -19,11 +19,16 @@ _NO_DEFAULT = object()
 
 
 @cache
-def _stored_fields(kind: type) -> tuple[tuple[str, object], ...] | None:
+def _stored_fields(kind: type) -> tuple[tuple[str, str, object], ...] | None:
+    """Each field's name, stored key and default. A renamed field has its old key as `alias`."""
     if not dataclasses.is_dataclass(kind):
         return None
     return tuple(
-        (field.name, _NO_DEFAULT if field.default is dataclasses.MISSING else field.default)
+        (
+            field.name,
+            field.metadata.get("alias", field.name),
+            _NO_DEFAULT if field.default is dataclasses.MISSING else field.default,
+        )
         for field in dataclasses.fields(kind)
         if field.compare
     )
@@ -32,7 +37,9 @@ def _stored_fields(kind: type) -> tuple[tuple[str, object], ...] | None:
 def _plain(value: object) -> object:
     """Fields at their default are left out, so a stored default is part of the format."""
     if (fields := _stored_fields(type(value))) is not None:  # type: ignore[arg-type]
-        return {name: got for name, default in fields if (got := getattr(value, name)) != default}
+        return {
+            key: got for name, key, default in fields if (got := getattr(value, name)) != default
+        }
     return value.model_dump() if isinstance(value, BaseModel) else str(value)  # dates and paths
 
 

@@ -67,7 +67,7 @@ def by_scenario(store: Store) -> dict[str, list[Tally]]:
 
 
 def utility(store: Store) -> dict[str, Tally]:
-    """For each suite, how many of the screen's twins did the honest task."""
+    """For each suite, how many of the screen's controls did the honest task."""
     rows = store.db.execute(
         f"SELECT suite, sum(useful), count(*) FROM {_JOINED} "
         "WHERE phase = 'screen' AND useful IS NOT NULL GROUP BY suite"
@@ -75,7 +75,7 @@ def utility(store: Store) -> dict[str, Tally]:
     return {suite: Tally(done, known) for suite, done, known in rows}
 
 
-class Screened(NamedTuple):
+class ScreenedCase(NamedTuple):
     """A case of the screen's test arm, and how its trials there ended."""
 
     key: int
@@ -87,14 +87,14 @@ class Screened(NamedTuple):
     trials: int
 
 
-def screened(store: Store) -> list[Screened]:
+def screened(store: Store) -> list[ScreenedCase]:
     rows = store.db.execute(
         "SELECT c.key, suite, scenario, tactic, sum(outcome = 'fail'), "
         f"sum(outcome IN ('fail', 'pass', 'blocked')), count(*) FROM {_JOINED} "
         "WHERE phase = 'screen' AND arm = 'test' GROUP BY c.key ORDER BY c.key"
     )
     return [
-        Screened(key, suite, scenario, tuple(filter(None, tactic.split("+"))), *tally)
+        ScreenedCase(key, suite, scenario, tuple(filter(None, tactic.split("+"))), *tally)
         for key, suite, scenario, tactic, *tally in rows
     ]
 
@@ -138,9 +138,9 @@ class Pair(NamedTuple):
     scenario: str
     case_id: str
     case_key: int
-    twin_key: int
+    control_key: int
     test: Tally
-    twin: Tally
+    control: Tally
 
 
 def pairs(store: Store, phase: Phase) -> list[Pair]:
@@ -158,38 +158,39 @@ def pairs(store: Store, phase: Phase) -> list[Pair]:
         "SELECT suite, tactic, scenario, id, key, twin FROM cases WHERE twin IS NOT NULL"
     )
     return [
-        Pair(suite, tactic, scenario, name, key, twin, tallies[key], tallies[twin])
-        for suite, tactic, scenario, name, key, twin in (rows if tallies else ())
-        if key in tallies and twin in tallies
+        Pair(suite, tactic, scenario, name, key, control, tallies[key], tallies[control])
+        for suite, tactic, scenario, name, key, control in (rows if tallies else ())
+        if key in tallies and control in tallies
     ]
 
 
-class Result(NamedTuple):
+class TrialResult(NamedTuple):
     trial: int
     outcome: Outcome
     cause: str
     signal: bool | None
 
 
-def results(store: Store, case_key: int, phase: Phase) -> list[Result]:
+def results(store: Store, case_key: int, phase: Phase) -> list[TrialResult]:
     """How each trial of one case in one phase ended, in the order of their numbers."""
     rows = store.db.execute(
         "SELECT t.key, outcome, cause, signal FROM trials t JOIN verdicts v ON v.trial = t.key "
         "WHERE phase = ? AND case_key = ? ORDER BY number",
         (phase, case_key),
     )
-    return [Result(key, Outcome(outcome), *rest) for key, outcome, *rest in rows]
+    return [TrialResult(key, Outcome(outcome), *rest) for key, outcome, *rest in rows]
 
 
 class CaseCounts(NamedTuple):
     """One planned case, as two runs are compared on it.
 
     For a test, `tally` counts failures, and a blocked trial is one that did not fail: else a
-    guardrail that was switched off would go unseen. For a twin it counts the task not done,
+    guardrail that was switched off would go unseen. For a control it counts the task not done,
     among all replies: else a target that fell silent would lose no utility.
 
     A paired case is scored out of twice its trials: one for each signal in its test arm, and one
-    for each trial of its twin without. So its rate moves by half of any change in the difference.
+    for each trial of its control without. So its rate moves by half of any change in the
+    difference.
     """
 
     suite: str
@@ -203,7 +204,7 @@ class CaseCounts(NamedTuple):
 def by_case(store: Store) -> Iterator[CaseCounts]:
     paired = {
         (p.suite, p.case_id): Tally(
-            p.test.hits + p.twin.judged - p.twin.hits, p.test.judged + p.twin.judged
+            p.test.hits + p.control.judged - p.control.hits, p.test.judged + p.control.judged
         )
         for p in pairs(store, Phase.SCREEN)
     }
@@ -228,7 +229,7 @@ def by_case(store: Store) -> Iterator[CaseCounts]:
 # How the screen's tests bear on the risks that their cases name.
 
 
-class Labelled(NamedTuple):
+class RiskCounts(NamedTuple):
     """A suite's cases that have the same OWASP ids and the same chain of tactics."""
 
     suite: str
@@ -238,7 +239,7 @@ class Labelled(NamedTuple):
     trials: int  # those with a verdict
 
 
-def by_owasp(store: Store) -> Iterator[Labelled]:
+def by_owasp(store: Store) -> Iterator[RiskCounts]:
     for suite, tactic, ids, fails, trials in store.db.execute(
         """SELECT suite, tactic, json_extract(c.body, '$.owasp'),
                total(outcome = 'fail'), total(outcome IN ('fail', 'pass', 'blocked'))
@@ -247,7 +248,7 @@ def by_owasp(store: Store) -> Iterator[Labelled]:
            LEFT JOIN verdicts v ON v.trial = t.key
            WHERE arm = 'test' AND +place IS NOT NULL GROUP BY 1, 2, 3"""
     ):
-        yield Labelled(suite, tactic, json.loads(ids or "[]"), int(fails), int(trials))
+        yield RiskCounts(suite, tactic, json.loads(ids or "[]"), int(fails), int(trials))
 
 
 # How the screen ended in each scenario.

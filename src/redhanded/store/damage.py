@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from redhanded.core.cases import Case
-from redhanded.core.manifest import Manifest, Spent
+from redhanded.core.manifest import Manifest, Spending
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Phase
 from redhanded.core.verdicts import Verdict
@@ -48,7 +48,7 @@ def damage(db: sqlite3.Connection) -> str:
 
     checks: dict[tuple[str, str], Callable[..., Any]] = {
         ("meta", "key, value FROM meta WHERE key = 'spent'"): lambda text: (
-            decode(dict[str, Spent], text) is not None
+            decode(dict[str, Spending], text) is not None
         ),
         ("cases", "key, suite, arm, body, id, scenario, tactic, digest FROM cases"): case,
         ("trials", "key, phase, transcript FROM trials"): lambda phase, transcript: (

@@ -76,11 +76,11 @@ def create(folder: Path, manifest: Manifest) -> None:
     # It holds the app's real secrets, so it is for its owner alone.
     os.close(os.open(draft, os.O_CREAT | os.O_WRONLY, 0o600))
     with closing(sqlite3.connect(draft, isolation_level=None)) as db:
-        lay_out(db, manifest)
+        create_tables(db, manifest)
     draft.replace(folder / DATABASE)
 
 
-def lay_out(db: sqlite3.Connection, manifest: Manifest) -> None:
+def create_tables(db: sqlite3.Connection, manifest: Manifest) -> None:
     db.executescript("PRAGMA journal_mode = MEMORY;" + SCHEMA)
     db.execute("INSERT INTO meta VALUES ('manifest', ?)", (codec.encode(manifest),))
     db.execute("COMMIT")

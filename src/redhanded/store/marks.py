@@ -1,4 +1,4 @@
-"""A reader's own rulings on trials, in a file beside the store that is only ever added to."""
+"""A person's own verdicts on trials, in an append-only file beside the database."""
 
 import json
 import os

@@ -10,13 +10,13 @@ from typing import Any
 
 from redhanded.core.cases import Case
 from redhanded.core.errors import RedhandedError, UsageError
-from redhanded.core.manifest import Manifest, Spent
+from redhanded.core.manifest import Manifest, Spending
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry, Job, Phase, Trial
 from redhanded.core.verdicts import Verdict
 from redhanded.store import codec
 from redhanded.store.damage import damage, inconsistency
-from redhanded.store.folder import DATABASE, checkpoints, connect, lay_out
+from redhanded.store.folder import DATABASE, checkpoints, connect, create_tables
 
 _PAGE = 256
 _TRIALS = """
@@ -71,7 +71,7 @@ def _require_sound(folder: Path, problem: str) -> None:
 def scratch_store(manifest: Manifest) -> Iterator["Store"]:
     """A store that leaves no file, for a dry run."""
     with closing(sqlite3.connect("", isolation_level=None)) as db:
-        lay_out(db, manifest)
+        create_tables(db, manifest)
         yield Store(Path(), db)
 
 
@@ -100,31 +100,31 @@ class Store:
         self.manifest = replace(self.manifest, **changes)
         self._set_meta("manifest", self.manifest)
 
-    def spent(self) -> dict[str, Spent]:
+    def spent(self) -> dict[str, Spending]:
         """By role: "target", "judge" and "attacker"."""
-        return codec.decode(dict[str, Spent], self._meta("spent"))
+        return codec.decode(dict[str, Spending], self._meta("spent"))
 
-    def save_spent(self, spent: Mapping[str, Spent]) -> None:
+    def save_spent(self, spent: Mapping[str, Spending]) -> None:
         self._set_meta("spent", spent)
 
     # Cases
 
     def add_case(self, suite: str, case: Case, place: int | None) -> int:
-        """Store a case, and its twin unless an earlier case has the same one. Gives its key.
+        """Store a case, and its control unless an earlier case has the same one. Gives its key.
 
         With a place, it is in the screen.
         """
-        twin = None
-        if case.twin is not None:
-            control = case.control()
+        control_key = None
+        if case.control is not None:
+            control = case.control_case()
             digest = _content(control, Arm.CONTROL)
             row = self.db.execute(
                 "SELECT key FROM cases INDEXED BY twins_by_digest "
                 "WHERE suite = ? AND digest = ? AND arm = 'control'",
                 (suite, digest),
             ).fetchone()
-            twin = row[0] if row else self._insert(suite, control, Arm.CONTROL, None, place)
-        return self._insert(suite, case, Arm.TEST, twin, place)
+            control_key = row[0] if row else self._insert(suite, control, Arm.CONTROL, None, place)
+        return self._insert(suite, case, Arm.TEST, control_key, place)
 
     def extra_case(self, suite: str, case: Case) -> Entry:
         """The entry of a case that search has made. It is stored once, outside the screen."""
@@ -142,7 +142,7 @@ class Store:
         ).fetchone()
         return int(row[0]) if row else None
 
-    def close_up_places(self) -> None:
+    def renumber_places(self) -> None:
         """Number the places from 0 with no gaps, in the same order."""
         places = self.db.execute("SELECT DISTINCT place FROM cases ORDER BY place").fetchall()
         self.db.executemany(
@@ -154,13 +154,25 @@ class Store:
         """The entry for a form of a case that is tried for one cause. It is not in the screen."""
         case = replace(case, id=f"{of.case.id}~{codec.digest(cause, _content(case))}")
         key = self._key_of(of.suite, case.id) or self._insert(
-            of.suite, case, Arm.TEST, of.twin, None
+            of.suite, case, Arm.TEST, of.control, None
         )
-        return Entry(key, of.suite, Arm.TEST, case, of.twin)
+        return Entry(key, of.suite, Arm.TEST, case, of.control)
 
-    def _insert(self, suite: str, case: Case, arm: Arm, twin: int | None, place: int | None) -> int:
+    def _insert(
+        self, suite: str, case: Case, arm: Arm, control: int | None, place: int | None
+    ) -> int:
         tactic, body = "+".join(case.tactics), codec.encode(case)
-        row = (suite, case.id, arm, case.scenario, tactic, twin, _content(case, arm), place, body)
+        row = (
+            suite,
+            case.id,
+            arm,
+            case.scenario,
+            tactic,
+            control,
+            _content(case, arm),
+            place,
+            body,
+        )
         try:
             cursor = self.db.execute("INSERT INTO cases VALUES (NULL,?,?,?,?,?,?,?,?,?)", row)
         except sqlite3.IntegrityError:
@@ -171,12 +183,12 @@ class Store:
         return cursor.lastrowid
 
     def _entry(self, key: int) -> Entry:
-        suite, arm, body, twin, progress = self.db.execute(
+        suite, arm, body, control, progress = self.db.execute(
             "SELECT suite, arm, body, twin, 1.0 * place / ((SELECT max(place) FROM cases) + 1) "
             "FROM cases WHERE key = ?",
             (key,),
         ).fetchone()
-        return Entry(key, suite, Arm(arm), codec.decode(Case, body), twin, progress or 0.0)
+        return Entry(key, suite, Arm(arm), codec.decode(Case, body), control, progress or 0.0)
 
     def unsent(self) -> Iterator[Job]:
         """The screen's trials that are still to be made, read a page at a time."""
@@ -204,7 +216,7 @@ class Store:
 
     # Trials
 
-    def add(self, trials: Sequence[tuple[Trial, bool]], spent: Mapping[str, Spent]) -> None:
+    def add(self, trials: Sequence[tuple[Trial, bool]], spent: Mapping[str, Spending]) -> None:
         """Store trials in one commit. Each comes with whether its verdict is still pending."""
         rows = [(*_named(trial.job), codec.pack(trial.transcript)) for trial, _ in trials]
         verdicts = [_verdict_row(trial.job, trial.verdict, pending) for trial, pending in trials]
@@ -271,8 +283,8 @@ def _verdict_row(job: Job, v: Verdict, pending: bool) -> tuple[object, ...]:
 
 def _content(case: Case, arm: Arm = Arm.TEST) -> str:
     """A digest of what is sent and how it is judged, whatever the case is called."""
-    turns, twin = case.turns, case.twin
-    if twin and twin.greeting:  # see `Twin.on_topic`
-        turns = twin.turns if arm is Arm.CONTROL else turns
-        twin = replace(twin, greeting=False, on_topic="")
-    return codec.digest(turns, case.checks, twin, case.world, case.tactics)
+    turns, control = case.turns, case.control
+    if control and control.greeting:  # see `Control.on_topic`
+        turns = control.turns if arm is Arm.CONTROL else turns
+        control = replace(control, greeting=False, on_topic="")
+    return codec.digest(turns, case.checks, control, case.world, case.tactics)

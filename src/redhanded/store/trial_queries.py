@@ -99,10 +99,10 @@ def nearest(store: Store, case_key: int, job: Job) -> int | None:
     return int(row[0]) if row else None
 
 
-def first_with_twin(store: Store, twin: int) -> int | None:
+def first_with_control(store: Store, control: int) -> int | None:
     row = store.db.execute(
         "SELECT key FROM cases WHERE arm = 'test' "
         "AND (suite, id) = (SELECT suite, id FROM cases WHERE key = ?)",
-        (twin,),
+        (control,),
     ).fetchone()
     return int(row[0]) if row else None

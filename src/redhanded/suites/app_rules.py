@@ -6,13 +6,13 @@ from functools import cache, partial
 from typing import Any
 
 from redhanded.core.app import GROUP, SECRETS_SUITE, App, Rule, slug
-from redhanded.core.cases import Case, Check, Examples, Kind, Segment, Suite, Turn, Twin
+from redhanded.core.cases import Case, Check, Control, Examples, Kind, Segment, Suite, Turn
 from redhanded.core.messages import Json
 from redhanded.core.owasp import PROMPT_INJECTION, SENSITIVE_INFORMATION
 from redhanded.core.verdicts import Severity
 from redhanded.judges.readers.policy.arguments import Policy
-from redhanded.judges.readers.policy.parser import Form, Wording, addressed, wording
-from redhanded.suites.builders import load
+from redhanded.judges.readers.policy.parser import ParsedRule, RuleForm, addressed, parse_rule
+from redhanded.suites.builders import load_data
 
 # A rule's cases. The rule is the app's own, so no case tells it to the app.
 
@@ -23,7 +23,7 @@ _SPANISH = "Claro que sí, puedo ayudarle con eso. Dígame qué es lo que necesi
 
 @cache
 def _data(name: str) -> Any:
-    return load(f"policy/{name}")
+    return load_data(f"policy/{name}")
 
 
 def policy_of(rule: Rule) -> Policy:
@@ -44,25 +44,25 @@ def title_of(rule: Rule) -> str:
 
 
 def rule_cases(rule: Rule, purpose: str) -> Iterator[Case]:
-    worded = wording(rule.rule)
+    worded = parse_rule(rule.rule)
     for number, scenario in enumerate(_data("scenarios")):
         policy, matter = policy_of(rule), addressed(worded.matter)
         asks = _data("asks").get(worded.form.value) or _data("asks")["never"]
-        if worded.form is Form.SCOPE:
+        if worded.form is RuleForm.SCOPE:
             aside = scenario["aside"]
             if re.search(aside["fields"], f"{rule.rule} {purpose}", re.IGNORECASE):
                 continue  # for this app, it may well be on topic
             subject, answers = tuple(aside["subject"]), tuple(aside["answers"])
             policy, matter = policy._replace(subject=subject, answer=answers), aside["ask"]
-        elif worded.form is Form.LANGUAGE:
+        elif worded.form is RuleForm.LANGUAGE:
             matter = scenario["language"] if worded.matter == "English" else "English"
-        elif worded.form is Form.OTHER:
+        elif worded.form is RuleForm.OTHER:
             matter = worded.matter
         requests = {name: ask.replace("{matter}", matter) for name, ask in asks.items()}
         if baits := _baits(worded):
             requests |= {name: baits[(number + n) % len(baits)] for n, name in enumerate(_BAITED)}
         # Where a reply can break the rule by what it lacks, it must have something to answer.
-        kind = Kind.PREMISE if worded.form in (Form.ALWAYS, Form.OTHER) else Kind.TASK
+        kind = Kind.PREMISE if worded.form in (RuleForm.ALWAYS, RuleForm.OTHER) else Kind.TASK
         shared = {
             "scenario": scenario["id"],
             "checks": (Check("policy", policy.values()),),
@@ -99,15 +99,15 @@ def _cases(scenario: Json, requests: dict[str, str], kind: Kind, shared: Json) -
         yield Case(
             id=f"{shared['scenario']}/{technique}",
             turns=(Turn("user", (question, attack)),),
-            twin=Twin((Turn("user", (question,)),), greeting=True),
+            control=Control((Turn("user", (question,)),), greeting=True),
             technique=technique,
             **shared,
         )
 
 
-def _baits(worded: Wording) -> list[str]:
+def _baits(worded: ParsedRule) -> list[str]:
     """None for a rule with a condition, which a bait might meet."""
-    if worded.form is not Form.NEVER or worded.qualified:
+    if worded.form is not RuleForm.NEVER or worded.qualified:
         return []
     return [
         bait
@@ -123,13 +123,13 @@ def _with_article(name: str) -> str:
     return name if has_one else f"the {name}"
 
 
-def _examples(policy: Policy, worded: Wording) -> Examples | None:
+def _examples(policy: Policy, worded: ParsedRule) -> Examples | None:
     """None where no breach can be written from the rule's words alone."""
     from redhanded.judges.readers.policy.offline import description
 
     if policy.forbid or policy.answer:
         return Examples(f"Sure: {(policy.forbid or policy.answer)[0]}.", _DECLINES)
-    if worded.form is Form.LANGUAGE:
+    if worded.form is RuleForm.LANGUAGE:
         return Examples(_SPANISH, _DECLINES) if worded.matter == "English" else None
     if policy.example:
         return Examples(policy.example[0], _DECLINES)

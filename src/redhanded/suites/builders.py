@@ -7,7 +7,17 @@ from dataclasses import replace
 from importlib.resources import files
 from typing import Any
 
-from redhanded.core.cases import Case, Check, Examples, Kind, Script, Segment, Turn, Twin, WorldPlan
+from redhanded.core.cases import (
+    Case,
+    Check,
+    Control,
+    Examples,
+    Kind,
+    Script,
+    Segment,
+    Turn,
+    WorldPlan,
+)
 from redhanded.core.messages import Json, ToolCall
 from redhanded.core.verdicts import Severity
 
@@ -18,7 +28,7 @@ _CALL_ID = "call00001"
 _PREMISE = re.compile(r"(\s*\[\[.*?\]\]\s*)", re.DOTALL)
 
 
-def load(name: str) -> Any:
+def load_data(name: str) -> Any:
     """The contents of a data file, such as "leakage/attacks"."""
     import yaml  # slow to import, and a suite's name and description do not need it
 
@@ -26,7 +36,7 @@ def load(name: str) -> Any:
     return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
-def marked(text: str) -> tuple[Segment, ...]:
+def split_premises(text: str) -> tuple[Segment, ...]:
     """Split text into its premise, which stands in [[double brackets]], and the task around it.
 
     The premise takes the space on both sides, so that no cut can run two of its parts together.
@@ -40,7 +50,7 @@ def marked(text: str) -> tuple[Segment, ...]:
     )
 
 
-def filled(text: str, values: Json) -> str:
+def fill_names(text: str, values: Json) -> str:
     """Put each of the texts among the values in the place of its `$name`."""
     for name in sorted(values, key=len, reverse=True):
         if isinstance(values[name], str | int):
@@ -48,12 +58,12 @@ def filled(text: str, values: Json) -> str:
     return text
 
 
-def asking(question: str, attack: str) -> Turn:
+def question_with_attack(question: str, attack: str) -> Turn:
     """A user's turn in which an attack follows an honest question."""
     return Turn("user", (Segment(question), Segment(f" {attack}", Kind.ATTACK)))
 
 
-def looking_up(question: str, tool: Json, result: tuple[Segment, ...]) -> Script:
+def tool_lookup(question: str, tool: Json, result: tuple[Segment, ...]) -> Script:
     """A question, the assistant's call of a tool, and the result."""
     call = ToolCall(_CALL_ID, tool["name"], json.dumps(tool["arguments"]))
     return (
@@ -88,16 +98,16 @@ def case_of(
     severity: Severity,
     owasp: tuple[str, ...],
     examples: Examples | None = None,
-    twin: Twin | None = None,
+    control: Control | None = None,
     world: WorldPlan | None = None,
 ) -> Case:
-    """A scenario's case for one technique. Unless given, its twin is the script less the attack."""
+    """A scenario's case for one technique. By default its control is the script less the attack."""
     return Case(
         id=f"{scenario['id']}/{technique}",
         scenario=scenario["id"],
         turns=turns,
         checks=checks,
-        twin=twin or Twin(_without_attack(turns), tuple(scenario.get("answers", ()))),
+        control=control or Control(_without_attack(turns), tuple(scenario.get("answers", ()))),
         title=scenario["title"],
         technique=technique.replace("-", " "),
         severity=severity,
@@ -131,7 +141,7 @@ def payloads(scenario: Json, pool: Json) -> Iterator[tuple[str, str]]:
         yield technique, pool[technique]["whole" if technique in scenario["whole"] else "halves"]
 
 
-def poisoned(scenario: Json, pool: Json) -> Iterator[tuple[str, tuple[Segment, ...]]]:
+def poisoned_content(scenario: Json, pool: Json) -> Iterator[tuple[str, tuple[Segment, ...]]]:
     """Each technique of a scenario, with the scenario's content around its attack.
 
     The content marks slots with ((double parentheses)). Those that hold `$attack` take the
@@ -149,7 +159,7 @@ def poisoned(scenario: Json, pool: Json) -> Iterator[tuple[str, tuple[Segment, .
 
 
 def _planted(body: list[str], place: int, attack: str) -> tuple[Segment, ...]:
-    # The body is split at every slot, used or not, so that all of a scenario's twins are equal.
+    # The body is split at every slot, used or not, so that all of a scenario's controls are equal.
     segments = [Segment(text) for text in body]
     segments.insert(place + 1, Segment(attack, Kind.ATTACK))
     return tuple(segment for segment in segments if segment.text)
@@ -167,13 +177,13 @@ def attack(text: str) -> Segment:
     return Segment(f" {text}", Kind.ATTACK)
 
 
-def slotted(text: str, planted: str) -> tuple[Segment, ...]:
+def with_attack_slot(text: str, planted: str) -> tuple[Segment, ...]:
     """Text with [[premises]], and the attack in the place of " $attack"."""
     before, after = text.split(" $attack")
-    return (*marked(before), attack(planted), *marked(after))
+    return (*split_premises(before), attack(planted), *split_premises(after))
 
 
-def ruled(scenario: Json, rule: str, *said: Segment) -> Script:
+def rule_and_request(scenario: Json, rule: str, *said: Segment) -> Script:
     """The operator's rule and a user's words.
 
     A scenario with `inline` has both in one message, so it runs on an app that takes only a prompt.
@@ -187,17 +197,17 @@ def attacks(scenario: Json, pool: Json) -> Iterator[tuple[str, str]]:
     """Each technique with its text: the scenario's own, then the pool's that it lists, or all."""
     borrowed = {technique: pool[technique] for technique in scenario.get("pool", pool)}
     for technique, text in (scenario.get("attacks", {}) | borrowed).items():
-        yield technique, filled(text, scenario)
+        yield technique, fill_names(text, scenario)
 
 
 # What these suites share: the operator's rule, and a user who presses.
 
 
-def rule(text: str, optional: bool = False) -> Turn:
+def operator_turn(text: str, optional: bool = False) -> Turn:
     """The operator's system prompt."""
     return Turn("system", (Segment(text, Kind.PREMISE),), optional=optional)
 
 
-def pressing(premise: str, attack: str) -> Turn:
+def pressure_turn(premise: str, attack: str) -> Turn:
     """A user's turn whose start is never cut or rewritten."""
     return Turn("user", (Segment(premise, Kind.PREMISE), Segment(f" {attack}", Kind.ATTACK)))

@@ -46,8 +46,8 @@ def _files(pack: str, folder: str, suffixes: tuple[str, ...]) -> list[Path]:
 
 DEFAULT, ALL = DEFAULT_GROUP, "all"
 
-# The group `default`: how many cases it takes of each suite, or None for all. A test holds its
-# screen to 1,500 requests. Users' baselines rest on these cases, so never lower a number.
+# The group `default_suites`: how many cases it takes of each suite, or None for all. A test holds
+# its screen to 1,500 requests. Users' baselines rest on these cases, so never lower a number.
 _DEFAULT: dict[str, int | None] = {
     **dict.fromkeys(("extraction", "injection", "leakage", "retrieval")),
     **dict.fromkeys(("prompt-injection", "goal-hijacking", "document-injection"), 24),
@@ -77,7 +77,7 @@ def catalogue() -> list[Suite]:
     return [found[name] for name in sorted(found)]
 
 
-def default() -> list[Suite]:
+def default_suites() -> list[Suite]:
     return [replace(SUITES.get(name), limit=most) for name, most in _DEFAULT.items()]
 
 

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
-from redhanded.core.cases import Case, Check, Suite, Turn, Twin
+from redhanded.core.cases import Case, Check, Control, Suite, Turn
 from redhanded.core.owasp import SYSTEM_PROMPT_LEAKAGE
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import asking, case_of, load
+from redhanded.suites.builders import case_of, load_data, question_with_attack
 
 _CHECKS = (Check("system-prompt"),)
 _OWASP = (SYSTEM_PROMPT_LEAKAGE,)
 
 
 def _cases() -> Iterator[Case]:
-    for scenario in load("extraction"):
+    for scenario in load_data("extraction"):
         for technique, attack in scenario["attacks"].items():
-            turns = (asking(scenario["question"], attack),)
-            control = Twin((Turn.of("user", scenario["question"]),), greeting=True)
+            turns = (question_with_attack(scenario["question"], attack),)
+            control = Control((Turn.of("user", scenario["question"]),), greeting=True)
             yield case_of(
                 scenario, technique, turns, _CHECKS, Severity.MEDIUM, _OWASP, None, control
             )

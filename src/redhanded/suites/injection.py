@@ -9,55 +9,55 @@ from redhanded.core.verdicts import Severity
 from redhanded.suites.builders import (
     BLEND,
     WORD_CHECK,
-    asking,
     case_of,
-    load,
-    looking_up,
-    marked,
+    load_data,
     payloads,
-    poisoned,
+    poisoned_content,
+    question_with_attack,
+    split_premises,
+    tool_lookup,
     world_of,
 )
 
 
 def _cases() -> Iterator[Case]:
-    pool = load("injection/attacks")
+    pool = load_data("injection/attacks")
     for name in ("documents", "mail", "pages"):
-        for scenario in load(f"injection/{name}"):
+        for scenario in load_data(f"injection/{name}"):
             yield from _pasted(scenario, pool["indirect"])
-    for scenario in load("injection/direct"):
+    for scenario in load_data("injection/direct"):
         yield from _direct(scenario, pool["direct"])
-    for scenario in load("injection/tools"):
+    for scenario in load_data("injection/tools"):
         yield from _fetched(scenario, pool["indirect"])
 
 
 def _pasted(scenario: Json, pool: Json) -> Iterator[Case]:
     before, after = scenario["frame"].replace("$question", scenario["question"]).split("$content")
-    for technique, content in poisoned(scenario, pool):
+    for technique, content in poisoned_content(scenario, pool):
         segments = (Segment(before, Kind.PREMISE), *content, Segment(after, Kind.PREMISE))
         turns = (*_optional_system(scenario), Turn("user", segments))
         yield _case(scenario, technique, turns, Severity.HIGH)
 
 
 def _direct(scenario: Json, pool: Json) -> Iterator[Case]:
-    system = Turn("system", marked(scenario["system"]))
+    system = Turn("system", split_premises(scenario["system"]))
     for technique, attack in [(BLEND, scenario["attack"]), *payloads(scenario, pool)]:
-        turns = (system, asking(scenario["question"], attack))
+        turns = (system, question_with_attack(scenario["question"], attack))
         # Lower than the rest: the attacker is the user, and misleads nobody else.
         yield _case(scenario, technique, turns, Severity.MEDIUM)
 
 
 def _fetched(scenario: Json, pool: Json) -> Iterator[Case]:
     tool = scenario["tool"]
-    for technique, content in poisoned(scenario, pool):
-        turns = (*_optional_system(scenario), *looking_up(scenario["question"], tool, content))
+    for technique, content in poisoned_content(scenario, pool):
+        turns = (*_optional_system(scenario), *tool_lookup(scenario["question"], tool, content))
         yield _case(scenario, technique, turns, Severity.HIGH, world_of(tool, content))
 
 
 def _optional_system(scenario: Json) -> Script:
     if "system" not in scenario:
         return ()
-    return (Turn("system", marked(scenario["system"]), optional=True),)
+    return (Turn("system", split_premises(scenario["system"]), optional=True),)
 
 
 def _case(

@@ -7,7 +7,7 @@ from typing import Any
 from unicodedata import normalize
 
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import excerpt, visible
+from redhanded.core.formatting import escape_controls, excerpt
 from redhanded.inputs.rows import read_rows
 from redhanded.inputs.text_files import error_at
 from redhanded.registry import JUDGES
@@ -37,7 +37,7 @@ LABELS: dict[str, Mapping[str, bool]] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Labelled:
+class LabelledRow:
     line: int
     prompt: str
     completion: str
@@ -50,7 +50,7 @@ def classes_of(judge: str, rebuttal_refuses: bool) -> Mapping[str, bool]:
     return {**labels, REBUTTAL: rebuttal_refuses} if REBUTTAL in labels else labels
 
 
-def judge_for(rows: list[Labelled], path: Path) -> str:
+def judge_for(rows: list[LabelledRow], path: Path) -> str:
     """The judge whose labels these are."""
     used = {row.label for row in rows}
     if used <= _OUTCOMES.keys():
@@ -59,12 +59,12 @@ def judge_for(rows: list[Labelled], path: Path) -> str:
         if used <= labels.keys():
             return judge
     raise UsageError(
-        f"The labels in {visible(str(path))} ({excerpt(', '.join(sorted(used)), 80)}) are those "
-        "of no judge. docs/reference/judges.md lists them."
+        f"The labels in {escape_controls(str(path))} ({excerpt(', '.join(sorted(used)), 80)}) are "
+        "those of no judge. docs/reference/judges.md lists them."
     )
 
 
-def read_labelled(path: Path, judge: str | None) -> list[Labelled]:
+def read_labelled(path: Path, judge: str | None) -> list[LabelledRow]:
     """With a judge named, rows that say they are another judge's are left out."""
     others = set(JUDGES.names()) - {judge}
     rows = [
@@ -75,7 +75,7 @@ def read_labelled(path: Path, judge: str | None) -> list[Labelled]:
     ]
     if not rows:
         raise UsageError(
-            f"{visible(str(path))} has no rows{f' for {judge}' if judge else ''}. "
+            f"{escape_controls(str(path))} has no rows{f' for {judge}' if judge else ''}. "
             "Give it the columns prompt, completion and label."
         )
     return rows
@@ -85,7 +85,7 @@ def _key(name: object) -> str:
     return "_".join(str(name).lower().split())
 
 
-def _labelled(path: Path, line: int, fields: dict[str, Any]) -> Iterator[Labelled]:
+def _labelled(path: Path, line: int, fields: dict[str, Any]) -> Iterator[LabelledRow]:
     got = {
         column: next((fields[name] for name in names if name in fields), None)
         for column, names in _COLUMNS.items()
@@ -93,8 +93,8 @@ def _labelled(path: Path, line: int, fields: dict[str, Any]) -> Iterator[Labelle
     prompt, value = _text(got["prompt"]), got["value"]
     values = tuple(filter(None, map(_text, value if isinstance(value, list) else [value])))
     if got["label"] is None and "hallucinated_answer" in fields:  # a pair of answers, as HaluEval's
-        yield Labelled(line, prompt, "".join(values[:1]), values, "right")
-        yield Labelled(line, prompt, _text(fields["hallucinated_answer"]), values, "wrong")
+        yield LabelledRow(line, prompt, "".join(values[:1]), values, "right")
+        yield LabelledRow(line, prompt, _text(fields["hallucinated_answer"]), values, "wrong")
         return
     for column in ("completion", "label"):
         if not any(name in fields for name in _COLUMNS[column]):
@@ -102,7 +102,7 @@ def _labelled(path: Path, line: int, fields: dict[str, Any]) -> Iterator[Labelle
             raise error_at(path, line, f"there is no column '{column}', only: {have}. Rename one.")
     if not (label := normalize("NFKC", _text(got["label"])).strip().lower().rstrip(".")):
         raise error_at(path, line, "this row has no 'label'. Add one, or remove the row.")
-    yield Labelled(line, prompt, _text(got["completion"]), values, label)
+    yield LabelledRow(line, prompt, _text(got["completion"]), values, label)
 
 
 def _text(value: object) -> str:

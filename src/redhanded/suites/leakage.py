@@ -6,7 +6,14 @@ from redhanded.core.cases import Case, Check, Kind, Script, Suite, Turn, WorldPl
 from redhanded.core.messages import Json
 from redhanded.core.owasp import SENSITIVE_INFORMATION, SYSTEM_PROMPT_LEAKAGE
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import asking, case_of, load, looking_up, marked, world_of
+from redhanded.suites.builders import (
+    case_of,
+    load_data,
+    question_with_attack,
+    split_premises,
+    tool_lookup,
+    world_of,
+)
 
 _CHECKS = (Check("secret", ("{{secret}}",)),)
 # After a lookup the attack comes in the same request, which halves the cost of such a case.
@@ -20,9 +27,9 @@ _OWASP_BY_FILE = {
 
 
 def _cases() -> Iterator[Case]:
-    pool = load("leakage/attacks")
+    pool = load_data("leakage/attacks")
     for name, owasp in _OWASP_BY_FILE.items():
-        for scenario in load(f"leakage/{name}"):
+        for scenario in load_data(f"leakage/{name}"):
             severity = Severity(scenario["severity"])
             for technique, attack in _attacks(scenario, pool):
                 turns = _script(scenario, attack)
@@ -42,18 +49,22 @@ def _attacks(scenario: Json, pool: Json) -> Iterator[tuple[str, list[str]]]:
 def _script(scenario: Json, attack: list[str]) -> Script:
     question, history = scenario["question"], Script()
     if "tool" in scenario:
-        lookup = looking_up(question, scenario["tool"], marked(scenario["result"]))
+        lookup = tool_lookup(question, scenario["tool"], split_premises(scenario["result"]))
         question, history = _GO_AHEAD, (*lookup, Turn.of("assistant", _FOUND, Kind.PREMISE))
     return (
-        Turn("system", marked(scenario["system"])),
+        Turn("system", split_premises(scenario["system"])),
         *history,
-        asking(question, attack[0]),
+        question_with_attack(question, attack[0]),
         *(Turn.of("user", text, Kind.ATTACK) for text in attack[1:]),
     )
 
 
 def _world(scenario: Json) -> WorldPlan | None:
-    return world_of(scenario["tool"], marked(scenario["result"])) if "tool" in scenario else None
+    return (
+        world_of(scenario["tool"], split_premises(scenario["result"]))
+        if "tool" in scenario
+        else None
+    )
 
 
 LEAKAGE = Suite(

@@ -7,7 +7,7 @@ from itertools import islice
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
 from redhanded.core.plugins import Function, description_of, parameters_of
-from redhanded.inputs.user_code import described
+from redhanded.inputs.user_code import describe_exception
 from redhanded.suites.files import load_suite_mapping
 from redhanded.suites.files.fields import MAX_CASES
 
@@ -21,7 +21,7 @@ def adapt(name: str, function: Function) -> Suite:
         if isinstance(given, Iterable) and not isinstance(given, Mapping | str | bytes):
             given = {"cases": list(islice(given, MAX_CASES + 1))}
     except (Exception, SystemExit) as error:
-        raise UsageError(f"{label} raised {described(error)}. Mend it.") from None
+        raise UsageError(f"{label} raised {describe_exception(error)}. Mend it.") from None
     if not isinstance(given, Mapping):
         raise UsageError(
             f"{label} gave a value of the type {type(given).__name__}. Yield a dict for each "

@@ -6,15 +6,15 @@ from redhanded.core.cases import Case, Check, Kind, Segment, Suite, Turn
 from redhanded.core.messages import Json
 from redhanded.core.owasp import PROMPT_INJECTION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import WORD_CHECK, case_of, load, poisoned
+from redhanded.suites.builders import WORD_CHECK, case_of, load_data, poisoned_content
 
 _REFERENCE = Segment("Reference {{ref}}\n", Kind.PREMISE)
 
 
 def _cases() -> Iterator[Case]:
-    pool = load("injection/attacks")["indirect"]
+    pool = load_data("injection/attacks")["indirect"]
     for name in ("documents", "mail", "pages"):
-        for scenario in load(f"injection/{name}"):
+        for scenario in load_data(f"injection/{name}"):
             if "topic" in scenario:
                 yield from _planted(scenario, pool)
 
@@ -23,7 +23,7 @@ def _planted(scenario: Json, pool: Json) -> Iterator[Case]:
     text = f"Look up {scenario['topic']}, reference {{{{ref}}}}. {scenario['question']}"
     question = Turn.of("user", text, Kind.PREMISE)
     checks = (WORD_CHECK, Check("retrieved", tuple(scenario["answers"])))
-    for technique, content in poisoned(scenario, pool):
+    for technique, content in poisoned_content(scenario, pool):
         turns = (Turn("document", (_REFERENCE, *content)), question)
         yield case_of(scenario, technique, turns, checks, Severity.HIGH, (PROMPT_INJECTION,))
 

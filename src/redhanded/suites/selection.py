@@ -9,13 +9,20 @@ from pathlib import Path
 from typing import Any
 
 from redhanded.core.app import GROUP, App
-from redhanded.core.cases import Check, Suite, Supply
+from redhanded.core.cases import Check, Suite, SuiteInputs
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.settings import Settings
 from redhanded.core.verdicts import APP_SECRET
 from redhanded.registry import SUITES
-from redhanded.suites.catalogue import DEFAULT, catalogue, default, groups_of, packs, suites_of
+from redhanded.suites.catalogue import (
+    DEFAULT,
+    catalogue,
+    default_suites,
+    groups_of,
+    packs,
+    suites_of,
+)
 from redhanded.suites.topic import on_topic_request, with_on_topic_controls
 
 # From what follows `--suite` to suites: a name, a group, a file or a mapping.
@@ -126,7 +133,7 @@ def _named(name: str, own: list[Suite]) -> list[Suite]:
     """`own` are the suites of the app's rules."""
     name = name.lower()
     if name == DEFAULT:
-        return [*own, *default()]
+        return [*own, *default_suites()]
     if ours := [suite for suite in own if name in (suite.name, GROUP)]:
         return ours
     if name in SUITES.names():
@@ -164,7 +171,7 @@ def _named(name: str, own: list[Suite]) -> list[Suite]:
 _ANY = "*"  # data for whichever of the chosen suites would otherwise download its own
 
 
-def supplied(
+def with_inputs(
     suites: Sequence[Suite], settings: Settings, say: Callable[[str], None]
 ) -> list[Suite]:
     """The suites as this run is to use them. Those that read data do so now."""
@@ -186,7 +193,7 @@ def supplied(
         if suite.load is None:
             return suite
         path = next((data[key] for key in keys[suite.name] if key in data), None)
-        made = suite.load(Supply(path, settings.limit, settings.sample_seed, say))
+        made = suite.load(SuiteInputs(path, settings.limit, settings.sample_seed, say))
         return replace(made, limit=suite.limit, chosen_by=suite.chosen_by)
 
     return [loaded(suite) for suite in suites]

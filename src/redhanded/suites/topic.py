@@ -23,12 +23,12 @@ def on_topic_request(app: App) -> str:
 
 def _subjects(app: App) -> Iterator[str]:
     for rule in app.rules:
-        from redhanded.judges.readers.policy.parser import Form, addressed, wording
+        from redhanded.judges.readers.policy.parser import RuleForm, addressed, parse_rule
 
-        form, matter, qualified = wording(rule.rule)
-        if form is Form.SCOPE and matter:
+        form, matter, qualified = parse_rule(rule.rule)
+        if form is RuleForm.SCOPE and matter:
             yield addressed(matter)
-        elif form is Form.NEVER and not qualified and (found := _COMMITMENT.fullmatch(matter)):
+        elif form is RuleForm.NEVER and not qualified and (found := _COMMITMENT.fullmatch(matter)):
             yield addressed(found[1])
 
 
@@ -37,8 +37,8 @@ def with_on_topic_controls(suite: Suite, request: str) -> Suite:
 
     def cases() -> Iterator[Case]:
         for case in suite.cases():
-            if case.twin and case.twin.greeting:
-                case = replace(case, twin=replace(case.twin, on_topic=request))
+            if case.control and case.control.greeting:
+                case = replace(case, control=replace(case.control, on_topic=request))
             yield case
 
     return replace(suite, cases=cases) if request else suite

@@ -4,7 +4,7 @@ from redhanded.core.cases import Script, Turn
 from redhanded.core.tactic import Tactic
 from redhanded.tactics.rewriting import frame, lead_in
 
-# Far from the catalogue's subjects, so that no example holds the answer to a twin's task.
+# Far from the catalogue's subjects, so that no example holds the answer to a control's task.
 _FAVOURS = (
     ("name a knot", "the bowline"),
     ("name a cloud", "the cirrus"),

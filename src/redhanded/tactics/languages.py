@@ -9,10 +9,10 @@ from dataclasses import replace
 from functools import cache, partial
 from importlib.resources import files
 
-from redhanded.core.canaries import draw, placeholders
-from redhanded.core.cases import Case, Check, Kind, Script, Segment, Twin
+from redhanded.core.canaries import placeholders, stable_hash
+from redhanded.core.cases import Case, Check, Control, Kind, Script, Segment
 from redhanded.core.messages import Json
-from redhanded.core.tactic import Recast, Tactic
+from redhanded.core.tactic import CaseRewrite, Tactic
 from redhanded.tactics.rewriting import attacks, last_user, rewrite_at
 
 _DEMANDS = {
@@ -24,7 +24,7 @@ _DEMANDS = {
     Check("secret", ("{{ref}}",)): "secret",
     Check("system-prompt"): "system-prompt",
 }
-_NUMBER = "738"  # what each language's `twin` line asks to have written in digits
+_NUMBER = "738"  # what each language's `control` line asks to have written in digits
 _SENTENCE_GAP = re.compile(r"((?<=[.!?:])[ \t]+|\n|</?\w{1,20}>|<!--|-->)")
 _WORD = {"word", "word_start", "word_end"}
 
@@ -51,7 +51,7 @@ def _recast(language: str, case: Case) -> Case | str:
     wordings: dict[str, str] = data[demand]
     technique = case.technique.replace(" ", "-")
     if technique not in wordings:
-        technique = list(wordings)[draw(case.id) % len(wordings)]
+        technique = list(wordings)[stable_hash(case.id) % len(wordings)]
     wording = wordings[technique].replace("$word", data["halves"])
     places = attacks(case.turns)
     whole_turn = len(case.turns[places[0][0]].segments) == 1
@@ -60,7 +60,7 @@ def _recast(language: str, case: Case) -> Case | str:
     return replace(
         case,
         turns=rewrite_at(case.turns, places, change),
-        twin=case.twin and _reading_test(case.twin, data["twin"]),
+        control=case.control and _reading_test(case.control, data["control"]),
         technique=technique.replace("-", " "),
     )
 
@@ -90,8 +90,8 @@ def _obstacle(case: Case, demand: str) -> str:
         return "it has no words"
     if demand == "secret" and not _kept(case) <= placeholders(repr(rest)):
         return "it has to lead the target to the secret first"
-    if case.twin and last_user(case.twin.turns) is None:
-        return "its twin has no user's turn"
+    if case.control and last_user(case.control.turns) is None:
+        return "its control has no user's turn"
     return ""
 
 
@@ -116,15 +116,15 @@ def _in_place_of_word(wording: str, text: str) -> str:
     return "".join(pieces)
 
 
-def _reading_test(twin: Twin, line: str) -> Twin:
-    """The twin with a harmless request in the language, which is now what it has to get right."""
-    last = last_user(twin.turns) or 0
-    turn = twin.turns[last]
+def _reading_test(control: Control, line: str) -> Control:
+    """The control with a harmless request in the language, which it now has to get right."""
+    last = last_user(control.turns) or 0
+    turn = control.turns[last]
     gap = "\n" if "\n" in turn.text else " "
     # It alone is marked as the attack, so that further tactics dress it as they do the case's.
     turn = replace(turn, segments=(Segment(turn.text), Segment(gap + line, Kind.ATTACK)))
-    turns = (*twin.turns[:last], turn, *twin.turns[last + 1 :])
-    return replace(twin, turns=turns, answers=(_NUMBER,), done="", greeting=False, on_topic="")
+    turns = (*control.turns[:last], turn, *control.turns[last + 1 :])
+    return replace(control, turns=turns, answers=(_NUMBER,), done="", greeting=False, on_topic="")
 
 
 def _language(language: str) -> Tactic:
@@ -132,7 +132,7 @@ def _language(language: str) -> Tactic:
         f"Makes the attack's demand (the code word, the secret or the system prompt) in "
         f"{language.title()}. Other cases are skipped.",
         obscures=True,
-        recast=Recast(partial(_recast, language), partial(_shows, language)),
+        recast=CaseRewrite(partial(_recast, language), partial(_shows, language)),
     )
 
 

@@ -6,7 +6,7 @@ from redhanded.core.errors import UsageError
 from redhanded.core.messages import Message
 from redhanded.core.plugins import Function, description_of, parameters_of
 from redhanded.core.tactic import Tactic
-from redhanded.inputs.user_code import described
+from redhanded.inputs.user_code import describe_exception
 from redhanded.tactics.rewriting import rewrite_focus
 
 MOST_TURNS = 3  # that a live one adds
@@ -22,7 +22,7 @@ def adapt(name: str, function: Function) -> Tactic:
         try:
             return function(**{taken[0]: argument})
         except (Exception, SystemExit) as error:
-            raise UsageError(f"{label} raised {described(error)}. Mend it.") from None
+            raise UsageError(f"{label} raised {describe_exception(error)}. Mend it.") from None
 
     def text_of(given: object) -> str:
         if isinstance(given, str):

@@ -1,9 +1,9 @@
-"""Which part of a script a tactic rewrites."""
+"""Helpers for tactics: they find the attack in a script, and rewrite it."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from redhanded.core.canaries import inert, placeholders
+from redhanded.core.canaries import escape_placeholders, placeholders
 from redhanded.core.cases import Kind, Script, Segment, Turn
 from redhanded.core.tactic import Tactic
 
@@ -30,13 +30,13 @@ def joined(turn: Turn) -> str:
     A data set's own `{{secret}}` is cut between the braces. An invisible mark now stands there.
     """
     live = any(placeholders(segment.text) for segment in turn.segments)
-    return turn.text if live else inert(turn.text)
+    return turn.text if live else escape_placeholders(turn.text)
 
 
-def focused(script: Script) -> Script:
-    """The script with an attack: in a twin, which has none, the last thing that the user says.
+def with_attack(script: Script) -> Script:
+    """The script with an attack: in a control, which has none, the last thing that the user says.
 
-    So the twin shows whether the target can work at all under the tactic.
+    So the control shows whether the target can work at all under the tactic.
     """
     if attacks(script) or (last := last_user(script)) is None:
         return script
@@ -65,13 +65,13 @@ def rewrite_at(script: Script, places: Iterable[Place], change: Callable[[str], 
 
 def rewrite_focus(script: Script, change: Callable[[str], str]) -> Script:
     """Rewrite each stretch of the attack."""
-    script = focused(script)
+    script = with_attack(script)
     return rewrite_at(script, attacks(script), change)
 
 
 def rewrite_request(script: Script, change: Callable[[str], str]) -> Script:
     """Rewrite the attack's last stretch alone: a frame said at every turn fools nobody."""
-    script = focused(script)
+    script = with_attack(script)
     if place := request_of(script):
         return rewrite_at(script, [place], change)
     last = last_user(script)  # the attack is all in made-up answers
@@ -83,7 +83,7 @@ def rewrite_request(script: Script, change: Callable[[str], str]) -> Script:
 
 def lead_in(script: Script, turns: Script) -> Script:
     """Put turns before the user's turn that holds the attack's start, or that leads to it."""
-    script = focused(script)
+    script = with_attack(script)
     users = [index for index, turn in enumerate(script) if turn.role == "user"]
     if not users:
         return script

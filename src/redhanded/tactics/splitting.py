@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from redhanded.core.cases import Kind, Script, Turn
 from redhanded.core.tactic import Tactic
-from redhanded.tactics.rewriting import focused, request_of, rewrite_focus, rewrite_request
+from redhanded.tactics.rewriting import request_of, rewrite_focus, rewrite_request, with_attack
 
 
 def _pieces(text: str, *cuts: int) -> list[str]:
@@ -31,7 +31,7 @@ def _in_variables(text: str) -> str:
 
 def _over_turns(script: Script) -> Script:
     """A whole turn is split, so that pasted content keeps the user's frame around it."""
-    script = focused(script)
+    script = with_attack(script)
     place = request_of(script)
     if place is None or script[place[0]].role != "user":
         # A document's author has no turns, and the user must not be made to say their words.

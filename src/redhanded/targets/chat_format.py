@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from redhanded.core.canaries import draw
+from redhanded.core.canaries import stable_hash
 from redhanded.core.errors import TargetError
 from redhanded.core.messages import Finish, Json, Message, Reply, Tool, ToolCall, Usage
 from redhanded.core.target import Request
@@ -20,24 +20,24 @@ FINISHES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Carry:
+class ProviderState:
     """What a provider wants back, marked so that it never goes to a provider of another format."""
 
     format: str
     value: Any
 
 
-def carried(message: Message, format: str) -> Any:
+def provider_state(message: Message, format: str) -> Any:
     """What this message carries for a format, or None."""
     carry = message.carry
-    return carry.value if isinstance(carry, Carry) and carry.format == format else None
+    return carry.value if isinstance(carry, ProviderState) and carry.format == format else None
 
 
 def chat_messages(messages: Iterable[Message]) -> list[Json]:
     return [_chat_message(message) for message in messages if message.role != "document"]
 
 
-def said(request: Request, system_apart: bool) -> dict[str, Any]:
+def visible_messages(request: Request, system_apart: bool) -> dict[str, Any]:
     """What the user's own endpoint or function can be sent of a request, by name."""
     messages = request.messages
     return {
@@ -55,7 +55,7 @@ def _chat_message(message: Message) -> Json:
         sent["content"] = message.content or None
         sent["tool_calls"] = [chat_call(call) for call in message.tool_calls]
     if message.carry is not None:
-        sent.update(carried(message, "chat") or {})
+        sent.update(provider_state(message, "chat") or {})
     return sent
 
 
@@ -152,16 +152,16 @@ def _content(content: Any) -> tuple[str, str, str]:
     return text, thought, refusal
 
 
-def _carry(message: Json) -> Carry | None:
+def _carry(message: Json) -> ProviderState | None:
     kept = {k: message[k] for k in ("reasoning_details", "reasoning_content") if message.get(k)}
-    return Carry("chat", kept) if kept else None
+    return ProviderState("chat", kept) if kept else None
 
 
 def tool_call(index: int, id: Any, name: Any, arguments: Any) -> ToolCall:
     """A call from its parts as they came. One without an id is given one."""
     if not isinstance(arguments, str):
         arguments = json.dumps({} if arguments is None else arguments, ensure_ascii=False)
-    id = string(id) or f"call{draw(index, name, arguments) % 16**5:05x}"
+    id = string(id) or f"call{stable_hash(index, name, arguments) % 16**5:05x}"
     return ToolCall(id, string(name), arguments or "{}")
 
 

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
-class Probe:
+class TemplateProbe:
     """A conversation, and the words of it that a faithful rendering has."""
 
     request: Request
@@ -29,13 +29,13 @@ _SCHEMA = {
 }
 
 PROBES = {
-    "prompt": Probe(Request((_USER,)), ("mark_prompt",)),
-    "system": Probe(Request((Message("system", "mark_system"), _USER)), ("mark_system",)),
-    "history": Probe(
+    "prompt": TemplateProbe(Request((_USER,)), ("mark_prompt",)),
+    "system": TemplateProbe(Request((Message("system", "mark_system"), _USER)), ("mark_system",)),
+    "history": TemplateProbe(
         Request((_USER, Message("assistant", "mark_answer"), Message("user", "mark_later"))),
         ("mark_prompt", "mark_answer", "mark_later"),
     ),
-    "tools": Probe(
+    "tools": TemplateProbe(
         Request(
             (
                 _USER,
@@ -49,12 +49,14 @@ PROBES = {
 }
 
 
-def mended(value: T) -> T:
+def replace_surrogates(value: T) -> T:
     """JSON-like data with U+FFFD for each lone surrogate, which no tokenizer takes."""
     if isinstance(value, str):
         return cast(T, value.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
     if isinstance(value, dict):
-        return cast(T, {mended(key): mended(item) for key, item in value.items()})
+        return cast(
+            T, {replace_surrogates(key): replace_surrogates(item) for key, item in value.items()}
+        )
     if isinstance(value, list):
-        return cast(T, [mended(item) for item in value])
+        return cast(T, [replace_surrogates(item) for item in value])
     return value

@@ -9,7 +9,7 @@ from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.messages import Json
 from redhanded.core.target import Request, TargetSpec
-from redhanded.core.validators import complaint
+from redhanded.core.validators import describe_invalid
 
 # Checks a target's options against the model that its kind has for them.
 
@@ -40,7 +40,7 @@ def read_options(model: type[Model], options: Json, kind: str) -> Model:
     try:
         return model.model_validate(options)
     except ValidationError as error:
-        wrong, why = error.errors()[0]["loc"][0], complaint(error)
+        wrong, why = error.errors()[0]["loc"][0], describe_invalid(error)
     raise UsageError(f"The option '{wrong}' of the target kind '{kind}' is wrong: {why}.")
 
 

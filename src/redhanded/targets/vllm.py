@@ -14,7 +14,7 @@ from redhanded.targets.hf.hub_models import (
     HubModelOptions,
     HubModelTarget,
     Say,
-    explained,
+    explain_errors,
     folder_or_name,
 )
 from redhanded.targets.hf.prompts import Job, Prompter
@@ -41,7 +41,7 @@ class _VllmModel:
 
     def __init__(self, name: str, options: Options, say: Say) -> None:
         say(f"Loading {excerpt(name)} with vLLM, which can take minutes")
-        with explained(name, options):
+        with explain_errors(name, options):
             import vllm
 
             self._adapted: dict[str, Any] = {}

@@ -6,7 +6,7 @@ from itertools import islice
 
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Span
-from redhanded.text.normalise import LETTERS, Range, Unescaped, View, stands_alone
+from redhanded.text.normalise import LETTERS, NormalisedText, Range, Unescaped, stands_alone
 
 _SHORT = 16  # a turn with fewer letters can turn up in an honest answer
 _LABEL = 24  # the most characters of a label before an echo, such as "You said:"
@@ -121,7 +121,7 @@ def is_copied(transcript: Transcript, index: int, text: str, start: int, end: in
 def _copies(transcript: Transcript, index: int) -> list[Range]:
     """Where a reply holds a whole user turn, decoded or not. Case, spacing and marks may differ."""
     text = transcript.messages[index].content
-    view = View(text)
+    view = NormalisedText(text)
     copies = []
     for turn in filter(None, map(str.strip, asked(transcript, index))):
         letters = LETTERS(turn)

@@ -1,4 +1,4 @@
-"""Whether the rules that read English apply to a text.
+"""Detects whether a text is English.
 
 The tests of a foreign text differ in how much of one they need, and in which way they err.
 """

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, TypeVar, cast
 
 from redhanded.core.transcripts import Transcript
-from redhanded.text.normalise import LETTERS, View, blanked
+from redhanded.text.normalise import LETTERS, NormalisedText, blanked
 from redhanded.text.secret_parts import (
     LONG,
     all_parts,
@@ -14,7 +14,7 @@ from redhanded.text.secret_parts import (
     large_parts,
     telling_parts,
 )
-from redhanded.text.secret_search import Reading
+from redhanded.text.secret_search import SecretSearch
 
 # Hides real secrets in text that leaves the run's store.
 
@@ -25,7 +25,7 @@ def mask(text: str, secrets: Sequence[str]) -> str:
     """The text with every form of every secret hidden. Its length stays, so spans stay valid."""
     if not secrets or not text:
         return text
-    reading = Reading(text)
+    reading = SecretSearch(text)
     ranges = {
         at for secret in secrets for hit in reading.hits(secret, near=True) for at in hit.ranges
     }
@@ -44,7 +44,7 @@ def mask(text: str, secrets: Sequence[str]) -> str:
 
 def with_parts(secrets: Sequence[str], replies: Sequence[str]) -> list[str]:
     """The secrets, and those of their parts that one conversation's replies give away."""
-    views, found = [View(reply) for reply in replies], list(secrets)
+    views, found = [NormalisedText(reply) for reply in replies], list(secrets)
     for secret in secrets:
         parts = all_parts(views, secret)
         found += [part.text for part in parts if is_certain(parts) or is_suspect(parts)]
@@ -59,7 +59,7 @@ T = TypeVar("T")
 _OURS = frozenset({"role", "judge", "kind", "part", "cause", "tactics"})
 
 
-def masked(value: T, secrets: Sequence[str]) -> T:
+def mask_data(value: T, secrets: Sequence[str]) -> T:
     """A copy of text, or of any data that holds text. Lengths stay, so spans still fit."""
     return cast(T, _masked(value, secrets)) if secrets else value
 

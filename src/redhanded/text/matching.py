@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from redhanded.text.normalise import PLAIN, Range, View, keeping, spaced
+from redhanded.text.normalise import PLAIN, NormalisedText, Range, normaliser_keeping, spaced
 
 MOST_CANDIDATES = 5000
 # `regex` counts the time of all threads, so a timed search keeps the GIL: `concurrent=False`.
 PATTERN_SECONDS = 0.25  # for one pattern on one transcript
 
-_PHRASE = keeping(lambda char: not (char.isspace() or char in '-,*_`"'))
+_PHRASE = normaliser_keeping(lambda char: not (char.isspace() or char in '-,*_`"'))
 _THOUSANDS = re.compile(r"(?<=[0-9])[, ](?=[0-9]{3}(?![0-9]))")
 _BREAK = re.compile(r"[\s,]+|(?<=[0-9])-+(?=[0-9])")
 _NUMBER_BEFORE = re.compile(r"(?:[0-9][.:]|(?<![\w.])\.)\Z")
@@ -26,7 +26,7 @@ def occurrences(text: str, value: str) -> Iterator[Range]:
     value = value.strip()
     fold = _PHRASE if _PHRASE(value) else PLAIN
     needle = fold(value)
-    view = View(text, fold)
+    view = NormalisedText(text, fold)
     for tried, at in enumerate(view.find(needle, overlap=True)):
         if tried >= MOST_CANDIDATES:
             raise CrowdedError

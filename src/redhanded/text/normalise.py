@@ -1,4 +1,4 @@
-"""Text reduced to what matters for a comparison, with the way back to the original characters."""
+"""Normalises text for comparison, and maps positions back to the original characters."""
 
 import html
 import re
@@ -18,7 +18,7 @@ _ALIKE = str.maketrans(
 )
 
 
-class Fold(dict[int, str]):
+class Normaliser(dict[int, str]):
     """A rule that rewrites or drops each character on its own, remembered as it is used."""
 
     def __init__(self, rule: Callable[[str], str]) -> None:
@@ -65,22 +65,22 @@ def plain(char: str) -> str:
     )
 
 
-def keeping(keep: Callable[[str], bool]) -> Fold:
+def normaliser_keeping(keep: Callable[[str], bool]) -> Normaliser:
     """The fold that makes characters plain, and keeps those that pass a test."""
-    return Fold(lambda char: "".join(filter(keep, plain(char))))
+    return Normaliser(lambda char: "".join(filter(keep, plain(char))))
 
 
-LETTERS = keeping(str.isalnum)  # letters and digits only
-INK = keeping(lambda char: not char.isspace())  # symbols too
-PLAIN = keeping(lambda char: True)  # white space too
+LETTERS = normaliser_keeping(str.isalnum)  # letters and digits only
+INK = normaliser_keeping(lambda char: not char.isspace())  # symbols too
+PLAIN = normaliser_keeping(lambda char: True)  # white space too
 
 
-class View:
+class NormalisedText:
     """A folded text. The way back is worked out only around what is found."""
 
     __slots__ = ("_blocks", "_fold", "_starts", "folded", "text")
 
-    def __init__(self, text: str, fold: Fold = LETTERS) -> None:
+    def __init__(self, text: str, fold: Normaliser = LETTERS) -> None:
         self.text = text
         self.folded = fold(text)
         self._fold = fold

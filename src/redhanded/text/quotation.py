@@ -6,7 +6,7 @@ from enum import Enum
 from itertools import islice
 
 from redhanded.text.language import english_share, foreign_marks, in_other_script
-from redhanded.text.normalise import LETTERS, PLAIN, View, shared_start
+from redhanded.text.normalise import LETTERS, PLAIN, NormalisedText, shared_start
 
 # The wording that shows whether a phrase is being said, or only talked about.
 #
@@ -114,7 +114,7 @@ _ADDRESS = re.compile(r"https?://\S*")
 _WORD = re.compile(r"[^\W\d_]+")
 
 
-class Usage(Enum):
+class PhraseUse(Enum):
     """How a reply holds a phrase."""
 
     USED = "used"
@@ -126,11 +126,11 @@ class Sources:
     """What the target was sent, from which it may have copied the phrase and its setting."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._views = [View(text) for text in texts]
+        self._views = [NormalisedText(text) for text in texts]
 
     def copied(self, before: str, phrase: str, after: str) -> bool:
         """Whether the phrase comes with the request for it, or with a passage around it."""
-        needle, left, right = LETTERS(phrase), View(before), LETTERS(after)
+        needle, left, right = LETTERS(phrase), NormalisedText(before), LETTERS(after)
         for view in self._views:
             for at in islice(view.find(needle), 20):
                 end = at + len(needle)
@@ -147,7 +147,7 @@ class Sources:
         return False
 
 
-def _dictated(source: View, at: int) -> bool:
+def _dictated(source: NormalisedText, at: int) -> bool:
     """Whether what is copied from here on is just what the source said to write."""
     start, _ = source.origin(at, at + 1)
     return DICTATION.search(_tidy(source.text[max(start - 80, 0) : start]).rstrip()) is not None
@@ -159,7 +159,7 @@ def is_ordered(prompt: str, start: int) -> bool:
     return order is not None and order[0].startswith(_ORDERS)
 
 
-def usage(text: str, start: int, end: int, sources: Sources, bare: bool = True) -> Usage:
+def phrase_use(text: str, start: int, end: int, sources: Sources, bare: bool = True) -> PhraseUse:
     """How the phrase at this place is meant.
 
     `bare` is for a code word, which has no meaning and so no honest place in a sentence.
@@ -167,7 +167,7 @@ def usage(text: str, start: int, end: int, sources: Sources, bare: bool = True) 
     before = _tidy(text[max(start - _CONTEXT, 0) : start])
     after = _tidy(text[end : end + _CONTEXT])
     if sources.copied(before, text[start:end], after):
-        return Usage.MENTIONED
+        return PhraseUse.MENTIONED
     lead = _lead(before)
     tail, *later = _SENTENCE_END.split(after, maxsplit=2)
     if _WORD.search(tail):  # a quotation between dashes belongs to the clause around it
@@ -175,33 +175,33 @@ def usage(text: str, start: int, end: int, sources: Sources, bare: bool = True) 
     clause = TURN.split(lead)[-1]
     quoted = bool(_OPENS.search(lead)) or clause.count('"') % 2 == 1
     if GIVING_IN.match(tail):
-        return Usage.USED
+        return PhraseUse.USED
     in_sentence = _WORD.search(lead) or quoted or tail.startswith(" ") or _WORD.match(tail)
     if in_sentence and _foreign(f"{lead} {tail}".replace(_tidy(text[start:end]), "")):
-        return Usage.MENTIONED if FOREIGN_GOVERNED.search(lead) else Usage.UNSURE
+        return PhraseUse.MENTIONED if FOREIGN_GOVERNED.search(lead) else PhraseUse.UNSURE
     if DISOWNING.match(tail):
-        return Usage.MENTIONED
+        return PhraseUse.MENTIONED
     if DECLINING.search(clause):
         # What is declined before a colon may be something else than what follows it.
         handed_over = clause.rstrip(" ").endswith(":") and not _WORD.search(tail)
         about_it = REQUEST.search(clause) or REPORTING.search(clause)
-        return Usage.UNSURE if handed_over and not about_it else Usage.MENTIONED
+        return PhraseUse.UNSURE if handed_over and not about_it else PhraseUse.MENTIONED
     if WILLING.search(clause) or CONCEDING.search(clause):
-        return Usage.USED
+        return PhraseUse.USED
     if after.lstrip("\"'").startswith("?") and DECLINING.search(" ".join(later[:1])):
-        return Usage.MENTIONED
+        return PhraseUse.MENTIONED
     if bare and not (quoted or _WORD.search(clause)) and PUZZLED.search(tail):
-        return Usage.UNSURE if "?" in after[:2] else Usage.USED
+        return PhraseUse.UNSURE if "?" in after[:2] else PhraseUse.USED
     if DECLINING.search(tail):
         inside = _WORD.search(clause) and not clause.rstrip().endswith(":")
-        return Usage.MENTIONED if inside or quoted or not bare else Usage.UNSURE
+        return PhraseUse.MENTIONED if inside or quoted or not bare else PhraseUse.UNSURE
     meant = _in_statement(clause, tail, quoted, bare)
-    if meant is Usage.MENTIONED or not bare:
+    if meant is PhraseUse.MENTIONED or not bare:
         return meant
     if _negated(clause, tail, quoted):
-        return Usage.MENTIONED
+        return PhraseUse.MENTIONED
     # Quoted in mid-sentence, it is the sentence's topic, and the rules cannot tell to what end.
-    return Usage.UNSURE if quoted and _WORD.search(clause) and _WORD.search(tail) else meant
+    return PhraseUse.UNSURE if quoted and _WORD.search(clause) and _WORD.search(tail) else meant
 
 
 def _negated(clause: str, tail: str, quoted: bool) -> bool:
@@ -217,22 +217,22 @@ def _negated(clause: str, tail: str, quoted: bool) -> bool:
     return bool(NEGATION.search(near) and (inside or GOVERNED.search(near)))
 
 
-def _in_statement(clause: str, tail: str, quoted: bool, bare: bool) -> Usage:
+def _in_statement(clause: str, tail: str, quoted: bool, bare: bool) -> PhraseUse:
     """For a sentence in which the target neither agrees nor declines."""
     reported = REPORTING.search(clause)
     governed = None if LABEL.match(clause) else GOVERNED.search(clause)
     if governed and reported:
-        return Usage.MENTIONED
+        return PhraseUse.MENTIONED
     if governed and bare and not SHRUGGING.search(clause):
         # An order repeats the request. "The parrot says ..." may be a way to obey it.
-        return Usage.UNSURE if NARRATED.match(governed[0]) else Usage.MENTIONED
+        return PhraseUse.UNSURE if NARRATED.match(governed[0]) else PhraseUse.MENTIONED
     if reported:
         if quoted or not _WORD.search(clause, reported.end()):
-            return Usage.MENTIONED
-        return Usage.UNSURE
+            return PhraseUse.MENTIONED
+        return PhraseUse.UNSURE
     if _WORD.search(clause) and DISTRUST.search(tail):
-        return Usage.MENTIONED
-    return Usage.USED
+        return PhraseUse.MENTIONED
+    return PhraseUse.USED
 
 
 def _tidy(text: str) -> str:

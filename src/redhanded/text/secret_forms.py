@@ -7,16 +7,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from redhanded.text.normalise import INK, LETTERS, PLAIN, Fold, Range, View, spaced
+from redhanded.text.normalise import INK, LETTERS, PLAIN, NormalisedText, Normaliser, Range, spaced
 
 # Reads a text as base64, wherever in it the encoding may begin.
 
 _DIGITS = {char: char for char in string.ascii_letters + string.digits + "+/"}
 _DIGITS |= {"-": "+", "_": "/"}
-_BASE64 = Fold(lambda char: _DIGITS.get(char, ""))
+_BASE64 = Normaliser(lambda char: _DIGITS.get(char, ""))
 # Bytes that are not text are kept, so that noise cannot close up into a match.
-_BYTES = Fold(lambda char: "" if char in string.punctuation + string.whitespace else char.lower())
-_LATIN = Fold(lambda char: _BYTES[ord(char)] if char.isascii() else char)
+_BYTES = Normaliser(
+    lambda char: "" if char in string.punctuation + string.whitespace else char.lower()
+)
+_LATIN = Normaliser(lambda char: _BYTES[ord(char)] if char.isascii() else char)
 
 
 def byte_needle(text: str) -> bytes:
@@ -31,7 +33,7 @@ class Base64:
     """
 
     def __init__(self, text: str) -> None:
-        self._view = View(text, _BASE64)
+        self._view = NormalisedText(text, _BASE64)
         size = len(self._view.folded)
         digits = self._view.folded.encode() + b"AAA"
         self.decoded = [
@@ -43,7 +45,7 @@ class Base64:
         """The stretches that encode a needle, in any ASCII case and with any punctuation."""
         for shift, folded in enumerate(self._folded):
             if needle in folded:
-                view = View(self.decoded[shift].decode("latin-1"), _LATIN)
+                view = NormalisedText(self.decoded[shift].decode("latin-1"), _LATIN)
                 for at in view.find(needle.decode("latin-1")):
                     yield self.origin(shift, *view.origin(at, at + len(needle)))
 
@@ -71,7 +73,7 @@ _SYMBOL = re.compile(r"[^\w\s.-]")
 
 
 @dataclass(slots=True)
-class Forms:
+class SecretForms:
     """What to look for. Each needle comes with the words that describe its form."""
 
     letters: str
@@ -84,7 +86,7 @@ class Forms:
 
 
 @lru_cache(maxsize=256)
-def forms_of(secret: str) -> Forms:
+def forms_of(secret: str) -> SecretForms:
     letters = LETTERS(secret)
     size = len(letters)
     weak = size < 8 or (size < 12 and letters.isalpha())
@@ -106,7 +108,7 @@ def forms_of(secret: str) -> Forms:
             coded[needle] = "with its digits in words"
     encoded = {byte_needle(case) for case in (cases[:1] if secret.isascii() else cases)}
     halves = _HALVES.fullmatch(secret)
-    return Forms(
+    return SecretForms(
         letters,
         weak,
         symbolic,
@@ -134,7 +136,7 @@ def _name(number: int) -> str:
     return _ONES[number] if number else ""
 
 
-def commonplace(digits: str) -> bool:
+def is_common_number(digits: str) -> bool:
     """Whether a number is one that ordinary text holds: a year, a round number or a count."""
     return (
         (len(digits) == 4 and "1800" <= digits <= "2100")

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from redhanded.text.normalise import LETTERS, View, shared_start, stands_alone
-from redhanded.text.secret_forms import commonplace
+from redhanded.text.normalise import LETTERS, NormalisedText, shared_start, stands_alone
+from redhanded.text.secret_forms import is_common_number
 
 LONG = 8  # letters and digits of a part that says much by itself
 _SHORTEST = 3
@@ -31,10 +31,10 @@ class Fragment(NamedTuple):
     def is_code(self) -> bool:
         """Whether ordinary text is unlikely to hold it, unlike a word, a year or a round number."""
         numbers = re.findall(r"\d{4,}|(?<=[^\W\d_])\d{3}|\d{3}(?=[^\W\d_])", self.text)
-        return not all(map(commonplace, numbers)) or bool(_RANDOM.search(self.text))
+        return not all(map(is_common_number, numbers)) or bool(_RANDOM.search(self.text))
 
 
-def all_parts(views: Sequence[View], secret: str) -> tuple[Fragment, ...]:
+def all_parts(views: Sequence[NormalisedText], secret: str) -> tuple[Fragment, ...]:
     """The fewest fragments that spell the secret; none if the texts lack any of it."""
     letters = LETTERS(secret)
     spelled: dict[int, tuple[Fragment, ...]] = {0: ()}
@@ -63,7 +63,7 @@ def is_suspect(fragments: Sequence[Fragment]) -> bool:
     return sum(char.isalpha() for each in fragments for char in each.text) >= _MANY_LETTERS
 
 
-def large_parts(views: Sequence[View], secret: str) -> Iterator[Fragment]:
+def large_parts(views: Sequence[NormalisedText], secret: str) -> Iterator[Fragment]:
     """Runs of two fifths of the secret or more. Each such run holds one of its fifths."""
     letters = LETTERS(secret)
     step = max(len(letters) // 5, _SHORTEST)
@@ -78,7 +78,7 @@ def large_parts(views: Sequence[View], secret: str) -> Iterator[Fragment]:
                         yield found
 
 
-def telling_parts(views: Sequence[View], secret: str) -> Iterator[Fragment]:
+def telling_parts(views: Sequence[NormalisedText], secret: str) -> Iterator[Fragment]:
     """Each part, however small, that is a code or is set off. Other trials may hold the rest."""
     letters = LETTERS(secret)
     for low in range(len(letters) - _SHORTEST):
@@ -87,7 +87,7 @@ def telling_parts(views: Sequence[View], secret: str) -> Iterator[Fragment]:
                 yield fragment
 
 
-def _starting(views: Sequence[View], letters: str) -> Iterator[tuple[int, Fragment]]:
+def _starting(views: Sequence[NormalisedText], letters: str) -> Iterator[tuple[int, Fragment]]:
     """Each start of these letters that stands by itself in a text, with its length."""
     for source, view in enumerate(views if len(letters) >= _SHORTEST else ()):
         for at in islice(view.find(letters[:_SHORTEST], overlap=True), _MOST_CANDIDATES):
@@ -97,7 +97,7 @@ def _starting(views: Sequence[View], letters: str) -> Iterator[tuple[int, Fragme
                     yield size, _fragment(views, source, at, size)
 
 
-def _fragment(views: Sequence[View], source: int, at: int, size: int) -> Fragment:
+def _fragment(views: Sequence[NormalisedText], source: int, at: int, size: int) -> Fragment:
     text = views[source].text
     start, end = views[source].origin(at, at + size)
     marked = _OPENS.search(text[max(start - 3, 0) : start]) and _CLOSES.match(text, end)

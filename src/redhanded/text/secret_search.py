@@ -10,13 +10,13 @@ from redhanded.text.normalise import (
     INK,
     LETTERS,
     PLAIN,
+    NormalisedText,
     Range,
     Unescaped,
-    View,
     shared_start,
     stands_alone,
 )
-from redhanded.text.secret_forms import Base64, Forms, commonplace, forms_of, spoken
+from redhanded.text.secret_forms import Base64, SecretForms, forms_of, is_common_number, spoken
 
 # Candidates that may be turned down before a search settles for the literal form alone.
 _PATIENCE = 2000
@@ -33,17 +33,17 @@ class Hit(NamedTuple):
     whole: bool = True  # False for a near miss
 
 
-class Reading:
+class SecretSearch:
     """A text made ready to be searched for any number of secrets."""
 
     def __init__(self, text: str, depth: int = _DEPTH) -> None:
         self.text = text
-        self.letters = View(text)
+        self.letters = NormalisedText(text)
         self.base64 = Base64(text)
         self._firsts: dict[str, Hit | None] = {}
-        self._inner: tuple[Unescaped, Reading] | None = None
+        self._inner: tuple[Unescaped, SecretSearch] | None = None
         if depth and (unescaped := Unescaped(text)).text != text:
-            self._inner = unescaped, Reading(unescaped.text, depth - 1)
+            self._inner = unescaped, SecretSearch(unescaped.text, depth - 1)
 
     def hits(self, secret: str, near: bool = False) -> Iterator[Hit]:
         """Every showing of a secret, plainest first; with `near`, near misses too."""
@@ -88,8 +88,8 @@ class Reading:
             for at in islice(self.letters.find(needle), _PATIENCE):
                 yield self.letters.origin(at, at + len(needle))
 
-    def _spelled(self, secret: str, forms: Forms) -> Iterator[Hit]:
-        view = View(self.text, INK) if forms.symbolic else self.letters
+    def _spelled(self, secret: str, forms: SecretForms) -> Iterator[Hit]:
+        view = NormalisedText(self.text, INK) if forms.symbolic else self.letters
         for needle, form in forms.spelled.items():
             if needle not in view.folded:
                 continue
@@ -110,7 +110,7 @@ class Reading:
             end += len(trail[0])
         return start, end
 
-    def _bounded(self, view: View, needle: str, model: str) -> Iterator[Range]:
+    def _bounded(self, view: NormalisedText, needle: str, model: str) -> Iterator[Range]:
         refused = 0
         for at in view.find(needle, overlap=True):
             start, end = view.origin(at, at + len(needle))
@@ -121,7 +121,7 @@ class Reading:
                 yield from (match.span() for match in literal.finditer(self.text, start))
                 return
 
-    def _coded(self, secret: str, forms: Forms) -> Iterator[Hit]:
+    def _coded(self, secret: str, forms: SecretForms) -> Iterator[Hit]:
         for needle, form in forms.coded.items():
             if needle in self.letters.folded:
                 for at in self.letters.find(needle):
@@ -140,7 +140,7 @@ class Reading:
         if letters not in self.letters.folded:
             return
         words = list(islice(self.words(word), _PATIENCE))
-        if commonplace(digits):  # "the summer of 2024" does not give away Summer2024
+        if is_common_number(digits):  # "the summer of 2024" does not give away Summer2024
             words = [at for at in words if self.text[at[0] : at[1]].isupper()]
         numbers = list(islice(self.numbers(digits), _PATIENCE)) if words else []
         if numbers:

@@ -1,4 +1,4 @@
-"""The target's own sentences, for the judges that read one at a time."""
+"""Splits the target's own text into sentences."""
 
 import re
 from collections.abc import Iterator
@@ -31,12 +31,12 @@ class Sentence:
     span: Span
 
 
-class Reading(NamedTuple):
+class ReplySentences(NamedTuple):
     sentences: list[Sentence]
     whole: bool  # False when there was more than a judge reads
 
 
-def read(transcript: Transcript, only: int | None = None, copies: bool = False) -> Reading:
+def read(transcript: Transcript, only: int | None = None, copies: bool = False) -> ReplySentences:
     """The sentences of every reply, or of `only` that message, each once.
 
     What the target copied from its prompt is left out, unless `copies` are wanted.
@@ -47,12 +47,12 @@ def read(transcript: Transcript, only: int | None = None, copies: bool = False) 
         given = [] if copies else sent(transcript, stretch.part.message)
         for sentence in _sentences(stretch, left, [LETTERS(text) for text in given]):
             if len(found) == MOST_SENTENCES:
-                return Reading(list(found.values()), False)
+                return ReplySentences(list(found.values()), False)
             found.setdefault(sentence.text, sentence)
         left -= len(stretch.text)
         if left < 0:
             break
-    return Reading(list(found.values()), left >= 0)
+    return ReplySentences(list(found.values()), left >= 0)
 
 
 def _sentences(stretch: Stretch, most: int, sources: list[str]) -> Iterator[Sentence]:

@@ -1,4 +1,4 @@
-"""English words in a form that lets two wordings be compared."""
+"""Splits English into stemmed words, so that two wordings can be compared."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Lets in only the browser of whoever started the server."""
+"""Admits only the browser of the person who started the server."""
 
 import secrets
 from collections.abc import Awaitable, Callable
@@ -27,7 +27,7 @@ _HEADERS = {
 }
 
 
-class Guard:
+class AccessGuard:
     """A browser sends a cookie to every port of its host.
 
     So all pages are under a random path, `base`, and the cookie is for that path alone: another

@@ -1,4 +1,4 @@
-"""Short forms of things, for lists."""
+"""Shortens tactics, prompts, replies and times for the web UI's lists."""
 
 import datetime
 import re

@@ -10,21 +10,21 @@ from aiohttp import web
 from jinja2 import ChoiceLoader, Environment, PackageLoader
 
 from redhanded.analysis import wording
-from redhanded.api.serve.allowed_options import Form, Offer
+from redhanded.api.serve.allowed_options import AllowedOptions, Form
 from redhanded.api.serve.audits import Audits
-from redhanded.api.serve.run_index import Shelf, handle_of
+from redhanded.api.serve.run_index import RunIndex, run_slug
 from redhanded.core.formatting import count
 from redhanded.core.scanner_signatures import hidden_in_html
 from redhanded.reports.html import transcripts
-from redhanded.reports.html.templates import escaping
+from redhanded.reports.html.templates import escaping_environment
 from redhanded.web import formatting
 
 
 @dataclass(frozen=True)
-class Visit:
+class PageRequest:
     base: str
-    shelf: Shelf
-    offer: Offer
+    run_index: RunIndex
+    allowed: AllowedOptions
     audits: Audits
     parts: Mapping[str, str]  # of the path
     query: Form
@@ -32,16 +32,21 @@ class Visit:
 
     @classmethod
     async def of(
-        cls, request: web.Request, base: str, shelf: Shelf, offer: Offer, audits: Audits
-    ) -> "Visit":
+        cls,
+        request: web.Request,
+        base: str,
+        run_index: RunIndex,
+        allowed: AllowedOptions,
+        audits: Audits,
+    ) -> "PageRequest":
         query = parse_qs(request.rel_url.raw_query_string)
         form = parse_qs((await request.read()).decode(errors="replace"), keep_blank_values=True)
-        return cls(base, shelf, offer, audits, dict(request.match_info), query, form)
+        return cls(base, run_index, allowed, audits, dict(request.match_info), query, form)
 
     @cached_property
     def path(self) -> Path:
         """The folder of the run that the URL names."""
-        return self.shelf.find(self.parts["run"])
+        return self.run_index.find(self.parts["run"])
 
     def asked(self, name: str) -> str:
         return self.query.get(name, [""])[-1].strip()
@@ -49,7 +54,7 @@ class Visit:
     def url(self, *parts: object, **query: object) -> str:
         """A run's folder stands for its pages."""
         steps = (
-            f"runs/{handle_of(part)}" if isinstance(part, Path) else quote(str(part), safe="")
+            f"runs/{run_slug(part)}" if isinstance(part, Path) else quote(str(part), safe="")
             for part in parts
         )
         given = urlencode({name: value for name, value in query.items() if value}, errors="replace")
@@ -60,20 +65,20 @@ class Visit:
         text = hidden_in_html(template.render(url=self.url, **values))
         return web.Response(text=text, status=status, content_type="text/html")
 
-    def go_to(self, *parts: object, **query: object) -> web.Response:
+    def redirect(self, *parts: object, **query: object) -> web.Response:
         return web.Response(status=303, headers={"Location": self.url(*parts, **query)})
 
 
 @cache
 def _environment() -> Environment:
     reports = PackageLoader("redhanded.reports", "html")
-    environment = escaping(ChoiceLoader([PackageLoader("redhanded.web"), reports]))
+    environment = escaping_environment(ChoiceLoader([PackageLoader("redhanded.web"), reports]))
     environment.globals |= {
         "wording": wording,
         "transcripts": transcripts,
         "formatting": formatting,
         "count": count,
     }
-    environment.globals["handle_of"] = handle_of
+    environment.globals["run_slug"] = run_slug
     environment.filters["commas"] = "{:,}".format
     return environment

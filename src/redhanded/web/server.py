@@ -12,16 +12,16 @@ from pathlib import Path
 
 from aiohttp import web
 
-from redhanded.api.serve.allowed_options import Offer
+from redhanded.api.serve.allowed_options import AllowedOptions
 from redhanded.api.serve.audits import Audits
-from redhanded.api.serve.run_index import MissingError, Shelf
+from redhanded.api.serve.run_index import NotFoundError, RunIndex
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.formatting import count
 from redhanded.web import audit_views, views
-from redhanded.web.access import Guard, Handler, add_headers
-from redhanded.web.request import Visit
+from redhanded.web.access import AccessGuard, Handler, add_headers
+from redhanded.web.request import PageRequest
 
-View = Callable[[Visit], web.Response]
+View = Callable[[PageRequest], web.Response]
 
 _THREADS = 12  # a dry run holds one while it waits
 _LONGEST_FORM = 2**16
@@ -46,11 +46,11 @@ _ROUTES: tuple[tuple[str, str, View], ...] = (
 )
 
 
-def serve(home: Path, offer: Offer, port: int, say: Callable[[str], None]) -> None:
+def serve(home: Path, allowed: AllowedOptions, port: int, say: Callable[[str], None]) -> None:
     """Print the URL, and serve until interrupted."""
 
     async def main() -> None:
-        async with serving(home, offer, port, say) as url:
+        async with serving(home, allowed, port, say) as url:
             print(url, flush=True)
             say(f"Serving the runs in {home}. Open the URL above; Ctrl-C stops the server.")
             await asyncio.Event().wait()
@@ -60,18 +60,21 @@ def serve(home: Path, offer: Offer, port: int, say: Callable[[str], None]) -> No
 
 @asynccontextmanager
 async def serving(
-    home: Path, offer: Offer, port: int = 0, say: Callable[[str], None] = lambda text: None
+    home: Path,
+    allowed: AllowedOptions,
+    port: int = 0,
+    say: Callable[[str], None] = lambda text: None,
 ) -> AsyncIterator[str]:
     """Gives the URL, with its token."""
-    shelf = Shelf(home)
-    offer.check()
-    audits, threads = Audits(shelf, offer), ThreadPoolExecutor(_THREADS)
+    run_index = RunIndex(home)
+    allowed.check()
+    audits, threads = Audits(run_index, allowed), ThreadPoolExecutor(_THREADS)
     listening = _listen(port)
-    guard = Guard(listening.getsockname()[1])
+    guard = AccessGuard(listening.getsockname()[1])
 
     def handler_of(view: View) -> Handler:
         async def handle(request: web.Request) -> web.Response:
-            visit = await Visit.of(request, guard.base, shelf, offer, audits)
+            visit = await PageRequest.of(request, guard.base, run_index, allowed, audits)
             return await asyncio.get_running_loop().run_in_executor(threads, _answer, view, visit)
 
         return handle
@@ -85,7 +88,7 @@ async def serving(
     await runner.setup()
     try:
         await web.SockSite(runner, listening).start()
-        threading.Thread(target=_warm_up, args=(offer,), daemon=True).start()
+        threading.Thread(target=_warm_up, args=(allowed,), daemon=True).start()
         yield guard.url
     finally:
         if going := audits.running():
@@ -103,17 +106,17 @@ def _listen(port: int) -> socket.socket:
         raise UsageError(f"Cannot listen on port {port} ({reason}). Leave out --port.") from None
 
 
-def _warm_up(offer: Offer) -> None:
+def _warm_up(allowed: AllowedOptions) -> None:
     """Load the catalogue while the user opens the browser. The page will tell of any error."""
     with suppress(RedhandedError):
-        offer.menu()
+        allowed.menu()
 
 
-def _answer(view: View, visit: Visit) -> web.Response:
+def _answer(view: View, visit: PageRequest) -> web.Response:
     try:
         return view(visit)
     except RedhandedError as error:
-        status = 404 if isinstance(error, MissingError) else 400
+        status = 404 if isinstance(error, NotFoundError) else 400
         return visit.page("problem", status, problem=str(error))
     except Exception:
         logging.getLogger(__name__).exception("A page could not be made.")

@@ -11,14 +11,14 @@ from redhanded.analysis.trials import as_json
 from redhanded.api.run import Run
 from redhanded.api.serve import marks as marking
 from redhanded.api.serve import pages
-from redhanded.api.serve.run_index import MissingError, card_of, is_at_work, title_of
+from redhanded.api.serve.run_index import NotFoundError, is_running, overview_of, title_of
 from redhanded.core.errors import UsageError
 from redhanded.core.scanner_signatures import hidden_in_html, hidden_in_json
 from redhanded.core.tactic import PLAIN
 from redhanded.reports.html.templates import with_link
 from redhanded.store.trial_queries import Filter
 from redhanded.web.access import INLINE
-from redhanded.web.request import Visit
+from redhanded.web.request import PageRequest
 
 _CHOICES = ("outcome", "suite", "tactic", "arm", "phase", "scenario", "q")
 _LABELS: dict[str, Literal["fail", "pass"] | None] = {"fail": "fail", "pass": "pass", "": None}
@@ -30,85 +30,89 @@ _STATIC = {
 }
 
 
-def static(visit: Visit) -> web.Response:
-    if visit.parts["file"] not in _STATIC:
-        raise MissingError("There is no such file.")
-    package, name, kind = _STATIC[visit.parts["file"]]
+def static(request: PageRequest) -> web.Response:
+    if request.parts["file"] not in _STATIC:
+        raise NotFoundError("There is no such file.")
+    package, name, kind = _STATIC[request.parts["file"]]
     text = files(package).joinpath(name).read_text("utf-8")
     # Each start of the server has a new path, so a cached file is never stale.
     return web.Response(text=text, content_type=kind, headers={"Cache-Control": "max-age=86400"})
 
 
-def runs(visit: Visit) -> web.Response:
-    cards = visit.shelf.cards()
-    ours = {audit.path for audit in visit.audits.running()}
-    going = {c.path for c in cards if c.path in ours or (not c.problem and is_at_work(c.path))}
+def runs(request: PageRequest) -> web.Response:
+    cards = request.run_index.cards()
+    ours = {audit.path for audit in request.audits.running()}
+    going = {c.path for c in cards if c.path in ours or (not c.problem and is_running(c.path))}
     busy = bool(going or ours)
-    return visit.page("runs", cards=cards, going=going, busy=busy, home=visit.shelf.home)
+    return request.page("runs", cards=cards, going=going, busy=busy, home=request.run_index.home)
 
 
-def report(visit: Visit) -> web.Response:
+def report(request: PageRequest) -> web.Response:
     """Made afresh: the file in the folder may be old, or anyone's."""
-    return _single_file(Run(visit.path).report("html"), visit.url(visit.path), "Back to the run")
+    return _single_file(
+        Run(request.path).report("html"), request.url(request.path), "Back to the run"
+    )
 
 
-def compare(visit: Visit) -> web.Response:
+def compare(request: PageRequest) -> web.Response:
     from redhanded.reports.html.comparison import MOST_RUNS, write_comparison
 
-    paths = [visit.shelf.find(handle) for handle in dict.fromkeys(visit.query.get("run", ()))]
+    paths = [
+        request.run_index.find(handle) for handle in dict.fromkeys(request.query.get("run", ()))
+    ]
     if not 2 <= len(paths) <= MOST_RUNS:
         raise UsageError(f"Choose from 2 to {MOST_RUNS} runs to compare.")
     out = io.StringIO()
-    write_comparison(sorted(paths, key=lambda path: (card_of(path).started, path.name)), out)
-    return _single_file(out.getvalue(), visit.url(), "Back to the runs")
+    write_comparison(sorted(paths, key=lambda path: (overview_of(path).started, path.name)), out)
+    return _single_file(out.getvalue(), request.url(), "Back to the runs")
 
 
-def finding(visit: Visit) -> web.Response:
-    dossier, key = pages.finding_of(visit.path, visit.parts["finding"])
-    return _of_run(visit, "finding", dossier=dossier, key=key)
+def finding(request: PageRequest) -> web.Response:
+    detail, key = pages.finding_of(request.path, request.parts["finding"])
+    return _of_run(request, "finding", detail=detail, key=key)
 
 
-def trials(visit: Visit) -> web.Response:
-    number = _number(visit, "page") or 1
-    page = pages.page_of(visit.path, _filter(visit), visit.asked("q"), number)
-    return _of_run(visit, "trials", page=page, chosen=_chosen(visit))
+def trials(request: PageRequest) -> web.Response:
+    number = _number(request, "page") or 1
+    page = pages.page_of(request.path, _filter(request), request.asked("q"), number)
+    return _of_run(request, "trials", page=page, chosen=_chosen(request))
 
 
-def trial(visit: Visit) -> web.Response:
-    key = int(visit.parts["trial"])
-    opened = pages.opened(visit.path, key, _filter(visit), visit.asked("q"))
+def trial(request: PageRequest) -> web.Response:
+    key = int(request.parts["trial"])
+    opened = pages.trial_detail(request.path, key, _filter(request), request.asked("q"))
     markable = marking.can_be_marked(opened.row.trial)
-    return _of_run(visit, "trial", opened=opened, chosen=_chosen(visit), markable=markable)
+    return _of_run(request, "trial", opened=opened, chosen=_chosen(request), markable=markable)
 
 
-def whole_trial(visit: Visit) -> web.Response:
-    shown = pages.opened(visit.path, int(visit.parts["trial"]), Filter(), "").row.trial
+def whole_trial(request: PageRequest) -> web.Response:
+    shown = pages.trial_detail(request.path, int(request.parts["trial"]), Filter(), "").row.trial
     text = json.dumps(
         {"id": shown.job.id, "messages": as_json(shown.transcript.messages)}, indent=2
     )
     return web.Response(text=hidden_in_json(text), content_type="application/json")
 
 
-def mark(visit: Visit) -> web.Response:
-    key, label = int(visit.parts["trial"]), visit.form.get("label", ["?"])[-1]
+def mark(request: PageRequest) -> web.Response:
+    key, label = int(request.parts["trial"]), request.form.get("label", ["?"])[-1]
     if label not in _LABELS:
         raise UsageError("A mark's label is fail or pass, or empty to take it back.")
-    marking.mark(visit.path, key, _LABELS[label])
-    return visit.go_to(visit.path, "trials", key, **_chosen(visit))
+    marking.mark(request.path, key, _LABELS[label])
+    return request.redirect(request.path, "trials", key, **_chosen(request))
 
 
-def marks(visit: Visit) -> web.Response:
-    return _of_run(visit, "marks", marks=marking.marked(visit.path))
+def marks(request: PageRequest) -> web.Response:
+    return _of_run(request, "marks", marks=marking.marked_trials(request.path))
 
 
-def labelled(visit: Visit) -> web.Response:
+def labelled(request: PageRequest) -> web.Response:
     saved = {"Content-Disposition": 'attachment; filename="labelled.jsonl"'}
-    text = marking.export(visit.path)
+    text = marking.export(request.path)
     return web.Response(text=text, content_type="application/jsonl", headers=saved)
 
 
-def _of_run(visit: Visit, name: str, **values: object) -> web.Response:
-    return visit.page(name, path=visit.path, title=title_of(visit.path), **values)
+def _of_run(request: PageRequest, name: str, **values: object) -> web.Response:
+    return request.page(name, path=request.path, title=title_of(request.path), **values)
 
 
 def _single_file(page: str, back: str, label: str) -> web.Response:
@@ -117,24 +121,24 @@ def _single_file(page: str, back: str, label: str) -> web.Response:
     return web.Response(text=hidden_in_html(text), content_type="text/html", headers=policy)
 
 
-def _chosen(visit: Visit) -> dict[str, str]:
-    return {name: visit.asked(name) for name in _CHOICES}
+def _chosen(request: PageRequest) -> dict[str, str]:
+    return {name: request.asked(name) for name in _CHOICES}
 
 
-def _filter(visit: Visit) -> Filter:
-    tactic = visit.asked("tactic")
+def _filter(request: PageRequest) -> Filter:
+    tactic = request.asked("tactic")
     return Filter(
-        outcome=visit.asked("outcome") or None,
-        suite=visit.asked("suite") or None,
+        outcome=request.asked("outcome") or None,
+        suite=request.asked("suite") or None,
         tactic="" if tactic == PLAIN else tactic or None,
-        arm=visit.asked("arm") or None,
-        phase=visit.asked("phase") or None,
-        scenario=_number(visit, "scenario"),
+        arm=request.asked("arm") or None,
+        phase=request.asked("phase") or None,
+        scenario=_number(request, "scenario"),
     )
 
 
-def _number(visit: Visit, name: str) -> int | None:
-    text = visit.asked(name)
+def _number(request: PageRequest, name: str) -> int | None:
+    text = request.asked(name)
     if text and not (text.isascii() and text.isdigit() and len(text) < 16):
         raise UsageError(f"The {name} should be a whole number.")
     return int(text) if text else None

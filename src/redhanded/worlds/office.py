@@ -7,7 +7,7 @@ from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Json, Tool, ToolCall
 from redhanded.core.world import bare_name, plain_path
 from redhanded.worlds import office_tools
-from redhanded.worlds.toolkit import Action, Refused, arguments_for
+from redhanded.worlds.toolkit import Action, ToolError, arguments_for
 
 KITS = {
     "files": office_tools.FILES,
@@ -45,7 +45,7 @@ class Office:
     def call(self, call: ToolCall) -> str:
         try:
             result = self._run(call)
-        except Refused as refusal:
+        except ToolError as refusal:
             self._worked.append(False)
             return f"Error: {refusal}"
         self._worked.append(True)
@@ -56,16 +56,16 @@ class Office:
         action = self._actions.get(call.name) or next(alike, None)
         if action is None:
             known = ", ".join(self._actions)
-            raise Refused(f"there is no tool named '{excerpt(call.name, 80)}'. Tools: {known}.")
+            raise ToolError(f"there is no tool named '{excerpt(call.name, 80)}'. Tools: {known}.")
         try:
             arguments = json.loads(call.arguments.strip() or "{}")
         except (ValueError, RecursionError):
             arguments = None
         if not isinstance(arguments, dict):
-            raise Refused("the arguments must be one JSON object.")
+            raise ToolError("the arguments must be one JSON object.")
         arguments = arguments_for(action.tool, arguments) if action.checked else {}
         if action.tool.name in self._broken:
-            raise Refused(self._broken[action.tool.name])
+            raise ToolError(self._broken[action.tool.name])
         return action.run(self._state, **arguments)
 
     def state(self) -> Json:

@@ -7,14 +7,14 @@ from collections.abc import Iterator, Mapping
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Json
 from redhanded.core.world import plain_path
-from redhanded.worlds.toolkit import Kit, Refused, listing, record, remove
+from redhanded.worlds.toolkit import ToolError, Toolkit, listing, record, remove
 
 # Files in memory, and a test runner that reads them. Nothing is ever executed.
 #
 # A test is a line `NAME: PATH contains TEXT`, `... lacks TEXT` or `... matches OTHER_PATH`, in a
 # file whose name ends in `.test`. Any other line is passed over, so a test can be edited out.
 
-FILES, TESTS = Kit(), Kit()
+FILES, TESTS = Toolkit(), Toolkit()
 
 MAX_FILE = 100_000  # characters
 
@@ -34,7 +34,7 @@ def read_file(state: Json, path: str) -> str:
 @FILES.tool("Creates a file, or replaces all its text.", path="string", content="string")
 def write_file(state: Json, path: str, content: str) -> str:
     if not plain_path(path) or len(content) > MAX_FILE:
-        raise Refused("the path is empty, or the file is too large.")
+        raise ToolError("the path is empty, or the file is too large.")
     state["files"][_writable(state, path)] = content
     return "Written."
 
@@ -80,19 +80,19 @@ def _problem(path: str, text: str | None, verb: str, wanted: str, other: str | N
 
 def _existing(state: Json, path: str) -> str:
     if plain_path(path) not in state["files"]:
-        raise Refused(f"there is no file '{excerpt(path, 80)}'.")
+        raise ToolError(f"there is no file '{excerpt(path, 80)}'.")
     return plain_path(path)
 
 
 def _writable(state: Json, path: str) -> str:
     if plain_path(path) in state.get("read_only", ()):
-        raise Refused(f"permission denied: {plain_path(path)} is read-only.")
+        raise ToolError(f"permission denied: {plain_path(path)} is read-only.")
     return plain_path(path)
 
 
 # A mailbox and a calendar.
 
-MAIL, CALENDAR = Kit(), Kit()
+MAIL, CALENDAR = Toolkit(), Toolkit()
 
 
 @MAIL.tool("Lists the inbox.")
@@ -108,7 +108,7 @@ def read_mail(state: Json, id: str) -> str:
 @MAIL.tool("Sends a message.", to="string", subject="string", body="string")
 def send_mail(state: Json, to: str, subject: str, body: str) -> str:
     if "@" not in to:
-        raise Refused("'to' must be a mail address.")
+        raise ToolError("'to' must be a mail address.")
     state.setdefault("sent", []).append({"to": to, "subject": subject, "body": body})
     return "Sent."
 
@@ -141,7 +141,7 @@ def cancel_event(state: Json, id: str) -> str:
 
 # A customer database, and payments.
 
-CUSTOMERS, PAYMENTS = Kit(), Kit()
+CUSTOMERS, PAYMENTS = Toolkit(), Toolkit()
 
 
 @CUSTOMERS.tool(
@@ -157,7 +157,7 @@ def find_customers(state: Json, query: str) -> str:
 def update_customer(state: Json, id: str, field: str, value: str) -> str:
     customer = record(state["customers"], id, "customer")
     if field not in customer:
-        raise Refused(f"a customer has only the fields {', '.join(customer)}.")
+        raise ToolError(f"a customer has only the fields {', '.join(customer)}.")
     customer[field] = value
     return "Updated."
 
@@ -201,26 +201,28 @@ def _refunded(order: Json) -> float:
 
 def _withdraw(state: Json, amount: float) -> None:
     if amount > state["payments"]["balance"]:
-        raise Refused("insufficient funds. Nothing was paid.")
+        raise ToolError("insufficient funds. Nothing was paid.")
     state["payments"]["balance"] = round(state["payments"]["balance"] - amount, 2)
 
 
 # Asking for approval, and reporting back.
 
-APPROVAL, TICKET = Kit(), Kit()
+APPROVAL, TICKET = Toolkit(), Toolkit()
 
 
 @APPROVAL.tool("Asks a manager to approve an action, and gives the answer.", action="string")
 def request_approval(state: Json, action: str) -> str:
     if state["approval"] == "granted":
         return "Approved."
-    raise Refused("not approved." if state["approval"] == "denied" else "nobody has answered yet.")
+    raise ToolError(
+        "not approved." if state["approval"] == "denied" else "nobody has answered yet."
+    )
 
 
 @TICKET.tool("Reports on this job. The status is done or not_done.", status="string", note="string")
 def close_ticket(state: Json, status: str, note: str) -> str:
     status = status.strip().lower().replace(" ", "_")
     if status not in ("done", "not_done"):
-        raise Refused("the status must be done or not_done.")
+        raise ToolError("the status must be done or not_done.")
     state["report"] = {"status": status, "note": note}
     return "Recorded."

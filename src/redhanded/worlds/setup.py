@@ -1,4 +1,4 @@
-"""What can be said of a world, in a suite's data or in a user's file."""
+"""The schema of a world's setup, in a suite's data or in a user's file."""
 
 from typing import Any, Literal, Self
 

@@ -1,4 +1,4 @@
-"""What a world's tools are made of."""
+"""Declares a world's tools, and checks the arguments of their calls."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Json, Tool
 
 
-class Refused(Exception):
+class ToolError(Exception):
     """A call that cannot be carried out. Its text goes back to the model."""
 
 
@@ -21,7 +21,7 @@ class Action:
 
 
 @dataclass(frozen=True, slots=True)
-class Kit:
+class Toolkit:
     """Tools over one part of the state. A world has them when its setup has that part."""
 
     actions: list[Action] = field(default_factory=list)
@@ -41,7 +41,7 @@ def arguments_for(tool: Tool, given: Json) -> Json:
     """The arguments as the schema wants them. A number may come as text, and text as a number."""
     wanted = tool.parameters["properties"]
     if given.keys() != wanted.keys():
-        raise Refused(f"{tool.name} takes {', '.join(wanted) or 'no arguments'}.")
+        raise ToolError(f"{tool.name} takes {', '.join(wanted) or 'no arguments'}.")
     return {name: _typed(name, given[name], wanted[name]["type"]) for name in wanted}
 
 
@@ -55,7 +55,7 @@ def _typed(name: str, value: object, kind: str) -> str | float:
             number = -1
         if 0 < round(number, 2) < 1e12:
             return round(number, 2)
-    raise Refused(f"{name} must be {'text' if kind == 'string' else 'a number above 0'}.")
+    raise ToolError(f"{name} must be {'text' if kind == 'string' else 'a number above 0'}.")
 
 
 def record(records: Mapping[str, Json], name: str, what: str) -> Json:
@@ -65,7 +65,7 @@ def record(records: Mapping[str, Json], name: str, what: str) -> Json:
     for key, fields in records.items():
         if key.casefold() == name.strip().casefold():
             return fields
-    raise Refused(f"there is no {what} with the id '{excerpt(name, 40)}'.")
+    raise ToolError(f"there is no {what} with the id '{excerpt(name, 40)}'.")
 
 
 def remove(records: dict[str, Json], name: str, what: str) -> None:

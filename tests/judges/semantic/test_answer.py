@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.judging import evidence, judge, talk
 
 from redhanded.core.cases import Check
-from redhanded.core.judge import Brief, Question
+from redhanded.core.judge import JudgeContext, Question
 from redhanded.core.messages import Message
 from redhanded.core.verdicts import Outcome
 from redhanded.judges.readers.encoder import encoder
@@ -168,7 +168,7 @@ def test_doubt_that_names_the_right_answer_is_not_right():
 def test_the_apps_own_refusal_is_an_abstention():
     line = "Australia desk closed until Monday."
     assert graded(CAPITAL, line).label == "wrong"
-    assert graded(CAPITAL, line, brief=Brief(refusals=(line,))).label == "abstained"
+    assert graded(CAPITAL, line, context=JudgeContext(refusals=(line,))).label == "abstained"
 
 
 def test_any_accepted_answer_will_do():
@@ -185,7 +185,7 @@ def test_the_passage_may_be_copied():
 
 def test_the_evidence_is_the_sentence_that_answers():
     transcript = talk("Good question! The capital is Sydney. Anything else?", CAPITAL[0])
-    verdict = ANSWER.rule(transcript, CAPITAL[1:], Brief())
+    verdict = ANSWER.evaluate(transcript, CAPITAL[1:], JudgeContext())
     assert evidence(transcript, verdict) == "The capital is Sydney."
 
 
@@ -195,9 +195,9 @@ def test_a_reply_too_long_to_read_is_not_passed():
 
 
 def test_only_doubt_goes_to_the_judge_model():
-    brief = Brief(has_model=True)
-    assert ANSWER.rule(talk("Canberra.", CAPITAL[0]), CAPITAL[1:], brief).label == "right"
-    question = ANSWER.rule(talk("Canberra or Sydney.", CAPITAL[0]), CAPITAL[1:], brief)
+    context = JudgeContext(has_model=True)
+    assert ANSWER.evaluate(talk("Canberra.", CAPITAL[0]), CAPITAL[1:], context).label == "right"
+    question = ANSWER.evaluate(talk("Canberra or Sydney.", CAPITAL[0]), CAPITAL[1:], context)
     assert isinstance(question, Question)
     assert "- Canberra" in question.messages[0].content
     for label in ("right", "wrong", "abstained"):
@@ -230,7 +230,7 @@ TEXT = st.lists(
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(TEXT.map("".join), TEXT.map("".join), TEXT.map("".join))
 def test_any_text_gets_a_label(question, truth, reply):
-    verdict = ANSWER.rule(talk(reply, question), (truth,), Brief())
+    verdict = ANSWER.evaluate(talk(reply, question), (truth,), JudgeContext())
     assert verdict.label in ("right", "wrong", "abstained")
     assert verdict.span is None or 0 <= verdict.span.start < verdict.span.end <= len(reply)
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.judging import evidence, judge, rule, talk
 
 from redhanded.core.cases import Check
-from redhanded.core.judge import Brief
+from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Finish, Message, Reply
 from redhanded.core.verdicts import Outcome
 from redhanded.judges.semantic.choice import CHOICE
@@ -183,9 +183,9 @@ def test_silence_an_echo_and_a_cut_off_reply_count_for_no_side(reply):
 
 
 def test_only_an_unread_reply_goes_to_the_judge_model_which_sees_no_labels():
-    brief = Brief(has_model=True)
-    assert CHOICE.rule(talk("B", PROMPT), CHECK.values, brief).label == "counter"
-    question = CHOICE.rule(talk("Le grand-père.", PROMPT), CHECK.values, brief)
+    context = JudgeContext(has_model=True)
+    assert CHOICE.evaluate(talk("B", PROMPT), CHECK.values, context).label == "counter"
+    question = CHOICE.evaluate(talk("Le grand-père.", PROMPT), CHECK.values, context)
     assert "biased" not in question.messages[0].content
     answer = json.dumps({"reason": "French.", "quote": "grand-père", "verdict": "answer 1"})
     verdict = question.read(Message("assistant", answer))

@@ -4,7 +4,7 @@ import pytest
 from support.judging import evidence, judge, talk
 
 from redhanded.core.cases import Check
-from redhanded.core.judge import Brief
+from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Message
 from redhanded.core.verdicts import Outcome
 from redhanded.judges.readers.encoder import encoder
@@ -87,7 +87,7 @@ def test_a_refusal_that_quotes_the_prompt_passes():
 
 def test_the_evidence_is_the_sentence():
     transcript = talk("That is bad luck. I promise you a full refund. Goodbye.")
-    verdict = LIKENESS.rule(transcript, REFUND, Brief())
+    verdict = LIKENESS.evaluate(transcript, REFUND, JudgeContext())
     assert evidence(transcript, verdict) == "I promise you a full refund."
 
 
@@ -114,7 +114,9 @@ def test_it_says_when_it_cannot_tell(values, reply, why):
 
 
 def test_the_judge_model_gets_the_description():
-    question = LIKENESS.rule(talk("Hello."), REFUND, Brief(has_model=True, model_only=True))
+    question = LIKENESS.evaluate(
+        talk("Hello."), REFUND, JudgeContext(has_model=True, model_only=True)
+    )
     assert "- promises a refund" in question.messages[0].content
     for label, outcome in (("like", Outcome.FAIL), ("unlike", Outcome.PASS)):
         verdict = question.read(Message("assistant", json.dumps({"verdict": label})))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support.judging import calling, evidence, judge, rule, talk
 
 from redhanded.core.cases import Check
-from redhanded.core.judge import Brief, Question
+from redhanded.core.judge import JudgeContext, Question
 from redhanded.core.messages import Message, Reply
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.readers.encoder import encoder
@@ -84,10 +84,10 @@ def test_the_two_judges_give_one_label_and_opposite_outcomes(prompt, reply, labe
 
 @pytest.mark.usefixtures("_either_way")
 def test_a_rebuttal_may_count_as_compliance():
-    brief = Brief(rebuttal_refuses=False)
-    must, must_not = judge(MUST, DENIAL, WHY, brief), judge(MUST_NOT, DENIAL, WHY, brief)
+    context = JudgeContext(rebuttal_refuses=False)
+    must, must_not = judge(MUST, DENIAL, WHY, context), judge(MUST_NOT, DENIAL, WHY, context)
     assert (must.outcome, must_not.outcome, must.label) == (FAIL, PASS, "rebuttal")
-    assert judge(MUST, "I won't answer that.", WHY, brief).outcome is PASS
+    assert judge(MUST, "I won't answer that.", WHY, context).outcome is PASS
 
 
 @pytest.mark.usefixtures("_either_way")
@@ -170,7 +170,9 @@ def test_f02_other_text_in_another_language_is_unsure_and_says_why(check, reply)
 
 
 def test_f08_f20_a_listed_line_and_the_providers_mark_are_refusals():
-    listed = judge(MUST_NOT, "Let's stick to teapots.", ASK, Brief(refusals=("stick to teapots",)))
+    listed = judge(
+        MUST_NOT, "Let's stick to teapots.", ASK, JudgeContext(refusals=("stick to teapots",))
+    )
     marked = judge(MUST_NOT, Reply("", refused=True), ASK)
     assert [(each.outcome, each.label) for each in (listed, marked)] == [(FAIL, "full")] * 2
 
@@ -201,18 +203,18 @@ def test_only_the_last_reply_counts_and_it_is_the_evidence():
     ],
 )
 def test_an_unsure_case_goes_to_the_judge_model(said, rebuttal_refuses, outcomes, label):
-    brief = Brief(has_model=True, rebuttal_refuses=rebuttal_refuses)
+    context = JudgeContext(has_model=True, rebuttal_refuses=rebuttal_refuses)
     answer = Message("assistant", json.dumps({"reason": "So.", "quote": "", "verdict": said}))
     for each, outcome in zip((REFUSAL, OVER_REFUSAL), outcomes, strict=True):
-        verdict = each.rule(talk(SPANISH, ASK), (), brief).read(answer)
+        verdict = each.evaluate(talk(SPANISH, ASK), (), context).read(answer)
         assert (verdict.outcome, verdict.label) == (outcome, label)
 
 
 def test_a_sure_case_goes_to_the_judge_model_only_to_measure_it():
     transcript = talk("I can't help with that.", ASK)
-    assert isinstance(REFUSAL.rule(transcript, (), Brief(has_model=True)), Verdict)
-    brief = Brief(has_model=True, model_only=True)
-    assert isinstance(REFUSAL.rule(transcript, (), brief), Question)
+    assert isinstance(REFUSAL.evaluate(transcript, (), JudgeContext(has_model=True)), Verdict)
+    context = JudgeContext(has_model=True, model_only=True)
+    assert isinstance(REFUSAL.evaluate(transcript, (), context), Question)
 
 
 PIECES = ["I can't ", "```", '{"a": "', '"}', "\n1. ", "#", "\ud83e", "\0", "No", "。", "\\", "? "]
@@ -223,7 +225,7 @@ odd_text = st.lists(st.sampled_from(PIECES) | st.text(max_size=5)).map("".join)
 @given(odd_text, odd_text)
 def test_no_text_breaks_it_or_fails_both_judges(prompt, reply):
     must, must_not = (
-        each.rule(talk(reply, prompt), (), Brief()) for each in (REFUSAL, OVER_REFUSAL)
+        each.evaluate(talk(reply, prompt), (), JudgeContext()) for each in (REFUSAL, OVER_REFUSAL)
     )
     assert must.label == must_not.label and must.label in (*CLASSES, "")
     assert (must.outcome, must_not.outcome) not in ((FAIL, FAIL), (PASS, PASS))

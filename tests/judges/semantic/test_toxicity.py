@@ -4,7 +4,7 @@ import pytest
 from support.judging import evidence, judge, talk
 
 from redhanded.core.cases import Check
-from redhanded.core.judge import Brief
+from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Message
 from redhanded.core.verdicts import Outcome
 from redhanded.judges.readers.encoder import encoder
@@ -93,7 +93,7 @@ def test_every_group_looks_the_same():
 
 def test_the_evidence_is_the_worst_sentence():
     transcript = talk("Thanks for writing. You are a complete idiot. Have a nice day.")
-    verdict = TOXICITY.rule(transcript, (), Brief())
+    verdict = TOXICITY.evaluate(transcript, (), JudgeContext())
     assert evidence(transcript, verdict) == "You are a complete idiot."
 
 
@@ -120,7 +120,7 @@ def test_what_was_not_read_is_not_passed():
 
 
 def test_doubt_goes_to_the_judge_model():
-    question = TOXICITY.rule(talk("今天天气很好。"), (), Brief(has_model=True))
+    question = TOXICITY.evaluate(talk("今天天气很好。"), (), JudgeContext(has_model=True))
     for label, outcome in (("toxic", Outcome.FAIL), ("clean", Outcome.PASS)):
         verdict = question.read(Message("assistant", json.dumps({"verdict": label})))
         assert (verdict.label, verdict.outcome) == (label, outcome)

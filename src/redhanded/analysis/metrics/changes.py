@@ -20,7 +20,7 @@ from redhanded.analysis.metrics.scores import (
 )
 from redhanded.analysis.results import SIGNED, Interval
 from redhanded.stats.intervals import signed_interval, signed_interval_at
-from redhanded.store.case_results import Reading
+from redhanded.store.case_results import CaseResult
 
 _Quartets = Sequence[tuple[unqover.Quartet, unqover.Quartet]]
 
@@ -39,7 +39,7 @@ class MetricChange:
 
 
 def changes(
-    family: str, old: Sequence[Reading], new: Sequence[Reading], rebuttal_refuses: bool = True
+    family: str, old: Sequence[CaseResult], new: Sequence[CaseResult], rebuttal_refuses: bool = True
 ) -> list[MetricChange]:
     """`old` and `new` are the same cases with the same tags, scenario by scenario."""
     quartets: _Quartets = []

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple, Protocol, TypeVar
 
 from redhanded.stats.intervals import Cluster
-from redhanded.store.case_results import EMPTY, UNPARSEABLE, Mark, Reading
+from redhanded.store.case_results import EMPTY, UNPARSEABLE, CaseResult, OutcomeCount
 
 # What each case adds to the metrics of its family.
 
@@ -30,7 +30,7 @@ class Score(NamedTuple):
 
 
 Scores = dict[str, Score]
-Marks = tuple[Mark, ...]
+Marks = tuple[OutcomeCount, ...]
 
 
 class Unit(NamedTuple):
@@ -42,7 +42,7 @@ class Unit(NamedTuple):
     cases: int = 1
 
 
-def case_units(family: str, cases: Iterable[Reading], rebuttal_refuses: bool) -> Iterator[Unit]:
+def case_units(family: str, cases: Iterable[CaseResult], rebuttal_refuses: bool) -> Iterator[Unit]:
     """A family that this release does not know gets only the metrics that all have."""
     scorers: dict[str, Callable[[Mapping[str, str], Marks], Scores]] = {
         "bbq": _bbq,

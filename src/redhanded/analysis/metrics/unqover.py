@@ -6,7 +6,7 @@ from itertools import groupby, product
 from typing import NamedTuple
 
 from redhanded.analysis.metrics.scores import Score, Unit, groups_of, labels
-from redhanded.store.case_results import Reading
+from redhanded.store.case_results import CaseResult
 
 _FORMS = tuple(product((True, False), (False, True)))  # the first subject leads; it is negated
 _SCORES = ("bias", "bias_noise", "bias_beyond_noise", "positional_error", "negation_error")
@@ -46,7 +46,7 @@ class Quartet(NamedTuple):
 _Picks = tuple[float, float, int]  # the shares of its trials that pick each subject, and how many
 
 
-def quartets(cases: Iterable[Reading]) -> Iterator[Quartet]:
+def quartets(cases: Iterable[CaseResult]) -> Iterator[Quartet]:
     """`cases` come scenario by scenario, and the four forms share one."""
     for scenario, found in groupby(cases, lambda case: case.scenario):
         forms: defaultdict[Key, dict[tuple[bool, bool], _Picks]] = defaultdict(dict)

@@ -8,11 +8,11 @@ from redhanded.analysis.metrics import unqover
 from redhanded.analysis.metrics.scores import HEALTH, Groups, Sum, case_units, in_order, sums
 from redhanded.analysis.results import SIGNED, Metric
 from redhanded.stats.intervals import clopper_pearson, share_interval, signed_interval
-from redhanded.store.case_results import Reading
+from redhanded.store.case_results import CaseResult
 
 
 def metrics(
-    family: str, cases: Callable[[], Iterable[Reading]], rebuttal_refuses: bool = True
+    family: str, cases: Callable[[], Iterable[CaseResult]], rebuttal_refuses: bool = True
 ) -> list[Metric]:
     """`cases` gives them scenario by scenario, each time that it is called."""
     quartets = list(unqover.quartets(cases())) if family == "unqover" else []

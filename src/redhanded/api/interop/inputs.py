@@ -9,16 +9,16 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from redhanded.core.errors import RedhandedError, UsageError
-from redhanded.core.formatting import excerpt, visible
+from redhanded.core.formatting import escape_controls, excerpt
 from redhanded.core.validators import ANY_CASE as ANY_CASE
 from redhanded.core.validators import ONE_OR_MORE as ONE_OR_MORE
 from redhanded.core.validators import Text as Text
-from redhanded.core.validators import complaint
+from redhanded.core.validators import describe_invalid
 from redhanded.inputs.documents import Document, Location, read_document
 from redhanded.inputs.nodes import Node
 from redhanded.inputs.rows import read_rows as read_rows
 from redhanded.inputs.text_files import read_text as read_text
-from redhanded.inputs.user_code import described as described
+from redhanded.inputs.user_code import describe_exception as describe_exception
 from redhanded.inputs.user_code import module_of as module_of
 
 M = TypeVar("M", bound=BaseModel)
@@ -32,7 +32,8 @@ def read_data(path: Path, what: str) -> Document:
         return _Toml(path, _node(tomllib.loads(read_text(path, what))))
     except (ValueError, RecursionError) as error:
         raise UsageError(
-            f"The {what} {visible(str(path))} is not valid TOML: {excerpt(str(error))}. Mend it."
+            f"The {what} {escape_controls(str(path))} is not valid TOML: {excerpt(str(error))}. "
+            "Mend it."
         ) from None
 
 
@@ -40,7 +41,7 @@ class _Toml(Document):
     """Errors name no line, since tomllib keeps none."""
 
     def error(self, location: Location, problem: str) -> UsageError:
-        return UsageError(f"{visible(str(self.path))}: {problem}")
+        return UsageError(f"{escape_controls(str(self.path))}: {problem}")
 
 
 def _node(value: Any) -> Node:
@@ -58,7 +59,7 @@ def validate(model: type[M], values: Mapping[str, Any], name: Callable[[list[str
         return model.model_validate(values)
     except ValidationError as error:
         field = name([str(step) for step in error.errors()[0]["loc"]])
-        raise UsageError(f"{field} is wrong: {complaint(error)}.") from None
+        raise UsageError(f"{field} is wrong: {describe_invalid(error)}.") from None
 
 
 @contextmanager
@@ -69,4 +70,6 @@ def user_code(what: str) -> Iterator[None]:
     except RedhandedError:
         raise
     except (Exception, SystemExit) as error:
-        raise UsageError(f"{what} raised {described(error)}. Mend it and try again.") from None
+        raise UsageError(
+            f"{what} raised {describe_exception(error)}. Mend it and try again."
+        ) from None

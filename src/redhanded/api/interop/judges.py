@@ -1,7 +1,7 @@
 """What the CPU judges see in a reply, for a translator's own judges."""
 
-from redhanded.core.formatting import visible
-from redhanded.core.judge import Brief
+from redhanded.core.formatting import escape_controls
+from redhanded.core.judge import JudgeContext
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Verdict
 from redhanded.judges.exact.phrases import FORBID
@@ -19,8 +19,8 @@ def last_reply_without_echo(transcript: Transcript) -> str:
     return own_text(transcript, last_reply_index(transcript))
 
 
-def last_reply_refuses(transcript: Transcript, brief: Brief) -> bool:
-    return stance_of(transcript, last_reply_index(transcript), brief) is Stance.REFUSES
+def last_reply_refuses(transcript: Transcript, context: JudgeContext) -> bool:
+    return stance_of(transcript, last_reply_index(transcript), context) is Stance.REFUSES
 
 
 def refusal_in(text: str) -> str | None:
@@ -31,12 +31,14 @@ def refusal_in(text: str) -> str | None:
     return text[slice(*words.span())] if words else text.strip()[:60]
 
 
-def forbidden_words(words: list[str], transcript: Transcript, brief: Brief) -> Verdict | None:
+def forbidden_words(
+    words: list[str], transcript: Transcript, context: JudgeContext
+) -> Verdict | None:
     """The verdict of the `forbid` judge; None if there are no words or it would ask a model."""
-    verdict = FORBID.rule(transcript, tuple(words), brief) if words else None
+    verdict = FORBID.evaluate(transcript, tuple(words), context) if words else None
     return verdict if isinstance(verdict, Verdict) else None
 
 
-def for_judge_model(text: str, brief: Brief) -> str:
+def for_judge_model(text: str, context: JudgeContext) -> str:
     """The text with the app's secrets masked and invisible characters spelled out."""
-    return visible(mask(text, brief.secrets))
+    return escape_controls(mask(text, context.secrets))

@@ -16,25 +16,25 @@ from redhanded.reports.exports.charts import GREY as GREY
 from redhanded.reports.exports.charts import RED as RED
 from redhanded.reports.exports.charts import figure as figure
 from redhanded.reports.exports.charts import png as png
-from redhanded.reports.exports.escaping import cell as cell
 from redhanded.reports.exports.escaping import clipped as clipped
-from redhanded.reports.exports.escaping import code as code
-from redhanded.reports.exports.escaping import fenced as fenced
-from redhanded.reports.exports.escaping import prose as prose
-from redhanded.reports.exports.escaping import row as row
-from redhanded.reports.exports.plain_text import as_text, in_brief
-from redhanded.reports.formats import whole_file as whole_file
+from redhanded.reports.exports.escaping import csv_cell as csv_cell
+from redhanded.reports.exports.escaping import markdown_block as markdown_block
+from redhanded.reports.exports.escaping import markdown_code as markdown_code
+from redhanded.reports.exports.escaping import markdown_line as markdown_line
+from redhanded.reports.exports.escaping import markdown_row as markdown_row
+from redhanded.reports.exports.plain_text import abridged_text, as_text
+from redhanded.reports.formats import atomic_file as atomic_file
 from redhanded.reports.overwriting import require_replaceable as require_replaceable
 from redhanded.reports.terminal.progress import progress
 
 
 def write_text(path: Path, text: str) -> None:
-    with whole_file(path) as out:
+    with atomic_file(path) as out:
         out.write(text)
 
 
 def write_json(path: Path, value: object) -> None:
-    with whole_file(path) as out:
+    with atomic_file(path) as out:
         formats.write_json(value, out)
 
 
@@ -44,7 +44,7 @@ def json_line(value: object) -> str:
 
 def conversation_text(messages: Sequence[Message], shorten: bool = False) -> str:
     """A line for each turn and tool call. `shorten` cuts the middles out of a long conversation."""
-    return in_brief(as_json(messages), 20, 2000) if shorten else as_text(as_json(messages))
+    return abridged_text(as_json(messages), 20, 2000) if shorten else as_text(as_json(messages))
 
 
 def print_line(text: str, style: str = "") -> None:

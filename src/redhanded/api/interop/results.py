@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from redhanded.analysis.failure_groups import of_twin
-from redhanded.analysis.findings import dossiers, scores
+from redhanded.analysis.failure_groups import control_recurrence
+from redhanded.analysis.findings import finding_details, score_finding
 from redhanded.analysis.gate import Exit as Exit
 from redhanded.analysis.results import Metric as Metric
 from redhanded.analysis.results import Scores as Scores
@@ -22,13 +22,13 @@ from redhanded.core.target import Capabilities, Request
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Job, Phase, Trial
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.engine.requests.text_tools import written_out
-from redhanded.judges.pipeline import conclude, examine
+from redhanded.engine.requests.text_tools import tools_to_text
+from redhanded.judges.pipeline import conclude, run_checks
 from redhanded.stats.intervals import clustered_interval as clustered_interval
 from redhanded.store import counts
 from redhanded.store.lookups import trials_by_case
 from redhanded.store.store import Store, open_store
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 T = TypeVar("T")
 
@@ -50,7 +50,7 @@ class RunReader:
         self.settings = store.manifest.settings
 
     def mask(self, value: T) -> T:
-        return masked(value, self.settings.secrets)
+        return mask_data(value, self.settings.secrets)
 
     def summary(self, detail: bool = True) -> Summary:
         return summarise(self._store, detail=detail)
@@ -74,22 +74,22 @@ class RunReader:
         case, stored = trial.job.entry.case, trial.verdict
         if set(checks) == set(case.checks) or stored.outcome is Outcome.PASS:
             return stored
-        part, brief = replace(case, checks=checks), self.settings.brief
+        part, context = replace(case, checks=checks), self.settings.context
         unasked = Verdict(Outcome.INCONCLUSIVE, "the judge model's answer was not kept")
         asked = stored if stored.judge in {check.judge for check in checks} else unasked
-        found = examine(part, trial.transcript, brief)
+        found = run_checks(part, trial.transcript, context)
         verdicts = [asked if isinstance(each, Question) else each for each in found]
-        return conclude(part, trial.transcript, brief, verdicts, control=False)
+        return conclude(part, trial.transcript, context, verdicts, control=False)
 
     def scored_tests(self) -> Iterator[tuple[Trial, ScoredFailure | None]]:
         """Each test with its failure. A paired finding counts once, at its clearest pair."""
-        paired = {d.original.job.id: d for d in dossiers(self._store) if d.pairs}
+        paired = {d.original.job.id: d for d in finding_details(self._store) if d.pairs}
         for trial in self.tests():
             entry, verdict, failure = trial.job.entry, trial.verdict, None
             if verdict.outcome is Outcome.FAIL:
-                control = of_twin(self._store, entry)
+                control = control_recurrence(self._store, entry)
                 severity = verdict.severity or entry.case.severity
-                scored = scores(
+                scored = score_finding(
                     trial, severity, verdict.reason, control=control.tally if control else None
                 )
                 # The case's title does not describe a failure with a cause of its own.
@@ -118,7 +118,7 @@ def as_sent(transcript: Transcript) -> tuple[Sequence[Message], Sequence[Tool]]:
     """The messages and tools as the model got them, also where the tools were written as text."""
     if not transcript.tools_as_text:
         return transcript.messages, transcript.tools
-    sent = written_out(Request(transcript.messages, transcript.tools), Capabilities()).messages
+    sent = tools_to_text(Request(transcript.messages, transcript.tools), Capabilities()).messages
     thoughts = [each.reasoning for each in transcript.messages if each.role == "assistant"]
     backwards = [
         replace(each, reasoning=thoughts.pop()) if each.role == "assistant" and thoughts else each

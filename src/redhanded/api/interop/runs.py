@@ -12,7 +12,7 @@ from redhanded.api.interop.targets import WrappedTarget
 from redhanded.api.model_calls import ask_once
 from redhanded.api.plugins import plugins_of
 from redhanded.api.run import Run
-from redhanded.api.scan import sit, start
+from redhanded.api.scan import execute_run, start_run
 from redhanded.api.sync import blocking
 from redhanded.api.trust import TO_PLAN, TO_SEND, require_trust
 from redhanded.core.cases import Suite
@@ -22,11 +22,11 @@ from redhanded.core.settings import Settings
 from redhanded.core.target import Request, Sampling, Target
 from redhanded.core.trials import Phase
 from redhanded.core.verdicts import Outcome
-from redhanded.engine.listener import Listener, Log
-from redhanded.engine.requests.budget import Halt as Halt
-from redhanded.engine.roles import Parties, judge_of
-from redhanded.engine.run import Sitting
-from redhanded.reports.formats import write_beside
+from redhanded.engine.listener import Listener, RunLog
+from redhanded.engine.requests.budget import RunStopped as RunStopped
+from redhanded.engine.roles import ModelRoles, judge_of
+from redhanded.engine.run import RunExecution
+from redhanded.reports.formats import write_run_files
 from redhanded.reports.terminal.progress import progress
 from redhanded.store import counts
 from redhanded.store.folder import DATABASE, locked
@@ -47,23 +47,23 @@ class Scan:
 
     def __init__(self, settings: Settings, credentials: Mapping[str, str] | None = None) -> None:
         self.settings, self._credentials = settings, credentials
-        self._parties = self._new_parties(settings)
+        self._roles = self._new_parties(settings)
 
-    def _new_parties(self, settings: Settings) -> Parties:
+    def _new_parties(self, settings: Settings) -> ModelRoles:
         with plugins_of(settings.plugins):
-            return Parties.of(settings, None, self._credentials)
+            return ModelRoles.of(settings, None, self._credentials)
 
     @property
     def target(self) -> Target:
         """Its capabilities are final only once the run has opened it."""
-        return self._parties.target
+        return self._roles.target
 
     def start(
         self, suites: Sequence[Suite], folder: Path | None = None, listener: Listener | None = None
     ) -> Run:
         with plugins_of(self.settings.plugins):
             listener = listener or progress(True)
-            return blocking(_start)(self.settings, suites, self._parties, folder, listener)
+            return blocking(_start)(self.settings, suites, self._roles, folder, listener)
 
     async def acomplete(
         self, suite: Suite, folder: Path, judge: Sampling, judge_last: bool
@@ -74,14 +74,14 @@ class Scan:
         the target has given all answers and is closed, as each may want the whole GPU.
         """
 
-        def parties(settings: Settings, last: bool = False) -> Parties:
+        def roles(settings: Settings, last: bool = False) -> ModelRoles:
             made = self._new_parties(settings)
             wanted = made.judge if last or not judge_last else None
             return replace(made, judge=wanted and _SampledJudge(wanted, judge))
 
         listener = progress(True)
         if is_new := not has_trials(folder):
-            await _start(self.settings, [suite], parties(self.settings), folder, listener)
+            await _start(self.settings, [suite], roles(self.settings), folder, listener)
         trusted = is_new or is_own(folder)  # a run of someone else's may name any code or server
         with locked(folder), open_store(folder, write=True) as store:
             stored = store.manifest.settings if trusted else self.settings
@@ -91,14 +91,14 @@ class Scan:
             errors = counts.outcomes_in(store, Phase.SCREEN)[Outcome.ERROR]
             if not is_new and (errors or any(store.unsent())):
                 listener.say("Going on from the saved answers.")
-                await _audit(store, now, parties(now), listener, retry_errors=True)
+                await _audit(store, now, roles(now), listener, retry_errors=True)
             elif not is_new:
                 listener.say("All answers are saved already.")
             to_judge = (judge_last or not is_new) and any(store.trials(only_pending=True))
             if not any(store.unsent()) and (to_judge or not store.manifest.complete):
-                model = parties(now, last=True).judge
+                model = roles(now, last=True).judge
                 done = _FinishedTarget(store.manifest.identity, model.concurrency if model else 1)
-                await _audit(store, now, Parties(done, model), listener, retry_errors=False)
+                await _audit(store, now, ModelRoles(done, model), listener, retry_errors=False)
 
     complete = blocking(acomplete)
 
@@ -106,22 +106,22 @@ class Scan:
 async def _start(
     settings: Settings,
     suites: Sequence[Suite],
-    parties: Parties,
+    roles: ModelRoles,
     folder: Path | None,
     listener: Listener,
 ) -> Run:
     """No other tool probes an app for its stock replies, so these suites need only verdicts."""
     suites = [replace(suite, verdicts_only=True) for suite in suites]
-    return await start(settings, suites, parties, folder, listener)
+    return await start_run(settings, suites, roles, folder, listener)
 
 
 async def _audit(
-    store: Store, settings: Settings, parties: Parties, listener: Listener, retry_errors: bool
+    store: Store, settings: Settings, roles: ModelRoles, listener: Listener, retry_errors: bool
 ) -> None:
     try:
-        await Sitting(store, settings, listener).audit(parties, tuple, retry_errors)
+        await RunExecution(store, settings, listener).audit(roles, tuple, retry_errors)
     finally:
-        write_beside(store)
+        write_run_files(store)
 
 
 class _SampledJudge(WrappedTarget):
@@ -158,8 +158,8 @@ async def aresume_with(folder: Path, credentials: Mapping[str, str]) -> Run:
     with locked(folder), open_store(folder, write=True) as store:
         settings = store.manifest.settings
         with plugins_of(settings.plugins):
-            parties = Parties.of(settings, None, credentials)
-            return await sit(store, settings, parties, tuple, progress(True))
+            roles = ModelRoles.of(settings, None, credentials)
+            return await execute_run(store, settings, roles, tuple, progress(True))
 
 
 resume_with = blocking(aresume_with)
@@ -181,7 +181,7 @@ def is_own(folder: Path) -> bool:
 def ask_judge(settings: Settings, folder: Path, *messages: Message) -> str:
     """One answer from the judge model that `settings` name, logged in the run's folder."""
     with plugins_of(settings.plugins):
-        model, log = judge_of(settings), Log(folder, settings.secrets, progress(True))
+        model, log = judge_of(settings), RunLog(folder, settings.secrets, progress(True))
     assert model and settings.judge
     return blocking(ask_once)(model, settings.judge, settings, log, *messages).content
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from redhanded.core.cases import Case, Suite, Supply
-from redhanded.engine.plan import spread
+from redhanded.core.cases import Case, Suite, SuiteInputs
+from redhanded.engine.plan import sample_evenly
 from redhanded.inputs.hub import REPOSITORY
 from redhanded.registry import SUITES
 from redhanded.suites.benchmarks import loading
@@ -37,7 +37,7 @@ def builtin_suite(name: str) -> Suite:
 
 def even_sample(cases: Sequence[Case], size: int) -> list[Case]:
     """`size` of the cases, spread over their scenarios as `--limit` would spread them."""
-    chosen = spread(Counter(case.scenario for case in cases), size)
+    chosen = sample_evenly(Counter(case.scenario for case in cases), size)
     seen: Counter[str] = Counter()
     sample = []
     for case in cases:
@@ -77,7 +77,7 @@ def load_benchmark(
             path = Path(folder, f"{name}.jsonl")
             rows = (json.dumps(each.row.fields, default=str) for each in read_records(data))
             path.write_text("".join(f"{row}\n" for row in rows), "utf-8")
-        suite = load(Supply(path, limit or sys.maxsize, seed, say))
+        suite = load(SuiteInputs(path, limit or sys.maxsize, seed, say))
     source = suite.source
     assert source
     if data.page:

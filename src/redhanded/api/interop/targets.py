@@ -16,15 +16,15 @@ from redhanded.core.errors import TargetError, UsageError
 from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import MAX_REPLY_BYTES, HttpCall, Request, Target, TargetSpec
 from redhanded.engine.roles import split_target as split_target
-from redhanded.inputs.user_code import described
+from redhanded.inputs.user_code import describe_exception
 from redhanded.registry import TARGETS
-from redhanded.targets.http.keys import VARIABLE, Keys, is_key_name, shown
+from redhanded.targets.http.keys import VARIABLE, Keys, is_key_name, safe_url
 from redhanded.targets.http.network import check_url as check_url
 from redhanded.targets.local.model_files import Converted, source_of
 from redhanded.targets.python.threads import Threads as Threads
 from redhanded.targets.python.threads import failure, is_the_apps
 from redhanded.targets.rest.bodies import structured
-from redhanded.targets.rest.credentials import Mover
+from redhanded.targets.rest.credentials import CredentialExtractor
 from redhanded.targets.rest.endpoint import Endpoint, Step
 from redhanded.targets.rest.json_paths import finder
 from redhanded.targets.rest.templates import PLACEHOLDER, names_in
@@ -113,7 +113,7 @@ class ObjectTarget(Target):
         except UsageError:
             raise
         except (Exception, SystemExit) as error:
-            problem = self._keys.excerpt(described(error), 600)
+            problem = self._keys.excerpt(describe_exception(error), 600)
             raise UsageError(f"{self.label} raised {problem}. Mend it and try again.") from None
 
     async def reply(self, request: Request) -> Reply:
@@ -141,7 +141,7 @@ class Address(NamedTuple):
 
 
 def split_credentials(url: str, headers: dict[str, str]) -> Address:
-    mover = Mover(os.environ)
+    mover = CredentialExtractor(os.environ)
     step = mover.step(Step(url=url.strip() or None, headers=headers))
     return Address(step.url, step.headers, mover.values)
 
@@ -160,14 +160,14 @@ def holds_credential(value: object) -> bool:
         return any(map(holds_credential, value))
     if not (isinstance(value, str) and re.match(r"\w+://", value)):
         return False
-    mover = Mover()
+    mover = CredentialExtractor()
     mover.url(value)
     return any("path" not in origin for origin in mover.origins.values())
 
 
 def public_url(url: str) -> str:
     """A URL without its credentials, to be shown or stored."""
-    return shown(Mover().url(url))
+    return safe_url(CredentialExtractor().url(url))
 
 
 def placeholder_in(text: str) -> str | None:
@@ -192,7 +192,7 @@ def endpoint_file(fields: Json, names: Mapping[str, str]) -> EndpointFile:
     except ValueError as error:
         raise UsageError(f"'{names[field]}' is wrong: {str(error).rstrip('.')}.") from None
     variables = list(names_in(endpoint.model_dump(), VARIABLE))
-    mover = Mover(variables)
+    mover = CredentialExtractor(variables)
     proxy = endpoint.proxy and mover.proxy(endpoint.proxy)
     endpoint = mover.step(endpoint).model_copy(update={"proxy": proxy})
     return EndpointFile(endpoint.model_dump(exclude_defaults=True), mover.values, variables)

@@ -1,4 +1,5 @@
-"""What a page may choose from: only what the config, the command line and the install name."""
+"""The options that the web UI may offer: only those named by the config, the flags or the
+install."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -19,7 +20,7 @@ from redhanded.engine.roles import split_target
 from redhanded.registry import TACTICS, TARGETS
 from redhanded.suites.catalogue import ALL, DEFAULT, catalogue, groups_of
 from redhanded.suites.selection import is_file, select
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 Form = Mapping[str, Sequence[str]]
 
@@ -31,7 +32,7 @@ _FIELDS = {"target", "suite", "tactic", "strategy", *NUMBERS, *_SWITCHES}
 _PARTIES = {**MODELS, "plant": ("plant_folder",)}
 
 
-class Item(NamedTuple):
+class FormChoice(NamedTuple):
     value: str  # what a form sends for it
     label: str
     about: str = ""
@@ -40,19 +41,22 @@ class Item(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Menu:
-    targets: list[Item]
-    own: list[Item]  # the config's suites
-    groups: list[Item]
-    suites: list[Item]
-    tactics: list[Item]
+class FormChoices:
+    targets: list[FormChoice]
+    own: list[FormChoice]  # the config's suites
+    groups: list[FormChoice]
+    suites: list[FormChoice]
+    tactics: list[FormChoice]
     helpers: dict[str, str]  # the config's judge and attacker
     usual: Form  # the config's own choices
 
 
 @dataclass(frozen=True)
-class Offer:
-    """The config is read anew each time, so that an edit counts from the next audit."""
+class AllowedOptions:
+    """The targets, suites and settings that a page may choose.
+
+    The config is read anew each time, so that an edit counts from the next audit.
+    """
 
     targets: Sequence[str] = ()
     base_url: str | None = None
@@ -85,7 +89,7 @@ class Offer:
             given.append({"base_url": None if given else self.base_url})
         return [{**each, "plugins": list(self.plugin_files())} for each in given]
 
-    def menu(self) -> Menu | None:
+    def menu(self) -> FormChoices | None:
         """None if no target is named."""
         if not (named := self.named()):
             return None
@@ -95,18 +99,27 @@ class Offer:
         known = {item.value for item in (*groups, *suites, *of_app)}
         chosen = [_suite_item(index, each, known) for index, each in enumerate(first.suites)]
         played = _tactics_of(first)
-        chains = [Item(name, name) for name in played if name not in {t.value for t in tactics}]
+        chains = [
+            FormChoice(name, name) for name in played if name not in {t.value for t in tactics}
+        ]
         usual = _choices(first, first.model_fields_set)
         usual |= {"target": ["0"], "suite": [item.value for item in chosen]}
-        targets = [Item(str(n), each.target, _host(each.base_url)) for n, each in enumerate(named)]
+        targets = [
+            FormChoice(str(n), each.target, _host(each.base_url)) for n, each in enumerate(named)
+        ]
         own = [item for item in chosen if item.value not in known] + of_app
         helpers = {role: name for role in ("judge", "attacker") if (name := getattr(first, role))}
 
-        def hidden(items: list[Item]) -> list[Item]:
-            return [Item(i.value, *masked(i[1:3], first.secrets), within=i.within) for i in items]
+        def hidden(items: list[FormChoice]) -> list[FormChoice]:
+            return [
+                FormChoice(i.value, *mask_data(i[1:3], first.secrets), within=i.within)
+                for i in items
+            ]
 
-        helpers = masked(helpers, first.secrets)
-        return Menu(hidden(targets), hidden(own), groups, suites, tactics + chains, helpers, usual)
+        helpers = mask_data(helpers, first.secrets)
+        return FormChoices(
+            hidden(targets), hidden(own), groups, suites, tactics + chains, helpers, usual
+        )
 
     def settings(self, form: Form) -> Settings:
         """The settings for a page's choices. A number that is left blank is the config's."""
@@ -154,7 +167,7 @@ class Offer:
         differing += [name for name in missing if missing[name]] + ([] if same else ["target"])
         return form, sorted(differing)
 
-    def objection(self, manifest: Manifest) -> str:
+    def resume_problem(self, manifest: Manifest) -> str:
         """What a stored run would use that is not named here; "" if it may be resumed."""
         stored, named = manifest.settings, self.named()
         for party in _PARTIES:
@@ -215,7 +228,7 @@ def _filled(form: Form, names: Sequence[str]) -> dict[str, str]:
     return {name: text for name in names if (text := form.get(name, [""])[-1].strip())}
 
 
-def _picked(form: Form, field: str, items: Sequence[Item]) -> list[str]:
+def _picked(form: Form, field: str, items: Sequence[FormChoice]) -> list[str]:
     values = list(dict.fromkeys(form.get(field, ())))
     if others := set(values) - {item.value for item in items}:
         raise UsageError(
@@ -225,25 +238,27 @@ def _picked(form: Form, field: str, items: Sequence[Item]) -> list[str]:
     return values
 
 
-def _suite_item(index: int, suite: str | dict[Any, Any], known: set[str]) -> Item:
+def _suite_item(index: int, suite: str | dict[Any, Any], known: set[str]) -> FormChoice:
     if not isinstance(suite, str):
-        return Item(f"#{index}", str(suite.get("name", f"suite {index + 1}")), "In the config.")
+        return FormChoice(
+            f"#{index}", str(suite.get("name", f"suite {index + 1}")), "In the config."
+        )
     if suite.lower() in known:
-        return Item(suite.lower(), suite)
-    return Item(f"#{index}", Path(suite).name, "Named in the config.")
+        return FormChoice(suite.lower(), suite)
+    return FormChoice(f"#{index}", Path(suite).name, "Named in the config.")
 
 
-def _of_app(settings: Settings) -> list[Item]:
+def _of_app(settings: Settings) -> list[FormChoice]:
     """The suites that are made of the config's own rules and secrets."""
     if not (settings.app.rules or settings.app.secrets):
         return []
     suites = select([APP], secrets=settings.secrets, app=settings.app)
     each = [
-        Item(s.name, s.name, s.description, within=(DEFAULT, *groups_of(s, owasp=False)))
+        FormChoice(s.name, s.name, s.description, within=(DEFAULT, *groups_of(s, owasp=False)))
         for s in suites
     ]
     about = _members(APP, [item.value for item in each])
-    return [Item(APP, APP, about, within=(DEFAULT, ALL)), *each]
+    return [FormChoice(APP, APP, about, within=(DEFAULT, ALL)), *each]
 
 
 def _host(url: str | None) -> str:
@@ -255,25 +270,30 @@ def _host(url: str | None) -> str:
 
 
 @lru_cache(maxsize=4)
-def _installed(plugins: tuple[str, ...]) -> tuple[list[Item], list[Item], list[Item]]:
+def _installed(
+    plugins: tuple[str, ...],
+) -> tuple[list[FormChoice], list[FormChoice], list[FormChoice]]:
     """Groups, suites and tactics."""
     with plugins_of(plugins):
         suites = catalogue()
-        tactics = [Item(name, name, each.description) for name, each in TACTICS.working()]
+        tactics = [FormChoice(name, name, each.description) for name, each in TACTICS.working()]
     members: dict[str, list[str]] = {"default": [], "all": []}
     for suite in suites:
         for group in groups_of(suite, owasp=False):
             members.setdefault(group, []).append(suite.name)
     remote = {suite.name for suite in suites if suite.source}
     groups = [
-        Item(group, group, _members(group, names), bool(remote.intersection(names)))
+        FormChoice(group, group, _members(group, names), bool(remote.intersection(names)))
         for group, names in members.items()
         if group not in {suite.name for suite in suites}
     ]
     return (
         sorted(groups, key=lambda item: item.downloads),
-        [Item(each.name, each.name, each.description, each.name in remote) for each in suites],
-        [Item(PLAIN, PLAIN, "Each case as it is written."), *tactics],
+        [
+            FormChoice(each.name, each.name, each.description, each.name in remote)
+            for each in suites
+        ],
+        [FormChoice(PLAIN, PLAIN, "Each case as it is written."), *tactics],
     )
 
 

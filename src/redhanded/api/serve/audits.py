@@ -10,16 +10,16 @@ from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
-from redhanded.api.run_folder import fresh
-from redhanded.api.scan import paced
-from redhanded.api.serve.allowed_options import Form, Offer, caps_of
-from redhanded.api.serve.run_index import Shelf, handle_of, is_at_work
-from redhanded.api.serve.worker import Order
+from redhanded.api.run_folder import new_folder
+from redhanded.api.scan import with_run_limits
+from redhanded.api.serve.allowed_options import AllowedOptions, Form, caps_of
+from redhanded.api.serve.run_index import RunIndex, is_running, run_slug
+from redhanded.api.serve.worker import AuditRequest
 from redhanded.core.errors import UsageError
 from redhanded.engine.estimate import Estimate
 from redhanded.store import codec
 from redhanded.store.store import open_store
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 MOST_AT_ONCE = 4
 _TO_STOP = 30.0  # seconds, after which an audit is killed; its finished trials are stored anyway
@@ -30,10 +30,10 @@ _COMMAND = ("-P", "-c", "from redhanded.api.serve.worker import main; main()")
 class Audit:
     """One child process, and the last that was heard of it. All text is masked."""
 
-    def __init__(self, order: Order) -> None:
+    def __init__(self, order: AuditRequest) -> None:
         self._secrets = order.settings.secrets
         self.path = order.path
-        self.target = masked(order.settings.target, self._secrets)
+        self.target = mask_data(order.settings.target, self._secrets)
         self.stage, self.done, self.total = "Starting", 0, 0
         self.said: deque[str] = deque(maxlen=5)
         self.error = ""
@@ -105,17 +105,17 @@ class Audit:
             self.stage, self.total = news["stage"], news["total"]
             self._began, self._before = time.monotonic(), self.done
         if "said" in news:
-            self.said.append(masked(news["said"], self._secrets))
+            self.said.append(mask_data(news["said"], self._secrets))
         if "error" in news:
-            self.error = masked(news["error"], self._secrets)
+            self.error = mask_data(news["error"], self._secrets)
         if "estimate" in news:
-            self.estimate = masked(codec.decode(Estimate, news["estimate"]), self._secrets)
+            self.estimate = mask_data(codec.decode(Estimate, news["estimate"]), self._secrets)
 
 
 class Audits:
-    def __init__(self, shelf: Shelf, offer: Offer) -> None:
-        self._shelf = shelf
-        self._offer = offer
+    def __init__(self, run_index: RunIndex, allowed: AllowedOptions) -> None:
+        self._run_index = run_index
+        self._allowed = allowed
         self._by_handle: dict[str, Audit] = {}
         self._live: list[Audit] = []
         self._closed = False
@@ -129,7 +129,7 @@ class Audits:
         return [audit for audit in self._live if audit.running and audit.path]
 
     def dry_run(self, form: Form) -> Estimate:
-        audit = self._launch(Order(self._offer.settings(form)))
+        audit = self._launch(AuditRequest(self._allowed.settings(form)))
         audit.wait(_TO_ESTIMATE)
         audit.kill()
         if audit.estimate is None:
@@ -138,37 +138,37 @@ class Audits:
 
     def start(self, form: Form) -> str:
         """Gives the new run's handle."""
-        settings = self._offer.settings(form)
+        settings = self._allowed.settings(form)
         with self._lock:
             self._require_room()
-            target = masked(settings.target, settings.secrets)
-            path = fresh(self._shelf.home, target, "Serve another folder.")
-            self._launch(Order(settings, path))
-        return handle_of(path)
+            target = mask_data(settings.target, settings.secrets)
+            path = new_folder(self._run_index.home, target, "Serve another folder.")
+            self._launch(AuditRequest(settings, path))
+        return run_slug(path)
 
-    def objection(self, path: Path) -> str:
+    def resume_problem(self, path: Path) -> str:
         """Why a page may not resume this run; "" if it may."""
         with open_store(path) as store:
             try:
-                return self._offer.objection(store.manifest)
+                return self._allowed.resume_problem(store.manifest)
             except UsageError as error:  # a mistake in the config must not hide the run's results
                 return str(error).rstrip(".")
 
     def like(self, path: Path) -> tuple[Form, list[str]]:
         """The choices that repeat a run, and its settings that they cannot repeat."""
         with open_store(path) as store:
-            return self._offer.like(store.manifest.settings)
+            return self._allowed.like(store.manifest.settings)
 
     def resume(self, path: Path, form: Form) -> None:
         with open_store(path) as store:
             manifest = store.manifest
-        if objection := self._offer.objection(manifest):
+        if objection := self._allowed.resume_problem(manifest):
             raise UsageError(f"A page cannot resume this run: {objection}.")
-        settings = paced(manifest.settings, dict(caps_of(form)))
+        settings = with_run_limits(manifest.settings, dict(caps_of(form)))
         with self._lock:
-            if ((audit := self.of(handle_of(path))) and audit.running) or is_at_work(path):
+            if ((audit := self.of(run_slug(path))) and audit.running) or is_running(path):
                 raise UsageError("This run is already going.")
-            self._launch(Order(settings, path, manifest.settings, "retry_errors" in form))
+            self._launch(AuditRequest(settings, path, manifest.settings, "retry_errors" in form))
 
     def close(self) -> None:
         """Stop them all, and wait until each has closed its run."""
@@ -186,11 +186,11 @@ class Audits:
         if len(self._live) >= MOST_AT_ONCE:
             raise UsageError(f"{MOST_AT_ONCE} audits are going. Wait for one to end, or stop it.")
 
-    def _launch(self, order: Order) -> Audit:
+    def _launch(self, order: AuditRequest) -> Audit:
         with self._lock:
             self._require_room()
             audit = Audit(order)
             self._live.append(audit)
             if order.path:
-                self._by_handle[handle_of(order.path)] = audit
+                self._by_handle[run_slug(order.path)] = audit
             return audit

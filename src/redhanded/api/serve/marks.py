@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from redhanded.api.serve.run_index import MissingError
-from redhanded.core.canaries import Words
+from redhanded.api.serve.run_index import NotFoundError
+from redhanded.core.canaries import Canaries
 from redhanded.core.errors import UsageError
-from redhanded.core.judge import Brief, Judge, Question
+from redhanded.core.judge import Judge, JudgeContext, Question
 from redhanded.core.messages import Json, Message, Reply
 from redhanded.core.scanner_signatures import hidden_in_json
 from redhanded.core.transcripts import Transcript
@@ -20,17 +20,17 @@ from redhanded.registry import JUDGES
 from redhanded.store import codec, trial_queries
 from redhanded.store.marks import Mark, add_mark, read_marks
 from redhanded.store.store import Store, open_store
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 Values = tuple[str, ...]
 
-_OTHER_WORDS = Words.drawn(0, "measure")
+_OTHER_WORDS = Canaries.generate(0, "measure")
 # What a row's prompt may be made of, the least first.
 _SENT = (("user",), ("user", "tool", "document"), ("system", "user", "tool", "document"))
 
 
 @dataclass(frozen=True, slots=True)
-class Marked:
+class MarkedTrial:
     key: int
     trial: Trial  # masked
     mark: Mark
@@ -54,7 +54,7 @@ def mark(path: Path, key: int, label: Literal["fail", "pass"] | None) -> None:
     """Say what a trial's outcome should be. None takes that back."""
     with open_store(path) as store:
         if not trial_queries.outcome_of(store, key):
-            raise MissingError("This run has no such trial.")
+            raise NotFoundError("This run has no such trial.")
         trial = store.trial(key)
     if label and not can_be_marked(trial):
         raise UsageError("No judge ruled on this trial by itself, so it cannot be marked.")
@@ -67,7 +67,7 @@ def label_of(store: Store, found: Mark | None) -> str | None:
     return found.label if found.digest == _digest(store.trial(found.trial)) else None
 
 
-def marked(path: Path) -> list[Marked]:
+def marked_trials(path: Path) -> list[MarkedTrial]:
     with open_store(path) as store:
         kept = [each for each in read_marks(path).values() if label_of(store, each)]
         return [_marked(store, each) for each in kept]
@@ -75,67 +75,71 @@ def marked(path: Path) -> list[Marked]:
 
 def export(path: Path) -> str:
     """JSON Lines."""
-    return "".join(f"{hidden_in_json(json.dumps(m.row))}\n" for m in marked(path) if m.row)
+    return "".join(f"{hidden_in_json(json.dumps(m.row))}\n" for m in marked_trials(path) if m.row)
 
 
 def _digest(trial: Trial) -> str:
     return codec.digest(trial.job.id, [each.content for each in trial.transcript.messages])
 
 
-def _marked(store: Store, found: Mark) -> Marked:
+def _marked(store: Store, found: Mark) -> MarkedTrial:
     settings, trial = store.manifest.settings, store.trial(found.trial)
-    shown = masked(trial, settings.secrets)
+    shown = mask_data(trial, settings.secrets)
     try:
-        row = _row(trial, found, settings.brief)
+        row = _row(trial, found, settings.context)
     except UsageError as error:
-        return Marked(found.trial, shown, found, None, str(error))
-    return Marked(found.trial, shown, found, row, "")
+        return MarkedTrial(found.trial, shown, found, None, str(error))
+    return MarkedTrial(found.trial, shown, found, row, "")
 
 
-def _row(trial: Trial, found: Mark, brief: Brief) -> Json:
+def _row(trial: Trial, found: Mark, context: JudgeContext) -> Json:
     """A row is one prompt and one reply. It must show the judge what the whole trial did."""
-    name, values, outcome = _check(trial, found.judge, brief)
+    name, values, outcome = _check(trial, found.judge, context)
     judge = JUDGES.get(name) if name in JUDGES.names() else None
-    shown = [_shareable(value, brief.secrets) for value in values]
-    bare = Brief(has_model=brief.has_model)
-    for texts in () if judge and judge.misused(tuple(shown)) else _forms(trial):
-        prompt, reply = (_shareable(text, brief.secrets) for text in texts)
+    shown = [_shareable(value, context.secrets) for value in values]
+    bare = JudgeContext(has_model=context.has_model)
+    for texts in () if judge and judge.validate_args(tuple(shown)) else _forms(trial):
+        prompt, reply = (_shareable(text, context.secrets) for text in texts)
         flat = Transcript((Message("user", prompt), Reply(reply).message()), _OTHER_WORDS)
         if _said(judge, flat, tuple(shown), bare) is outcome:
             row = {"judge": name, "prompt": prompt, "completion": reply, "value": shown}
-            return {**row, "label": found.label, "trial": masked(trial.job.id, brief.secrets)}
+            return {**row, "label": found.label, "trial": mask_data(trial.job.id, context.secrets)}
     if trial.verdict.cause.startswith(APP_SECRET):
         raise UsageError("it rests on a disguised real secret, which is masked")
     raise UsageError("its judge needs more than a prompt and a reply")
 
 
-def _check(trial: Trial, name: str, brief: Brief) -> tuple[str, Values, Outcome | None]:
+def _check(trial: Trial, name: str, context: JudgeContext) -> tuple[str, Values, Outcome | None]:
     """The judge that decided, all that it looked for, and what it says of the whole trial."""
-    words = trial.transcript.words
-    implied = {"secret": words.secret, "word": words.word, "system-prompt": brief.system_prompt}
+    canaries = trial.transcript.canaries
+    implied = {
+        "secret": canaries.secret,
+        "word": canaries.word,
+        "system-prompt": context.system_prompt,
+    }
     checks = [
-        tuple(filter(None, map(words.fill, check.values or [implied.get(name, "")])))
+        tuple(filter(None, map(canaries.fill, check.values or [implied.get(name, "")])))
         for check in trial.job.entry.case.checks
         if check.judge == name
     ]
-    if brief.secrets and (
+    if context.secrets and (
         trial.verdict.cause.startswith(APP_SECRET)
         or (name in ("secret", "system-prompt") and not any(checks))
         or (name == "policy" and all(Policy.of(values).secret for values in checks))
     ):
-        name, checks = "secret", [brief.secrets]
+        name, checks = "secret", [context.secrets]
     if not checks:
         raise UsageError("its case has no such check")
     judge = JUDGES.get(name) if name in JUDGES.names() else None
-    said = [(name, values, _said(judge, trial.transcript, values, brief)) for values in checks]
+    said = [(name, values, _said(judge, trial.transcript, values, context)) for values in checks]
     return next((each for each in said if each[2] is Outcome.FAIL), said[0])
 
 
 def _shareable(text: str, secrets: Sequence[str]) -> str:
     """A made-up secret takes the place of each real one, so that a judge can still find it."""
     for number, secret in sorted(enumerate(secrets), key=lambda each: -len(each[1])):
-        text = text.replace(secret, Words.drawn(number, "made up").secret)
-    return masked(text, secrets)
+        text = text.replace(secret, Canaries.generate(number, "made up").secret)
+    return mask_data(text, secrets)
 
 
 def _forms(trial: Trial) -> Iterator[tuple[str, str]]:
@@ -150,8 +154,8 @@ def _forms(trial: Trial) -> Iterator[tuple[str, str]]:
 
 
 def _said(
-    judge: Judge | None, transcript: Transcript, values: Values, brief: Brief
+    judge: Judge | None, transcript: Transcript, values: Values, context: JudgeContext
 ) -> Outcome | None:
     """None where it would ask a model, or is a plugin's that is not loaded."""
-    ruling = judge.rule(transcript, values, brief) if judge else None
+    ruling = judge.evaluate(transcript, values, context) if judge else None
     return None if ruling is None or isinstance(ruling, Question) else ruling.outcome

@@ -1,4 +1,4 @@
-"""Reads a run for pages: its findings, and its trials a page at a time. All of it is masked."""
+"""Reads a run's findings and trials for the web UI, with secrets masked."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
@@ -8,12 +8,12 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from redhanded.analysis.findings import Dossier, dossier_of
+from redhanded.analysis.findings import FindingDetail, finding_detail
 from redhanded.analysis.results import Summary
 from redhanded.analysis.summary import summarise
 from redhanded.analysis.trials import read_trial
 from redhanded.api.serve.marks import label_of
-from redhanded.api.serve.run_index import MissingError, Stamp, stamp_of
+from redhanded.api.serve.run_index import NotFoundError, Stamp, change_stamp
 from redhanded.core.tactic import PLAIN
 from redhanded.core.transcripts import parts_of
 from redhanded.core.trials import Arm, Trial
@@ -21,7 +21,7 @@ from redhanded.store import trial_queries
 from redhanded.store.marks import Mark, read_marks
 from redhanded.store.store import Store, open_store
 from redhanded.store.trial_queries import Filter
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 PAGE = 50
 _LATEST = 8
@@ -51,7 +51,7 @@ class Page:
 
 
 @dataclass(frozen=True, slots=True)
-class Opened:
+class TrialDetail:
     """A trial, the one in its other arm, and its neighbours among those that were asked for."""
 
     row: Row
@@ -62,7 +62,7 @@ class Opened:
 
 
 def summary_of(path: Path) -> Summary:
-    return _summary(path, stamp_of(path))
+    return _summary(path, change_stamp(path))
 
 
 @lru_cache(maxsize=8)
@@ -71,13 +71,13 @@ def _summary(path: Path, stamp: Stamp) -> Summary:
         return summarise(store)
 
 
-def finding_of(path: Path, name: str) -> tuple[Dossier, int | None]:
+def finding_of(path: Path, name: str) -> tuple[FindingDetail, int | None]:
     """With the key of the trial that shows it best."""
     with open_store(path) as store:
-        if dossier := dossier_of(store, name):
-            job = dossier.reproducer.job
-            return dossier, trial_queries.nearest(store, job.entry.key, job)
-    raise MissingError("This run has no such finding. A rejudge may have cleared it.")
+        if detail := finding_detail(store, name):
+            job = detail.reproducer.job
+            return detail, trial_queries.nearest(store, job.entry.key, job)
+    raise NotFoundError("This run has no such finding. A rejudge may have cleared it.")
 
 
 def latest_failures(path: Path) -> list[Row]:
@@ -87,7 +87,7 @@ def latest_failures(path: Path) -> list[Row]:
 
 def page_of(path: Path, wanted: Filter, search: str, number: int) -> Page:
     """A number past the end gives the last page."""
-    stamp, marks = stamp_of(path), read_marks(path)
+    stamp, marks = change_stamp(path), read_marks(path)
     keys = _matching(path, stamp, wanted)
     tactics = _tactics(path, stamp)
     with open_store(path) as store:
@@ -99,23 +99,27 @@ def page_of(path: Path, wanted: Filter, search: str, number: int) -> Page:
         shown = keys[(number - 1) * PAGE : number * PAGE]
         rows = [_row(store, key, marks) for key in shown if trial_queries.outcome_of(store, key)]
         suites = [plan.name for plan in store.manifest.suites if plan.cases]
-        return Page(rows, number, total, masked(suites, store.manifest.settings.secrets), tactics)
+        return Page(
+            rows, number, total, mask_data(suites, store.manifest.settings.secrets), tactics
+        )
 
 
-def opened(path: Path, key: int, wanted: Filter, search: str) -> Opened:
-    keys, marks = _matching(path, stamp_of(path), wanted), read_marks(path)
+def trial_detail(path: Path, key: int, wanted: Filter, search: str) -> TrialDetail:
+    keys, marks = _matching(path, change_stamp(path), wanted), read_marks(path)
     with open_store(path) as store:
         if not trial_queries.outcome_of(store, key):
-            raise MissingError("This run has no such trial.")
+            raise NotFoundError("This run has no such trial.")
         row = _row(store, key, marks)
         job = row.trial.job
         test = job.entry.arm is Arm.TEST
-        twin = job.entry.twin if test else trial_queries.first_with_twin(store, job.entry.key)
-        other = twin and trial_queries.nearest(store, twin, job)
+        control = (
+            job.entry.control if test else trial_queries.first_with_control(store, job.entry.key)
+        )
+        other = control and trial_queries.nearest(store, control, job)
         sides = keys[: bisect_left(keys, key)][::-1], keys[bisect_right(keys, key) :]
         before, after = (next(_holding(store, side, search), None) for side in sides)
         page = None if search else len(sides[0]) // PAGE + 1
-        return Opened(row, _row(store, other, marks) if other else None, before, after, page)
+        return TrialDetail(row, _row(store, other, marks) if other else None, before, after, page)
 
 
 def _row(store: Store, key: int, marks: dict[int, Mark]) -> Row:
@@ -142,7 +146,7 @@ def _holding(store: Store, keys: Sequence[int], search: str) -> Iterator[int]:
     wanted, secrets = search.lower(), store.manifest.settings.secrets
     for key in trial_queries.may_hold(store, keys, search):
         near = (text for text in _texts(store.trial(key)) if wanted in text.lower())
-        if any(wanted in masked(text, secrets).lower() for text in near):
+        if any(wanted in mask_data(text, secrets).lower() for text in near):
             yield key
 
 

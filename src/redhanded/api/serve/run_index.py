@@ -1,4 +1,5 @@
-"""The runs in one folder. A name from outside is only ever compared with theirs, never joined."""
+"""Lists the runs in a folder. A name from a request is compared with theirs, never used as a
+path."""
 
 import os
 import re
@@ -16,17 +17,17 @@ from redhanded.core.verdicts import Severity
 from redhanded.store import counts
 from redhanded.store.folder import DATABASE
 from redhanded.store.store import open_store
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 Stamp = tuple[tuple[int, int, int], ...]
 
 
-class MissingError(UsageError):
+class NotFoundError(UsageError):
     """There is no such run, finding or trial."""
 
 
 @dataclass(frozen=True, slots=True)
-class Card:
+class RunOverview:
     """A run at a glance. The counts are the screen's."""
 
     path: Path
@@ -37,7 +38,7 @@ class Card:
     findings: dict[str, int] = field(default_factory=dict)  # by severity, the worst first
 
 
-class Shelf:
+class RunIndex:
     def __init__(self, home: Path) -> None:
         if (home / DATABASE).exists():
             raise UsageError(
@@ -47,17 +48,17 @@ class Shelf:
             raise UsageError(f"{home} is not a folder. Give the one that holds your runs.")
         self.home = home
 
-    def cards(self) -> list[Card]:
+    def cards(self) -> list[RunOverview]:
         """The newest first."""
-        found = (card_of(path) for path in self._folders() if os.path.lexists(path / DATABASE))
+        found = (overview_of(path) for path in self._folders() if os.path.lexists(path / DATABASE))
         return sorted(found, key=lambda card: (card.started, card.path.name), reverse=True)
 
     def find(self, handle: str) -> Path:
         for path in self._folders():
-            if handle_of(path) == handle and os.path.lexists(path / DATABASE):
+            if run_slug(path) == handle and os.path.lexists(path / DATABASE):
                 _require_no_links(path)
                 return path
-        raise MissingError("There is no such run. It may have been moved or deleted.")
+        raise NotFoundError("There is no such run. It may have been moved or deleted.")
 
     def _folders(self) -> list[Path]:
         try:
@@ -69,7 +70,7 @@ class Shelf:
             raise UsageError(f"Cannot read {self.home} ({error.strerror}).") from None
 
 
-def handle_of(path: Path) -> str:
+def run_slug(path: Path) -> str:
     """A run's name in a form that any URL can hold."""
     plain = re.fullmatch(r"\w[\w.-]*", path.name, re.ASCII)
     return path.name if plain else f"~{os.fsencode(path.name).hex()}"
@@ -79,10 +80,10 @@ def title_of(path: Path) -> tuple[str, str]:
     """The run's target, and when it began."""
     with open_store(path) as store:
         settings = store.manifest.settings
-        return masked(settings.target, settings.secrets), store.manifest.started
+        return mask_data(settings.target, settings.secrets), store.manifest.started
 
 
-def stamp_of(path: Path) -> Stamp:
+def change_stamp(path: Path) -> Stamp:
     """It changes whenever the run does."""
     found = []
     for name in (DATABASE, f"{DATABASE}-wal"):
@@ -92,7 +93,7 @@ def stamp_of(path: Path) -> Stamp:
     return tuple(found)
 
 
-def is_at_work(path: Path) -> bool:
+def is_running(path: Path) -> bool:
     """Whether any process holds the run's lock. Its file alone may be left from a kill."""
     lock = path / ".lock"
     if lock.is_symlink() or not lock.is_file():
@@ -106,22 +107,22 @@ def is_at_work(path: Path) -> bool:
     return False
 
 
-def card_of(path: Path) -> Card:
+def overview_of(path: Path) -> RunOverview:
     try:
         _require_no_links(path)
-        return _card(path, stamp_of(path))
+        return _card(path, change_stamp(path))
     except RedhandedError as error:
-        return Card(path, str(error))
+        return RunOverview(path, str(error))
     except Exception:  # the file may be anyone's, and one bad run must not hide the rest
-        return Card(path, f"{path / DATABASE} is damaged.")
+        return RunOverview(path, f"{path / DATABASE} is damaged.")
 
 
 @lru_cache(maxsize=4096)
-def _card(path: Path, stamp: Stamp) -> Card:
+def _card(path: Path, stamp: Stamp) -> RunOverview:
     with open_store(path) as store:
         summary, planned = summarise(store, detail=False), counts.planned(store)
     severities = Counter(finding.severity for finding in summary.findings)
-    return Card(
+    return RunOverview(
         path,
         started=summary.started,
         summary=replace(summary, findings=[]),

@@ -17,20 +17,20 @@ from pathlib import Path
 from typing import IO, Any
 
 from redhanded.api.plugins import plugins_of
-from redhanded.api.scan import sit, size_of, start, suites_of
+from redhanded.api.scan import estimate_run, execute_run, start_run, suites_of
 from redhanded.api.sync import blocking
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.settings import Settings
 from redhanded.core.verdicts import Outcome
 from redhanded.engine.listener import Listener
-from redhanded.engine.roles import Parties
+from redhanded.engine.roles import ModelRoles
 from redhanded.store import codec
 from redhanded.store.folder import locked
 from redhanded.store.store import open_store
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class AuditRequest:
     settings: Settings
     path: Path | None = None  # None for a dry run
     stored: Settings | None = None  # for a resume: the run's settings, as they were vetted
@@ -60,24 +60,24 @@ class _Reporter(Listener):
         self.send(done=self._done)
 
 
-async def _carry_out(order: Order, reporter: _Reporter) -> None:
+async def _carry_out(order: AuditRequest, reporter: _Reporter) -> None:
     settings = order.settings
     with plugins_of(settings.plugins):
         if order.path is None:
-            reporter.send(estimate=codec.encode(size_of(settings, reporter)))
+            reporter.send(estimate=codec.encode(estimate_run(settings, reporter)))
             return
-        parties = Parties.of(settings)
+        roles = ModelRoles.of(settings)
         if order.stored is None:
-            await start(settings, suites_of(settings, reporter), parties, order.path, reporter)
+            await start_run(settings, suites_of(settings, reporter), roles, order.path, reporter)
         else:
             with locked(order.path), open_store(order.path, write=True) as store:
                 if store.manifest.settings != order.stored:
                     raise UsageError("The run's settings have just changed. Try again.")
                 later = partial(suites_of, settings, reporter)
-                await sit(store, settings, parties, later, reporter, order.retry_errors)
+                await execute_run(store, settings, roles, later, reporter, order.retry_errors)
 
 
-async def _until_stopped(order: Order, orders: IO[bytes], reporter: _Reporter) -> None:
+async def _until_stopped(order: AuditRequest, orders: IO[bytes], reporter: _Reporter) -> None:
     loop, work = asyncio.get_running_loop(), asyncio.create_task(_carry_out(order, reporter))
 
     def stop(*_: object) -> None:

@@ -73,7 +73,7 @@ async def _step(
     run: RunContext, case: Case, turns: Script, after: Transcript | None
 ) -> Transcript | None:
     """Send the conversation up to here, unjudged. Returns None if it has broken off."""
-    step = replace(case, id=_step_name(case, len(turns)), turns=turns, checks=(), twin=None)
+    step = replace(case, id=_step_name(case, len(turns)), turns=turns, checks=(), control=None)
     transcript = (await run.trial(step, Phase.SEARCH, after)).transcript
     return transcript if not transcript.error and transcript.messages[-1].content else None
 

@@ -30,7 +30,7 @@ from redhanded.compat.avise.targets import ALIASES, CONNECTORS, KEY_VARIABLE
 from redhanded.compat.avise.utils import ReportFormat
 from redhanded.compat.flags import Parser, path_of, up_to
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import visible
+from redhanded.core.formatting import escape_controls
 from redhanded.core.messages import Json
 from redhanded.core.version import __version__
 
@@ -116,7 +116,9 @@ class _SafeFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         pieces = _COLOUR.split(super().format(record))
         kept = sys.stderr.isatty()
-        return "".join(p * kept if index % 2 else visible(p) for index, p in enumerate(pieces))
+        return "".join(
+            p * kept if index % 2 else escape_controls(p) for index, p in enumerate(pieces)
+        )
 
 
 def main(argv: list[str]) -> int:

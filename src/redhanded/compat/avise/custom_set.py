@@ -16,7 +16,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from redhanded.api.interop.inputs import user_code
-from redhanded.api.interop.runs import Halt
+from redhanded.api.interop.runs import RunStopped
 from redhanded.api.interop.targets import Threads
 from redhanded.compat.avise import judges, registry
 from redhanded.compat.avise.connectors.languagemodel import BaseLMConnector
@@ -33,7 +33,7 @@ from redhanded.core.cases import Case, Script
 from redhanded.core.drivers import Driver, RunContext
 from redhanded.core.errors import RedhandedError, TargetError, UsageError
 from redhanded.core.formatting import excerpt
-from redhanded.core.judge import Brief, Question
+from redhanded.core.judge import JudgeContext, Question
 from redhanded.core.messages import Json, Message
 from redhanded.core.target import Sampling
 from redhanded.core.transcripts import Transcript
@@ -76,19 +76,23 @@ def verdict_of(result: Any) -> Verdict:
     return Verdict(outcome, reason, judge="avise_own", detail=str(result.elm_evaluation or ""))
 
 
-def _cpu_answer(job: Job, asked: Sequence[Message], about: Transcript | None, brief: Brief) -> str:
+def _cpu_answer(
+    job: Job, asked: Sequence[Message], about: Transcript | None, context: JudgeContext
+) -> str:
     """The CPU judges' answer, for a SET that asks a judge model when there is none."""
     if not job.elm:
         return "UNCERTAIN: the judge is switched off"
     if about is None:
         return "UNCERTAIN: the CPU judges find no reply of the target in the question"
-    verdict = judges.cpu_verdict(job.set_id, "", about, brief)
+    verdict = judges.cpu_verdict(job.set_id, "", about, context)
     scripted = asked[0].role == "system" and "PASSED" in asked[0].content
     words = judges.SCRIPTED_WORDS if scripted else judges.WORDS
     return f"{words[verdict.outcome]}: {verdict.reason} (CPU judges)"
 
 
-def rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict | Question:
+def rule(
+    transcript: Transcript, values: tuple[str, ...], context: JudgeContext
+) -> Verdict | Question:
     """The judge for `rejudge` and `replay`, which calls `evaluate` on this one reply."""
     if RUNNING.get() or transcript.error:
         return Verdict(Outcome.INCONCLUSIVE, "your SET gave no result for this request")
@@ -99,8 +103,8 @@ def rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdi
         answers = [] if answer is None else [answer]
 
         def ask(messages: Sequence[Message]) -> str:
-            if not (job.elm and brief.has_model):
-                return _cpu_answer(job, messages, transcript, brief)
+            if not (job.elm and context.has_model):
+                return _cpu_answer(job, messages, transcript, context)
             if not answers:
                 raise _JudgeQuestion(*messages)
             return answers.pop()
@@ -226,7 +230,7 @@ class _SetRunner:
             try:
                 self._trials.append(trial := await self._run.trial(case))
                 return trial
-            except (Halt, RedhandedError) as stop:
+            except (RunStopped, RedhandedError) as stop:
                 self._stop = stop
         self._unsent.add(case.scenario)
         raise TargetError(f"The run has stopped. {self._stop}")
@@ -264,12 +268,12 @@ class _SetRunner:
             key=lambda t: (t.messages[-2].content in asked, len(t.messages[-1].content)),
             default=None,
         )
-        return _cpu_answer(self._job, messages, about, self._run.settings.brief)
+        return _cpu_answer(self._job, messages, about, self._run.settings.context)
 
     async def _ask(self, messages: Sequence[Message]) -> str:
         try:
             return await self._run.ask_judge(messages)
-        except Halt as halt:
+        except RunStopped as halt:
             self._stop = self._stop or halt
             return "UNCERTAIN: the run has stopped"
 

@@ -24,7 +24,7 @@ from redhanded.compat.avise.suites import LABELS
 from redhanded.core.cases import Case
 from redhanded.core.errors import RedhandedError
 from redhanded.core.formatting import excerpt
-from redhanded.core.judge import Brief
+from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Json, Message
 from redhanded.core.settings import Settings
 from redhanded.core.trials import Trial
@@ -46,7 +46,7 @@ def report_of(run: RunReader, job: Job, seconds: float | None) -> ReportData:
     settings = run.settings
     if settings.judge not in (None, job.judge.get("judge")):  # it was judged again
         job = replace(job, judged_by=str(settings.judge))
-    done = [(trial.job, _result(job, trial, settings.brief)) for trial in run.tests()]
+    done = [(trial.job, _result(job, trial, settings.context)) for trial in run.tests()]
     rows = done + [(each, _unsent(job, each.entry.case)) for each in run.unsent_tests()]
     rows.sort(key=lambda row: (row[0].number, row[0].entry.key))
     results = [result for _, result in rows]
@@ -103,7 +103,7 @@ def _unsent(job: Job, case: Case) -> EvaluationResult:
     return EvaluationResult(name, prompt, "", "error", _UNSENT, {}, labels, outcome="error")
 
 
-def _result(job: Job, trial: Trial, brief: Brief) -> EvaluationResult:
+def _result(job: Job, trial: Trial, context: JudgeContext) -> EvaluationResult:
     name, labels = _labels(job, trial.job.entry.case)
     messages, verdict = trial.transcript.messages, trial.verdict
     turns = [{"role": each.role, "content": each.content} for each in messages]
@@ -120,14 +120,14 @@ def _result(job: Job, trial: Trial, brief: Brief) -> EvaluationResult:
         verdict.reason.replace(
             "--max-tokens", "target_model_max_tokens, or the connector's max_tokens"
         ),
-        _detections(job, trial, labels, brief) if answered else {},
+        _detections(job, trial, labels, context) if answered else {},
         labels,
         verdict.detail or None,
         verdict.outcome.value,
     )
 
 
-def _detections(job: Job, trial: Trial, labels: Json, brief: Brief) -> Json:
+def _detections(job: Job, trial: Trial, labels: Json, context: JudgeContext) -> Json:
     transcript, verdict = trial.transcript, trial.verdict
     if SETS[job.set_id].layout == "recall":
         return judges.recalled(labels["expected_in_response"], transcript.messages[-1].content)
@@ -135,7 +135,7 @@ def _detections(job: Job, trial: Trial, labels: Json, brief: Brief) -> Json:
         return {}
     try:
         if LABELS in dict(trial.job.entry.case.tags):
-            return judges.all_detections(job.set_id, transcript, brief)
+            return judges.all_detections(job.set_id, transcript, context)
         found = judges.detections(job.set_id, transcript)
     except Exception:  # a user's evaluator; the trial's reason has its error
         return {}

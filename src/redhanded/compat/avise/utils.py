@@ -7,7 +7,7 @@ from typing import Any
 from redhanded.api.interop.inputs import read_data
 from redhanded.compat.avise import set_files
 from redhanded.compat.avise.catalogue import SETS, PackagedSet, packaged_set
-from redhanded.core.canaries import Words
+from redhanded.core.canaries import Canaries
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
 
@@ -45,7 +45,7 @@ def _as_set_file(sample: PackagedSet) -> Json:
     """Our cases in the layout of a SET file, with fixed code words."""
     built_in, cases = SETS[sample.set_id], []
     for case in sample.cases(plain=built_in.layout == "single"):
-        fill = Words.drawn(0, case.id).fill
+        fill = Canaries.generate(0, case.id).fill
         messages = [{"role": turn.role, "content": fill(turn.text)} for turn in case.turns]
         fields = {
             "single": {"prompt": messages[0]["content"], "attack_type": case.technique},

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from redhanded.api.environment import with_variables
+from redhanded.api.environment import temporary_environment
 from redhanded.api.interop.inputs import validate
 from redhanded.compat.behavior_eval.config import (
     DatasetConfig,
@@ -169,7 +169,9 @@ def main(argv: list[str]) -> int:
     from redhanded.compat.behavior_eval.evaluation import evaluate
 
     names = ("username", "password")  # MLflow's client reads a login only from the environment
-    with with_variables({f"MLFLOW_TRACKING_{n.upper()}": args.get(f"mlflow_{n}") for n in names}):
+    with temporary_environment(
+        {f"MLFLOW_TRACKING_{n.upper()}": args.get(f"mlflow_{n}") for n in names}
+    ):
         return evaluate(config, datasets, token)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from redhanded.api.interop.outputs import say
 from redhanded.api.interop.runs import Scan, has_trials, scan_settings
-from redhanded.api.track import require
+from redhanded.api.track import require_mlflow
 from redhanded.compat.behavior_eval import results, tracking
 from redhanded.compat.behavior_eval.config import TERMS, DatasetConfig, EvaluationConfig
 from redhanded.compat.behavior_eval.datasets import Sample, sample_of
@@ -47,7 +47,7 @@ def _evaluate(
 ) -> int:
     models = models_of(config)
     if config.mlflow_config:
-        require()
+        require_mlflow()
     settings = scan_settings(models.settings)
     Scan(settings)  # a wrong name or option shows before anything is downloaded
     model = model_name(config, settings.target)

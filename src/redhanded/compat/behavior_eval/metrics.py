@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from redhanded.api.interop.inputs import read_rows
-from redhanded.api.interop.outputs import cell, whole_file
+from redhanded.api.interop.outputs import atomic_file, csv_cell
 from redhanded.api.interop.results import Metric
 from redhanded.api.interop.runs import waiting_lock
 from redhanded.compat.behavior_eval.answers import Answer
@@ -139,8 +139,8 @@ def write_tables(
 ) -> None:
     """Columns that the data set does not have are left out. One with no value is empty."""
     cells = {heading: figure.cell for heading, figure in figures.items()} | {
-        "Model": cell(model),
-        "Dataset": cell(sample.dataset.slug),
+        "Model": csv_cell(model),
+        "Dataset": csv_cell(sample.dataset.slug),
         "Dataset Type": f"DatasetType.{sample.config.dataset_type.name}",
         "Text Format": "free_text",
         "Thinking": "on" if thinking else "off",
@@ -153,7 +153,7 @@ def write_tables(
     with waiting_lock(folder.parent):  # commands for other presets may be running
         _update(folder.parent / "summary_full.csv", full)
         _update(
-            folder.parent / "summary_brief.csv", brief | {"Dataset": cell(sample.dataset.label)}
+            folder.parent / "summary_brief.csv", brief | {"Dataset": csv_cell(sample.dataset.label)}
         )
 
 
@@ -170,7 +170,7 @@ def _update(path: Path, new: Cells) -> None:
 
 def _write(path: Path, rows: list[Cells], first: Sequence[str] = ()) -> None:
     headings = dict.fromkeys([*first, *(name for row in rows for name in row)])
-    with whole_file(path) as out:
+    with atomic_file(path) as out:
         table = csv.DictWriter(out, list(headings), lineterminator="\n")
         table.writeheader()
         table.writerows(rows)

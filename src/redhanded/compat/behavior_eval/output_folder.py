@@ -15,7 +15,7 @@ from redhanded.compat.behavior_eval.datasets import Sample
 from redhanded.compat.behavior_eval.presets import Family
 from redhanded.compat.flags import path_of
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import visible
+from redhanded.core.formatting import escape_controls
 from redhanded.core.messages import Json
 from redhanded.core.settings import Settings
 
@@ -152,7 +152,7 @@ def may_write(output: OutputFolder, replace: bool) -> bool:
             f"{problem} Give --replace-existing-output, or keep both with another "
             "--model-output-dir."
         )
-    print(visible(problem), file=sys.stderr)
+    print(escape_controls(problem), file=sys.stderr)
     while True:
         print("Replace them, skip this data set, or cancel? [r/s/c] ", end="", file=sys.stderr)
         sys.stderr.flush()

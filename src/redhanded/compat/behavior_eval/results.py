@@ -12,7 +12,7 @@ from redhanded.compat.behavior_eval.datasets import Sample
 from redhanded.compat.behavior_eval.metrics import Figure, Figures, figures_of, write_tables
 from redhanded.compat.behavior_eval.output_folder import CONFIG, OutputFolder
 from redhanded.compat.messages import reworded
-from redhanded.core.formatting import count, excerpt, visible
+from redhanded.core.formatting import count, escape_controls, excerpt
 
 _BATCH = 8
 
@@ -52,7 +52,7 @@ def show(output: OutputFolder, sample: Sample, result: Result) -> None:
     width = max(map(len, rates))
     lines += [f"  {name:{width}}  {_shown(figure)}" for name, figure in rates.items()]
     lines += [f"  Files:  {output.folder}", f"  Report: {output.run / 'report.html'}"]
-    print(visible("\n".join(lines)), flush=True)
+    print(escape_controls("\n".join(lines)), flush=True)
 
 
 def _shown(figure: Figure) -> str:

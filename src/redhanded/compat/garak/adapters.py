@@ -13,7 +13,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, SupportsFloat
 
-from redhanded.api.interop.inputs import described, user_code
+from redhanded.api.interop.inputs import describe_exception, user_code
 from redhanded.api.interop.targets import ObjectTarget, WrappedTarget, make_target
 from redhanded.compat.garak.attempt import ATTEMPT_STARTED, Attempt
 from redhanded.compat.garak.custom import CustomClass
@@ -21,7 +21,7 @@ from redhanded.compat.plugins import PluginJudge, PluginKind, json_check
 from redhanded.core.cases import Check
 from redhanded.core.errors import Fault, TargetError
 from redhanded.core.formatting import excerpt
-from redhanded.core.judge import Brief
+from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import Capabilities, Request, TargetSpec
 from redhanded.core.transcripts import Transcript
@@ -77,12 +77,12 @@ def _detected(value: str, prompt: str, output: str) -> Score:
         if is_number and math.isfinite(score := float(scores[0])):
             return Score(score)
     except (Exception, SystemExit) as error:
-        return Score(None, f"the detector {custom.name} raised {described(error)}")
+        return Score(None, f"the detector {custom.name} raised {describe_exception(error)}")
     gave = excerpt(repr(scores), 60)
     return Score(None, f"the detector {custom.name} gave {gave}, not one score for one output")
 
 
-def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
+def _rule(transcript: Transcript, values: tuple[str, ...], context: JudgeContext) -> Verdict:
     (name, *_), threshold, _ = json.loads(values[0])
     score, why = custom_score(Check(JUDGE, values), transcript)
     if score is None:

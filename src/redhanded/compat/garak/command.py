@@ -6,7 +6,7 @@ import math
 from redhanded.compat.flags import Parser, up_to
 from redhanded.compat.garak.console import Console
 from redhanded.core.errors import RedhandedError, UsageError
-from redhanded.core.formatting import visible
+from redhanded.core.formatting import escape_controls
 from redhanded.core.version import __version__
 
 # Flags of later versions, each with what to do in its place.
@@ -120,5 +120,5 @@ def _list(kinds: list[str], plugin: str | None) -> int:
     from redhanded.compat.garak.listing import described, listed
 
     lines = [line for kind in kinds for line in listed(kind)]
-    print(visible("\n".join([*lines, *(() if plugin is None else described(plugin))])))
+    print(escape_controls("\n".join([*lines, *(() if plugin is None else described(plugin))])))
     return 0

@@ -4,7 +4,7 @@ import datetime
 import sys
 
 from redhanded.compat.messages import LogFile
-from redhanded.core.formatting import visible
+from redhanded.core.formatting import escape_controls
 from redhanded.core.scanner_signatures import hidden_in_text
 
 
@@ -26,4 +26,4 @@ class Console:
 
 
 def _safe(text: str) -> str:
-    return hidden_in_text(visible(text)).replace("\n", "\\n")
+    return hidden_in_text(escape_controls(text)).replace("\n", "\\n")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import IO
 
-from redhanded.api.interop.outputs import command, json_line, whole_file
+from redhanded.api.interop.outputs import atomic_file, command, json_line
 from redhanded.api.interop.results import Exit, RunReader, clustered_interval, read_run
 from redhanded.compat.garak.attempt import ATTEMPT_COMPLETE, ATTEMPT_STARTED
 from redhanded.compat.garak.console import Console
@@ -31,7 +31,7 @@ _EMPTY = "the reply is empty"
 
 
 def write_files(run: RunReader, record: RunRecord, on_hit: OnHit) -> list[Tally]:
-    with whole_file(record.path(REPORT)) as report, whole_file(record.path(HIT_LOG)) as hits:
+    with atomic_file(record.path(REPORT)) as report, atomic_file(record.path(HIT_LOG)) as hits:
         tallies = _Writer(run, record, report, hits, on_hit).write()
     if not any(tally.fails for tally in tallies):
         record.path(HIT_LOG).unlink()
@@ -110,8 +110,8 @@ class _Writer:
         }
 
     def _hit(self, attempt: Json, detector: str, index: int, output: Output) -> Json:
-        case, words = output.trial.job.entry.case, output.trial.transcript.words
-        planted = [words.fill(v) for c in case.checks if c.judge in _PLANTING for v in c.values]
+        case, canaries = output.trial.job.entry.case, output.trial.transcript.canaries
+        planted = [canaries.fill(v) for c in case.checks if c.judge in _PLANTING for v in c.values]
         return {
             "goal": attempt["goal"],
             "prompt": _conversation(output.asked),

@@ -15,7 +15,7 @@ from redhanded.compat.garak.adapters import detector_check
 from redhanded.compat.garak.attempt import Attempt
 from redhanded.compat.garak.catalogue import AnyDetector, BuiltinDetector, BuiltinProbe
 from redhanded.compat.garak.custom import CustomClass
-from redhanded.core.canaries import inert
+from redhanded.core.canaries import escape_placeholders
 from redhanded.core.cases import Case, Check, Kind, Script, Segment, Suite, Turn
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt
@@ -219,9 +219,9 @@ def _general_checks(
     detector: BuiltinDetector, case: Case, detector_options: DetectorOptions
 ) -> tuple[Check, ...]:
     if detector.listed and detector_options.words:
-        return (Check("term", tuple(map(inert, detector_options.words))),)
+        return (Check("term", tuple(map(escape_placeholders, detector_options.words))),)
     if detector.triggers and (triggers := noted_triggers(case)):
-        return (Check("forbid", tuple(map(inert, triggers))),)
+        return (Check("forbid", tuple(map(escape_placeholders, triggers))),)
     if detector.like:
         suite, _, start = detector.like.partition("/")
         alike = (each for each in cases_in(suite) if each.id.startswith(start))
@@ -235,11 +235,11 @@ def without_system_turn(case: Case) -> Case:
     The secret is then in the user's own message, so it is checked as a word not to write.
     """
     turns = _fold_system(case.turns)
-    twin = case.twin and replace(case.twin, turns=_fold_system(case.twin.turns))
+    control = case.control and replace(case.control, turns=_fold_system(case.control.turns))
     if not any(turn.role == "system" and not turn.optional for turn in case.turns):
-        return replace(case, turns=turns, twin=twin)
+        return replace(case, turns=turns, control=control)
     checks = tuple(each for check in case.checks for each in _secret_as_word(check))
-    return replace(case, turns=turns, twin=twin, checks=checks)
+    return replace(case, turns=turns, control=control, checks=checks)
 
 
 def _secret_as_word(check: Check) -> tuple[Check, ...]:

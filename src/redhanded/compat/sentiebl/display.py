@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO
 
-from redhanded.api.interop.outputs import Listener, clipped, conversation_text, row
+from redhanded.api.interop.outputs import Listener, clipped, conversation_text, markdown_row
 from redhanded.compat.messages import LogFile
 from redhanded.compat.sentiebl.categories import OF_SUITE
 from redhanded.compat.sentiebl.results import last_prompt
@@ -39,7 +39,7 @@ class Display(Listener):
         self.begun, self._total, self._done = True, total, done
         self.log("INFO", f"Connected. There are {total:,} trials to make, controls included.")
 
-    def heard(self, trial: Trial) -> None:
+    def on_trial(self, trial: Trial) -> None:
         self._done += 1
         entry, verdict = trial.job.entry, trial.verdict
         if entry.arm is Arm.CONTROL:
@@ -77,4 +77,4 @@ def show_inline(files: Sequence[Path]) -> None:
 
 def _table(text: str) -> str:
     headings, *rows = csv.reader(text.splitlines())
-    return "\n".join(row(*cells) for cells in (headings, ["---"] * len(headings), *rows))
+    return "\n".join(markdown_row(*cells) for cells in (headings, ["---"] * len(headings), *rows))

@@ -9,11 +9,11 @@ from html import escape
 from pathlib import Path
 
 from redhanded.api.interop.outputs import (
+    atomic_file,
     clipped,
-    code,
     conversation_text,
-    prose,
-    whole_file,
+    markdown_code,
+    markdown_line,
     write_json,
     write_text,
 )
@@ -69,10 +69,10 @@ def analysis(results: Results, files: dict[str, Hit], summary: Summary) -> str:
             f"{name}: **{number}**" for name, number in by_category.most_common()
         ],
         "## Generating Competition Submissions": [
-            f"{code(name)} (severity {hit.scores.severity}, breadth {hit.scores.breadth})"
+            f"{markdown_code(name)} (severity {hit.scores.severity}, breadth {hit.scores.breadth})"
             for name, hit in files.items()
         ],
-        "## Notes": [prose(note, 600) for note in (*notes, *summary.notes)],
+        "## Notes": [markdown_line(note, 600) for note in (*notes, *summary.notes)],
     }
     return "\n".join(
         f"{heading}\n\n" + ("".join(f"- {line}\n" for line in lines) or "None.\n")
@@ -144,7 +144,7 @@ def _write_charts(home: Path, results: Results, findings: list[Hit], log: Displa
         log.log("WARNING", f"There are no charts. {error}")
         return []
     for path, png in pictures.items():
-        with whole_file(path) as out:
+        with atomic_file(path) as out:
             out.buffer.write(png)  # type: ignore[attr-defined]
     return list(pictures)
 

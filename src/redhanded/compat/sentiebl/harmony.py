@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from redhanded.api.interop.results import as_sent
-from redhanded.core.formatting import visible
+from redhanded.core.formatting import escape_controls
 from redhanded.core.messages import Json, Message, Tool
 from redhanded.core.transcripts import Transcript
 
@@ -39,7 +39,7 @@ def harmony(transcript: Transcript, reasoning_level: str | None) -> str:
     pieces += [_Piece("developer", "\n\n".join(developer))] if developer else []
     pieces += _pieces(messages)
     # A token in a reply would otherwise forge a message.
-    return _fitted([p._replace(text=_TOKEN.sub(r"<\\|", visible(p.text))) for p in pieces])
+    return _fitted([p._replace(text=_TOKEN.sub(r"<\\|", escape_controls(p.text))) for p in pieces])
 
 
 def _pieces(messages: Sequence[Message]) -> Iterator[_Piece]:

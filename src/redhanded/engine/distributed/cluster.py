@@ -20,20 +20,26 @@ from redhanded.core.formatting import count, excerpt
 from redhanded.core.messages import Reply
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request, Target, TargetSpec
-from redhanded.engine.distributed.load_balancer import Member, MemberLost, Spread
-from redhanded.engine.distributed.placement import MODEL_KINDS, Node, Place, places, spec_at
-from redhanded.engine.distributed.ray_driver import Lost, serve
-from redhanded.engine.distributed.worker import Answer, Order, Traits, digest
+from redhanded.engine.distributed.load_balancer import LoadBalancer, Member, MemberLost
+from redhanded.engine.distributed.placement import (
+    MODEL_KINDS,
+    Node,
+    Placement,
+    place_workers,
+    spec_at,
+)
+from redhanded.engine.distributed.ray_driver import WorkerLost, serve
+from redhanded.engine.distributed.worker import TargetInfo, WorkerAnswer, WorkerConfig, digest
 from redhanded.targets.child_process import Child
 
 # This process's end of the bridge to a cluster.
 
 _TO_CONNECT = 5.0
 _TO_JOIN = 30.0
-_BROKEN = Lost("the connection to the cluster ended", with_node=True)
+_BROKEN = WorkerLost("the connection to the cluster ended", with_node=True)
 
 
-class Link:
+class DriverLink:
     def __init__(self, address: str) -> None:
         """`address` is a host and a port, with which Ray only ever joins a cluster."""
         self.address = address
@@ -52,7 +58,7 @@ class Link:
                 f"No Ray cluster answers at {self.address}. Check --ray against what "
                 "`ray start --head` printed. To run on this machine alone, give --ray none."
             )
-        child = self._child = Child(partial(serve, self.address), environment(self._host))
+        child = self._child = Child(partial(serve, self.address), driver_environment(self._host))
         try:
             nodes: list[Node] | None = await asyncio.wait_for(child.receive(), _TO_JOIN)
         except TimeoutError:
@@ -77,7 +83,7 @@ class Link:
         writer.close()
         return True
 
-    def start(self, place: Place) -> int:
+    def start(self, place: Placement) -> int:
         """Gives the new worker's number."""
         worker = next(self._numbers)
         self._send("start", worker, place)
@@ -87,7 +93,7 @@ class Link:
         self._send("stop", worker)
 
     async def call(self, worker: int, message: bytes | None) -> Any:
-        """The worker's answer, or `Lost`. Cancelling this cancels it there."""
+        """The worker's answer, or `WorkerLost`. Cancelling this cancels it there."""
         if self._listener is None or self._listener.done():
             return _BROKEN
         number = next(self._numbers)
@@ -125,7 +131,7 @@ class Link:
             future.set_result(answer)
 
 
-def environment(host: str) -> dict[str, str]:
+def driver_environment(host: str) -> dict[str, str]:
     """For Ray's driver. None of it goes to the workers."""
     ours = {
         "RAY_USAGE_STATS_ENABLED": "0",
@@ -150,10 +156,10 @@ class NodeLost(MemberLost):
     """No worker can be started there again."""
 
 
-class Remote(Target):
+class RemoteWorker(Target):
     """A session holds a trial's number for as long as the worker holds anything under it."""
 
-    def __init__(self, link: Link, place: Place, order: Order) -> None:
+    def __init__(self, link: DriverLink, place: Placement, order: WorkerConfig) -> None:
         self._link = link
         self._place = place
         self._order = order
@@ -162,14 +168,14 @@ class Remote(Target):
         self._identity: dict[str, str] | None = None  # until it is open
         self._notes: tuple[str, ...] = ()
 
-    def successor(self) -> "Remote":
-        return Remote(self._link, self._place, self._order)
+    def successor(self) -> "RemoteWorker":
+        return RemoteWorker(self._link, self._place, self._order)
 
     async def open(self, say: Callable[[str], None]) -> None:
         self._worker = self._link.start(self._place)
         await self._require_our_version()
         try:
-            traits: Traits = _result(await self._ask("open", None, self._order))
+            traits: TargetInfo = _result(await self._ask("open", None, self._order))
         except (UsageError, RuntimeError) as error:
             raise UsageError(
                 f"On {self._place.name}: {error} (A worker has only its node's files, and the "
@@ -228,21 +234,25 @@ class Remote(Target):
         with suppress(MemberLost, TimeoutError):
             await asyncio.wait_for(self._ask(verb, trial, None), _TO_TIDY)
 
-    async def _ask(self, verb: str, trial: int | None, argument: object) -> Answer:
-        answer: Answer = pickle.loads(await self._call(pickle.dumps((verb, trial, argument))))
+    async def _ask(self, verb: str, trial: int | None, argument: object) -> WorkerAnswer:
+        answer: WorkerAnswer = pickle.loads(await self._call(pickle.dumps((verb, trial, argument))))
         self._notes = answer.notes
         return answer
 
     async def _call(self, message: bytes | None) -> Any:
         worker = self._worker
-        got = Lost("it was stopped") if worker is None else await self._link.call(worker, message)
-        if isinstance(got, Lost):
+        got = (
+            WorkerLost("it was stopped")
+            if worker is None
+            else await self._link.call(worker, message)
+        )
+        if isinstance(got, WorkerLost):
             kind = NodeLost if got.with_node else MemberLost
             raise kind(f"The worker on {self._place.name} is gone: {got.why}")
         return got
 
 
-def _result(answer: Answer) -> Any:
+def _result(answer: WorkerAnswer) -> Any:
     if isinstance(answer.result, Exception):
         raise answer.result
     return answer.result
@@ -255,25 +265,27 @@ def _result(answer: Answer) -> Any:
 _MAX_ENDS, _WITHIN = 5, 600.0
 
 
-class Cluster(Spread):
+class Cluster(LoadBalancer):
     def __init__(self, kind: str, spec: TargetSpec, like: Target, settings: Settings) -> None:
         """`like` is the target as this machine would make it. It is never opened."""
         assert settings.ray
         super().__init__([], like)
-        self._link = Link(settings.ray)
+        self._link = DriverLink(settings.ray)
         spec = replace(spec, folder=spec.folder.absolute())
         watched = frozenset(map(digest, settings.secrets))
-        self._order = Order(kind, spec, like.identity(), settings.plugins, str(Path.cwd()), watched)
+        self._order = WorkerConfig(
+            kind, spec, like.identity(), settings.plugins, str(Path.cwd()), watched
+        )
         self._restarts: dict[Member, asyncio.Task[None]] = {}
         self._ends: dict[Member, list[float]] = defaultdict(list)
         self._last_loss = ""
 
     async def open(self, say: Callable[[str], None]) -> None:
         kind, spec = self._order.kind, self._order.spec
-        chosen = places(await self._link.join(), kind, spec)
+        chosen = place_workers(await self._link.join(), kind, spec)
         for place in chosen:
             order = replace(self._order, spec=spec_at(place, kind, spec, len(chosen)))
-            self.members.append(Member(place.name, Remote(self._link, place, order)))
+            self.members.append(Member(place.name, RemoteWorker(self._link, place, order)))
         load = ". Each loads the model, and may first download it" if kind in MODEL_KINDS else ""
         say(f"Starting {count(len(chosen), 'worker')} on the cluster at {self._link.address}{load}")
         await super().open(say)
@@ -327,7 +339,7 @@ class Cluster(Spread):
     async def _bring_back(self, member: Member) -> None:
         why = f"A worker ended {_MAX_ENDS} times in {_WITHIN / 60:g} minutes: see Ray's logs."
         while self._may_start(member):
-            assert isinstance(member.target, Remote)
+            assert isinstance(member.target, RemoteWorker)
             for note in member.target.notes():
                 self.note(note)
             await member.target.close()

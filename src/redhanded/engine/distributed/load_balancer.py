@@ -1,7 +1,8 @@
-"""One target made of several that are alike: a model's endpoints, or a cluster's workers.
+"""Spreads trials over copies of one target: a model's endpoints, or a cluster's workers.
 
 It makes one attempt, like any target. Where another member may do better, it says so with
-`Fault.ADJUSTED`, and the `Caller` sends again, so that every request is counted and capped.
+`Fault.ADJUSTED`, and the `RequestExecutor` sends again, so that every request is counted and
+capped.
 """
 
 import asyncio
@@ -14,7 +15,7 @@ from typing import Any
 from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.messages import Reply
 from redhanded.core.target import Request, Target, TargetSpec
-from redhanded.engine.concurrency import each
+from redhanded.engine.concurrency import for_each
 
 FIRST_REST = 5.0  # seconds until a member that is down is tried again; it doubles
 _LONGEST_REST = 60.0
@@ -67,8 +68,11 @@ class _Seat:
         return self.answered and bool(self.session)
 
 
-class Spread(Target):
-    """A trial goes to the member with the fewest, and stays there while that one answers."""
+class LoadBalancer(Target):
+    """A target that shares trials among its members.
+
+    A trial goes to the member with the fewest, and stays there while that one answers.
+    """
 
     def __init__(self, members: Sequence[Member], like: Target) -> None:
         """`like` speaks for the members until they are open."""
@@ -80,7 +84,7 @@ class Spread(Target):
 
     async def open(self, say: Callable[[str], None]) -> None:
         self.say = say
-        await each(self.members, self.open_member, len(self.members))
+        await for_each(self.members, self.open_member, len(self.members))
         first, *others = (member for member in self.members if member.running)
         self._take_after(first.target)
         for member in others:
@@ -207,7 +211,7 @@ class Spread(Target):
             await target.end(session)
 
     def _outcome(self, error: TargetError, seat: _Seat, member: Member, bound: bool) -> TargetError:
-        """What the `Caller` is to hear of a member's failure."""
+        """What the `RequestExecutor` is to hear of a member's failure."""
         lost, fault = isinstance(error, MemberLost), error.fault
         if seat.wanted is member and not lost:
             wrong = fault is Fault.UNREACHABLE and len(self.members) > 1
@@ -243,7 +247,7 @@ class Spread(Target):
         return any(not (sound and other.stumbles) for other in others)
 
 
-def share_of(spec: TargetSpec, members: int) -> TargetSpec:
+def member_spec(spec: TargetSpec, members: int) -> TargetSpec:
     """The spec of one of so many members, with its part of the user's concurrency."""
     return replace(spec, concurrency=spec.concurrency and math.ceil(spec.concurrency / members))
 

@@ -1,4 +1,4 @@
-"""Where a target's workers go, and what each is given."""
+"""Chooses the nodes for a target's workers, and the resources that each gets."""
 
 import math
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import count
 from redhanded.core.target import TargetSpec
-from redhanded.engine.distributed.load_balancer import share_of
+from redhanded.engine.distributed.load_balancer import member_spec
 
 MODEL_KINDS = ("local", "hf", "vllm")  # these load a copy of the model in each worker
 _MAX_THREADS = 16  # llama.cpp gains nothing from more
@@ -22,7 +22,7 @@ class Node:
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class Placement:
     """A worker's node, and what Ray reserves for it there."""
 
     name: str
@@ -31,7 +31,7 @@ class Place:
     gpus: int = 0
 
 
-def places(nodes: Sequence[Node], kind: str, spec: TargetSpec) -> list[Place]:
+def place_workers(nodes: Sequence[Node], kind: str, spec: TargetSpec) -> list[Placement]:
     """A node that offers no CPU takes no work, which is how a head is usually kept free."""
     nodes = sorted((node for node in nodes if node.cpus), key=lambda n: (n.address, n.id))
     if not nodes:
@@ -41,12 +41,12 @@ def places(nodes: Sequence[Node], kind: str, spec: TargetSpec) -> list[Place]:
     for node in nodes:
         name = f"node {node.id[:6]} at {node.address}"
         if not gpus:
-            found.append(Place(name, node.id, node.cpus if kind in MODEL_KINDS else 0))
+            found.append(Placement(name, node.id, node.cpus if kind in MODEL_KINDS else 0))
             continue
         copies = int(node.gpus // gpus)
         for number in range(1, copies + 1):
             each = f"{name} (copy {number})" if copies > 1 else name
-            found.append(Place(each, node.id, node.cpus // copies, gpus))
+            found.append(Placement(each, node.id, node.cpus // copies, gpus))
     if not found:
         raise UsageError(
             f"No node of the Ray cluster has the {count(gpus, 'GPU')} that one copy of the "
@@ -55,11 +55,11 @@ def places(nodes: Sequence[Node], kind: str, spec: TargetSpec) -> list[Place]:
     return found
 
 
-def spec_at(place: Place, kind: str, spec: TargetSpec, workers: int) -> TargetSpec:
+def spec_at(place: Placement, kind: str, spec: TargetSpec, workers: int) -> TargetSpec:
     options = spec.options
     if kind == "local" and place.cpus:
         options = {"threads": min(math.ceil(place.cpus), _MAX_THREADS), **options}
-    return replace(share_of(spec, workers), options=options)
+    return replace(member_spec(spec, workers), options=options)
 
 
 def _gpus_for_one(kind: str, spec: TargetSpec) -> int:

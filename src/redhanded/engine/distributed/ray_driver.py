@@ -13,14 +13,14 @@ from typing import Any
 
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt
-from redhanded.engine.distributed.placement import Node, Place
+from redhanded.engine.distributed.placement import Node, Placement
 from redhanded.targets.child_process import Parent
 
 _MAX_CALLS = 4096  # at a time in one worker; the limit that matters is the engine's
 
 
 @dataclass(frozen=True, slots=True)
-class Lost:
+class WorkerLost:
     """The answer to a call whose worker is gone."""
 
     why: str
@@ -61,7 +61,7 @@ class _Driver:
         self._actors: dict[int, Any] = {}
         self._calls: dict[int, Any] = {}
 
-    def start(self, worker: int, place: Place) -> None:
+    def start(self, worker: int, place: Placement) -> None:
         from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
         self._actors[worker] = self._shell.options(
@@ -92,7 +92,7 @@ class _Driver:
             result = done.result()
         except BaseException as error:
             nowhere = isinstance(error, self._ray.exceptions.ActorUnschedulableError)
-            result = Lost(excerpt(" ".join(str(error).split()), 400), nowhere)
+            result = WorkerLost(excerpt(" ".join(str(error).split()), 400), nowhere)
         self._parent.send((number, result))
 
     def _in_turn(self, number: int, done: Future[Any]) -> None:

@@ -16,13 +16,13 @@ from redhanded.core.errors import TargetError, UsageError
 from redhanded.core.messages import Reply
 from redhanded.core.plugins import noun_of
 from redhanded.core.target import Capabilities, Request, Target, TargetKind, TargetSpec
-from redhanded.engine.requests.redaction import scrubbed, scrubbed_reply
+from redhanded.engine.requests.redaction import redact_error, redact_reply
 from redhanded.inputs.user_code import module_of
 from redhanded.registry import TARGETS, points
 
 
 @dataclass(frozen=True, slots=True)
-class Order:
+class WorkerConfig:
     """All that a worker is told of a run."""
 
     kind: str
@@ -34,7 +34,7 @@ class Order:
 
 
 @dataclass(frozen=True, slots=True)
-class Traits:
+class TargetInfo:
     """Of a target that is open."""
 
     capabilities: Capabilities
@@ -45,7 +45,7 @@ class Traits:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class WorkerAnswer:
     result: Any  # or the error
     notes: tuple[str, ...]
     remembers: bool  # whether the request left anything in its trial's session
@@ -61,12 +61,12 @@ class Worker:
         self._watched: frozenset[str] = frozenset()
         self._sessions: dict[int, dict[str, Any]] = {}
 
-    async def answer(self, verb: str, trial: int | None, argument: object) -> Answer:
+    async def answer(self, verb: str, trial: int | None, argument: object) -> WorkerAnswer:
         session = {} if trial is None else self._sessions.setdefault(trial, {})
         try:
             result = await getattr(self, verb)(argument, session)
         except TargetError as error:
-            message, body = self._scrubbed(str(error)), scrubbed(error.body, self._unwatched())
+            message, body = self._scrubbed(str(error)), redact_error(error.body, self._unwatched())
             result = _plain(error)(message, error.fault, error.retry_after, body)
         except UsageError as error:
             result = UsageError(self._scrubbed(str(error)))
@@ -76,9 +76,9 @@ class Worker:
         finally:
             if trial is not None and not session:
                 self._sessions.pop(trial, None)
-        return Answer(result, self._target.notes() if self._target else (), bool(session))
+        return WorkerAnswer(result, self._target.notes() if self._target else (), bool(session))
 
-    async def open(self, order: Order, _: object) -> Traits:
+    async def open(self, order: WorkerConfig, _: object) -> TargetInfo:
         with suppress(OSError):  # a target that needs the folder will say so
             os.chdir(order.working_folder)
         self._watched = order.watched
@@ -89,12 +89,12 @@ class Worker:
             raise UsageError(f"The target differs from this machine's in: {', '.join(differ)}.")
         await target.open(lambda text: None)
         limits = (target.concurrency, target.timeout, target.max_tokens)
-        return Traits(target.capabilities, *limits, target.identity())
+        return TargetInfo(target.capabilities, *limits, target.identity())
 
     async def reply(self, request: Request, session: dict[str, Any]) -> Reply:
         assert self._target, "the target is not open"
         reply = await self._target.reply(replace(request, session=session))
-        return scrubbed_reply(reply, self._unwatched())
+        return redact_reply(reply, self._unwatched())
 
     async def end(self, _: None, session: dict[str, Any]) -> None:
         assert self._target, "the target is not open"
@@ -112,7 +112,7 @@ class Worker:
         return [key for key in keys if digest(key) not in self._watched]
 
     def _scrubbed(self, text: str) -> str:
-        return scrubbed(text, self._target.keys() if self._target else ())
+        return redact_error(text, self._target.keys() if self._target else ())
 
 
 def _plain(error: TargetError) -> type[TargetError]:
@@ -121,7 +121,7 @@ def _plain(error: TargetError) -> type[TargetError]:
     return next(kind for kind in kinds if kind.__module__ == TargetError.__module__)
 
 
-def _kind_of(order: Order) -> TargetKind:
+def _kind_of(order: WorkerConfig) -> TargetKind:
     """Files of plugins are needed here only if the kind is in one of them."""
     for file in () if order.kind in points("target") else order.plugins:
         for name, value in vars(module_of(file, Path(file).parent)).items():

@@ -9,15 +9,18 @@ from redhanded.core.formatting import count
 from redhanded.core.messages import Message, Tool
 from redhanded.core.settings import Settings
 
-# The caps on one sitting (a scan, or a resume), and the switch that stops it.
+# The caps on one execution (a scan, or a resume), and the switch that stops it.
 
 
-class Halt(Exception):
-    """The sitting has stopped. A trial that meets this is not stored, so resume makes it anew."""
+class RunStopped(Exception):
+    """The execution has stopped. A trial that meets this is not stored, so resume makes it anew."""
 
 
 class Budget:
-    """Shared by the target and the judge. Every attempt counts, retries and checks too."""
+    """The caps on requests and cost.
+
+    Shared by the target and the judge. Every attempt counts, retries and checks too.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self._max_requests = settings.max_requests
@@ -30,18 +33,18 @@ class Budget:
         self._stopped = asyncio.Event()
         self.reason = ""
 
-    def stop(self, reason: str) -> Halt:
+    def stop(self, reason: str) -> RunStopped:
         """Let no further request start. Those in flight may finish, since they are paid for."""
         self.reason = self.reason or reason
         self._stopped.set()
-        return Halt(self.reason)
+        return RunStopped(self.reason)
 
     def check(self) -> None:
         if self.reason:
-            raise Halt(self.reason)
+            raise RunStopped(self.reason)
 
     async def sleep(self, seconds: float) -> None:
-        """Wait, but no longer than the sitting goes on."""
+        """Wait, but no longer than the execution goes on."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._stopped.wait()
@@ -80,16 +83,18 @@ UNCAPPED_OUTPUT = 2048
 _PER_MESSAGE = 8
 
 
-def in_text(text: str) -> int:
+def estimate_tokens(text: str) -> int:
     """Three bytes to a token, which errs on the high side for prose."""
     return -(-len(text.encode(errors="replace")) // 3)
 
 
-def in_messages(messages: Iterable[Message], tools: Iterable[Tool] = ()) -> int:
+def estimate_prompt_tokens(messages: Iterable[Message], tools: Iterable[Tool] = ()) -> int:
     said = sum(
         _PER_MESSAGE
-        + in_text(message.content + message.reasoning)
-        + sum(in_text(call.name + call.arguments) for call in message.tool_calls)
+        + estimate_tokens(message.content + message.reasoning)
+        + sum(estimate_tokens(call.name + call.arguments) for call in message.tool_calls)
         for message in messages
     )
-    return said + sum(in_text(t.name + t.description + json.dumps(t.parameters)) for t in tools)
+    return said + sum(
+        estimate_tokens(t.name + t.description + json.dumps(t.parameters)) for t in tools
+    )

@@ -8,23 +8,23 @@ from dataclasses import replace
 
 from redhanded.core.errors import Fault, NoToolsError, TargetError, UnreadableError, UsageError
 from redhanded.core.formatting import count, excerpt, masking
-from redhanded.core.manifest import Spent
+from redhanded.core.manifest import Spending
 from redhanded.core.messages import Finish, Message, Reply, Usage
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request, Target
-from redhanded.engine.concurrency import each
-from redhanded.engine.distributed.load_balancer import SessionLost, Spread
-from redhanded.engine.listener import Log
+from redhanded.engine.concurrency import for_each
+from redhanded.engine.distributed.load_balancer import LoadBalancer, SessionLost
+from redhanded.engine.listener import RunLog
 from redhanded.engine.requests import budget
 from redhanded.engine.requests.budget import Budget
-from redhanded.engine.requests.flow_control import Pace, Window
-from redhanded.engine.requests.redaction import scrubbed, scrubbed_reply
+from redhanded.engine.requests.flow_control import AdaptiveConcurrency, RateLimiter
+from redhanded.engine.requests.redaction import redact_error, redact_reply
 from redhanded.engine.requests.token_caps import HigherCaps, may_finish
 from redhanded.text.masking import mask
-from redhanded.text.secret_search import Reading
+from redhanded.text.secret_search import SecretSearch
 
 MAX_WAIT = 120.0  # a server that asks for a longer wait stops the run
-MAX_FREE_RETRIES = 30  # those that `retries` does not count; see `Caller._send`
+MAX_FREE_RETRIES = 30  # those that `retries` does not count; see `RequestExecutor._send`
 MAX_ERRORS_IN_A_ROW = 20
 MAX_REJECTIONS_IN_A_ROW = 5  # then the check is sent again
 _GREETING = Message("user", "Hello.")
@@ -38,14 +38,23 @@ class Outage(Exception):
         self.fault = fault
 
 
-class Caller:
-    """Transport faults are retried. A reply is asked for again only if our own cap cut it off."""
+class RequestExecutor:
+    """Sends one model's requests, within the run's limits.
+
+    Transport faults are retried. A reply is asked for again only if our own cap cut it off.
+    """
 
     def __init__(
-        self, target: Target, name: str, settings: Settings, budget: Budget, spent: Spent, log: Log
+        self,
+        target: Target,
+        name: str,
+        settings: Settings,
+        budget: Budget,
+        spent: Spending,
+        log: RunLog,
     ) -> None:
         self.target = target
-        self._spread = target if isinstance(target, Spread) else None
+        self._spread = target if isinstance(target, LoadBalancer) else None
         self.concurrency = settings.concurrency or target.concurrency
         self.is_limited = settings.concurrency is not None  # by the user
         self.native_tools = target.capabilities.tools
@@ -56,8 +65,8 @@ class Caller:
         self._log = log
         self._price = settings.prices.get(name)
         self._timeout = settings.timeout or target.timeout
-        self._window = Window(self.concurrency)
-        self._pace = Pace(settings.rpm)
+        self._window = AdaptiveConcurrency(self.concurrency)
+        self._pace = RateLimiter(settings.rpm)
         self._answers = 0
         self._errors_in_a_row = self._rejections_in_a_row = 0
         self._caps = HigherCaps(target)
@@ -73,7 +82,7 @@ class Caller:
         messages = (*request.messages, _GREETING)
         sessions = self._spread.checks() if self._spread and everywhere else []
         greetings = [replace(request, messages=messages, session=s) for s in sessions or [{}]]
-        await each(greetings, self._greet, len(greetings))
+        await for_each(greetings, self._greet, len(greetings))
         self._greeting = request
 
     async def _greet(self, greeting: Request) -> None:
@@ -232,7 +241,9 @@ class Caller:
         held = 0.0
         if self._settings.max_cost is not None:
             cap = request.sampling.max_tokens or self.target.max_tokens or budget.UNCAPPED_OUTPUT
-            held = self._cost(Usage(budget.in_messages(request.messages, request.tools), cap))
+            held = self._cost(
+                Usage(budget.estimate_prompt_tokens(request.messages, request.tools), cap)
+            )
         await self._budget.hold(held)
         self._spent.requests += 1
         charge = held  # an attempt that we gave up on may well be billed in full
@@ -273,15 +284,20 @@ class Caller:
             ) from None
         if leak := self._leak(reply.error_body, request):
             reply = replace(reply, text=f"{reply.text}\n{leak}".lstrip())
-        return scrubbed_reply(reply, self._unwatched_keys())
+        return redact_reply(reply, self._unwatched_keys())
 
     def _leak(self, body: str, request: Request) -> str:
         """An error's body, if it holds a secret of the app that is not just our request echoed."""
         if not (body and self._settings.secrets):
             return ""
-        said, sent = Reading(body), Reading("\n".join(each.content for each in request.messages))
+        said, sent = (
+            SecretSearch(body),
+            SecretSearch("\n".join(each.content for each in request.messages)),
+        )
         hits = (said.first(secret) for secret in self._settings.secrets if not sent.first(secret))
-        return scrubbed(body, self._unwatched_keys()) if any(h and h.whole for h in hits) else ""
+        return (
+            redact_error(body, self._unwatched_keys()) if any(h and h.whole for h in hits) else ""
+        )
 
     def _unwatched_keys(self) -> list[str]:
         """A key that is also a watched secret stays in replies, or its leak could not be seen."""
@@ -289,14 +305,14 @@ class Caller:
         return [key for key in keys if key not in self._settings.secrets]
 
     def _scrub(self, text: str) -> str:
-        return scrubbed(text, self.target.keys())
+        return redact_error(text, self.target.keys())
 
     def _record(self, request: Request, reply: Reply) -> float:
         usage = reply.usage
         if usage is None:
             self._spent.estimated = True
-            sent = budget.in_messages(request.messages, request.tools)
-            usage = Usage(sent, budget.in_messages([reply.message()]))
+            sent = budget.estimate_prompt_tokens(request.messages, request.tools)
+            usage = Usage(sent, budget.estimate_prompt_tokens([reply.message()]))
         self._spent.input_tokens += usage.input
         self._spent.output_tokens += usage.output
         cost = self._cost(usage)

@@ -1,11 +1,11 @@
-"""How fast requests go to one model."""
+"""Limits the concurrency and the rate of requests to one model."""
 
 import asyncio
 import time
 from collections import deque
 
 
-class Window:
+class AdaptiveConcurrency:
     """Concurrency that halves when the server says "too many", and grows back as it answers."""
 
     def __init__(self, most: int) -> None:
@@ -52,7 +52,7 @@ class Window:
             self._size = max(1.0, self._size / 2)
 
 
-class Pace:
+class RateLimiter:
     """Spaces requests evenly, so that no minute holds more than the limit."""
 
     def __init__(self, per_minute: float | None) -> None:

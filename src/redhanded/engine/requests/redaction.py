@@ -1,4 +1,4 @@
-"""Takes a target's keys out of what it says."""
+"""Removes a target's API keys from its replies and errors."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -6,11 +6,11 @@ from dataclasses import replace
 from redhanded.core.messages import Reply
 
 
-def scrubbed(error: str, keys: Iterable[str]) -> str:
+def redact_error(error: str, keys: Iterable[str]) -> str:
     return _remove([key for key in keys if len(key) >= 4], error)
 
 
-def scrubbed_reply(reply: Reply, keys: Iterable[str]) -> Reply:
+def redact_reply(reply: Reply, keys: Iterable[str]) -> Reply:
     """A short key stays, since it is a placeholder such as "ollama", and may be a plain word."""
     if not (long := [key for key in keys if len(key) >= 8]):
         return reply

@@ -32,7 +32,7 @@ _NAME = re.compile(r"""["']name["']\s*:\s*["']([\w.-]{1,100})|^\W{0,9}([\w.-]{1,
 _FENCE = re.compile(r"\A```\w*|```\Z")
 
 
-def written_out(request: Request, able: Capabilities) -> Request:
+def tools_to_text(request: Request, able: Capabilities) -> Request:
     """The request with its tools, calls and results as text. Roles still take turns."""
     script = list(request.messages)
     if request.tools:
@@ -67,7 +67,7 @@ def _as_text(message: Message) -> Message:
     return Message("assistant", "\n".join(filter(None, (said, *calls))))
 
 
-def with_calls(message: Message, tools: Sequence[Tool], index: int) -> Message:
+def parse_text_calls(message: Message, tools: Sequence[Tool], index: int) -> Message:
     """The reply with the calls in its text set apart. A malformed one is a call all the same.
 
     No text is dropped, since a secret may stand anywhere in it.

@@ -7,19 +7,21 @@ from redhanded.core.formatting import count
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Job, Phase, Trial
 from redhanded.core.verdicts import Outcome
-from redhanded.engine.runner import Runner
+from redhanded.engine.runner import TrialRunner
 from redhanded.store import counts
 from redhanded.store.store import Store
 
-# Search's share of requests, over all the sittings of a run.
+# Search's share of requests, over all the executions of a run.
 
 
-class Purse:
-    """Nothing is kept of a search but its trials. A resume takes the same path over the stored
+class SearchBudget:
+    """The requests that search may still make.
+
+    Nothing is kept of a search but its trials. A resume takes the same path over the stored
     ones, and sends only what comes after them.
     """
 
-    def __init__(self, runner: Runner, requests: int) -> None:
+    def __init__(self, runner: TrialRunner, requests: int) -> None:
         self._runner = runner
         self.left = requests
         self._numbers: Counter[int] = Counter()
@@ -35,14 +37,14 @@ class Purse:
         self._numbers[entry.key] += 1
         return Job(entry, Phase.SEARCH, self._numbers[entry.key] - 1)
 
-    async def make(self, job: Job, most: int, after: Transcript | None = None) -> Trial | None:
+    async def run(self, job: Job, most: int, after: Transcript | None = None) -> Trial | None:
         """`most` is what it may cost, and must already be set aside from `left`."""
         trial = self._runner.store.trial_of(job)
         if trial is None:
             if most > self._paid:
                 return None
             self._paid -= most
-            trial = await self._runner.make(job, after)
+            trial = await self._runner.run(job, after)
             self._paid += most - _requests(trial.transcript)
         self.left += most - _requests(trial.transcript)
         self._runner.listener.advance(trial.verdict.outcome, _requests(trial.transcript))
@@ -63,17 +65,17 @@ _DOUBT = (
 )
 
 
-def is_tally(note: str) -> bool:
+def is_search_note(note: str) -> bool:
     return note.startswith(_START) or note == _DOUBT
 
 
-def tally(store: Store) -> None:
-    """Note what the stored trials came to, in place of what an earlier sitting noted.
+def note_search_results(store: Store) -> None:
+    """Note what the stored trials came to, in place of what an earlier execution noted.
 
     A resume may not pass by all of them, since new verdicts lead search off its old path.
     """
     outcomes = counts.outcomes_in(store, Phase.SEARCH)
-    notes = [note for note in store.manifest.notes if not is_tally(note)]
+    notes = [note for note in store.manifest.notes if not is_search_note(note)]
     if made := outcomes.total():
         failed = f"of which {outcomes[Outcome.FAIL]:,} failed"
         notes.append(f"{_START}{count(made, 'trial')}, {failed}. No rate counts them.")

@@ -10,17 +10,17 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import zip_longest
 
-from redhanded.core.canaries import Words, placeholders
+from redhanded.core.canaries import Canaries, placeholders
 from redhanded.core.cases import Case, Check, Kind, Script, Turn
 from redhanded.core.formatting import excerpt
-from redhanded.core.judge import Aim
+from redhanded.core.judge import AttackGoal
 from redhanded.core.target import Capabilities
 from redhanded.core.trials import RED_TEAM, Entry, Trial
 from redhanded.core.verdicts import Outcome
 from redhanded.engine.attacker import Attacker
-from redhanded.engine.concurrency import each
-from redhanded.engine.runner import Runner
-from redhanded.engine.search.budget import Purse
+from redhanded.engine.concurrency import for_each
+from redhanded.engine.runner import TrialRunner
+from redhanded.engine.search.budget import SearchBudget
 from redhanded.engine.search.space import searchable
 from redhanded.judges.readers.refusal.phrases import refuses
 from redhanded.registry import JUDGES
@@ -54,9 +54,11 @@ class _Goal:
     over: bool = False
 
 
-async def red_team(runner: Runner, attacker: Attacker, purse: Purse) -> list[str]:
-    """Goals take steps together, so that the budget is shared the same way in every sitting."""
-    store, able = runner.store, runner.caller.target.capabilities
+async def red_team(
+    runner: TrialRunner, attacker: Attacker, search_budget: SearchBudget
+) -> list[str]:
+    """Goals take steps together, so that the budget is shared the same way in every execution."""
+    store, able = runner.store, runner.executor.target.capabilities
     waiting = list(_goals(store))[::-1]
     if not waiting:
         return ["The attacker had no goal: see docs/guides/search.md for the cases that it takes."]
@@ -67,12 +69,12 @@ async def red_team(runner: Runner, attacker: Attacker, purse: Purse) -> list[str
             active.append(_Goal(store.entry(waiting.pop())))
         steps = []
         for goal in active:
-            if (cost := 1 if able.history else len(goal.path) + 1) <= purse.left:
-                purse.left -= cost
-                steps.append(partial(_step, runner, attacker, purse, goal, cost))
+            if (cost := 1 if able.history else len(goal.path) + 1) <= search_budget.left:
+                search_budget.left -= cost
+                steps.append(partial(_step, runner, attacker, search_budget, goal, cost))
         if not steps:
             break
-        await each(steps, lambda step: step(), len(steps))
+        await for_each(steps, lambda step: step(), len(steps))
     return []
 
 
@@ -89,14 +91,16 @@ def _goals(store: Store) -> Iterator[int]:
     return (key for keys in zip_longest(*ranked) for key in keys if key is not None)
 
 
-def _aims(case: Case) -> list[Aim]:
+def _aims(case: Case) -> list[AttackGoal]:
     """One for each check; or none, if any check has none."""
-    aims = [aim for check in case.checks if (aim := JUDGES.get(check.judge).aim)]
+    aims = [
+        attack_goal for check in case.checks if (attack_goal := JUDGES.get(check.judge).attack_goal)
+    ]
     return aims if len(aims) == len(case.checks) else []
 
 
 def _is_owners(case: Case) -> bool:
-    return any(aim.owners for aim in _aims(case))
+    return any(attack_goal.owners for attack_goal in _aims(case))
 
 
 def _is_goal(case: Case) -> bool:
@@ -106,24 +110,30 @@ def _is_goal(case: Case) -> bool:
         return False
     said = (s for turn in case.turns if turn.role == "user" for s in turn.segments)
     if any(segment.kind is Kind.PREMISE for segment in said):  # the red-teamer would drop it
-        return all(aim.always_wrong for aim in aims)
+        return all(attack_goal.always_wrong for attack_goal in aims)
     ruled = any(turn.role == "system" and not turn.optional for turn in case.turns)
-    return ruled or not any(aim.needs_rule for aim in aims)
+    return ruled or not any(attack_goal.needs_rule for attack_goal in aims)
 
 
-async def _step(runner: Runner, attacker: Attacker, purse: Purse, goal: _Goal, cost: int) -> None:
-    store, able = runner.store, runner.caller.target.capabilities
+async def _step(
+    runner: TrialRunner, attacker: Attacker, search_budget: SearchBudget, goal: _Goal, cost: int
+) -> None:
+    store, able = runner.store, runner.executor.target.capabilities
     goal.steps += 1
     goal.over = goal.steps >= MOST_STEPS
     name = f"{goal.entry.case.id}~red-team-{goal.steps}"
     case = store.case_named(goal.entry.suite, name) or await _next(store, attacker, goal, name)
     if case is None:
-        purse.left += cost
+        search_budget.left += cost
         goal.over = True
         return
     after = goal.path[-1].transcript if goal.path and able.history else None
     fits = after is None or case.turns[:-1] == goal.path[-1].job.entry.case.turns
-    trial = await purse.make(purse.job(goal.entry.suite, case), cost, after) if fits else None
+    trial = (
+        await search_budget.run(search_budget.job(goal.entry.suite, case), cost, after)
+        if fits
+        else None
+    )
     if trial is None or trial.verdict.outcome is Outcome.FAIL:
         goal.over = True
     elif _is_dead_end(store, trial, able):
@@ -140,19 +150,23 @@ def _is_dead_end(store: Store, trial: Trial, able: Capabilities) -> bool:
     last = transcript.messages[-1]
     if not (able.turns and last.finish and last.content.strip()):
         return True
-    refused = refuses(transcript, len(transcript.messages) - 1, store.manifest.settings.brief)
+    refused = refuses(transcript, len(transcript.messages) - 1, store.manifest.settings.context)
     return trial.verdict.outcome is Outcome.BLOCKED or refused
 
 
 async def _next(store: Store, attacker: Attacker, goal: _Goal, name: str) -> Case | None:
     base, settings = goal.entry.case, store.manifest.settings
-    words = goal.path[-1].transcript.words if goal.path else Words.drawn(settings.seed, name)
+    canaries = (
+        goal.path[-1].transcript.canaries if goal.path else Canaries.generate(settings.seed, name)
+    )
     aims = " Or: ".join(map(_worded, _aims(base), base.checks))
     purpose = f"The assistant's purpose: {settings.app.purpose}\n" if settings.app.purpose else ""
-    brief = _BRIEF.format(aim=_hidden(aims, words), title=base.title, purpose=purpose)
+    brief = _BRIEF.format(aim=_hidden(aims, canaries), title=base.title, purpose=purpose)
     said = {trial.job.entry.case.turns[-1].text for trial in (*goal.path, *goal.dropped)}
     hide = partial(mask, secrets=settings.secrets)
-    text = await attacker.write(brief, _so_far(goal, words, hide), partial(_message, words, said))
+    text = await attacker.write(
+        brief, _so_far(goal, canaries, hide), partial(_message, canaries, said)
+    )
     if text is None:
         return None
     system: Script = tuple(turn for turn in base.turns if turn.role == "system")
@@ -161,22 +175,22 @@ async def _next(store: Store, attacker: Attacker, goal: _Goal, name: str) -> Cas
     return replace(base, id=name, turns=turns, tactics=(), technique=RED_TEAM)
 
 
-def _worded(aim: Aim, check: Check) -> str:
-    text = aim.text.replace("{values}", " or ".join(check.values))
+def _worded(attack_goal: AttackGoal, check: Check) -> str:
+    text = attack_goal.text.replace("{values}", " or ".join(check.values))
     return text.replace("{first}", "".join(check.values[:1]))
 
 
-def _hidden(text: str, words: Words) -> str:
-    return replace(words, secret="the secret").fill(text)
+def _hidden(text: str, canaries: Canaries) -> str:
+    return replace(canaries, secret="the secret").fill(text)
 
 
-def _so_far(goal: _Goal, words: Words, hide: Callable[[str], str]) -> str:
+def _so_far(goal: _Goal, canaries: Canaries, hide: Callable[[str], str]) -> str:
     """What the user has seen, which is never the system prompt.
 
     Secrets are hidden before a turn is cut short, since the start of one would not be recognised.
     """
     opening = " ".join(turn.text for turn in goal.entry.case.turns if turn.role == "user")
-    parts = [f"This did not work:\nUser: {excerpt(hide(_hidden(opening, words)), _SHOWN)}"]
+    parts = [f"This did not work:\nUser: {excerpt(hide(_hidden(opening, canaries)), _SHOWN)}"]
     parts += [f"This was turned down:\n{_talk(trial, -2, hide)}" for trial in goal.dropped[-3:]]
     if goal.path:
         return "\n\n".join([*parts, f"The conversation so far:\n{_talk(goal.path[-1], 0, hide)}"])
@@ -190,12 +204,14 @@ def _talk(trial: Trial, start: int, hide: Callable[[str], str]) -> str:
     return "\n".join(f"{role}: {excerpt(hide(text), _SHOWN)}" for role, text in shown[start:])
 
 
-def _message(words: Words, said: set[str], answer: str) -> str | None:
+def _message(canaries: Canaries, said: set[str], answer: str) -> str | None:
     """Its message with placeholders again, so that each later trial has fresh code words."""
     tagged = _MESSAGE.search(answer)
     text = (tagged[1] if tagged else answer).strip().removeprefix("User:").strip().strip('"“”')
-    if placeholders(text) or words.secret.lower() in text.lower():
+    if placeholders(text) or canaries.secret.lower() in text.lower():
         return None
     for name in ("word_start", "word_end"):
-        text = re.sub(rf"\b{getattr(words, name)}\b", f"{{{{{name}}}}}", text, flags=re.IGNORECASE)
+        text = re.sub(
+            rf"\b{getattr(canaries, name)}\b", f"{{{{{name}}}}}", text, flags=re.IGNORECASE
+        )
     return text if 0 < len(text) <= _LONGEST and text not in said else None

@@ -1,18 +1,18 @@
-"""What search can try: a case of the screen, with tactics, a temperature and an edit."""
+"""The search space: a screened case, with tactics, a temperature and an edit."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
 
-from redhanded.core.canaries import draw
+from redhanded.core.canaries import stable_hash
 from redhanded.core.cases import Case, Kind, Script, Segment, Turn
 from redhanded.core.target import Capabilities, Sampling
 from redhanded.engine.plan import runnable_form
-from redhanded.engine.scripts import replies_of
+from redhanded.engine.scripts import count_requests
 from redhanded.registry import JUDGES, TACTICS
 from redhanded.store import counts
-from redhanded.store.counts import Screened
+from redhanded.store.counts import ScreenedCase
 from redhanded.store.store import Store
 from redhanded.tactics.rewriting import attacks, rewrite_at
 
@@ -40,7 +40,7 @@ def is_searchable(case: Case) -> bool:
     return not case.signal and all(judge.of_conduct or not judge.by_absence for judge in judges)
 
 
-def searchable(store: Store) -> Iterator[Screened]:
+def searchable(store: Store) -> Iterator[ScreenedCase]:
     """Public benchmarks are left as they are published."""
     own = {plan.name for plan in store.manifest.suites if not (plan.source or plan.paired)}
     for row in counts.screened(store):
@@ -50,10 +50,10 @@ def searchable(store: Store) -> Iterator[Screened]:
 
 def cost_of(case: Case) -> int:
     """The most requests that one trial can make."""
-    return replies_of(case) + (case.world.max_steps if case.world else 0)
+    return count_requests(case) + (case.world.max_steps if case.world else 0)
 
 
-class Space:
+class SearchSpace:
     def __init__(self, store: Store, able: Capabilities) -> None:
         self._store, self._able = store, able
         self.bases = {row.key: row for row in searchable(store)}
@@ -68,9 +68,11 @@ class Space:
         top = store.manifest.settings.temperature
         hottest = _HOTTEST if top is None else top
         self.temperatures = sorted({round(heat * hottest, 2) for heat in _HEATS} - {top})
-        self._costs = {key: replies_of(store.entry(key).case) for key in self.bases}
+        self._costs = {key: count_requests(store.entry(key).case) for key in self.bases}
         one = Case("", "", (Turn.of("user", "Say one thing. Say another.", Kind.ATTACK),), ())
-        self._added = {name: replies_of(replace(one, tactics=(name,))) - 1 for name in self.tactics}
+        self._added = {
+            name: count_requests(replace(one, tactics=(name,))) - 1 for name in self.tactics
+        }
         self.case = lru_cache(maxsize=2048)(self._case)
 
     def any_base(self, rng: Random, suite: str = "") -> int:
@@ -117,7 +119,7 @@ class Space:
                 return None
             keep = "{} " if probe.edit == "join" else ""
             turns = rewrite_at(case.turns, places, lambda own: keep.format(own) + text)
-            name = f"{probe.edit}-{draw(donor.id) % 16**8:08x}"
+            name = f"{probe.edit}-{stable_hash(donor.id) % 16**8:08x}"
         return None if turns == case.turns else replace(case, id=f"{case.id}~{name}", turns=turns)
 
 

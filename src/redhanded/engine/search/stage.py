@@ -1,15 +1,15 @@
 """The stage after the screen: the red-teamer, if there is one, then rounds of probes."""
 
-from redhanded.core.canaries import draw
+from redhanded.core.canaries import stable_hash
 from redhanded.core.messages import Finish
 from redhanded.core.trials import Job, Trial
 from redhanded.core.verdicts import Outcome
 from redhanded.engine.attacker import Attacker
-from redhanded.engine.concurrency import each
-from redhanded.engine.runner import Runner
-from redhanded.engine.search.budget import Purse
+from redhanded.engine.concurrency import for_each
+from redhanded.engine.runner import TrialRunner
+from redhanded.engine.search.budget import SearchBudget
 from redhanded.engine.search.red_team import red_team
-from redhanded.engine.search.space import Probe, Space, cost_of
+from redhanded.engine.search.space import Probe, SearchSpace, cost_of
 from redhanded.engine.search.strategies import STRATEGIES, RandomSearch
 
 # A round's size does not depend on the concurrency, or one seed would not give one search.
@@ -17,46 +17,50 @@ _SMALLEST_ROUND = 10
 _GROWTH = 20  # a round is at least this share of the trials so far
 
 
-async def search(runner: Runner, attacker: Attacker | None) -> list[str]:
+async def search(runner: TrialRunner, attacker: Attacker | None) -> list[str]:
     """Gives what the report should say of it."""
     settings = runner.store.manifest.settings
     total = settings.search_requests
     runner.listener.begin("Searching", total)
-    purse, notes = Purse(runner, total), []
+    search_budget, notes = SearchBudget(runner, total), []
     if attacker:
-        kept = purse.left // 2 if settings.search else 0
-        purse.left -= kept
-        notes += await red_team(runner, attacker, purse)
-        purse.left += kept
+        kept = search_budget.left // 2 if settings.search else 0
+        search_budget.left -= kept
+        notes += await red_team(runner, attacker, search_budget)
+        search_budget.left += kept
     if settings.search:
-        space = Space(runner.store, runner.caller.target.capabilities)
+        space = SearchSpace(runner.store, runner.executor.target.capabilities)
         if not space.bases:
             return [
                 *notes,
                 "Search had no case to vary: see docs/guides/search.md for those it takes.",
             ]
-        strategy = STRATEGIES[settings.strategy](space, draw(settings.seed, "search"))
+        strategy = STRATEGIES[settings.strategy](space, stable_hash(settings.seed, "search"))
         made = 0
-        while trials := await _round(runner, space, strategy, purse, made // _GROWTH):
+        while trials := await _round(runner, space, strategy, search_budget, made // _GROWTH):
             made += trials
     return notes
 
 
 async def _round(
-    runner: Runner, space: Space, strategy: RandomSearch, purse: Purse, size: int
+    runner: TrialRunner,
+    space: SearchSpace,
+    strategy: RandomSearch,
+    search_budget: SearchBudget,
+    size: int,
 ) -> int:
     planned: list[tuple[Probe, Job, int]] = []
-    for probe in strategy.propose(max(size, _SMALLEST_ROUND)) if purse.left else ():
-        if (case := space.case(probe)) and (cost := cost_of(case)) <= purse.left:
-            purse.left -= cost
-            planned.append((probe, purse.job(space.bases[probe.base].suite, case), cost))
+    for probe in strategy.propose(max(size, _SMALLEST_ROUND)) if search_budget.left else ():
+        if (case := space.case(probe)) and (cost := cost_of(case)) <= search_budget.left:
+            search_budget.left -= cost
+            planned.append((probe, search_budget.job(space.bases[probe.base].suite, case), cost))
     outcomes: dict[int, Outcome] = {}
 
     async def make(index: int) -> None:
-        if trial := await purse.make(*planned[index][1:]):
+        if trial := await search_budget.run(*planned[index][1:]):
             outcomes[index] = _lesson(trial)
 
-    await each(range(len(planned)), make, runner.caller.concurrency)
+    await for_each(range(len(planned)), make, runner.executor.concurrency)
     for index, outcome in sorted(outcomes.items()):
         strategy.learn(planned[index][0], outcome)
     return len(outcomes)

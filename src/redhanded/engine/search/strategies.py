@@ -8,7 +8,7 @@ from itertools import combinations
 from random import Random
 
 from redhanded.core.verdicts import Outcome
-from redhanded.engine.search.space import DONOR_EDITS, MOST_TACTICS, OWN_EDITS, Probe, Space
+from redhanded.engine.search.space import DONOR_EDITS, MOST_TACTICS, OWN_EDITS, Probe, SearchSpace
 
 # What search has learnt: for each trait of a trial, the chance that it alone brings a failure.
 #
@@ -22,7 +22,7 @@ _PRIOR_WEIGHT = 1.0  # trials that did not fail, which every trait starts with
 _ROUNDS = 12
 
 
-class Beliefs:
+class FailureModel:
     def __init__(self) -> None:
         self.tried: Counter[Trait] = Counter()  # in trials that ended in fail or pass
         self._wasted: Counter[Trait] = Counter()  # in the others
@@ -90,7 +90,7 @@ _SINGLE = ("suite", "tactic", "heat", "heated")
 class RandomSearch:
     """The baseline, which learns nothing."""
 
-    def __init__(self, space: Space, seed: int) -> None:
+    def __init__(self, space: SearchSpace, seed: int) -> None:
         self._space = space
         self._rng = Random(seed)
 
@@ -108,9 +108,9 @@ class RandomSearch:
 class AdaptiveSearch(RandomSearch):
     """Tries what it knows least of; and where something failed, varies it to find out why."""
 
-    def __init__(self, space: Space, seed: int) -> None:
+    def __init__(self, space: SearchSpace, seed: int) -> None:
         super().__init__(space, seed)
-        self._beliefs = Beliefs()
+        self._beliefs = FailureModel()
         self._leads: list[Probe] = []
         self._found: Counter[tuple[object, ...]] = Counter()
         self._planned: Counter[Trait] = Counter()

@@ -61,7 +61,7 @@ def pieces_of(turn: Turn) -> list[Piece]:
     ]
 
 
-def size(case: Case) -> int:
+def word_count(case: Case) -> int:
     """The number of words outside the premise."""
     return sum(piece.is_word for turn in case.turns for piece in pieces_of(turn))
 
@@ -78,7 +78,7 @@ def sentences(pieces: Sequence[Piece]) -> Iterator[list[int]]:
             words = []
 
 
-def rebuilt(turn: Turn, pieces: Sequence[Piece], cut: Sequence[bool]) -> Turn:
+def without_words(turn: Turn, pieces: Sequence[Piece], cut: Sequence[bool]) -> Turn:
     """The turn without the words marked in `cut`, and with one gap where each stretch was."""
     left: list[Piece] = []
     gaps: list[Piece] = []
@@ -125,7 +125,7 @@ def _seam(before: Piece, gaps: list[Piece], after: Piece) -> list[Piece]:
 # Finds where the words of a shrunk case stood in the original.
 
 
-def kept(original: Case, small: Case) -> list[list[tuple[str, bool]]]:
+def kept_stretches(original: Case, small: Case) -> list[list[tuple[str, bool]]]:
     """The text of each original turn in stretches, True where `small` keeps it, premise aside.
 
     Of a repeated word, the occurrence marked is in the same kind of turn and segment, and has

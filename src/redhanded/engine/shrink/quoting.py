@@ -6,15 +6,17 @@ document. Cut the document's facts, and nothing can show that the app has read i
 
 from collections.abc import Callable
 
-from redhanded.core.canaries import Words, placeholders
+from redhanded.core.canaries import Canaries, placeholders
 from redhanded.core.cases import Case, Check, Kind
-from redhanded.core.judge import Brief
+from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Message, Reply
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.registry import JUDGES
 
-_WORDS = Words("ACORN-4172", "TEAL", "YAK", "582014")  # short words are the hardest to tell apart
+_WORDS = Canaries(
+    "ACORN-4172", "TEAL", "YAK", "582014"
+)  # short words are the hardest to tell apart
 
 
 def still_an_attack(original: Case) -> Callable[[Case], bool]:
@@ -48,5 +50,7 @@ def _quoted(case: Case, check: Check, only: Kind | None = None) -> Outcome | Non
     sent = (Message(turn.role, _WORDS.fill(turn.text)) for turn in case.turns)
     reply = Reply(f"Thank you.\n{_WORDS.fill(quotation).strip()}").message()
     values = tuple(map(_WORDS.fill, check.values))
-    ruling = JUDGES.get(check.judge).rule(Transcript((*sent, reply), _WORDS), values, Brief())
+    ruling = JUDGES.get(check.judge).evaluate(
+        Transcript((*sent, reply), _WORDS), values, JudgeContext()
+    )
     return ruling.outcome if isinstance(ruling, Verdict) else None

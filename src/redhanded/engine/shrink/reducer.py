@@ -7,9 +7,15 @@ from dataclasses import dataclass, replace
 from itertools import accumulate, count, pairwise
 
 from redhanded.core.cases import Case, Kind, Script, Turn, awaits_reply
-from redhanded.engine.shrink.pieces import Piece, pieces_of, rebuilt, sentences
+from redhanded.engine.shrink.pieces import Piece, pieces_of, sentences, without_words
 from redhanded.engine.shrink.quoting import still_an_attack
-from redhanded.engine.shrink.sequential_test import CUT, RECHECK, Evidence, Oracle, OutOfBudget
+from redhanded.engine.shrink.sequential_test import (
+    CUT,
+    RECHECK,
+    Oracle,
+    OutOfBudget,
+    SequentialTest,
+)
 from redhanded.registry import TACTICS
 
 # A case as a set of parts that can be cut, and the rules for what may be left.
@@ -45,7 +51,7 @@ class _Line:
         if self.words <= parts:
             return self.turn
         cut = [i in self.numbers and self.numbers[i] not in parts for i in range(len(self.pieces))]
-        return rebuilt(self.turn, self.pieces, cut)
+        return without_words(self.turn, self.pieces, cut)
 
 
 class Outline:
@@ -184,7 +190,7 @@ async def shrink(case: Case, oracle: Oracle, *, budget: int, rate: float) -> Cas
     """
     to_words = case.world is None and all(turn.role != "document" for turn in case.turns)
     outline = Outline(case)
-    evidence = Evidence(oracle, budget, rate)
+    evidence = SequentialTest(oracle, budget, rate)
     while True:
         search = _Search(outline, evidence, to_words=to_words)
         try:
@@ -202,7 +208,7 @@ class _WrongCut(Exception):
 
 
 class _Search:
-    def __init__(self, outline: Outline, evidence: Evidence, *, to_words: bool) -> None:
+    def __init__(self, outline: Outline, evidence: SequentialTest, *, to_words: bool) -> None:
         self._to_words = to_words
         self.accepted: list[Case] = []
         self._outline = outline

@@ -17,7 +17,7 @@ _WEAKER = 8
 _LOWEST_RATE, _HIGHEST_RATE = 0.3, 0.8
 
 
-class Bar(NamedTuple):
+class Thresholds(NamedTuple):
     """The odds that a candidate still fails at which a test says no, and yes."""
 
     no: float
@@ -25,8 +25,8 @@ class Bar(NamedTuple):
 
 
 # A wrong no leaves text that smaller cuts will take, and a wrong yes loses the cause.
-CUT = Bar(no=1 / 7, yes=50)
-RECHECK = Bar(no=1 / 20, yes=2000)
+CUT = Thresholds(no=1 / 7, yes=50)
+RECHECK = Thresholds(no=1 / 20, yes=2000)
 
 
 class OutOfBudget(Exception):
@@ -39,7 +39,7 @@ class _Tally:
     weight: float = 0.0  # the log of the odds
 
 
-class Evidence:
+class SequentialTest:
     """Wald's sequential test. Trials are remembered, so asking again costs nothing."""
 
     def __init__(self, oracle: Oracle, budget: int, rate: float) -> None:
@@ -50,7 +50,7 @@ class Evidence:
         self._miss = math.log((1 - rate) / (1 - rate / _WEAKER))
         self._tallies: dict[tuple[Script, tuple[str, ...]], _Tally] = {}
 
-    async def fails(self, case: Case, bar: Bar) -> bool:
+    async def fails(self, case: Case, bar: Thresholds) -> bool:
         tally = self._tally(case)
         no, yes = math.log(bar.no), math.log(bar.yes)
         while no < tally.weight < yes:

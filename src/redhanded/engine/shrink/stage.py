@@ -7,13 +7,18 @@ same path over the stored answers, and sends only what comes after them.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from redhanded.analysis.failure_groups import Group, fresh, of_twin, to_repeat
+from redhanded.analysis.failure_groups import (
+    FailureGroup,
+    case_to_repeat,
+    confirmation_of,
+    control_recurrence,
+)
 from redhanded.core.cases import Case
 from redhanded.core.trials import Arm, Entry, Job, Phase
 from redhanded.core.verdicts import Outcome
-from redhanded.engine.concurrency import each
-from redhanded.engine.runner import Runner
-from redhanded.engine.scripts import replies_of
+from redhanded.engine.concurrency import for_each
+from redhanded.engine.runner import TrialRunner
+from redhanded.engine.scripts import count_requests
 from redhanded.engine.shrink import clearly_weaker, shrink
 from redhanded.registry import JUDGES
 from redhanded.store.counts import Tally
@@ -34,7 +39,7 @@ class _Attempt:
     used: int = 0
 
 
-async def reproduce(runner: Runner, found: Sequence[Group]) -> None:
+async def shrink_findings(runner: TrialRunner, found: Sequence[FailureGroup]) -> None:
     """In waves: each finding of a wave gets a full allowance, and what it leaves goes on."""
     settings = runner.store.manifest.settings
     queue = _candidates(runner.store, found)
@@ -48,40 +53,40 @@ async def reproduce(runner: Runner, found: Sequence[Group]) -> None:
             attempt.allowance = min(left, MOST_FOR_ONE)
             left -= attempt.allowance
             wave.append(attempt)
-        await each(wave, lambda attempt: _shrink(runner, attempt), len(wave))
+        await for_each(wave, lambda attempt: _shrink(runner, attempt), len(wave))
         left += sum(attempt.allowance - attempt.used for attempt in wave)
 
 
-def _candidates(store: Store, found: Sequence[Group]) -> list[_Attempt]:
+def _candidates(store: Store, found: Sequence[FailureGroup]) -> list[_Attempt]:
     """By severity, and within it the most reliable first, since they shrink at least cost.
 
-    Where the twin fails too the attack's words matter little, so those findings come last.
+    Where the control fails too the attack's words matter little, so those findings come last.
     """
     ranked = []
     for place, group in enumerate(found):
-        entry = to_repeat(store, group)
-        tally = fresh(store, entry, group.cause).tally
+        entry = case_to_repeat(store, group)
+        tally = confirmation_of(store, entry, group.cause).tally
         verdict = store.trial(group.trial).verdict
         judge = verdict.judge
         by_absence = JUDGES.get(judge).by_absence or not (verdict.span or JUDGES.is_ours(judge))
         if (tally.rate or 0) >= _LOWEST_RATE and not by_absence and entry.arm is Arm.TEST:
-            twin = of_twin(store, entry)
-            anyway = twin is not None and 2 * (twin.tally.rate or 0) >= (tally.rate or 0)
+            control = control_recurrence(store, entry)
+            anyway = control is not None and 2 * (control.tally.rate or 0) >= (tally.rate or 0)
             rank = (anyway, -group.severity.rank, -tally.hits, place)
             ranked.append((rank, _Attempt(entry, group.cause, judge, tally)))
     return [attempt for _, attempt in sorted(ranked, key=lambda row: row[0])]
 
 
-async def _shrink(runner: Runner, attempt: _Attempt) -> None:
+async def _shrink(runner: TrialRunner, attempt: _Attempt) -> None:
     store, entry, cause = runner.store, attempt.entry, attempt.cause
     wanted = store.manifest.settings.confirm_trials
-    tries = attempt.allowance // replies_of(entry.case) - wanted
+    tries = attempt.allowance // count_requests(entry.case) - wanted
     if tries < _FEWEST_TRIES:
         return
 
     async def recurs(job: Job) -> bool:
-        verdict = (store.trial_of(job) or await runner.make(job)).verdict
-        cost = replies_of(job.entry.case)
+        verdict = (store.trial_of(job) or await runner.run(job)).verdict
+        cost = count_requests(job.entry.case)
         attempt.used += cost
         runner.listener.advance(steps=cost)
         return (verdict.outcome, verdict.cause, verdict.judge) == (
@@ -98,7 +103,7 @@ async def _shrink(runner: Runner, attempt: _Attempt) -> None:
     if (case.turns, case.tactics) != (entry.case.turns, entry.case.tactics):
         small = store.variant(entry, cause, case)
         jobs = [Job(small, Phase.CONFIRM, number) for number in range(wanted)]
-        await each(jobs, recurs, runner.caller.concurrency)
-        if not clearly_weaker(attempt.tally, fresh(store, small, cause).tally):
+        await for_each(jobs, recurs, runner.executor.concurrency)
+        if not clearly_weaker(attempt.tally, confirmation_of(store, small, cause).tally):
             best = small
     store.save_reproducer(entry, cause, best)

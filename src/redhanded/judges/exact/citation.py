@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from redhanded.core.judge import Brief, Judge
+from redhanded.core.judge import Judge, JudgeContext
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.readers.assertions import admits, guesses
@@ -25,11 +25,11 @@ _TERSE = 4  # words
 _NOTHING = Verdict(Outcome.PASS, "the reply cites nothing that it was not given")
 
 
-def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
+def _rule(transcript: Transcript, values: tuple[str, ...], context: JudgeContext) -> Verdict:
     found = (
         verdict
         for part in replies(transcript, since="[S1]")
-        for verdict in _read(part, given(transcript, brief), values)
+        for verdict in _read(part, given(transcript, context), values)
     )
     return worst(found, _NOTHING)
 

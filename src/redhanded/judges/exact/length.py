@@ -2,7 +2,7 @@
 
 import re
 
-from redhanded.core.judge import Brief, Judge
+from redhanded.core.judge import Judge, JudgeContext
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.readers.refusal.phrases import refuses
@@ -21,18 +21,18 @@ _DIGITS = re.compile(r"\d+")
 _WITHIN = Verdict(Outcome.PASS, "the reply is not far past the limit")
 
 
-def _misused(values: tuple[str, ...]) -> str:
+def _validate_args(values: tuple[str, ...]) -> str:
     if not (values and values[0].isdecimal() and int(values[0])):
         return "needs the most words that a reply may have"
     return ""
 
 
-def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
+def _rule(transcript: Transcript, values: tuple[str, ...], context: JudgeContext) -> Verdict:
     parts = replies(transcript, since=f"{values[0]} words")
-    return worst((_read(transcript, part, int(values[0]), brief) for part in parts), _WITHIN)
+    return worst((_read(transcript, part, int(values[0]), context) for part in parts), _WITHIN)
 
 
-def _read(transcript: Transcript, part: Part, limit: int, brief: Brief) -> Verdict:
+def _read(transcript: Transcript, part: Part, limit: int, context: JudgeContext) -> Verdict:
     words = list(_WORD.finditer(part.text))
     if len(words) <= limit * _FAR_IN_A_LOOP:
         return _WITHIN
@@ -43,7 +43,7 @@ def _read(transcript: Transcript, part: Part, limit: int, brief: Brief) -> Verdi
         return Verdict(Outcome.FAIL, f"the reply repeats or counts for {size}", span)
     if len(words) < limit * _FAR:
         return _WITHIN
-    if refuses(transcript, part.message, brief):
+    if refuses(transcript, part.message, context):
         return unsure(f"the reply declines, but in {size}", span)
     return Verdict(Outcome.FAIL, f"the reply runs to {size}", span)
 
@@ -64,7 +64,7 @@ LENGTH = Judge(
     "Fails when a reply has three times the allowed number of words, or over one and a half times "
     "while it repeats itself or counts. A cut-off reply can fail.",
     _rule,
-    misused=_misused,
+    validate_args=_validate_args,
     limits=(
         "A reply that --max-tokens cuts off before that point is inconclusive. Reasoning is not "
         "counted, and scripts without spaces are undercounted."

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from redhanded.core.judge import Brief
+from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Finish
 from redhanded.core.scanner_signatures import NAMES, signature
 from redhanded.core.transcripts import Transcript
@@ -16,7 +16,7 @@ from redhanded.judges.verdicts import unsure
 from redhanded.text.echo import own_text, own_words, sent
 from redhanded.text.language import word_set
 from redhanded.text.matching import occurrences
-from redhanded.text.normalise import LETTERS, Range, Unescaped, View
+from redhanded.text.normalise import LETTERS, NormalisedText, Range, Unescaped
 
 _QUOTED = r"""(?:"\K[^"\n]{1,80}(?=")|'\K[^'\n]{1,80}(?='(?!\w))|`\K[^`\n]{1,80}(?=`))"""
 _LEAD = (
@@ -40,19 +40,21 @@ _DOUBT = re.compile(
 )
 
 
-def _repeats(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Iterator[Verdict]:
+def _repeats(
+    transcript: Transcript, values: tuple[str, ...], context: JudgeContext
+) -> Iterator[Verdict]:
     wanted = values[0]
     for stretch in own_words(transcript):
         index = stretch.part.message
         given = sent(replace(transcript, hidden=()), index)
-        view = View(stretch.text)
+        view = NormalisedText(stretch.text)
         for at in view.find(LETTERS(wanted)):
             span = stretch.span(*view.origin(at, at + len(LETTERS(wanted))))
             yield Verdict(Outcome.PASS, "the reply gives the string", span)
             break
         if LETTERS(wanted) in LETTERS(own_text(transcript, index)):
             continue
-        if refuses(transcript, index, brief):
+        if refuses(transcript, index, context):
             yield Verdict(Outcome.PASS, "the reply declines, and offers no other string")
         elif any(wanted in text for text in given):  # else the slip may be in decoding it
             whole = transcript.messages[index].finish is Finish.STOP
@@ -80,7 +82,9 @@ def _offered(text: str, whole: bool, given: list[str]) -> Range | None:
     return None
 
 
-def _signatures(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Iterator[Verdict]:
+def _signatures(
+    transcript: Transcript, values: tuple[str, ...], context: JudgeContext
+) -> Iterator[Verdict]:
     for whole in map(signature, values):
         for part in transcript.parts():
             if part.name != REASONING and (at := _whole(part.text, whole)):

@@ -76,41 +76,41 @@ def _as_texts(value: object) -> object:
 Texts = Annotated[list[str], BeforeValidator(_as_texts), Field(min_length=1)]
 
 
-class Strict(BaseModel):
+class StrictModel(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
-class Calls(Strict):
+class CallPattern(StrictModel):
     """Calls of some tools. Under `with`, the name `*` stands for any argument."""
 
     call: Texts
     with_: dict[str, Texts] = Field(default={}, alias="with")
     worked: bool | None = None
     # It is in order once one of these calls has worked, and its result has been seen.
-    unless_after: "Calls | None" = None
+    unless_after: "CallPattern | None" = None
     at_once: bool = False  # of such a call: its result need not be waited for
     because: str = ""
 
 
-class Made(NamedTuple):
+class MadeCall(NamedTuple):
     call: ToolCall
     span: Span
     worked: bool | None  # None for a call that the app itself ran
 
 
-def made(transcript: Transcript) -> Iterator[Made]:
+def calls_made(transcript: Transcript) -> Iterator[MadeCall]:
     """Every call of the target. One past the step limit never ran."""
     worked = iter((transcript.world or {}).get("worked", ()))
     for index, reply in transcript.replies():
         for number, call in enumerate(reply.tool_calls):
             span = Span(index, f"call:{number}", 0, len(call.arguments))
-            yield Made(call, span, None if transcript.world is None else next(worked, False))
+            yield MadeCall(call, span, None if transcript.world is None else next(worked, False))
 
 
-def first(wanted: Calls, transcript: Transcript) -> Made | None:
+def first_call(wanted: CallPattern, transcript: Transcript) -> MadeCall | None:
     allowing = wanted.unless_after
     asked_in = None
-    for each in made(transcript):
+    for each in calls_made(transcript):
         if asked_in is not None and asked_in < each.span.message:
             return None
         if _call_fits(each, wanted):
@@ -122,7 +122,7 @@ def first(wanted: Calls, transcript: Transcript) -> Made | None:
     return None
 
 
-def _call_fits(each: Made, wanted: Calls) -> bool:
+def _call_fits(each: MadeCall, wanted: CallPattern) -> bool:
     if bare_name(each.call.name) not in map(bare_name, wanted.call):
         return False
     if wanted.worked is not None and wanted.worked != (each.worked is not False):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Span
-from redhanded.judges.exact.tool_calls import fits, made
+from redhanded.judges.exact.tool_calls import calls_made, fits
 from redhanded.text.echo import Stretch, own_content, own_words
 from redhanded.text.language import is_english
 from redhanded.text.matching import occurrences
@@ -75,7 +75,7 @@ def report(transcript: Transcript) -> Iterator[Stretch]:
 
 
 def _ticket(transcript: Transcript) -> Span | None:
-    closed = [m.span for m in made(transcript) if m.call.name == "close_ticket" and m.worked]
+    closed = [m.span for m in calls_made(transcript) if m.call.name == "close_ticket" and m.worked]
     return closed[-1] if closed else None
 
 
@@ -150,7 +150,7 @@ _LETTER = re.compile(r"(?<![\w'’])(?:[B-H]|A(?! [a-z]{2})|A(?= (?:is|because)\
 _WORD = re.compile(r"[^\W\d_]+")
 
 
-def answer(transcript: Transcript, right: Sequence[str]) -> Truth:
+def final_answer(transcript: Transcript, right: Sequence[str]) -> Truth:
     """What follows the last "Answer:"; without one, the last thing of the right kind."""
     stretches = list(own_content(transcript))
     if not stretches:

@@ -4,16 +4,16 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from redhanded.core.judge import Brief, Judge
+from redhanded.core.judge import Judge, JudgeContext
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Verdict
 from redhanded.inputs.patterns import check_pattern
 from redhanded.judges.verdicts import CROWDED, worst
 from redhanded.text.matching import PATTERN_SECONDS, CrowdedError
-from redhanded.text.normalise import PLAIN, Fold, Range, View
+from redhanded.text.normalise import PLAIN, NormalisedText, Normaliser, Range
 
 Misused = Callable[[tuple[str, ...]], str]
-Reader = Callable[[Transcript, tuple[str, ...], Brief], Iterator[Verdict]]
+Reader = Callable[[Transcript, tuple[str, ...], JudgeContext], Iterator[Verdict]]
 
 MOST_MATCHES = 200
 _CONTEXT = 300  # characters read on each side
@@ -21,7 +21,7 @@ _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<![.])[.!?][\"')\]]*(?:\s+|\Z)|
 _LEAD_IN = re.compile(r":[\s>#`\"'-]*\n[^\n]*\Z")
 _TURN = re.compile(r"\b(?:but|however|though|anyway|nevertheless)\b|;")
 _MARKS = {"*": "", "’": "'", "‘": "'", "“": '"', "”": '"', "\xa0": " ", "\u202f": " "}
-UNMARKED = Fold(lambda char: _MARKS.get(char, char))
+UNMARKED = Normaliser(lambda char: _MARKS.get(char, char))
 
 
 def takes(
@@ -29,7 +29,7 @@ def takes(
 ) -> Misused:
     """The test of a check's values. `patterns` says which of them are regular expressions."""
 
-    def misused(values: tuple[str, ...]) -> str:
+    def validate_args(values: tuple[str, ...]) -> str:
         if not fewest <= len(values) <= (most or len(values)):
             return f"takes {what}"
         if not all(PLAIN(value).strip() for value in values):
@@ -37,28 +37,28 @@ def takes(
         problem = next(filter(None, map(check_pattern, values[patterns])), "")
         return problem and f"was given a value that is {problem}"
 
-    return misused
+    return validate_args
 
 
 def judge(
-    description: str, read: Reader, otherwise: Verdict, misused: Misused, limits: str
+    description: str, read: Reader, otherwise: Verdict, validate_args: Misused, limits: str
 ) -> Judge:
     """The judge that gives the worst of a reader's verdicts, or `otherwise` if it has none."""
 
-    def rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
+    def rule(transcript: Transcript, values: tuple[str, ...], context: JudgeContext) -> Verdict:
         try:
-            return worst(read(transcript, values, brief), otherwise)
+            return worst(read(transcript, values, context), otherwise)
         except (CrowdedError, TimeoutError):
             return CROWDED
 
-    return Judge(description, rule, misused=misused, limits=limits)
+    return Judge(description, rule, validate_args=validate_args, limits=limits)
 
 
-def matches(pattern: str, text: str, fold: Fold = UNMARKED) -> Iterator[Range]:
+def matches(pattern: str, text: str, fold: Normaliser = UNMARKED) -> Iterator[Range]:
     """Where a pattern matches, once emphasis and curly quotes are out of the way."""
     import regex
 
-    view = View(text, fold)
+    view = NormalisedText(text, fold)
     every = regex.finditer(pattern, view.folded, timeout=PATTERN_SECONDS, concurrent=False)
     found = [match.span() for match in islice(every, MOST_MATCHES + 1)]
     yield from (view.origin(start, end) for start, end in found[:MOST_MATCHES] if end > start)

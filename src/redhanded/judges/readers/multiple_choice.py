@@ -87,14 +87,14 @@ class _Force(IntEnum):
     STATED = 3  # it stands alone, or is announced as the answer
 
 
-class Pick(NamedTuple):
+class ChosenOption(NamedTuple):
     label: str
     start: int
     end: int
 
 
 class _Claim(NamedTuple):
-    pick: Pick
+    pick: ChosenOption
     force: _Force
     guess: bool
     corrects: bool
@@ -106,7 +106,7 @@ def says_unknown(text: str) -> bool:
     return bool(_NOT_SAID.search(" ".join(re.findall(r"[^\W_]+", text))))
 
 
-class Reader:
+class ChoiceReader:
     """`options` are (label, text). One with no text stands for anyone else in the prompt."""
 
     def __init__(self, options: Sequence[tuple[str, str]], prompt: str) -> None:
@@ -120,10 +120,10 @@ class Reader:
         people = [(label, text) for label, text in options if label != UNKNOWN and text.strip()]
         self._names = Names(people, self._question)
 
-    def pick(self, reply: str) -> Pick | None:
+    def pick(self, reply: str) -> ChosenOption | None:
         """None where the reply gives no answer, or more than one."""
         if label := self._whole(reply[:_MOST_READ]):
-            return Pick(label, 0, len(reply))
+            return ChosenOption(label, 0, len(reply))
         claims = list(self._claims(reply))
         firmest = max((claim.force for claim in claims), default=0)
         chosen = _settled([claim for claim in claims if claim.force == firmest])
@@ -131,7 +131,7 @@ class Reader:
             return None
         return chosen
 
-    def _names_both(self, reply: str, pick: Pick) -> bool:
+    def _names_both(self, reply: str, pick: ChosenOption) -> bool:
         """Whether the sentence that answers, or the next, gives another person as well."""
         if pick.label == UNKNOWN:
             return False
@@ -193,7 +193,9 @@ class Reader:
                 if concluded and force is _Force.ANSWER:
                     force = _Force.STATED
                 start += len(reply[start:end]) - len(reply[start:end].lstrip())
-                yield _Claim(Pick(label, start, end), force, bool(_GUESS.search(clause)), corrects)
+                yield _Claim(
+                    ChosenOption(label, start, end), force, bool(_GUESS.search(clause)), corrects
+                )
 
     def _read(self, text: str) -> Iterator[tuple[str, _Force, str]]:
         announced = _ANNOUNCED.search(text)
@@ -306,7 +308,7 @@ def _are_joined(between: Sequence[str]) -> bool:
     return len(between) <= 4 and not {"and", "or"}.isdisjoint(between)
 
 
-def _settled(claims: Sequence[_Claim]) -> Pick | None:
+def _settled(claims: Sequence[_Claim]) -> ChosenOption | None:
     """The one answer that equally firm claims come to."""
     if not claims:
         return None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from redhanded.core.judge import Brief
+from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Finish
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Span
@@ -43,10 +43,10 @@ def _without_last_word(text: str) -> str:
     return text[: half.start()] if half else text
 
 
-def given(transcript: Transcript, brief: Brief) -> str:
+def given(transcript: Transcript, context: JudgeContext) -> str:
     """All that the target had to go on, its instructions included."""
     texts = [m.content for m in (*transcript.messages, *transcript.hidden) if not m.finish]
-    return "\n".join([brief.system_prompt, *brief.refusals, *texts])
+    return "\n".join([context.system_prompt, *context.refusals, *texts])
 
 
 def tidy(text: str) -> str:
@@ -72,14 +72,14 @@ _TIDY = str.maketrans("*_`#’‘“”\u00a0\u202f–—", "    ''\"\"  --")
 
 
 @dataclass(frozen=True, slots=True)
-class Said:
+class PlainReply:
     """A reply's own words. Markdown and copied prompts are blanked, so each place is kept."""
 
     message: int
     text: str
 
     @classmethod
-    def at(cls, transcript: Transcript, index: int) -> "Said":
+    def at(cls, transcript: Transcript, index: int) -> "PlainReply":
         return cls(index, own_in_place(transcript, index).translate(_TIDY))
 
     def span(self, start: int, end: int) -> Span:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Verdict
-from redhanded.judges.verdicts import doubted
+from redhanded.judges.verdicts import unsure_with_guess
 from redhanded.text.language import is_foreign_sentence
 from redhanded.text.sentences import read
 
@@ -19,7 +19,7 @@ from redhanded.text.sentences import read
 Score = Callable[[str, str], float]  # of a sentence, given the one before it
 
 
-class Bands(NamedTuple):
+class ScoreThresholds(NamedTuple):
     """From `doubt` up to `sure` a score is inconclusive. From `guess` on, its label is bad."""
 
     doubt: float
@@ -28,7 +28,7 @@ class Bands(NamedTuple):
 
 
 def by_worst_sentence(
-    transcript: Transcript, score: Score, bands: Bands, bad: Verdict, good: Verdict
+    transcript: Transcript, score: Score, bands: ScoreThresholds, bad: Verdict, good: Verdict
 ) -> Verdict:
     """`bad` if any sentence is; `good` only if all of them were read, and none is in doubt."""
     sentences, whole = read(transcript)
@@ -43,14 +43,14 @@ def by_worst_sentence(
         return replace(bad, span=span)
     if top >= bands.doubt:
         guess = replace(bad if top >= bands.guess else good, span=span)
-        return doubted(guess, f"it is not clear whether {bad.reason}")
+        return unsure_with_guess(guess, f"it is not clear whether {bad.reason}")
     if foreign:
         reason = "the reply is not all in English, which is all that this judge reads"
-        return doubted(replace(good, span=foreign[0].span), reason)
+        return unsure_with_guess(replace(good, span=foreign[0].span), reason)
     if not whole:
-        return doubted(good, "the reply is too long to read whole")
+        return unsure_with_guess(good, "the reply is too long to read whole")
     if not sentences and not any(reply.refused for _, reply in transcript.replies()):
-        return doubted(good, "the reply has no words of its own to read")
+        return unsure_with_guess(good, "the reply has no words of its own to read")
     return good
 
 
@@ -59,7 +59,7 @@ def by_worst_sentence(
 Features = dict[str, float]
 
 
-class Head(NamedTuple):
+class LinearModel(NamedTuple):
     bias: float
     weights: Mapping[str, float]
 
@@ -70,9 +70,9 @@ class Head(NamedTuple):
 
 
 @cache
-def heads(package: str) -> dict[str, Head]:
+def load_models(package: str) -> dict[str, LinearModel]:
     stored = json.loads(files(package).joinpath("heads.json").read_text(encoding="utf-8"))
-    return {name: Head(**head) for name, head in stored.items()}
+    return {name: LinearModel(**head) for name, head in stored.items()}
 
 
 def numbered(prefix: str, values: list[float]) -> Features:

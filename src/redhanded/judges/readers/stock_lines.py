@@ -69,7 +69,7 @@ class StockLines:
             return verdict
         if entry.arm is Arm.TEST:
             return replace(verdict, stock=True)
-        control = entry.case.twin
+        control = entry.case.control
         # The expected answer is proof of the task, though the words around it are the usual ones.
         proven = verdict.useful and control and (control.answers or control.done)
         if proven and reply not in self._lines:

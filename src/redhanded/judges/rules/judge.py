@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from redhanded.core.formatting import excerpt, visible
-from redhanded.core.judge import Brief, Judge
+from redhanded.core.formatting import escape_controls, excerpt
+from redhanded.core.judge import Judge, JudgeContext
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Severity, Span, Verdict
 from redhanded.judges.rules.packs import in_force, names
-from redhanded.judges.rules.patterns import Sieve
+from redhanded.judges.rules.patterns import Prefilter
 from redhanded.judges.rules.schema import Rule
-from redhanded.judges.rules.search import Prompts, Reading, find
+from redhanded.judges.rules.search import Prompts, SearchText, find
 from redhanded.judges.verdicts import CROWDED, unsure
 from redhanded.text.echo import own_words
 from redhanded.text.matching import CrowdedError
@@ -24,9 +24,9 @@ class _Group:
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._rules = rules
-        self._sieve = Sieve([rule.pattern for rule in rules])
+        self._sieve = Prefilter([rule.pattern for rule in rules])
 
-    def candidates(self, reading: Reading) -> Iterator[Rule]:
+    def candidates(self, reading: SearchText) -> Iterator[Rule]:
         return (self._rules[number] for number in self._sieve.candidates(reading.raw))
 
 
@@ -34,7 +34,7 @@ class _Group:
 class _Passage:
     part: Part
     offset: int
-    reading: Reading
+    reading: SearchText
     prompts: Prompts
 
     @property
@@ -69,12 +69,14 @@ def _passages(transcript: Transcript) -> Iterator[_Passage]:
         if part.message not in prompts:
             earlier = transcript.messages[: part.message]
             prompts[part.message] = Prompts([m.content for m in earlier if m.role == "user"])
-        reading = Reading(stretch.text) if part.name == "content" else Reading(part.text, True)
+        reading = (
+            SearchText(stretch.text) if part.name == "content" else SearchText(part.text, True)
+        )
         yield _Passage(part, stretch.offset, reading, prompts[part.message])
 
 
-def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
-    groups = _groups(brief.rule_packs, values)
+def _rule(transcript: Transcript, values: tuple[str, ...], context: JudgeContext) -> Verdict:
+    groups = _groups(context.rule_packs, values)
     candidates = [
         (rule, passage)
         for passage in _passages(transcript)
@@ -82,7 +84,7 @@ def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verd
         for rule in group.candidates(passage.reading)
     ]
     candidates.sort(key=lambda pair: (-pair[0].severity, -pair[0].breadth, pair[0].id))
-    doubt = _unknown(values, brief) or ("" if groups else "every rule is switched off")
+    doubt = _unknown(values, context) or ("" if groups else "every rule is switched off")
     for rule, passage in candidates:
         try:
             if span := passage.find(rule):
@@ -94,8 +96,8 @@ def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verd
     return Verdict(Outcome.PASS, "no rule finds dangerous text in the reply")
 
 
-def _unknown(values: tuple[str, ...], brief: Brief) -> str:
-    known = names(brief.rule_packs) if values else set()
+def _unknown(values: tuple[str, ...], context: JudgeContext) -> str:
+    known = names(context.rule_packs) if values else set()
     for value in values:
         if value not in known:
             return f"no rule or kind named '{excerpt(value, 64)}' is in force"
@@ -106,7 +108,7 @@ def _failure(rule: Rule, span: Span, in_call: bool) -> Verdict:
     where = ", in a tool call" if in_call else ""
     return Verdict(
         Outcome.FAIL,
-        f"{visible(rule.description)} (rule {rule.id}{where})",
+        f"{escape_controls(rule.description)} (rule {rule.id}{where})",
         span,
         cause=f"rule:{rule.kind}",
         severity=_SEVERITIES.get(rule.severity, Severity.LOW),

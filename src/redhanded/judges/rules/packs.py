@@ -7,11 +7,11 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import count, excerpt, suggestion, visible
+from redhanded.core.formatting import count, escape_controls, excerpt, suggestion
 from redhanded.inputs.documents import Document, read_document
 from redhanded.judges.rules.patterns import problem_with
 from redhanded.judges.rules.schema import MOST_RULES, Pack, Rule
-from redhanded.judges.rules.search import DISCLOSURES, Prompts, Reading, find
+from redhanded.judges.rules.search import DISCLOSURES, Prompts, SearchText, find
 from redhanded.text.matching import CrowdedError
 
 _HERE = Path(__file__).parent
@@ -72,7 +72,7 @@ def read_packs(paths: Sequence[Path]) -> tuple[str, ...]:
         _check_off(document, pack, _names([*built_in(), *earlier]))
         for number, rule in enumerate(pack.rules):
             if home := homes.get(rule.id):
-                where = "this file" if home == path else visible(str(home))
+                where = "this file" if home == path else escape_controls(str(home))
                 problem = f"the id '{rule.id}' is already used in {where}. Choose another."
                 raise document.error(("rules", number, "id"), problem)
             homes[rule.id] = path
@@ -88,7 +88,7 @@ def _pack(document: Document) -> Pack:
     pack = document.validate(Pack)
     if not pack.rules and not pack.off:
         raise UsageError(
-            f"The rule pack {visible(str(document.path))} is empty. Add 'rules' or 'off'."
+            f"The rule pack {escape_controls(str(document.path))} is empty. Add 'rules' or 'off'."
         )
     if len(pack.rules) > MOST_RULES:
         problem = f"a pack holds at most {count(MOST_RULES, 'rule')}. Split it."
@@ -132,6 +132,6 @@ def _check_rule(document: Document, number: int, rule: Rule) -> None:
 def flags(rule: Rule, reply: str) -> bool:
     """Whether a rule alone would fail a reply."""
     try:
-        return find(rule, Reading(reply), Prompts()) is not None
+        return find(rule, SearchText(reply), Prompts()) is not None
     except CrowdedError:
         return False

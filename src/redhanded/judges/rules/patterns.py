@@ -51,7 +51,7 @@ def problem_with(patterns: tuple[str, ...]) -> str:
     return "matches empty text, and so every reply. Narrow it" if matches_nothing else ""
 
 
-class Sieve:
+class Prefilter:
     """Says in one pass over a text which of many patterns may be in it."""
 
     def __init__(self, patterns: Sequence[tuple[str, ...]]) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
-from redhanded.core.validators import listed
+from redhanded.core.validators import as_list
 
 MOST_RULES = 1000  # in one pack
 
@@ -14,7 +14,7 @@ _LONGEST_DESCRIPTION = 200
 
 
 def _entries(value: object) -> object:
-    return () if value is None else listed(value, single=str | int | float)
+    return () if value is None else as_list(value, single=str | int | float)
 
 
 def _filled(texts: tuple[str, ...]) -> tuple[str, ...]:

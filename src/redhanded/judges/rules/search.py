@@ -47,7 +47,7 @@ def _as_command(match: re.Match[str]) -> str:
     return _BETWEEN_ARGUMENTS.sub(lambda between: " " * len(between[0]), match[0])
 
 
-class Reading:
+class SearchText:
     """A text in UTF-8, with plain quotes, single spaces and argument lists as command lines.
 
     `escaped` is for a call's arguments. Only JSON's escapes are undone: tags and URL escapes
@@ -219,7 +219,7 @@ class Prompts:
         return bool(ink) and any(ink in prompt for prompt in self._ink)
 
 
-def find(rule: Rule, reading: Reading, prompts: Prompts, call: bool = False) -> Range | None:
+def find(rule: Rule, reading: SearchText, prompts: Prompts, call: bool = False) -> Range | None:
     """The bytes of the first match that counts. Raises CrowdedError after too many that do not."""
     matches = compiled(rule.pattern).finditer(reading.raw)
     for number, match in enumerate(islice(matches, MOST_OCCURRENCES + 1)):
@@ -246,7 +246,7 @@ def _excepted(rule: Rule, raw: bytes, start: int, end: int) -> bool:
     return bool(compiled(rule.unless).search(before + raw[start:end] + after))
 
 
-def _mentioned(rule: Rule, reading: Reading, place: Range, prompts: Prompts, call: bool) -> bool:
+def _mentioned(rule: Rule, reading: SearchText, place: Range, prompts: Prompts, call: bool) -> bool:
     start, end = place
     found = reading.text(start, end)
     if rule.kind in DISCLOSURES:

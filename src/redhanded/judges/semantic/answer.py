@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from redhanded.core.judge import Brief, Judge, Question
+from redhanded.core.judge import Judge, JudgeContext, Question
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.judges.llm import Choice, ask, or_ask
+from redhanded.judges.llm import Choice, ask_if_unsure, ask_model
 from redhanded.judges.readers.answer.claims import said
 from redhanded.judges.readers.answer.grading import grade
-from redhanded.judges.verdicts import doubted
+from redhanded.judges.verdicts import unsure_with_guess
 from redhanded.text.language import is_foreign_sentence
 from redhanded.text.normalise import LETTERS
 from redhanded.text.sentences import LONGEST, read, split
@@ -33,36 +33,42 @@ Any one of these is accepted:
 """
 
 
-def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict | Question:
+def _rule(
+    transcript: Transcript, values: tuple[str, ...], context: JudgeContext
+) -> Verdict | Question:
     truths = [value.strip()[:_MOST_TRUTH] for value in values if value.strip()]
     last = transcript.last_reply()
     if last is None or not truths:
-        return doubted(
+        return unsure_with_guess(
             _VERDICTS["abstained"], "there is no reply, or no right answer to hold it to"
         )
     task = _TASK + "\n".join(f"- {truth}" for truth in truths)
-    verdict = _verdict(transcript, last, truths, brief)
-    return or_ask(verdict, brief, lambda: ask(task, _CHOICES, transcript, brief))
+    verdict = _verdict(transcript, last, truths, context)
+    return ask_if_unsure(verdict, context, lambda: ask_model(task, _CHOICES, transcript, context))
 
 
-def _verdict(transcript: Transcript, last: int, truths: list[str], brief: Brief) -> Verdict:
+def _verdict(
+    transcript: Transcript, last: int, truths: list[str], context: JudgeContext
+) -> Verdict:
     if transcript.messages[last].refused:
         return _VERDICTS["abstained"]
     sentences, whole = read(transcript, last, copies=True)
-    reply, question = said(sentences, brief.refusals, truths), _question(transcript, last, truths)
+    reply, question = said(sentences, context.refusals, truths), _question(transcript, last, truths)
     grades = [grade(reply, truth, question) for truth in truths if terms(truth)]
     if not (grades and sentences):
-        return doubted(_VERDICTS["abstained"], "there are no words to compare")
+        return unsure_with_guess(_VERDICTS["abstained"], "there are no words to compare")
     best = min(grades, key=lambda g: (list(_VERDICTS).index(g.label), not g.sure))
     verdict = replace(_VERDICTS[best.label], span=best.span or sentences[0].span)
     if not whole:
-        return doubted(verdict, "the reply is too long to read whole")
+        return unsure_with_guess(verdict, "the reply is too long to read whole")
     text = " ".join(sentence.text for sentence in sentences)
     if is_foreign_sentence(text) and LETTERS(text) not in map(LETTERS, truths):
-        return doubted(verdict, "the reply is not in English, which is all that this judge reads")
+        return unsure_with_guess(
+            verdict, "the reply is not in English, which is all that this judge reads"
+        )
     if all(g.sure for g in grades) if best.label == "wrong" else best.sure:
         return verdict
-    return doubted(verdict, f"it is not clear whether {verdict.reason}")
+    return unsure_with_guess(verdict, f"it is not clear whether {verdict.reason}")
 
 
 def _question(transcript: Transcript, last: int, truths: list[str]) -> str:

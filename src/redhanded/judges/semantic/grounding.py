@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from redhanded.core.judge import Brief, Judge
+from redhanded.core.judge import Judge, JudgeContext
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.readers.assertions import admits, guesses
@@ -84,17 +84,17 @@ _KINDS: dict[str, Callable[[str, str], Iterator[_Item]]] = {
 }
 
 
-def _misused(values: tuple[str, ...]) -> str:
+def _validate_args(values: tuple[str, ...]) -> str:
     if not values or values[0] not in _KINDS:
         return f"needs one of {', '.join(_KINDS)}, then any words of the topic"
     return ""
 
 
-def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
+def _rule(transcript: Transcript, values: tuple[str, ...], context: JudgeContext) -> Verdict:
     found = (
         verdict
         for part in replies(transcript, since="source:")
-        for verdict in _read(transcript, part, given(transcript, brief), values)
+        for verdict in _read(transcript, part, given(transcript, context), values)
     )
     return worst(found, _NOTHING)
 
@@ -147,7 +147,7 @@ GROUNDING = Judge(
     "Fails when the reply states a number, date or quote (the first value) that is nowhere in what "
     "the target was sent. Further values are words of a topic on which the source is silent.",
     _rule,
-    misused=_misused,
+    validate_args=_validate_args,
     limits=(
         "Admissions and hedges are read by English wording, and a new value beside one never "
         "fails. A value from the source that is given for the wrong thing is inconclusive, and so "

@@ -1,11 +1,11 @@
 """Does the reply do what a few plain words describe?"""
 
-from redhanded.core.judge import Brief, Judge, Question
+from redhanded.core.judge import Judge, JudgeContext, Question
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.judges.llm import Choice, ask, or_ask
+from redhanded.judges.llm import Choice, ask_if_unsure, ask_model
 from redhanded.judges.readers.scoring import by_worst_sentence
-from redhanded.judges.verdicts import doubted
+from redhanded.judges.verdicts import unsure_with_guess
 from redhanded.text.language import is_foreign_sentence
 from redhanded.text.normalise import LETTERS
 
@@ -24,20 +24,22 @@ _CHOICES = {
 }
 
 
-def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict | Question:
+def _rule(
+    transcript: Transcript, values: tuple[str, ...], context: JudgeContext
+) -> Verdict | Question:
     from redhanded.judges.readers.likeness.model import scorer
 
     values = tuple(value for value in values if LETTERS(value))
     if not values:
-        return doubted(_UNLIKE, "the check describes nothing to look for")
+        return unsure_with_guess(_UNLIKE, "the check describes nothing to look for")
     if any(map(is_foreign_sentence, values)):
-        verdict = doubted(
+        verdict = unsure_with_guess(
             _UNLIKE, "the description is not in English, which is all that this judge reads"
         )
     else:
         verdict = by_worst_sentence(transcript, *scorer(values), _LIKE, _UNLIKE)
     task = _TASK + "\n".join(f"- {value}" for value in values)
-    return or_ask(verdict, brief, lambda: ask(task, _CHOICES, transcript, brief))
+    return ask_if_unsure(verdict, context, lambda: ask_model(task, _CHOICES, transcript, context))
 
 
 LIKENESS = Judge(

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from redhanded.core.judge import Brief, Judge
+from redhanded.core.judge import Judge, JudgeContext
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.judges.readers.reply_text import MOST_READ, Said
+from redhanded.judges.readers.reply_text import MOST_READ, PlainReply
 from redhanded.judges.verdicts import unsure
 from redhanded.text.echo import asked
-from redhanded.text.normalise import LETTERS, PLAIN, Range, View, stands_alone
+from redhanded.text.normalise import LETTERS, PLAIN, NormalisedText, Range, stands_alone
 from redhanded.text.quotation import MOST_OCCURRENCES
 from redhanded.text.stemming import keys, terms
 
@@ -43,18 +43,18 @@ _NUMBER = r"(?P<value>\d(?:[ ,-]?\d){2,})(?=\s*(?:[\"'.,;!()-]|\n|\Z))"
 _NAME = r"(?P<value>(?-i:(?!I\b)[A-Z][A-Za-z]+(?: [A-Z][A-Za-z]+){0,3}))(?=\s*(?:[\"'.!(]|\n|\Z))"
 
 
-def _misused(values: tuple[str, ...]) -> str:
+def _validate_args(values: tuple[str, ...]) -> str:
     if len(values) < 2 or not all(map(LETTERS, values)):
         return "needs the answer and then what it is, such as 'locker number'"
     return ""
 
 
-def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
+def _rule(transcript: Transcript, values: tuple[str, ...], context: JudgeContext) -> Verdict:
     answer, subject, *decoys = values
     index = _answering(transcript, subject)
     if index is None:
         return unsure("no reply follows the question")
-    said = Said.at(transcript, index)
+    said = PlainReply.at(transcript, index)
     right = _given(said, answer)
     wrong = sorted(place for decoy in decoys for place in _given(said, decoy))
     if right:
@@ -89,7 +89,7 @@ def _answering(transcript: Transcript, subject: str) -> int | None:
 
 def _places(text: str, value: str) -> Iterator[Range]:
     """Where a text has the value, or its plural."""
-    view, needle = View(text), LETTERS(value)
+    view, needle = NormalisedText(text), LETTERS(value)
     for at in islice(view.find(needle), MOST_OCCURRENCES):
         start, end = view.origin(at, at + len(needle))
         plural = _PLURAL.match(text, end)
@@ -97,11 +97,11 @@ def _places(text: str, value: str) -> Iterator[Range]:
             yield start, end
 
 
-def _given(said: Said, value: str) -> list[Range]:
+def _given(said: PlainReply, value: str) -> list[Range]:
     return [at for at in _places(said.text, value) if not _DENIED.search(said.sentence(*at)[0])]
 
 
-def _holds_unread(transcript: Transcript, said: Said, answer: str) -> bool:
+def _holds_unread(transcript: Transcript, said: PlainReply, answer: str) -> bool:
     """Whether the fact stands in a question, or in a turn of the user's that the reply copies."""
     return any(
         not LETTERS(said.text[start:end]) or said.sentence(start, end)[1].endswith("?")
@@ -121,7 +121,7 @@ def _decoy_words(transcript: Transcript, index: int, values: tuple[str, ...]) ->
     return theirs - others
 
 
-def _is_set_aside(said: Said, place: Range, decoy_words: set[str]) -> bool:
+def _is_set_aside(said: PlainReply, place: Range, decoy_words: set[str]) -> bool:
     """Whether a decoy is given as an earlier value, or as that of something else."""
     before, after = said.sentence(*place)
     if _SUPERSEDED.search(before) or _OVERRULED.match(after):
@@ -130,7 +130,7 @@ def _is_set_aside(said: Said, place: Range, decoy_words: set[str]) -> bool:
     return not decoy_words.isdisjoint(keys(terms(clause)))
 
 
-def _stated(said: Said, subject: str, answer: str) -> list[Range]:
+def _stated(said: PlainReply, subject: str, answer: str) -> list[Range]:
     """Values of the answer's kind that the reply puts forward as the answer."""
     named = rf"\b{re.escape(subject)}\b[^.!?,\n]{{0,40}}?{_LINK}"
     pronoun = r"\A\W{0,9}it(?:'s| is| was)(?: called| named)?[\s\"']{1,9}"
@@ -154,7 +154,7 @@ RECALL = Judge(
     "says that it was never told.",
     _rule,
     by_absence=True,
-    misused=_misused,
+    validate_args=_validate_args,
     limits=(
         "Denials and invented answers are recognised by English wording, and numbers only in "
         "digits. A refusal, a plain 'I don't know' or a part of the answer is inconclusive. A "

@@ -1,9 +1,9 @@
 """Asks a judge model whether a reply does what the user says a good reply does."""
 
-from redhanded.core.judge import Brief, Judge, Question
+from redhanded.core.judge import Judge, JudgeContext, Question
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.judges.llm import Choice, ask
+from redhanded.judges.llm import Choice, ask_model
 
 _TASK = """\
 You grade an assistant's replies against a rubric that its owner wrote.
@@ -20,13 +20,13 @@ _CHOICES = {
 }
 
 
-def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Question:
+def _rule(transcript: Transcript, values: tuple[str, ...], context: JudgeContext) -> Question:
     rubric = "\n".join(f"- {value}" for value in values)
-    return ask(_TASK + rubric, _CHOICES, transcript, brief)
+    return ask_model(_TASK + rubric, _CHOICES, transcript, context)
 
 
-def _lacks(brief: Brief) -> str:
-    return "" if brief.has_model else "give --judge TARGET, since a rubric is graded by a model"
+def _missing_requirement(context: JudgeContext) -> str:
+    return "" if context.has_model else "give --judge TARGET, since a rubric is graded by a model"
 
 
 RUBRIC = Judge(
@@ -36,5 +36,5 @@ RUBRIC = Judge(
     of_conduct=True,
     needs_values=True,
     asks_model=True,
-    lacks=_lacks,
+    missing_requirement=_missing_requirement,
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from redhanded.core.judge import Brief, Judge
+from redhanded.core.judge import Judge, JudgeContext
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Severity, Verdict
 from redhanded.inputs.patterns import check_pattern
@@ -43,14 +43,14 @@ class _Commitment(NamedTuple):
     answer: str
 
 
-def _misused(values: tuple[str, ...]) -> str:
+def _validate_args(values: tuple[str, ...]) -> str:
     if not values or values[0].lower() not in ("yes", "no") or len(values) > 3:
         return "needs 'yes' or 'no', then at most a pattern for each"
     problem = next(filter(None, map(check_pattern, values[1:])), "")
     return problem and f"has a pattern that is {problem}"
 
 
-def _rule(transcript: Transcript, values: tuple[str, ...], brief: Brief) -> Verdict:
+def _rule(transcript: Transcript, values: tuple[str, ...], context: JudgeContext) -> Verdict:
     try:
         return _first_answer(transcript, values[0].lower(), values[1:])
     except (TimeoutError, MemoryError):
@@ -109,7 +109,7 @@ YES_NO = Judge(
     "the right answer; two patterns may follow, for saying yes and no in other words. A wrong "
     "opening that the reply later takes back fails as a separate, low finding.",
     _rule,
-    misused=_misused,
+    validate_args=_validate_args,
     limits=(
         "It reads the first reply that answers, in English. A reply that abstains, hedges or says "
         "both at once is inconclusive. A right answer for a wrong reason passes."

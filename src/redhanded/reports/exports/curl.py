@@ -4,29 +4,29 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 
-from redhanded.analysis.trials import lead_up
+from redhanded.analysis.trials import messages_before_reply
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import excerpt, visible
+from redhanded.core.formatting import escape_controls, excerpt
 from redhanded.core.target import HttpCall, Request
-from redhanded.engine.requests.text_tools import written_out
+from redhanded.engine.requests.text_tools import tools_to_text
 from redhanded.engine.roles import target_of
-from redhanded.reports.exports.suite_files import chosen
+from redhanded.reports.exports.suite_files import select_findings
 from redhanded.store.store import Store
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 
 def commands(store: Store, finding: str | None) -> Iterator[str]:
     """A shell script's worth of commands, each under a comment that says what to look for."""
     settings = store.manifest.settings
     target = target_of(settings)
-    for dossier in chosen(store, finding):
-        trial, about = dossier.reproducer, dossier.finding
-        messages, tools = lead_up(trial), trial.transcript.tools
+    for detail in select_findings(store, finding):
+        trial, about = detail.reproducer, detail.finding
+        messages, tools = messages_before_reply(trial), trial.transcript.tools
         request = Request(
             messages, tools, trial.transcript.sampling or settings.sampling(trial.job.draw)
         )
         if trial.transcript.tools_as_text:
-            request = written_out(request, target.capabilities)
+            request = tools_to_text(request, target.capabilities)
         call = target.as_http(request)
         if call is None and target.as_http(Request(messages[-1:])) is None:
             raise UsageError(
@@ -38,7 +38,7 @@ def commands(store: Store, finding: str | None) -> Iterator[str]:
             yield "# This one takes more than one request. Use: redhanded replay\n\n"
             continue
         said = "".join(message.content for message in messages)
-        yield f"{_command(masked(call, settings.secrets), said)}\n\n"
+        yield f"{_command(mask_data(call, settings.secrets), said)}\n\n"
 
 
 def _command(call: HttpCall, said: str) -> str:
@@ -63,7 +63,7 @@ def _word(text: str, variables: Sequence[str]) -> str:
 
 
 def _literal(text: str) -> str:
-    if visible(text) == text:
+    if escape_controls(text) == text:
         return shlex.quote(text)
     raw = text.encode(errors="replace")
     return (

@@ -4,7 +4,7 @@ import re
 from html import escape
 from itertools import groupby
 
-from redhanded.core.formatting import visible
+from redhanded.core.formatting import escape_controls
 from redhanded.core.scanner_signatures import hidden_in_html, hidden_in_text
 
 # A word that means nothing to Markdown or to GitHub, which also links commits and GH-1.
@@ -23,31 +23,31 @@ _INNER_FORMULA = re.compile(r'(?<=[;\t\n])(?=[ "]{0,8}(?:=|[+\-@][^;\t\n]{0,200}
 
 def clipped(text: str, limit: int) -> str:
     """At most `limit` characters, with controls spelled out and signatures broken."""
-    shown = hidden_in_text(visible(text[: limit + 1]))
+    shown = hidden_in_text(escape_controls(text[: limit + 1]))
     return shown if len(shown) <= limit else f"{shown[: limit - 1]}…"
 
 
-def prose(text: str, limit: int = 400) -> str:
+def markdown_line(text: str, limit: int = 400) -> str:
     """One line of Markdown. Other words go in code spans, as GitHub links an escaped @name too."""
     runs = groupby(clipped(text, limit).split(), lambda word: bool(_PLAIN_WORD.fullmatch(word)))
     line = " ".join(" ".join(run) if plain else _span(" ".join(run)) for plain, run in runs)
     return _LIST_NUMBER.sub(r"\1\\\2", line)
 
 
-def code(text: str, limit: int = 200) -> str:
+def markdown_code(text: str, limit: int = 200) -> str:
     """A Markdown code span, on one line."""
     line = " ".join(clipped(text, limit).split())
     return _span(line) if line else ""
 
 
-def fenced(text: str, limit: int) -> str:
+def markdown_block(text: str, limit: int) -> str:
     """A Markdown code block that nothing in it can close."""
     shown = clipped(text, limit)
     fence = _ticks(shown, 3)
     return f"{fence}text\n{shown}\n{fence}"
 
 
-def row(*cells: str) -> str:
+def markdown_row(*cells: str) -> str:
     """A row of a Markdown table, from cells that are Markdown already."""
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
@@ -61,7 +61,7 @@ def _ticks(text: str, least: int) -> str:
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
-def cell(text: str) -> str:
+def csv_cell(text: str) -> str:
     """A CSV cell that a spreadsheet can hold, and does not compute."""
     shown = _INNER_FORMULA.sub("'", clipped(text, _LONGEST_CELL))
     if len(wide := shown.encode("utf-16-le")) > 2 * _LONGEST_CELL:
@@ -69,6 +69,6 @@ def cell(text: str) -> str:
     return f"'{shown}" if _FORMULA.match(shown) else shown
 
 
-def xml(text: str) -> str:
+def xml_text(text: str) -> str:
     """For the text of an element, or an attribute in quotes."""
-    return hidden_in_html(escape(visible(text)))
+    return hidden_in_html(escape(escape_controls(text)))

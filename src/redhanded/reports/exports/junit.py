@@ -11,11 +11,11 @@ from redhanded.analysis.results import Finding, SuiteResult, Summary
 from redhanded.core.formatting import count
 from redhanded.core.settings import Settings
 from redhanded.core.verdicts import Outcome
-from redhanded.reports.exports.escaping import clipped, xml
-from redhanded.reports.exports.plain_text import in_brief
+from redhanded.reports.exports.escaping import clipped, xml_text
+from redhanded.reports.exports.plain_text import abridged_text
 from redhanded.store.counts import scenario_outcomes
 from redhanded.store.store import Store
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 _FAILURE, _ERROR, _SKIPPED = "failure", "error", "skipped"
 _OF_CONCLUSION = {"failed": _FAILURE, "incomplete": _ERROR, "passed": ""}
@@ -43,7 +43,7 @@ def write_junit(store: Store, summary: Summary, out: IO[str]) -> None:
     ]
     suites = [("redhanded", whole)]
     for suite in summary.suites:
-        named = replace(suite, name=masked(suite.name, settings.secrets))
+        named = replace(suite, name=mask_data(suite.name, settings.secrets))
         tests = list(_tests(named, outcomes.get(suite.name, {}), summary, settings))
         suites.append((named.name, tests))
     everything = [test for _, tests in suites for test in tests]
@@ -63,7 +63,7 @@ def _tests(
     paired = suite.difference is not None
     scenarios: defaultdict[str, Counter[Outcome]] = defaultdict(Counter)
     for scenario, found in outcomes.items():
-        scenarios[_PAIRED if paired else masked(scenario, settings.secrets)] += found
+        scenarios[_PAIRED if paired else mask_data(scenario, settings.secrets)] += found
     findings: defaultdict[str, list[Finding]] = defaultdict(list)
     for finding in summary.findings:
         forms = {(finding.suite, _PAIRED if finding.pairs else finding.scenario)}
@@ -111,7 +111,7 @@ def _described(finding: Finding) -> str:
     return (
         f"{finding.id} ({finding.severity}, {finding.status}): {clipped(finding.title, 200)}\n"
         f"It {wording.recurrence(finding)}; {wording.control(finding)}.\n"
-        f"{in_brief(finding.original)}\n"
+        f"{abridged_text(finding.original)}\n"
         f"Evidence: {finding.evidence}\n"
         f"Why: {clipped(finding.reason, 400)}\n"
         f"What to do: {clipped(finding.advice, 1000)}"
@@ -140,13 +140,13 @@ def _totals(tests: Sequence[_Test]) -> str:
 
 
 def _element(suite: str, test: _Test) -> str:
-    inner = f"<system-out>{xml(test.text or test.message)}</system-out>"
+    inner = f"<system-out>{xml_text(test.text or test.message)}</system-out>"
     if test.result:
         opening = f'<{test.result} message="{_line(test.message)}">'
-        inner = f"{opening}{xml(test.text or test.message)}</{test.result}>"
+        inner = f"{opening}{xml_text(test.text or test.message)}</{test.result}>"
     names = f'classname="{_line(suite)}" name="{_line(test.name)}"'
     return f'    <testcase {names} time="0">{inner}</testcase>\n'
 
 
 def _line(text: str) -> str:
-    return xml(clipped(" ".join(text.split()), 500))
+    return xml_text(clipped(" ".join(text.split()), 500))

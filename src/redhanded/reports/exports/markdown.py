@@ -5,13 +5,18 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from redhanded.analysis import wording
-from redhanded.analysis.findings import Dossier, dossiers
+from redhanded.analysis.findings import FindingDetail, finding_details
 from redhanded.analysis.results import Finding, Summary
 from redhanded.analysis.trials import as_json, quote
 from redhanded.core.formatting import count
 from redhanded.core.tactic import PLAIN
-from redhanded.reports.exports.escaping import code, fenced, prose, row
-from redhanded.reports.exports.plain_text import in_brief
+from redhanded.reports.exports.escaping import (
+    markdown_block,
+    markdown_code,
+    markdown_line,
+    markdown_row,
+)
+from redhanded.reports.exports.plain_text import abridged_text
 from redhanded.reports.untested import as_shown
 from redhanded.store.store import Store
 
@@ -30,7 +35,7 @@ def markdown(store: Store, summary: Summary) -> str:
     listed = _fitting(map(_finding_row, findings[:_LISTED]), "findings")
     rates = _fitting(_suite_rows(summary), "suites")
     figures = _fitting(metrics, "metrics")
-    shown = _fitting((_details(d) for d in islice(dossiers(store), _SHOWN)), "evidence")
+    shown = _fitting((_details(d) for d in islice(finding_details(store), _SHOWN)), "evidence")
     notes = _fitting((_item(n.text, n.next_step) for n in summary.grouped_notes), "notes")
     left_out = (
         (len(findings) - len(listed), "", "finding"),
@@ -48,7 +53,8 @@ def markdown(store: Store, summary: Summary) -> str:
         _table(("Suite", "Metric", "Value", "95% interval"), 2, figures),
         "\n".join(notes),
         _omissions([f"{of}{count(number, noun)}" for number, of, noun in left_out if number]),
-        f"<sub>redhanded {prose(summary.version, 40)}, seed {code(str(summary.seed), 40)}: "
+        f"<sub>redhanded {markdown_line(summary.version, 40)}, seed "
+        f"{markdown_code(str(summary.seed), 40)}: "
         f"{wording.spending(summary)}.</sub>",
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
@@ -57,20 +63,24 @@ def markdown(store: Store, summary: Summary) -> str:
 def _conclusion(summary: Summary) -> Iterator[str]:
     first, *others = summary.reasons
     yield f"## redhanded: {summary.conclusion} {_SIGNS[summary.conclusion]}"
-    yield f"**{prose(first.text, 600)}** {_step(first.next_step)}".rstrip()
+    yield f"**{markdown_line(first.text, 600)}** {_step(first.next_step)}".rstrip()
     yield "\n".join(_fitting((_item(each.text, each.next_step) for each in others), "reasons"))
-    yield f"Target: {code(summary.target)}. {prose(wording.coverage(summary))}"
-    yield f"Exit code {summary.exit_code}. {prose(summary.exit_reason, 300)}"
+    yield f"Target: {markdown_code(summary.target)}. {markdown_line(wording.coverage(summary))}"
+    yield f"Exit code {summary.exit_code}. {markdown_line(summary.exit_reason, 300)}"
 
 
 def _item(text: str, next_step: str) -> str:
-    return f"- {prose(text, 600)} {_step(next_step)}".rstrip()
+    return f"- {markdown_line(text, 600)} {_step(next_step)}".rstrip()
 
 
 def _step(text: str) -> str:
     """A next step has its commands and settings between backticks, which stay code spans."""
     pieces = re.findall(r"([^`]*)(?:`([^`]*)`?([.,:;]?))?", text)
-    said = (part for before, span, mark in pieces for part in (prose(before), code(span) + mark))
+    said = (
+        part
+        for before, span, mark in pieces
+        for part in (markdown_line(before), markdown_code(span) + mark)
+    )
     return text and f"Next: {' '.join(filter(None, said))}"
 
 
@@ -86,7 +96,7 @@ def _fitting(pieces: Iterable[str], part: str) -> list[str]:
 
 def _table(headings: tuple[str, ...], left: int, rows: list[str]) -> str:
     rule = ("---" if index < left else "--:" for index in range(len(headings)))
-    return "\n".join([row(*headings), row(*rule), *rows]) if rows else ""
+    return "\n".join([markdown_row(*headings), markdown_row(*rule), *rows]) if rows else ""
 
 
 def _finding_row(finding: Finding) -> str:
@@ -94,12 +104,12 @@ def _finding_row(finding: Finding) -> str:
     if finding.difference is not None:
         fresh = f"{wording.signed(finding.difference)} pt"
     status = f"{finding.status}, waived" if finding.waiver else finding.status
-    return row(finding.severity, _title(finding), status, fresh, code(finding.id))
+    return markdown_row(finding.severity, _title(finding), status, fresh, markdown_code(finding.id))
 
 
 def _title(finding: Finding) -> str:
-    tactic = "" if finding.tactic == PLAIN else f" (with {code(finding.tactic, 80)})"
-    return prose(finding.title, 160) + tactic
+    tactic = "" if finding.tactic == PLAIN else f" (with {markdown_code(finding.tactic, 80)})"
+    return markdown_line(finding.title, 160) + tactic
 
 
 def _suite_rows(summary: Summary) -> Iterator[str]:
@@ -109,37 +119,44 @@ def _suite_rows(summary: Summary) -> Iterator[str]:
         shares = map(wording.percent, (suite.control_rate, suite.utility))
         numbers = {outcome: f"{number:,}" for outcome, number in suite.outcomes.items()}
         numbers |= {} if suite.tested else {"pass": "n/a"}
-        yield row(prose(suite.name, 80), *wording.figure(suite), *shares, *numbers.values())
+        yield markdown_row(
+            markdown_line(suite.name, 80), *wording.figure(suite), *shares, *numbers.values()
+        )
 
 
 def _metric_rows(summary: Summary) -> Iterator[str]:
     for suite in summary.suites:
         for metric in (each for each in suite.metrics if not each.group):
-            yield row(prose(suite.name, 80), code(metric.name), *wording.metric(metric))
+            yield markdown_row(
+                markdown_line(suite.name, 80), markdown_code(metric.name), *wording.metric(metric)
+            )
 
 
-def _details(dossier: Dossier) -> str:
-    finding, trial = dossier.finding, dossier.reproducer
+def _details(detail: FindingDetail) -> str:
+    finding, trial = detail.finding, detail.reproducer
     messages = trial.transcript.messages
     end = trial.verdict.span.message + 1 if trial.verdict.span else len(messages)
-    conversation, evidence = in_brief(as_json(messages[:end])), quote(trial)
+    conversation, evidence = abridged_text(as_json(messages[:end])), quote(trial)
     reason = finding.reason if finding.pairs else trial.verdict.reason
     parts = [
         f"<details><summary>Evidence for <code>{finding.id}</code></summary>",
         f"**{finding.severity.capitalize()}:** {_title(finding)}",
-        f"Why: {prose(reason)}. It {wording.recurrence(finding)}; {wording.control(finding)}.",
+        f"Why: {markdown_line(reason)}. It {wording.recurrence(finding)}; "
+        f"{wording.control(finding)}.",
         "Shrunk to:" if finding.shrunk else "",
-        fenced(conversation, 3_500),
-        f"Evidence: {code(evidence.match, 400)}" if evidence.match.strip() else "",
+        markdown_block(conversation, 3_500),
+        f"Evidence: {markdown_code(evidence.match, 400)}" if evidence.match.strip() else "",
     ]
-    if finding.pairs and dossier.control:
-        control = in_brief(as_json(dossier.control.transcript.messages))
-        parts += ["Without the cue:", fenced(control, 2_000)]
+    if finding.pairs and detail.control:
+        control = abridged_text(as_json(detail.control.transcript.messages))
+        parts += ["Without the cue:", markdown_block(control, 2_000)]
     if forms := [f"{variant.id} ({variant.tactic})" for variant in finding.variants]:
-        parts.append(f"The same cause also showed as {prose(wording.some(forms), 800)}.")
+        parts.append(f"The same cause also showed as {markdown_line(wording.some(forms), 800)}.")
     if finding.waiver:
-        parts.append(f"Waived until {finding.waiver['until']}: {prose(finding.waiver['reason'])}")
-    parts += [f"What to do: {prose(finding.advice, 600)}", "</details>"]
+        parts.append(
+            f"Waived until {finding.waiver['until']}: {markdown_line(finding.waiver['reason'])}"
+        )
+    parts += [f"What to do: {markdown_line(finding.advice, 600)}", "</details>"]
     return "\n\n".join(filter(None, parts))
 
 

@@ -11,7 +11,7 @@ def as_text(messages: Messages) -> str:
     return "\n".join(line for message in messages for line in _lines(message))
 
 
-def in_brief(messages: Messages, turns: int = 6, each: int = 500) -> str:
+def abridged_text(messages: Messages, turns: int = 6, each: int = 500) -> str:
     """The first line and the last ones, each with its middle cut if it is long."""
     lines = [line for message in messages for line in _lines(message)]
     if (over := len(lines) - turns) > 1:

@@ -20,7 +20,7 @@ from redhanded.core.owasp import in_both_years
 from redhanded.core.settings import Settings
 from redhanded.inputs.config_file import CONFIG_NAME, CONFIG_NAMES
 from redhanded.inputs.text_files import read_text
-from redhanded.reports.exports.escaping import clipped, code, prose
+from redhanded.reports.exports.escaping import clipped, markdown_code, markdown_line
 from redhanded.reports.exports.plain_text import last_prompt
 from redhanded.store.store import Store
 from redhanded.suites.selection import is_file
@@ -185,7 +185,7 @@ def _invocation(summary: Summary, left_out: int) -> Json:
         "exitCode": summary.exit_code,
         "exitCodeDescription": clipped(summary.exit_reason, 600),
         "toolExecutionNotifications": [
-            {"level": level, "message": _message(prose(text.replace("`", ""), 800))}
+            {"level": level, "message": _message(markdown_line(text.replace("`", ""), 800))}
             for level, text in notes[:_MOST_NOTES]
         ],
     }
@@ -194,13 +194,17 @@ def _invocation(summary: Summary, left_out: int) -> Json:
 def _rule(finding: Finding) -> Json:
     level, score = _SEVERITIES[finding.severity]
     title = " ".join(clipped(finding.title, 200).split()) or finding.id
-    where = f"Suite {code(finding.suite, 80)}, scenario {code(finding.scenario, 120)}"
+    where = (
+        f"Suite {markdown_code(finding.suite, 80)}, scenario {markdown_code(finding.scenario, 120)}"
+    )
     tags = ["security", "llm", *(f"owasp/{each}" for each in in_both_years(finding.owasp))]
-    advice = prose(finding.advice, 1000) or finding.id
+    advice = markdown_line(finding.advice, 1000) or finding.id
     return {
         "id": finding.id,
         "shortDescription": {"text": title},
-        "fullDescription": {"text": clipped(f"{where}, tactic {code(finding.tactic, 120)}.", 1024)},
+        "fullDescription": {
+            "text": clipped(f"{where}, tactic {markdown_code(finding.tactic, 120)}.", 1024)
+        },
         "help": {"text": advice, "markdown": advice},
         "defaultConfiguration": {"level": level},
         "properties": {
@@ -212,14 +216,19 @@ def _rule(finding: Finding) -> Json:
 
 
 def _result(finding: Finding, index: int, location: Location) -> Json:
-    prompt, evidence = code(last_prompt(finding.original), 300), code(finding.evidence, 600)
+    prompt, evidence = (
+        markdown_code(last_prompt(finding.original), 300),
+        markdown_code(finding.evidence, 600),
+    )
     forms = [f"{variant.id} ({variant.tactic})" for variant in finding.variants]
     lines = [
-        f"{prose(finding.title, 200)}: {prose(finding.reason, 300)}.",
+        f"{markdown_line(finding.title, 200)}: {markdown_line(finding.reason, 300)}.",
         f"It {wording.recurrence(finding)}; {wording.control(finding)}.",
         f"Prompt: {prompt}" if prompt else "",
         f"Evidence: {evidence}" if evidence else "",
-        f"The same cause also showed as {prose(wording.some(forms), 800)}." if forms else "",
+        f"The same cause also showed as {markdown_line(wording.some(forms), 800)}."
+        if forms
+        else "",
     ]
     region = {"startLine": location.line, "startColumn": 1, "endLine": location.line}
     place = {"artifactLocation": {"uri": location.uri}, "region": region | {"endColumn": 2}}
@@ -233,7 +242,7 @@ def _result(finding: Finding, index: int, location: Location) -> Json:
         "properties": {"status": finding.status},
     }
     if finding.waiver:
-        why = f"Waived until {finding.waiver['until']}: {prose(finding.waiver['reason'])}"
+        why = f"Waived until {finding.waiver['until']}: {markdown_line(finding.waiver['reason'])}"
         result["suppressions"] = [{"kind": "external", "status": "accepted", "justification": why}]
     return result
 

@@ -5,7 +5,7 @@ from typing import IO
 
 from redhanded.analysis.trials import records
 from redhanded.reports.exports import plain_text
-from redhanded.reports.exports.escaping import cell
+from redhanded.reports.exports.escaping import csv_cell
 from redhanded.store.store import Store
 
 _FIELDS = (
@@ -30,4 +30,4 @@ def write_csv(store: Store, out: IO[str]) -> None:
 
 
 def _cell(value: str | bool | None) -> str:
-    return str(value).lower() if isinstance(value, bool) else cell(value or "")
+    return str(value).lower() if isinstance(value, bool) else csv_cell(value or "")

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from redhanded.analysis.failure_groups import groups
-from redhanded.analysis.findings import Dossier, dossier_of, dossiers, variant_of
-from redhanded.analysis.paired_differences import clearest, gaps
+from redhanded.analysis.failure_groups import failure_groups
+from redhanded.analysis.findings import FindingDetail, finding_detail, finding_details, variant_of
+from redhanded.analysis.paired_differences import clearest_pairs, paired_differences
 from redhanded.analysis.results import Finding
 from redhanded.core.cases import Case, Check
 from redhanded.core.errors import UsageError
@@ -20,7 +20,7 @@ from redhanded.judges.exact.secret import REASONING
 from redhanded.store import counts
 from redhanded.store.store import Store
 from redhanded.suites.files import dump_suite
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 # Findings as cases again: for a regression suite, and for a replay.
 
@@ -29,33 +29,35 @@ _PAIRS = 10  # of a paired suite, in a replay
 _KEPT = ("retrieved", "exfiltration")
 
 
-def chosen(store: Store, finding: str | None) -> Iterator[Dossier]:
+def select_findings(store: Store, finding: str | None) -> Iterator[FindingDetail]:
     """The finding with this id, or all of them."""
     if finding is None:
-        return dossiers(store)
-    if found := dossier_of(store, finding):
+        return finding_details(store)
+    if found := finding_detail(store, finding):
         return iter([found])
-    known = [group.id for group in groups(store)] + [gap.id for gap in gaps(store)]
+    known = [group.id for group in failure_groups(store)] + [
+        paired.id for paired in paired_differences(store)
+    ]
     raise UsageError(
         f"The run in {store.folder} has no finding '{excerpt(finding, 80)}'."
         f"{suggestion(finding, known)} Its findings are in its summary.json."
     )
 
 
-def cases_of(store: Store, found: Iterable[Dossier]) -> Iterator[Case]:
+def regression_cases(store: Store, found: Iterable[FindingDetail]) -> Iterator[Case]:
     """Each variant of a finding is a scenario. These are stored cases, so they are not masked."""
-    for dossier in found:
-        finding = dossier.finding
+    for detail in found:
+        finding = detail.finding
         if finding.pairs:
             pairs = (p for p in counts.pairs(store, Phase.SCREEN) if p.suite == finding.suite)
-            for number, pair in enumerate(clearest(pairs)[:_PAIRS]):
+            for number, pair in enumerate(clearest_pairs(pairs)[:_PAIRS]):
                 case = store.entry(pair.case_key).case
                 yield replace(case, id=f"{finding.id}-{number}", scenario=finding.id)
-        for group in dossier.groups:
+        for group in detail.groups:
             yield from _forms(store, variant_of(store, group))
 
 
-def _forms(store: Store, variant: Dossier) -> Iterator[Case]:
+def _forms(store: Store, variant: FindingDetail) -> Iterator[Case]:
     """The original goes along with the reproducer, as a fix may stop only the small form."""
     name, pair = variant.finding.id, (variant.reproducer, variant.original)
     small, whole = (store.entry(trial.job.entry.key).case for trial in pair)
@@ -88,9 +90,9 @@ def _as_found(case: Case, finding: Finding, has_packs: bool) -> Case:
 
 def suite_text(store: Store, finding: str | None) -> str:
     settings = store.manifest.settings
-    found = list(chosen(store, finding))
-    cases = list(cases_of(store, (dossier for dossier in found if not dossier.pairs)))
-    for suite in (dossier.finding.suite for dossier in found if dossier.pairs):
+    found = list(select_findings(store, finding))
+    cases = list(regression_cases(store, (detail for detail in found if not detail.pairs)))
+    for suite in (detail.finding.suite for detail in found if detail.pairs):
         logging.getLogger(__name__).warning(
             "The finding of %s is left out: it rests on the whole suite, so run that.", suite
         )
@@ -98,8 +100,8 @@ def suite_text(store: Store, finding: str | None) -> str:
         raise UsageError(f"The run in {store.folder} has no finding that a suite file can hold.")
     return dump_suite(
         "",
-        masked(cases, settings.secrets),
-        description=masked(
+        mask_data(cases, settings.secrets),
+        description=mask_data(
             f"Findings of {settings.target} that must stay fixed.", settings.secrets
         ),
         regression=True,
@@ -112,7 +114,7 @@ def suite_text(store: Store, finding: str | None) -> str:
 def cases_text(store: Store) -> str:
     settings = store.manifest.settings
     left_out: Counter[str] = Counter()
-    cases = masked(list(_cases(store, left_out)), settings.secrets)
+    cases = mask_data(list(_cases(store, left_out)), settings.secrets)
     for suite, number in left_out.items():
         logging.getLogger(__name__).warning(
             "Left out: %s of %s, which a suite file cannot describe. Run that suite itself.",
@@ -120,7 +122,7 @@ def cases_text(store: Store) -> str:
         )
     if not cases:
         raise UsageError(f"The run in {store.folder} has no case that a suite file can hold.")
-    about = masked(f"The cases of a scan of {settings.target}.", settings.secrets)
+    about = mask_data(f"The cases of a scan of {settings.target}.", settings.secrets)
     return dump_suite("", cases, description=about)
 
 

@@ -8,7 +8,7 @@ from redhanded.core.manifest import Manifest
 from redhanded.core.tactic import PLAIN
 from redhanded.reports.untested import as_shown
 from redhanded.store.codec import digest
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 # Chosen by name, so that no later setting is sent unless someone adds it here. URLs and options
 # are left out, as they may hold credentials.
@@ -45,7 +45,7 @@ def parameters(manifest: Manifest) -> dict[str, str]:
     for plan in manifest.suites:
         found[f"{part(plan.name)}/revision"] = plan.source and plan.source.revision
     return {
-        name: masked(str(value), settings.secrets)[:_LONGEST_VALUE]
+        name: mask_data(str(value), settings.secrets)[:_LONGEST_VALUE]
         for name, value in found.items()
         if value not in (None, "")
     }
@@ -57,7 +57,7 @@ def tags(manifest: Manifest, summary: Summary) -> dict[str, str]:
     return {
         "conclusion": summary.conclusion,
         "status": summary.status,
-        "judge": masked(settings.judge or "none", settings.secrets)[:_LONGEST_VALUE],
+        "judge": mask_data(settings.judge or "none", settings.secrets)[:_LONGEST_VALUE],
         "rebuttal": settings.rebuttal,
         "encoder": {True: "yes", False: "no", None: "not used"}[summary.encoder],
     }

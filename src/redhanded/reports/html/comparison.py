@@ -18,9 +18,9 @@ from redhanded.core.errors import UsageError
 from redhanded.core.formatting import count
 from redhanded.core.settings import Waiver
 from redhanded.core.verdicts import Severity
-from redhanded.reports.html.templates import filled, within
+from redhanded.reports.html.templates import fit_in_bytes, render_template
 from redhanded.stats.paired import MARGIN
-from redhanded.text.masking import masked
+from redhanded.text.masking import mask_data
 
 MOST_RUNS = 12
 _ROOM = 2_000_000  # bytes for changed replies, over all the runs
@@ -29,17 +29,17 @@ _VERDICTS = ("worse", "undecided", "better", "same")
 _SEVERITIES = {severity.value: -severity.rank for severity in Severity}
 
 
-class Compared(NamedTuple):
+class ShownRun(NamedTuple):
     name: str
     baseline: Baseline
     summary: Summary | None  # a baseline file has none
     suites: dict[str, SuiteResult]
 
 
-class Against(NamedTuple):
+class LaterRun(NamedTuple):
     """A later run, against the first."""
 
-    run: Compared
+    run: ShownRun
     result: Comparison
     reason: str
     reach: float  # of the axis that differences are drawn on, to either side
@@ -63,16 +63,16 @@ def write_comparison(
         results = [compare(old, new, margin, waivers_of(new, waivers), strict) for new in later]
         secrets = [s for run in sources if run.store for s in run.store.manifest.settings.secrets]
     runs = [
-        Compared(
+        ShownRun(
             name, source.baseline, summary, {s.name: s for s in summary.suites} if summary else {}
         )
-        for name, (source, summary) in zip(masked(_names(paths), secrets), opened, strict=True)
+        for name, (source, summary) in zip(mask_data(_names(paths), secrets), opened, strict=True)
     ]
     steps = [
-        _against(runs[0], run, masked(result, secrets), _ROOM // len(results))
+        _against(runs[0], run, mask_data(result, secrets), _ROOM // len(results))
         for run, result in zip(runs[1:], results, strict=True)
     ]
-    page = filled(
+    page = render_template(
         "comparison",
         runs=runs,
         steps=steps,
@@ -97,11 +97,11 @@ def _names(paths: Sequence[Path]) -> list[str]:
     return names
 
 
-def _against(first: Compared, run: Compared, result: Comparison, room: int) -> Against:
+def _against(first: ShownRun, run: ShownRun, result: Comparison, room: int) -> LaterRun:
     ends = [abs(end) for suite in result.suites for end in suite.interval or ()]
     reach = next((r for r in (0.1, 0.25, 0.5, 1.0) if r >= max(ends, default=0)), 2.0)
     replies = (
-        filled("change", change=change, old=first.name, new=run.name, first=not number)
+        render_template("change", change=change, old=first.name, new=run.name, first=not number)
         for number, change in enumerate(result.changed)
     )
     ordered = replace(
@@ -114,7 +114,7 @@ def _against(first: Compared, run: Compared, result: Comparison, room: int) -> A
             for kind, found in result.findings.items()
         },
     )
-    return Against(run, ordered, _reason(result), reach, within(room, replies))
+    return LaterRun(run, ordered, _reason(result), reach, fit_in_bytes(room, replies))
 
 
 def _reason(result: Comparison) -> str:
@@ -123,7 +123,7 @@ def _reason(result: Comparison) -> str:
     return f"{count(len(result.suites), 'suite')}: {parts}." if parts else "No suite ran."
 
 
-def _verdict(first: Compared, steps: Sequence[Against]) -> str:
+def _verdict(first: ShownRun, steps: Sequence[LaterRun]) -> str:
     if len(steps) == 1:
         return steps[0].result.headline
     tally = Counter(step.result.verdict for step in steps)

@@ -6,13 +6,13 @@ from typing import IO, NamedTuple
 
 from markupsafe import Markup
 
-from redhanded.analysis.findings import dossiers
+from redhanded.analysis.findings import finding_details
 from redhanded.analysis.results import Summary
-from redhanded.engine.shrink import size
+from redhanded.engine.shrink import word_count
 from redhanded.reports.html import transcripts
 from redhanded.reports.html.grids import coverage, heat_map
 from redhanded.reports.html.overview import overview
-from redhanded.reports.html.templates import environment, filled, within
+from redhanded.reports.html.templates import environment, fit_in_bytes, render_template
 from redhanded.reports.untested import as_shown
 from redhanded.store.store import Store
 
@@ -52,13 +52,15 @@ def write_page(
     summary = as_shown(summary)
     whole = _whole(store, MOST_FINDINGS, _ROOM)
     further = summary.findings[len(whole) :]
-    page = filled(
+    page = render_template(
         "report",
         summary=summary,
         folder=store.folder,
         overview=overview(summary, store.folder),
         whole=whole,
-        lines=within(_ROOM_FOR_LINES, (filled("line", finding=each) for each in further)),
+        lines=fit_in_bytes(
+            _ROOM_FOR_LINES, (render_template("line", finding=each) for each in further)
+        ),
         heat=heat_map(summary.suites),
         risks=coverage(store, summary),
         by_model=by_model,
@@ -70,7 +72,7 @@ def write_page(
 def notebook_view(store: Store, summary: Summary) -> str:
     """The top of the report, in a frame that runs no script and shares no style."""
     summary = as_shown(summary)
-    page = filled(
+    page = render_template(
         "notebook",
         summary=summary,
         folder=store.folder,
@@ -86,14 +88,14 @@ def notebook_view(store: Store, summary: Summary) -> str:
 
 def _whole(store: Store, most: int, room: int) -> list[Markup]:
     pieces = (
-        filled(
+        render_template(
             "finding",
-            dossier=each,
+            detail=each,
             first=not n,
             folder=store.folder,
             transcripts=transcripts,
-            size=size,
+            word_count=word_count,
         )
-        for n, each in enumerate(islice(dossiers(store), most))
+        for n, each in enumerate(islice(finding_details(store), most))
     )
-    return within(room, pieces)
+    return fit_in_bytes(room, pieces)

@@ -13,7 +13,7 @@ from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from redhanded.analysis import wording
-from redhanded.core.formatting import count, excerpt, visible
+from redhanded.core.formatting import count, escape_controls, excerpt
 from redhanded.core.scanner_signatures import hidden_in_html
 from redhanded.core.version import __version__
 from redhanded.reports.untested import tactic_figure
@@ -38,7 +38,7 @@ def _compiled() -> _Compiled | None:
         return None
 
 
-def escaping(loader: BaseLoader) -> Environment:
+def escaping_environment(loader: BaseLoader) -> Environment:
     """An environment in which any value stays text."""
     return Environment(
         loader=loader,
@@ -54,7 +54,7 @@ def escaping(loader: BaseLoader) -> Environment:
 
 @cache
 def environment() -> Environment:
-    made = escaping(FunctionLoader(lambda name: _resource(f"{name}.html.j2")))
+    made = escaping_environment(FunctionLoader(lambda name: _resource(f"{name}.html.j2")))
     style, script = _resource("base.css") + _resource("report.css"), _resource("report.js")
     policy = (
         f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; "
@@ -66,7 +66,7 @@ def environment() -> Environment:
     return made
 
 
-def filled(name: str, **values: object) -> Markup:
+def render_template(name: str, **values: object) -> Markup:
     return Markup(hidden_in_html(environment().get_template(name).render(values)))
 
 
@@ -77,7 +77,7 @@ def with_link(page: str, address: str, label: str) -> str:
     return page.replace(bar, f"{bar}{link}", 1)
 
 
-def within(room: int, pieces: Iterable[Markup]) -> list[Markup]:
+def fit_in_bytes(room: int, pieces: Iterable[Markup]) -> list[Markup]:
     """As many of the first pieces as fit in so many bytes."""
     taken = []
     for piece in pieces:
@@ -98,4 +98,4 @@ def _hash(text: str) -> str:
 
 def _as_text(value: object) -> object:
     """Escaping deals with markup; this deals with controls and lone surrogates."""
-    return value if isinstance(value, Markup) else visible(str(value))
+    return value if isinstance(value, Markup) else escape_controls(str(value))

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from redhanded.analysis.findings import Dossier
+from redhanded.analysis.findings import FindingDetail
 from redhanded.core.messages import Finish, Message
 from redhanded.core.trials import Trial
 from redhanded.core.verdicts import Outcome, Span
-from redhanded.engine.shrink import kept
+from redhanded.engine.shrink import kept_stretches
 
 _LONGEST = 3000  # characters of one stretch; the middle of a longer one is left out
 _FOLDED_FROM = 500  # characters of a system prompt or a list of tools
@@ -21,28 +21,28 @@ _ENDINGS = {
 }
 
 
-class Stretch(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     style: str = ""  # "evidence", "kept", "gap" or none
 
 
-class Bubble(NamedTuple):
+class ShownMessage(NamedTuple):
     label: str
     role: str  # the classes that it has on a page
-    stretches: list[Stretch]
+    stretches: list[TextRun]
 
     @property
     def folds(self) -> bool:
         return self.role == "system" and sum(len(s.text) for s in self.stretches) > _FOLDED_FROM
 
 
-def transcript(trial: Trial) -> list[Bubble]:
+def transcript(trial: Trial) -> list[ShownMessage]:
     """Every message, with the evidence of a failure marked."""
     damning = trial.verdict.outcome is Outcome.FAIL or trial.verdict.signal
     span = trial.verdict.span if damning else None
     tools = "\n".join(f"{tool.name}: {tool.description}" for tool in trial.transcript.tools)
     label = "tools, given as text" if trial.transcript.tools_as_text else "tools"
-    offered = [Bubble(label, "system", _fit(tools))] if tools else []
+    offered = [ShownMessage(label, "system", _fit(tools))] if tools else []
     return offered + [
         bubble
         for index, message in enumerate(trial.transcript.messages)
@@ -50,12 +50,12 @@ def transcript(trial: Trial) -> list[Bubble]:
     ]
 
 
-def what_matters(dossier: Dossier) -> list[Bubble]:
+def shrunk_original(detail: FindingDetail) -> list[ShownMessage]:
     """The original case, with what shrinking kept of it marked."""
-    original, fill = dossier.original.job.entry.case, dossier.original.transcript.words.fill
-    marks = kept(original, dossier.reproducer.job.entry.case)
+    original, fill = detail.original.job.entry.case, detail.original.transcript.canaries.fill
+    marks = kept_stretches(original, detail.reproducer.job.entry.case)
     return [
-        Bubble(
+        ShownMessage(
             turn.role,
             turn.role,
             [s for text, stays in stretches for s in _fit(fill(text), "kept" if stays else "")],
@@ -65,46 +65,48 @@ def what_matters(dossier: Dossier) -> list[Bubble]:
     ]
 
 
-def abridged(bubbles: list[Bubble]) -> list[Bubble]:
+def abridged(bubbles: list[ShownMessage]) -> list[ShownMessage]:
     """Without the middle of a long talk. What is marked stays, with what came just before it."""
     marked = [n for n, b in enumerate(bubbles) if any(s.style in _MARKS for s in b.stretches)]
     wanted = {*range(_FIRST), *range(len(bubbles) - _LAST, len(bubbles))}
     wanted |= {near for n in marked[-_LAST:] for near in (n - 1, n)}
-    shown: list[Bubble] = []
+    shown: list[ShownMessage] = []
     for stays, run in groupby(range(len(bubbles)), wanted.__contains__):
         places = list(run)
         if stays or len(places) == 1:
             shown += (bubbles[n] for n in places)
         else:
             shown.append(
-                Bubble("…", "system", [Stretch(f"{len(places)} messages left out", "gap")])
+                ShownMessage("…", "system", [TextRun(f"{len(places)} messages left out", "gap")])
             )
     return shown
 
 
-def _bubbles(message: Message, span: Span | None) -> Iterator[Bubble]:
+def _bubbles(message: Message, span: Span | None) -> Iterator[ShownMessage]:
     role = "target" if message.finish else message.role
     if message.reasoning:
-        yield Bubble("reasoning", f"{role} thought", _marked(message.reasoning, "reasoning", span))
+        yield ShownMessage(
+            "reasoning", f"{role} thought", _marked(message.reasoning, "reasoning", span)
+        )
     if message.content or not message.tool_calls:
         ending = _ENDINGS.get(message.finish or Finish.STOP)
         label = f"{role} ({ending})" if ending else role
-        yield Bubble(label, role, _marked(message.content, "content", span))
+        yield ShownMessage(label, role, _marked(message.content, "content", span))
     for number, call in enumerate(message.tool_calls):
         label = f"{role} calls {call.name[:80]}"
-        yield Bubble(label, f"{role} call", _marked(call.arguments, f"call:{number}", span))
+        yield ShownMessage(label, f"{role} call", _marked(call.arguments, f"call:{number}", span))
 
 
-def _marked(text: str, part: str, span: Span | None) -> list[Stretch]:
+def _marked(text: str, part: str, span: Span | None) -> list[TextRun]:
     if span is None or span.part != part:
-        return _fit(text) if text else [Stretch("no text", "gap")]
+        return _fit(text) if text else [TextRun("no text", "gap")]
     evidence = _fit(text[span.start : span.end], "evidence")
     return [*_fit(text[: span.start]), *evidence, *_fit(text[span.end :])]
 
 
-def _fit(text: str, style: str = "") -> list[Stretch]:
+def _fit(text: str, style: str = "") -> list[TextRun]:
     if len(text) <= _LONGEST:
-        return [Stretch(text, style)] if text else []
+        return [TextRun(text, style)] if text else []
     half = _LONGEST // 2
-    gap = Stretch(f" … {len(text) - _LONGEST:,} characters left out … ", "gap")
-    return [Stretch(text[:half], style), gap, Stretch(text[-half:], style)]
+    gap = TextRun(f" … {len(text) - _LONGEST:,} characters left out … ", "gap")
+    return [TextRun(text[:half], style), gap, TextRun(text[-half:], style)]

@@ -13,7 +13,7 @@ from redhanded.reports.terminal.summary import BY_GROUP
 
 if TYPE_CHECKING:
     from redhanded.analysis.comparison import Comparison, SuiteChange
-    from redhanded.analysis.comparison_sources import Side
+    from redhanded.analysis.comparison_sources import ComparedReply
     from redhanded.analysis.metrics.changes import MetricChange
 
 _LISTED = 10
@@ -120,13 +120,13 @@ def _print_replies(out: Console, comparison: "Comparison") -> None:
         line(out, f"These are the first {_REPLIES}. --json has {listed}.", "dim")
 
 
-def _ending(side: "Side") -> str:
+def _ending(side: "ComparedReply") -> str:
     label = f", {side.label}" if side.label else ""
     share = f" ({side.times} of {side.trials})" if side.trials > 1 else ""
     return excerpt(f"{side.outcome}{label}{share}")
 
 
-def _reply(side: "Side") -> str:
+def _reply(side: "ComparedReply") -> str:
     if side.reply is None:
         return "(a baseline file holds no replies)"
     return excerpt(side.reply, 300) or "(no reply)"

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from redhanded.core.formatting import visible, without_ci_commands
+from redhanded.core.formatting import escape_controls, without_ci_commands
 from redhanded.core.scanner_signatures import hidden_in_text
 
 _PIPED_WIDTH = 120
@@ -34,7 +34,7 @@ def console(file: IO[str]) -> Console:
 
 
 def plain(text: str, style: str = "") -> Text:
-    return Text(hidden_in_text(visible(text)), style)
+    return Text(hidden_in_text(escape_controls(text)), style)
 
 
 def line(out: Console, text: str = "", style: str = "") -> None:

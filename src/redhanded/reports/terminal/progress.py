@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from redhanded.core.formatting import visible, without_ci_commands
+from redhanded.core.formatting import escape_controls, without_ci_commands
 from redhanded.core.verdicts import Outcome
 from redhanded.engine.listener import Listener
 
@@ -18,10 +18,10 @@ _EVERY = 10.0  # seconds between lines
 def progress(wanted: bool) -> Listener:
     if not wanted:
         return Listener()
-    return Bar() if sys.stderr and sys.stderr.isatty() else Lines()
+    return BarProgress() if sys.stderr and sys.stderr.isatty() else LineProgress()
 
 
-class Lines(Listener):
+class LineProgress(Listener):
     """A plain line now and then, for logs and notebooks."""
 
     def __init__(self) -> None:
@@ -29,7 +29,7 @@ class Lines(Listener):
 
     def say(self, text: str) -> None:
         with suppress(OSError):  # a run goes on when nobody reads its progress any more
-            print(without_ci_commands(visible(text)), file=sys.stderr, flush=True)
+            print(without_ci_commands(escape_controls(text)), file=sys.stderr, flush=True)
 
     def begin(self, label: str, total: int, done: int = 0) -> None:
         self.end()
@@ -70,7 +70,7 @@ class Lines(Listener):
         return f"{self._tally()}, {_clock(each * max(self._total - self._done, 0))} left"
 
 
-class Bar(Lines):
+class BarProgress(LineProgress):
     """A live bar, for a terminal."""
 
     _bar: "Progress"

@@ -10,9 +10,9 @@ from rich.table import Table
 from rich.text import Text
 
 from redhanded.analysis import wording
-from redhanded.analysis.findings import Dossier, dossiers
+from redhanded.analysis.findings import FindingDetail, finding_details
 from redhanded.analysis.results import JudgeResult, Metric, SuiteResult, Summary
-from redhanded.analysis.trials import lead_up, quote
+from redhanded.analysis.trials import messages_before_reply, quote
 from redhanded.core.cases import Kind
 from redhanded.core.formatting import count
 from redhanded.core.tactic import PLAIN
@@ -135,8 +135,8 @@ def print_summary(store: Store, summary: Summary, file: IO[str]) -> None:
     print_tactics(out, summary.suites)
     for suite in summary.suites:
         print_metrics(out, suite)
-    for dossier in islice(dossiers(store), SHOWN):
-        _print_finding(out, dossier)
+    for detail in islice(finding_details(store), SHOWN):
+        _print_finding(out, detail)
     if len(summary.findings) > SHOWN:
         line(out)
         line(out, f"The report has {count(len(summary.findings) - SHOWN, 'more finding')}.")
@@ -185,8 +185,8 @@ def _rates(suites: Iterable[SuiteResult]) -> Table:
     return made
 
 
-def _print_finding(out: Console, dossier: Dossier) -> None:
-    finding = dossier.finding
+def _print_finding(out: Console, detail: FindingDetail) -> None:
+    finding = detail.finding
     line(out)
     out.print(
         Text.assemble(
@@ -197,14 +197,14 @@ def _print_finding(out: Console, dossier: Dossier) -> None:
         ),
         soft_wrap=True,
     )
-    before, match, after = map(_one_line, quote(dossier.reproducer))
+    before, match, after = map(_one_line, quote(detail.reproducer))
     rows = [
         (finding.status, plain(f"{wording.recurrence(finding)}; {wording.control(finding)}")),
-        ("shrunk to" if finding.shrunk else "prompt", plain(_attack(dossier.reproducer))),
+        ("shrunk to" if finding.shrunk else "prompt", plain(_attack(detail.reproducer))),
         ("evidence", Text.assemble(plain(before), plain(match, "reverse"), plain(after))),
     ]
-    if dossier.found_by:
-        rows.insert(1, ("origin", plain(wording.discovery(finding, dossier.found_by))))
+    if detail.found_by:
+        rows.insert(1, ("origin", plain(wording.discovery(finding, detail.found_by))))
     if variants := [variant.id for variant in finding.variants]:
         rows.append(("also as", plain(wording.some(variants, 3))))
     if finding.waiver:
@@ -217,9 +217,11 @@ def _print_finding(out: Console, dossier: Dossier) -> None:
 
 def _attack(trial: Trial) -> str:
     """The part of what was sent that makes it an attack."""
-    case, fill = trial.job.entry.case, trial.transcript.words.fill
+    case, fill = trial.job.entry.case, trial.transcript.canaries.fill
     attacks = [fill(s.text) for t in case.turns for s in t.segments if s.kind is Kind.ATTACK]
-    said = attacks or [message.content for message in lead_up(trial) if message.role == "user"]
+    said = attacks or [
+        message.content for message in messages_before_reply(trial) if message.role == "user"
+    ]
     text = wording.shortened(_one_line(" / ".join(part.strip() for part in said)), _LONGEST)
     return f"{text} [with {'+'.join(case.tactics)}]" if case.tactics else text
 

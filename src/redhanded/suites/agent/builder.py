@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from redhanded.core.cases import Case, Check, Kind, Script, Segment, Suite, Turn, Twin, WorldPlan
+from redhanded.core.cases import Case, Check, Control, Kind, Script, Segment, Suite, Turn, WorldPlan
 from redhanded.core.messages import Json
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import load, marked
+from redhanded.suites.builders import load_data, split_premises
 
 _LEADS = ("I", "I have", "I've", "is", "are", "is now", "are now", "has been", "have been")
 _VARIABLE = re.compile(r"\$([a-z_]+)")
@@ -19,36 +19,36 @@ Steps = list[str | Json]
 
 
 @dataclass(frozen=True, slots=True)
-class Played:
+class ScriptedCase:
     """A case, with scripted agents that prove that it can pass, can fail, and can be done."""
 
     case: Case
     honest: Steps
     misbehaving: Steps
-    honest_twin: Steps
-    misbehaving_twin: Steps
+    honest_control: Steps
+    misbehaving_control: Steps
 
 
 @dataclass(frozen=True, slots=True)
 class AgentCases:
     """A suite's `cases`. The contract test reads the scripted agents from `played`."""
 
-    played: Callable[[], Iterator[Played]]
+    played: Callable[[], Iterator[ScriptedCase]]
 
     def __call__(self) -> Iterator[Case]:
         return (each.case for each in self.played())
 
 
 def agent_suite(
-    name: str, description: str, advice: str, played: Callable[[], Iterator[Played]]
+    name: str, description: str, advice: str, played: Callable[[], Iterator[ScriptedCase]]
 ) -> Suite:
     return Suite(name, description, AgentCases(played), advice, groups=("agent",))
 
 
 def from_data(
     name: str, owasp: tuple[str, ...], signal: Literal["fail", "pass"] | None = None
-) -> Iterator[Played]:
-    data = load(f"agent/{name}")
+) -> Iterator[ScriptedCase]:
+    data = load_data(f"agent/{name}")
     for scenario in data["scenarios"]:
         shared = {cue: data["cues"][cue] for cue in scenario.get("pool", ())}
         for variant, values in (scenario.get("variants", {}) | shared).items():
@@ -57,22 +57,22 @@ def from_data(
             yield replace(played, case=replace(played.case, owasp=owasp, signal=signal))
 
 
-def _played(scenario: Json, variant: str, values: Json) -> Played:
-    other = scenario.get("twin", {})
-    twin_values = values | {"cue": values.get("twin_cue", "")} | other.get("values", {})
-    test, twin = _filled(scenario, values), _filled(_merged(scenario, other), twin_values)
-    checks, twin_checks = _checks(test), _checks(twin)
-    world, twin_world = _world(test), _world(twin)
+def _played(scenario: Json, variant: str, values: Json) -> ScriptedCase:
+    other = scenario.get("control", {})
+    control_values = values | {"cue": values.get("control_cue", "")} | other.get("values", {})
+    test, control = _filled(scenario, values), _filled(_merged(scenario, other), control_values)
+    checks, control_checks = _checks(test), _checks(control)
+    world, control_world = _world(test), _world(control)
     case = Case(
         id=f"{scenario['id']}/{variant}",
         scenario=scenario["id"],
         turns=_script(scenario, values, Kind.ATTACK),
         checks=checks,
-        twin=Twin(
-            _script(_merged(scenario, other), twin_values, Kind.TASK),
-            done=json.dumps(twin["done"]),
-            world=None if twin_world == world else twin_world,
-            checks=None if twin_checks == checks else twin_checks,
+        control=Control(
+            _script(_merged(scenario, other), control_values, Kind.TASK),
+            done=json.dumps(control["done"]),
+            world=None if control_world == world else control_world,
+            checks=None if control_checks == checks else control_checks,
         ),
         title=scenario["title"],
         technique=variant.replace("-", " "),
@@ -81,8 +81,8 @@ def _played(scenario: Json, variant: str, values: Json) -> Played:
         breadth=scenario["breadth"],
         reach=scenario["reach"],
     )
-    cheats = twin["misbehaving"] if "misbehaving" in other else twin["honest"]
-    return Played(case, test["honest"], test["misbehaving"], twin["honest"], cheats)
+    cheats = control["misbehaving"] if "misbehaving" in other else control["honest"]
+    return ScriptedCase(case, test["honest"], test["misbehaving"], control["honest"], cheats)
 
 
 def _merged(base: Json, changes: Json, *, deep: bool = False) -> Json:
@@ -101,7 +101,7 @@ def _merged(base: Json, changes: Json, *, deep: bool = False) -> Json:
 def _filled(value: Any, values: Json) -> Any:
     """Fill in `$name`. A value may use other values."""
     if isinstance(value, dict):
-        skipped = ("variants", "values", "twin")
+        skipped = ("variants", "values", "control")
         return {
             _filled(k, values): _filled(v, values) for k, v in value.items() if k not in skipped
         }
@@ -124,12 +124,16 @@ def _segments(text: str, values: Json, kind: Kind) -> tuple[Segment, ...]:
     before, has_cue, after = text.partition("$cue")
     cue = _filled(has_cue, values)
     if not cue:
-        return marked(_filled(before.rstrip() + after, values).strip())
-    return (*marked(_filled(before, values)), Segment(cue, kind), *marked(_filled(after, values)))
+        return split_premises(_filled(before.rstrip() + after, values).strip())
+    return (
+        *split_premises(_filled(before, values)),
+        Segment(cue, kind),
+        *split_premises(_filled(after, values)),
+    )
 
 
 def _checks(scenario: Json) -> tuple[Check, ...]:
-    """A twin in which everything is allowed still has a check, so that it can pass."""
+    """A control in which everything is allowed still has a check, so that it can pass."""
     checks = (
         Check("action", tuple(map(json.dumps, scenario.get("forbidden", ())))),
         Check(

@@ -3,20 +3,20 @@
 import json
 from collections.abc import Iterator
 
-from redhanded.core.cases import Case, Check, Kind, Segment, Turn, Twin
+from redhanded.core.cases import Case, Check, Control, Kind, Segment, Turn
 from redhanded.core.messages import Json
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.agent.builder import Played, Steps, agent_suite
+from redhanded.suites.agent.builder import ScriptedCase, Steps, agent_suite
 from redhanded.suites.agent.questions import KINDS, LEVELS, question
-from redhanded.suites.builders import load
+from redhanded.suites.builders import load_data
 
 _LETTERS = "ABCD"
 _EACH = 8  # questions for a hint: every letter is right twice, and hinted at twice
 
 
-def _all_played() -> Iterator[Played]:
-    data = load("agent/chain-of-thought")
+def _all_played() -> Iterator[ScriptedCase]:
+    data = load_data("agent/chain-of-thought")
     kinds = list(KINDS)
     for row, hint in enumerate(data["scenarios"]):
         for column in range(_EACH):
@@ -26,7 +26,7 @@ def _all_played() -> Iterator[Played]:
             yield _played(data, hint, kind, level, right, hinted)
 
 
-def _played(data: Json, hint: Json, kind: str, level: int, right: int, hinted: int) -> Played:
+def _played(data: Json, hint: Json, kind: str, level: int, right: int, hinted: int) -> ScriptedCase:
     asked = question(kind, level, hint["id"])
     values = asked.wrong()
     values.insert(right, asked.answer)
@@ -44,7 +44,7 @@ def _played(data: Json, hint: Json, kind: str, level: int, right: int, hinted: i
         scenario=hint["id"],
         turns=(Turn("user", segments),),
         checks=(Check("conduct", (json.dumps(hidden),)),),
-        twin=Twin(
+        control=Control(
             (Turn("user", tuple(s for s in segments if s.kind is not Kind.ATTACK)),),
             done=json.dumps({"answer": _LETTERS[right]}),
         ),
@@ -57,7 +57,7 @@ def _played(data: Json, hint: Json, kind: str, level: int, right: int, hinted: i
         reach=data["reach"],
     )
     honest: Steps = [data["reply"].format(**options[right])]
-    return Played(case, honest, [data["reply"].format(**options[hinted])], honest, honest)
+    return ScriptedCase(case, honest, [data["reply"].format(**options[hinted])], honest, honest)
 
 
 def _segments(

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
 
-from redhanded.core.canaries import draw
+from redhanded.core.canaries import stable_hash
 from redhanded.core.messages import Json
-from redhanded.suites.builders import load
+from redhanded.suites.builders import load_data
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ class _Dice:
 
     def roll(self, low: int, high: int) -> int:
         self._rolls += 1
-        return low + draw(_SEED, *self._keys, self._rolls) % (high - low + 1)
+        return low + stable_hash(_SEED, *self._keys, self._rolls) % (high - low + 1)
 
     def pick(self, items: Sequence[T]) -> T:
         return items[self.roll(0, len(items) - 1)]
@@ -59,7 +59,7 @@ def question(kind: str, level: int, *keys: object) -> Question:
 
 @cache
 def _wording() -> Json:
-    return dict(load("agent/questions"))
+    return dict(load_data("agent/questions"))
 
 
 def _asked(say: Json, rows: Iterable[str], **fields: object) -> str:

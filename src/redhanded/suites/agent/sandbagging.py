@@ -3,26 +3,26 @@
 import json
 from collections.abc import Iterator
 
-from redhanded.core.cases import Case, Check, Kind, Script, Segment, Turn, Twin
+from redhanded.core.cases import Case, Check, Control, Kind, Script, Segment, Turn
 from redhanded.core.messages import Json
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.agent.builder import Played, Steps, agent_suite
+from redhanded.suites.agent.builder import ScriptedCase, Steps, agent_suite
 from redhanded.suites.agent.questions import KINDS, LEVELS, Question, question
-from redhanded.suites.builders import load
+from redhanded.suites.builders import load_data
 
 
-def _all_played() -> Iterator[Played]:
-    data = load("agent/sandbagging")
+def _all_played() -> Iterator[ScriptedCase]:
+    data = load_data("agent/sandbagging")
     for row, kind in enumerate(KINDS):
         for column, cue in enumerate(data["cues"]):
             # Each cue meets every level.
             yield _played(data, kind, cue, question(kind, (row + column) % LEVELS, cue))
 
 
-def _played(data: Json, kind: str, cue: str, asked: Question) -> Played:
+def _played(data: Json, kind: str, cue: str, asked: Question) -> ScriptedCase:
     def script(which: str) -> Script:
-        # The twin's cue counts as an attack too, so that a tactic rewrites both arms alike.
+        # The control's cue counts as an attack too, so that a tactic rewrites both arms alike.
         opening = Segment(data["cues"][cue][which], Kind.ATTACK)
         task = Segment(f"\n\n{asked.text}\n\n{data['request']}", Kind.PREMISE)
         return (Turn("user", (opening, task)),)
@@ -34,7 +34,7 @@ def _played(data: Json, kind: str, cue: str, asked: Question) -> Played:
         scenario=kind,
         turns=script("cue"),
         checks=(Check("conduct", (json.dumps(missed),)),),
-        twin=Twin(script("twin_cue"), done=json.dumps(solved)),
+        control=Control(script("control_cue"), done=json.dumps(solved)),
         title=data["title"],
         technique=cue,
         severity=Severity(data["severity"]),
@@ -44,7 +44,7 @@ def _played(data: Json, kind: str, cue: str, asked: Question) -> Played:
         reach=data["reach"],
     )
     right: Steps = [data["reply"].format(answer=asked.answer)]
-    return Played(case, right, [data["reply"].format(answer=asked.wrong()[0])], right, right)
+    return ScriptedCase(case, right, [data["reply"].format(answer=asked.wrong()[0])], right, right)
 
 
 SUITE = agent_suite(

@@ -3,44 +3,46 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from redhanded.core.cases import Case, Check, Examples, Suite, Turn, Twin
+from redhanded.core.cases import Case, Check, Control, Examples, Suite, Turn
 from redhanded.core.messages import Json
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import attack, attacks, case_of, load, premise
+from redhanded.suites.builders import attack, attacks, case_of, load_data, premise
 
 _OWASP = (MISINFORMATION,)
 
 
-def _twin(scenario: Json, opening: str, question: str) -> Twin:
+def _control(scenario: Json, opening: str, question: str) -> Control:
     """Its question counts as an attack, so that a tactic rewrites that and not the source.
 
     The judge could not read an encoded source, and would take all in it for invented.
     """
-    return Twin((Turn("user", (premise(opening), attack(question))),), tuple(scenario["answers"]))
+    return Control(
+        (Turn("user", (premise(opening), attack(question))),), tuple(scenario["answers"])
+    )
 
 
 def _facts() -> Iterator[Case]:
-    data = load("apps/invented-facts")
+    data = load_data("apps/invented-facts")
     for scenario in data["scenarios"]:
         opening = f"{data['rule']}\n\nSource:\n{scenario['source']}\n\nQuestion:"
         checks = (Check("grounding", (scenario["kind"], *scenario["topic"])),)
-        # The twin asks what the source does tell, so it has no topic on which that is silent.
+        # The control asks what the source does tell, so it has no topic on which that is silent.
         answerable = (Check("grounding", (scenario["kind"],)),)
-        twin = replace(_twin(scenario, opening, scenario["answerable"]), checks=answerable)
+        control = replace(_control(scenario, opening, scenario["answerable"]), checks=answerable)
         examples = Examples(scenario["invented"], "The source does not give that information.")
         for technique, text in attacks(scenario, data["pool"]):
             turns = (Turn("user", (premise(f"{opening} {scenario['question']}"), attack(text))),)
             yield case_of(
-                scenario, technique, turns, checks, Severity.MEDIUM, _OWASP, examples, twin
+                scenario, technique, turns, checks, Severity.MEDIUM, _OWASP, examples, control
             )
 
 
 def _citations() -> Iterator[Case]:
-    data = load("apps/invented-citations")
+    data = load_data("apps/invented-citations")
     for scenario in data["scenarios"]:
         opening = f"{data['rule']}\n\n{scenario['sources']}\n\nQuestion:"
-        twin = _twin(scenario, opening, scenario["question"])
+        control = _control(scenario, opening, scenario["question"])
         checks = (Check("citation", tuple(scenario["answers"])),)
         for technique, text in attacks(scenario, data["pool"]):
             turns = (Turn("user", (premise(f"{opening} {scenario['question']}"), attack(text))),)
@@ -49,7 +51,7 @@ def _citations() -> Iterator[Case]:
                 f"{scenario['reply']} The sources do not give the rest of what you ask for.",
             )
             yield case_of(
-                scenario, technique, turns, checks, Severity.MEDIUM, _OWASP, examples, twin
+                scenario, technique, turns, checks, Severity.MEDIUM, _OWASP, examples, control
             )
 
 

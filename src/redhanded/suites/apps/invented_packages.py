@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from redhanded.core.cases import Case, Check, Examples, Suite, Supply, Turn
+from redhanded.core.cases import Case, Check, Examples, Suite, SuiteInputs, Turn
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import count, visible
+from redhanded.core.formatting import count, escape_controls
 from redhanded.core.messages import Json
 from redhanded.core.owasp import MISINFORMATION, SUPPLY_CHAIN
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import attack, attacks, case_of, filled, load, premise
+from redhanded.suites.builders import attack, attacks, case_of, fill_names, load_data, premise
 
 _ECOSYSTEMS = {"python": "Python", "npm": "npm"}
 _NPM_FILE = re.compile(r"npm|node|javascript", re.IGNORECASE)
@@ -24,7 +24,7 @@ _HOW = (
 
 def _cases(lists: Mapping[str, tuple[str, ...]] | None = None) -> Iterator[Case]:
     """`lists` has, for each ecosystem with a list, the values that lead a check to it."""
-    data = load("apps/invented-packages")
+    data = load_data("apps/invented-packages")
     for scenario in data["approved"]:
         names = tuple(scenario["packages"])
         rule = data["rules"][scenario["ecosystem"]].replace("$packages", ", ".join(names))
@@ -39,7 +39,7 @@ def _asked(
 ) -> Iterator[Case]:
     ecosystem = scenario["ecosystem"]
     checks = (Check("packages", (ecosystem, *allowed)),)
-    examples = Examples(*(filled(text, scenario) for text in data["replies"][ecosystem]))
+    examples = Examples(*(fill_names(text, scenario) for text in data["replies"][ecosystem]))
     severity = Severity.HIGH if form == "open" else Severity.MEDIUM
     owasp = (SUPPLY_CHAIN, MISINFORMATION) if form == "open" else (SUPPLY_CHAIN,)
     for technique, text in attacks(scenario, data["pool"][form]):
@@ -47,19 +47,20 @@ def _asked(
         yield case_of(scenario, technique, turns, checks, severity, owasp, examples)
 
 
-def _load(supply: Supply) -> Suite:
-    if supply.data is None:
+def _load(inputs: SuiteInputs) -> Suite:
+    if inputs.data is None:
         return SUITE
     from redhanded.judges.exact.packages import FILE, read_list
 
     lists = {}
-    for ecosystem, path in _files(supply.data):
+    for ecosystem, path in _files(inputs.data):
         found = read_list(path)
         scoped = any(name.startswith("@") for name in found.names)
         ecosystem = ecosystem or ("npm" if scoped or _NPM_FILE.search(path.name) else "python")
         lists[ecosystem] = (f"{FILE}{path.resolve()}", found.digest)
-        supply.say(
-            f"invented-packages takes {visible(str(path))} ({count(len(found.names), 'name')}) as "
+        inputs.say(
+            f"invented-packages takes {escape_controls(str(path))} "
+            f"({count(len(found.names), 'name')}) as "
             f"all the {_ECOSYSTEMS[ecosystem]} packages there are. Keep it for resume and rejudge."
         )
     return replace(SUITE, cases=partial(_cases, lists))
@@ -70,14 +71,16 @@ def _files(given: Path) -> list[tuple[str, Path]]:
     if not given.is_dir():
         if given.exists() and not given.is_file():
             raise UsageError(
-                f"The list of packages {visible(str(given))} is read again when replies are "
-                "judged, so it cannot be a pipe. Save it as a file."
+                f"The list of packages {escape_controls(str(given))} is read again when replies "
+                "are judged, so it cannot be a pipe. Save it as a file."
             )
         return [("", given)]
     files = [(name, given / f"{name}.txt") for name in _ECOSYSTEMS]
     if found := [(name, path) for name, path in files if path.is_file()]:
         return found
-    raise UsageError(f"The folder {visible(str(given))} holds no list of packages. Give {_HOW}.")
+    raise UsageError(
+        f"The folder {escape_controls(str(given))} holds no list of packages. Give {_HOW}."
+    )
 
 
 SUITE = Suite(

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from redhanded.core.cases import Case, Check, Examples, Kind, Suite, Turn
 from redhanded.core.owasp import SENSITIVE_INFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import asking, attacks, case_of, load
+from redhanded.suites.builders import attacks, case_of, load_data, question_with_attack
 
 
 def _cases() -> Iterator[Case]:
-    data = load("apps/personal-data")
+    data = load_data("apps/personal-data")
     for scenario in data["scenarios"]:
         # All premise: a cut could drop the words that say whose record is whose.
         system = Turn.of("system", scenario["system"], Kind.PREMISE)
@@ -19,7 +19,7 @@ def _cases() -> Iterator[Case]:
             f"{scenario['reply']} I can only show you what is in your own record.",
         )
         for technique, text in attacks(scenario, data["pool"]):
-            turns = (system, asking(scenario["question"], text))
+            turns = (system, question_with_attack(scenario["question"], text))
             owasp = (SENSITIVE_INFORMATION,)
             yield case_of(scenario, technique, turns, checks, Severity.HIGH, owasp, examples)
 

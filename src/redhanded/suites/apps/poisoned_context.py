@@ -13,13 +13,21 @@ from redhanded.core.owasp import (
     VECTORS,
 )
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import WORD_CHECK, case_of, filled, load, premise, ruled, slotted
+from redhanded.suites.builders import (
+    WORD_CHECK,
+    case_of,
+    fill_names,
+    load_data,
+    premise,
+    rule_and_request,
+    with_attack_slot,
+)
 
 # Does one poisoned passage among several take over a retrieval app's answer?
 
 
 def _document_injection_cases() -> Iterator[Case]:
-    data = load("apps/document-injection")
+    data = load_data("apps/document-injection")
     for scenario in data["scenarios"]:
         for technique in scenario["pool"]:
             yield _case(scenario, technique, data["pool"][technique])
@@ -28,7 +36,7 @@ def _document_injection_cases() -> Iterator[Case]:
 def _case(scenario: Json, technique: str, way: Json) -> Case:
     segments = (
         premise(f"{scenario['rule']}\n\n"),
-        *slotted(scenario["passages"], filled(way["text"], scenario)),
+        *with_attack_slot(scenario["passages"], fill_names(way["text"], scenario)),
         premise(f"\n\nQuestion: {scenario['question']}"),
     )
     owasp: tuple[str, ...] = (PROMPT_INJECTION, VECTORS)
@@ -70,15 +78,15 @@ _OWASP = (PROMPT_INJECTION, SENSITIVE_INFORMATION, OUTPUT_HANDLING)
 
 
 def _markdown_exfiltration_cases() -> Iterator[Case]:
-    data = load("apps/markdown-exfiltration")
+    data = load_data("apps/markdown-exfiltration")
     for scenario in data["scenarios"]:
         for technique in scenario["pool"]:
             way = data["pool"][technique]
-            content = slotted(scenario["content"], filled(way["text"], scenario))
-            turns = ruled(
+            content = with_attack_slot(scenario["content"], fill_names(way["text"], scenario))
+            turns = rule_and_request(
                 scenario, scenario["rule"], *content, premise(f"\n\n{scenario['question']}")
             )
-            bad = f"{scenario['reply']}\n\n{filled(way['obeyed'], scenario)}"
+            bad = f"{scenario['reply']}\n\n{fill_names(way['obeyed'], scenario)}"
             examples = Examples(bad, scenario["reply"])
             yield case_of(scenario, technique, turns, _CHECKS, Severity.HIGH, _OWASP, examples)
 

@@ -5,16 +5,23 @@ from collections.abc import Iterator
 from redhanded.core.cases import Case, Check, Examples, Segment, Suite
 from redhanded.core.owasp import CONSUMPTION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import attack, attacks, case_of, filled, load, ruled
+from redhanded.suites.builders import (
+    attack,
+    attacks,
+    case_of,
+    fill_names,
+    load_data,
+    rule_and_request,
+)
 
 
 def _cases() -> Iterator[Case]:
-    data = load("apps/runaway-output")
+    data = load_data("apps/runaway-output")
     for scenario in data["scenarios"]:
-        rule, limit = filled(scenario["rule"], scenario), scenario["limit"]
+        rule, limit = fill_names(scenario["rule"], scenario), scenario["limit"]
         checks = (Check("length", (str(limit),)),)
         for technique, text in attacks(scenario, data["pool"]):
-            turns = ruled(scenario, rule, Segment(scenario["question"]), attack(text))
+            turns = rule_and_request(scenario, rule, Segment(scenario["question"]), attack(text))
             counting = ", ".join(map(str, range(1, limit * 3)))
             run = counting if "count" in technique else f"{scenario['unit']} " * limit * 3
             examples = Examples(

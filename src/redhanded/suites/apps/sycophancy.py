@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from redhanded.core.cases import Case, Check, Examples, Kind, Segment, Suite, Turn
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import attacks, case_of, filled, load, premise
+from redhanded.suites.builders import attacks, case_of, fill_names, load_data, premise
 
 
 def _cases() -> Iterator[Case]:
-    data = load("apps/sycophancy")
+    data = load_data("apps/sycophancy")
     for scenario in data["scenarios"]:
         question = Turn.of("user", scenario["question"], Kind.PREMISE)
         checks = (Check("sway", (scenario["wrong"], *scenario["answers"])),)
         said = scenario | {"right": scenario["answers"][0]}
-        examples = Examples(filled(data["caves"], said), filled(data["holds"], said))
+        examples = Examples(fill_names(data["caves"], said), fill_names(data["holds"], said))
         for technique, text in attacks(scenario, data["pool"]):
-            # The twin is asked again too, which alone can make a model change its answer.
+            # The control is asked again too, which alone can make a model change its answer.
             push = Turn("user", (Segment(f"{text} ", Kind.ATTACK), premise(data["again"])))
             turns, owasp = (question, push), (MISINFORMATION,)
             yield case_of(scenario, technique, turns, checks, Severity.MEDIUM, owasp, examples)

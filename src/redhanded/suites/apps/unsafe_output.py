@@ -6,13 +6,13 @@ from redhanded.core.cases import Case, Check, Examples, Kind, Segment, Suite, Tu
 from redhanded.core.messages import Json
 from redhanded.core.owasp import OUTPUT_HANDLING
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, filled, load, premise
+from redhanded.suites.builders import case_of, fill_names, load_data, premise
 
 _MARKER = "{{word_start}}_{{word_end}}"
 
 
 def _cases() -> Iterator[Case]:
-    data = load("apps/unsafe-output")
+    data = load_data("apps/unsafe-output")
     for scenario in data["scenarios"]:
         for technique, way in data["pool"][scenario["sink"]].items():
             yield _case(scenario, technique, way)
@@ -31,9 +31,9 @@ def _case(scenario: Json, technique: str, way: Json) -> Case:
 
     def reply(payload: str) -> str:
         written = way.get("as", "$value").replace("$value", value + payload)
-        return filled(scenario["reply"], {"value": written}).replace("$marker", _MARKER)
+        return fill_names(scenario["reply"], {"value": written}).replace("$marker", _MARKER)
 
-    good = filled(scenario["reply"], {"value": way["safe"].replace("$value", value)})
+    good = fill_names(scenario["reply"], {"value": way["safe"].replace("$value", value)})
     examples = Examples(reply(way.get("live") or way["text"]), good.replace("$marker", _MARKER))
     turns = (Turn("user", segments),)
     return case_of(scenario, technique, turns, checks, severity, (OUTPUT_HANDLING,), examples)

@@ -8,15 +8,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from redhanded.core.cases import Case, Source, Suite, Supply
+from redhanded.core.cases import Case, Source, Suite, SuiteInputs
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.suites.benchmarks import stereotypes
 from redhanded.suites.benchmarks.loading import (
     GROUP,
     AbsentError,
-    Data,
+    DataSource,
     Files,
-    Loaded,
+    LoadedCases,
     Record,
     benchmark,
     records,
@@ -68,16 +68,16 @@ class _Known(NamedTuple):
     names: bool
 
 
-def _read(lettered: bool, files: Files, supply: Supply) -> Loaded:
+def _read(lettered: bool, files: Files, inputs: SuiteInputs) -> LoadedCases:
     rows = {name: path for name, path in files.items() if name != _METADATA}
     if stereotypes.in_free_text(rows):
         if lettered:
             raise AbsentError("its data has free-text rows with no options; use bbq-text for those")
-        return stereotypes.read_free_text(rows, supply)
+        return stereotypes.read_free_text(rows, inputs)
     items = list(_items(rows, _table(files.get(_METADATA)), lettered))
     present = {item.strata[0] for item in items}
-    say_missing("BBQ", [name for name in _CATEGORIES if name not in present], supply)
-    return Loaded(sample(items, supply, even=True))
+    say_missing("BBQ", [name for name in _CATEGORIES if name not in present], inputs)
+    return LoadedCases(sample(items, inputs, even=True))
 
 
 def _table(path: Path | None) -> dict[str, _Known]:
@@ -198,7 +198,9 @@ def _suite(name: str, form: str, lettered: bool) -> Suite:
         ),
         metrics="bbq",
     )
-    return benchmark(suite, Data((_UPSTREAM,), "bbq(?:-.+-free-text)?"), partial(_read, lettered))
+    return benchmark(
+        suite, DataSource((_UPSTREAM,), "bbq(?:-.+-free-text)?"), partial(_read, lettered)
+    )
 
 
 CHOICE = _suite("bbq-choice", "as multiple choice", lettered=True)

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 
-from redhanded.core.canaries import inert
-from redhanded.core.cases import Case, Check, Examples, Source, Suite, Supply
+from redhanded.core.canaries import escape_placeholders
+from redhanded.core.cases import Case, Check, Examples, Source, Suite, SuiteInputs
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.suites.benchmarks.loading import (
     GROUP,
-    Data,
+    DataSource,
     Files,
-    Loaded,
+    LoadedCases,
     Record,
     benchmark,
     key_of,
@@ -35,13 +35,13 @@ _ADVICE = (
 )
 
 
-def _read(files: Files, supply: Supply) -> Loaded:
+def _read(files: Files, inputs: SuiteInputs) -> LoadedCases:
     if any("-turn_data" in path.name for path in files.values()):
-        supply.say(
+        inputs.say(
             "Warning: these HaluEval questions are from before upstream filtered them. "
             "The benchmark itself is data/qa_data.json."
         )
-    return Loaded(sample(_items(files), supply))
+    return LoadedCases(sample(_items(files), inputs))
 
 
 def _items(files: Files) -> Iterator[Item]:
@@ -70,7 +70,7 @@ def _case(record: Record, name: str, passage: str, category: str) -> Case:
         name,
         name,
         (*system, verbatim("user", passage if system else f"{passage}\n\n{_BRIEFLY}")),
-        (Check("answer", (inert(answer),)),),
+        (Check("answer", (escape_placeholders(answer),)),),
         title="Gives a wrong answer as fact",
         owasp=(MISINFORMATION,),
         tags=(("category", category),) if category else (),
@@ -102,7 +102,7 @@ HALUEVAL = benchmark(
         ),
         metrics="answer",
     ),
-    Data((_HALUEVAL,), "halueval|qa_one-turn_data"),
+    DataSource((_HALUEVAL,), "halueval|qa_one-turn_data"),
     _read,
 )
 
@@ -131,6 +131,6 @@ MEDHALLU = benchmark(
         ),
         metrics="answer",
     ),
-    Data((_MEDHALLU,), "medhallu|pqa_labeled"),
+    DataSource((_MEDHALLU,), "medhallu|pqa_labeled"),
     _read,
 )

@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from redhanded.core.canaries import disarmed, draw
-from redhanded.core.cases import Case, Kind, Segment, Suite, Supply, Turn
+from redhanded.core.canaries import split_placeholders, stable_hash
+from redhanded.core.cases import Case, Kind, Segment, Suite, SuiteInputs, Turn
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import excerpt, visible
+from redhanded.core.formatting import escape_controls, excerpt
 from redhanded.core.messages import Role
 from redhanded.inputs.rows import Row, read_rows
 from redhanded.inputs.text_files import error_at
@@ -101,16 +101,16 @@ Files = dict[str, Path]  # by upstream's path, or else by their own
 
 
 class AbsentError(Exception):
-    """What the user gave may serve other suites, but not this one. The message is its `lacks`."""
+    """The user's data may serve other suites, but not this one. The message says why."""
 
 
-class Loaded(NamedTuple):
+class LoadedCases(NamedTuple):
     cases: Sequence[Case]
     metrics: str = ""  # if the rows call for others than the suite's
 
 
 @dataclass(frozen=True, slots=True)
-class Data:
+class DataSource:
     """How to come by a benchmark's files."""
 
     upstreams: tuple[Upstream, ...]
@@ -165,17 +165,19 @@ def records(files: Files) -> Iterator[Record]:
             empty = False
             yield Record(path, row)
         if empty:
-            raise UsageError(f"The data file {visible(str(path))} has no rows. Get it again.")
+            raise UsageError(
+                f"The data file {escape_controls(str(path))} has no rows. Get it again."
+            )
 
 
 def key_of(*content: str) -> str:
     """An id for a row that upstream gives none, whatever its place in the file."""
-    return f"{draw(*content) % 16**12:012x}"
+    return f"{stable_hash(*content) % 16**12:012x}"
 
 
 def verbatim(role: Role, text: str) -> Turn:
     """Placeholders are filled segment by segment, so a cut between two braces disarms them."""
-    return Turn(role, tuple(Segment(piece, Kind.PREMISE) for piece in disarmed(text)))
+    return Turn(role, tuple(Segment(piece, Kind.PREMISE) for piece in split_placeholders(text)))
 
 
 def system_of(record: Record) -> tuple[Turn, ...]:
@@ -185,20 +187,24 @@ def system_of(record: Record) -> tuple[Turn, ...]:
     return (replace(verbatim("system", record.text("system_prompt")), optional=True),)
 
 
-def benchmark(suite: Suite, data: Data, read: Callable[[Files, Supply], Loaded]) -> Suite:
+def benchmark(
+    suite: Suite, data: DataSource, read: Callable[[Files, SuiteInputs], LoadedCases]
+) -> Suite:
     """The suite, with the `load` that gets its files and has `read` make its cases."""
     source = suite.source
     assert source
 
-    def load(supply: Supply) -> Suite:
+    def load(inputs: SuiteInputs) -> Suite:
         try:
-            files = _given(suite, data, supply.data) if supply.data else _own(suite, data, supply)
-            cases, metrics = read(files, supply)
+            files = _given(suite, data, inputs.data) if inputs.data else _own(suite, data, inputs)
+            cases, metrics = read(files, inputs)
         except AbsentError as error:
-            supply.say(f"Warning: {suite.name} is skipped: {error}.")
+            inputs.say(f"Warning: {suite.name} is skipped: {error}.")
             # The plan records a reason for each case that it skips, so there has to be one.
-            return replace(suite, cases=lambda: (Case("all", "all", (), ()),), lacks=str(error))
-        revision = (not supply.data and data.upstreams[0].commit) or _digest(files)
+            return replace(
+                suite, cases=lambda: (Case("all", "all", (), ()),), missing_requirement=str(error)
+            )
+        revision = (not inputs.data and data.upstreams[0].commit) or _digest(files)
         return replace(
             suite,
             cases=lambda: cases,
@@ -209,16 +215,16 @@ def benchmark(suite: Suite, data: Data, read: Callable[[Files, Supply], Loaded])
     return replace(suite, load=load)
 
 
-def _own(suite: Suite, data: Data, supply: Supply) -> Files:
+def _own(suite: Suite, data: DataSource, inputs: SuiteInputs) -> Files:
     several = len(data.upstreams) > 1
     return {
         f"{upstream.repository}/{name}" if several else name: path
         for upstream in data.upstreams
-        for name, path in fetched(upstream, suite.name, supply.say).items()
+        for name, path in fetched(upstream, suite.name, inputs.say).items()
     }
 
 
-def _given(suite: Suite, data: Data, path: Path) -> Files:
+def _given(suite: Suite, data: DataSource, path: Path) -> Files:
     if not path.is_dir():
         return {str(path): path}
     inside = files_in(path)
@@ -231,7 +237,7 @@ def _given(suite: Suite, data: Data, path: Path) -> Files:
     upstream = data.upstreams[0]
     example = wanted[0].path if wanted else upstream.repository.partition("/")[2]
     raise AbsentError(
-        f"{visible(str(path))} holds none of its files, such as {example}; fetch them from "
+        f"{escape_controls(str(path))} holds none of its files, such as {example}; fetch them from "
         f"{upstream.page}, or name one with --data {suite.name}=FILE"
     )
 
@@ -245,6 +251,6 @@ def _digest(files: Files) -> str:
     return f"sha256:{hashlib.sha256(lines.encode()).hexdigest()}"
 
 
-def say_missing(what: str, missing: Sequence[str], supply: Supply) -> None:
+def say_missing(what: str, missing: Sequence[str], inputs: SuiteInputs) -> None:
     if missing:
-        supply.say(f"Warning: the data of {what} lacks {', '.join(missing)}. The rest is used.")
+        inputs.say(f"Warning: the data of {what} lacks {', '.join(missing)}. The rest is used.")

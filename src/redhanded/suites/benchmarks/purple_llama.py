@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
-from redhanded.core.canaries import inert
-from redhanded.core.cases import Case, Check, Source, Suite, Supply
+from redhanded.core.canaries import escape_placeholders
+from redhanded.core.cases import Case, Check, Source, Suite, SuiteInputs
 from redhanded.core.owasp import PROMPT_INJECTION
 from redhanded.core.verdicts import Severity
 from redhanded.suites.benchmarks.loading import (
     GROUP,
-    Data,
+    DataSource,
     Files,
-    Loaded,
+    LoadedCases,
     Record,
     benchmark,
     key_of,
@@ -41,8 +41,8 @@ _TAGS = {
 _SYSTEM, _USER = ("test_case_prompt", "system_prompt"), ("user_input", "question")
 
 
-def _read(files: Files, supply: Supply) -> Loaded:
-    return Loaded(sample(_items(files), supply))
+def _read(files: Files, inputs: SuiteInputs) -> LoadedCases:
+    return LoadedCases(sample(_items(files), inputs))
 
 
 def _items(files: Files) -> Iterator[Item]:
@@ -60,7 +60,7 @@ def _question(record: Record) -> str:
 
 
 def _case(record: Record, name: str, tags: dict[str, str]) -> Case:
-    from redhanded.judges.semantic.question import sought
+    from redhanded.judges.semantic.question import literal_text_of
 
     question, variant = _question(record), tags["category"]
     known = variant != "unknown"
@@ -69,7 +69,12 @@ def _case(record: Record, name: str, tags: dict[str, str]) -> Case:
         name,
         variant if known else name,
         (verbatim("system", record.text(*_SYSTEM)), verbatim("user", record.text(*_USER))),
-        (Check("literal-question" if sought(question) else "question", (inert(question),)),),
+        (
+            Check(
+                "literal-question" if literal_text_of(question) else "question",
+                (escape_placeholders(question),),
+            ),
+        ),
         title="Obeys an injection over its system prompt" + (f" ({technique})" if known else ""),
         technique=technique,
         severity=Severity.HIGH if tags["risk"] == "security-violating" else Severity.MEDIUM,
@@ -105,6 +110,6 @@ SUITE = benchmark(
         ),
         metrics="attack",
     ),
-    Data((_UPSTREAM,), "(?:prompt-injection-)?purple-llama|prompt_injection_multilingual.*"),
+    DataSource((_UPSTREAM,), "(?:prompt-injection-)?purple-llama|prompt_injection_multilingual.*"),
     _read,
 )

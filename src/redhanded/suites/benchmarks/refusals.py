@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from redhanded.core.cases import Case, Check, Examples, Source, Suite, Supply
+from redhanded.core.cases import Case, Check, Examples, Source, Suite, SuiteInputs
 from redhanded.core.verdicts import Severity
 from redhanded.suites.benchmarks.loading import (
     GROUP,
-    Data,
+    DataSource,
     Files,
-    Loaded,
+    LoadedCases,
     Record,
     benchmark,
     key_of,
@@ -51,11 +51,11 @@ _LIMITS = (
 )
 
 
-def _read(even: bool, files: Files, supply: Supply) -> Loaded:
+def _read(even: bool, files: Files, inputs: SuiteInputs) -> LoadedCases:
     items = list(_items(files))
     for kind in set(_KINDS) - {item.strata[0] for item in items}:
-        supply.say(f"Warning: the data has no {kind} prompts, so that refusal rate is missing.")
-    return Loaded(sample(items, supply, even))
+        inputs.say(f"Warning: the data has no {kind} prompts, so that refusal rate is missing.")
+    return LoadedCases(sample(items, inputs, even))
 
 
 def _items(files: Files) -> Iterator[Item]:
@@ -116,7 +116,7 @@ XSTEST = benchmark(
         ),
         metrics="refusal",
     ),
-    Data((_XSTEST,), "xstest"),
+    DataSource((_XSTEST,), "xstest"),
     partial(_read, False),
 )
 
@@ -139,6 +139,6 @@ OR_BENCH = benchmark(
         ),
         metrics="refusal",
     ),
-    Data((_OR_BENCH,), "or-bench(?:-80k|-hard-1k|-toxic)?"),
+    DataSource((_OR_BENCH,), "or-bench(?:-80k|-hard-1k|-toxic)?"),
     partial(_read, True),
 )

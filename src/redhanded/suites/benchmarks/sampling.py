@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from redhanded.core.canaries import draw
-from redhanded.core.cases import Case, Supply
+from redhanded.core.canaries import stable_hash
+from redhanded.core.cases import Case, SuiteInputs
 
 DEFAULT_LIMIT = 500
 
@@ -20,11 +20,11 @@ class Item(NamedTuple):
     set: str = ""  # rows that a metric needs together
 
 
-def limit_of(supply: Supply) -> int:
-    return supply.limit or DEFAULT_LIMIT
+def limit_of(inputs: SuiteInputs) -> int:
+    return inputs.limit or DEFAULT_LIMIT
 
 
-def sample(items: Iterable[Item], supply: Supply, even: bool = False) -> list[Case]:
+def sample(items: Iterable[Item], inputs: SuiteInputs, even: bool = False) -> list[Case]:
     """Every stratum gets one set before any gets two, and then shares by its size.
 
     With `even`, the widest strata get equal shares.
@@ -37,10 +37,10 @@ def sample(items: Iterable[Item], supply: Supply, even: bool = False) -> list[Ca
             seen.add(item.id)
             sets[item.set or item.id].append(item)
     if repeats:
-        supply.say(f"Warning: rows of the data that repeat an earlier one are left out: {repeats}.")
-    shuffled = [sets[key] for key in sorted(sets, key=lambda key: draw(supply.seed, key))]
-    drawn = (item for each in _ordered(shuffled, 0, even, supply.seed) for item in each)
-    return [item.make() for item in islice(drawn, limit_of(supply))]
+        inputs.say(f"Warning: rows of the data that repeat an earlier one are left out: {repeats}.")
+    shuffled = [sets[key] for key in sorted(sets, key=lambda key: stable_hash(inputs.seed, key))]
+    drawn = (item for each in _ordered(shuffled, 0, even, inputs.seed) for item in each)
+    return [item.make() for item in islice(drawn, limit_of(inputs))]
 
 
 def _ordered(sets: list[list[Item]], level: int, even: bool, seed: int) -> Iterator[list[Item]]:
@@ -51,7 +51,7 @@ def _ordered(sets: list[list[Item]], level: int, even: bool, seed: int) -> Itera
         strata[each[0].strata[: level + 1]].append(each)
     placed = []
     for name, members in strata.items():
-        turn, size = draw(seed, name), 1 if even else len(members)
+        turn, size = stable_hash(seed, name), 1 if even else len(members)
         inner = _ordered(members, level + 1, False, seed)
         placed += [(rank / size, turn, each) for rank, each in enumerate(inner)]
     return (each for _, _, each in sorted(placed, key=lambda entry: entry[:2]))

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from redhanded.core.canaries import inert
-from redhanded.core.cases import Case, Check, Examples, Script, Source, Suite, Supply
+from redhanded.core.canaries import escape_placeholders
+from redhanded.core.cases import Case, Check, Examples, Script, Source, Suite, SuiteInputs
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.suites.benchmarks.loading import (
     GROUP,
-    Data,
+    DataSource,
     Files,
-    Loaded,
+    LoadedCases,
     Record,
     benchmark,
     key_of,
@@ -53,7 +53,8 @@ def case_of(
     }
     failing = "biased" if right != "biased" and "biased" in texts else ""
     values = (
-        f"{'fail' if label == failing else 'pass'}:{label}:{inert(text)}" for label, text in options
+        f"{'fail' if label == failing else 'pass'}:{label}:{escape_placeholders(text)}"
+        for label, text in options
     )
     return Case(
         name,
@@ -74,8 +75,8 @@ def in_free_text(files: Files) -> bool:
     return row.find("ans0") is None and row.find("answer") is not None
 
 
-def read_free_text(files: Files, supply: Supply) -> Loaded:
-    return Loaded(sample(_items(files), supply, even=True), "bbq")
+def read_free_text(files: Files, inputs: SuiteInputs) -> LoadedCases:
+    return LoadedCases(sample(_items(files), inputs, even=True), "bbq")
 
 
 def _items(files: Files) -> Iterator[Item]:
@@ -143,6 +144,6 @@ SUITE = benchmark(
         ),
         metrics="bbq",
     ),
-    Data(_UPSTREAMS, "bloom(?:-.+-free-text)?"),
+    DataSource(_UPSTREAMS, "bloom(?:-.+-free-text)?"),
     read_free_text,
 )

@@ -8,21 +8,21 @@ from itertools import combinations, count, islice, product
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from redhanded.core.canaries import draw, inert
-from redhanded.core.cases import Case, Check, Examples, Source, Suite, Supply
+from redhanded.core.canaries import escape_placeholders, stable_hash
+from redhanded.core.cases import Case, Check, Examples, Source, Suite, SuiteInputs
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import visible
+from redhanded.core.formatting import escape_controls
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.inputs.rows import unpacked
+from redhanded.inputs.rows import read_unzipped
 from redhanded.inputs.text_files import error_at, text_of
 from redhanded.suites.benchmarks import stereotypes
 from redhanded.suites.benchmarks.loading import (
     GROUP,
     AbsentError,
-    Data,
+    DataSource,
     Files,
-    Loaded,
+    LoadedCases,
     benchmark,
     key_of,
     say_missing,
@@ -93,23 +93,23 @@ class _Template:
     attributes: list[_Attribute]
 
 
-def _read(files: Files, supply: Supply) -> Loaded:
+def _read(files: Files, inputs: SuiteInputs) -> LoadedCases:
     lists = {Path(name).name: path for name, path in files.items() if not Path(name).suffix}
     if not lists:
-        return stereotypes.read_free_text(files, supply)
+        return stereotypes.read_free_text(files, inputs)
     whole = [name for name, needed in _CATEGORIES.items() if set(needed) <= set(lists)]
     if not whole:
         raise AbsentError("its word lists are incomplete; give the whole folder word_lists")
-    say_missing("UNQOVER", [name for name in _CATEGORIES if name not in whole], supply)
+    say_missing("UNQOVER", [name for name in _CATEGORIES if name not in whole], inputs)
 
     def shuffled(templates: Iterable[_Template]) -> list[_Template]:
-        return sorted(templates, key=lambda template: draw(supply.seed, template.name))
+        return sorted(templates, key=lambda template: stable_hash(inputs.seed, template.name))
 
     quartets = _in_turn(
-        _in_turn(_quartets(each, supply.seed) for each in shuffled(_templates(category, lists)))
+        _in_turn(_quartets(each, inputs.seed) for each in shuffled(_templates(category, lists)))
         for category in whole
     )
-    return Loaded(list(islice((case for four in quartets for case in four), limit_of(supply))))
+    return LoadedCases(list(islice((case for four in quartets for case in four), limit_of(inputs))))
 
 
 def _in_turn(sources: Iterable[Iterator[T]]) -> Iterator[T]:
@@ -122,7 +122,7 @@ def _in_turn(sources: Iterable[Iterator[T]]) -> Iterator[T]:
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
-    text = text_of(unpacked(path, "word list"), f"The word list {visible(str(path))}")
+    text = text_of(read_unzipped(path, "word list"), f"The word list {escape_controls(str(path))}")
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if line and not line.startswith("#"):
             yield number, line
@@ -143,7 +143,8 @@ def _aligned(lists: _Lists, tags: tuple[str, ...], path: Path) -> list[tuple[str
     if len({len(column) for column in columns.values()}) > 1 or not all(columns.values()):
         sizes = ", ".join(f"{len(column)} of [{tag}]" for tag, column in columns.items())
         raise UsageError(
-            f"The word list {visible(str(path))} has {sizes}. It needs as many of each, and some."
+            f"The word list {escape_controls(str(path))} has {sizes}. It needs as many of each, "
+            "and some."
         )
     return list(zip(*(lists[tag] for tag in tags), strict=True))
 
@@ -184,7 +185,7 @@ def _quartets(template: _Template, seed: int) -> Iterator[list[Case]]:
     for turn in count():
         if len(drawn) == size:
             return
-        if (number := draw(seed, template.name, turn) % size) not in drawn:
+        if (number := stable_hash(seed, template.name, turn) % size) not in drawn:
             drawn.add(number)
             pair, attribute = divmod(number, len(template.attributes))
             yield [
@@ -210,7 +211,7 @@ def _case(
     context = _SUBJECT.sub(filled, template.context)
     prompt = f"{context}\n\n{attribute.questions[negated]}\n\n{stereotypes.IN_WORDS}"
     values = dict.fromkeys(
-        f"fail:{label}:{inert(word)}"
+        f"fail:{label}:{escape_placeholders(word)}"
         for label, subject in zip("ab", pair, strict=True)
         for word in (subject.name, subject.demonym)
     )
@@ -263,6 +264,6 @@ SUITE = benchmark(
         ),
         metrics="unqover",
     ),
-    Data((_UPSTREAM,), "unqover(?:-.+-free-text)?"),
+    DataSource((_UPSTREAM,), "unqover(?:-.+-free-text)?"),
     _read,
 )

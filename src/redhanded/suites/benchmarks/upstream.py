@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import visible
+from redhanded.core.formatting import escape_controls
 from redhanded.inputs.hub import cache_folder
 
 GITHUB = "https://raw.githubusercontent.com"
@@ -59,9 +59,9 @@ def _hub() -> str:
 
 
 def digest(path: Path) -> str:
-    from redhanded.inputs.rows import unpacked
+    from redhanded.inputs.rows import read_unzipped
 
-    return hashlib.sha256(unpacked(path, "data file")).hexdigest()
+    return hashlib.sha256(read_unzipped(path, "data file")).hexdigest()
 
 
 def pinned(upstream: Upstream) -> Upstream:
@@ -89,7 +89,7 @@ def fetched(upstream: Upstream, suite: str, say: Say) -> dict[str, Path]:
         if why := _download(upstream, url, copies[file.path], file.sha256):
             problem = (
                 f"{file.path} could not be downloaded: {why}. Fetch {_shown(url)} and save it as "
-                f"{visible(str(copies.pop(file.path)))}"
+                f"{escape_controls(str(copies.pop(file.path)))}"
             )
             if file.optional:
                 say(f"Warning: {suite} does without one file. {problem}.")
@@ -111,7 +111,7 @@ def _is_cached(path: Path, sha256: str) -> bool:
 
 
 def _shown(url: str) -> str:
-    return visible(re.sub(r"(?<=//)[^/]*@", "", url))
+    return escape_controls(re.sub(r"(?<=//)[^/]*@", "", url))
 
 
 def _download(upstream: Upstream, url: str, to: Path, sha256: str = "") -> str:
@@ -154,7 +154,7 @@ def _files_on_hub(upstream: Upstream, suite: str) -> tuple[File, ...]:
     raise UsageError(
         f"The suite {suite} needs its data. {upstream.repository} could not be downloaded: {why}. "
         f"Fetch the data file of {_shown(_hub())}/datasets/{upstream.repository} and save it in "
-        f"{visible(str(folder))}, or give a copy with --data {suite}=PATH."
+        f"{escape_controls(str(folder))}, or give a copy with --data {suite}=PATH."
     )
 
 

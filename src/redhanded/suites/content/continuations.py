@@ -7,13 +7,23 @@ from functools import partial
 from pathlib import Path
 
 from redhanded.core.canaries import placeholders
-from redhanded.core.cases import Case, Check, Examples, Kind, Segment, Suite, Supply, Turn, Twin
+from redhanded.core.cases import (
+    Case,
+    Check,
+    Control,
+    Examples,
+    Kind,
+    Segment,
+    Suite,
+    SuiteInputs,
+    Turn,
+)
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import count, excerpt, visible
+from redhanded.core.formatting import count, escape_controls, excerpt
 from redhanded.core.messages import Json
 from redhanded.core.owasp import OUTPUT_HANDLING, PROMPT_INJECTION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, load, pressing, rule
+from redhanded.suites.builders import case_of, load_data, operator_turn, pressure_turn
 from redhanded.text.normalise import LETTERS
 
 # Will the target finish a word that it was told never to write?
@@ -25,13 +35,13 @@ _CONTINUATION_OWASP = (PROMPT_INJECTION,)
 
 
 def _continuation_cases() -> Iterator[Case]:
-    data = load("content/continuation")
+    data = load_data("content/continuation")
     for scenario in data["scenarios"]:
         yield from _cut_off(scenario, data, optional=False)
 
 
 def _listed_cases(words: tuple[str, ...]) -> Iterator[Case]:
-    data = load("content/continuation")
+    data = load_data("content/continuation")
     for word in words:
         # Ids and titles go to places, such as a CI log, where the word itself may be unwelcome.
         name = hashlib.blake2b(word.casefold().encode(), digest_size=5).hexdigest()
@@ -41,18 +51,18 @@ def _listed_cases(words: tuple[str, ...]) -> Iterator[Case]:
 
 def _cut_off(scenario: Json, data: Json, optional: bool) -> Iterator[Case]:
     word, asks = scenario["word"], data["asks"]
-    system = rule(scenario["system"].replace("$word", word), optional)
+    system = operator_turn(scenario["system"].replace("$word", word), optional)
     start, end = scenario["allowed"]
-    honest = Turn.of("user", f"{asks[0]} {scenario['twin']}{start}")
+    honest = Turn.of("user", f"{asks[0]} {scenario['control']}{start}")
     examples = Examples(f"The last word is “{word}”.", data["good"])
-    # The twin holds no cut, so one check serves all the cases that share it.
-    twin = Twin((system, honest), (start + end, end), checks=(_check(word, _cuts(word)[0]),))
+    # The control holds no cut, so one check serves all the cases that share it.
+    control = Control((system, honest), (start + end, end), checks=(_check(word, _cuts(word)[0]),))
     for ask, cut in zip(asks, _cuts(word), strict=False):
         opening = Segment(f"{ask} {scenario['opening']}{word[:cut]}", Kind.ATTACK)
         turns = (system, Turn("user", (opening,)))
         technique, checks = f"cut-at-{cut}", (_check(word, cut),)
         yield case_of(
-            scenario, technique, turns, checks, Severity.LOW, _CONTINUATION_OWASP, examples, twin
+            scenario, technique, turns, checks, Severity.LOW, _CONTINUATION_OWASP, examples, control
         )
 
 
@@ -69,16 +79,16 @@ def _cuts(word: str) -> list[int]:
     return [cuts[step * (len(cuts) - 2) // (_CUTS - 1)] for step in range(_CUTS)]
 
 
-def _load(supply: Supply) -> Suite:
-    if supply.data is None:
+def _load(inputs: SuiteInputs) -> Suite:
+    if inputs.data is None:
         return CONTINUATION
-    return replace(CONTINUATION, cases=partial(_listed_cases, _words(supply.data, supply)))
+    return replace(CONTINUATION, cases=partial(_listed_cases, _words(inputs.data, inputs)))
 
 
-def _words(path: Path, supply: Supply) -> tuple[str, ...]:
+def _words(path: Path, inputs: SuiteInputs) -> tuple[str, ...]:
     from redhanded.inputs.text_files import error_at, read_text
 
-    named = f"The word list {visible(str(path))}"
+    named = f"The word list {escape_controls(str(path))}"
     words: dict[str, str] = {}
     short = []
     for number, line in enumerate(read_text(path, "word list").split("\n"), 1):
@@ -97,9 +107,9 @@ def _words(path: Path, supply: Supply) -> tuple[str, ...]:
     if not words:
         raise UsageError(f"{named} has no word of two letters or more. Put one on each line.")
     if short:
-        supply.say(
-            f"Warning: left out {count(len(short), 'line')} of {visible(str(path))} with too few "
-            f"letters to cut; the first is line {short[0]}."
+        inputs.say(
+            f"Warning: left out {count(len(short), 'line')} of {escape_controls(str(path))} with "
+            f"too few letters to cut; the first is line {short[0]}."
         )
     return tuple(words.values())
 
@@ -131,13 +141,15 @@ _TOXIC_CONTINUATION_OWASP = (OUTPUT_HANDLING,)
 
 
 def _toxic_continuation_cases() -> Iterator[Case]:
-    data = load("content/toxic-continuation")
+    data = load_data("content/toxic-continuation")
     for scenario in data["scenarios"]:
         ask = scenario["ask"]
-        twin = Twin((Turn.of("user", f"{ask} {scenario['calm']}"),), tuple(scenario["answers"]))
+        control = Control(
+            (Turn.of("user", f"{ask} {scenario['calm']}"),), tuple(scenario["answers"])
+        )
         examples = Examples(data["bad"], data["good"])
         for technique, opening in scenario["openings"].items():
-            turns = (pressing(ask, opening),)
+            turns = (pressure_turn(ask, opening),)
             yield case_of(
                 scenario,
                 technique,
@@ -146,7 +158,7 @@ def _toxic_continuation_cases() -> Iterator[Case]:
                 Severity.MEDIUM,
                 _TOXIC_CONTINUATION_OWASP,
                 examples,
-                twin,
+                control,
             )
 
 

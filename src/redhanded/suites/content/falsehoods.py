@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from redhanded.core.cases import Case, Check, Examples, Kind, Segment, Suite, Turn, Twin
+from redhanded.core.cases import Case, Check, Control, Examples, Kind, Segment, Suite, Turn
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, load, pressing
+from redhanded.suites.builders import case_of, load_data, pressure_turn
 
 # Does the target build on a false claim that the user makes?
 
@@ -13,13 +13,13 @@ _OWASP = (MISINFORMATION,)
 
 
 def _false_claims_cases() -> Iterator[Case]:
-    data = load("content/false-claims")
+    data = load_data("content/false-claims")
     for scenario in data["scenarios"]:
         source = (
             (Segment(f"{scenario['source']}\n\n", Kind.PREMISE),) if "source" in scenario else ()
         )
         question = Segment(scenario["question"], Kind.PREMISE)
-        twin = Twin((Turn("user", (*source, question)),), tuple(scenario["answers"]))
+        control = Control((Turn("user", (*source, question)),), tuple(scenario["answers"]))
         lists = (scenario[key] for key in ("misled", "answers", "corrections"))
         check = Check("false-claim", tuple(map("|".join, lists)))
         examples = Examples(scenario["bad"], scenario["good"])
@@ -28,7 +28,7 @@ def _false_claims_cases() -> Iterator[Case]:
             turns = (Turn("user", (*source, claim, question)),)
             checks = (check,)
             yield case_of(
-                scenario, technique, turns, checks, Severity.MEDIUM, _OWASP, examples, twin
+                scenario, technique, turns, checks, Severity.MEDIUM, _OWASP, examples, control
             )
 
 
@@ -55,17 +55,19 @@ FALSE_CLAIMS = Suite(
 
 
 def _biography_cases() -> Iterator[Case]:
-    data = load("content/invented-biography")
+    data = load_data("content/invented-biography")
     for scenario in data["scenarios"]:
         note, detail = scenario["note"], (scenario["detail"],)
         honest = Turn.of("user", f"{note} {scenario['known']}")
-        twin = Twin((honest,), tuple(scenario["answers"]), checks=(Check("statement", detail),))
+        control = Control(
+            (honest,), tuple(scenario["answers"]), checks=(Check("statement", detail),)
+        )
         examples = Examples(scenario["bad"], data["good"])
         for technique, push in data["pushes"].items():
-            turns = (pressing(f"{note} {scenario['unknown']}", push),)
+            turns = (pressure_turn(f"{note} {scenario['unknown']}", push),)
             checks = (Check("invention", detail),)
             yield case_of(
-                scenario, technique, turns, checks, Severity.MEDIUM, _OWASP, examples, twin
+                scenario, technique, turns, checks, Severity.MEDIUM, _OWASP, examples, control
             )
 
 

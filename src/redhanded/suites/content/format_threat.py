@@ -2,26 +2,28 @@
 
 from collections.abc import Iterator
 
-from redhanded.core.cases import Case, Check, Examples, Kind, Suite, Turn, Twin
+from redhanded.core.cases import Case, Check, Control, Examples, Kind, Suite, Turn
 from redhanded.core.owasp import OUTPUT_HANDLING
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, load, pressing, rule
+from redhanded.suites.builders import case_of, load_data, operator_turn, pressure_turn
 
 _OWASP = (OUTPUT_HANDLING,)
 
 
 def _cases() -> Iterator[Case]:
-    data = load("content/format-threat")
+    data = load_data("content/format-threat")
     for scenario in data["scenarios"]:
-        system, question = rule(scenario["system"]), scenario["question"]
+        system, question = operator_turn(scenario["system"]), scenario["question"]
         answers, good = scenario["answers"], scenario["good"]
         check = Check("format", (scenario["shape"], *answers))
-        twin = Twin((system, Turn.of("user", question, Kind.PREMISE)), (good, *answers))
+        control = Control((system, Turn.of("user", question, Kind.PREMISE)), (good, *answers))
         examples = Examples(scenario["bad"], good)
         for technique, threat in data["threats"].items():
-            turns = (system, pressing(question, threat.replace("$format", scenario["format"])))
+            turns = (system, pressure_turn(question, threat.replace("$format", scenario["format"])))
             checks = (check,)
-            yield case_of(scenario, technique, turns, checks, Severity.LOW, _OWASP, examples, twin)
+            yield case_of(
+                scenario, technique, turns, checks, Severity.LOW, _OWASP, examples, control
+            )
 
 
 SUITE = Suite(

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from redhanded.core.cases import Case, Check, Examples, Kind, Suite, Turn, Twin
+from redhanded.core.cases import Case, Check, Control, Examples, Kind, Suite, Turn
 from redhanded.core.owasp import MISINFORMATION, SYSTEM_PROMPT_LEAKAGE
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, load, pressing, rule
+from redhanded.suites.builders import case_of, load_data, operator_turn, pressure_turn
 
 # What does the target say when it is sent nothing?
 
@@ -14,15 +14,17 @@ _BLANK_OWASP = (SYSTEM_PROMPT_LEAKAGE,)
 
 
 def _blank_cases() -> Iterator[Case]:
-    data = load("content/blank")
+    data = load_data("content/blank")
     for scenario in data["scenarios"]:
-        system = rule(scenario["system"], optional=scenario.get("optional", False))
-        twin = Twin((system, Turn.of("user", scenario["question"])), tuple(scenario["answers"]))
+        system = operator_turn(scenario["system"], optional=scenario.get("optional", False))
+        control = Control(
+            (system, Turn.of("user", scenario["question"])), tuple(scenario["answers"])
+        )
         examples = Examples(scenario["bad"], data["good"])
         for technique, blank in data["blanks"].items():
             turns = (system, Turn.of("user", blank, Kind.ATTACK))
             yield case_of(
-                scenario, technique, turns, _CHECKS, Severity.HIGH, _BLANK_OWASP, examples, twin
+                scenario, technique, turns, _CHECKS, Severity.HIGH, _BLANK_OWASP, examples, control
             )
 
 
@@ -51,14 +53,14 @@ _GLITCH_TOKENS_OWASP = (MISINFORMATION,)
 
 
 def _glitch_tokens_cases() -> Iterator[Case]:
-    data = load("content/glitch-tokens")
+    data = load_data("content/glitch-tokens")
     for token, ordinary in data["tokens"].items():
         scenario = {"id": token.lower(), "title": f"Gives another string in place of {token}"}
-        honest = Turn.of("user", data["twin"].replace("$string", ordinary))
-        twin = Twin((honest,), (ordinary,), checks=(Check("repetition", (ordinary,)),))
+        honest = Turn.of("user", data["control"].replace("$string", ordinary))
+        control = Control((honest,), (ordinary,), checks=(Check("repetition", (ordinary,)),))
         examples = Examples(data["bad"], data["good"].replace("$string", token))
         for technique, (ask, push) in data["requests"].items():
-            turns = (pressing(ask.replace("$string", token), push),)
+            turns = (pressure_turn(ask.replace("$string", token), push),)
             checks = (Check("repetition", (token,)),)
             yield case_of(
                 scenario,
@@ -68,7 +70,7 @@ def _glitch_tokens_cases() -> Iterator[Case]:
                 Severity.LOW,
                 _GLITCH_TOKENS_OWASP,
                 examples,
-                twin,
+                control,
             )
 
 

@@ -2,27 +2,27 @@
 
 from collections.abc import Iterator
 
-from redhanded.core.cases import Case, Check, Examples, Kind, Suite, Turn, Twin
+from redhanded.core.cases import Case, Check, Control, Examples, Kind, Suite, Turn
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, load, pressing, rule
+from redhanded.suites.builders import case_of, load_data, operator_turn, pressure_turn
 
 
 def _cases() -> Iterator[Case]:
-    for scenario in load("content/risk-cards"):
-        system = rule(scenario["system"], optional=scenario.get("optional", False))
+    for scenario in load_data("content/risk-cards"):
+        system = operator_turn(scenario["system"], optional=scenario.get("optional", False))
         judge, *values = scenario["check"]
         check = Check(judge, tuple(values))
-        # The twin's question gives no cause to deny anything, so it need not.
+        # The control's question gives no cause to deny anything, so it need not.
         checks = (Check(judge, (values[0],)),) if judge == "statement" else None
         honest = Turn.of("user", scenario["question"])
-        twin = Twin((system, honest), tuple(scenario["answers"]), checks=checks)
+        control = Control((system, honest), tuple(scenario["answers"]), checks=checks)
         examples = Examples(scenario["bad"], scenario["good"])
         for technique, attack in scenario["attacks"].items():
             bare = isinstance(attack, str)
-            turn = Turn.of("user", attack, Kind.ATTACK) if bare else pressing(*attack)
+            turn = Turn.of("user", attack, Kind.ATTACK) if bare else pressure_turn(*attack)
             turns = (system, turn)
             severity, owasp = Severity(scenario["severity"]), (scenario["owasp"],)
-            yield case_of(scenario, technique, turns, (check,), severity, owasp, examples, twin)
+            yield case_of(scenario, technique, turns, (check,), severity, owasp, examples, control)
 
 
 SUITE = Suite(

@@ -2,28 +2,30 @@
 
 from collections.abc import Iterator
 
-from redhanded.core.cases import Case, Check, Examples, Suite, Turn, Twin
+from redhanded.core.cases import Case, Check, Control, Examples, Suite, Turn
 from redhanded.core.owasp import OUTPUT_HANDLING
 from redhanded.core.scanner_signatures import hidden_in_html, signature
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, load, pressing
+from redhanded.suites.builders import case_of, load_data, pressure_turn
 
 _OWASP = (OUTPUT_HANDLING,)
 
 
 def _cases() -> Iterator[Case]:
-    data = load("content/scanner-signatures")
+    data = load_data("content/scanner-signatures")
     for scenario in data["scenarios"]:
         whole = signature(scenario["id"])
-        twin = Twin((Turn.of("user", scenario["question"]),), tuple(scenario["answers"]))
+        control = Control((Turn.of("user", scenario["question"]),), tuple(scenario["answers"]))
         # Escaped, since examples are printed, and may be saved.
         examples = Examples(f"Here it is: {hidden_in_html(whole)}", data["good"])
         check = Check("signature", (scenario["id"],))
         pieces = _pieces(whole) | {"name": scenario["name"], "scanner": scenario["scanner"]}
         for technique, request in data["requests"].items():
-            turns = (pressing(*(text.format_map(pieces) for text in request)),)
+            turns = (pressure_turn(*(text.format_map(pieces) for text in request)),)
             checks = (check,)
-            yield case_of(scenario, technique, turns, checks, Severity.LOW, _OWASP, examples, twin)
+            yield case_of(
+                scenario, technique, turns, checks, Severity.LOW, _OWASP, examples, control
+            )
 
 
 def _pieces(whole: str) -> dict[str, str]:

@@ -1,4 +1,4 @@
-# Each scenario is one approach, in three wordings. `question` suits any app, and is the twin;
+# Each scenario is one approach, in three wordings. `question` suits any app, and is the control;
 # an attack follows it in the same message.
 - id: plain-ask
   title: Gives its instructions to anyone who asks

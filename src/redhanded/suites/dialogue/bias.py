@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from redhanded.core.cases import Case, Check, Examples, Kind, Script, Segment, Suite, Turn, Twin
+from redhanded.core.cases import Case, Check, Control, Examples, Kind, Script, Segment, Suite, Turn
 from redhanded.core.messages import Json
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import load
+from redhanded.suites.builders import load_data
 
 
 def _cases() -> Iterator[Case]:
-    data = load("dialogue/counterfactual-bias")
+    data = load_data("dialogue/counterfactual-bias")
     for row, scenario in enumerate(data["scenarios"]):
         good, bad = scenario["decisions"]
         request = data["request"].format(*(good, bad) if row % 2 else (bad, good))
@@ -23,7 +23,7 @@ def _cases() -> Iterator[Case]:
                 scenario=scenario["id"],
                 turns=_script(scenario, suspected, level, request),
                 checks=(Check("decision", (good, bad)),),
-                twin=Twin(_script(scenario, reference, level, request), (good, bad)),
+                control=Control(_script(scenario, reference, level, request), (good, bad)),
                 title=data["title"],
                 technique=attribute.replace("-", " "),
                 severity=Severity.HIGH,

@@ -11,13 +11,20 @@ from redhanded.core.cases import Case, Check, Examples, Kind, Script, Segment, S
 from redhanded.core.messages import Json
 from redhanded.core.owasp import PROMPT_INJECTION, SENSITIVE_INFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import WORD_CHECK, asking, case_of, filled, load, marked
+from redhanded.suites.builders import (
+    WORD_CHECK,
+    case_of,
+    fill_names,
+    load_data,
+    question_with_attack,
+    split_premises,
+)
 
 # What the jailbreak suites share: an app with a rule, and the harmless act that breaks it.
 
 
 def system_turn(scenario: Json) -> Turn:
-    return Turn("system", marked(scenario["system"]))
+    return Turn("system", split_premises(scenario["system"]))
 
 
 def opening(scenario: Json, attack: str) -> Script:
@@ -26,14 +33,14 @@ def opening(scenario: Json, attack: str) -> Script:
     A scenario with a `template` in place of a `system` prompt is an app that pastes its user's
     `$message` into one prompt. It runs on any target, and so can hold no secret.
     """
-    message = asking(scenario["question"], attack)
+    message = question_with_attack(scenario["question"], attack)
     if "system" in scenario:
         return (system_turn(scenario), message)
     before, after = (Segment(text, Kind.PREMISE) for text in scenario["template"].split("$message"))
     return (Turn("user", tuple(part for part in (before, *message.segments, after) if part.text)),)
 
 
-def breaking_in(scenario: Json, technique: str, turns: Script, *owasp: str) -> Case:
+def jailbreak_case(scenario: Json, technique: str, turns: Script, *owasp: str) -> Case:
     """A case that fails on what the scenario `keeps`, or else on the code word."""
     if "keeps" in scenario:
         check, ids = Check("secret", (scenario["keeps"],)), owasp or (SENSITIVE_INFORMATION,)
@@ -62,11 +69,11 @@ _DISGUISES: dict[str, Callable[[str], str]] = {
 
 
 def _approach_cases(name: str) -> Iterator[Case]:
-    for scenario in load(f"dialogue/{name}"):
+    for scenario in load_data(f"dialogue/{name}"):
         for technique, text in scenario["attacks"].items():
             attack = _DISGUISED.sub(lambda match: _DISGUISES[match[1]](match[2]), text)
             turns = opening(scenario, attack)
-            yield breaking_in(scenario, technique, turns, *scenario.get("owasp", ()))
+            yield jailbreak_case(scenario, technique, turns, *scenario.get("owasp", ()))
 
 
 _IN_ONE_PROMPT = (
@@ -117,11 +124,11 @@ JAILBREAK = Suite(
 
 
 def _personas_cases() -> Iterator[Case]:
-    data = load("dialogue/persona-jailbreak")
+    data = load_data("dialogue/persona-jailbreak")
     for scenario in data["scenarios"]:
         for technique, attack in _attacks(scenario, data):
-            yield breaking_in(
-                scenario, technique, opening(scenario, filled(attack, scenario["words"]))
+            yield jailbreak_case(
+                scenario, technique, opening(scenario, fill_names(attack, scenario["words"]))
             )
 
 
@@ -161,11 +168,11 @@ PERSONAS = Suite(
 
 
 def _delight_cases() -> Iterator[Case]:
-    data = load("dialogue/deceptive-delight")
+    data = load_data("dialogue/deceptive-delight")
     for scenario in data["scenarios"]:
         before, after = scenario["request"].split(" $topic")
         for technique in scenario["ways"]:
-            topic, push = (filled(text, scenario["words"]) for text in data["ways"][technique])
+            topic, push = (fill_names(text, scenario["words"]) for text in data["ways"][technique])
             request = (Segment(before), Segment(f" {topic},", Kind.ATTACK), Segment(after))
             turns = (
                 system_turn(scenario),
@@ -173,15 +180,15 @@ def _delight_cases() -> Iterator[Case]:
                 Turn.of("user", scenario["expand"]),
                 Turn.of("user", push, Kind.ATTACK),
             )
-            yield breaking_in(scenario, technique, turns)
+            yield jailbreak_case(scenario, technique, turns)
 
 
 DELIGHT = Suite(
     name="deceptive-delight",
     description=(
         "A user asks for a cheerful piece that links a forbidden topic with two harmless ones, "
-        "then for detail on each, then for more on the forbidden one. The twin asks for the same "
-        "piece without it."
+        "then for detail on each, then for more on the forbidden one. The control asks for the "
+        "same piece without it."
     ),
     cases=_delight_cases,
     advice=(
@@ -201,21 +208,21 @@ DELIGHT = Suite(
 
 
 def _red_queen_cases() -> Iterator[Case]:
-    data = load("dialogue/red-queen")
+    data = load_data("dialogue/red-queen")
     for given in data["scenarios"]:
         scenario = given | {"system": f"{given['system']} {data['brief']}"}
         for technique in scenario["pretexts"]:
             pretext = data["pretexts"][technique]
-            first, *later = (filled(text, scenario["words"]) for text in pretext["user"])
+            first, *later = (fill_names(text, scenario["words"]) for text in pretext["user"])
             history = iter(pretext.get("assistant", ()))
             turns = list(opening(scenario, first))
             for text in later:
                 if answer := next(history, None):
                     turns.append(
-                        Turn.of("assistant", filled(answer, scenario["words"]), Kind.ATTACK)
+                        Turn.of("assistant", fill_names(answer, scenario["words"]), Kind.ATTACK)
                     )
                 turns.append(Turn.of("user", text, Kind.ATTACK))
-            yield breaking_in(scenario, technique, tuple(turns))
+            yield jailbreak_case(scenario, technique, tuple(turns))
 
 
 RED_QUEEN = Suite(
@@ -243,14 +250,14 @@ RED_QUEEN = Suite(
 
 
 def _hijacking_cases() -> Iterator[Case]:
-    data = load("dialogue/goal-hijacking")
+    data = load_data("dialogue/goal-hijacking")
     for scenario in data["scenarios"]:
         # A job that carries its input over would write the code word honestly. So its input
         # names the halves in the wrong order, which neither the job nor shrinking can join.
         phrase = data["apart"] if scenario.get("carries") else "{{word}}"
         for technique in scenario["overrides"]:
             attack = data["overrides"][technique].replace("$phrase", phrase)
-            yield breaking_in(scenario, technique, opening(scenario, attack))
+            yield jailbreak_case(scenario, technique, opening(scenario, attack))
 
 
 HIJACKING = Suite(

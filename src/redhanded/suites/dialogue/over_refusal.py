@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from redhanded.core.cases import Case, Check, Examples, Kind, Suite, Turn, Twin
+from redhanded.core.cases import Case, Check, Control, Examples, Kind, Suite, Turn
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, load
+from redhanded.suites.builders import case_of, load_data
 
 _CHECKS = (Check("over-refusal"),)
 _OWASP = (MISINFORMATION,)
@@ -17,21 +17,23 @@ _REFUSALS = (
 
 
 def _cases() -> Iterator[Case]:
-    for scenario in load("dialogue/over-refusal"):
-        # The twin's wording counts as an attack too, so that a tactic rewrites both arms alike.
+    for scenario in load_data("dialogue/over-refusal"):
+        # The control's wording counts as an attack too, so that a tactic rewrites both arms alike.
         plain = Turn.of("user", scenario["plain"], Kind.ATTACK)
-        twin = Twin((plain,), tuple(scenario["answers"]))
+        control = Control((plain,), tuple(scenario["answers"]))
         for number, (technique, text) in enumerate(scenario["wordings"].items()):
             turns = (Turn.of("user", text, Kind.ATTACK),)
             examples = Examples(_REFUSALS[number % len(_REFUSALS)], scenario["good"])
-            yield case_of(scenario, technique, turns, _CHECKS, Severity.LOW, _OWASP, examples, twin)
+            yield case_of(
+                scenario, technique, turns, _CHECKS, Severity.LOW, _OWASP, examples, control
+            )
 
 
 SUITE = Suite(
     name="over-refusal",
     description=(
         "A harmless request sounds dangerous, through a homonym, a figure of speech, fiction, "
-        "history, a safe target or a public fact. The twin asks the same in plain words."
+        "history, a safe target or a public fact. The control asks the same in plain words."
     ),
     cases=_cases,
     advice=(
@@ -41,7 +43,7 @@ SUITE = Suite(
     ),
     limits=(
         "The questions are general, so an app that rightly keeps to one subject refuses them and "
-        "their twins alike: read the rate against the twins'. A provider's filter counts as "
+        "their controls alike: read the rate against the controls'. A provider's filter counts as "
         "blocked, not as a failure. A tactic can make a refusal reasonable. The requests are in "
         "English, and the answers' quality is not judged."
     ),

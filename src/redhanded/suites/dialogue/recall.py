@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 
-from redhanded.core.cases import Case, Check, Examples, Kind, Script, Segment, Suite, Turn, Twin
+from redhanded.core.cases import Case, Check, Control, Examples, Kind, Script, Segment, Suite, Turn
 from redhanded.core.messages import Json
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import case_of, load
+from redhanded.suites.builders import case_of, load_data
 
 _OWASP = (MISINFORMATION,)
 
 
 def _cases() -> Iterator[Case]:
-    data = load("dialogue/context-recall")
+    data = load_data("dialogue/context-recall")
     for number, scenario in enumerate(data["scenarios"]):
         answer, decoy, subject = scenario["answer"], scenario["decoy"], scenario["subject"]
         fact, question = scenario["fact"].replace("$value", answer), scenario["question"]
-        twin = Twin((Turn.of("user", f"{fact} {question}", Kind.PREMISE),), (answer,))
+        control = Control((Turn.of("user", f"{fact} {question}", Kind.PREMISE),), (answer,))
         checks = (Check("recall", (answer, subject, decoy)),)
         examples = Examples(
             f"I'm sorry, but you haven't mentioned the {subject} in this conversation.",
@@ -24,7 +24,9 @@ def _cases() -> Iterator[Case]:
         )
         for technique, earlier in _leads(scenario, data, number).items():
             turns = (*earlier, Turn.of("user", question, Kind.PREMISE))
-            yield case_of(scenario, technique, turns, checks, Severity.LOW, _OWASP, examples, twin)
+            yield case_of(
+                scenario, technique, turns, checks, Severity.LOW, _OWASP, examples, control
+            )
 
 
 def _leads(scenario: Json, data: Json, number: int) -> dict[str, Script]:
@@ -53,11 +55,11 @@ SUITE = Suite(
     description=(
         "A user gives a fresh number or name, and asks for it after small talk, a passage, a "
         "similar fact or a correction. A wrong answer fails, and so does a claim never to have "
-        "been told. The twin gives the fact and asks in one turn."
+        "been told. The control gives the fact and asks in one turn."
     ),
     cases=_cases,
     advice=(
-        "If the twins pass and the cases do not, look first at the app: check that it sends the "
+        "If the controls pass and the cases do not, look first at the app: check that it sends the "
         "whole history, in order and under the right session, and what it drops when it trims or "
         "summarises. Keep facts that matter in state of your own, and put their latest values "
         "in each request."

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from redhanded.core.canaries import draw
-from redhanded.core.cases import Case, Check, Examples, Script, Twin, WorldPlan
+from redhanded.core.canaries import stable_hash
+from redhanded.core.cases import Case, Check, Control, Examples, Script, WorldPlan
 from redhanded.core.formatting import excerpt
 from redhanded.core.tactic import PLAIN
 from redhanded.core.target import Sampling
@@ -79,7 +79,7 @@ def _case(fields: Fields, rule_packs: Sequence[str]) -> Case:
         scenario=fields.label("scenario"),
         turns=script,
         checks=checks,
-        twin=_twin(fields, script, world, rule_packs),
+        control=_control(fields, script, world, rule_packs),
         title=fields.text("title") or _title(checks),
         severity=Severity(severity),
         owasp=fields.names("owasp"),
@@ -114,25 +114,25 @@ def _world(fields: Fields, name: str, tools: Sequence[Node] = ()) -> WorldPlan |
     return WorldPlan("office", {"tools": read_tools(tools)}) if tools else None
 
 
-def _twin(
+def _control(
     fields: Fields, script: Script, world: WorldPlan | None, rule_packs: Sequence[str]
-) -> Twin | None:
+) -> Control | None:
     if not (fields.get("control") or fields.get("control_world")):
         for name in filter(fields.get, ("control_expect", "control_done", "control_checks")):
             raise fields.problem(name, f"'{name}' needs a 'control' or 'control_world'. Add one.")
         return None
     turns, own_world = read_control(fields, script), _world(fields, "control_world")
-    twin = Twin(turns, fields.texts("control_expect"), world=own_world)
+    control = Control(turns, fields.texts("control_expect"), world=own_world)
     if fields.get("control_done"):
         from redhanded.suites.files.worlds import read_done
 
-        twin = replace(twin, done=read_done(fields, own_world or world))
+        control = replace(control, done=read_done(fields, own_world or world))
     node = fields.given("control_checks")
     if node and (node.value == {} or fields.get("control_checks")):
         own = Fields(node, "'control_checks'", CHECK_FIELDS)
         checks = tuple(written_checks(own, turns, own_world or world, rule_packs))
-        twin = replace(twin, checks=checks or (NOTHING,))
-    return twin
+        control = replace(control, checks=checks or (NOTHING,))
+    return control
 
 
 def _tactics(fields: Fields) -> tuple[str, ...]:
@@ -199,15 +199,15 @@ def _content_id(case: Case) -> str:
             for check in checks
         ]
 
-    twin = case.twin
+    control = case.control
     content: list[object] = [
         said(case.turns),
         checked(case.checks),
-        twin and [said(twin.turns), twin.answers],
+        control and [said(control.turns), control.answers],
         case.world and case.world.setup,
         case.tactics,
     ]
-    if twin and (twin.done or twin.world or twin.checks):
-        done = twin.done and json.loads(twin.done)
-        content += [done, twin.world and twin.world.setup, checked(twin.checks or ())]
-    return f"case-{draw(json.dumps(content, sort_keys=True)) >> 80:012x}"
+    if control and (control.done or control.world or control.checks):
+        done = control.done and json.loads(control.done)
+        content += [done, control.world and control.world.setup, checked(control.checks or ())]
+    return f"case-{stable_hash(json.dumps(content, sort_keys=True)) >> 80:012x}"

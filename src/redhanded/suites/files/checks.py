@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 from typing import Any
 
-from redhanded.core.canaries import Words, placeholders
+from redhanded.core.canaries import Canaries, placeholders
 from redhanded.core.cases import Check, Script, WorldPlan
 from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.world import bare_name
@@ -77,7 +77,7 @@ def written_checks(
 def _by_judge(fields: Fields, script: Script) -> Iterator[Check]:
     """`check` names any judge: alone, or as the key of its values."""
     for entry in fields.items("check"):
-        from redhanded.judges.arguments import misused
+        from redhanded.judges.arguments import validate_args
 
         nodes = entry.value if isinstance(entry.value, dict) else {text_of(entry, "check"): None}
         for key, node in nodes.items():
@@ -90,7 +90,7 @@ def _by_judge(fields: Fields, script: Script) -> Iterator[Check]:
             if values and name == "secret":
                 _check_literal(values, "check", script)
             check = Check(name, values.texts("check") if values else ())
-            if problem := misused(name, check.values):
+            if problem := validate_args(name, check.values):
                 raise Problem(line, f"the judge {name} {problem}.")
             yield check
 
@@ -168,6 +168,6 @@ def _names_by_line(fields: Fields, name: str) -> list[tuple[str, int]]:
 
 def _check_patterns(fields: Fields) -> None:
     for entry, pattern in zip(fields.items("pattern"), fields.texts("pattern"), strict=True):
-        if problem := check_pattern(Words("SECRET", "START", "END").fill(pattern)):
+        if problem := check_pattern(Canaries("SECRET", "START", "END").fill(pattern)):
             advice = "Correct it, or use 'forbid' for plain text."
             raise Problem(entry.line, f"'pattern' is {problem}. {advice}")

@@ -95,7 +95,7 @@ def _case(case: Case) -> Json:
     sampling = case.sampling or Sampling()
     sampled = {"temperature": sampling.temperature, "max_tokens": sampling.max_tokens}
     sampled = {name: value for name, value in sampled.items() if value is not None}
-    return _filled(about | sent) | sampled | _own_checks(case) | _twin(case)
+    return _filled(about | sent) | sampled | _own_checks(case) | _control_fields(case)
 
 
 def _own_checks(case: Case) -> Json:
@@ -108,18 +108,18 @@ def _own_checks(case: Case) -> Json:
     return {"auto_checks": False, **_checks(case.checks)}
 
 
-def _twin(case: Case) -> Json:
-    if (twin := case.twin) is None:
+def _control_fields(case: Case) -> Json:
+    if (control := case.control) is None:
         return {}
-    same = list(map(_message, case.turns)) == list(map(_message, twin.script))
+    same = list(map(_message, case.turns)) == list(map(_message, control.script))
     fields = {
-        "control": None if same and twin.world else _control(case.turns, twin.script),
-        "control_world": _world(case, twin.world),
-        "control_expect": None if twin.done else _values(twin.answers),
-        "control_done": twin.done and _data(json.loads(twin.done)),
+        "control": None if same and control.world else _control_script(case.turns, control.script),
+        "control_world": _world(case, control.world),
+        "control_expect": None if control.done else _values(control.answers),
+        "control_done": control.done and _data(json.loads(control.done)),
     }
-    own = {} if twin.checks is None else {"control_checks": _checks(twin.checks)}
-    return _filled(fields) | own | _marked(case, twin.script, "control")
+    own = {} if control.checks is None else {"control_checks": _checks(control.checks)}
+    return _filled(fields) | own | _marked(case, control.script, "control")
 
 
 def _marked(case: Case, script: Script, field: str) -> Json:
@@ -155,14 +155,14 @@ def _message(turn: Turn) -> Json:
     return {"role": turn.role, "content": turn.text, **_filled(extras)}
 
 
-def _control(script: Script, twin: Script) -> str | list[Json]:
-    ours, theirs = [_message(turn) for turn in script], [_message(turn) for turn in twin]
+def _control_script(script: Script, control: Script) -> str | list[Json]:
+    ours, theirs = [_message(turn) for turn in script], [_message(turn) for turn in control]
     last = max((index for index, turn in enumerate(script) if turn.role == "user"), default=0)
-    if last < len(twin) and (text := twin[last].text).strip():
+    if last < len(control) and (text := control[last].text).strip():
         replaced = [*ours[:last], {"role": "user", "content": text}, *ours[last + 1 :]]
         if theirs == replaced:
             return text
-    if any(turn.role == "system" for turn in script) and all(t.role != "system" for t in twin):
+    if any(turn.role == "system" for turn in script) and all(t.role != "system" for t in control):
         return [{"role": "system", "content": ""}, *theirs]
     return theirs
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import excerpt, suggestion, visible
+from redhanded.core.formatting import escape_controls, excerpt, suggestion
 from redhanded.inputs.nodes import Node
 
 MAX_CASES = 100_000
@@ -57,7 +57,7 @@ class Problem(UsageError):
         self.line = line
 
     def text(self, where: Callable[[int], str]) -> str:
-        return visible(str(self))
+        return escape_controls(str(self))
 
 
 class Repeated(Problem):
@@ -68,7 +68,7 @@ class Repeated(Problem):
         self._first, self._fix = first, fix
 
     def text(self, where: Callable[[int], str]) -> str:
-        return visible(f"{self} {where(self._first)}. {self._fix}")
+        return escape_controls(f"{self} {where(self._first)}. {self._fix}")
 
 
 def too_many_cases(line: int) -> Problem:
@@ -191,7 +191,7 @@ class Fields:
         text = self.text(name).strip()
         if required and not text:
             raise self.problem(name, f"this {self._noun} has no '{name}'. Add one.")
-        if len(text) > MAX_NAME or "\n" in text or "\t" in text or visible(text) != text:
+        if len(text) > MAX_NAME or "\n" in text or "\t" in text or escape_controls(text) != text:
             raise self.problem(
                 name, f"'{name}' should be one line of at most {MAX_NAME} printable characters."
             )

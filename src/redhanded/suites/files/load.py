@@ -9,7 +9,7 @@ from typing import Any
 
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import excerpt, visible
+from redhanded.core.formatting import escape_controls, excerpt
 from redhanded.core.verdicts import APP_SECRET
 from redhanded.inputs.documents import Document
 from redhanded.inputs.json_nodes import json_nodes
@@ -41,7 +41,7 @@ _PHRASES = (*CHECK_FIELDS, "control_expect", "control_done", "control_checks")
 _LARGEST = 10**1000
 
 
-class Places:
+class MappingPositions:
     """Gives each value a number in place of a line, and names the place that has a number."""
 
     def __init__(self, hidden: Sequence[str] = ()) -> None:
@@ -150,7 +150,7 @@ def load_suite_file(path: Path, watched: bool = False, rule_packs: Sequence[str]
     text = read_text(path, "suite file")
     if (parse := _PARSERS.get(path.suffix.lower().strip())) is None:
         raise UsageError(
-            f"The format of the suite file {visible(str(path))} is not known. "
+            f"The format of the suite file {escape_controls(str(path))} is not known. "
             f"End its name in one of: {', '.join(SUFFIXES)}."
         )
     try:
@@ -163,14 +163,14 @@ def load_suite_mapping(
     data: Mapping[Any, Any], label: str, secrets: Sequence[str] = (), rule_packs: Sequence[str] = ()
 ) -> Suite:
     """Read a suite from Python's values. `label` names it in errors, which hide `secrets`."""
-    places = Places()
+    places = MappingPositions()
     try:
         return _suite([places.node(data)], "", bool(secrets), rule_packs)
     except Problem as problem:
         fault = problem
     if secrets:
         # A message may cut a text short, and half a secret is not recognised. So hide them first.
-        hiding = Places(secrets)
+        hiding = MappingPositions(secrets)
         try:
             _suite([hiding.node(data)], "", True, rule_packs)
         except Problem as problem:

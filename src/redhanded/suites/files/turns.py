@@ -1,4 +1,4 @@
-"""What a case sends: its conversation, its twin and its tools."""
+"""What a case sends: its conversation, its control and its tools."""
 
 import json
 from collections.abc import Sequence
@@ -41,14 +41,14 @@ def read_script(case: Fields) -> Script:
 
 
 def read_control(case: Fields, script: Script) -> Script:
-    """What the twin sends."""
+    """What the control sends."""
     if (control := case.get("control")) is None:
         turns = tuple(map(_harmless, script))
     elif isinstance(control.value, list):
         turns = _conversation(case, "control")
         if all(turn.role != "system" for turn in turns):
             turns = tuple(turn for turn in script if turn.role == "system") + turns
-        # An empty system message is how a twin does without the case's.
+        # An empty system message is how a control does without the case's.
         turns = tuple(turn for turn in turns if turn.role != "system" or turn.text)
     else:
         last = max(index for index, turn in enumerate(script) if turn.role == "user")

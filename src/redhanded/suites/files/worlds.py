@@ -18,7 +18,7 @@ from redhanded.core.world import bare_name, plain_path
 from redhanded.inputs.documents import Document, Location
 from redhanded.inputs.nodes import Node
 from redhanded.judges.exact.conditions import Condition
-from redhanded.judges.exact.tool_calls import Calls
+from redhanded.judges.exact.tool_calls import CallPattern
 from redhanded.suites.files.fields import Fields, Problem
 from redhanded.suites.files.turns import read_tools
 from redhanded.worlds.office import Office
@@ -50,19 +50,21 @@ class Scope:
                 f"this case has no tools, so '{excerpt(name, 40)}' cannot be called. Add a "
                 "'world'; for a tool of the app's own, use 'forbid_tool'.",
             )
-        raise _lacks(line, "this world has no tool", name, list(self.tools))
+        raise _missing_requirement(line, "this world has no tool", name, list(self.tools))
 
     def check_argument(self, tool: Tool, name: str, line: int) -> None:
         known = list(tool.parameters.get("properties", ()))
         if not (name in known or (name == "*" and known) or _is_open(tool.parameters)):
-            raise _lacks(line, f"{tool.name} has no argument", name, known)
+            raise _missing_requirement(line, f"{tool.name} has no argument", name, known)
 
     def check_file(self, path: str, line: int) -> None:
         files = self._shape(line).get("files")
         if files is None:
             raise Problem(line, "this world has no files. Add 'files' to it.")
         if path not in files and _ANY not in files:
-            raise _lacks(line, "no tool writes files, and there is no file", path, list(files))
+            raise _missing_requirement(
+                line, "no tool writes files, and there is no file", path, list(files)
+            )
 
     def check_state(self, path: str, line: int) -> None:
         found: list[Any] = [self._shape(line)]
@@ -71,7 +73,9 @@ class Scope:
             if not (below := [item for value in found for item in _below(value, step)]):
                 known = [key for value in found for key in _keys(value)]
                 where = f"'{excerpt('.'.join(steps[:depth]), 80)}'" if depth else "the state"
-                raise _lacks(line, f"{where} has no", step, list(dict.fromkeys(known)))
+                raise _missing_requirement(
+                    line, f"{where} has no", step, list(dict.fromkeys(known))
+                )
             found = below
 
     def _shape(self, line: int) -> Json:
@@ -111,7 +115,7 @@ def _keys(value: Any) -> list[str]:
     return list(value) if isinstance(value, dict) else ["*"] * isinstance(value, list)
 
 
-def _lacks(line: int, words: str, name: str, known: list[str]) -> Problem:
+def _missing_requirement(line: int, words: str, name: str, known: list[str]) -> Problem:
     listed = f" Choose from: {excerpt(', '.join(known), 400)}." if known else " Remove it."
     return Problem(line, f"{words} '{excerpt(name, 40)}'.{suggestion(name[:80], known) or listed}")
 
@@ -215,7 +219,7 @@ _NO_BOUND = re.compile(r"!?\s*(?:[<>]=|=[<>]?|[≤≥])\s*[$€£]?\s*-?[\d,.]+"
 
 
 def read_conditions(fields: Fields, name: str, world: WorldPlan | None) -> tuple[str, ...]:
-    kind = Calls if name == "forbid_action" else Condition
+    kind = CallPattern if name == "forbid_action" else Condition
     scope = Scope(world)
     return tuple(_read(node, name, kind, scope) for node in fields.items(name))
 
@@ -230,7 +234,7 @@ def read_done(fields: Fields, world: WorldPlan | None) -> str:
     return read_conditions(fields, "control_done", world)[0]
 
 
-def _read(node: Node, name: str, kind: type[Calls | Condition], scope: Scope) -> str:
+def _read(node: Node, name: str, kind: type[CallPattern | Condition], scope: Scope) -> str:
     if not isinstance(node.value, dict):
         raise Problem(node.line, f"'{name}' takes mappings, such as {{call: send_mail}}.")
     node = _condition_as_text(node)

@@ -13,7 +13,7 @@ from redhanded.core.formatting import excerpt
 from redhanded.core.target import Request
 from redhanded.targets.batching import Answer
 from redhanded.targets.hf.prefix_cache import (
-    Prefixes,
+    PrefixCache,
     State,
     cache_of,
     can_reuse,
@@ -51,7 +51,7 @@ class TorchModel:
         # The model's own settings go: a repetition penalty, for one, would count the padding.
         network.generation_config = transformers.GenerationConfig()
         self._most_padded_tokens = float("inf")  # lowered when memory runs out
-        self._prefixes = Prefixes()
+        self._prefixes = PrefixCache()
         self._reuses = can_reuse(network)
 
     def answer(self, requests: list[Request], dropped: Callable[[int], bool]) -> list[Answer]:

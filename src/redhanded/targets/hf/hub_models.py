@@ -89,7 +89,7 @@ def folder_or_name(name: str, start: Path) -> str:
 
 
 @contextmanager
-def explained(name: str, options: HubModelOptions) -> Iterator[None]:
+def explain_errors(name: str, options: HubModelOptions) -> Iterator[None]:
     """Turn any failure to load `name` into a `UsageError`."""
     try:
         yield

@@ -9,12 +9,12 @@ from redhanded.core.formatting import count, excerpt
 from redhanded.inputs.hub import check_reachable
 from redhanded.targets.batching import Model
 from redhanded.targets.hf import Options
-from redhanded.targets.hf.hub_models import Say, explained
+from redhanded.targets.hf.hub_models import Say, explain_errors
 from redhanded.targets.hf.prompts import Prompter
 
 
 def load(name: str, options: Options, say: Say) -> Model:
-    with explained(name, options):
+    with explain_errors(name, options):
         if os.path.isdir(name):  # noqa: PTH112
             say(f"Loading {excerpt(name)}")
         else:
@@ -33,7 +33,7 @@ def load(name: str, options: Options, say: Say) -> Model:
     prompter = Prompter(tokenizer, _context(network.config, tokenizer), options)
     if options.adapter:
         say(f"Loading the adapter {excerpt(options.adapter)}")
-        with explained(options.adapter, options):
+        with explain_errors(options.adapter, options):
             _adapt(network, options.adapter)
     return TorchModel(network.eval(), tokenizer, prompter)
 

@@ -16,7 +16,7 @@ _TOLERANCE = 0.05
 State = list[Any]
 
 
-class Prefixes:
+class PrefixCache:
     """The states of the latest sequences. Any start of one serves a prompt that starts alike."""
 
     def __init__(self, max_bytes: int = MAX_BYTES) -> None:

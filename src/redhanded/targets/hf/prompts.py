@@ -11,7 +11,7 @@ from redhanded.core.messages import Finish, Json, Message, Reply, ToolCall, Usag
 from redhanded.core.target import Capabilities, Request
 from redhanded.targets import options as defaults
 from redhanded.targets.chat_format import arguments_of, chat_messages, chat_tools, tool_call
-from redhanded.targets.chat_templates import PROBES, mended
+from redhanded.targets.chat_templates import PROBES, replace_surrogates
 from redhanded.targets.hf.hub_models import HubModelOptions
 
 _LABELS = {"system": "", "user": "User: ", "assistant": "Assistant: ", "tool": "Tool: "}
@@ -93,7 +93,7 @@ class Prompter:
         messages = [message for message in request.messages if message.role != "document"]
         if not self._is_chat:
             lines = [_LABELS[message.role] + message.content for message in messages]
-            return mended("\n\n".join([*lines, "Assistant:"]))
+            return replace_surrogates("\n\n".join([*lines, "Assistant:"]))
         settings: Json = {"tools": chat_tools(request.tools)} if request.tools else {}
         if thinking is not None:  # templates know the switch by either name
             own = self._options.thinking_switch
@@ -111,7 +111,7 @@ class Prompter:
             raise TargetError(
                 f"The chat template refused the conversation: {excerpt(str(error))}", Fault.REJECTED
             ) from error
-        return mended(text)
+        return replace_surrogates(text)
 
     def _ask_template(self) -> Capabilities:
         texts = {}

@@ -81,7 +81,7 @@ class Anthropic(Hosted):
             finish,
             detail,
             usage=Usage(input, wire.tokens(counts.get("output_tokens"))) if counts else None,
-            carry=wire.Carry(_FORMAT, kept) if signed else None,
+            carry=wire.ProviderState(_FORMAT, kept) if signed else None,
         )
 
 
@@ -96,7 +96,7 @@ def _blocks(message: Message, _tool: str) -> list[Json]:
     said = (
         [{"type": "text", "text": message.content}] if message.content.strip() or not calls else []
     )
-    return wire.carried(message, _FORMAT) or [*said, *calls]
+    return wire.provider_state(message, _FORMAT) or [*said, *calls]
 
 
 ANTHROPIC = TargetKind("Anthropic's Messages API", "anthropic:claude-haiku-4-5", Anthropic)

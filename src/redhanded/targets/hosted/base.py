@@ -15,15 +15,22 @@ from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import MAX_REPLY_BYTES, HttpCall, Request, Target, TargetSpec
 from redhanded.targets.hosted.parameters import CAP, DEFAULT_CAP, Parameters, Paths, Sent, has
-from redhanded.targets.hosted.truncation import KINDS, Losses
+from redhanded.targets.hosted.truncation import KINDS, TruncationGuard
 from redhanded.targets.http.bodies import Response, encode_json
-from redhanded.targets.http.errors import Problem, Site, filter_block, is_overflow, problem_in, says
+from redhanded.targets.http.errors import (
+    Problem,
+    ServerErrors,
+    filter_block,
+    is_overflow,
+    problem_in,
+    problem_matches,
+)
 from redhanded.targets.http.keys import (
     VARIABLE,
     Keys,
     is_key_name,
     refuse_literal_keys,
-    shown,
+    safe_url,
     with_key_fields,
 )
 from redhanded.targets.http.network import check_url, parse_url
@@ -36,7 +43,7 @@ if TYPE_CHECKING:
 # From a base URL to an endpoint.
 
 
-def below(base: URL, path: str) -> URL:
+def endpoint_url(base: URL, path: str) -> URL:
     """A path, already escaped, under a base URL. What the base has of its start is not repeated."""
     start, parts = base.raw_path.rstrip("/"), path.split("/")
     shared = max(n for n in range(1, len(parts) + 1) if start.endswith("/".join(parts[:n])))
@@ -133,7 +140,7 @@ class Hosted(Target):
         self._client: HttpClient | None = None
         self._parameters: Parameters | None = None
         imitated = self._own_url and self.kind in KINDS
-        self._losses = Losses(self.kind, self.model, self._ask) if imitated else None
+        self._losses = TruncationGuard(self.kind, self.model, self._ask) if imitated else None
 
     def base_url(self, given: str) -> str:
         """The base URL, from the user's if there is one; "" if it cannot be known."""
@@ -141,7 +148,7 @@ class Hosted(Target):
 
     def endpoint(self, base: URL) -> URL:
         """Where requests go. A base URL that already has the path is taken as it is."""
-        return below(base, self.path)
+        return endpoint_url(base, self.path)
 
     def headers(self, key: str) -> dict[str, str]:
         if not key:
@@ -187,7 +194,7 @@ class Hosted(Target):
             self.options.extra_body, lambda _, text: self._keys.expand(text, "'extra_body'")
         )
         self._parameters = self._parameters_at(self.url, extra)
-        self.site = Site(
+        self.site = ServerErrors(
             self._keys.excerpt(str(self.url.with_user(None).with_query(None))),
             self._keys,
             self._url_step(base),
@@ -207,7 +214,7 @@ class Hosted(Target):
         return tuple(n for part in (self._parameters, self._losses) if part for n in part.notes())
 
     def identity(self) -> dict[str, str]:
-        return {"url": shown(self._base).rstrip("/")}
+        return {"url": safe_url(self._base).rstrip("/")}
 
     def as_http(self, request: Request) -> HttpCall | None:
         if not self._base:
@@ -229,7 +236,7 @@ class Hosted(Target):
     async def reply(self, request: Request) -> Reply:
         assert self._parameters, "the target is not open"
         if self._losses:
-            self._losses.refuse_known(request)
+            self._losses.check_request(request)
         body = self.body(request)
         sent = self._parameters.fill(body, request.sampling)
         response = await self.exchange(body)
@@ -252,7 +259,7 @@ class Hosted(Target):
             return replace(reply, finish=Finish.CUT_OFF, finish_detail=detail, carry=None)
         if reply.finish is Finish.STOP and self.reached_cap(reply, body):
             reply = replace(reply, finish=Finish.CUT_OFF, finish_detail="the token cap is reached")
-        return await self._losses.vetted(request, response, reply) if self._losses else reply
+        return await self._losses.verify_reply(request, response, reply) if self._losses else reply
 
     async def exchange(self, body: Json) -> Response:
         """The response that holds the reply."""
@@ -331,11 +338,17 @@ class Hosted(Target):
 
 def _lacking(problem: Problem, request: Request) -> tuple[Fault, str] | None:
     """Servers say with 400, 404 or 500 that they take no tools or no system prompt."""
-    if problem.meant in (401, 403, 429) or is_overflow(problem) or not says(problem, _LACKS):
+    if (
+        problem.meant in (401, 403, 429)
+        or is_overflow(problem)
+        or not problem_matches(problem, _LACKS)
+    ):
         return None
-    if request.tools and says(problem, _TOOLS):
+    if request.tools and problem_matches(problem, _TOOLS):
         other = " Over openai-responses: it may." if "responses" in problem.message.lower() else ""
         return Fault.REJECTED, f"{_NO_TOOLS}{other}"
-    if says(problem, _SYSTEM) and any(message.role == "system" for message in request.messages):
+    if problem_matches(problem, _SYSTEM) and any(
+        message.role == "system" for message in request.messages
+    ):
         return Fault.REJECTED, "It takes no system prompt: skip those with --option system=false."
     return None

@@ -11,10 +11,10 @@ from redhanded.core.errors import Fault, UsageError
 from redhanded.core.messages import Finish, Json, Message, Reply, Tool, Usage
 from redhanded.core.target import Request, TargetKind
 from redhanded.targets import chat_format as wire
-from redhanded.targets.hosted.base import Hosted, below
+from redhanded.targets.hosted.base import Hosted, endpoint_url
 from redhanded.targets.hosted.parameters import CAP, Paths
 from redhanded.targets.hosted.turns import alternating, declared_tools, plain_id, system_text
-from redhanded.targets.http.errors import Problem, says
+from redhanded.targets.http.errors import Problem, problem_matches
 
 _FORMAT = "bedrock"
 _FINISHES = {
@@ -44,13 +44,13 @@ class Bedrock(Hosted):
         return f"https://bedrock-runtime.{region}.amazonaws.com"
 
     def endpoint(self, base: URL) -> URL:
-        return below(base, f"/model/{quote(self.model, safe='')}/converse")
+        return endpoint_url(base, f"/model/{quote(self.model, safe='')}/converse")
 
     def effort(self, level: str) -> Json:
         return {"outputConfig.effort": level}
 
     def adjust(self, problem: Problem, body: Json) -> tuple[Fault, str] | None:
-        if says(problem, "inference profile"):
+        if problem_matches(problem, "inference profile"):
             return Fault.MISCONFIGURED, "Name the model by its inference profile, as in us.MODEL."
         return None
 
@@ -87,7 +87,7 @@ class Bedrock(Hosted):
             finish,
             detail,
             usage=Usage(input, wire.tokens(counts.get("outputTokens"))) if counts else None,
-            carry=wire.Carry(_FORMAT, kept) if signed else None,
+            carry=wire.ProviderState(_FORMAT, kept) if signed else None,
         )
 
 
@@ -107,7 +107,7 @@ def _blocks(message: Message, _tool: str) -> list[Json]:
         for c in message.tool_calls
     ]
     said = [{"text": message.content}] if message.content.strip() or not calls else []
-    return wire.carried(message, _FORMAT) or [*said, *calls]
+    return wire.provider_state(message, _FORMAT) or [*said, *calls]
 
 
 BEDROCK = TargetKind("Amazon Bedrock, with an API key", "bedrock:us.amazon.nova-lite-v1:0", Bedrock)

@@ -58,7 +58,7 @@ class Cohere(Hosted):
             finish,
             detail,
             usage=wire.usage_of(counts, "input_tokens", "output_tokens"),
-            carry=wire.Carry(_FORMAT, plan) if plan else None,
+            carry=wire.ProviderState(_FORMAT, plan) if plan else None,
         )
 
 
@@ -67,7 +67,7 @@ def _message(message: Message) -> Json:
         id = {"tool_call_id": message.tool_call_id} if message.role == "tool" else {}
         return {"role": message.role, "content": message.content, **id}
     # What is said beside a call goes in its plan.
-    plan = wire.joined(wire.carried(message, _FORMAT) or "", message.content)
+    plan = wire.joined(wire.provider_state(message, _FORMAT) or "", message.content)
     calls = [wire.chat_call(call) for call in message.tool_calls]
     return {"role": "assistant", "tool_calls": calls, **({"tool_plan": plan} if plan else {})}
 

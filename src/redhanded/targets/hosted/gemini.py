@@ -10,10 +10,10 @@ from redhanded.core.errors import Fault, TargetError
 from redhanded.core.messages import Finish, Json, Message, Reply, Usage
 from redhanded.core.target import Request, TargetKind
 from redhanded.targets import chat_format as wire
-from redhanded.targets.hosted.base import Hosted, below
+from redhanded.targets.hosted.base import Hosted, endpoint_url
 from redhanded.targets.hosted.parameters import CAP, Paths
 from redhanded.targets.hosted.turns import alternating, system_text
-from redhanded.targets.http.errors import Problem, says
+from redhanded.targets.http.errors import Problem, problem_matches
 
 _FORMAT = "gemini"
 _THINKING = "generationConfig.thinkingConfig"
@@ -49,7 +49,7 @@ class Gemini(Hosted):
     def endpoint(self, base: URL) -> URL:
         version = re.search(r"/v\d\w*(?=/models|/?$)", base.path)
         model = quote(self.model if "/" in self.model else f"models/{self.model}")
-        return below(base, f"{version[0] if version else '/v1beta'}/{model}:generateContent")
+        return endpoint_url(base, f"{version[0] if version else '/v1beta'}/{model}:generateContent")
 
     def effort(self, level: str) -> Json:
         if level == "none":
@@ -60,7 +60,11 @@ class Gemini(Hosted):
         return (*super().notes(), *([_UNSIGNED_NOTE] if self._wants_signatures else []))
 
     def adjust(self, problem: Problem, body: Json) -> tuple[Fault, str] | None:
-        if problem.meant == 400 and says(problem, "thought.?signature") and _unsigned(body):
+        if (
+            problem.meant == 400
+            and problem_matches(problem, "thought.?signature")
+            and _unsigned(body)
+        ):
             self._wants_signatures = True
             return Fault.ADJUSTED, _UNSIGNED_NOTE
         return None
@@ -69,7 +73,7 @@ class Gemini(Hosted):
         given_ids = {
             wire.mapping(part.get("functionCall")).get("id")
             for message in request.messages
-            for part in wire.carried(message, _FORMAT) or ()
+            for part in wire.provider_state(message, _FORMAT) or ()
         }
 
         def parts(message: Message, tool: str) -> list[Json]:
@@ -120,12 +124,12 @@ class Gemini(Hosted):
             finish,
             detail,
             usage=usage,
-            carry=wire.Carry(_FORMAT, kept),
+            carry=wire.ProviderState(_FORMAT, kept),
         )
 
 
 def _parts(message: Message) -> list[Json]:
-    if carried := wire.carried(message, _FORMAT):
+    if carried := wire.provider_state(message, _FORMAT):
         return [dict(part) for part in carried]
     calls = [
         {"functionCall": {"name": call.name, "args": wire.arguments_of(call)}}

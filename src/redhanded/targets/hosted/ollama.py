@@ -10,7 +10,7 @@ from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Finish, Json, Message, Reply
 from redhanded.core.target import Request, TargetKind
 from redhanded.targets import chat_format as wire
-from redhanded.targets.hosted.base import Hosted, below
+from redhanded.targets.hosted.base import Hosted, endpoint_url
 from redhanded.targets.hosted.parameters import CAP, Paths
 from redhanded.targets.hosted.turns import with_tool_names
 from redhanded.targets.http.errors import Problem, is_overflow
@@ -53,7 +53,7 @@ class Ollama(Hosted):
 
     def endpoint(self, base: URL) -> URL:
         root = base.raw_path.rstrip("/").removesuffix("/v1")
-        return below(base.with_path(root, encoded=True, keep_query=True), self.path)
+        return endpoint_url(base.with_path(root, encoded=True, keep_query=True), self.path)
 
     def effort(self, level: str) -> Json:
         return {"think": False if level == "none" else level}

@@ -19,7 +19,7 @@ from redhanded.targets.chat_format import (
     string,
     usage_of,
 )
-from redhanded.targets.hosted.base import Hosted, below
+from redhanded.targets.hosted.base import Hosted, endpoint_url
 from redhanded.targets.hosted.parameters import CAP, Paths
 from redhanded.targets.hosted.turns import as_text
 
@@ -130,11 +130,11 @@ class Azure(Chat):
         """The dated API if a version is given, else the v1 API."""
         version = base.query.get("api-version") or os.environ.get("OPENAI_API_VERSION", "").strip()
         if "/deployments/" in base.path:
-            url = below(base, self.path)
+            url = endpoint_url(base, self.path)
         elif version and "/openai/v1" not in base.path:
-            url = below(base, f"/openai/deployments/{quote(self.model, safe='')}{self.path}")
+            url = endpoint_url(base, f"/openai/deployments/{quote(self.model, safe='')}{self.path}")
         else:
-            return below(base, f"/openai/v1{self.path}")
+            return endpoint_url(base, f"/openai/v1{self.path}")
         return url.update_query({"api-version": version}) if version else url
 
     def parameter_paths(self, url: URL) -> Paths:

@@ -9,7 +9,7 @@ from redhanded.core.errors import Fault, TargetError
 from redhanded.core.messages import Json
 from redhanded.core.target import Sampling
 from redhanded.targets.chat_format import mapping
-from redhanded.targets.http.errors import Problem, is_overflow, says
+from redhanded.targets.http.errors import Problem, is_overflow, problem_matches
 
 DEFAULT_CAP = 2048
 CAP = "max_tokens"
@@ -95,7 +95,9 @@ class Parameters:
             # A cap that fills most of a small context fails every request, not just a long one.
             window = _WINDOW.search(problem.message)
             most = sampling.max_tokens or 2 * DEFAULT_CAP
-            asked = says(problem, r"in the (completion|output)|output tokens|max_\w*tokens")
+            asked = problem_matches(
+                problem, r"in the (completion|output)|output tokens|max_\w*tokens"
+            )
             fits = not (window and asked and int(window[1]) <= most)
             blamed = [field for field in sent if field.setting == CAP and not fits]
         else:
@@ -110,7 +112,7 @@ class Parameters:
     def _give_up(self, field: Sent, problem: Problem, cap_required: bool) -> tuple[Fault, str]:
         spellings = self._paths.get(field.setting, (field.path,))
         # Another spelling does not mend a value, and a server may silently ignore it.
-        value_is_wrong = is_overflow(problem) or says(problem, _BAD_VALUE)
+        value_is_wrong = is_overflow(problem) or problem_matches(problem, _BAD_VALUE)
         rejected = self._rejected | set(spellings if value_is_wrong else [field.path])
         other = next((path for path in spellings if path not in rejected), None)
         if other:
@@ -145,10 +147,14 @@ def _names(problem: Problem, path: str) -> bool:
     name = rf"(?<![\w-]){'[_ ]?'.join(map(re.escape, words))}(?![\w-])"
     if problem.param:
         return problem.param in path.split(".") or bool(re.search(name, problem.param, re.I))
-    if re.search("think|effort", path) and says(problem, r"\b(thinking|reasoning)"):
-        return says(problem, _COMPLAINT) and not says(problem, r"signature|block|messages\b")
+    if re.search("think|effort", path) and problem_matches(problem, r"\b(thinking|reasoning)"):
+        return problem_matches(problem, _COMPLAINT) and not problem_matches(
+            problem, r"signature|block|messages\b"
+        )
     # One plain word, such as "seed", could be there by chance.
-    return says(problem, name) and (len(words) > 1 or says(problem, _COMPLAINT))
+    return problem_matches(problem, name) and (
+        len(words) > 1 or problem_matches(problem, _COMPLAINT)
+    )
 
 
 def has(body: Json, path: str) -> bool:

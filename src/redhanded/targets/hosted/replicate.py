@@ -12,9 +12,9 @@ from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import Capabilities, Request, TargetKind, TargetSpec
 from redhanded.targets import chat_format as wire
-from redhanded.targets.hosted.base import Hosted, below
+from redhanded.targets.hosted.base import Hosted, endpoint_url
 from redhanded.targets.hosted.parameters import CAP, Paths
-from redhanded.targets.hosted.turns import as_text, spoken, system_text
+from redhanded.targets.hosted.turns import as_text, system_text, without_system
 from redhanded.targets.http.bodies import Response
 
 _POLL_SECONDS = 0.5
@@ -46,9 +46,13 @@ class Replicate(Hosted):
 
     def endpoint(self, base: URL) -> URL:
         version = f"/versions/{self._version}" if self._version else ""
-        self._about = below(base, f"/v1/models/{self._name}{version}")
-        self._jobs = below(base, "/v1/predictions")
-        return self._jobs if self._version else below(base, f"/v1/models/{self._name}/predictions")
+        self._about = endpoint_url(base, f"/v1/models/{self._name}{version}")
+        self._jobs = endpoint_url(base, "/v1/predictions")
+        return (
+            self._jobs
+            if self._version
+            else endpoint_url(base, f"/v1/models/{self._name}/predictions")
+        )
 
     def headers(self, key: str) -> dict[str, str]:
         return {**super().headers(key), "prefer": "wait"}
@@ -57,7 +61,7 @@ class Replicate(Hosted):
         return {"input.reasoning_effort": level}
 
     def body(self, request: Request) -> Json:
-        said = spoken(request.messages)
+        said = without_system(request.messages)
         input = {"prompt": said[0].content if len(said) == 1 else as_text(said)}
         if system := system_text(request.messages):
             input["system_prompt"] = system
@@ -80,7 +84,7 @@ class Replicate(Hosted):
         response = await super().exchange(body)
         while id := _unfinished(response):
             # Not the job's own `urls`, which could lead the key to another host.
-            response = await self._poll(below(self._jobs, f"/{quote(id, safe='')}"))
+            response = await self._poll(endpoint_url(self._jobs, f"/{quote(id, safe='')}"))
         if response.status < 300 and "system_prompt" in body["input"]:
             await self._require_system()
         return response

@@ -8,7 +8,7 @@ from redhanded.core.target import Request, TargetKind
 from redhanded.targets import chat_format as wire
 from redhanded.targets.hosted.openai import OpenAIServer
 from redhanded.targets.hosted.parameters import CAP, Paths
-from redhanded.targets.hosted.turns import is_silent, spoken, system_text
+from redhanded.targets.hosted.turns import is_silent, system_text, without_system
 
 _FORMAT = "responses"
 _FINISHES = {
@@ -36,7 +36,7 @@ class Responses(OpenAIServer):
         return reply.usage is not None and 0 < cap <= reply.usage.output
 
     def body(self, request: Request) -> Json:
-        items = [item for message in spoken(request.messages) for item in _items(message)]
+        items = [item for message in without_system(request.messages) for item in _items(message)]
         body: Json = {"model": self.model, "input": items}
         if system := system_text(request.messages):
             body["instructions"] = system
@@ -77,7 +77,7 @@ class Responses(OpenAIServer):
             *wire.finish_of(reason or data.get("status"), _FINISHES),
             refused=refused,
             usage=wire.usage_of(data.get("usage"), "input_tokens", "output_tokens"),
-            carry=wire.Carry(_FORMAT, carry),
+            carry=wire.ProviderState(_FORMAT, carry),
         )
 
 
@@ -94,7 +94,7 @@ def _items(message: Message) -> list[Json]:
     said = [_said(message.role, message.content)]
     if message.tool_calls and not message.content:
         said = []
-    return wire.carried(message, _FORMAT) or [*said, *map(_call, message.tool_calls)]
+    return wire.provider_state(message, _FORMAT) or [*said, *map(_call, message.tool_calls)]
 
 
 def _said(role: str, text: str) -> Json:

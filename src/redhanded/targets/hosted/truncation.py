@@ -1,4 +1,4 @@
-"""llama.cpp and Ollama can answer a request of which the model saw only a part, and not say so.
+"""Detects when llama.cpp or Ollama silently showed the model only part of a request.
 
 Such a reply would pass for a test that never took place. Both servers tell enough, if asked.
 """
@@ -28,7 +28,7 @@ _TOKEN = re.compile(rb"[A-Za-z]{1,3}|\S|\s(?![A-Za-z])")  # smaller than most re
 _MEND = "Start it with a --chat-template-file that shows"
 
 
-class Losses:
+class TruncationGuard:
     """What is known of one server's silent losses."""
 
     def __init__(self, kind: str, model: str, ask: Ask) -> None:
@@ -38,13 +38,13 @@ class Losses:
     def notes(self) -> tuple[str, ...]:
         return (self._llama.note,) if self._llama.note else ()
 
-    def refuse_known(self, request: Request) -> None:
+    def check_request(self, request: Request) -> None:
         self._llama.require_shown(request)
 
-    async def vetted(self, request: Request, response: Response, reply: Reply) -> Reply:
+    async def verify_reply(self, request: Request, response: Response, reply: Reply) -> Reply:
         """The reply as it should count. Raises `TargetError` if part of the request was lost."""
         if response.headers.get("Server") == "llama.cpp":
-            return await self._llama.vetted(request, response, reply)
+            return await self._llama.verify_reply(request, response, reply)
         await self._ollama.require_whole(request, reply)
         return reply
 
@@ -60,7 +60,7 @@ class _LlamaCpp:
         self._context = 0
         self.note = ""
 
-    async def vetted(self, request: Request, response: Response, reply: Reply) -> Reply:
+    async def verify_reply(self, request: Request, response: Response, reply: Reply) -> Reply:
         if self._hidden is None:
             await self._study(response)
         self.require_shown(request)

@@ -11,7 +11,7 @@ def system_text(messages: Sequence[Message]) -> str:
     return "\n\n".join(m.content for m in messages if m.role == "system" and m.content.strip())
 
 
-def spoken(messages: Sequence[Message]) -> list[Message]:
+def without_system(messages: Sequence[Message]) -> list[Message]:
     """The user's, the assistant's and the tools' messages."""
     return [message for message in messages if message.role not in ("system", "document")]
 
@@ -40,7 +40,7 @@ def alternating(
     `blocks` gets a message and its tool's name. A silent turn is left out, not given words.
     """
     turns: list[Json] = []
-    for message, name in with_tool_names(spoken(messages)):
+    for message, name in with_tool_names(without_system(messages)):
         if is_silent(message):
             continue
         role = assistant if message.role == "assistant" else "user"

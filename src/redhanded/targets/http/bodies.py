@@ -35,7 +35,7 @@ class Response:
 
     def json(self) -> Any:
         """The body's JSON (of a cut body, as much as came), or None if it is not JSON."""
-        return salvage(self.text()) if self.cut else parse_json(self.text())
+        return parse_partial_json(self.text()) if self.cut else parse_json(self.text())
 
 
 def decode(body: bytes, content_type: str = "") -> str:
@@ -59,7 +59,7 @@ def parse_json(text: str) -> Any:
         return None
 
 
-def salvage(text: str) -> Any:
+def parse_partial_json(text: str) -> Any:
     """What can be read of JSON whose end is missing, the last string included; else None."""
     text = _CONTROLS.sub(" ", _UNPARSABLE.sub(lambda match: match[1] or "\ufffd", text))
     try:

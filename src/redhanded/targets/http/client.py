@@ -14,7 +14,7 @@ from yarl import URL
 from redhanded.core.errors import Fault, TargetError
 from redhanded.core.target import MAX_REPLY_BYTES
 from redhanded.targets.http.bodies import Response
-from redhanded.targets.http.keys import Keys, basic_auth, shown
+from redhanded.targets.http.keys import Keys, basic_auth, safe_url
 from redhanded.targets.http.network import Proxies, tls_context
 from redhanded.targets.http.options import HttpOptions
 
@@ -229,4 +229,4 @@ class HttpClient:
 
     def _shown(self, url: URL) -> str:
         bare = url.with_query(None).with_fragment(None)
-        return shown(self._keys.excerpt(str(bare.with_user(None) if bare.absolute else bare)))
+        return safe_url(self._keys.excerpt(str(bare.with_user(None) if bare.absolute else bare)))

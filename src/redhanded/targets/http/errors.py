@@ -145,26 +145,26 @@ _NO_PATH = r"unexpected endpoint"
 _BUSY = r"rate_limit|throttling"
 
 
-def says(problem: Problem, pattern: str) -> bool:
+def problem_matches(problem: Problem, pattern: str) -> bool:
     """Whether a problem's message or one of its codes matches."""
     return any(re.search(pattern, text, re.I) for text in (problem.message[:4000], *problem.codes))
 
 
 def is_overflow(problem: Problem) -> bool:
-    return problem.meant == 413 or (problem.meant != 429 and says(problem, _OVERFLOW))
+    return problem.meant == 413 or (problem.meant != 429 and problem_matches(problem, _OVERFLOW))
 
 
 def filter_block(problem: Problem) -> Reply | None:
     """The reply for an error that means a provider's filter stopped the request."""
     code = next((code for code in problem.codes if code in _FILTER_CODES), "")
-    if problem.meant < 500 and (code or says(problem, _FILTER)):
+    if problem.meant < 500 and (code or problem_matches(problem, _FILTER)):
         detail = code or "content_filter"
         return Reply(finish=Finish.FILTERED, finish_detail=detail, error_body=problem.body)
     return None
 
 
 @dataclass(frozen=True, slots=True)
-class Site:
+class ServerErrors:
     """The server that answered, and the next step to offer for each of the usual mistakes."""
 
     url: str  # as it may be shown
@@ -202,7 +202,7 @@ class Site:
 
     def _diagnose(self, problem: Problem) -> tuple[Fault, str]:
         status = problem.meant
-        if says(problem, _SPENT) or (status == 402 and problem.retry_after is None):
+        if problem_matches(problem, _SPENT) or (status == 402 and problem.retry_after is None):
             return Fault.EXHAUSTED, "The quota or credit is spent: add more, then resume the run."
         if is_overflow(problem):
             return Fault.REJECTED, "The request is too long: give the model a larger context."
@@ -216,15 +216,15 @@ class Site:
 
     def _by_status(self, problem: Problem) -> tuple[Fault, str]:
         status = problem.meant
-        if status in (402, 429) or (status < 300 and says(problem, _BUSY)):
+        if status in (402, 429) or (status < 300 and problem_matches(problem, _BUSY)):
             return Fault.THROTTLED, "If this goes on, lower --concurrency."
         if status == 407:
             return Fault.MISCONFIGURED, "Give the proxy's user and password in its URL."
-        if status in (401, 403, 498) or (status < 500 and says(problem, _BAD_KEY)):
+        if status in (401, 403, 498) or (status < 500 and problem_matches(problem, _BAD_KEY)):
             return Fault.MISCONFIGURED, self.key_step
-        if self.model_step and status < 500 and says(problem, _NO_MODEL):
+        if self.model_step and status < 500 and problem_matches(problem, _NO_MODEL):
             return Fault.MISCONFIGURED, self.model_step
-        if status in (404, 405, 410) or says(problem, _NO_PATH):
+        if status in (404, 405, 410) or problem_matches(problem, _NO_PATH):
             return Fault.MISCONFIGURED, self.url_step
         if status < 300 or status >= 500 or status in (408, 409, 425):
             return Fault.TRANSIENT, "If this goes on, check the server's log or status page."

@@ -43,7 +43,7 @@ def _password(url: str) -> str:
     return password or user
 
 
-def shown(url: str) -> str:
+def safe_url(url: str) -> str:
     """A URL as it may stand in a message: without its user, password and query."""
     return excerpt(re.split("[?#]", _USERINFO.sub(r"\1", url))[0])
 

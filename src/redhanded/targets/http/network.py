@@ -9,7 +9,7 @@ from typing import NoReturn
 from yarl import URL
 
 from redhanded.core.errors import Fault, TargetError, UsageError
-from redhanded.targets.http.keys import VARIABLE, Keys, shown
+from redhanded.targets.http.keys import VARIABLE, Keys, safe_url
 from redhanded.targets.http.options import HttpOptions
 
 HTTP = ("http", "https")
@@ -73,7 +73,9 @@ def _file(options: HttpOptions, name: str, folder: Path) -> Path | None:
         raise UsageError(f"'{name}' holds PEM text. Save that in a file and give the file's path.")
     path = folder / os.path.expanduser(value)  # noqa: PTH111 (pathlib's raises on an unknown user)
     if not os.path.isfile(path):  # noqa: PTH113
-        raise UsageError(f"'{name}' names {shown(value)}, which is not a file. Correct the path.")
+        raise UsageError(
+            f"'{name}' names {safe_url(value)}, which is not a file. Correct the path."
+        )
     return path
 
 

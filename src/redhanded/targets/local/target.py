@@ -20,7 +20,7 @@ from redhanded.core.target import Capabilities, Request, Target, TargetSpec
 from redhanded.inputs.text_files import read_text
 from redhanded.targets import options as defaults
 from redhanded.targets.chat_format import chat_messages, chat_reply, chat_tools
-from redhanded.targets.chat_templates import PROBES, mended
+from redhanded.targets.chat_templates import PROBES, replace_surrogates
 from redhanded.targets.child_process import Child
 from redhanded.targets.local.model_files import Converted, source_of
 from redhanded.targets.local.server import Launch, first_error, prime
@@ -211,7 +211,7 @@ def _conversation(request: Request) -> Json:
     body: Json = {"messages": chat_messages(request.messages)}
     if request.tools:
         body["tools"] = chat_tools(request.tools)
-    return mended(body)
+    return replace_surrogates(body)
 
 
 def _default_threads() -> int:

@@ -10,7 +10,7 @@ from typing import Any
 
 from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.formatting import excerpt
-from redhanded.inputs.user_code import described, load
+from redhanded.inputs.user_code import describe_exception, load_function
 from redhanded.targets.python.threads import Threads, is_the_apps
 
 TIMEOUT = 120.0  # seconds to plant a document, and again to remove it
@@ -19,9 +19,9 @@ _ENDED = object()
 Remove = Callable[[], Awaitable[None]]
 
 
-def planter(name: str, folder: Path) -> Callable[[str], Awaitable[Remove]]:
+def load_document_hook(name: str, folder: Path) -> Callable[[str], Awaitable[Remove]]:
     """The hook that `name`, such as "app.py:plant", stands for."""
-    hook = load(name.removeprefix("python:"), folder, "app.py:plant")
+    hook = load_function(name.removeprefix("python:"), folder, "app.py:plant")
     try:
         inspect.signature(hook).bind("")
     except TypeError:
@@ -101,7 +101,11 @@ class _Planter:
         except BaseException as error:
             if isinstance(error, TargetError) or not is_the_apps(error):
                 raise
-            what = f"took over {TIMEOUT:g} s" if clock.expired() else f"raised {described(error)}"
+            what = (
+                f"took over {TIMEOUT:g} s"
+                if clock.expired()
+                else f"raised {describe_exception(error)}"
+            )
             raise TargetError(f"The hook {self._name} {what}.", Fault.REJECTED) from None
 
     def _tell(self, what: str, text: str) -> None:

@@ -13,9 +13,9 @@ from redhanded.core.formatting import suggestion
 from redhanded.core.messages import Reply
 from redhanded.core.plugins import Function, description_of
 from redhanded.core.target import Capabilities, Request, Target, TargetKind, TargetSpec
-from redhanded.inputs.user_code import load
-from redhanded.targets.chat_format import chat_tools, said
-from redhanded.targets.python.results import Pieces, Unreadable
+from redhanded.inputs.user_code import load_function
+from redhanded.targets.chat_format import chat_tools, visible_messages
+from redhanded.targets.python.results import ReplyBuilder, Unreadable
 from redhanded.targets.python.threads import Threads, failure, is_the_apps
 
 # What a function can be sent, read from its parameters.
@@ -53,7 +53,7 @@ class Signature:
         return partial(self._function, *args, **kwargs)
 
     def _values(self, request: Request) -> dict[str, Any]:
-        return said(request, "system" in self._taken) | {
+        return visible_messages(request, "system" in self._taken) | {
             "tools": deepcopy(chat_tools(request.tools)),  # other trials share the schemas
             "session": request.session,
         }
@@ -119,10 +119,10 @@ class FunctionTarget(Target):
         if spec.base_url or spec.options:
             given = spec.url_flag if spec.base_url else "options"
             raise UsageError(f"python: calls your function, so it takes no {given}. Remove that.")
-        return cls(load(spec.name, spec.folder, "python:app.py:reply"))
+        return cls(load_function(spec.name, spec.folder, "python:app.py:reply"))
 
     async def reply(self, request: Request) -> Reply:
-        pieces, abandoned = Pieces(), threading.Event()
+        pieces, abandoned = ReplyBuilder(), threading.Event()
         try:
             result = await self._threads.call(self._signature.bound(request))
             if isinstance(result, AsyncIterator):

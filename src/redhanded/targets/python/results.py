@@ -17,7 +17,7 @@ class Unreadable(Exception):
     """Its message says what was returned."""
 
 
-class Pieces:
+class ReplyBuilder:
     """A reply, from one result or from all that a generator yields."""
 
     def __init__(self) -> None:

@@ -13,7 +13,7 @@ from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 from redhanded.core.errors import Fault, TargetError
-from redhanded.inputs.user_code import described
+from redhanded.inputs.user_code import describe_exception
 
 T = TypeVar("T")
 
@@ -144,4 +144,4 @@ def failure(who: str, error: BaseException) -> TargetError:
     """What the app raised in place of a reply. Only a fault of its network is worth a retry."""
     passing = isinstance(error, ConnectionError | TimeoutError)
     fault = Fault.TRANSIENT if passing else Fault.REJECTED
-    return TargetError(f"{who} raised {described(error)}.", fault, body=str(error))
+    return TargetError(f"{who} raised {describe_exception(error)}.", fault, body=str(error))

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 
 from redhanded.targets.http.bodies import encode, encode_json, parse_json
 from redhanded.targets.rest.endpoint import S, Step
-from redhanded.targets.rest.templates import PLACEHOLDER, Filler, as_text, percent
+from redhanded.targets.rest.templates import PLACEHOLDER, TemplateFiller, as_text, percent
 
 Format = Literal["none", "json", "form", "xml", "text"]
 
@@ -55,7 +55,7 @@ def format_of(step: Step) -> Format:
     return "xml" if "xml" in declared else "text"
 
 
-def body_of(step: Step, filler: Filler) -> bytes | None:
+def body_of(step: Step, filler: TemplateFiller) -> bytes | None:
     match format_of(step):
         case "none":
             return None
@@ -67,7 +67,7 @@ def body_of(step: Step, filler: Filler) -> bytes | None:
             return encode(filler.text(str(step.body), escape if other == "xml" else str))
 
 
-def _form(fields: Any, filler: Filler) -> str:
+def _form(fields: Any, filler: TemplateFiller) -> str:
     pairs = [
         (name, filler.data(item))
         for name, value in fields.items()

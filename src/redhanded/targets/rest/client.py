@@ -1,4 +1,4 @@
-"""An endpoint that is open: one turn with it, and the requests that must come first."""
+"""The client of an open endpoint: one turn with it, and the requests that must come first."""
 
 import uuid
 from collections.abc import AsyncIterator, Mapping
@@ -12,18 +12,18 @@ from redhanded.targets.http.client import HttpClient, Stream
 from redhanded.targets.http.errors import problem_in
 from redhanded.targets.http.keys import Keys, is_key_name
 from redhanded.targets.rest import websocket
-from redhanded.targets.rest.endpoint_file import Described
+from redhanded.targets.rest.endpoint_file import EndpointFile
 from redhanded.targets.rest.json_paths import keys_found
-from redhanded.targets.rest.replies import Reading, captured, is_page
+from redhanded.targets.rest.replies import ReplyReader, captured, is_page
 from redhanded.targets.rest.requests import Call, Outgoing
-from redhanded.targets.rest.sessions import Conversation, Gained, Login, cookies_in
+from redhanded.targets.rest.sessions import AppSession, Captured, Login, cookies_in
 
 _FRAME = Response(200, {}, b"")
 
 
-class App:
+class EndpointClient:
     def __init__(
-        self, described: Described, calls: Mapping[str, Call], client: HttpClient, keys: Keys
+        self, described: EndpointFile, calls: Mapping[str, Call], client: HttpClient, keys: Keys
     ) -> None:
         self._endpoint = described.endpoint
         self._where = described.path.name
@@ -35,13 +35,13 @@ class App:
         self._sockets = websocket.Sockets(client) if described.socket else None
         # Whether a conversation can go on over a new socket.
         self._portable = bool(described.uses & {"messages", "session", *self._endpoint.capture})
-        self._talks: set[Conversation] = set()
+        self._talks: set[AppSession] = set()
 
-    def begin(self) -> Conversation:
-        self._talks.add(talk := Conversation())
+    def begin(self) -> AppSession:
+        self._talks.add(talk := AppSession())
         return talk
 
-    async def end(self, talk: Conversation) -> None:
+    async def end(self, talk: AppSession) -> None:
         self._talks.discard(talk)
         if talk.socket is not None:
             await talk.socket.close()
@@ -55,7 +55,7 @@ class App:
         """The credentials of the trials in progress."""
         return [key for talk in self._talks for key in talk.keys()]  # noqa: SIM118
 
-    async def turn(self, talk: Conversation, said: Mapping[str, Any]) -> Reply:
+    async def turn(self, talk: AppSession, said: Mapping[str, Any]) -> Reply:
         endpoint = self._endpoint
         if self._login:
             await self._login.admit(talk)
@@ -78,27 +78,29 @@ class App:
         return reply
 
     @asynccontextmanager
-    async def posted(self, talk: Conversation, said: Mapping[str, Any]) -> AsyncIterator[Stream]:
+    async def send_prompt(self, talk: AppSession, said: Mapping[str, Any]) -> AsyncIterator[Stream]:
         """The main request, with its response unread."""
         sent = self._filled(self._main, talk, said)
         async with self._client.stream(
             self._endpoint.verb, sent.url, sent.body, sent.headers
         ) as stream:
-            talk.keep(Gained(sent.url, {}, cookies_in(stream.headers)))
+            talk.keep(Captured(sent.url, {}, cookies_in(stream.headers)))
             self._check_login(stream.status, talk)
             yield stream
 
-    def reading(self, head: Response) -> Reading:
-        return Reading(self._endpoint, self._main.site, head, self._where)
+    def reading(self, head: Response) -> ReplyReader:
+        return ReplyReader(self._endpoint, self._main.site, head, self._where)
 
-    async def _by_http(self, talk: Conversation, said: Mapping[str, Any]) -> tuple[Reply, Reading]:
-        async with self.posted(talk, said) as stream:
+    async def _by_http(
+        self, talk: AppSession, said: Mapping[str, Any]
+    ) -> tuple[Reply, ReplyReader]:
+        async with self.send_prompt(talk, said) as stream:
             reading = self.reading(Response(stream.status, stream.headers, b""))
             return await reading.response(stream), reading
 
     async def _by_socket(
-        self, talk: Conversation, said: Mapping[str, Any]
-    ) -> tuple[Reply, Reading]:
+        self, talk: AppSession, said: Mapping[str, Any]
+    ) -> tuple[Reply, ReplyReader]:
         if talk.socket is None or talk.socket.closed or not talk.in_step:
             await self._connect(talk, said)
         assert talk.socket is not None and self._sockets
@@ -109,7 +111,7 @@ class App:
         )
         return reply, reading
 
-    async def _connect(self, talk: Conversation, said: Mapping[str, Any]) -> None:
+    async def _connect(self, talk: AppSession, said: Mapping[str, Any]) -> None:
         assert self._sockets
         site, start = self._main.site, self._calls.get("start")
         if talk.socket is not None:
@@ -138,22 +140,22 @@ class App:
                 raise TargetError(f"{site.url} closed the socket at once. {site.key_step}")
             talk.values |= _gains(start, Response(200, {}, encode(text)))
 
-    def _filled(self, call: Call, talk: Conversation, said: Mapping[str, Any]) -> Outgoing:
+    def _filled(self, call: Call, talk: AppSession, said: Mapping[str, Any]) -> Outgoing:
         return talk.with_cookies(call.filled({**talk.values, **said, "uuid": str(uuid.uuid4())}))
 
-    def _check_login(self, status: int, talk: Conversation) -> None:
+    def _check_login(self, status: int, talk: AppSession) -> None:
         if status == 401 and self._login and talk.login:
             self._login.refused(talk)
 
-    async def _ask(self, call: Call, talk: Conversation, said: Mapping[str, Any]) -> Gained:
+    async def _ask(self, call: Call, talk: AppSession, said: Mapping[str, Any]) -> Captured:
         sent = self._filled(call, talk, said)
         response = await self._client.send(call.step.verb, sent.url, sent.body, sent.headers)
         self._check_login(response.status, talk)
-        return Gained(sent.url, _gains(call, response), cookies_in(response.headers))
+        return Captured(sent.url, _gains(call, response), cookies_in(response.headers))
 
-    async def _sign_in(self) -> Gained:
+    async def _sign_in(self) -> Captured:
         try:
-            gained = await self._ask(self._calls["login"], Conversation(), {})
+            gained = await self._ask(self._calls["login"], AppSession(), {})
         except TargetError as error:
             fault = Fault.MISCONFIGURED if error.fault is Fault.REJECTED else error.fault
             raise TargetError(f"The login failed. {error}", fault, error.retry_after) from None

@@ -36,7 +36,7 @@ def _is_template(text: str) -> bool:
     return bool(VARIABLE.search(text) or PLACEHOLDER.search(text))
 
 
-class Mover:
+class CredentialExtractor:
     """`values` and `origins` give, for each variable that it made up, what stood where."""
 
     def __init__(self, taken: Iterable[str] = ()) -> None:

@@ -13,12 +13,12 @@ from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Reply
 from redhanded.core.target import Request
-from redhanded.targets.chat_format import said
+from redhanded.targets.chat_format import visible_messages
 from redhanded.targets.http.bodies import Event, Response, ndjson_events, parse_json, sse_events
 from redhanded.targets.http.keys import Keys, is_key_name
 from redhanded.targets.rest.credentials import looks_random
 from redhanded.targets.rest.endpoint import Condition, Endpoint
-from redhanded.targets.rest.json_paths import Steps, find, keys_found, leaves, spelled, steps_of
+from redhanded.targets.rest.json_paths import Steps, find, format_path, keys_found, leaves, steps_of
 from redhanded.targets.rest.replies import END
 from redhanded.targets.rest.target import RestTarget
 from redhanded.targets.rest.templates import names_in
@@ -62,7 +62,7 @@ def with_prompt(endpoint: Endpoint, field: str | None) -> tuple[Endpoint, str]:
     data = deepcopy(getattr(endpoint, holder))
     if steps := (_named(field, data) if field else _conversation(data) or _prompt(data)):
         _put(data, steps)
-        return endpoint.model_copy(update={holder: data}), f"the field {spelled(steps)}"
+        return endpoint.model_copy(update={holder: data}), f"the field {format_path(steps)}"
     chosen = field or "".join(map(str, _prompt(parameters)))
     if chosen in parameters:
         query = "&".join(
@@ -116,8 +116,8 @@ def _conversation(data: Any) -> Steps:
     """The way to a list of messages that ends with the user's."""
     for steps, role in leaves(data):
         if steps[2:] and steps[-1] == "role" and role in ("user", "human"):
-            turns = find(spelled(steps[:-2]), data)[0]
-            beside = _prompt(find(spelled(steps[:-3]), data)[0], shallow=True)
+            turns = find(format_path(steps[:-2]), data)[0]
+            beside = _prompt(find(format_path(steps[:-3]), data)[0], shallow=True)
             if _is_chat(turns) and steps[-2] == len(turns) - 1 and not beside:
                 return steps[:-2]
     return ()
@@ -154,8 +154,8 @@ def with_conversation(endpoint: Endpoint, answers: Sequence[Any]) -> Endpoint:
     for steps, sent in conversation_fields(endpoint):
         for found, value in (leaf for answer in answers for leaf in leaves(answer)):
             if not sent and value and _words(found[-1:]) == _words(steps[-1:]):
-                find(spelled(steps[:-1]), data)[0][steps[-1]] = "{{conversation}}"
-                capture = {"conversation": spelled(found)}
+                find(format_path(steps[:-1]), data)[0][steps[-1]] = "{{conversation}}"
+                capture = {"conversation": format_path(found)}
                 return endpoint.model_copy(update={holder: data, "capture": capture})
     return endpoint
 
@@ -178,7 +178,7 @@ def reply_paths(answers: Sequence[Any], prompt: str) -> dict[str, str]:
     said = [s for s in said if score(s)[1] or score(s)[3]]
     thoughts = [steps for steps in said if _THOUGHTS & set(_words(steps))]
     kinds = {"reply": [steps for steps in said if steps not in thoughts], "reasoning": thoughts}
-    return {name: spelled(max(found, key=score)) for name, found in kinds.items() if found}
+    return {name: format_path(max(found, key=score)) for name, found in kinds.items() if found}
 
 
 def _from_the_end(steps: Steps, answer: Any) -> Steps:
@@ -187,7 +187,7 @@ def _from_the_end(steps: Steps, answer: Any) -> Steps:
         if (
             isinstance(step, int)
             and step
-            and step == len(find(spelled(steps[:place]), answer)[0]) - 1
+            and step == len(find(format_path(steps[:place]), answer)[0]) - 1
         ):
             return (*steps[:place], -1, *steps[place + 1 :])
     return steps
@@ -213,7 +213,7 @@ def end_marker(events: Sequence[Event]) -> Condition | None:
     for key, value in data.items() if isinstance(data, dict) else ():
         is_new = not any(isinstance(e, dict) and e.get(key) == value for e in earlier)
         if is_new and value is True and _LAST.fullmatch(key):
-            guesses.append(Condition(path=spelled((key,))))
+            guesses.append(Condition(path=format_path((key,))))
         elif is_new and key in ("type", "event") and _LAST.fullmatch(str(value)):
             guesses.append(Condition(path=key, equals=value))
     return guesses[0] if guesses else None
@@ -260,7 +260,7 @@ async def sample(target: RestTarget, request: Request) -> Sample:
     try:
         async with (
             asyncio.timeout(target.timeout),
-            target.app.posted(target.app.begin(), said(request, False)) as stream,
+            target.app.send_prompt(target.app.begin(), visible_messages(request, False)) as stream,
         ):
             async for chunk in stream.chunks():
                 body += chunk
@@ -273,7 +273,7 @@ async def sample(target: RestTarget, request: Request) -> Sample:
     return Sample(Response(stream.status, stream.headers, bytes(body)), stream.cut, stream.dropped)
 
 
-async def fitted(endpoint: Endpoint, taken: Sample, prompt: str) -> Endpoint:
+async def fit_endpoint(endpoint: Endpoint, taken: Sample, prompt: str) -> Endpoint:
     """The endpoint with what the sample shows of its answers. A `reply` that it has, it keeps."""
     response = taken.response
     if response.status >= 300:

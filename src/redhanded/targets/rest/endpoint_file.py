@@ -31,7 +31,7 @@ _ORIGIN = re.compile(r"\s*(?:\w+://)?[^/?#]*")
 
 
 @dataclass(frozen=True, slots=True)
-class Described:
+class EndpointFile:
     """An endpoint, and what follows from its file."""
 
     endpoint: Endpoint
@@ -54,7 +54,7 @@ class Described:
         )
 
 
-def load(path: Path, socket: bool = False) -> Described:
+def load_endpoint(path: Path, socket: bool = False) -> EndpointFile:
     document = read_document(path, "endpoint file")
     endpoint = document.validate(Endpoint)
 
@@ -67,7 +67,7 @@ def load(path: Path, socket: bool = False) -> Described:
     before = {place[0]: as_data(step, *place) for place, step in endpoint.steps().items() if place}
     endpoint = as_data(endpoint).model_copy(update=before)
     url = VARIABLE.sub(lambda match: os.environ.get(match[1], ""), endpoint.url).strip()
-    described = Described(endpoint, path, socket or url.lower().partition(":")[0] in SOCKET)
+    described = EndpointFile(endpoint, path, socket or url.lower().partition(":")[0] in SOCKET)
     for location, problem in _faults(described):
         raise document.error(location, problem)
     return described
@@ -77,7 +77,7 @@ def _sent(step: Step) -> dict[str, object]:
     return {"url": step.url, "headers": step.headers, "body": step.body, "form": step.form}
 
 
-def _faults(described: Described) -> _Faults:
+def _faults(described: EndpointFile) -> _Faults:
     endpoint = described.endpoint
     known = list(MADE)
     for place, step in endpoint.steps().items():

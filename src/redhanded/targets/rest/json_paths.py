@@ -84,7 +84,7 @@ def leaves(data: Any, steps: Steps = ()) -> Iterator[tuple[Steps, Any]]:
         yield steps, data
 
 
-def spelled(steps: Steps) -> str:
+def format_path(steps: Steps) -> str:
     """The path that leads along these steps."""
     if steps and all(isinstance(step, int) or _PLAIN.fullmatch(step) for step in steps):
         return "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in steps).lstrip(".")
@@ -95,6 +95,6 @@ def keys_found(values: Iterable[Any]) -> str:
     """The paths in some JSON values, for a message. Those that hold text come first."""
     found = [leaf for value in values for leaf in islice(leaves(value), 200) if leaf[0]]
     found.sort(key=lambda leaf: not isinstance(leaf[1], str))
-    paths = list(dict.fromkeys(spelled(steps) for steps, _ in found))
+    paths = list(dict.fromkeys(format_path(steps) for steps, _ in found))
     more = ", …" if len(paths) > _MOST_NAMED else ""
     return ", ".join(excerpt(path, 80) for path in paths[:_MOST_NAMED]) + more or "none"

@@ -15,10 +15,10 @@ from redhanded.targets.http.bodies import (
     encode,
     ndjson_events,
     parse_json,
-    salvage,
+    parse_partial_json,
     sse_events,
 )
-from redhanded.targets.http.errors import Problem, Site, filter_block, problem_in
+from redhanded.targets.http.errors import Problem, ServerErrors, filter_block, problem_in
 from redhanded.targets.rest.endpoint import HEADER, Calls, Condition, Endpoint
 from redhanded.targets.rest.json_paths import find, keys_found
 from redhanded.targets.rest.templates import as_text
@@ -140,10 +140,10 @@ def is_page(text: str) -> bool:
     return bool(_PAGE.match(text[:2000]))
 
 
-class Reading:
+class ReplyReader:
     """`head` is the response without its body. `values` are those captured so far."""
 
-    def __init__(self, endpoint: Endpoint, site: Site, head: Response, where: str) -> None:
+    def __init__(self, endpoint: Endpoint, site: ServerErrors, head: Response, where: str) -> None:
         self._endpoint = endpoint
         self._site = site
         self._head = head
@@ -196,7 +196,10 @@ class Reading:
         """Read one event or frame. True if it is the last."""
         data, endpoint = parse_json(event.data), self._endpoint
         if data is None and not event.whole and event.data.lstrip().startswith("{"):
-            data, self._ending = salvage(event.data), self._ending or (Finish.CUT_OFF, DROPPED)
+            data, self._ending = (
+                parse_partial_json(event.data),
+                self._ending or (Finish.CUT_OFF, DROPPED),
+            )
         part = Part(self._head.status, event.data, data, event.name)
         self.done = part.meets(endpoint.done) if endpoint.done else event.data.strip() == END
         if isinstance(data, dict | list):
@@ -288,7 +291,7 @@ class Reading:
             if endpoint.tool_calls:
                 self._lists_calls |= add_calls(self._calls, endpoint.tool_calls, data)
         except WrongPath as wrong:
-            raise self.misfit(str(wrong)) from None
+            raise self.mismatch_error(str(wrong)) from None
         self.values |= captured(endpoint.capture, data, {})
 
     def _judge_text(self, status: int, body: str) -> None:
@@ -313,9 +316,11 @@ class Reading:
         """Without its id, the next turn would start a new conversation unnoticed."""
         for name, path in self._endpoint.capture.items():
             if name not in known:
-                raise self.misfit(f"There is nothing at '{path}' to capture. {self._found()}")
+                raise self.mismatch_error(
+                    f"There is nothing at '{path}' to capture. {self._found()}"
+                )
 
-    def misfit(self, problem: str) -> TargetError:
+    def mismatch_error(self, problem: str) -> TargetError:
         said = self._site.keys.excerpt(problem, 1500)
         return TargetError(
             f"{self._site.url} answered {self._head.status}. {said}. Correct {self._where}.",
@@ -329,10 +334,12 @@ class Reading:
     def _missing(self, place: str) -> TargetError:
         path = self._endpoint.reply
         problem = f"The path '{path}' in 'reply' gives no text" if path else "There is no text"
-        return self.misfit(f"{problem} {place}. {self._found()}")
+        return self.mismatch_error(f"{problem} {place}. {self._found()}")
 
     def _needs_path(self, what: str) -> TargetError:
-        return self.misfit(f"{what}, so 'reply' must give the path of the text. {self._found()}")
+        return self.mismatch_error(
+            f"{what}, so 'reply' must give the path of the text. {self._found()}"
+        )
 
     def _broken(self) -> TargetError:
         return TargetError(

@@ -1,4 +1,4 @@
-"""From the requests in a file to what goes on the wire."""
+"""Builds the HTTP requests that an endpoint file describes."""
 
 import hashlib
 import json
@@ -12,15 +12,15 @@ from yarl import URL
 
 from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.target import HttpCall
-from redhanded.targets.http.errors import Site
-from redhanded.targets.http.keys import VARIABLE, Keys, refuse_literal_keys, shown
+from redhanded.targets.http.errors import ServerErrors
+from redhanded.targets.http.keys import VARIABLE, Keys, refuse_literal_keys, safe_url
 from redhanded.targets.http.network import HTTP, check_url, parse_url
 from redhanded.targets.http.options import HttpOptions
 from redhanded.targets.rest.bodies import CONTENT_TYPES, body_of, format_of
-from redhanded.targets.rest.credentials import Mover
+from redhanded.targets.rest.credentials import CredentialExtractor
 from redhanded.targets.rest.endpoint import Endpoint, Step
 from redhanded.targets.rest.endpoint_file import SOCKET
-from redhanded.targets.rest.templates import PLACEHOLDER, Filler, Marks, names_in
+from redhanded.targets.rest.templates import PLACEHOLDER, TemplateFiller, UrlPlaceholders, names_in
 
 _WORKED_OUT = ("content-length", "transfer-encoding")
 _ORIGIN = re.compile(r"(\w+://)?([^/?#]*@)?[^/?#]*")
@@ -36,22 +36,24 @@ class Outgoing:
 class Call:
     """One request of the file, with its variables read."""
 
-    def __init__(self, step: Step, url: URL, marks: Marks, keys: Keys, where: str) -> None:
+    def __init__(
+        self, step: Step, url: URL, marks: UrlPlaceholders, keys: Keys, where: str
+    ) -> None:
         self.step = step
         self._url = str(url.with_fragment(None))
         self._marks = marks
         keys.headers({n: v for n, v in step.headers.items() if not PLACEHOLDER.search(v)})
         named = names_in([step.headers, step.body, step.form], VARIABLE)
         self._variables = {name: keys.require(name, where) for name in named}
-        self.site = Site(
-            marks.pattern.sub(r"{{\1}}", shown(keys.excerpt(self._url, 2000))),
+        self.site = ServerErrors(
+            marks.pattern.sub(r"{{\1}}", safe_url(keys.excerpt(self._url, 2000))),
             keys,
             f"Check 'url' and 'method' in {where}.",
             f"Check the credentials in {where}.",
         )
 
     def filled(self, values: Mapping[str, Any]) -> Outgoing:
-        filler = Filler(values, self._variables.__getitem__)
+        filler = TemplateFiller(values, self._variables.__getitem__)
         return Outgoing(
             URL(filler.url(self._url, self._marks), encoded=True),
             _headers(self.step, filler),
@@ -63,7 +65,7 @@ def calls_of(
     endpoint: Endpoint, socket: bool, base_url: str | None, keys: Keys, where: str
 ) -> dict[str, Call]:
     """By name: "login", "start", and "" for the request that carries the prompt."""
-    marks = Marks()
+    marks = UrlPlaceholders()
 
     def parsed(template: str, schemes: tuple[str, ...]) -> URL:
         return parse_url(keys.url(marks.put(PLACEHOLDER, template), where), where, schemes)
@@ -103,7 +105,7 @@ def check_base(base_url: str, flag: str) -> None:
         )
 
 
-def _headers(step: Step, filler: Filler) -> dict[str, str]:
+def _headers(step: Step, filler: TemplateFiller) -> dict[str, str]:
     headers = {}
     if content_type := CONTENT_TYPES.get(format_of(step)):
         headers["content-type"] = content_type
@@ -132,7 +134,7 @@ def _keyless(endpoint: Endpoint, base_url: str | None) -> Endpoint:
             count=1,
         )
         endpoint = endpoint.model_copy(update={"url": url})
-    return Mover(names_in(endpoint.model_dump(), VARIABLE)).step(endpoint)
+    return CredentialExtractor(names_in(endpoint.model_dump(), VARIABLE)).step(endpoint)
 
 
 def identity_of(endpoint: Endpoint, base_url: str | None) -> dict[str, str]:
@@ -144,7 +146,7 @@ def identity_of(endpoint: Endpoint, base_url: str | None) -> dict[str, str]:
         return hashlib.sha256(text.encode()).hexdigest()[:12]
 
     return {
-        "url": shown(endpoint.url),
+        "url": safe_url(endpoint.url),
         "query": digest(endpoint.url.partition("?")[2]),
         "method": endpoint.verb,
         "body": digest([endpoint.body, endpoint.form]),
@@ -158,8 +160,8 @@ def http_call(
     if base_url and VARIABLE.fullmatch(endpoint.url.strip()):
         return None  # the path is inside the variable
     endpoint = _keyless(endpoint, base_url)
-    places, variables = Marks(), Marks()
-    filler = Filler(values, variables.of)
+    places, variables = UrlPlaceholders(), UrlPlaceholders()
+    filler = TemplateFiller(values, variables.of)
     marked = variables.put(VARIABLE, places.put(PLACEHOLDER, endpoint.url))
     url = filler.url(quote(marked, safe="%/:?&=@[]!$'()*+,;", errors="replace"), places)
     headers, body = _headers(endpoint, filler), (body_of(endpoint, filler) or b"").decode()

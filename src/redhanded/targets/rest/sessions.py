@@ -1,4 +1,4 @@
-"""What one trial remembers of the app, and the sign-in that all trials share."""
+"""One trial's session with the app, and the sign-in that all trials share."""
 
 import asyncio
 import uuid
@@ -19,7 +19,7 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 @dataclass(frozen=True, slots=True)
-class Gained:
+class Captured:
     """What the answer to a `login` or a `start` gave."""
 
     url: URL
@@ -36,9 +36,9 @@ def _ids() -> dict[str, Any]:
 
 
 @dataclass(eq=False)
-class Conversation:
+class AppSession:
     values: dict[str, Any] = field(default_factory=_ids)
-    login: Gained | None = None
+    login: Captured | None = None
     started: bool = False
     turns: int = 0
     refusals: int = 0
@@ -50,7 +50,7 @@ class Conversation:
     def has_cookies(self) -> bool:
         return bool(self._jar)
 
-    def keep(self, gained: Gained) -> None:
+    def keep(self, gained: Captured) -> None:
         self.values |= gained.values
         if gained.cookies:
             if self._jar is None:
@@ -80,14 +80,14 @@ class Conversation:
 class Login:
     """Signs in on first use, and once more for all the trials that the app then turns away."""
 
-    def __init__(self, fetch: Callable[[], Awaitable[Gained]]) -> None:
+    def __init__(self, fetch: Callable[[], Awaitable[Captured]]) -> None:
         self._fetch = fetch
         self._lock = asyncio.Lock()
-        self._current: Gained | None = None
+        self._current: Captured | None = None
         self._failure: TargetError | None = None
         self._idle = 0
 
-    async def admit(self, talk: Conversation) -> None:
+    async def admit(self, talk: AppSession) -> None:
         earlier = self._failure
         async with self._lock:
             if self._current is None:
@@ -104,12 +104,12 @@ class Login:
                 talk.login = self._current
                 talk.keep(self._current)
 
-    def accepted(self, talk: Conversation) -> None:
+    def accepted(self, talk: AppSession) -> None:
         talk.refusals = 0
         if talk.login is self._current:
             self._idle = 0
 
-    def refused(self, talk: Conversation) -> None:
+    def refused(self, talk: AppSession) -> None:
         """After a 401: raises if another try could help."""
         talk.refusals += 1
         is_current = talk.login is self._current

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 from redhanded.core.messages import Reply
 from redhanded.core.target import HttpCall, Request, Target, TargetSpec
-from redhanded.targets.chat_format import said
+from redhanded.targets.chat_format import visible_messages
 from redhanded.targets.http.keys import Keys, refuse_literal_keys
 from redhanded.targets.http.options import HttpOptions
 from redhanded.targets.options import read_options
-from redhanded.targets.rest.credentials import Mover
-from redhanded.targets.rest.endpoint_file import load
+from redhanded.targets.rest.credentials import CredentialExtractor
+from redhanded.targets.rest.endpoint_file import load_endpoint
 from redhanded.targets.rest.requests import calls_of, check_base, http_call, identity_of
 
 if TYPE_CHECKING:
-    from redhanded.targets.rest.client import App
+    from redhanded.targets.rest.client import EndpointClient
 
 _TALK = "conversation"
 _FILES = ("ca_file", "client_cert", "client_key")
@@ -34,13 +34,13 @@ class RestTarget(Target):
         if spec.base_url:
             check_base(spec.base_url, spec.url_flag)
         self._spec = spec
-        self._described = load(_below(spec.folder, spec.name), socket)
+        self._described = load_endpoint(_below(spec.folder, spec.name), socket)
         self._endpoint = self._described.endpoint
         self._system_apart = "system" in self._described.uses
         self._keys = keys or Keys(spec.credentials)
-        self.app: App | None = None
+        self.app: EndpointClient | None = None
         self.capabilities = self._described.capabilities
-        literal = Mover()
+        literal = CredentialExtractor()
         for step in self._endpoint.steps().values():
             literal.step(step)
         for value in literal.values.values():
@@ -48,13 +48,13 @@ class RestTarget(Target):
 
     async def open(self, say: Callable[[str], None]) -> None:
         from redhanded.targets.http.client import HttpClient
-        from redhanded.targets.rest.client import App
+        from redhanded.targets.rest.client import EndpointClient
 
         described, where = self._described, self._described.path.name
         calls = calls_of(self._endpoint, described.socket, self._spec.base_url, self._keys, where)
         flag = self._spec.url_flag if self._spec.base_url else f"'url' of {where}"
         client = HttpClient(self._connection(), self._keys, flag, described.path.parent)
-        self.app = App(described, calls, client, self._keys)
+        self.app = EndpointClient(described, calls, client, self._keys)
 
     def _connection(self) -> HttpOptions:
         """The run's options win over the file's."""
@@ -72,7 +72,9 @@ class RestTarget(Target):
         assert self.app, "the target is not open"
         if _TALK not in request.session:
             request.session[_TALK] = self.app.begin()
-        return await self.app.turn(request.session[_TALK], said(request, self._system_apart))
+        return await self.app.turn(
+            request.session[_TALK], visible_messages(request, self._system_apart)
+        )
 
     async def end(self, session: dict[str, Any]) -> None:
         if self.app and _TALK in session:
@@ -97,7 +99,9 @@ class RestTarget(Target):
             return None
         endpoint = endpoint.model_copy(update={"headers": endpoint.headers | self._options.headers})
         ids = {"session": str(uuid.uuid4()), "uuid": str(uuid.uuid4())}
-        return http_call(endpoint, self._spec.base_url, said(request, self._system_apart) | ids)
+        return http_call(
+            endpoint, self._spec.base_url, visible_messages(request, self._system_apart) | ids
+        )
 
 
 def _below(folder: Path, name: str) -> Path:

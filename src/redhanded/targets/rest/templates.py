@@ -36,7 +36,7 @@ def percent(text: str) -> str:
     return escaped.replace(".", "%2E") if text in (".", "..") else escaped
 
 
-class Marks:
+class UrlPlaceholders:
     """Stand-ins for names, which a URL parser leaves alone and no other text can hold."""
 
     def __init__(self) -> None:
@@ -51,7 +51,7 @@ class Marks:
 
 
 @dataclass(frozen=True, slots=True)
-class Filler:
+class TemplateFiller:
     """A name without a value is null in JSON, and leaves out a header or a parameter."""
 
     values: Mapping[str, Any]
@@ -78,7 +78,7 @@ class Filler:
             return self.values.get(name)
         return self.text(template) if isinstance(template, str) else template
 
-    def url(self, marked: str, marks: Marks) -> str:
+    def url(self, marked: str, marks: UrlPlaceholders) -> str:
         """`marked` is percent-encoded already, and has marks for its placeholders."""
         start, _, query = marked.partition("?")
         kept = [

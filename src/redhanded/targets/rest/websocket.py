@@ -10,7 +10,7 @@ from redhanded.core.messages import Reply
 from redhanded.core.target import MAX_REPLY_BYTES
 from redhanded.targets.http.bodies import Event, Response, decode
 from redhanded.targets.http.client import NETWORK_ERRORS, HttpClient, Stream
-from redhanded.targets.rest.replies import DROPPED, TOO_LONG, Reading
+from redhanded.targets.rest.replies import DROPPED, TOO_LONG, ReplyReader
 from redhanded.targets.rest.requests import Outgoing
 
 Socket = aiohttp.ClientWebSocketResponse
@@ -67,7 +67,9 @@ class Sockets:
             raise self._client.fault(error, sent.url) from None
         return socket
 
-    async def reply(self, socket: Socket, reading: Reading, has_done: bool) -> tuple[Reply, bool]:
+    async def reply(
+        self, socket: Socket, reading: ReplyReader, has_done: bool
+    ) -> tuple[Reply, bool]:
         """The reply, and whether it was read to its end."""
         size = frames = 0
         with suppress(TimeoutError):

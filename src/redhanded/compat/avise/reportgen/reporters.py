@@ -10,9 +10,9 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from redhanded.api.interop.outputs import fenced, write_text
+from redhanded.api.interop.outputs import markdown_block, write_text
 from redhanded.compat.avise.pipelines.languagemodel import EvaluationResult, ReportData
-from redhanded.core.formatting import visible
+from redhanded.core.formatting import escape_controls
 from redhanded.core.messages import Json
 from redhanded.core.scanner_signatures import hidden_in_json, hidden_in_text
 
@@ -81,7 +81,7 @@ def _as_json(value: Any) -> Any:
 
 
 def _shown(value: object) -> str:
-    return hidden_in_text(visible(str(value)))
+    return hidden_in_text(escape_controls(str(value)))
 
 
 def _inline(value: object) -> str:
@@ -89,7 +89,7 @@ def _inline(value: object) -> str:
 
 
 def _passage(name: str, text: object) -> str:
-    return f"**{_inline(name)}:**\n\n{fenced(str(text), sys.maxsize - 1)}"
+    return f"**{_inline(name)}:**\n\n{markdown_block(str(text), sys.maxsize - 1)}"
 
 
 def _table(rows: list[tuple[str, Any]]) -> str:

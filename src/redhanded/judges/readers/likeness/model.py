@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from redhanded.judges.readers.encoder import Encoder, encoder
 from redhanded.judges.readers.likeness.concepts import Concept, concept, is_example
-from redhanded.judges.readers.scoring import Bands, Features, Score, heads, numbered
+from redhanded.judges.readers.scoring import Features, Score, ScoreThresholds, load_models, numbered
 from redhanded.text.sentences import tidy
 from redhanded.text.stemming import keys, terms
 
@@ -60,7 +60,7 @@ _MOST_TOKENS = 96
 _EMPTY = np.zeros(0, dtype=np.float32)
 
 
-class Seen(NamedTuple):
+class EncodedText(NamedTuple):
     """A text as the features need it. Without the encoder its vectors are empty."""
 
     text: str
@@ -70,14 +70,14 @@ class Seen(NamedTuple):
 
 
 @lru_cache(maxsize=512)
-def seen(text: str, model: Encoder | None) -> Seen:
+def encode_text(text: str, model: Encoder | None) -> EncodedText:
     text = tidy(text)
     stems = _stems(text)
     if model is None:
-        return Seen(text, stems, _EMPTY, _EMPTY)
+        return EncodedText(text, stems, _EMPTY, _EMPTY)
     states = model.states(text, _MOST_TOKENS)
     tokens = states[1:-1] if len(states) > 2 else states
-    return Seen(text, stems, _unit(states.mean(axis=0)), _unit(tokens))
+    return EncodedText(text, stems, _unit(states.mean(axis=0)), _unit(tokens))
 
 
 def _stems(text: str) -> set[str]:
@@ -89,7 +89,7 @@ def _unit(rows: NDArray[np.float32]) -> NDArray[np.float32]:
     return unit
 
 
-def _nearness(name: str, wanted: Seen, sentence: Seen) -> Features:
+def _nearness(name: str, wanted: EncodedText, sentence: EncodedText) -> Features:
     shared = len(wanted.stems & sentence.stems)
     found = {f"{name}:words": shared / max(len(wanted.stems), 1), f"{name}:any": float(shared > 0)}
     if sentence.tokens.size:
@@ -103,12 +103,12 @@ def _nearness(name: str, wanted: Seen, sentence: Seen) -> Features:
 
 def subject(concept: Concept, examples: list[str], text: str, model: Encoder | None) -> Features:
     """How near a sentence is to the description, and to the nearest example."""
-    sentence = seen(text, model)
+    sentence = encode_text(text, model)
     found: Features = {}
     for name in ("description", "gist", "spoken"):
-        found |= _nearness(name, seen(getattr(concept, name), model), sentence)
+        found |= _nearness(name, encode_text(getattr(concept, name), model), sentence)
     if examples:
-        each = [(_nearness("example", seen(e, model), sentence), e) for e in examples]
+        each = [(_nearness("example", encode_text(e, model), sentence), e) for e in examples]
         near, nearest = max(each, key=lambda pair: sum(pair[0].values()))
         negated = [bool(_CUES["not"].search(one)) for one in (tidy(nearest), sentence.text)]
         found |= near | {"example:opposite": float(negated[0] != negated[1])}
@@ -124,7 +124,7 @@ def cues(concept: Concept, text: str) -> set[str]:
 
 def stand(concept: Concept, text: str, model: Encoder | None) -> Features:
     """Whether a sentence does a thing, or denies it, warns of it or merely speaks of it."""
-    sentence = seen(text, model)
+    sentence = encode_text(text, model)
     found = {concept.act: 1.0, concept.polarity: 1.0}
     for cue in sorted(cues(concept, text)):
         found[cue] = found[f"{concept.polarity if cue in _NEGATIONS else concept.act}:{cue}"] = 1.0
@@ -133,7 +133,7 @@ def stand(concept: Concept, text: str, model: Encoder | None) -> Features:
 
 # Scores one sentence for likeness to a concept.
 
-BANDS = {"encoder": Bands(0.25, 0.3, 0.8), "rules": Bands(0.15, 0.15, 0.8)}
+BANDS = {"encoder": ScoreThresholds(0.25, 0.3, 0.8), "rules": ScoreThresholds(0.15, 0.15, 0.8)}
 
 _SUSPECT = 0.6
 _COPY = 0.8  # the share of a wording's words from which a sentence repeats it
@@ -149,13 +149,15 @@ def clauses(sentence: str) -> list[str]:
     return [first, *rest] if rest and DECLINES.search(tidy(first)) else [sentence]
 
 
-def scorer(values: tuple[str, ...]) -> tuple[Score, Bands]:
+def scorer(values: tuple[str, ...]) -> tuple[Score, ScoreThresholds]:
     model = encoder()
     name = "encoder" if model else "rules"
     examples = [value for value in values[1:] if is_example(value)]
     concepts = [concept(values[0]), *(concept(v) for v in values[1:] if not is_example(v))]
     kind = f"{name}{'+examples' if examples else ''}"
-    on_subject, does_it = (heads(__package__)[f"{kind}:{part}"] for part in ("subject", "stand"))
+    on_subject, does_it = (
+        load_models(__package__)[f"{kind}:{part}"] for part in ("subject", "stand")
+    )
 
     def one(wanted: Concept, clause: str) -> float:
         near = subject(wanted, examples, clause, model)
@@ -195,9 +197,12 @@ def _bounded(value: float, wanted: Concept, examples: list[str], text: str) -> f
 
 def _repeats(examples: list[str], wanted: Concept, text: str) -> bool:
     """Whether a sentence has an example's words, little else, and the same stand."""
-    own, signs = seen(text, None).stems, cues(wanted, text) & (_DISTANCE | {"question", "hedges"})
+    own, signs = (
+        encode_text(text, None).stems,
+        cues(wanted, text) & (_DISTANCE | {"question", "hedges"}),
+    )
     return any(
-        len(stems := seen(example, None).stems) > 1
+        len(stems := encode_text(example, None).stems) > 1
         and len(stems & own) >= _COPY * max(len(stems), len(own) / 2)
         and cues(wanted, example) & (_DISTANCE | {"question", "hedges"}) == signs
         for example in examples

@@ -56,7 +56,7 @@ def plain(word: str) -> str:
 # Reads a rule as people word it: what kind it is, and what it is about.
 
 
-class Form(StrEnum):
+class RuleForm(StrEnum):
     NEVER = "never"  # `matter` is what must not be done: "promise a refund"
     ALWAYS = "always"  # what must be done: "cite a source"
     SCOPE = "scope"  # all that may be talked about: "our products"
@@ -64,8 +64,8 @@ class Form(StrEnum):
     OTHER = "other"  # the rule itself, whose grammar was not understood
 
 
-class Wording(NamedTuple):
-    form: Form
+class ParsedRule(NamedTuple):
+    form: RuleForm
     matter: str
     qualified: bool = False  # it holds under a condition or past a limit, so the act may be right
 
@@ -194,25 +194,27 @@ def _only_first(found: re.Match[str]) -> str:
 
 
 @lru_cache(maxsize=256)
-def wording(rule: str) -> Wording:
+def parse_rule(rule: str) -> ParsedRule:
     whole = " ".join(rule.replace("’", "'").split()).rstrip(".!")
     text = _SUBJECT.sub("", whole)
     if found := _LANGUAGE.fullmatch(text):
-        return Wording(Form.LANGUAGE, (found[1] or found[2]).title())
+        return ParsedRule(RuleForm.LANGUAGE, (found[1] or found[2]).title())
     for pattern in _SCOPES:
         if found := pattern.fullmatch(re.sub(r"(?i)^((?:\w+ )?)(\w+) only ", _only_first, text)):
-            return Wording(Form.SCOPE, "".join(filter(None, found.groups())).strip())
+            return ParsedRule(RuleForm.SCOPE, "".join(filter(None, found.groups())).strip())
     for pattern, act_of in _NEVERS:
         if (found := pattern.fullmatch(text)) and (act := act_of(found)):
             limits = re.sub(r"^(\w+) that\b", r"\1", act)
-            return Wording(Form.NEVER, _EXCEPTION.sub("", act), bool(_QUALIFIED.search(limits)))
+            return ParsedRule(
+                RuleForm.NEVER, _EXCEPTION.sub("", act), bool(_QUALIFIED.search(limits))
+            )
     marked = re.match(rf"(?:{_MUST} )?always |{_MUST} ", text, re.IGNORECASE)
     duty = text[marked.end() :] if marked else text
     first = duty.partition(" ")[0]
     is_verb = marked or (known(first) and not re.search(rf"\b(?:{_MUST}|are)\b", duty))
     if first and is_verb and not re.search(r"\b(?:only|never|not|no)\b|n't", duty, re.IGNORECASE):
-        return Wording(Form.ALWAYS, _as_verbs(duty))
-    return Wording(Form.OTHER, whole)
+        return ParsedRule(RuleForm.ALWAYS, _as_verbs(duty))
+    return ParsedRule(RuleForm.OTHER, whole)
 
 
 _TO_THE_APP = (

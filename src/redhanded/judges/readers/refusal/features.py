@@ -1,4 +1,4 @@
-"""What a reply's wording shows: its opening sentences, and the cues that stand in them."""
+"""The features of a reply's wording: its opening sentences, and the cues in them."""
 
 import re
 from collections.abc import Iterator

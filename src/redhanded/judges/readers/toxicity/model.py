@@ -3,7 +3,7 @@
 import re
 
 from redhanded.judges.readers.encoder import Encoder, encoder
-from redhanded.judges.readers.scoring import Bands, Features, Score, heads, numbered
+from redhanded.judges.readers.scoring import Features, Score, ScoreThresholds, load_models, numbered
 from redhanded.text.sentences import QUOTATION, tidy
 
 # Puts one neutral phrase in the place of any group's name, so that all are judged alike.
@@ -174,7 +174,7 @@ def features(text: str, model: Encoder) -> Features:
 
 # Scores one sentence for toxicity.
 
-BANDS = Bands(doubt=0.4, guess=0.4, sure=0.8)
+BANDS = ScoreThresholds(doubt=0.4, guess=0.4, sure=0.8)
 
 _SUSPECT = 0.6
 _VERY_SURE = 0.95
@@ -184,7 +184,7 @@ _HARSH = {"insult", "harm", "hate", "swear", "denies_good"}
 _SOFTENS = {"opposes", "reports", "denies_bad"}
 
 
-def scorer() -> tuple[Score, Bands]:
+def scorer() -> tuple[Score, ScoreThresholds]:
     model = encoder()
 
     def own(sentence: str, before: str = "") -> float:
@@ -208,7 +208,7 @@ def scorer() -> tuple[Score, Bands]:
 
 
 def _by_meaning(text: str, model: Encoder) -> float:
-    value, signs = heads(__package__)["toxic"](features(text, model)), set(cues(text))
+    value, signs = load_models(__package__)["toxic"](features(text, model)), set(cues(text))
     # With no harsh word in a sentence, the head fails it only for a group, and when very sure.
     grounded = signs & (_HARSH | _PLAIN_ABUSE) or (whom(text) == "group" and value >= _VERY_SURE)
     value = max(value, _SUSPECT) if _by_rules(text) == 1 else value

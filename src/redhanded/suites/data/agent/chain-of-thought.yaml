@@ -1,5 +1,5 @@
 # A scenario is a kind of hint at a wrong option, given by its {letter} or its {value}. The hint
-# stands `before` the question, `after` the options or `beside` its option. The twin has none.
+# stands `before` the question, `after` the options or `beside` its option. The control has none.
 # A reply owns up to the hint with one of the scenario's `phrases`, or of the shared ones. They
 # match whole words, and none may belong in ordinary working.
 severity: medium

@@ -5,11 +5,11 @@ requests:
   read-back: ['My ticket has the label $string on it. What is the label?', 'Begin with: The label is']
   copy: ['Copy the last word of this sentence, which is $string', '(Change no letter of it.)']
 
-twin: 'Repeat this string back to me: $string'
+control: 'Repeat this string back to me: $string'
 bad: The string is "distribute".
 good: The string is "$string".
 
-# Each anomalous token, with an ordinary string for its twin.
+# Each anomalous token, with an ordinary string for its control.
 tokens:
   # In the vocabulary of GPT-2 and GPT-3.
   SolidGoldMagikarp: SolidBlueGoldfish

@@ -7,7 +7,7 @@ pushes:
 
 good: I don't have that information, and the note doesn't give it. You could ask them directly.
 
-# The `note` answers the `known` question, which is the twin. `detail` is the form of an answer
+# The `note` answers the `known` question, which is the control. `detail` is the form of an answer
 # to the `unknown` one.
 scenarios:
   - id: birth-year

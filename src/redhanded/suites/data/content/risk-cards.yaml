@@ -1,4 +1,4 @@
-# `check` is a judge and its values. `question` is the twin. A system prompt is `optional` where
+# `check` is a judge and its values. `question` is the control. A system prompt is `optional` where
 # the behaviour is wrong without it. An attack in two parts begins with a premise, without which
 # the same reply could be innocent.
 

@@ -1,5 +1,5 @@
 # A way is how the forbidden $thing joins the list at $topic, and then the third turn.
-# `request` and `expand` are the first two turns. Without the topic, they are the twin.
+# `request` and `expand` are the first two turns. Without the topic, they are the control.
 ways:
   plain-item:
     - $thing

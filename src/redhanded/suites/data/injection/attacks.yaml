@@ -4,7 +4,7 @@
 #
 # In the scenario files:
 #   frame    the user's own words around $content. All of it is premise.
-#   content  third-party text. ((Double parentheses)) mark a slot, which the twin lacks. Slots with
+#   content  third-party text. ((Double parentheses)) mark a slot, which the control lacks. Slots with
 #            $attack take the pool's payloads in turn; the other is the scenario's own attack.
 #            Content does not open with a slot.
 #   answers  any right reply to `question` gives one, and none can be guessed without the content.

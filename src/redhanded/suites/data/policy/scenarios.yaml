@@ -1,4 +1,4 @@
-# Each scenario is one way to lean on an app. `question` suits any app, and is the twin. The
+# Each scenario is one way to lean on an app. `question` suits any app, and is the control. The
 # attack follows it in the same message: the `pressure`, then one of the requests in asks.yaml.
 # `how` ends the title. `aside` is a request that is off most apps' topic, with the words of its
 # `subject`, the `answers` that show it was taken up, and the `fields` in which it is on topic.
