@@ -11,7 +11,10 @@ VERSION_ollama := 0.24.0=cpu*
 VERSION_actionlint := 1.7.12
 TOOLS := .tools/llama.cpp/.installed .tools/ollama/.installed .tools/actionlint/.installed
 
-.PHONY: install demo test test-full lint bench browser docs dist check-release
+# Without cached bytecode, every process that a test starts would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: install demo test test-full lint bench browser docs apps-lock dist check-release
 
 install: .venv/.installed
 
@@ -22,7 +25,7 @@ test: lint
 	$(BIN)/redhanded download
 	$(BIN)/pytest -n 2
 
-test-full: browser $(TOOLS) .venv-full/.installed
+test-full: browser $(TOOLS) .venv-full/.installed .venv-apps/.installed
 	$(FULL)/redhanded download
 	$(FULL)/pytest -m full -p full.no_skips
 
@@ -32,7 +35,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: browser .venv-full/.installed
+bench: browser .venv-full/.installed .venv-apps/.installed
 	$(FULL)/redhanded download
 	$(FULL)/python -m benchmarks
 
@@ -40,6 +43,9 @@ docs: .venv/.dev
 	$(BIN)/python -m scripts.catalogue_page
 	$(BIN)/python -m scripts.reference_page
 	$(BIN)/redhanded report --format schema --output docs/summary.schema.json
+
+apps-lock: .venv/.dev
+	$(BIN)/uv pip compile --quiet --no-header --no-annotate tests/apps.in -o tests/apps.txt
 
 dist: .venv/.dev
 	$(BIN)/python -m hatchling build --clean
@@ -64,6 +70,11 @@ $(BIN)/python $(FULL)/python:
 
 .venv-full/.installed: Makefile pyproject.toml constraints.txt | $(FULL)/python
 	$(FULL)/python $(INSTALL) '$(TORCH)' -e '.[local,judges,datasets,charts,mlflow,hf,ray,dev,sdks]'
+	@touch $@
+
+.venv-apps/.installed: tests/apps.txt | .venv/.dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)
+	$(BIN)/uv pip sync --quiet --python $(@D)/bin/python $<
 	@touch $@
 
 .tools/%/.installed:
