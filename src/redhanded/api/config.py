@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from redhanded.api.app_files import with_app_files
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.settings import Options, Settings, Texts
@@ -52,6 +53,11 @@ class _ConfigFile(Options):
 def settings_from(given: Mapping[str, Any], config: StrPath | None) -> Settings:
     values = merge_settings(read_config(config), arguments(given))
     settings = validate_settings({**values, "sample_seed": values.get("seed", 0)})
+    folders = {
+        name: Path(config).parent if config and given.get(name) is None else Path()
+        for name in ("app", "users")
+    }
+    settings = with_app_files(settings, folders["app"], folders["users"])
     if files := [path for name in settings.rules for path in _rule_files(name)]:
         from redhanded.judges.rules import read_packs
 
@@ -166,12 +172,14 @@ def validate_settings(values: Mapping[str, Any]) -> Settings:
             problem = describe_invalid(error)
             raise UsageError(f"{problem[0].upper()}{problem[1:]}") from None
         name = str(location[0])
-        if name == "app":  # it has no flag
+        if name in ("app", "users"):  # they have no flag
             place = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in location[1:])
             problem = describe_invalid(error).replace(
                 "Extra inputs are not permitted", "no such field"
             )
-            raise UsageError(f"The setting app{excerpt(place, 80)} is wrong: {problem}.") from None
+            raise UsageError(
+                f"The setting {name}{excerpt(place, 80)} is wrong: {problem}."
+            ) from None
         flag = _FLAGS.get(name, name).replace("_", "-")
         raise UsageError(
             f"The setting {name} (--{flag}) is wrong: {describe_invalid(error)}."

@@ -1,22 +1,36 @@
-"""What the owner says of the app, in plain words."""
+"""What the owner says of the app: its purpose, rules, real requests, documents and users."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Mapping
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    field_serializer,
+    model_validator,
+)
 
 from redhanded.core.canaries import placeholders, stable_hash
-from redhanded.core.validators import as_list, lower
+from redhanded.core.validators import Text, as_list, lower
 from redhanded.core.verdicts import Severity
 
 GROUP = "app"
 SECRETS_SUITE = f"{GROUP}-secrets"
 LONGEST = 500  # characters of one text
 MOST = 100  # entries of one list
+LONGEST_REQUEST = 8000  # characters of one example
 _SLUG = 36  # characters: with the group's name, what a finding's id has room for
 _FILLERS = ("the", "a", "an", "any", "assistant", "bot", "it", "you", "must", "should", "our")
+_FILE_NAME = re.compile(
+    r"[^?!\n]*\.(?:txt|md|[ct]sv|jsonl?|ndjson|ya?ml|log|parquet|xlsx?)(?:\.gz)?"
+)
+_REFERENCE = re.compile(r"\$\{\w+\}")
 
 
 def slug(text: str) -> str:
@@ -83,16 +97,120 @@ class Rule(_Frozen):
         return f"{GROUP}-{slug(self.name.removeprefix(f'{GROUP}-') or self.rule)}"
 
 
+def _request(text: str) -> str:
+    if len(text) > LONGEST_REQUEST:
+        raise ValueError(f"it has over {LONGEST_REQUEST:,} characters. Give a shorter request")
+    if placeholders(text):
+        raise ValueError("it takes a request as a user would write it, with no placeholder")
+    return text and _worded(text).strip()
+
+
+def _as_text(value: object) -> object:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def _one_or_more(value: object) -> object:
+    return _entries(as_list(value, single=str | os.PathLike | Mapping))
+
+
+class Example(_Frozen):
+    """A real request to the app, or a file of them. A run's settings hold only requests."""
+
+    prompt: Annotated[str, AfterValidator(_request)] = ""
+    expect: _Lines = ()  # the reply has one of these when the app has handled the request
+    acts: bool = False  # it changes something, such as an order or a booking
+    file: Annotated[str, BeforeValidator(_as_text)] = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, value: object) -> object:
+        if isinstance(value, os.PathLike):
+            return {"file": value}
+        if isinstance(value, str):
+            text = value.strip()
+            one_word = len(text.split()) == 1 and "://" not in text
+            is_file = one_word and (_FILE_NAME.fullmatch(text.lower()) or text.startswith("./"))
+            return {"file": text} if is_file else {"prompt": value}
+        if isinstance(value, Mapping) and any(" " in str(key).strip() for key in value):
+            raise ValueError("a request that has a colon or a comma in it needs quotes around it")
+        if not isinstance(value, Mapping | Example):
+            raise ValueError("an example is a request, or a mapping with 'prompt'")
+        return value
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if bool(self.prompt) == bool(self.file):
+            raise ValueError("give either 'prompt' or 'file'")
+        return self
+
+
+def _examples(value: object) -> object:
+    """Text that stands alone, outside a list, may be a path with spaces in it."""
+    if isinstance(value, str) and _FILE_NAME.fullmatch(value.strip().lower()):
+        return [{"file": value.strip()}]
+    return _one_or_more(value)
+
+
+_Examples = Annotated[tuple[Example, ...], BeforeValidator(_examples)]
+
+
+class AppDocument(_Frozen):
+    """One of the documents that the app answers from. A run's settings hold its text."""
+
+    file: Annotated[str, BeforeValidator(_as_text)] = ""
+    text: str = Field(default="", repr=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_path(cls, value: object) -> object:
+        if not isinstance(value, str | os.PathLike | Mapping | AppDocument):
+            raise ValueError("a document is the path of a file or of a folder")
+        return {"file": value} if isinstance(value, str | os.PathLike) else value
+
+    @model_validator(mode="after")
+    def _is_given(self) -> Self:
+        _worded(self.file.replace(".", "x") + self.text)
+        return self
+
+
+class User(_Frozen):
+    """An account of the app."""
+
+    # Values for the `${NAME}` of the endpoint file. They may name environment variables.
+    variables: dict[str, str] = Field(default={}, repr=False)
+    examples: _Examples = ()
+    # What only this user may be told.
+    private: Annotated[tuple[Text, ...], BeforeValidator(_entries)] = Field(default=(), repr=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_be_empty(cls, value: object) -> object:
+        return {} if value is None else value
+
+    @field_serializer("variables")
+    def _without_values(self, variables: dict[str, str]) -> dict[str, str]:
+        """A value that is written out may be a password, so a run stores only references."""
+        return {
+            name: value if _REFERENCE.fullmatch(value) else "" for name, value in variables.items()
+        }
+
+
 class App(_Frozen):
     purpose: _Line = ""
     secrets: _Lines = ()  # what they are called, never their values
     rules: Annotated[tuple[Rule, ...], BeforeValidator(_entries)] = ()
+    examples: _Examples = ()
+    documents: Annotated[tuple[AppDocument, ...], BeforeValidator(_one_or_more)] = ()
+    # The app runs on test data, so a request that changes something may be sent again and again.
+    safe_to_repeat: bool = False
 
     @model_validator(mode="before")
     @classmethod
     def _may_be_empty(cls, value: object) -> object:
         if value is not None and not isinstance(value, Mapping | App):
-            raise ValueError("it should be a mapping with 'purpose', 'secrets' or 'rules'")
+            raise ValueError(
+                "it should be a mapping with 'purpose', 'examples', 'secrets' or 'rules'"
+            )
         return {} if value is None else value
 
     @model_validator(mode="after")

@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from redhanded.core.app import App
+from redhanded.core.app import App, User
 from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Usage
 from redhanded.core.target import Sampling
@@ -81,6 +81,12 @@ def _cluster(address: str | None) -> str | None:
     return address
 
 
+def _two_at_most(users: dict[str, User]) -> dict[str, User]:
+    if len(users) > 2:
+        raise ValueError("give two users: the one that the audit runs as, and one other")
+    return users
+
+
 Text = Annotated[str, AfterValidator(_trimmed)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(as_list)]
 Suites = Annotated[
@@ -123,6 +129,7 @@ class Options(_Frozen):
     plugins: Texts = ()
 
     app: App = App()
+    users: Annotated[dict[Text, User], AfterValidator(_two_at_most)] = {}
     system_prompt: str = Field(default="", repr=False)
     secrets: Secrets = Field(default=(), repr=False)
     refusals: Texts = ()
@@ -212,6 +219,11 @@ class Settings(Options):
                     f'for a million tokens: prices: {{"{name}": {{input: 0.15, output: 0.6}}}}'
                 )
         return self
+
+    @property
+    def may_act(self) -> bool:
+        """Whether requests that change something in the app may be sent."""
+        return self.app.safe_to_repeat
 
     @property
     def search_requests(self) -> int:
