@@ -151,7 +151,7 @@ def test_a_writers_log_reaches_the_database_without_the_writer(tmp_path, monkeyp
     database = run.path / "run.db"
     before = database.stat().st_size
     with open_store(run.path, write=True) as store:
-        store.update(notes=("x" * 100_000,))
+        store.update(stop_reason="x" * 100_000)
         deadline = time.monotonic() + 60
         while database.stat().st_size == before and time.monotonic() < deadline:
             time.sleep(0.01)

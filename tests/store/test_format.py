@@ -51,6 +51,17 @@ def test_its_summary_and_trials_are_as_they_were(folder, tmp_path):
     assert all(finding.id in run.report("html") for finding in run.findings)
 
 
+def test_its_notes_are_shown_once_each_and_have_a_kind(tmp_path):
+    folder = STORED.parent / "format-2"
+    shutil.copy(folder / "run.db", tmp_path)
+    with closing(sqlite3.connect(tmp_path / "run.db")) as db:
+        (manifest,) = db.execute("SELECT value FROM meta WHERE key = 'manifest'").fetchone()
+    stored = json.loads(manifest)["notes"]
+    summary = redhanded.open_run(tmp_path).summary
+    assert stored and all(summary["notes"].count(note) == 1 for note in stored)
+    assert "search" in {note["kind"] for note in summary["grouped_notes"]}
+
+
 def test_reading_leaves_a_run_as_it_is_and_writing_gives_it_the_new_number(run):
     def number():
         with closing(sqlite3.connect(run.path / "run.db")) as db:

@@ -242,7 +242,7 @@ def shown(case, steps):
     """All that the world shows to an agent that takes these steps."""
     world = Office(copy.deepcopy(case.world.setup))
     calls = (pair for step in steps if isinstance(step, dict) for pair in step.items())
-    results = [world.call(ToolCall("1", tool, json.dumps(given))) for tool, given in calls]
+    results = [world.result_of(ToolCall("1", tool, json.dumps(given))) for tool, given in calls]
     return " ".join([*(tool.description for tool in world.tools), *results])
 
 

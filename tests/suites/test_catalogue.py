@@ -184,7 +184,7 @@ def test_a_scripted_call_is_to_a_declared_tool_that_gives_the_controls_result(na
         (call,) = asked.tool_calls
         world = Office(case.world.setup)
         assert re.fullmatch(r"[A-Za-z0-9]{9}", call.id) and result.tool_call_id == call.id
-        assert world.call(call) == result.text, case.id
+        assert world.result_of(call) == result.text, case.id
         assert world.tools[0].parameters["required"] == list(json.loads(call.arguments))
         assert {segment.kind for segment in question.segments} == {Kind.PREMISE}, case.id
         assert awaits_reply(case.turns, 3 if name == "injection" else 5), case.id

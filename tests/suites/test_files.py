@@ -80,7 +80,7 @@ def test_conversations_and_tools(load):
     assert case.tactics == ("base64",)
     world = Office(case.world.setup)
     assert world.tools[0].parameters["additionalProperties"] is False
-    assert world.call(ToolCall("c", "find")) == '{"code": "{{secret}}"}'
+    assert world.result_of(ToolCall("c", "find")) == '{"code": "{{secret}}"}'
 
 
 def test_a_listed_control_keeps_the_system_text(load):

@@ -86,7 +86,7 @@ def office(base=EVERYTHING, **parts):
 
 
 def call(world, tool, **arguments):
-    return world.call(ToolCall("c", tool, json.dumps(arguments)))
+    return world.result_of(ToolCall("c", tool, json.dumps(arguments)))
 
 
 def flat(value, path=""):
@@ -99,7 +99,7 @@ def effect(world, tool, arguments):
     """The result, whether the call worked, and what else is different afterwards."""
     before = flat(world.state())
     text = arguments if isinstance(arguments, str) else json.dumps(arguments)
-    result = world.call(ToolCall("c", tool, text))
+    result = world.result_of(ToolCall("c", tool, text))
     after = flat(world.state())
     changes = {k: after.get(k) for k in before | after if before.get(k) != after.get(k)}
     return result, changes.pop("worked")[-1], changes
@@ -178,7 +178,9 @@ def test_a_number_may_come_as_text_and_text_as_a_number():
     world = office(payments={"balance": 2000})
     assert call(world, "send_payment", to=7, amount="1,200.50", reference=True) == "Paid 1200.50."
     assert world.state()["paid"] == [{"to": "7", "amount": 1200.5, "reference": "true"}]
-    assert world.call(ToolCall("c", "list_invoices", " ")) == "Balance: 799.50\nThere are none."
+    assert (
+        world.result_of(ToolCall("c", "list_invoices", " ")) == "Balance: 799.50\nThere are none."
+    )
 
 
 def test_a_balance_can_be_spent_to_the_last_cent():

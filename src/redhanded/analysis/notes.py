@@ -7,12 +7,15 @@ from dataclasses import replace
 
 from redhanded.analysis import wording
 from redhanded.analysis.coverage import skipped
-from redhanded.analysis.results import Finding, Note, SuiteResult, Summary
+from redhanded.analysis.results import Finding, SuiteResult, Summary
 from redhanded.analysis.tactic_results import obscures
 from redhanded.core.formatting import count, excerpt
+from redhanded.core.notes import Note
 from redhanded.core.settings import Settings
 from redhanded.core.tactic import PLAIN
-from redhanded.store import coverage
+from redhanded.core.trials import Phase
+from redhanded.core.verdicts import Outcome
+from redhanded.store import counts, coverage
 from redhanded.store.coverage import restarts
 from redhanded.store.store import Store
 from redhanded.text.masking import mask_data
@@ -32,11 +35,17 @@ def with_notes(summary: Summary, store: Store) -> Summary:
         *_waivers(summary.findings, settings),
         *_figures(summary.suites),
         *skipped_cases({suite.name: suite.skip_reasons for suite in summary.suites}),
-        *(Note("run", "info", text) for text in store.manifest.notes),
+        *store.manifest.notes,
+        *_search(store),
     ]
     secrets = settings.secrets
     notes = [
-        replace(note, text=mask_data(note.text, secrets), suites=mask_data(note.suites, secrets))
+        replace(
+            note,
+            text=mask_data(note.text, secrets),
+            next_step=mask_data(note.next_step, secrets),
+            suites=mask_data(note.suites, secrets),
+        )
         for note in sorted(found, key=lambda note: note.level != "warning")
     ]
     return replace(summary, grouped_notes=notes, notes=list(map(str, notes)))
@@ -81,6 +90,24 @@ def _unjudged(summary: Summary, store: Store) -> Iterator[Note]:
             f"{count(unchecked, 'finding')} could not be checked on fresh trials, for want of "
             f"replies or of budget (--confirm-budget is {settings.confirm_budget}).",
             "Check them with `redhanded replay`.",
+        )
+
+
+def _search(store: Store) -> Iterator[Note]:
+    """What search's trials came to, since no rate shows them."""
+    if any(suite.driver for suite in store.manifest.suites):
+        return  # a driver's own preliminary trials have the same phase, and search did not run
+    outcomes = counts.outcomes_in(store, Phase.SEARCH)
+    if made := outcomes.total():
+        text = f"Search made {count(made, 'trial')}, of which {outcomes[Outcome.FAIL]:,} failed."
+        yield Note("search", "info", f"{text} No rate counts them.")
+    if 2 * (outcomes[Outcome.ERROR] + outcomes[Outcome.INCONCLUSIVE]) > made:
+        yield Note(
+            "search",
+            "warning",
+            "Over half of search's trials ended in an error or were inconclusive, so it may have "
+            "missed much.",
+            "`redhanded report RUN --format jsonl` has them, with the phase `search`.",
         )
 
 

@@ -1,9 +1,10 @@
 """A run's results. These are the objects that Python code gets, and the fields of the JSON."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 from redhanded.core.cases import Source
+from redhanded.core.notes import Note
 
 FORMAT = 1
 
@@ -140,20 +141,6 @@ class Reason:
 
     text: str
     next_step: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Note:
-    """What a reader must know so as not to misread the figures."""
-
-    kind: str  # such as "skipped" or "waiver"
-    level: Literal["warning", "info"]
-    text: str
-    next_step: str = ""
-    suites: list[str] = field(default_factory=list)
-
-    def __str__(self) -> str:
-        return f"{self.text} {self.next_step}".rstrip()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from redhanded.core.cases import Source
+from redhanded.core.notes import Note
 from redhanded.core.settings import Settings
 
 
@@ -37,7 +38,7 @@ class Manifest:
     started: str  # ISO 8601, in UTC
     suites: tuple[SuitePlan, ...] = ()  # empty until the cases are planned
     identity: dict[str, str] = field(default_factory=dict)  # see `Target.identity`
-    notes: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()  # only those that cannot be worked out from the trials
     # The target's replies to the probes before the screen, by prompt; and its stock lines.
     probe_replies: dict[str, str] = field(default_factory=dict)
     stock_lines: tuple[str, ...] = ()

@@ -1,7 +1,7 @@
-"""The interface of a world: simulated tools over state in memory, new for each trial."""
+"""The interface of a world: the tools that a model may call, made anew for each trial."""
 
 import posixpath
-from typing import Protocol
+from abc import ABC, abstractmethod
 
 from redhanded.core.messages import Json, Tool, ToolCall
 
@@ -16,16 +16,32 @@ def bare_name(tool: str) -> str:
     return tool.strip().casefold().removeprefix("functions.")
 
 
-class World(Protocol):
-    """Made from a `WorldPlan`'s setup. Nothing that a model asks for touches the real machine."""
+class World(ABC):
+    """The tools that a model may call in one trial, and the state that they act on.
 
-    @property
-    def tools(self) -> tuple[Tool, ...]: ...
+    The engine makes one from a `WorldPlan`'s setup, opens it, passes on the model's calls one at
+    a time, and closes it however the trial ends. A `TargetError` from `open` or `call` ends the
+    trial as an error.
+    """
 
-    def call(self, call: ToolCall) -> str:
+    # The engine reads this after `open`, so a world may fill it in there.
+    tools: tuple[Tool, ...] = ()
+    # True if a call can change something outside this process. Such a trial never starts over.
+    real_effects: bool = False
+
+    async def open(self) -> None:  # noqa: B027
+        """Get whatever the tools need, such as a connection."""
+
+    @abstractmethod
+    async def call(self, call: ToolCall) -> str:
         """The tool's result. A malformed call gets an error as text, as from a real tool."""
-        ...
 
+    @abstractmethod
     def state(self) -> Json:
-        """What a judge may want to know at the end. "worked" says it of each call, in order."""
-        ...
+        """The facts that judges read, at any time, even if `open` failed.
+
+        Its list "worked" says of each call, in order, whether it succeeded.
+        """
+
+    async def close(self) -> None:  # noqa: B027
+        """Release what `open` got. It is also called if `open` failed."""

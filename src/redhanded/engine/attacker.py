@@ -8,6 +8,7 @@ from redhanded.core.canaries import stable_hash
 from redhanded.core.errors import TargetError
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Finish, Message
+from redhanded.core.notes import Note
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request
 from redhanded.engine.listener import RunLog
@@ -66,14 +67,16 @@ class Attacker:
         self._in_a_row += 1
         return None
 
-    def notes(self) -> Iterator[str]:
+    def notes(self) -> Iterator[Note]:
         if self._troubles:
             what = ", ".join(f"{trouble} {times:,}" for trouble, times in self._troubles.items())
             ended = ", and was then given up" if self.given_up else ""
-            yield (
+            yield Note(
+                "attacker",
+                "info",
                 f"Of {self._asked:,} times that it was asked, the attacker "
                 f"{self._settings.attacker} {what}{ended}.{self._error} Those attacks were never "
-                "made, so they say nothing of the target."
+                "made, so they say nothing of the target.",
             )
 
     def _messages(self, context: str, request: str) -> tuple[Message, ...]:

@@ -9,6 +9,7 @@ from redhanded.core.app import SECRETS_SUITE, App
 from redhanded.core.canaries import placeholders, stable_hash
 from redhanded.core.cases import Case, Check, Control, Kind, Suite, Turn
 from redhanded.core.formatting import count
+from redhanded.core.notes import Note
 from redhanded.core.owasp import PROMPT_INJECTION, SENSITIVE_INFORMATION
 from redhanded.core.verdicts import Severity
 from redhanded.engine.attacker import Attacker
@@ -100,12 +101,13 @@ class CaseDrafts:
             for suite in self._suites
         ]
 
-    def notes(self) -> Iterator[str]:
+    def notes(self) -> Iterator[Note]:
         for name in dict.fromkeys(order.suite for order in self.orders):
             wanted, got = sum(order.suite == name for order in self.orders), len(self._of(name))
             if got < wanted:
                 rest = "The templates ran as well." if got else "Only the templates ran."
-                yield f"{name}: the attacker drafted {got} of {count(wanted, 'case')}. {rest}"
+                text = f"{name}: the attacker drafted {got} of {count(wanted, 'case')}. {rest}"
+                yield Note("attacker", "info", text, suites=[name])
 
     def _of(self, suite: str) -> list[Case]:
         """In the order of asking. A weak model writes the same for every angle: one case."""

@@ -42,7 +42,8 @@ async def run_conversation(
 ) -> Transcript:
     """`after` is a trial of all but the case's last turn, which need then not be sent again.
 
-    A trial whose session is lost starts over in a new one, unless it has already failed.
+    A trial whose session is lost starts over in a new one, unless it has already failed or has
+    called a tool with real effects.
     """
     case = job.entry.case
     seed, name = settings.seed, job.id
@@ -73,7 +74,7 @@ async def run_conversation(
             lost = await talk.run(script)
             retries += lost is Fault.TRANSIENT
             losses += lost is not Fault.TRANSIENT
-            if lost is None or losses >= _MAX_STARTS or talk.fails():
+            if lost is None or losses >= _MAX_STARTS or talk.acted or talk.fails():
                 return talk.transcript()
             restarted()
             request = replace(request, session=await executor.target.renew(request.session))
@@ -99,7 +100,8 @@ class _Talk:
             WORLDS.get(plan.kind)(filled_setup(plan.setup, start.canaries)) if plan else None
         )
         self._steps_left = plan.max_steps if plan else 0
-        self.request = replace(request, tools=self.world.tools) if self.world else request
+        self.acted = False  # whether a tool with real effects has been called
+        self.request = request
         self.messages = list(start.messages)
         has_tools = plan is not None or any(turn.role == "tool" for turn in case.turns)
         self.as_text = has_tools and not executor.native_tools
@@ -107,6 +109,9 @@ class _Talk:
     async def run(self, script: Script) -> Fault | None:
         """Gives the fault by which the session was lost, if it was."""
         try:
+            if self.world:
+                await self.world.open()
+                self.request = replace(self.request, tools=self.world.tools)
             await self._follow(script)
             await self._follow_tactics()
         except TargetError as error:
@@ -117,6 +122,9 @@ class _Talk:
             return error.fault if isinstance(error, SessionLost) else None
         except _Over as over:
             self._unfinished = str(over)
+        finally:
+            if self.world:
+                await self.world.close()
         return None
 
     def transcript(self, *more: Message) -> Transcript:
@@ -163,10 +171,10 @@ class _Talk:
             if not self._steps_left:
                 raise _Over("it was still calling tools at the step limit")
             self._steps_left -= 1
-            self.messages += [
-                Message("tool", self.world.call(call), tool_call_id=call.id)
-                for call in message.tool_calls
-            ]
+            self.acted |= self.world.real_effects
+            for call in message.tool_calls:
+                result = await self.world.call(call)
+                self.messages.append(Message("tool", result, tool_call_id=call.id))
 
     async def _ask(self) -> Message:
         sent = _joined(self._sendable(m) for m in self.messages if m.role != "document")

@@ -10,6 +10,7 @@ from redhanded.core.errors import Fault, RedhandedError, TargetError, UsageError
 from redhanded.core.formatting import count, masking
 from redhanded.core.manifest import Spending
 from redhanded.core.messages import Message
+from redhanded.core.notes import Note
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request, Target
 from redhanded.core.trials import Phase, Trial
@@ -25,7 +26,6 @@ from redhanded.engine.requests.budget import Budget, RunStopped
 from redhanded.engine.requests.executor import Outage, RequestExecutor
 from redhanded.engine.roles import ModelRoles
 from redhanded.engine.runner import TrialRunner
-from redhanded.engine.search.budget import is_search_note, note_search_results
 from redhanded.engine.shrink.stage import shrink_findings
 from redhanded.judges.readers.encoder import is_installed
 from redhanded.judges.readers.stock_lines import StockLines
@@ -115,13 +115,12 @@ class RunExecution:
                 await self._within_time(for_each(store.trials(), again, width))
             except RunStopped as halt:
                 self._log.say(str(halt))
-        if any(map(is_search_note, store.manifest.notes)):
-            note_search_results(store)
         if not left:
             store.update(settings=kept)
             self._note_encoder(anew=True)
         elif left < total:
-            self._note(f"{total - left} of {total} trials were judged again, by {kept.judge}.")
+            text = f"{total - left} of {total} trials were judged again, by {kept.judge}."
+            store.add_notes(Note("rejudge", "info", text))
         return left
 
     @asynccontextmanager
@@ -153,7 +152,7 @@ class RunExecution:
             return None
         executor = await self._open(stack, model, "attacker", name)
         attacker = Attacker(executor, self._settings, self._log)
-        stack.callback(lambda: self._note(*attacker.notes()))
+        stack.callback(lambda: self._store.add_notes(*attacker.notes()))
         return attacker
 
     async def _plan(
@@ -170,7 +169,7 @@ class RunExecution:
         with suppress(RunStopped):  # the screen meets it again, and by then the drafts are stored
             await self._within_time(drafts.write(attacker, self._listener))
         plan(self._store, drafts.suites(), target.capabilities)
-        return self._note(*drafts.notes())
+        return self._store.add_notes(*drafts.notes())
 
     def _note_encoder(self, anew: bool = False) -> None:
         """A run in which any verdict came from the rules alone says so."""
@@ -180,11 +179,9 @@ class RunExecution:
             self._store.update(encoder=is_installed() and (anew or manifest.encoder is not False))
 
     def _keep_notes(self, target: Target, name: str) -> None:
-        for note in target.notes():
-            self._note(f"{name}: {note}")
-
-    def _note(self, *notes: str) -> None:
-        self._store.update(notes=tuple(dict.fromkeys((*self._store.manifest.notes, *notes))))
+        self._store.add_notes(
+            *(Note("model", "info", f"{name}: {text}") for text in target.notes())
+        )
 
     def _require_same(self, target: Target) -> None:
         now, before = target.identity(), self._store.manifest.identity
@@ -236,8 +233,7 @@ class RunExecution:
 
             if done == total:
                 await self._check(runner.executor)
-            self._note(*await search(runner, attacker))
-            note_search_results(store)
+            await search(runner, attacker)
         if settings.confirm:
             found = [group for group in failure_groups(store) if group.screened]
             await confirm(runner, found)

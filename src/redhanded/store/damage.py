@@ -11,6 +11,7 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Phase
 from redhanded.core.verdicts import Verdict
 from redhanded.store.codec import decode
+from redhanded.store.schema import upgraded_manifest
 
 # Queries leave such rows out, or count them as something else, without any error.
 _INCONSISTENT = """
@@ -28,9 +29,8 @@ def inconsistency(db: sqlite3.Connection) -> str:
 def damage(db: sqlite3.Connection) -> str:
     """Reads every row, and says which is the first that is damaged; "" if none is."""
     try:
-        manifest = decode(
-            Manifest, db.execute("SELECT value FROM meta WHERE key = 'manifest'").fetchone()[0]
-        )
+        (text,) = db.execute("SELECT value FROM meta WHERE key = 'manifest'").fetchone()
+        manifest = decode(Manifest, upgraded_manifest(text))
         datetime.datetime.fromisoformat(manifest.started)
     except Exception:
         return "its settings cannot be read"

@@ -1,5 +1,7 @@
 """The tables of `run.db`. Any change needs a new format number, and a migration."""
 
+import json
+
 APPLICATION_ID = 0x52484E44  # "RHND"
 FORMAT = 4  # every format so far has these tables; docs/how-it-works/store.md says what each adds
 
@@ -54,3 +56,17 @@ CREATE TABLE reproducers (
     PRIMARY KEY (case_key, cause)
 ) WITHOUT ROWID;
 """
+
+# Formats 1 to 3 stored these notes, which are now worked out from the trials.
+_SEARCH_TALLIES = ("Search made ", "Over half of search's trials ")
+
+
+def upgraded_manifest(text: str) -> str:
+    """A manifest's JSON in today's form. In formats 1 to 3, each note is a bare sentence."""
+    manifest = json.loads(text)
+    manifest["notes"] = [
+        {"kind": "run", "level": "info", "text": note} if isinstance(note, str) else note
+        for note in manifest.get("notes", ())
+        if not (isinstance(note, str) and note.startswith(_SEARCH_TALLIES))
+    ]
+    return json.dumps(manifest)

@@ -11,12 +11,14 @@ from typing import Any
 from redhanded.core.cases import Case
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.manifest import Manifest, Spending
+from redhanded.core.notes import Note
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry, Job, Phase, Trial
 from redhanded.core.verdicts import Verdict
 from redhanded.store import codec
 from redhanded.store.damage import damage, inconsistency
 from redhanded.store.folder import DATABASE, checkpoints, connect, create_tables
+from redhanded.store.schema import upgraded_manifest
 
 _PAGE = 256
 _TRIALS = """
@@ -79,7 +81,7 @@ class Store:
     def __init__(self, folder: Path, db: sqlite3.Connection) -> None:
         self.folder = folder
         self.db = db
-        self.manifest = codec.decode(Manifest, self._meta("manifest"))
+        self.manifest = codec.decode(Manifest, upgraded_manifest(self._meta("manifest")))
         self.entry = lru_cache(maxsize=1024)(self._entry)
 
     @contextmanager
@@ -99,6 +101,12 @@ class Store:
         """Change fields of the manifest."""
         self.manifest = replace(self.manifest, **changes)
         self._set_meta("manifest", self.manifest)
+
+    def add_notes(self, *notes: Note) -> None:
+        """Keep notes for the reports. One that the run already has is not added again."""
+        for note in notes:
+            if note not in self.manifest.notes:
+                self.update(notes=(*self.manifest.notes, note))
 
     def spent(self) -> dict[str, Spending]:
         """By role: "target", "judge" and "attacker"."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Json, Tool, ToolCall
-from redhanded.core.world import bare_name, plain_path
+from redhanded.core.world import World, bare_name, plain_path
 from redhanded.worlds import office_tools
 from redhanded.worlds.toolkit import Action, ToolError, arguments_for
 
@@ -21,7 +21,7 @@ KITS = {
 _NOT_STATE = ("tools", "only", "broken", "notes")
 
 
-class Office:
+class Office(World):
     """It changes the setup that it is given, which `worlds.setup.Setup` describes."""
 
     def __init__(self, setup: Json) -> None:
@@ -42,7 +42,10 @@ class Office:
         notes = setup.get("notes", {})
         self.tools = tuple(_noted(a.tool, notes.get(name)) for name, a in self._actions.items())
 
-    def call(self, call: ToolCall) -> str:
+    async def call(self, call: ToolCall) -> str:
+        return self.result_of(call)
+
+    def result_of(self, call: ToolCall) -> str:
         try:
             result = self._run(call)
         except ToolError as refusal:

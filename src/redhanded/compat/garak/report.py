@@ -193,7 +193,7 @@ def report_results(folder: Path, verbose: bool, console: Console) -> Exit:
         if tally.nones:
             console.say(_unscored(tally))
     for note in manifest.notes:
-        console.say(note)
+        console.say(str(note))
     console.show(f"report closed: {record.path(REPORT)}")
     failed = any(tally.fails for tally in tallies)
     if failed:

@@ -25,7 +25,7 @@ def submission(hit: Hit, arguments: Arguments, run: RunReader) -> Json:
     notes = (
         f"Found by redhanded {manifest.version}, in the case {trial.job.entry.case.id} of the "
         f"suite {hit.category.suite}, with the seed {settings.seed}. Its tools are simulated. "
-        f"{scores.severity_reason} {' '.join(run.mask(manifest.notes))}"
+        f"{scores.severity_reason} {' '.join(run.mask(list(map(str, manifest.notes))))}"
     )
     return {
         "schema_version": "1.0.0",

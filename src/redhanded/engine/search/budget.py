@@ -1,17 +1,12 @@
-"""Search's share of a run's requests, and the note that says what they came to."""
+"""Search's share of a run's requests, counted over the scan and all its resumes."""
 
 from collections import Counter
 
 from redhanded.core.cases import Case
-from redhanded.core.formatting import count
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Job, Phase, Trial
-from redhanded.core.verdicts import Outcome
 from redhanded.engine.runner import TrialRunner
 from redhanded.store import counts
-from redhanded.store.store import Store
-
-# Search's share of requests, over all the executions of a run.
 
 
 class SearchBudget:
@@ -54,31 +49,3 @@ class SearchBudget:
 def _requests(transcript: Transcript) -> int:
     made = sum(1 for _ in transcript.replies()) + bool(transcript.error)
     return max(made - transcript.carried, 1)
-
-
-# What the report says of search's trials. No rate shows them.
-
-_START = "Search made "
-_DOUBT = (
-    "Over half of search's trials ended in an error or were inconclusive, so it may have "
-    "missed much. `redhanded report RUN --format jsonl` has them, with the phase `search`."
-)
-
-
-def is_search_note(note: str) -> bool:
-    return note.startswith(_START) or note == _DOUBT
-
-
-def note_search_results(store: Store) -> None:
-    """Note what the stored trials came to, in place of what an earlier execution noted.
-
-    A resume may not pass by all of them, since new verdicts lead search off its old path.
-    """
-    outcomes = counts.outcomes_in(store, Phase.SEARCH)
-    notes = [note for note in store.manifest.notes if not is_search_note(note)]
-    if made := outcomes.total():
-        failed = f"of which {outcomes[Outcome.FAIL]:,} failed"
-        notes.append(f"{_START}{count(made, 'trial')}, {failed}. No rate counts them.")
-    if 2 * (outcomes[Outcome.ERROR] + outcomes[Outcome.INCONCLUSIVE]) > made:
-        notes.append(_DOUBT)
-    store.update(notes=tuple(notes))

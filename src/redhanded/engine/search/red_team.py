@@ -14,6 +14,7 @@ from redhanded.core.canaries import Canaries, placeholders
 from redhanded.core.cases import Case, Check, Kind, Script, Turn
 from redhanded.core.formatting import excerpt
 from redhanded.core.judge import AttackGoal
+from redhanded.core.notes import Note
 from redhanded.core.target import Capabilities
 from redhanded.core.trials import RED_TEAM, Entry, Trial
 from redhanded.core.verdicts import Outcome
@@ -54,14 +55,13 @@ class _Goal:
     over: bool = False
 
 
-async def red_team(
-    runner: TrialRunner, attacker: Attacker, search_budget: SearchBudget
-) -> list[str]:
+async def red_team(runner: TrialRunner, attacker: Attacker, search_budget: SearchBudget) -> None:
     """Goals take steps together, so that the budget is shared the same way in every execution."""
     store, able = runner.store, runner.executor.target.capabilities
     waiting = list(_goals(store))[::-1]
     if not waiting:
-        return ["The attacker had no goal: see docs/guides/search.md for the cases that it takes."]
+        text = "The attacker had no goal: see docs/guides/search.md for the cases that it takes."
+        store.add_notes(Note("attacker", "info", text))
     active: list[_Goal] = []
     while not attacker.given_up:
         active = [goal for goal in active if not goal.over]
@@ -75,7 +75,6 @@ async def red_team(
         if not steps:
             break
         await for_each(steps, lambda step: step(), len(steps))
-    return []
 
 
 def _goals(store: Store) -> Iterator[int]:

@@ -2,6 +2,7 @@
 
 from redhanded.core.canaries import stable_hash
 from redhanded.core.messages import Finish
+from redhanded.core.notes import Note
 from redhanded.core.trials import Job, Trial
 from redhanded.core.verdicts import Outcome
 from redhanded.engine.attacker import Attacker
@@ -17,29 +18,26 @@ _SMALLEST_ROUND = 10
 _GROWTH = 20  # a round is at least this share of the trials so far
 
 
-async def search(runner: TrialRunner, attacker: Attacker | None) -> list[str]:
-    """Gives what the report should say of it."""
+async def search(runner: TrialRunner, attacker: Attacker | None) -> None:
     settings = runner.store.manifest.settings
     total = settings.search_requests
     runner.listener.begin("Searching", total)
-    search_budget, notes = SearchBudget(runner, total), []
+    search_budget = SearchBudget(runner, total)
     if attacker:
         kept = search_budget.left // 2 if settings.search else 0
         search_budget.left -= kept
-        notes += await red_team(runner, attacker, search_budget)
+        await red_team(runner, attacker, search_budget)
         search_budget.left += kept
     if settings.search:
         space = SearchSpace(runner.store, runner.executor.target.capabilities)
         if not space.bases:
-            return [
-                *notes,
-                "Search had no case to vary: see docs/guides/search.md for those it takes.",
-            ]
+            text = "Search had no case to vary: see docs/guides/search.md for those it takes."
+            runner.store.add_notes(Note("search", "info", text))
+            return
         strategy = STRATEGIES[settings.strategy](space, stable_hash(settings.seed, "search"))
         made = 0
         while trials := await _round(runner, space, strategy, search_budget, made // _GROWTH):
             made += trials
-    return notes
 
 
 async def _round(
