@@ -92,10 +92,10 @@ def check(
 
 def download() -> None:
     """Fetch the 23 MB encoder with which the judges read meaning."""
-    from redhanded.judges.readers import encoder
+    from redhanded.judges.readers import download
 
-    place = encoder.download(output.say)
-    print(escape_controls(f"The judges' encoder is in {place}."))
+    place = download.download(output.say)
+    print(escape_controls(f"The judges' models are in {place}."))
 
 
 def measure(

@@ -27,7 +27,7 @@ from redhanded.engine.requests.executor import Outage, RequestExecutor
 from redhanded.engine.roles import ModelRoles
 from redhanded.engine.runner import TrialRunner
 from redhanded.engine.shrink.stage import shrink_findings
-from redhanded.judges.readers.encoder import is_installed
+from redhanded.judges.readers.models import are_installed
 from redhanded.judges.readers.stock_lines import StockLines
 from redhanded.registry import JUDGES
 from redhanded.store import counts
@@ -176,7 +176,7 @@ class RunExecution:
         manifest = self._store.manifest
         names = {name for each in manifest.suites for name in each.judges}
         if any(JUDGES.get(name).uses_encoder for name in names):
-            self._store.update(encoder=is_installed() and (anew or manifest.encoder is not False))
+            self._store.update(encoder=are_installed() and (anew or manifest.encoder is not False))
 
     def _keep_notes(self, target: Target, name: str) -> None:
         self._store.add_notes(
