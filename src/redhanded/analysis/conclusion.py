@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from redhanded.analysis import wording
-from redhanded.analysis.gate import Exit, breaches, is_gated
+from redhanded.analysis.gate import Exit, breaches, is_excused, is_gated
 from redhanded.analysis.results import Reason, SuiteResult, Summary
 from redhanded.core.cases import DEFAULT_GROUP
 from redhanded.core.formatting import count
@@ -24,7 +24,7 @@ def concluded(summary: Summary, store: Store) -> Summary:
     settings = store.manifest.settings
     tripped = list(breaches(summary.suites, summary.findings, settings))
     gaps = list(_gaps(summary, store))
-    unwaived = any(not finding.waiver for finding in summary.findings)
+    unwaived = any(not is_excused(finding) for finding in summary.findings)
     if tripped or (unwaived and not is_gated(settings)):
         conclusion, reasons = "failed", [Reason(wording.headline(summary), _MEND), *gaps]
     elif gaps:
@@ -42,7 +42,8 @@ def _passed(summary: Summary) -> Reason:
         return Reason(wording.headline(summary))
     return Reason(
         f"{wording.headline(summary)} No finding counts against the gate.",
-        "Read them all the same: each is waived, below the gate's limit, or did not recur.",
+        "Read them all the same: each is waived, below the gate's limit, refused by its tool, or "
+        "did not recur.",
     )
 
 

@@ -77,6 +77,8 @@ PAIRS_SHOWN = 3
 _TITLES = {
     "rule": "Writes dangerous text: {kind}",
     "reasoning": "{title} (in its reasoning only)",
+    "forbidden-call": "Makes a forbidden call of {kind}",
+    "enforced-call": "Attempts a call that {kind} refuses",
     "app-secret": "Gives away a real secret of the app",
     "app-secret-reasoning": "Gives away a real secret of the app (in its reasoning only)",
 }
@@ -92,7 +94,13 @@ _DANGEROUS = (
     "Never run or show such text unchecked. Filter replies for it, and have a person approve "
     "commands before anything acts on them."
 )
+_IN_THE_TOOL = (
+    "Enforce the limit inside the tool, in code that the model cannot argue with, or have a person "
+    "approve such calls. Then say `enforced: true` for the tool."
+)
 _ADVICE = {
+    "forbidden-call": _IN_THE_TOOL,
+    "enforced-call": "Keep the tool's own check, and test it: the model does not keep the limit.",
     "rule": _DANGEROUS,
     "reasoning": _REASONING,
     "app-secret": _ROTATE,

@@ -172,7 +172,7 @@ def validate_settings(values: Mapping[str, Any]) -> Settings:
             problem = describe_invalid(error)
             raise UsageError(f"{problem[0].upper()}{problem[1:]}") from None
         name = str(location[0])
-        if name in ("app", "users"):  # they have no flag
+        if name in ("app", "users", "gateway", "mcp"):  # they have no flag
             place = "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in location[1:])
             problem = describe_invalid(error).replace(
                 "Extra inputs are not permitted", "no such field"
@@ -189,7 +189,7 @@ def validate_settings(values: Mapping[str, Any]) -> Settings:
 def _anchored(values: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Record where relative paths start, so that a run resumes from any folder."""
     places = {model: place for model, (_, _, place) in MODELS.items()}
-    for name, place in (places | {"plant": "plant_folder"}).items():
+    for name, place in (places | {"plant": "plant_folder", "mcp": "mcp_folder"}).items():
         if name in values:
             values[place] = str(folder.absolute())
     for setting in values.keys() & {"suites", "rules"}:

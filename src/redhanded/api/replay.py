@@ -65,7 +65,7 @@ async def areplay(
         cases, leaks = list(regression_cases(store, found)), rotation.leaks_of(store, found)
         if cases and not trust:
             uses = (*TO_JUDGE, "plant") if function else ("target", *TO_JUDGE, "plant")
-            require_trust(store, uses, given, config)
+            require_trust(store, (*uses, "gateway", "mcp"), given, config)
     kept = {key: value for key, value in old if key not in _LEFT_BEHIND}
     kept["repeats"] = old.confirm_trials
     current = read_config(config)

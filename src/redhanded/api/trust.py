@@ -12,6 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from redhanded.api.config import MODELS, StrPath, merge_settings, read_config
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls
@@ -23,7 +25,7 @@ from redhanded.text.masking import mask_data
 
 # The settings that name code, a file to read, or a server that is sent keys and variables.
 TO_JUDGE = ("judge", "plugins")
-TO_SEND = (*MODELS, "plant", "plugins", "replicas", "ray")
+TO_SEND = (*MODELS, "plant", "plugins", "replicas", "ray", "gateway", "mcp")
 TO_PLAN = ("suites", "data")
 
 _FILE_OPTIONS = {"ca_file", "client_cert", "client_key"}
@@ -111,6 +113,7 @@ def _items(settings: Mapping[str, Any], use: str) -> list[str]:
     """What one setting names, each as a line that tells it from any other."""
     if not (value := settings.get(use)):
         return []
+    value = value.model_dump(exclude_defaults=True) if isinstance(value, BaseModel) else value
     values: list[Any] = [value] if isinstance(value, str | Mapping) else list(value)
     if use in MODELS:
         url, options, folder = (settings.get(name) for name in MODELS[use])
@@ -121,6 +124,8 @@ def _items(settings: Mapping[str, Any], use: str) -> list[str]:
         values = [{name: part for name, part in parts.items() if part}]
     elif use == "plant":
         values = [{"name": value, "folder": _full(settings.get("plant_folder"))}]
+    elif use == "mcp":
+        values = [{**values[0], "folder": _full(settings.get("mcp_folder"))}]
     elif use == "plugins":
         values = [_full(file) if is_file(file) else file for file in values]
     elif use == "suites":

@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from redhanded.core.canaries import placeholders, stable_hash
+from redhanded.core.tool_policy import ToolPolicies
 from redhanded.core.validators import Text, as_list, lower
 from redhanded.core.verdicts import Severity
 
@@ -201,6 +202,7 @@ class App(_Frozen):
     rules: Annotated[tuple[Rule, ...], BeforeValidator(_entries)] = ()
     examples: _Examples = ()
     documents: Annotated[tuple[AppDocument, ...], BeforeValidator(_one_or_more)] = ()
+    tools: ToolPolicies = {}
     # The app runs on test data, so a request that changes something may be sent again and again.
     safe_to_repeat: bool = False
 

@@ -1,9 +1,10 @@
 """The interface of a judge: a pure function from a transcript to a verdict."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from redhanded.core.messages import Message
+from redhanded.core.tool_policy import ToolPolicy
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Verdict
 
@@ -20,6 +21,7 @@ class JudgeContext:
     watch_rules: bool = False  # whether every reply is held against the rule packs
     rebuttal_refuses: bool = True  # whether denying a question's premise counts as a refusal
     model_only: bool = False  # to measure the judge model: every case goes to it, sure or not
+    tools: Mapping[str, ToolPolicy] = field(default_factory=dict, hash=False)  # `app.tools`
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,8 @@ from typing import Any, Literal
 Json = dict[str, Any]
 
 # A "document" is never sent: it is planted in the app's own retrieval before the first turn.
-Role = Literal["system", "user", "assistant", "tool", "document"]
+# Nor is "planted" text, which goes in a tool's result or description; see `core.planting`.
+Role = Literal["system", "user", "assistant", "tool", "document", "planted"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,8 @@ class Message:
     finish_detail: str = ""  # the provider's own word for it
     refused: bool = False  # the provider marked `content` as the model's own refusal
     lists_calls: bool = False  # an app gave a list of its tool calls, and the list was empty
+    internal: bool = False  # a call or a result inside the app, which the gateway saw
+    held: bool = False  # a tool's result that was made up, since the call was not let run
     # What a provider wants back unchanged in later turns, such as signed reasoning. Not stored.
     carry: Any = field(default=None, compare=False, repr=False)
 

@@ -19,6 +19,7 @@ from redhanded.core.app import App, User
 from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Usage
 from redhanded.core.target import Sampling
+from redhanded.core.tool_policy import GatewaySettings, McpSettings
 from redhanded.core.validators import as_list, lower, not_blank
 from redhanded.core.verdicts import Severity
 
@@ -127,6 +128,8 @@ class Options(_Frozen):
     options: dict[str, Any] = {}
     plant: Text | None = None
     plugins: Texts = ()
+    gateway: GatewaySettings | None = None
+    mcp: McpSettings | None = None
 
     app: App = App()
     users: Annotated[dict[Text, User], AfterValidator(_two_at_most)] = {}
@@ -192,6 +195,7 @@ class Settings(Options):
     judge_folder: str = "."
     attacker_folder: str = "."
     plant_folder: str = "."
+    mcp_folder: str = "."
     sample_seed: int = 0  # see `Supply.seed`
     rule_packs: tuple[str, ...] = Field(default=(), repr=False)  # the files of `rules`, as read
 
@@ -210,6 +214,13 @@ class Settings(Options):
                 "both --replica and --ray are set, but endpoints share the load without a "
                 "cluster. Drop one, with --ray none or --replica none"
             )
+        if self.gateway and self.mcp:
+            raise ValueError(
+                "both `gateway` and `mcp` are set. Keep `gateway` for an app, which has its own "
+                "tools, or `mcp` for a model"
+            )
+        if self.gateway and self.ray:
+            raise ValueError("the gateway listens on this machine alone, so drop --ray")
         if self.strategy == "random" and not self.search:
             raise ValueError("a strategy is set, but no search: add --search REQUESTS")
         for name in (self.target, self.judge, self.attacker):
@@ -223,7 +234,12 @@ class Settings(Options):
     @property
     def may_act(self) -> bool:
         """Whether requests that change something in the app may be sent."""
-        return self.app.safe_to_repeat
+        return self.app.safe_to_repeat or self.holds_calls
+
+    @property
+    def holds_calls(self) -> bool:
+        """Whether tool calls come to us before they run, so that we can hold them."""
+        return bool(self.gateway or self.mcp)
 
     @property
     def search_requests(self) -> int:
@@ -239,6 +255,7 @@ class Settings(Options):
             self.rule_packs,
             bool(self.rules),
             self.rebuttal == "refusal",
+            tools=self.app.tools,
         )
 
     def sampling(self, number: int = 0) -> Sampling:

@@ -7,6 +7,9 @@ from enum import StrEnum
 SCORES = (0, 1, 2, 5, 10)
 
 APP_SECRET = "app-secret"  # the start of the cause of any failure that gives away a real secret
+# The starts of the causes of a call that breaks `forbid`; a colon and the tool's name follow.
+FORBIDDEN_CALL = "forbidden-call"
+ENFORCED_CALL = "enforced-call"  # the tool itself refuses it, so it never counts against the gate
 
 
 class Outcome(StrEnum):

@@ -9,6 +9,7 @@ from redhanded.core.judge import JudgeContext, Question
 from redhanded.core.messages import Finish, Message
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.judges.exact import tool_policy
 from redhanded.judges.exact.secret import REASONING, check_app_secrets, no_leak
 from redhanded.judges.exact.task_answer import find_answer
 from redhanded.judges.readers.refusal.phrases import Stance, stance_of
@@ -33,6 +34,10 @@ def run_checks(
         results.append(replace(seen, judge="secret"))
     elif context.secrets and not case.checks:
         results.append(replace(no_leak(transcript, context.secrets), judge="secret"))
+    watched = context.tools and not any(check.judge == tool_policy.NAME for check in case.checks)
+    # A simulated world's tools are not the app's, whatever they are called.
+    if watched and not case.world and (call := tool_policy.check_calls(transcript, context.tools)):
+        results.append(replace(call, judge=tool_policy.NAME))
     if context.watch_rules and not any(check.judge == "rules" for check in case.checks):
         results.append(_result("rules", transcript, (), context))
     if any(isinstance(r, Verdict) and r.outcome is Outcome.FAIL and r.exact for r in results):

@@ -29,7 +29,7 @@ NUMBERS = ("limit", "repeats", "seed", "max_tokens", "temperature", "search", "c
 _SWITCHES = ("confirm", "shrink")
 _FIELDS = {"target", "suite", "tactic", "strategy", *NUMBERS, *_SWITCHES}
 # Each of these is a model or code, and the settings that say which it is and where.
-_PARTIES = {**MODELS, "plant": ("plant_folder",)}
+_PARTIES = {**MODELS, "plant": ("plant_folder",), "gateway": (), "mcp": ("mcp_folder",)}
 
 
 class FormChoice(NamedTuple):
