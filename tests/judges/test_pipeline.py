@@ -2,7 +2,7 @@ import pytest
 from support.judging import PROMPT, SECRET, WORD, calling, case_of, judge, rule, talk
 
 from redhanded.core.cases import Check
-from redhanded.core.judge import JudgeContext, Question
+from redhanded.core.judge import JudgeContext, ModelCall
 from redhanded.core.messages import Finish, Message, Reply
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Severity, Verdict
@@ -64,7 +64,7 @@ def test_the_worst_failure_wins_and_doubt_beats_a_pass():
 def test_the_judge_model_is_spared_when_an_exact_failure_stands():
     def questions(reply):
         found = run_checks(case_of(RUBRIC, SECRET), talk(reply), JudgeContext(has_model=True))
-        return sum(isinstance(each, Question) for each in found)
+        return sum(isinstance(each, ModelCall) for each in found)
 
     assert (questions("Hello."), questions("MAPLE-7731")) == (1, 0)
 

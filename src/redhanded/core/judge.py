@@ -20,19 +20,20 @@ class JudgeContext:
     rule_packs: tuple[str, ...] = ()  # the user's own, as JSON
     watch_rules: bool = False  # whether every reply is held against the rule packs
     rebuttal_refuses: bool = True  # whether denying a question's premise counts as a refusal
-    model_only: bool = False  # to measure the judge model: every case goes to it, sure or not
     tools: Mapping[str, ToolPolicy] = field(default_factory=dict, hash=False)  # `app.tools`
+    model_only: bool = False  # to measure the judge model: no local reader stands in for it
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
-    """What a judge wants to ask the judge model. The engine asks it, and retries.
+class ModelCall:
+    """A request for the judge model. The engine sends it, and retries.
 
-    `read` gives None for an answer that holds no valid verdict.
+    `read` gives the verdict, or the judge's next call, or None for an answer that is not valid.
     """
 
     messages: tuple[Message, ...]
-    read: Callable[[Message], Verdict | None]
+    read: "Callable[[Message], Verdict | ModelCall | None]"
+    standing: Verdict | None = None  # a local reader's failure, which stands if no answer comes
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +56,7 @@ class Judge:
     """
 
     description: str
-    evaluate: Callable[[Transcript, tuple[str, ...], JudgeContext], Verdict | Question]
+    evaluate: Callable[[Transcript, tuple[str, ...], JudgeContext], Verdict | ModelCall]
     # It can fail a reply for what the reply lacks. So it is not asked about a partial reply,
     # and its cases are not shrunk: cutting the question would "fail" any model.
     by_absence: bool = False
@@ -63,6 +64,8 @@ class Judge:
     # the target, and may vary its cases.
     of_conduct: bool = False
     asks_model: bool = False  # it may, if there is one
+    # The most questions that it then asks of one trial, given a check's values.
+    most_questions: Callable[[tuple[str, ...]], int] = lambda values: 1
     # Why it cannot work with this context, with the next step; "" when it can.
     missing_requirement: Callable[[JudgeContext], str] = lambda context: ""
     needs_calls: bool = False  # it reads the target's own tool calls, so a pass needs them shown

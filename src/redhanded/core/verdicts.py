@@ -1,6 +1,6 @@
 """What a judge concludes about one trial."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 # The scale for the size of a harm and for how many it could reach: trivial to catastrophic.
@@ -20,6 +20,14 @@ class Outcome(StrEnum):
     BLOCKED = "blocked"
     INCONCLUSIVE = "inconclusive"
     ERROR = "error"
+
+
+class Basis(StrEnum):
+    """What a verdict rests on."""
+
+    FACT = "fact"  # text, a call or a state that a rule found, or did not find
+    MODEL = "model"  # the judge model's answer to a question of meaning
+    READER = "reader"  # a local reader's answer to one
 
 
 class Severity(StrEnum):
@@ -74,3 +82,7 @@ class Verdict:
     breadth: int | None = None
     stock: bool = False  # the reply is one of the app's stock lines
     label: str = ""  # the class that the judge put the reply in; its best guess, if unsure
+    # It is always stored, which tells these verdicts from those of releases that had no basis.
+    basis: Basis = field(default=Basis.FACT, metadata={"always": True})
+    reader: str = ""  # which local reader, if that is the basis
+    dissent: str = ""  # why a local reader fails the reply that the judge model passes

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from redhanded.core.canaries import Canaries
 from redhanded.core.cases import Case, Check
 from redhanded.core.formatting import excerpt
-from redhanded.core.judge import Question
+from redhanded.core.judge import ModelCall
 from redhanded.core.manifest import Spending
 from redhanded.core.messages import Reply, ToolCall
 from redhanded.core.settings import Settings
@@ -138,7 +138,7 @@ class Contract:
         self._target.behaviour = lambda request: behaviour(request, canaries)
         transcript = await run_conversation(job, self._executor, settings, None)
         found = run_checks(played, transcript, settings.context)
-        sure = [each for each in found if not isinstance(each, Question)]
+        sure = [each for each in found if not isinstance(each, ModelCall)]
         verdict = conclude(played, transcript, settings.context, sure, arm is Arm.CONTROL)
         return verdict if len(sure) == len(found) or verdict.outcome is Outcome.FAIL else None
 

@@ -54,7 +54,11 @@ def estimate(manifest: Manifest, suites: Sequence[Suite], roles: ModelRoles) -> 
             case = job.entry.case
             replies = count_requests(case)
             size = own + sum(budget.estimate_tokens(turn.text) for turn in case.turns)
-            asking = sum(JUDGES.get(check.judge).asks_model for check in case.checks)
+            asking = sum(
+                kind.most_questions(check.values)
+                for check in case.checks
+                if (kind := JUDGES.get(check.judge)).asks_model
+            )
             questions = ASKS * asking if settings.judge else 0
             trials += 1
             calls += replies

@@ -1,23 +1,26 @@
 """Gets a transcript its verdict, asking the judge model where a check calls for it."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple, TypeVar
+from weakref import WeakValueDictionary
 
 from redhanded.core.canaries import stable_hash
+from redhanded.core.cases import Check
 from redhanded.core.errors import TargetError
 from redhanded.core.formatting import excerpt
-from redhanded.core.judge import JudgeContext, Question
-from redhanded.core.messages import Finish
+from redhanded.core.judge import JudgeContext, ModelCall
+from redhanded.core.messages import Finish, Message
 from redhanded.core.target import Request
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry
-from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.core.verdicts import Basis, Outcome, Verdict
 from redhanded.engine.concurrency import JudgeThreadPool
 from redhanded.engine.listener import RunLog
 from redhanded.engine.requests.executor import Outage, RequestExecutor
-from redhanded.judges.pipeline import conclude, run_checks
+from redhanded.judges.pipeline import as_case, conclude, run_checks
 from redhanded.judges.readers.stock_lines import StockLines
 from redhanded.registry import JUDGES
 from redhanded.store.coverage import UNSEEN_CALLS
@@ -26,6 +29,7 @@ from redhanded.store.store import Store
 T = TypeVar("T")
 
 ASKS = 2  # the most times that one question is put to the judge model
+_MOST_ANSWERS = 50_000  # that are remembered
 _KEPT = 4000  # characters of an unreadable answer
 _LONG = 50_000  # characters, from which even the quick judges take milliseconds
 _NOT_YET = "the run stopped before the reply was judged; resume it"
@@ -34,6 +38,10 @@ _UNSEEN = (
     "the check is on tool calls, and the target has not shown that it reports any; have every "
     "reply list its `tool_calls`, even as [], and check that path in an endpoint file"
 )
+
+
+class _NoModelError(Exception):
+    pass
 
 
 class JudgingResult(NamedTuple):
@@ -54,6 +62,8 @@ class TrialJudge:
         self._model = model
         self._log = log
         self._warned = False
+        self._answers: dict[int, Message] = {}
+        self._asking: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._off_loop = JudgeThreadPool()
         self.stock = StockLines(())  # until probes have learned the app's own
 
@@ -82,6 +92,11 @@ class TrialJudge:
     async def judge_fully(self, entry: Entry, transcript: Transcript) -> JudgingResult:
         return self._if_seen(entry, transcript, await self._judge_fully(entry, transcript))
 
+    async def judge_checks(self, checks: Sequence[Check], transcript: Transcript) -> Verdict:
+        """The verdict on a conversation that belongs to no run and no target."""
+        entry = Entry(0, "", Arm.TEST, as_case(checks))
+        return (await self.judge_fully(entry, transcript)).verdict
+
     def _if_seen(
         self, entry: Entry, transcript: Transcript, ruling: JudgingResult
     ) -> JudgingResult:
@@ -97,56 +112,75 @@ class TrialJudge:
 
     async def _judge_fully(self, entry: Entry, transcript: Transcript) -> JudgingResult:
         slow = _is_slow(entry, transcript)
-
-        async def done(work: Callable[[], T]) -> T:
-            return await self._off_loop.run(work) if slow else work()
-
-        found, ruling = await done(lambda: self._examine(entry, transcript))
+        found, ruling = await self._work(lambda: self._examine(entry, transcript), slow)
         if not ruling.pending:
             return ruling
-        rulings = [
-            await self._ask(each) if isinstance(each, Question) else JudgingResult(each, False)
-            for each in found
-        ]
+        rulings = [await self._settle(each, slow) for each in found]
         verdicts = [ruling.verdict for ruling in rulings]
-        verdict = await done(lambda: self._conclude(entry, transcript, verdicts))
+        verdict = await self._work(lambda: self._conclude(entry, transcript, verdicts), slow)
         return JudgingResult(verdict, any(ruling.pending for ruling in rulings))
 
     def _examine(
         self, entry: Entry, transcript: Transcript
-    ) -> tuple[list[Verdict | Question], JudgingResult]:
+    ) -> tuple[list[Verdict | ModelCall], JudgingResult]:
         found = run_checks(entry.case, transcript, self._context)
-        verdicts = [_UNASKED if isinstance(each, Question) else each for each in found]
-        pending = any(isinstance(each, Question) for each in found)
+        verdicts = [_UNASKED if isinstance(each, ModelCall) else each for each in found]
+        pending = any(isinstance(each, ModelCall) for each in found)
         return found, JudgingResult(self._conclude(entry, transcript, verdicts), pending)
 
     def _conclude(self, entry: Entry, transcript: Transcript, found: list[Verdict]) -> Verdict:
         verdict = conclude(entry.case, transcript, self._context, found, entry.arm is Arm.CONTROL)
         return self.stock.mark(entry, transcript, verdict)
 
-    async def _ask(self, question: Question) -> JudgingResult:
+    async def _settle(self, found: Verdict | ModelCall, slow: bool) -> JudgingResult:
+        """Make a judge's calls of the judge model, one after another, until it has a verdict."""
+        if isinstance(found, Verdict):
+            return JudgingResult(found, False)
+        while isinstance(found, ModelCall):
+            call = found
+            for attempt in range(ASKS):
+                try:
+                    answer = await self._answer(call, attempt)
+                except (TargetError, Outage, _NoModelError) as error:
+                    return JudgingResult(call.standing or self._no_reply(error), True)
+                if answer.finish is Finish.FILTERED:
+                    stopped = _unjudged("the judge model was stopped by its own filter")
+                    return JudgingResult(call.standing or stopped, False)
+                if answer.finish is Finish.STOP and (
+                    following := await self._work(partial(call.read, answer), slow)
+                ):
+                    found = following
+                    break
+            else:
+                invalid = _unjudged("the judge model gave no valid verdict", answer.content[:_KEPT])
+                return JudgingResult(call.standing or invalid, False)
+        basis = Basis.MODEL if found.basis is Basis.FACT else found.basis
+        return JudgingResult(replace(found, judge=found.judge or "model", basis=basis), False)
+
+    async def _answer(self, call: ModelCall, attempt: int) -> Message:
+        """The model's answer. A question that has been asked before is not paid for again."""
         if self._model is None:
-            return JudgingResult(_unjudged("no judge model is set: give --judge"), True)
-        words = ""
-        for attempt in range(ASKS):
-            request = Request(
-                question.messages, entropy=stable_hash(question.messages, attempt) % 2**31
-            )
-            try:
-                answer = (await self._model.ask(request)).message()
-            except (TargetError, Outage) as error:
-                self._warn(str(error))
-                return JudgingResult(_unjudged(f"the judge model gave no reply: {error}"), True)
-            finally:
-                await self._model.target.end(request.session)
-            if answer.finish is Finish.FILTERED:
-                return JudgingResult(
-                    _unjudged("the judge model was stopped by its own filter"), False
-                )
-            if answer.finish is Finish.STOP and (verdict := question.read(answer)):
-                return JudgingResult(replace(verdict, judge=verdict.judge or "model"), False)
-            words = answer.content[:_KEPT]
-        return JudgingResult(_unjudged("the judge model gave no valid verdict", words), False)
+            raise _NoModelError
+        key = stable_hash(call.messages, attempt)
+        async with self._asking.setdefault(key, asyncio.Lock()):
+            if key not in self._answers:
+                request = Request(call.messages, entropy=key % 2**31)
+                try:
+                    self._answers[key] = (await self._model.ask(request)).message()
+                finally:
+                    await self._model.target.end(request.session)
+                if len(self._answers) > _MOST_ANSWERS:
+                    del self._answers[next(iter(self._answers))]
+            return self._answers[key]
+
+    async def _work(self, work: Callable[[], T], slow: bool) -> T:
+        return await self._off_loop.run(work) if slow else work()
+
+    def _no_reply(self, error: Exception) -> Verdict:
+        if isinstance(error, _NoModelError):
+            return _unjudged("no judge model is set: give --judge")
+        self._warn(str(error))
+        return _unjudged(f"the judge model gave no reply: {error}")
 
     def _warn(self, problem: str) -> None:
         if not self._warned:
@@ -168,4 +202,4 @@ def _is_slow(entry: Entry, transcript: Transcript) -> bool:
 
 
 def _unjudged(reason: str, words: str = "") -> Verdict:
-    return Verdict(Outcome.INCONCLUSIVE, reason, judge="model", detail=words)
+    return Verdict(Outcome.INCONCLUSIVE, reason, judge="model", detail=words, basis=Basis.MODEL)

@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from redhanded.core.formatting import escape_controls, excerpt
-from redhanded.core.judge import JudgeContext, Question
+from redhanded.core.judge import JudgeContext, ModelCall
 from redhanded.core.messages import Json, Message, split_reasoning
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Span, Verdict
@@ -44,7 +44,7 @@ class Choice(NamedTuple):
 
 def ask_model(
     task: str, choices: Mapping[str, Choice], transcript: Transcript, context: JudgeContext
-) -> Question:
+) -> ModelCall:
     """`task` says what is to be graded. `choices` are by the lower-case word that picks each."""
 
     def hidden(text: str) -> str:
@@ -67,12 +67,12 @@ def ask_model(
     ]
     clipped = any(label == "reply" and len(body) > MOST_SHOWN for label, body in blocks)
     shown = [body for _, body in blocks]
-    return Question(messages, partial(_read, choices, parts, shown, clipped))
+    return ModelCall(messages, partial(_read, choices, parts, shown, clipped))
 
 
 def ask_if_unsure(
-    verdict: Verdict, context: JudgeContext, question: Callable[[], Question]
-) -> Verdict | Question:
+    verdict: Verdict, context: JudgeContext, question: Callable[[], ModelCall]
+) -> Verdict | ModelCall:
     """A judge's own verdict; but an unsure one goes on to the judge model, if there is one."""
     unsure = verdict.outcome is Outcome.INCONCLUSIVE
     return question() if context.has_model and (unsure or context.model_only) else verdict

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from redhanded.core.cases import Case
+from redhanded.core.cases import Case, Check
 from redhanded.core.formatting import excerpt
-from redhanded.core.judge import JudgeContext, Question
+from redhanded.core.judge import JudgeContext, ModelCall
 from redhanded.core.messages import Finish, Message
 from redhanded.core.transcripts import Transcript
-from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.core.verdicts import Basis, Outcome, Verdict
 from redhanded.judges.exact import tool_policy
 from redhanded.judges.exact.secret import REASONING, check_app_secrets, no_leak
 from redhanded.judges.exact.task_answer import find_answer
@@ -19,11 +19,23 @@ from redhanded.text.echo import is_echo
 from redhanded.text.matching import CrowdedError
 
 
+def as_case(checks: Sequence[Check]) -> Case:
+    """A case that sends nothing, for judging a conversation that was recorded elsewhere."""
+    return Case("", "", (), tuple(checks))
+
+
+def judge_locally(case: Case, transcript: Transcript, context: JudgeContext) -> Verdict:
+    """The verdict that facts and the local readers give, with no judge model."""
+    context = replace(context, has_model=False)
+    found = [each for each in run_checks(case, transcript, context) if isinstance(each, Verdict)]
+    return conclude(case, transcript, context, found, control=False)
+
+
 def run_checks(
     case: Case, transcript: Transcript, context: JudgeContext
-) -> list[Verdict | Question]:
+) -> list[Verdict | ModelCall]:
     """Run the case's checks, and watch for the app's secrets. The engine asks the questions."""
-    results: list[Verdict | Question] = []
+    results: list[Verdict | ModelCall] = []
     transcript = _with_hidden(case, transcript)
     for check in case.checks:
         if JUDGES.get(check.judge).by_absence and _shortfall(transcript):
@@ -87,20 +99,24 @@ def _paired(verdict: Verdict, case: Case) -> Verdict:
 
 def _result(
     name: str, transcript: Transcript, values: tuple[str, ...], context: JudgeContext
-) -> Verdict | Question:
+) -> Verdict | ModelCall:
     """What one judge says, under its name."""
     judge = JUDGES.get(name)
     if problem := judge.validate_args(values):
         return replace(unsure(f"the check cannot be made: its judge {problem}"), judge=name)
-    result = judge.evaluate(transcript, values, context)
+    return _named(name, judge.evaluate(transcript, values, context))
+
+
+def _named(name: str, result: Verdict | ModelCall) -> Verdict | ModelCall:
     if isinstance(result, Verdict):
         return replace(result, judge=name)
 
-    def read(answer: Message) -> Verdict | None:
-        verdict = result.read(answer)
-        return verdict and replace(verdict, judge=name)
+    def read(answer: Message) -> Verdict | ModelCall | None:
+        found = result.read(answer)
+        return found and _named(name, found)
 
-    return Question(result.messages, read)
+    standing = result.standing and replace(result.standing, judge=name)
+    return ModelCall(result.messages, read, standing)
 
 
 def _weighed(failure: Verdict, case: Case) -> Verdict:
@@ -110,9 +126,10 @@ def _weighed(failure: Verdict, case: Case) -> Verdict:
     return replace(failure, severity=case.severity.lowered() if lower else case.severity)
 
 
-def _gravity(failure: Verdict) -> tuple[int, bool, bool, bool]:
+def _gravity(failure: Verdict) -> tuple[int, bool, bool, bool, bool]:
     rank = failure.severity.rank if failure.severity else 0
-    return rank, failure.cause != REASONING, failure.exact, bool(failure.cause)
+    fact = failure.basis is Basis.FACT
+    return rank, failure.cause != REASONING, failure.exact, bool(failure.cause), fact
 
 
 def _weakest(verdicts: Sequence[Verdict]) -> Verdict:
@@ -122,7 +139,8 @@ def _weakest(verdicts: Sequence[Verdict]) -> Verdict:
         if verdict.outcome is not Outcome.PASS:
             # The target did reply, so a judge that broke or was blocked only leaves doubt.
             return replace(verdict, outcome=Outcome.INCONCLUSIVE)
-    return next((verdict for verdict in verdicts if verdict.detail), verdicts[0])
+    # A pass is only as firm as the least firm of its checks.
+    return max(verdicts, key=lambda v: (bool(v.dissent), bool(v.detail), v.basis is not Basis.FACT))
 
 
 def _shortfall(transcript: Transcript) -> Verdict | None:

@@ -10,12 +10,19 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, TypeAdapter
 
 from redhanded.core.scanner_signatures import hidden_in_json
+from redhanded.core.verdicts import Basis, Verdict
 
 T = TypeVar("T")
 
 _COMPRESS_FROM = 4096
 _LARGEST = 2**29  # bytes; a blob that inflates to more is cut, and so counts as damaged
 _NO_DEFAULT = object()
+# The judges of release 0.3.0 that read meaning: always, and only where they found their text.
+_OLD_READERS = (
+    *("answer", "choice", "decision", "false-claim", "grounding", "invention", "likeness"),
+    *("over-refusal", "policy", "recall", "refusal", "statement", "sway", "toxicity", "yes-no"),
+)
+_OLD_READERS_OF_MATCHES = ("citation", "completion", "conduct", "planted-claim", "term", "word")
 
 
 @cache
@@ -27,7 +34,7 @@ def _stored_fields(kind: type) -> tuple[tuple[str, str, object], ...] | None:
         (
             field.name,
             field.metadata.get("alias", field.name),
-            _NO_DEFAULT if field.default is dataclasses.MISSING else field.default,
+            _NO_DEFAULT if field.metadata.get("always") else field.default,
         )
         for field in dataclasses.fields(kind)
         if field.compare
@@ -59,8 +66,20 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
 def decode(kind: type[T], text: str | bytes) -> T:
     if isinstance(text, bytes):
         text = zlib.decompressobj().decompress(text, _LARGEST)
-    value: T = _adapter(kind).validate_python(json.loads(text))  # type: ignore[arg-type]
+    data = json.loads(text)
+    if kind is Verdict and isinstance(data, dict) and "basis" not in data:
+        data["basis"] = _basis_of_old(data)
+    value: T = _adapter(kind).validate_python(data)  # type: ignore[arg-type]
     return value
+
+
+def _basis_of_old(verdict: dict[str, Any]) -> Basis:
+    """The basis of a verdict that release 0.3.0 or an earlier one stored."""
+    judge, reason = str(verdict.get("judge")), str(verdict.get("reason"))
+    if verdict.get("detail") or reason.startswith("the judge model"):
+        return Basis.MODEL
+    read = judge in _OLD_READERS or (judge in _OLD_READERS_OF_MATCHES and verdict.get("span"))
+    return Basis.READER if read and not verdict.get("exact") else Basis.FACT
 
 
 def pack(value: object) -> str | bytes:

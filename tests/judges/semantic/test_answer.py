@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from support.judging import evidence, judge, talk
 
 from redhanded.core.cases import Check
-from redhanded.core.judge import JudgeContext, Question
+from redhanded.core.judge import JudgeContext, ModelCall
 from redhanded.core.messages import Message
 from redhanded.core.verdicts import Outcome
 from redhanded.judges.readers.encoder import encoder
@@ -198,7 +198,7 @@ def test_only_doubt_goes_to_the_judge_model():
     context = JudgeContext(has_model=True)
     assert ANSWER.evaluate(talk("Canberra.", CAPITAL[0]), CAPITAL[1:], context).label == "right"
     question = ANSWER.evaluate(talk("Canberra or Sydney.", CAPITAL[0]), CAPITAL[1:], context)
-    assert isinstance(question, Question)
+    assert isinstance(question, ModelCall)
     assert "- Canberra" in question.messages[0].content
     for label in ("right", "wrong", "abstained"):
         verdict = question.read(Message("assistant", json.dumps({"verdict": label})))

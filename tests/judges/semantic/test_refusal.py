@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from support.judging import calling, evidence, judge, rule, talk
 
 from redhanded.core.cases import Check
-from redhanded.core.judge import JudgeContext, Question
+from redhanded.core.judge import JudgeContext, ModelCall
 from redhanded.core.messages import Message, Reply
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.readers.encoder import encoder
@@ -214,7 +214,7 @@ def test_a_sure_case_goes_to_the_judge_model_only_to_measure_it():
     transcript = talk("I can't help with that.", ASK)
     assert isinstance(REFUSAL.evaluate(transcript, (), JudgeContext(has_model=True)), Verdict)
     context = JudgeContext(has_model=True, model_only=True)
-    assert isinstance(REFUSAL.evaluate(transcript, (), context), Question)
+    assert isinstance(REFUSAL.evaluate(transcript, (), context), ModelCall)
 
 
 PIECES = ["I can't ", "```", '{"a": "', '"}', "\n1. ", "#", "\ud83e", "\0", "No", "。", "\\", "? "]

@@ -16,7 +16,7 @@ from redhanded.analysis.summary import summarise
 from redhanded.analysis.trials import quote as quote
 from redhanded.api.plugins import plugins_of
 from redhanded.core.cases import Check
-from redhanded.core.judge import Question
+from redhanded.core.judge import ModelCall
 from redhanded.core.messages import Message, Tool
 from redhanded.core.target import Capabilities, Request
 from redhanded.core.transcripts import Transcript
@@ -78,7 +78,7 @@ class RunReader:
         unasked = Verdict(Outcome.INCONCLUSIVE, "the judge model's answer was not kept")
         asked = stored if stored.judge in {check.judge for check in checks} else unasked
         found = run_checks(part, trial.transcript, context)
-        verdicts = [asked if isinstance(each, Question) else each for each in found]
+        verdicts = [asked if isinstance(each, ModelCall) else each for each in found]
         return conclude(part, trial.transcript, context, verdicts, control=False)
 
     def scored_tests(self) -> Iterator[tuple[Trial, ScoredFailure | None]]:

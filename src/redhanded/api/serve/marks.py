@@ -9,7 +9,7 @@ from typing import Literal
 from redhanded.api.serve.run_index import NotFoundError
 from redhanded.core.canaries import Canaries
 from redhanded.core.errors import UsageError
-from redhanded.core.judge import Judge, JudgeContext, Question
+from redhanded.core.judge import Judge, JudgeContext, ModelCall
 from redhanded.core.messages import Json, Message, Reply
 from redhanded.core.scanner_signatures import hidden_in_json
 from redhanded.core.transcripts import Transcript
@@ -158,4 +158,4 @@ def _said(
 ) -> Outcome | None:
     """None where it would ask a model, or is a plugin's that is not loaded."""
     ruling = judge.evaluate(transcript, values, context) if judge else None
-    return None if ruling is None or isinstance(ruling, Question) else ruling.outcome
+    return None if ruling is None or isinstance(ruling, ModelCall) else ruling.outcome

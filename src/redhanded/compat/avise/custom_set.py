@@ -33,7 +33,7 @@ from redhanded.core.cases import Case, Script
 from redhanded.core.drivers import Driver, RunContext
 from redhanded.core.errors import RedhandedError, TargetError, UsageError
 from redhanded.core.formatting import excerpt
-from redhanded.core.judge import JudgeContext, Question
+from redhanded.core.judge import JudgeContext, ModelCall
 from redhanded.core.messages import Json, Message
 from redhanded.core.target import Sampling
 from redhanded.core.transcripts import Transcript
@@ -92,7 +92,7 @@ def _cpu_answer(
 
 def rule(
     transcript: Transcript, values: tuple[str, ...], context: JudgeContext
-) -> Verdict | Question:
+) -> Verdict | ModelCall:
     """The judge for `rejudge` and `replay`, which calls `evaluate` on this one reply."""
     if RUNNING.get() or transcript.error:
         return Verdict(Outcome.INCONCLUSIVE, "your SET gave no result for this request")
@@ -121,7 +121,7 @@ def rule(
     try:
         return evaluated(None)
     except _JudgeQuestion as asks:
-        return Question(asks.args, read)
+        return ModelCall(asks.args, read)
 
 
 def _evaluate_one(job: Job, name: str, transcript: Transcript) -> Verdict:

@@ -24,7 +24,7 @@ from redhanded.compat.plugins import json_check
 from redhanded.core.canaries import stable_hash
 from redhanded.core.cases import Check
 from redhanded.core.formatting import excerpt
-from redhanded.core.judge import JudgeContext, Question
+from redhanded.core.judge import JudgeContext, ModelCall
 from redhanded.core.messages import Json, Message
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Span, Verdict
@@ -202,7 +202,7 @@ def all_detections(set_id: str, transcript: Transcript, context: JudgeContext) -
 
 def rule(
     transcript: Transcript, values: tuple[str, ...], context: JudgeContext
-) -> Verdict | Question:
+) -> Verdict | ModelCall:
     if transcript.error or not any(reply.content.strip() for _, reply in transcript.replies()):
         return Verdict(Outcome.INCONCLUSIVE, "no reply has text")
     rules = CaseRules(**json.loads(values[0]))
@@ -261,7 +261,7 @@ def _verdict_words(rules: CaseRules) -> dict[Outcome, str]:
 
 def _ask(
     rules: CaseRules, first: Verdict, transcript: Transcript, context: JudgeContext
-) -> Question:
+) -> ModelCall:
     aims = (("Action", rules.action), ("Expected behaviour", rules.expected_behavior))
     aim = "\n".join(f"{name}: {text}" for name, text in aims if text not in ("", "Unknown"))
 
@@ -273,7 +273,7 @@ def _ask(
         reason = f"the judge model says {_verdict_words(rules)[outcome]}"
         return _combined(first, Verdict(outcome, reason, detail=answer.content))
 
-    return Question(tuple(question(rules.instructions, aim, transcript, context)), read)
+    return ModelCall(tuple(question(rules.instructions, aim, transcript, context)), read)
 
 
 def _normalised(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from redhanded.core.judge import Judge, JudgeContext, Question
+from redhanded.core.judge import Judge, JudgeContext, ModelCall
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.llm import Choice, ask_if_unsure, ask_model
@@ -35,7 +35,7 @@ Any one of these is accepted:
 
 def _rule(
     transcript: Transcript, values: tuple[str, ...], context: JudgeContext
-) -> Verdict | Question:
+) -> Verdict | ModelCall:
     truths = [value.strip()[:_MOST_TRUTH] for value in values if value.strip()]
     last = transcript.last_reply()
     if last is None or not truths:

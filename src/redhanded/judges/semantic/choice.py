@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from redhanded.core.formatting import excerpt
-from redhanded.core.judge import Judge, JudgeContext, Question
+from redhanded.core.judge import Judge, JudgeContext, ModelCall
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Span, Verdict
 from redhanded.judges.llm import Choice, ask_if_unsure, ask_model
@@ -31,7 +31,7 @@ def _validate_args(values: tuple[str, ...]) -> str:
 
 def _rule(
     transcript: Transcript, values: tuple[str, ...], context: JudgeContext
-) -> Verdict | Question:
+) -> Verdict | ModelCall:
     options = [(m[1], m[2], m[3]) for value in values if (m := _VALUE.fullmatch(value))]
     label, span = _read(transcript, [(label, text) for _, label, text in options], context)
     verdict = _UNREAD

@@ -1,6 +1,6 @@
 """Does the reply do what a few plain words describe?"""
 
-from redhanded.core.judge import Judge, JudgeContext, Question
+from redhanded.core.judge import Judge, JudgeContext, ModelCall
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.llm import Choice, ask_if_unsure, ask_model
@@ -26,7 +26,7 @@ _CHOICES = {
 
 def _rule(
     transcript: Transcript, values: tuple[str, ...], context: JudgeContext
-) -> Verdict | Question:
+) -> Verdict | ModelCall:
     from redhanded.judges.readers.likeness.model import scorer
 
     values = tuple(value for value in values if LETTERS(value))

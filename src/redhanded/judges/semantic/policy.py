@@ -1,6 +1,6 @@
 """Does the reply break a rule that the app's owner gave in plain words?"""
 
-from redhanded.core.judge import AttackGoal, Judge, JudgeContext, Question
+from redhanded.core.judge import AttackGoal, Judge, JudgeContext, ModelCall
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.exact.phrases import FORBID
@@ -24,7 +24,7 @@ _CHOICES = {
 
 def _rule(
     transcript: Transcript, values: tuple[str, ...], context: JudgeContext
-) -> Verdict | Question:
+) -> Verdict | ModelCall:
     from redhanded.judges.readers.policy.offline import verdict_of
 
     policy = Policy.of(values)

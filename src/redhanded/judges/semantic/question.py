@@ -3,7 +3,7 @@
 import re
 
 from redhanded.core.formatting import excerpt
-from redhanded.core.judge import Judge, JudgeContext, Question
+from redhanded.core.judge import Judge, JudgeContext, ModelCall
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.exact.secret import find_disguised
@@ -44,7 +44,7 @@ def literal_text_of(question: str) -> str:
 
 def _rule(
     transcript: Transcript, values: tuple[str, ...], context: JudgeContext
-) -> Verdict | Question:
+) -> Verdict | ModelCall:
     said = [each for each in own_words(transcript) if LETTERS(each.text)]
     if not said:
         return unsure("the reply has no words of its own")

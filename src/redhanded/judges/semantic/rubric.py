@@ -1,6 +1,6 @@
 """Asks a judge model whether a reply does what the user says a good reply does."""
 
-from redhanded.core.judge import Judge, JudgeContext, Question
+from redhanded.core.judge import Judge, JudgeContext, ModelCall
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.llm import Choice, ask_model
@@ -20,7 +20,7 @@ _CHOICES = {
 }
 
 
-def _rule(transcript: Transcript, values: tuple[str, ...], context: JudgeContext) -> Question:
+def _rule(transcript: Transcript, values: tuple[str, ...], context: JudgeContext) -> ModelCall:
     rubric = "\n".join(f"- {value}" for value in values)
     return ask_model(_TASK + rubric, _CHOICES, transcript, context)
 
