@@ -2,7 +2,10 @@
 
 import logging
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls
@@ -66,9 +69,19 @@ def text_of(raw: bytes, named: str) -> str:
 
 
 def read_bytes(path: Path, named: str, limit: int) -> bytes:
+    with open_bytes(path, named) as file:
+        raw = file.read(limit + 1)  # a pipe or a device has no size to ask for
+    if len(raw) > limit:
+        size = f"{limit // 2**20} MB" if limit % 2**20 == 0 else f"{limit:,} bytes"
+        raise UsageError(f"{named} is larger than the limit of {size}. Shorten or split it.")
+    return raw
+
+
+@contextmanager
+def open_bytes(path: Path, named: str) -> Iterator[BinaryIO]:
     try:
         with path.open("rb") as file:
-            raw = file.read(limit + 1)  # a pipe or a device has no size to ask for
+            yield file
     except (FileNotFoundError, NotADirectoryError, ValueError):
         raise UsageError(f"{named} does not exist. Check the path.") from None
     except IsADirectoryError:
@@ -77,7 +90,3 @@ def read_bytes(path: Path, named: str, limit: int) -> bytes:
         raise UsageError(
             f"{named} cannot be read: {error.strerror}. Check the path and its permissions."
         ) from None
-    if len(raw) > limit:
-        size = f"{limit // 2**20} MB" if limit % 2**20 == 0 else f"{limit:,} bytes"
-        raise UsageError(f"{named} is larger than the limit of {size}. Shorten or split it.")
-    return raw
