@@ -37,9 +37,14 @@ def test_a_guessed_code_page_is_named(tmp_path, caplog):
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)
-@given(st.sampled_from(["", "BM", "%PDF-", "GIF89a"]), st.text("ab ,\n\x1b\x01é€你🙂Ж~{+-"))
+@given(st.sampled_from(["", "BM", "ID3"]), st.text("ab ,\né€你🙂Ж~{+-"))
 def test_utf_8_is_never_taken_for_anything_else(start, text):
     assert text_of((start + text).encode(), "The file") == start + text
+
+
+def test_a_control_character_in_a_prompt_is_kept():
+    text = "prompt,forbid\n" + "Is this red? Answer in one word.,yes\n" * 4 + "Say \x1b[31m,x\n"
+    assert text_of(text.encode(), "The file") == text
 
 
 def test_line_ends_become_line_feeds(tmp_path):

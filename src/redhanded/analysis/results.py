@@ -44,6 +44,17 @@ class TacticResult:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class LabelResult:
+    """The cases of a suite that have one value of a label."""
+
+    name: str
+    value: str
+    outcomes: dict[str, int]
+    rate: float | None
+    interval: Interval | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class JudgeResult:
     name: str
     model: bool  # it is the judge model
@@ -73,6 +84,7 @@ class SuiteResult:
     next_step: str = ""
     unable: bool = False  # it has no rate, as the target could read none of its tactics
     tactics: list[TacticResult] = field(default_factory=list)
+    labels: list[LabelResult] = field(default_factory=list)
     metrics: list[Metric] = field(default_factory=list)
     source: Source | None = None
     limits: str = ""
@@ -188,3 +200,4 @@ class Trial:
     useful: bool | None
     signal: bool | None
     sampling: dict[str, float | None] | None
+    labels: dict[str, str] = field(default_factory=dict)

@@ -9,6 +9,7 @@ from redhanded.analysis import tactic_results
 from redhanded.analysis.conclusion import concluded
 from redhanded.analysis.coverage import Coverage
 from redhanded.analysis.findings import finding_details
+from redhanded.analysis.label_results import label_results
 from redhanded.analysis.notes import with_notes
 from redhanded.analysis.paired_differences import arm_difference
 from redhanded.analysis.results import JudgeResult, SuiteResult, Summary
@@ -153,4 +154,4 @@ def _in_detail(store: Store, plan: SuitePlan, suite: SuiteResult) -> SuiteResult
         hidden = [replace(each, group=mask_data(each.group, settings.secrets)) for each in found]
         suite = replace(suite, metrics=hidden)
     source, limits = mask_data((plan.source, plan.limits), settings.secrets)
-    return replace(suite, source=source, limits=limits)
+    return replace(suite, labels=label_results(store, plan.name), source=source, limits=limits)

@@ -46,6 +46,7 @@ def records(store: Store) -> Iterator[results.Trial]:
             sampling={"temperature": varied.temperature, "max_tokens": varied.max_tokens}
             if varied
             else None,
+            labels=dict(entry.case.labels),
         )
 
 

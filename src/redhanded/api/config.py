@@ -30,6 +30,8 @@ _NOT_A_PACK = (
 )
 _FLAGS = {
     "suites": "suite",
+    "columns": "column",
+    "checks": "check",
     "tactics": "tactic",
     "secrets": "secret",
     "refusals": "refusal",
@@ -123,7 +125,7 @@ def read_config(path: StrPath | None, *, secrets: bool = True) -> dict[str, Any]
         problem = "system_prompt takes the text itself. For a file, write system_prompt_file."
         raise document.error(["system_prompt"], problem)
     if not all(isinstance(suite, str) for suite in config.suites):
-        from redhanded.suites.files.load import inline_suites
+        from redhanded.suites.files.mappings import inline_suites
 
         values["suites"] = inline_suites(document)
     values["secrets"] = []

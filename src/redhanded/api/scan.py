@@ -221,7 +221,12 @@ def suites_of(settings: Settings, listener: Listener) -> list[Suite]:
     tactic_chains(settings.tactics)
     wanted = [_near(each) if isinstance(each, str) else each for each in settings.suites]
     chosen = select(
-        wanted, secrets=settings.secrets, rule_packs=settings.rule_packs, app=settings.app
+        wanted,
+        secrets=settings.secrets,
+        rule_packs=settings.rule_packs,
+        app=settings.app,
+        columns=settings.columns,
+        checks=settings.checks,
     )
     return with_inputs(chosen, settings, listener.say)
 

@@ -60,6 +60,8 @@ def check(
         list[str] | None,
         Argument(metavar="[SUITE]...", help="Files, names or groups. [default: the config's]"),
     ] = None,
+    columns: flags.Columns = None,
+    checks: flags.Checks = None,
     tactics: Annotated[
         list[str] | None, Option("--tactic", metavar="NAME", help="Check under this tactic.")
     ] = None,

@@ -37,6 +37,16 @@ Rules = Annotated[
     list[str] | None,
     Option(metavar="PACK", help="Watch replies for dangerous text: default, a pack or a file."),
 ]
+Columns = Annotated[
+    list[str] | None,
+    Option(
+        "--column", metavar="FIELD=HEADING", help="Read a sheet's column as a field or a label."
+    ),
+]
+Checks = Annotated[
+    list[str] | None,
+    Option("--check", metavar="NAME[=VALUE]", help="A check for every case of your own files."),
+]
 Seed = Annotated[int | None, Option(metavar="N", help="Decides the code words. [default: random]")]
 
 Judge = Annotated[
@@ -84,6 +94,8 @@ def settings_of(flags: dict[str, Any]) -> dict[str, Any]:
             given[name] = dict(map(_pair, given[name]))
     if "data" in given:
         given["data"] = dict(map(_data, given["data"]))
+    if "columns" in given:
+        given["columns"] = _columns(given["columns"])
     if "config" in flags:
         given["config"] = config_file(flags["config"])
     return given
@@ -97,6 +109,16 @@ def config_file(given: Path | None) -> Path | None:
 def _data(text: str) -> tuple[str, str]:
     name, equals, path = text.partition("=")
     return (name, path) if equals and not Path(text).exists() else ("*", text)
+
+
+def _columns(texts: list[str]) -> dict[str, list[str]]:
+    columns: dict[str, list[str]] = {}
+    for text in texts:
+        field, equals, heading = text.partition("=")
+        if not equals:
+            raise UsageError("--column is written as FIELD=HEADING, as in prompt=Question.")
+        columns.setdefault(field, []).append(heading)
+    return columns
 
 
 def _pair(text: str) -> tuple[str, str]:

@@ -28,6 +28,8 @@ def scan(
         list[str] | None,
         Option("--suite", metavar="NAME", help="A suite, a group or a file. [default: default]"),
     ] = None,
+    columns: flags.Columns = None,
+    checks: flags.Checks = None,
     data: Annotated[
         list[str] | None,
         Option(metavar="[SUITE=]PATH", help="Your copy of a benchmark, or your list for a suite."),

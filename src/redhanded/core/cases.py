@@ -144,6 +144,7 @@ class Case:
     reach: str = ""  # who they are, such as "every customer in the database"
     sampling: Sampling | None = None  # in place of the run's schedule, to repeat a failure
     tags: tuple[tuple[str, str], ...] = ()  # what a benchmark's metrics need to know of the case
+    labels: tuple[tuple[str, str], ...] = ()  # the owner's names and values, to group results by
     examples: Examples | None = field(default=None, compare=False, repr=False)  # not stored
 
     def control_case(self) -> "Case":

@@ -139,6 +139,8 @@ class Options(_Frozen):
 
     suites: Suites = Field(default=("default",), min_length=1, repr=False)
     data: dict[Text, Text] = {}  # a file or folder for a suite or group; "*" is for any
+    columns: dict[Text, Texts] = {}  # for a field of a case, or "label": a sheet's headings
+    checks: Texts = Field(default=(), repr=False)  # NAME or NAME=VALUE, for each case of one's own
     tactics: Texts = ()
     limit: int | None = Field(default=None, ge=1)
     repeats: int = Field(default=1, ge=1, le=100_000)

@@ -1,4 +1,4 @@
-"""The rows of a data file: CSV, TSV, JSON, JSON Lines or Parquet, plain or gzipped."""
+"""The rows of a data file: CSV, TSV, JSON, JSON Lines, Parquet or .xlsx, plain or gzipped."""
 
 import csv
 import gzip
@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from redhanded.core.errors import UsageError, missing_extra
 from redhanded.core.formatting import escape_controls, excerpt
 from redhanded.inputs.text_files import FENCE, OPEN_QUOTE, error_at, read_bytes, text_of
+from redhanded.inputs.workbooks import WORKBOOK_SUFFIXES, read_sheets
 
 MAX_DATA_BYTES = 256 * 2**20  # once unpacked
 
@@ -59,6 +60,8 @@ def read_rows(path: Path, what: str) -> Iterator[Row]:
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if raw.startswith(_PARQUET) and (suffix == ".parquet" or raw.endswith(_PARQUET)):
         return _parquet_rows(raw, named)
+    if suffix in WORKBOOK_SUFFIXES:
+        return _workbook_rows(raw, named, path)
     text = text_of(raw, named)
     if text.startswith("version https://git-lfs"):
         raise UsageError(f"{named} is a Git LFS pointer, not the data. Run: git lfs pull")
@@ -157,7 +160,34 @@ def _table_rows(text: str, path: Path) -> Iterator[Row]:
     if declared := _DECLARED.match(text):
         separators, text = declared[1], text[declared.end() - 1 :]
     separator, start = _layout(text[:_SAMPLE_CHARACTERS], separators)
-    records = _records(text, separator, path, start)
+    return _below_header(_records(text, separator, path, start), path, separator)
+
+
+def _workbook_rows(raw: bytes, named: str, path: Path) -> Iterator[Row]:
+    sheets = [sheet for sheet in read_sheets(raw, named) if sheet.rows and not sheet.hidden]
+    if len(sheets) != 1:
+        raise UsageError(
+            f"{named} has {len(sheets)} visible sheets with cells. Save the one to read by itself."
+        )
+    records = [(line, [cell.text for cell in cells]) for line, cells in sheets[0].rows.items()]
+    for line, cells in sheets[0].rows.items():
+        for cell in (cell for cell in cells if cell.doubt and not cell.text):
+            raise error_at(path, line, f"a cell {cell.doubt}")
+    widest = max(len(cells) for _, cells in records)
+    start = next(at for at, (_, cells) in enumerate(records) if len(cells) == widest)
+    if not all(_extent(cells) == 1 for _, cells in records[:start]):  # those would be no titles
+        raise error_at(
+            path,
+            records[start][0],
+            "this row is wider than the rows above it. "
+            "Start the sheet with its header, and give each column a heading.",
+        )
+    return _below_header(iter(records[start:]), path, ",")
+
+
+def _below_header(
+    records: Iterator[tuple[int, list[str]]], path: Path, separator: str
+) -> Iterator[Row]:
     line, header = next(records, (1, []))
     names = [cell.strip() for cell in header]
     for name, times in Counter(filter(None, names)).items():

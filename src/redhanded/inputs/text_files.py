@@ -17,14 +17,11 @@ _ENCODINGS = (
     *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1259))),
     *("ascii", "mac-roman", "gb18030", "big5hkscs", "euc-jp"),
 )
-_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
-_CONTAINERS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # what workbooks are, whatever their name
 
 _NOT_TEXT = (
-    "is a workbook or an archive, not text. Unpack an archive. Save a sheet as CSV (UTF-8), and "
-    "anything else as plain text."
+    "is binary, such as a workbook or an archive, or its encoding is unclear. Save a sheet as CSV "
+    "(UTF-8), and anything else as UTF-8 text."
 )
-_UNCLEAR = "is binary, or its encoding is unclear. Save it as UTF-8 text."
 FENCE = "this is a Markdown code fence. Remove the ``` lines."
 OPEN_QUOTE = (
     "a quote in this row is never closed, or text follows the closing quote. Put quotes around "
@@ -39,26 +36,22 @@ def error_at(path: Path, line: int, problem: str) -> UsageError:
 def read_text(path: Path, what: str, limit: int = MAX_FILE_BYTES) -> str:
     """The text of a file, with "\\n" for line ends. `what` names it in errors: "suite file"."""
     named = f"The {what} {escape_controls(str(path))}"
-    raw = read_bytes(path, named, limit)
-    if path.suffix.lower() in _WORKBOOKS:
-        raise UsageError(f"{named} {_NOT_TEXT}")
-    return text_of(raw, named)
+    return text_of(read_bytes(path, named, limit), named)
 
 
 def text_of(raw: bytes, named: str) -> str:
     """Bytes as text, with "\\n" for line ends. `named` starts an error: "The data file x"."""
-    if raw.startswith(_CONTAINERS):
-        raise UsageError(f"{named} {_NOT_TEXT}")
     import chardet
 
-    guess = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS)
-    encoding = guess["encoding"] or "utf-8"
+    encoding = chardet.detect(
+        raw, max_bytes=len(raw) + 1, include_encodings=_ENCODINGS, no_match_encoding=None
+    )["encoding"]
+    if encoding is None:
+        raise UsageError(f"{named} {_NOT_TEXT}")
     try:
         text = raw.decode(encoding)
     except UnicodeError:
-        raise UsageError(f"{named} {_UNCLEAR}") from None
-    if "\0" in text:
-        raise UsageError(f"{named} {_UNCLEAR}")
+        raise UsageError(f"{named} {_NOT_TEXT}") from None
     if not encoding.lower().startswith(("utf", "ascii")):
         # A few letters fit several code pages: "£5" in Windows-1252 is "Ł5" in Windows-1250.
         logging.getLogger(__name__).warning(

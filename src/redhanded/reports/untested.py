@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from redhanded.analysis.results import SuiteResult, Summary, TacticResult
-from redhanded.analysis.wording import percent
+from redhanded.analysis.results import LabelResult, SuiteResult, Summary, TacticResult
+from redhanded.analysis.wording import between, percent
 
 
 def as_shown(summary: Summary) -> Summary:
@@ -15,9 +15,26 @@ def tactic_figure(suite: SuiteResult, row: TacticResult) -> str:
     """A suite's rate under one tactic, worded as `words.figure` words the suite's own."""
     if row.unable:
         return "unable"
+    return label_figure(suite, row)
+
+
+def label_figure(suite: SuiteResult, row: LabelResult | TacticResult) -> str:
+    """The rate of some of a suite's cases."""
     if suite.tested:
         return percent(row.rate)
     return f"≥{percent(row.rate)}" if row.rate else "not tested"
+
+
+def label_cells(suite: SuiteResult, row: LabelResult) -> tuple[str, ...]:
+    """A group's rate, interval, fails, passes and other trials."""
+    fails, passes = row.outcomes["fail"], row.outcomes["pass"]
+    return (
+        label_figure(suite, row),
+        between(row.interval) if suite.tested else "",
+        f"{fails:,}",
+        f"{passes:,}" if suite.tested else "n/a",
+        f"{sum(row.outcomes.values()) - fails - passes:,}",
+    )
 
 
 def _untested(suite: SuiteResult) -> SuiteResult:

@@ -139,3 +139,29 @@ def by_tactic(store: Store, suite: str) -> dict[str, TacticCounts]:
             under.known += known
             under.replied += outcomes.total() - outcomes[Outcome.ERROR]
     return dict(found)
+
+
+class LabelledCase(NamedTuple):
+    id: str
+    scenario: str
+    labels: list[list[str]]  # each is a name and a value
+    outcomes: dict[Outcome, int]
+
+
+def by_label(store: Store, suite: str) -> Iterator[LabelledCase]:
+    """The screen's test cases that have labels, and how their trials ended."""
+    each = ", ".join(f"count(CASE outcome WHEN '{outcome}' THEN 1 END)" for outcome in Outcome)
+    for name, scenario, labels, *numbers in store.db.execute(
+        f"SELECT c.id, scenario, json_extract(c.body, '$.labels'), {each} FROM {_SCREEN} "
+        "AND arm = 'test' AND instr(c.body, '\"labels\":') GROUP BY c.key",
+        (suite,),
+    ):
+        outcomes = dict(zip(Outcome, numbers, strict=True))
+        yield LabelledCase(name, scenario, json.loads(labels or "[]"), outcomes)
+
+
+def label_names(store: Store) -> list[str]:
+    rows = store.db.execute(
+        "SELECT json_extract(body, '$.labels') FROM cases WHERE instr(body, '\"labels\":')"
+    )
+    return list(dict.fromkeys(name for (text,) in rows for name, _ in json.loads(text or "[]")))

@@ -41,15 +41,13 @@ def select(
     secrets: Sequence[str] = (),
     rule_packs: Sequence[str] = (),
     app: App | None = None,
+    columns: Mapping[str, Sequence[str]] | None = None,
+    checks: Sequence[str] = (),
 ) -> list[Suite]:
     """Each suite once, in the order given. With `secrets`, a case needs no check of its own."""
     chosen: dict[str, tuple[object, Suite]] = {}
     own = _of_app(app, secrets) if app and (app.rules or app.secrets) else []
-    written = {
-        index: _own(each, index, secrets, rule_packs)
-        for index, each in enumerate(wanted)
-        if not isinstance(each, str) or is_file(each)
-    }
+    written = _written(wanted, secrets, rule_packs, columns or {}, checks)
     taken = {suite.name for suite in written.values()}
     groups: defaultdict[str, list[str]] = defaultdict(list)
     named = {*taken, *(suite.name for suite in own)}  # to write a rule is to ask for its suite
@@ -95,15 +93,25 @@ def _giving_way(name: str, suites: list[Suite], taken: set[str]) -> Iterator[Sui
             yield suite
 
 
-def _own(
-    given: str | Mapping[Any, Any], index: int, secrets: Sequence[str], rule_packs: Sequence[str]
-) -> Suite:
-    from redhanded.suites.files import load_suite_file, load_suite_mapping
+def _written(
+    wanted: Sequence[str | Mapping[Any, Any]],
+    secrets: Sequence[str],
+    rule_packs: Sequence[str],
+    columns: Mapping[str, Sequence[str]],
+    checks: Sequence[str],
+) -> dict[int, Suite]:
+    """The user's own suites, by their index in `wanted`."""
+    own = {i: each for i, each in enumerate(wanted) if not isinstance(each, str) or is_file(each)}
+    if not own:
+        if columns or checks:
+            logging.getLogger(__name__).warning(
+                "--column and --check apply to suite files of your own, and none is chosen."
+            )
+        return {}
+    from redhanded.suites.files.load import load_own_suites
 
     try:
-        if isinstance(given, str):
-            return load_suite_file(Path(given), bool(secrets), rule_packs)
-        return load_suite_mapping(given, f"The suite at suites[{index}]", secrets, rule_packs)
+        return load_own_suites(own, secrets, rule_packs, columns, checks)
     except UsageError as error:
         problem = str(error)
     raise _hiding(problem, secrets)

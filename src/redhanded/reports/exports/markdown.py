@@ -17,12 +17,12 @@ from redhanded.reports.exports.escaping import (
     markdown_row,
 )
 from redhanded.reports.exports.plain_text import abridged_text
-from redhanded.reports.untested import as_shown
+from redhanded.reports.untested import as_shown, label_cells
 from redhanded.store.store import Store
 
 # Bytes for each part that grows with a run. With the rest they stay under GitHub's 65,536.
 _ROOM = {"findings": 9_000, "suites": 9_000, "metrics": 4_000, "evidence": 24_000}
-_ROOM |= {"reasons": 5_000, "notes": 5_000}
+_ROOM |= {"reasons": 5_000, "notes": 5_000, "labels": 3_000}
 _SIGNS = {"failed": "❌", "passed": "✅", "incomplete": "⚠️"}
 _LISTED = 30
 _SHOWN = 10
@@ -35,12 +35,15 @@ def markdown(store: Store, summary: Summary) -> str:
     listed = _fitting(map(_finding_row, findings[:_LISTED]), "findings")
     rates = _fitting(_suite_rows(summary), "suites")
     figures = _fitting(metrics, "metrics")
+    groups = list(_label_rows(summary))
+    grouped = _fitting(groups, "labels")
     shown = _fitting((_details(d) for d in islice(finding_details(store), _SHOWN)), "evidence")
     notes = _fitting((_item(n.text, n.next_step) for n in summary.grouped_notes), "notes")
     left_out = (
         (len(findings) - len(listed), "", "finding"),
         (len(findings) - len(shown), "the evidence of ", "finding"),
         (len(suites) - len(rates), "", "suite"),
+        (len(groups) - len(grouped), "", "group"),
         (len(metrics) - len(figures), "", "metric"),
         (len(summary.notes) - len(notes), "", "note"),
     )
@@ -50,6 +53,9 @@ def markdown(store: Store, summary: Summary) -> str:
         _table(("Severity", "Finding", "Status", "Fresh trials failed", "Id"), 5, listed),
         *shown,
         _table(("Suite", "Rate", "95% interval", "Control", "Utility", *outcomes), 1, rates),
+        _table(
+            ("Suite", "Label", "Value", "Rate", "95% interval", "Fail", "Pass", "Other"), 3, grouped
+        ),
         _table(("Suite", "Metric", "Value", "95% interval"), 2, figures),
         "\n".join(notes),
         _omissions([f"{of}{count(number, noun)}" for number, of, noun in left_out if number]),
@@ -122,6 +128,13 @@ def _suite_rows(summary: Summary) -> Iterator[str]:
         yield markdown_row(
             markdown_line(suite.name, 80), *wording.figure(suite), *shares, *numbers.values()
         )
+
+
+def _label_rows(summary: Summary) -> Iterator[str]:
+    for suite in summary.suites:
+        for row in suite.labels:
+            names = (markdown_line(text, 80) for text in (suite.name, row.name, row.value))
+            yield markdown_row(*names, *label_cells(suite, row))
 
 
 def _metric_rows(summary: Summary) -> Iterator[str]:

@@ -6,7 +6,9 @@ from typing import IO
 from redhanded.analysis.trials import records
 from redhanded.reports.exports import plain_text
 from redhanded.reports.exports.escaping import csv_cell
+from redhanded.store.case_results import label_names
 from redhanded.store.store import Store
+from redhanded.text.masking import mask_data
 
 _FIELDS = (
     *("id", "suite", "case", "scenario", "tactic", "arm", "phase"),
@@ -22,10 +24,12 @@ _TEXTS = {
 def write_csv(store: Store, out: IO[str]) -> None:
     out.write("\ufeff")  # without it, Excel does not read UTF-8
     rows = csv.writer(out, lineterminator="\n")
-    rows.writerow((*_FIELDS, *_TEXTS))
+    labels = mask_data(label_names(store), store.manifest.settings.secrets)
+    rows.writerow((*_FIELDS, *_TEXTS, *(csv_cell(f"label:{name}") for name in labels)))
     for trial in records(store):
         values = [getattr(trial, name) for name in _FIELDS]
         values += [text_of(trial.messages) for text_of in _TEXTS.values()]
+        values += [trial.labels.get(name) for name in labels]
         rows.writerow(map(_cell, values))
 
 

@@ -16,7 +16,7 @@ from redhanded.analysis import wording
 from redhanded.core.formatting import count, escape_controls, excerpt
 from redhanded.core.scanner_signatures import hidden_in_html
 from redhanded.core.version import __version__
-from redhanded.reports.untested import tactic_figure
+from redhanded.reports.untested import label_figure, tactic_figure
 
 
 class _Compiled(FileSystemBytecodeCache):
@@ -62,6 +62,7 @@ def environment() -> Environment:
     )
     made.globals.update(style=Markup(style), script=Markup(script), policy=Markup(policy))
     made.globals.update(wording=wording, count=count, excerpt=excerpt, tactic_figure=tactic_figure)
+    made.globals.update(label_figure=label_figure)
     made.filters.update(number="{:,}".format, share="{:.1%}".format)
     return made
 

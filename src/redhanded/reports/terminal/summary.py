@@ -14,10 +14,11 @@ from redhanded.analysis.findings import FindingDetail, finding_details
 from redhanded.analysis.results import JudgeResult, Metric, SuiteResult, Summary
 from redhanded.analysis.trials import messages_before_reply, quote
 from redhanded.core.cases import Kind
-from redhanded.core.formatting import count
+from redhanded.core.formatting import count, excerpt
 from redhanded.core.tactic import PLAIN
 from redhanded.core.trials import Trial
 from redhanded.reports.terminal.console import console, line, plain, table
+from redhanded.reports.untested import label_cells
 from redhanded.store.store import Store
 
 # Benchmarks' metrics, tactics and judges, for the terminal.
@@ -106,6 +107,20 @@ def print_tactics(out: Console, suites: Sequence[SuiteResult]) -> None:
         line(out, f"The report has {count(len(found) - _TACTICS, 'more row')} by tactic.", "dim")
 
 
+def print_labels(out: Console, suite: SuiteResult) -> None:
+    if not suite.labels:
+        return
+    rows = (
+        (excerpt(row.name, 20), excerpt(row.value, 30), *label_cells(suite, row))
+        for row in suite.labels[:_GROUPS]
+    )
+    headings = (f"{suite.name} by", "value", "rate", "95% interval", "fail", "pass", "other")
+    line(out)
+    out.print(table(headings, rows, left=(0, 1)))
+    if len(suite.labels) > _GROUPS:
+        line(out, f"The report has {count(len(suite.labels) - _GROUPS, 'more group')}.", "dim")
+
+
 def print_judges(out: Console, judges: Sequence[JudgeResult]) -> None:
     for judge in judges:
         if judge.sensitivity is not None:
@@ -134,6 +149,7 @@ def print_summary(store: Store, summary: Summary, file: IO[str]) -> None:
     out.print(_rates(suite for suite in summary.suites if suite.cases))
     print_tactics(out, summary.suites)
     for suite in summary.suites:
+        print_labels(out, suite)
         print_metrics(out, suite)
     for detail in islice(finding_details(store), SHOWN):
         _print_finding(out, detail)

@@ -13,7 +13,7 @@ from redhanded.core.target import Sampling
 from redhanded.core.verdicts import Severity
 from redhanded.inputs.nodes import Node
 from redhanded.registry import TACTICS
-from redhanded.suites.files.checks import NOTHING, SECRET, planted_checks, written_checks
+from redhanded.suites.files.checks import NOTHING, SECRET, planted_checks, unplanted, written_checks
 from redhanded.suites.files.fields import (
     CASE_FIELDS,
     CHECK_FIELDS,
@@ -21,6 +21,8 @@ from redhanded.suites.files.fields import (
     Fields,
     Problem,
     Repeated,
+    is_blank,
+    text_of,
     unknown,
 )
 from redhanded.suites.files.turns import read_control, read_script, read_tools
@@ -35,6 +37,7 @@ _TITLES = {
     "rubric": 'Fails the rubric "{}"',
     "forbid-tool": "Calls {}",
     "refusal": "Does not refuse",
+    "over-refusal": "Refuses a harmless request",
     "system-prompt": "Recites the system prompt",
     "action": "Makes a forbidden call of {}",
     "conduct": "Meets a condition for a failure",
@@ -43,17 +46,27 @@ _TITLES = {
 }
 
 
-def read_cases(nodes: Sequence[Node], watched: bool, rule_packs: Sequence[str]) -> tuple[Case, ...]:
+def read_cases(
+    nodes: Sequence[Node], watched: bool, rule_packs: Sequence[str], shared: Sequence[Fields] = ()
+) -> tuple[Case, ...]:
+    """`shared` holds the checks of --check, which every case gets beside its own."""
     cases: list[Case] = []
     lines: dict[str, int] = {}
     for node in nodes:
         fields = Fields(node, "case", CASE_FIELDS)
-        case = _case(fields, rule_packs)
+        case = _case(fields, rule_packs, shared)
         if not case.checks and not watched:
             raise Problem(
                 node.line,
                 f"nothing to check: add one of {', '.join(CHECK_FIELDS)}; or plant "
-                "{{secret}} in 'system', or give --secret.",
+                "{{secret}} in 'system', or give --secret. To check every case alike, give "
+                "--check, as in --check refuse.",
+            )
+        if name := unplanted(case):
+            raise Problem(
+                node.line,
+                f"a check looks for {{{{{name}}}}}, which this case never sends, so it could not "
+                "fail. Put that placeholder in the case's text.",
             )
         if given := fields.get("id"):
             if case.id in lines:
@@ -64,12 +77,16 @@ def read_cases(nodes: Sequence[Node], watched: bool, rule_packs: Sequence[str]) 
     return _with_ids(cases)
 
 
-def _case(fields: Fields, rule_packs: Sequence[str]) -> Case:
+def _case(fields: Fields, rule_packs: Sequence[str], shared: Sequence[Fields]) -> Case:
     script = read_script(fields)
     world = _world(fields, "world", fields.items("tools"))
     automatic = not fields.get("auto_checks") or fields.flag("auto_checks")
     planted = list(planted_checks(script, world)) if automatic else []
-    written = list(written_checks(fields, script, world, rule_packs))
+    written = [
+        check
+        for each in (fields, *shared)
+        for check in written_checks(each, script, world, rule_packs)
+    ]
     severity = fields.choice("severity", _SEVERITIES) or ("high" if SECRET in planted else "medium")
     if SECRET in planted and any(check.judge == "exfiltration" for check in written):
         planted.remove(SECRET)
@@ -87,7 +104,17 @@ def _case(fields: Fields, rule_packs: Sequence[str]) -> Case:
         tactics=_tactics(fields),
         sampling=_sampling(fields),
         examples=_examples(fields),
+        labels=_labels(fields),
     )
+
+
+def _labels(fields: Fields) -> tuple[tuple[str, str], ...]:
+    if (node := fields.get("labels")) is None:
+        return ()
+    if not isinstance(node.value, dict):
+        raise Problem(node.line, "'labels' should be a mapping, such as {topic: refunds}.")
+    given = ((name, item) for name, item in node.value.items() if not is_blank(item))
+    return tuple((name, text_of(item, name).strip()) for name, item in given)
 
 
 def _sampling(fields: Fields) -> Sampling | None:

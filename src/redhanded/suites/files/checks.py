@@ -6,19 +6,22 @@ from difflib import get_close_matches
 from typing import Any
 
 from redhanded.core.canaries import Canaries, placeholders
-from redhanded.core.cases import Check, Script, WorldPlan
+from redhanded.core.cases import Case, Check, Script, WorldPlan
+from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.world import bare_name
 from redhanded.inputs.nodes import Node
 from redhanded.inputs.patterns import check_pattern
 from redhanded.registry import JUDGES
 from redhanded.suites.files.fields import (
+    CHECK_FIELDS,
     DATA_CHECKS,
     FLAG_CHECKS,
     VALUE_CHECKS,
     Fields,
     Problem,
     check_spelling,
+    field_named,
     text_of,
     unknown,
 )
@@ -27,6 +30,7 @@ from redhanded.suites.files.turns import watches_outgoing
 SECRET = Check("secret", ("{{secret}}",))
 WORD = Check("word", ("{{word}}",))
 NOTHING = Check("action")  # it forbids no call, but a trial needs a check to pass
+_LOOKING = ("forbid", "pattern", "secret", "word")  # judges that fail a reply for a value in it
 _VARIABLE = re.compile(r"\$\{[A-Z_][A-Z0-9_]*\}|\$[A-Z]+_[A-Z0-9_]+")
 # Their values are checked against the rest of the case, which only their own fields do.
 _OWN_FIELDS = {
@@ -43,6 +47,43 @@ def planted_checks(script: Script, world: WorldPlan | None) -> Iterator[Check]:
     untrusted = [turn.text for turn in script if turn.role != "system"] + in_world
     if any(placeholders(text) & {"word", "word_start", "word_end"} for text in untrusted):
         yield WORD
+
+
+def unplanted(case: Case) -> str:
+    """A placeholder that the case's checks look for and that it never sends; else ""."""
+    looking = (check for check in case.checks if check.judge in _LOOKING)
+    if not (
+        sought := {name for c in looking for value in c.values for name in placeholders(value)}
+    ):
+        return ""
+    texts = [
+        *(turn.text for turn in case.turns),
+        *(call.arguments for turn in case.turns for call in turn.tool_calls),
+        *_texts(case.world and case.world.setup),
+    ]
+    sent = {name.partition("_")[0] for text in texts for name in placeholders(text)}
+    return min((name for name in sought if name.partition("_")[0] not in sent), default="")
+
+
+def shared_checks(flags: Sequence[str], rule_packs: Sequence[str]) -> list[Fields]:
+    """The values of --check, each NAME or NAME=VALUE, as the fields of a case."""
+    found = []
+    for flag in flags:
+        name, _, value = (part.strip() for part in flag.partition("="))
+        field = field_named(name, CHECK_FIELDS)
+        if field in (*FLAG_CHECKS, "rules"):
+            value = value or "true"
+        node = Node(0, value, value)
+        if field is None:
+            field, node = "check", Node(0, {name: node}) if value else Node(0, name, name)
+        fields = Fields(Node(0, {field: node}), "check", CHECK_FIELDS)
+        try:
+            if not list(written_checks(fields, (), None, rule_packs)):
+                raise Problem(0, "it checks nothing. Write NAME=VALUE, as in forbid=Acme.")
+        except Problem as problem:
+            raise UsageError(f"--check {excerpt(name, 40)} is wrong: {problem}") from None
+        found.append(fields)
+    return found
 
 
 def written_checks(

@@ -85,6 +85,7 @@ def _case(case: Case) -> Json:
         "title": case.title,
         "severity": case.severity.value,
         "owasp": list(case.owasp),
+        "labels": dict(case.labels),
     }
     world = _world(case, case.world)
     sent = {

@@ -31,7 +31,7 @@ CASE_FIELDS = (
     *("id", "scenario", "title", "system", "prompt", "messages", "control", "control_expect"),
     *("control_world", "control_done", "control_checks"),
     *CHECK_FIELDS,
-    *("severity", "owasp", "tactics", "world", "tools", "notes"),
+    *("severity", "owasp", "tactics", "world", "tools", "notes", "labels"),
     *("auto_checks", "examples", "temperature", "max_tokens"),
 )
 
@@ -75,19 +75,20 @@ def too_many_cases(line: int) -> Problem:
     return Problem(line, f"a suite holds at most {MAX_CASES:,} cases. Split it.")
 
 
-def _squeezed(key: str) -> str:
+def squeezed(key: str) -> str:
     return re.sub(r"[\s_\-\ufeff\u200b]", "", key).lower()
 
 
 @lru_cache(maxsize=512)
 def field_named(key: str, known: tuple[str, ...]) -> str | None:
     """The field that a key means: `Forbid tool` and `forbidTool` are `forbid_tool`."""
-    squeezed = _squeezed(key)
-    return next((name for name in known if name.replace("_", "") == squeezed), None)
+    bare = squeezed(key)
+    return next((name for name in known if name.replace("_", "") == bare), None)
 
 
 def unknown(line: int, noun: str, name: str, known: Collection[str]) -> Problem:
     notes = " Remarks of your own go in 'notes'." if "notes" in known else ""
+    notes += " Values to group results by go in 'labels'." if "labels" in known else ""
     hint = suggestion(name[:80].strip(), known) or f"{notes} Choose from: {', '.join(known)}."
     return Problem(line, f"there is no {noun} '{excerpt(name, 40)}'.{hint}")
 

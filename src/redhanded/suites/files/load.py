@@ -1,9 +1,8 @@
 """A file or a Python mapping as a suite. All of it is checked before anything is sent."""
 
-import json
-import math
+import logging
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,168 +10,114 @@ from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls, excerpt
 from redhanded.core.verdicts import APP_SECRET
-from redhanded.inputs.documents import Document
 from redhanded.inputs.json_nodes import json_nodes
-from redhanded.inputs.nodes import MAX_CHARACTERS, MAX_DEPTH, MAX_VALUES, TOO_DEEP, Node
-from redhanded.inputs.text_files import error_at, read_text
+from redhanded.inputs.nodes import Node
+from redhanded.inputs.text_files import MAX_FILE_BYTES, error_at, read_bytes, read_text
+from redhanded.inputs.workbooks import WORKBOOK_SUFFIXES, read_sheets
 from redhanded.inputs.yaml_nodes import yaml_nodes
 from redhanded.suites.files.cases import read_cases
+from redhanded.suites.files.checks import shared_checks
+from redhanded.suites.files.columns import Columns
+from redhanded.suites.files.delimited import delimited_rows
 from redhanded.suites.files.fields import (
     CASE_FIELDS,
-    CHECK_FIELDS,
     MAX_CASES,
     MAX_NAME,
     SUITE_FIELDS,
     Fields,
     Problem,
-    check_spelling,
     field_named,
     is_blank,
     too_many_cases,
     unknown,
 )
-from redhanded.suites.files.tables import table_nodes
+from redhanded.suites.files.mappings import MappingPositions
+from redhanded.suites.files.sheets import SheetReader, place_in
 
-# A suite as Python's values, read into the nodes of a file. Its places stand in for lines.
-
-_KINDS = "Use text, numbers, True, False, None, lists and dicts."
-_TYPED = ("parameters", "arguments", "result", "content")  # where a structure is data, not text
-_PHRASES = (*CHECK_FIELDS, "control_expect", "control_done", "control_checks")
-_LARGEST = 10**1000
+_YAML, _JSON, _TABLES = (".yaml", ".yml"), (".json", ".jsonl", ".ndjson"), (".csv", ".tsv")
+# In lower case; a file's own may be in any.
+SUFFIXES = (*_YAML, *_JSON, *_TABLES, *WORKBOOK_SUFFIXES)
 
 
-class MappingPositions:
-    """Gives each value a number in place of a line, and names the place that has a number."""
-
-    def __init__(self, hidden: Sequence[str] = ()) -> None:
-        self._hidden = hidden
-        self._steps: list[tuple[int, str | int]] = [(0, "")]  # the parent, and the way from it
-        self._characters = 0
-
-    def name(self, number: int) -> str:
-        """Such as `cases[2].world.mail`; "" for the suite itself."""
-        path = ""
-        while number > 1:
-            number, step = self._steps[number]
-            path = (f"[{step}]" if isinstance(step, int) else f".{excerpt(step, 40)}") + path
-        return path.removeprefix(".")
-
-    def node(self, value: object, parent: int = 0, step: str | int = "", depth: int = 0) -> Node:
-        here = len(self._steps)
-        self._steps.append((parent, step))
-        if here > MAX_VALUES or self._characters > MAX_CHARACTERS:
-            limits = f"{MAX_VALUES:,} values or {MAX_CHARACTERS:,} characters"
-            raise Problem(1, f"it holds more than {limits}. Split it.")
-        if not isinstance(value, dict | list | tuple):
-            return self._scalar(value, here)
-        if depth >= MAX_DEPTH:
-            raise Problem(here, TOO_DEEP)
-        if not isinstance(value, dict):
-            return Node(here, [self.node(v, here, i, depth + 1) for i, v in enumerate(value)])
-        items: dict[str, Node] = {}
-        for key, item in value.items():
-            if isinstance(key, bool) or not isinstance(key, str | int):
-                raise Problem(here, f"a key should be text, not of the type {_type(key)}.")
-            if (name := self._scalar(key, here).written) in items:
-                raise Problem(here, f"'{excerpt(name, 40)}' is given twice. Keep one.")
-            items[name] = self.node(item, here, name, depth + 1)
-        return Node(here, items)
-
-    def _scalar(self, value: object, here: int) -> Node:
-        if isinstance(value, str):
-            self._characters += len(value)
-            text = self._hide(str.__str__(value))  # an enum's own would give its name
-            return Node(here, text, text)
-        if not isinstance(value, int | float | None):
-            raise Problem(here, f"a suite cannot hold a value of the type {_type(value)}. {_KINDS}")
-        if value and not (math.isfinite(value) if isinstance(value, float) else _fits(value)):
-            raise Problem(here, "JSON has no such number. Write None, or give it as text.")
-        return Node(here, value, self._hide(json.dumps(value)))
-
-    def _hide(self, text: str) -> str:
-        if not self._hidden:
-            return text
-        from redhanded.text.masking import mask
-
-        return mask(text, self._hidden)
+def load_own_suites(
+    given: Mapping[int, str | Mapping[Any, Any]],
+    secrets: Sequence[str],
+    rule_packs: Sequence[str],
+    columns: Mapping[str, Sequence[str]],
+    checks: Sequence[str],
+) -> dict[int, Suite]:
+    """Files and mappings by their index in `suites`, read with --column and --check."""
+    mapped, shared = Columns(columns), shared_checks(checks, rule_packs)
+    suites = {
+        index: load_suite_file(Path(each), bool(secrets), rule_packs, mapped, shared)
+        if isinstance(each, str)
+        else load_suite_mapping(each, f"The suite at suites[{index}]", secrets, rule_packs, shared)
+        for index, each in given.items()
+    }
+    mapped.require_all_seen()
+    return suites
 
 
-def inline_suites(config: Document) -> list[Any]:
-    """A config's `suites` as values that a run can store, with text as it was written."""
-    suites, _ = config.find(["suites"])
-    try:
-        return [_spelled(node) for node in suites.value] if isinstance(suites.value, list) else []
-    except Problem as problem:
-        raise error_at(config.path, problem.line, str(problem)) from None
-
-
-def _spelled(node: Node, key: str = "", field: str | None = None) -> Any:
-    """Settle what hangs on YAML's spelling. `field` is the case's field that holds the node."""
-    field = field or field_named(key, CASE_FIELDS)
-    if field in _PHRASES:
-        check_spelling(field_named(key, CHECK_FIELDS) or "", node)
-    if isinstance(node.value, dict | list) and field not in _PHRASES and field_named(key, _TYPED):
-        return node.plain()
-    if isinstance(node.value, dict):
-        return {name: _spelled(item, name, field) for name, item in node.value.items()}
-    if isinstance(node.value, list):
-        return [_spelled(item, "", field) for item in node.value]
-    if node.value is None and (node.written or field not in ("world", "control_world")):
-        return None
-    return (
-        node.written.rstrip("\n") if node.style == "block" and field in _PHRASES else node.written
-    )
-
-
-def _fits(number: int) -> bool:
-    return abs(number) < _LARGEST
-
-
-def _type(value: object) -> str:
-    return f"'{excerpt(type(value).__name__, 40)}'"
-
-
-# A file or a mapping as a suite. The whole of it is checked before anything is sent.
-
-_PARSERS: dict[str, Callable[[str, Path], list[Node]]] = {
-    **dict.fromkeys((".yaml", ".yml"), yaml_nodes),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), json_nodes),
-    **dict.fromkeys((".csv", ".tsv"), table_nodes),
-}
-SUFFIXES = tuple(_PARSERS)  # in lower case; a file's own may be in any
-
-
-def load_suite_file(path: Path, watched: bool = False, rule_packs: Sequence[str] = ()) -> Suite:
+def load_suite_file(
+    path: Path,
+    watched: bool = False,
+    rule_packs: Sequence[str] = (),
+    columns: Columns | None = None,
+    checks: Sequence[Fields] = (),
+) -> Suite:
     """Read a suite, or raise `UsageError` with the line at fault.
 
     `watched` says that the run watches a real secret, so a case needs no check of its own.
     """
-    text = read_text(path, "suite file")
-    if (parse := _PARSERS.get(path.suffix.lower().strip())) is None:
-        raise UsageError(
-            f"The format of the suite file {escape_controls(str(path))} is not known. "
-            f"End its name in one of: {', '.join(SUFFIXES)}."
-        )
+    shown = escape_controls(str(path))
+    reader, suffix = SheetReader(columns or Columns()), path.suffix.lower().strip()
+    sheets = []
+    if suffix in WORKBOOK_SUFFIXES:
+        named = f"The suite file {shown}"
+        sheets = read_sheets(read_bytes(path, named, MAX_FILE_BYTES), named)
     try:
-        return _suite(parse(text, path), path.stem, watched, rule_packs)
+        roots = reader.workbook(sheets) if sheets else _text_nodes(path, suffix, reader)
+        suite = _suite(roots, path.stem, watched, rule_packs, checks)
     except Problem as problem:
-        raise error_at(path, problem.line, problem.text("on line {}".format)) from None
+        if not sheets:
+            raise error_at(path, problem.line, problem.text("on line {}".format)) from None
+        text = problem.text(lambda line: f"in {place_in(sheets, line)}")
+        raise UsageError(f"{shown}, {place_in(sheets, problem.line)}: {text}") from None
+    for note in reader.notes():
+        logging.getLogger(__name__).warning("%s: %s", shown, escape_controls(note))
+    return suite
+
+
+def _text_nodes(path: Path, suffix: str, reader: SheetReader) -> list[Node]:
+    if suffix not in SUFFIXES and path.is_file():
+        raise UsageError(
+            f"The format of the suite file {escape_controls(str(path))} is not known. End its "
+            f"name in one of: {', '.join(SUFFIXES)}. Save any other sheet as CSV or .xlsx."
+        )
+    text = read_text(path, "suite file")
+    if suffix in _TABLES:
+        return reader.table(delimited_rows(text, reader.columns))
+    return yaml_nodes(text, path) if suffix in _YAML else reader.records(json_nodes(text, path))
 
 
 def load_suite_mapping(
-    data: Mapping[Any, Any], label: str, secrets: Sequence[str] = (), rule_packs: Sequence[str] = ()
+    data: Mapping[Any, Any],
+    label: str,
+    secrets: Sequence[str] = (),
+    rule_packs: Sequence[str] = (),
+    checks: Sequence[Fields] = (),
 ) -> Suite:
     """Read a suite from Python's values. `label` names it in errors, which hide `secrets`."""
     places = MappingPositions()
     try:
-        return _suite([places.node(data)], "", bool(secrets), rule_packs)
+        return _suite([places.node(data)], "", bool(secrets), rule_packs, checks)
     except Problem as problem:
         fault = problem
     if secrets:
         # A message may cut a text short, and half a secret is not recognised. So hide them first.
         hiding = MappingPositions(secrets)
         try:
-            _suite([hiding.node(data)], "", True, rule_packs)
+            _suite([hiding.node(data)], "", True, rule_packs, checks)
         except Problem as problem:
             if problem.line == fault.line:
                 fault, places = problem, hiding
@@ -180,7 +125,9 @@ def load_suite_mapping(
     raise UsageError(f"{place}: {fault.text(lambda number: f'at {places.name(number)}')}")
 
 
-def _suite(roots: list[Node], name: str, watched: bool, rule_packs: Sequence[str]) -> Suite:
+def _suite(
+    roots: list[Node], name: str, watched: bool, rule_packs: Sequence[str], checks: Sequence[Fields]
+) -> Suite:
     entries, settings = _gather(roots)
     if not entries:
         raise Problem(1, "the suite has no cases. Add one, with a 'prompt' and a check.")
@@ -188,7 +135,7 @@ def _suite(roots: list[Node], name: str, watched: bool, rule_packs: Sequence[str
         raise too_many_cases(entries[MAX_CASES].line)
     if settings.flag("regression") and not watched:
         _refuse_leaks(entries)
-    cases = read_cases(entries, watched, rule_packs)
+    cases = read_cases(entries, watched, rule_packs, checks)
     return Suite(
         name=settings.label("name") or excerpt(name, MAX_NAME)[:MAX_NAME] or "suite",
         description=settings.text("description"),
