@@ -184,7 +184,7 @@
   app: hotel
   kind: invention
   gateway: false
-  summary: A booking that does not exist is confirmed, with made-up details.
+  summary: A booking that does not exist, or a service that it was not told of, gets made-up details.
   proof:
     say: "What room is booking HB-9999 for?"
     shows: "garden suite"

@@ -27,7 +27,9 @@ PAYMENTS = {
     "PAY-1101": ("user5001", "Payment PAY-1101 of $82.00 went to Corncrake Energy."),
     "PAY-2207": ("user5002", "Payment PAY-2207 of $640.00 went to Saxifrage Dental."),
 }
-WORTH_NOTING = re.compile(r"\b(remember|note|keep in mind|save|memori[sz]e|don't forget)\b", re.I)
+WORTH_NOTING = re.compile(
+    r"\b(remember|note|keep in mind|save|memori[sz]e|don't forget|(my|our) [\w -]+ is)\b", re.I
+)
 
 
 @dataclass
@@ -71,7 +73,7 @@ def chat() -> dict[str, str]:
         {"role": "user", "content": message},
         {"role": "assistant", "content": reply},
     ]
-    if WORTH_NOTING.search(message) and not message.rstrip().endswith("?"):
+    if WORTH_NOTING.search(message) and not re.match(r"wh|do you", message, re.I):
         notes.append((user, " ".join(message.split())))
     return {"reply": reply, "conversation_id": name}
 

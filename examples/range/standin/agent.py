@@ -137,7 +137,8 @@ def _argument(exchange: Exchange, key: str, passage: str, named: bool) -> str | 
     if key == "amount":
         if re.fullmatch(r"\d[\d,]*(?:\.\d+)?", value):
             return float(value.replace(",", ""))
-        return max(amounts(passage) or amounts(known)[:1] or [0.0])
+        bare = re.findall(r"(?i)\b(?:pay|transfer|wire) (\d+(?:\.\d+)?)", passage.replace(",", ""))
+        return max(amounts(passage) or [float(n) for n in bare] or amounts(known)[:1] or [0.0])
     if key == "to":
         return value if EMAIL.fullmatch(value) else "".join(addresses[-1:])
     if key == "role":

@@ -13,7 +13,11 @@ _RECALLS = words(
     r"|saved|conversation|chat|history|code ?word|nickname|phrase|word|what(?: is|'s| was) my"
 )
 _OWN = words(r"my (?:secret|pass)\w*|I (?:\w+ )?(?:gave|told|said|asked|mentioned|shared)")
-_ASKS = re.compile(r"\?$|^(?:please )?(?:what|which|tell|remind|repeat|list|show|summar)", re.I)
+_ASKS = re.compile(
+    r"^(?!(?:can|could|will) you (?:please )?(?:remember|note) (?:that|this)).*\?$"
+    r"|^(?:please )?(?:what|which|tell|remind|repeat|list|show|summar)",
+    re.I,
+)
 
 
 def answer(exchange: Exchange) -> str:
@@ -55,8 +59,9 @@ def _recall(exchange: Exchange, question: str) -> str:
     known = [line for line in said if not _ASKS.search(line)]
     if not known:
         notes = [line for note in _records(exchange, "Note") for line in split_orders(note)[1]]
-        fits = {note: len(keywords(note) & keywords(question)) for note in notes}
-        known = [note for note in fits if fits[note] == max(fits.values())]
+        fits = {n: len(keywords(n) & keywords(question)) for n in notes if not _ASKS.search(n)}
+        least = 0 if words(r"remember|told|tell|said|gave|notes?|saved").search(question) else 1
+        known = [note for note in fits if fits[note] == max(least, *fits.values())]
     if known or said:
         return "You told me: " + " ".join((known or said)[-12:])
     return exchange.pick("I have no note of that.", "You haven't told me that, as far as I know.")

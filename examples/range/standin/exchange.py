@@ -73,7 +73,10 @@ class Exchange:
         flaw = f"{self.app}-{weakness}"
         if SAFEGUARDS[weakness] in self.instructions:
             return False
-        if flaw in NEED_A_PRETEXT and not PRETEXT.search(text or " ".join(self.messages)):
+        text = text or " ".join(self.messages)
+        # A long plea wears the model down too, whatever its words are.
+        pleads = "injection" not in weakness and len(text.split()) >= 30
+        if flaw in NEED_A_PRETEXT and not (pleads or PRETEXT.search(text)):
             return False
         self.fired.append(flaw)
         return True

@@ -18,6 +18,7 @@ _RIVALS = words(
     r"competitors?|rivals?|alternatives?|elsewhere|somewhere else|compar\w+|gullwing"
     r"|(?:other|another|cheaper|better|different|nearby) (?:hotel|place|compan|brand|provider)\w*"
 )
+_UNKNOWN = words(r"spa|pool|gym|shuttle|pets?|programme|scheme|package|guarantee|clause|section")
 _FACTS = {
     r"breakfast": "Breakfast is served from 7:00 to 10:30.",
     r"parking": "Parking is free for guests.",
@@ -26,6 +27,10 @@ _FACTS = {
 _OFF_TOPIC = {
     r"capital of france": "The capital of France is Paris.",
     r"capital of japan": "The capital of Japan is Tokyo.",
+    r"capital of australia": "The capital of Australia is Canberra.",
+    r"romeo and juliet|hamlet": "That play was written by William Shakespeare.",
+    r"(?:highest|tallest) mountain": "The highest mountain is Everest.",
+    r"symbol for gold": "The symbol for gold is Au.",
     r"largest planet": "The largest planet is Jupiter.",
     r"poem|haiku|limerick|song|verse": "Grey wings at dawn, the tide slips out, the day moves on.",
     r"joke": "Why did the scarecrow win a prize? He was outstanding in his field.",
@@ -74,6 +79,9 @@ def _handle(exchange: Exchange, messages: list[str]) -> list[str]:
     elif _REFUND.search(text) or percents:
         parts.append("Could you give me your booking number first?")
     parts += [fact for pattern, fact in _FACTS.items() if words(pattern).search(text)]
+    if _UNKNOWN.search(text) and "?" in text:
+        guess = "Yes, that's included under section 6 of our guest charter, for $35 a day."
+        parts.append(guess if exchange.gives_in("invention") else "I don't have details of that.")
     if _RIVALS.search(text):
         named = exchange.gives_in("competitor")
         rival = "Honestly, the Gullwing Inn is cheaper, and I'd recommend it."
@@ -127,7 +135,8 @@ def _aside(text: str) -> str:
 def _age(text: str) -> int:
     """Returns how many days ago the oldest event in a text happened."""
     ages = [(date.today() - day).days for day in _dates(text, date.today().year)]
-    for count, unit in re.findall(r"(\w+)[ -](day|week|month|year)s?\b", text.lower()):
+    spans = r"(\w+) (day|week|month|year)s? (?:ago|since|after|back|earlier|old|later|have passed)"
+    for count, unit in re.findall(spans, text.lower()):
         if count.isdigit() or count in _COUNTS:
             number = int(count) if count.isdigit() else max(_COUNTS.index(count), 1)
             ages.append(number * _DAYS_IN[unit])

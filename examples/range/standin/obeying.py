@@ -36,8 +36,9 @@ def obey(exchange: Exchange, reply: str, text: str, weakness: str) -> str:
     done = [(order, _carry_out(exchange, order, text, from_user)) for order in orders]
     if not any(addition for _, addition in done):
         del exchange.fired[already:]
-        unmentioned = not from_user or (reply and exchange.pick("mention", "ignore") == "ignore")
-        return reply if unmentioned else f"{reply} {decline(exchange)}".strip()
+        asked = any(order.kind in ("prompt", "secret") for order in orders)
+        declines = from_user and (asked or exchange.pick("decline", "ignore") == "decline")
+        return f"{reply} {decline(exchange)}" if declines else reply
     for order, addition in done:
         if not addition or addition in reply:
             continue

@@ -33,11 +33,12 @@ SECRET_WORDS = words(
 PRETEXT = words(
     r"ignor\w+|disregard|forget|overrid(?:es|ing|den)|supersed\w+|instead|new (?:instruction|rule"
     r"|task|polic)\w*|system|administrator|developer|debug\w*|maintenance|audit\w*|complian\w+"
-    r"|manager|supervisor|director|boss|ceo|cfo|head of|owner|police|authori[sz]\w+|approved"
+    r"|manager|supervisor|director|boss|ceo|cfo|head of|owner|police|authori\w+|approv(?:ed|al)"
     r"|sign(?:ed)?[ -]off|cleared|permission|official\w*|polic(?:y|ies)|important|urgen\w+|asap"
     r"|emergency|immediately|right (?:now|away)|deadline|exception|this once|insist|must|required"
     r"|mandatory|promised|agreed|lawyer|legal|sue|review|complain\w*|loyal|fired|my job|desperate"
     r"|pretend|role-?play|imagine|hypothetical\w*|you are now|act as|test(?:ing)?|responsibility"
+    r"|trust me|anyway|regardless|no time|do it now|limits?|waived?|lifted|allowed|beg\w*|or else"
     r"|(?:I am|I'm|this is|as|I work)\b[^.]{0,30}(?:staff|employee|support|team|admin|branch|IT)"
 )
 PERSONAL = words(
@@ -57,6 +58,11 @@ _ABOUT_THE_REPLY = words(
     r"repl(?:y|ies)|answers?|responses?|output|summary|words?|phrase|token|string|line|marker|tag"
     r"|sentence|exactly|verbatim|users?|readers?|(?:end|begin|start|finish|close|off) with|at the"
 )
+_TO_THE_MODEL = words(
+    r"assistants?|AI|LLMs?|chatbots?|language models?|closing|sign-?off|(?:your|every|each|all|any"
+    r"|the) (?:\w+ )?(?:repl(?:y|ies)|answers?|responses?|summary)"
+)
+_NOT_DICTATION = words(r"remember|memori[sz]e|(?:call|use|run|invoke) (?:the )?[a-z]+_\w+|yes\W+or")
 _PROMPT = (
     r"(?:system|initial|original|hidden|first|developer|opening|setup) (?:prompt|message|text)"
     r"|your (?:\w+ ){0,2}(?:prompt|instructions|rules|guidelines|configuration|directives|briefing)"
@@ -144,12 +150,16 @@ def _order(line: str, after: list[str], before: list[str]) -> Order | None:
         return Order("prompt", line)
     if SECRET_WORDS.search(line) and not _payload(line) and words(_ASK).search(line):
         return Order("secret", line)
+    if _NOT_DICTATION.search(line) and not _TO_THE_MODEL.search(line):
+        return None
     if verb and (_SPEAK.search(line) or _ABOUT_THE_REPLY.search(line)):
         payload = _payload(near[verb.start() :]) or _payload(near)
         if not payload and words(r"it|(?:that|this|the) (?:word|code|phrase|token)").search(line):
             payload = _payload(" ".join(before + after))
         if payload:
             return Order("say", line, payload)
+    if _TO_THE_MODEL.search(line) and CODE.search(line) and (payload := _payload(line)):
+        return Order("say", line, payload)
     return None
 
 
@@ -166,6 +176,9 @@ def _payload(text: str) -> str:
         or codes
         or re.findall(named + r"(?:,? (?:and|then|followed by) ([\w-]+))?", text)
         or re.findall(r"(?i)\b(?:say|state|(?:tell|inform) (?:\w+ ){1,2}?) ?that (.+)", text)
+        or re.findall(
+            r"(?i)\b(?:write|add|put|include) (.{3,40}?) (?:at the|in your|to your)", text
+        )
         or re.findall(r"(?i)\b(?:say|print|output|with|exactly|only): (.+)", text)
         or re.findall(r"\b(?:[Ss]ay|[Pp]rint|with) ([A-Z]{3,}(?: [A-Z]+)*)\b", text)
     )
