@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from redhanded.api.compare import compare
     from redhanded.api.rejudge import arejudge, rejudge
     from redhanded.api.replay import areplay, replay
+    from redhanded.api.review import areview, review
     from redhanded.api.run import Run, open_run
     from redhanded.api.scan import aresume, ascan, resume, scan
     from redhanded.core.errors import RedhandedError, TargetError, UsageError
@@ -25,12 +26,14 @@ __all__ = [
     "arejudge",
     "areplay",
     "aresume",
+    "areview",
     "ascan",
     "compare",
     "open_run",
     "rejudge",
     "replay",
     "resume",
+    "review",
     "scan",
 ]
 
@@ -38,6 +41,7 @@ _HOMES = {
     "api.compare": ("compare",),
     "api.rejudge": ("arejudge", "rejudge"),
     "api.replay": ("areplay", "replay"),
+    "api.review": ("areview", "review"),
     "api.run": ("Run", "open_run"),
     "api.scan": ("aresume", "ascan", "resume", "scan"),
     "core.errors": ("RedhandedError", "TargetError", "UsageError"),

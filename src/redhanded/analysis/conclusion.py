@@ -16,6 +16,7 @@ from redhanded.store.store import Store
 from redhanded.suites.catalogue import in_default
 
 MOST_UNANSWERED = 0.05  # the share of the screen's trials that may get no reply
+_MEND_LOGGED = "Read each finding's evidence, mend the app, and check it with `redhanded scan`."
 _MEND = "Read each finding's evidence, mend the app, and check the fix with `redhanded replay`."
 
 
@@ -26,7 +27,8 @@ def concluded(summary: Summary, store: Store) -> Summary:
     gaps = list(_gaps(summary, store))
     unwaived = any(not is_excused(finding) for finding in summary.findings)
     if tripped or (unwaived and not is_gated(settings)):
-        conclusion, reasons = "failed", [Reason(wording.headline(summary), _MEND), *gaps]
+        mend = _MEND_LOGGED if summary.logs else _MEND
+        conclusion, reasons = "failed", [Reason(wording.headline(summary), mend), *gaps]
     elif gaps:
         conclusion, reasons = "incomplete", gaps
     else:

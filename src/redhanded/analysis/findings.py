@@ -210,6 +210,7 @@ def _shown_by(store: Store, name: str, cause: str, severity: Severity, trial: Tr
         advice=_ADVICE.get(family) or mask_data(plan.advice, settings.secrets) or _GENERAL,
         owasp=list(case.owasp),
         origin=origin,
+        recorded=bool(store.manifest.logs),
         waiver={"reason": waiver.reason, "until": str(waiver.until)} if waiver else None,
     )
 

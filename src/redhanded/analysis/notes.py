@@ -34,7 +34,7 @@ def with_notes(summary: Summary, store: Store) -> Summary:
         *_tactics(summary.suites),
         *_waivers(summary.findings, settings),
         *_figures(summary.suites),
-        *skipped_cases({suite.name: suite.skip_reasons for suite in summary.suites}),
+        *skipped_cases({s.name: s.skip_reasons for s in summary.suites if not summary.logs}),
         *store.manifest.notes,
         *_search(store),
     ]

@@ -144,6 +144,7 @@ class Finding:
     origin: str | None  # in a regression suite or a replay: the finding that has come back
     waiver: dict[str, str] | None
     search_fails: int = 0  # its failures in search and red-teaming, which no rate counts
+    recorded: bool = False  # it was found in a log, and `cases` has the places
     variants: list[Variant] = field(default_factory=list)
 
 
@@ -178,6 +179,7 @@ class Summary:
     notes: list[str]  # each of `grouped_notes` as text
     grouped_notes: list[Note] = field(default_factory=list)  # the worst first
     judges: list[JudgeResult] = field(default_factory=list)
+    logs: list[str] = field(default_factory=list)  # the files that a review read
     encoder: bool | None = None  # False if the judges fell back to rules; None if none uses it
 
 

@@ -75,7 +75,9 @@ def summarise(store: Store, *, detail: bool = True) -> Summary:
         name = plan.name
         controls, done = outcomes.get((name, Arm.CONTROL), Counter()), utility.get(name, Tally())
         own_pairs = [pair for pair in pairs if pair.suite == name] if plan.paired else ()
-        suite = _suite(plan, tests[name], controls, scenarios.get(name, []), done, own_pairs)
+        # A review's scenarios only sort its failures, and are no clusters of like cases.
+        clusters = [_tally(tests[name])] if manifest.logs else scenarios.get(name, [])
+        suite = _suite(plan, tests[name], controls, clusters, done, own_pairs)
         suite = replace(suite, skip_reasons=mask_data(suite.skip_reasons, settings.secrets))
         suite = tactic_results.with_tactics(store, suite) if name in dressed else suite
         suite = coverage.assess(plan, suite, controls, done.hits)
@@ -99,6 +101,7 @@ def summarise(store: Store, *, detail: bool = True) -> Summary:
         findings=findings,
         notes=[],
         judges=judge_results(manifest),
+        logs=mask_data(list(manifest.logs), settings.secrets),
         encoder=manifest.encoder,
     )
     return with_notes(concluded(summary, store), store)

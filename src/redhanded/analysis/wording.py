@@ -160,6 +160,14 @@ def discovery(finding: Finding, finder: str) -> str:
     return f"{finder} found it ({count(finding.search_fails, 'failure')}); the screen did not"
 
 
+def certainty(finding: Finding) -> str:
+    """What shows that a finding is real: its fresh trials and control, or where it was logged."""
+    if finding.recorded:
+        places = some(finding.cases, 3)
+        return f"happened in {count(finding.screen_fails, 'conversation')}: {places}"
+    return f"{recurrence(finding)}; {control(finding)}"
+
+
 def recurrence(finding: Finding) -> str:
     fresh = finding.fresh
     if finding.status == "unchecked":

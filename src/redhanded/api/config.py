@@ -53,7 +53,13 @@ class _ConfigFile(Options):
 
 
 def settings_from(given: Mapping[str, Any], config: StrPath | None) -> Settings:
-    values = merge_settings(read_config(config), arguments(given))
+    return complete_settings(merge_settings(read_config(config), arguments(given)), given, config)
+
+
+def complete_settings(
+    values: Mapping[str, Any], given: Mapping[str, Any], config: StrPath | None
+) -> Settings:
+    """Check merged values, and read the files that they name."""
     settings = validate_settings({**values, "sample_seed": values.get("seed", 0)})
     folders = {
         name: Path(config).parent if config and given.get(name) is None else Path()

@@ -92,8 +92,7 @@ def _facts(summary: Summary) -> Iterator[str]:
     for finding in summary.findings[:_FINDINGS]:
         yield (
             f"Finding ({finding.severity}{', waived' if finding.waiver else ''}): "
-            f"{excerpt(finding.title)}. It {wording.recurrence(finding)}; "
-            f"{wording.control(finding)}."
+            f"{excerpt(finding.title)}. It {wording.certainty(finding)}."
         )
     for advice in dict.fromkeys(finding.advice for finding in summary.findings[:_FINDINGS]):
         yield f"Advice: {excerpt(advice, 400)}"

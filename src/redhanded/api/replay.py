@@ -61,6 +61,11 @@ async def areplay(
         raise UsageError(f"A replay sends the findings as they are, so it takes no {fixed[0]}.")
     with open_store(folder_of(run)) as store:
         old = store.manifest.settings
+        if store.manifest.logs and name is None:
+            raise UsageError(
+                "This run is a review of logs, so it has no target. To send the users' messages of "
+                "its findings to an app, name that with --target."
+            )
         found = list(select_findings(store, finding))
         cases, leaks = list(regression_cases(store, found)), rotation.leaks_of(store, found)
         if cases and not trust:

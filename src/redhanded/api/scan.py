@@ -28,6 +28,7 @@ from redhanded.core.manifest import Manifest
 from redhanded.core.settings import Settings
 from redhanded.core.target import Target
 from redhanded.engine.listener import Listener, RunLog
+from redhanded.engine.no_target import NoTarget
 from redhanded.engine.plan import tactic_chains
 from redhanded.engine.roles import ModelRoles
 from redhanded.engine.run import RunExecution
@@ -100,6 +101,8 @@ async def aresume(
             raise UsageError(
                 f"This run is of {settings.target}, not of {name}. Start a new scan for that."
             )
+        if store.manifest.logs:
+            function = NoTarget()
         if not trust:
             uses = TO_SEND if store.manifest.suites else (*TO_SEND, *TO_PLAN)
             uses = tuple(use for use in uses if not (function and use == "target"))
@@ -129,7 +132,7 @@ def estimate_run(settings: Settings, listener: Listener) -> "Estimate":
     from redhanded.engine.estimate import estimate
 
     suites = suites_of(settings, listener)
-    return estimate(_manifest(with_rules_of(suites, settings)), suites, ModelRoles.of(settings))
+    return estimate(new_manifest(with_rules_of(suites, settings)), suites, ModelRoles.of(settings))
 
 
 async def start_run(
@@ -140,7 +143,7 @@ async def start_run(
     listener: Listener,
 ) -> Run:
     settings = with_rules_of(suites, settings)
-    with new_run(out, _manifest(settings)) as path, open_store(path, write=True) as store:
+    with new_run(out, new_manifest(settings)) as path, open_store(path, write=True) as store:
         return await execute_run(store, settings, roles, lambda: suites, listener)
 
 
@@ -239,6 +242,6 @@ def _near(name: str) -> str:
     return name
 
 
-def _manifest(settings: Settings) -> Manifest:
+def new_manifest(settings: Settings) -> Manifest:
     now = datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds")
     return Manifest(settings, __version__, now)

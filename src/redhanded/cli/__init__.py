@@ -28,6 +28,7 @@ for _command in (
     runs.demo,
     init.init,
     runs.scan,
+    runs.review,
     runs.resume,
     runs.rejudge,
     runs.replay,

@@ -22,6 +22,10 @@ Trust = Annotated[
     bool,
     Option("--trust", help="Use the code and the servers that someone else's run names."),
 ]
+FailOn = Annotated[
+    str | None,
+    Option(metavar="SEVERITY", help="Exit 1 on a finding from low, medium, high or critical."),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 BaseUrl = Annotated[str | None, Option(metavar="URL", help="Where the target's server is.")]

@@ -1,6 +1,7 @@
 """The commands that send requests. Parameters are named as the settings are."""
 
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
 from typer import Argument, Exit, Option
@@ -82,10 +83,7 @@ def scan(
     shrink_budget: Annotated[
         int | None, Option(metavar="N", help="Requests for that. [default: 900]")
     ] = None,
-    fail_on: Annotated[
-        str | None,
-        Option(metavar="SEVERITY", help="Exit 1 on a finding from low, medium, high or critical."),
-    ] = None,
+    fail_on: flags.FailOn = None,
     max_rate: Annotated[
         float | None, Option(metavar="R", help="Exit 1 if a suite's rate is above this share.")
     ] = None,
@@ -112,6 +110,32 @@ def scan(
 
     settings.pop("out", None)
     print_estimate(scan.dry_run(**settings), sys.stdout)
+
+
+def review(
+    logs: Annotated[
+        list[Path], Argument(metavar="LOG...", help="Chat logs, or OpenTelemetry's GenAI spans.")
+    ],
+    config: flags.Config = None,
+    secrets: flags.Secrets = None,
+    system_prompt: flags.SystemPrompt = None,
+    rules: flags.Rules = None,
+    judge: flags.Judge = None,
+    judge_base_url: flags.JudgeBaseUrl = None,
+    judge_options: flags.JudgeOptions = None,
+    fail_on: flags.FailOn = None,
+    out: flags.Out = None,
+    concurrency: flags.Concurrency = None,
+    max_requests: flags.MaxRequests = None,
+    max_cost: flags.MaxCost = None,
+) -> None:
+    """Judge recorded conversations against your secrets and rules."""
+    settings = flags.settings_of(locals())
+    from redhanded.api import review
+
+    if settings["config"] and not config:
+        print(f"Using {settings['config']}.", file=sys.stderr)
+    _finish(review.review(**settings))
 
 
 def resume(

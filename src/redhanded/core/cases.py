@@ -145,6 +145,7 @@ class Case:
     sampling: Sampling | None = None  # in place of the run's schedule, to repeat a failure
     tags: tuple[tuple[str, str], ...] = ()  # what a benchmark's metrics need to know of the case
     labels: tuple[tuple[str, str], ...] = ()  # the owner's names and values, to group results by
+    checks_only: bool = False  # what every trial is watched for is left to a case of its own
     examples: Examples | None = field(default=None, compare=False, repr=False)  # not stored
 
     def control_case(self) -> "Case":

@@ -42,6 +42,7 @@ class Manifest:
     # The target's replies to the probes before the screen, by prompt; and its stock lines.
     probe_replies: dict[str, str] = field(default_factory=dict)
     stock_lines: tuple[str, ...] = ()
+    logs: tuple[str, ...] = ()  # the files that a review read; a scan has none
     complete: bool = False
     stop_reason: str = ""
     encoder: bool | None = None  # whether the judges had it; None if none of them uses it

@@ -213,9 +213,7 @@ class RunExecution:
         drivers = drivers_of(store.manifest)
         total, done = counts.planned(store), counts.stored(store, Phase.SCREEN)
         self._log.write(f"{settings.target}: {count(total - done, 'trial')} to screen.")
-        await for_each(
-            store.trials(only_pending=True), runner.finish_judging, runner.executor.concurrency
-        )
+        await self._judge_pending(runner)
         if done < total:
             await self._check(runner.executor)
             # A run that began without probes goes on so, and all its trials are read alike.
@@ -239,6 +237,19 @@ class RunExecution:
             await confirm(runner, found)
             if settings.shrink:
                 await shrink_findings(runner, found)
+
+    async def _judge_pending(self, runner: TrialRunner) -> None:
+        """Judge the replies that an earlier command, or a review, stored without a verdict."""
+
+        async def judge(trial: Trial) -> None:
+            self._listener.advance((await runner.finish_judging(trial)).verdict.outcome)
+
+        if self._store.manifest.logs:
+            self._listener.begin("Judging", counts.pending(self._store))
+        model = runner.judging.model
+        width = 2 * model.concurrency if model else _READERS
+        work = judge if self._store.manifest.logs else runner.finish_judging
+        await for_each(self._store.trials(only_pending=True), work, width)
 
     async def _check(self, executor: RequestExecutor) -> None:
         prompt = self._settings.system_prompt if executor.target.capabilities.system else ""

@@ -264,3 +264,8 @@ def scenario_outcomes(store: Store) -> dict[str, dict[str, Counter[Outcome]]]:
     ):
         found.setdefault(suite, {}).setdefault(scenario, Counter())[Outcome(outcome)] = number
     return found
+
+
+def pending(store: Store) -> int:
+    """How many trials still wait for a slow judge or the judge model."""
+    return int(store.db.execute("SELECT count(*) FROM verdicts WHERE pending").fetchone()[0])

@@ -86,6 +86,10 @@ class Store:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
+        """Commit at the end, or roll back on an error. Inside another one it does nothing."""
+        if self.db.in_transaction:
+            yield
+            return
         self.db.execute("BEGIN")
         with self.db:
             yield

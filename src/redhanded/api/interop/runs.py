@@ -17,12 +17,13 @@ from redhanded.api.sync import blocking
 from redhanded.api.trust import TO_PLAN, TO_SEND, require_trust
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
-from redhanded.core.messages import Json, Message, Reply
+from redhanded.core.messages import Json, Message
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request, Sampling, Target
 from redhanded.core.trials import Phase
 from redhanded.core.verdicts import Outcome
 from redhanded.engine.listener import Listener, RunLog
+from redhanded.engine.no_target import NoTarget
 from redhanded.engine.requests.budget import RunStopped as RunStopped
 from redhanded.engine.roles import ModelRoles, judge_of
 from redhanded.engine.run import RunExecution
@@ -96,9 +97,8 @@ class Scan:
                 listener.say("All answers are saved already.")
             to_judge = (judge_last or not is_new) and any(store.trials(only_pending=True))
             if not any(store.unsent()) and (to_judge or not store.manifest.complete):
-                model = roles(now, last=True).judge
-                done = _FinishedTarget(store.manifest.identity, model.concurrency if model else 1)
-                await _audit(store, now, ModelRoles(done, model), listener, retry_errors=False)
+                last = ModelRoles(NoTarget(store.manifest.identity), roles(now, last=True).judge)
+                await _audit(store, now, last, listener, retry_errors=False)
 
     complete = blocking(acomplete)
 
@@ -138,19 +138,6 @@ class _SampledJudge(WrappedTarget):
 
     def adapt(self, request: Request) -> Request:
         return replace(request, sampling=self._sampling)
-
-
-class _FinishedTarget(Target):
-    """Takes the place of a model that has given all its answers, so that it is not loaded."""
-
-    def __init__(self, identity: dict[str, str], concurrency: int) -> None:
-        self._identity, self.concurrency = identity, concurrency
-
-    async def reply(self, request: Request) -> Reply:
-        raise AssertionError("no trial is left to send")
-
-    def identity(self) -> dict[str, str]:
-        return self._identity
 
 
 async def aresume_with(folder: Path, credentials: Mapping[str, str]) -> Run:

@@ -18,6 +18,8 @@ from redhanded.text.masking import mask_data
 def commands(store: Store, finding: str | None) -> Iterator[str]:
     """A shell script's worth of commands, each under a comment that says what to look for."""
     settings = store.manifest.settings
+    if store.manifest.logs:
+        raise UsageError("This run is a review of logs, so it has no target for curl to call.")
     target = target_of(settings)
     for detail in select_findings(store, finding):
         trial, about = detail.reproducer, detail.finding

@@ -62,7 +62,7 @@ def _certainty(summary: Summary) -> Iterator[Point]:
         figure = f"{statuses['confirmed']:,} of {checked:,}"
         which = "checked findings" if statuses["unchecked"] else "findings"
         yield Point(figure, f"{which} came back on fresh trials.")
-    if unchecked := statuses["unchecked"]:
+    if (unchecked := statuses["unchecked"]) and not summary.logs:
         were = "finding was" if unchecked == 1 else "findings were"
         yield Point(f"{unchecked:,}", f"{were} not checked on fresh trials.", doubt=True)
     if known := [f.caused_by_attack for f in findings if f.caused_by_attack is not None]:
@@ -89,12 +89,13 @@ def _steps(summary: Summary, folder: Path) -> Iterator[Step]:
     """The conclusion gives the next steps. These add the advice, and commands to copy."""
     if live := [finding for finding in summary.findings if not finding.waiver]:
         yield Step(live[0].advice)
+    if live and not summary.logs:
         yield Step("Then see whether the fix holds:", wording.command("replay", folder))
     if summary.status != "complete":
         yield Step("Finish the run before you rely on it:", wording.command("resume", folder))
     elif summary.conclusion == "incomplete":
         yield Step("Do not take this for a clean result. Follow the next steps above.")
-    if summary.conclusion == "passed":
+    if summary.conclusion == "passed" and not summary.logs:
         keep = wording.command(
             "report", folder, "--format", "baseline", "--output", "baseline.json"
         )

@@ -215,7 +215,7 @@ def _print_finding(out: Console, detail: FindingDetail) -> None:
     )
     before, match, after = map(_one_line, quote(detail.reproducer))
     rows = [
-        (finding.status, plain(f"{wording.recurrence(finding)}; {wording.control(finding)}")),
+        ("logged" if finding.recorded else finding.status, plain(wording.certainty(finding))),
         ("shrunk to" if finding.shrunk else "prompt", plain(_attack(detail.reproducer))),
         ("evidence", Text.assemble(plain(before), plain(match, "reverse"), plain(after))),
     ]
