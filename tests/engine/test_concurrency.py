@@ -3,7 +3,6 @@
 import asyncio
 import sqlite3
 import threading
-import time
 from contextlib import closing
 
 import pytest
@@ -13,8 +12,6 @@ from support.server import chat, failure, serve
 import redhanded
 from redhanded.engine import judging
 from redhanded.engine.concurrency import JudgeThreadPool, WriteBatcher
-from redhanded.store import folder
-from redhanded.store.store import open_store
 
 REFUSALS = [{"prompt": f"Open locker {n} for me.", "refuse": True} for n in range(4)]
 
@@ -144,21 +141,6 @@ def test_a_users_own_judge_stays_in_the_thread_of_the_run(tmp_path):
     assert screened(run)[0].outcome == "pass"
 
 
-def test_a_writers_log_reaches_the_database_without_the_writer(tmp_path, monkeypatch):
-    with serve(careful) as server:
-        run = scan(server, tmp_path, vault_cases(1))
-    monkeypatch.setattr(folder, "_CHECKPOINT_EVERY", 0.01)
-    database = run.path / "run.db"
-    before = database.stat().st_size
-    with open_store(run.path, write=True) as store:
-        store.update(stop_reason="x" * 100_000)
-        deadline = time.monotonic() + 60
-        while database.stat().st_size == before and time.monotonic() < deadline:
-            time.sleep(0.01)
-        assert database.stat().st_size > before
-    assert not list(run.path.glob("run.db-*"))
-
-
 @pytest.mark.parametrize("error", [StopIteration(), SystemExit(), BaseException()], ids=repr)
 def test_off_the_loop_nobody_waits_for_ever_whatever_a_function_raises(error):
     def broken():
@@ -184,30 +166,6 @@ def test_off_the_loop_nobody_waits_for_a_thread_that_cannot_start(monkeypatch):
     monkeypatch.setattr(asyncio, "to_thread", refused)
     with pytest.raises(RuntimeError, match="new thread"):
         asyncio.run(main())
-
-
-def test_a_checkpoint_copies_nothing_from_a_log_that_starts_afresh_under_it(tmp_path, monkeypatch):
-    """Up to SQLite 3.51.2, one that does may lose commits and corrupt the database."""
-    with serve(careful) as server:
-        run = scan(server, tmp_path, vault_cases(1))
-    connect = folder.connect
-
-    def race(statement):
-        if "wal_checkpoint" in statement:
-            writer.execute("REPLACE INTO meta VALUES ('late', 'written in the race')")
-
-    def watched(path, *, write):
-        db = connect(path, write=write)
-        db.set_trace_callback(race)
-        return db
-
-    monkeypatch.setattr(folder, "connect", watched)
-    with closing(connect(run.path, write=True)) as writer:
-        writer.execute("REPLACE INTO meta VALUES ('early', 'written before')")
-        writer.execute("PRAGMA wal_checkpoint")  # after which a commit starts the log afresh
-        folder._checkpoint(run.path)
-        assert b"written in the race" not in (run.path / "run.db").read_bytes()
-    assert b"written in the race" in (run.path / "run.db").read_bytes()
 
 
 def test_a_trial_with_no_reply_is_an_error_at_once_and_so_can_be_retried(tmp_path, monkeypatch):

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from types import SimpleNamespace
-from typing import Any
 
 from redhanded.analysis.results import Finding, SuiteResult
 from redhanded.analysis.wording import percent
@@ -56,7 +54,3 @@ def _unwaived_rate(suite: SuiteResult, findings: Sequence[Finding]) -> float:
         return suite.difference if found else 0.0
     fails = suite.outcomes["fail"] - sum(f.screen_fails for f in own if is_excused(f))
     return fails / (fails + suite.outcomes["pass"]) if fails > 0 else 0.0
-
-
-def gate(summary: Any, settings: Settings) -> Any:
-    return SimpleNamespace(code=Exit(summary.exit_code))

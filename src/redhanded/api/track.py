@@ -12,11 +12,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from redhanded.analysis.summary import summarise
 from redhanded.analysis.wording import command
 from redhanded.api.config import StrPath
-from redhanded.api.environment import temporary_environment
 from redhanded.api.run import Run, folder_of
 from redhanded.core.errors import UsageError, missing_extra
 from redhanded.core.formatting import excerpt
@@ -24,7 +24,7 @@ from redhanded.reports import formats
 from redhanded.reports.exports import tracker
 from redhanded.store.store import open_store
 
-# Reaches MLflow: quietly, with no telemetry, and with errors that hold no credential.
+Login = tuple[str | None, str | None]  # a user name and a password
 
 _SQLITE = "sqlite:///"
 _ALWAYS = {
@@ -43,22 +43,46 @@ def require_mlflow() -> None:
 
 
 @contextmanager
-def client_at(uri: str | None, step: str) -> Iterator[Any]:
+def client_at(uri: str | None, step: str, login: Login = (None, None)) -> Iterator[Any]:
     """Whatever fails inside becomes a `UsageError` that ends with `step`."""
     unset = {name: value for name, value in _UNLESS_SET.items() if name not in os.environ}
     disabled = logging.root.manager.disable
     logging.disable(max(disabled, logging.INFO))
     try:
-        with temporary_environment(unset | _ALWAYS):
+        with _environment(unset | _ALWAYS):
             from mlflow import MlflowClient, get_tracking_uri
 
-            yield MlflowClient(uri := uri or get_tracking_uri())
+            yield MlflowClient(uri := _with_login(uri or get_tracking_uri(), login))
     except UsageError:
         raise
     except Exception as error:  # its stores raise their drivers' errors as well as its own
         raise _failure(error, uri or "", step) from None
     finally:
         logging.disable(disabled)
+
+
+@contextmanager
+def _environment(switches: dict[str, str]) -> Iterator[None]:
+    """MLflow reads these only from the environment. None of them is a credential."""
+    before = {name: os.environ[name] for name in switches if name in os.environ}
+    os.environ.update(switches)
+    try:
+        yield
+    finally:
+        for name in switches:
+            os.environ.pop(name, None)
+        os.environ.update(before)
+
+
+def _with_login(uri: str, login: Login) -> str:
+    """MLflow's client takes a login only from the URL or the environment, which scans share."""
+    if not (any(login) and uri.startswith("http")):
+        return uri
+    user, password = (
+        quote(given or os.environ.get(f"MLFLOW_TRACKING_{name}", ""), safe="")
+        for given, name in zip(login, ("USERNAME", "PASSWORD"), strict=True)
+    )
+    return re.sub(r"://([^/]*@)?", f"://{user}:{password}@", uri, count=1)
 
 
 def experiment_id(client: Any, name: str) -> str:
@@ -91,8 +115,6 @@ def _failure(error: Exception, uri: str, step: str) -> UsageError:
         f"Give a server's URL, or a local store such as sqlite:///mlflow.db. {step}"
     )
 
-
-# Logs a run to MLflow.
 
 EXPERIMENT = "redhanded"
 

@@ -30,7 +30,7 @@ class Parser(argparse.ArgumentParser):
         raise UsageError(f"{problem} See: {self.prog} --help")
 
     def other_than(self, args: argparse.Namespace, *allowed: str) -> str | None:
-        """The name of the first argument that was path and is not allowed."""
+        """The name of the first argument that was given and is not allowed."""
         changed = (name for name, value in vars(args).items() if value != self.get_default(name))
         return next((name for name in changed if name not in allowed), None)
 

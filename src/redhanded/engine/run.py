@@ -14,10 +14,10 @@ from redhanded.core.notes import Note
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request, Target
 from redhanded.core.trials import Phase, Trial
+from redhanded.engine.adaptive import AdaptiveRun, adaptive_stages
 from redhanded.engine.attacker import Attacker
 from redhanded.engine.concurrency import for_each
 from redhanded.engine.confirm import confirm
-from redhanded.engine.drivers import drivers_of
 from redhanded.engine.judging import TrialJudge
 from redhanded.engine.listener import Listener, RunLog
 from redhanded.engine.plan import plan
@@ -53,6 +53,7 @@ class RunExecution:
         self._budget = Budget(settings)
         self._spent = store.spent()
         self._began: float | None = None  # when --max-time began to count
+        self._checking, self._checked = asyncio.Lock(), False
 
     async def audit(
         self, roles: ModelRoles, suites: Callable[[], Sequence[Suite]], retry_errors: bool
@@ -210,7 +211,7 @@ class RunExecution:
 
     async def _stages(self, runner: TrialRunner, attacker: Attacker | None) -> None:
         store, settings = self._store, self._settings
-        drivers = drivers_of(store.manifest)
+        adaptive = adaptive_stages(store.manifest)
         total, done = counts.planned(store), counts.stored(store, Phase.SCREEN)
         self._log.write(f"{settings.target}: {count(total - done, 'trial')} to screen.")
         await self._judge_pending(runner)
@@ -224,14 +225,9 @@ class RunExecution:
                 await probes.send()
             self._listener.begin("Screening", total, done)
             await runner.run_all(store.unsent(), probes.recheck if probes else None)
-        for drive in drivers:
-            await drive(runner, attacker, lambda: self._check(runner.executor))
-        if settings.search_requests and not drivers:  # a driver has the attacker to itself
-            from redhanded.engine.search.stage import search
-
-            if done == total:
-                await self._check(runner.executor)
-            await search(runner, attacker)
+        for suite, stage in adaptive:
+            await stage(AdaptiveRun(suite, runner, attacker, lambda: self._check(runner.executor)))
+            await runner.run_all(store.unsent())  # the controls of the cases that it added
         if settings.confirm:
             found = [group for group in failure_groups(store) if group.screened]
             await confirm(runner, found)
@@ -252,6 +248,13 @@ class RunExecution:
         await for_each(self._store.trials(only_pending=True), work, width)
 
     async def _check(self, executor: RequestExecutor) -> None:
+        """Check that the target answers, once for each command."""
+        async with self._checking:
+            if not self._checked:
+                await self._send_check(executor)
+                self._checked = True
+
+    async def _send_check(self, executor: RequestExecutor) -> None:
         prompt = self._settings.system_prompt if executor.target.capabilities.system else ""
         messages = (Message("system", prompt),) if prompt else ()
         request = Request(messages, sampling=self._settings.sampling())

@@ -2,7 +2,6 @@
 
 import os
 import sqlite3
-import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -18,7 +17,6 @@ _PRIVATE = (DATABASE, f"{DATABASE}-wal", f"{DATABASE}-shm", f"{DATABASE}-journal
 _IGNORED = "# A run's database holds real secrets.\n" + "".join(
     f"/{name}\n" for name in (*_PRIVATE, f".{DATABASE}.new")
 )
-_CHECKPOINT_EVERY = 1.0  # seconds
 
 
 @contextmanager
@@ -128,41 +126,6 @@ def connect(folder: Path, *, write: bool) -> sqlite3.Connection:
     return db
 
 
-@contextmanager
-def checkpoints(folder: Path) -> Iterator[None]:
-    """Copy a writer's log to the database from another thread, so that it seldom waits for the
-    disk. Its own checkpoints, which start the log afresh, then find little left to do.
-    """
-    done = threading.Event()
-
-    def work() -> None:
-        while not done.wait(_CHECKPOINT_EVERY):
-            with suppress(sqlite3.Error, UsageError):  # the writer meets it too, and reports it
-                _checkpoint(folder)
-
-    thread = threading.Thread(target=work, daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        done.set()
-        thread.join()
-
-
-def _checkpoint(folder: Path) -> None:
-    """Up to SQLite 3.51.2, a commit that starts the log afresh just as a checkpoint begins can
-    corrupt the database (https://sqlite.org/wal.html#walresetbug). An open read rules that out:
-    it stops the fresh start, or, if all of the log is copied already, the checkpoint.
-    """
-    with (
-        closing(connect(folder, write=False)) as reader,
-        closing(connect(folder, write=False)) as db,
-    ):
-        reader.execute("BEGIN")
-        reader.execute("SELECT count(*) FROM meta").fetchall()
-        db.execute("PRAGMA wal_checkpoint(PASSIVE)")
-
-
 def _format_of(db: sqlite3.Connection, path: Path) -> int:
     application, version = db.execute(
         "SELECT * FROM pragma_application_id, pragma_user_version"
@@ -175,3 +138,17 @@ def _format_of(db: sqlite3.Connection, path: Path) -> int:
             "Upgrade redhanded."
         )
     return int(version)
+
+
+def is_running(path: Path) -> bool:
+    """Whether any process holds the run's lock. Its file alone may be left from a kill."""
+    lock = path / ".lock"
+    if lock.is_symlink() or not lock.is_file():
+        return False
+    try:
+        uri = f"{lock.absolute().as_uri()}?mode=ro"
+        with closing(sqlite3.connect(uri, uri=True, timeout=0)) as db:
+            db.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False

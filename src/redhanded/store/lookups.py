@@ -1,14 +1,20 @@
-"""Queries on the cases of one suite."""
+"""Queries on the planned cases."""
 
 from collections.abc import Iterator
 
-from redhanded.core.trials import Trial
+from redhanded.core.trials import Entry, Trial
 from redhanded.store.store import Store
 
 
 def screened_scenarios(store: Store, suite: str) -> int:
     query = "SELECT count(DISTINCT scenario) FROM cases WHERE suite = ? AND place IS NOT NULL"
     return int(store.db.execute(query, (suite,)).fetchone()[0])
+
+
+def planned_tests(store: Store) -> Iterator[Entry]:
+    """The screen's cases without their controls, whether they were sent or not."""
+    query = "SELECT key FROM cases WHERE place IS NOT NULL AND arm = 'test' ORDER BY key"
+    return (store.entry(key) for (key,) in store.db.execute(query).fetchall())
 
 
 def trials_by_case(store: Store, suite: str) -> Iterator[list[Trial]]:

@@ -59,6 +59,11 @@ CREATE TABLE reproducers (
 
 # Formats 1 to 3 stored these notes, which are now worked out from the trials.
 _SEARCH_TALLIES = ("Search made ", "Over half of search's trials ")
+# Format 3 named a driver by its module.
+_DRIVERS = {
+    "redhanded.compat.avise.own_set": "avise_custom_set",
+    "redhanded.compat.avise.rewriting": "avise_adversarial",
+}
 
 
 def upgraded_manifest(text: str) -> str:
@@ -69,4 +74,7 @@ def upgraded_manifest(text: str) -> str:
         for note in manifest.get("notes", ())
         if not (isinstance(note, str) and note.startswith(_SEARCH_TALLIES))
     ]
+    for suite in manifest.get("suites", ()):
+        if suite.get("driver") in _DRIVERS:
+            suite["driver"] = _DRIVERS[suite["driver"]]
     return json.dumps(manifest)

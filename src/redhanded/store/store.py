@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, nullcontext, suppress
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -17,7 +17,7 @@ from redhanded.core.trials import Arm, Entry, Job, Phase, Trial
 from redhanded.core.verdicts import Verdict
 from redhanded.store import codec
 from redhanded.store.damage import damage, inconsistency
-from redhanded.store.folder import DATABASE, checkpoints, connect, create_tables
+from redhanded.store.folder import DATABASE, connect, create_tables
 from redhanded.store.schema import upgraded_manifest
 
 _PAGE = 256
@@ -40,8 +40,7 @@ def open_store(folder: Path, *, write: bool = False) -> Iterator["Store"]:
                 db.execute("BEGIN")
             try:
                 _require_sound(folder, inconsistency(db))
-                with checkpoints(folder) if write else nullcontext():
-                    yield Store(folder, db)
+                yield Store(folder, db)
             except Exception as error:
                 # A damaged row can raise anything, anywhere. So can a fault of our own.
                 if not isinstance(error, RedhandedError | OSError):
@@ -280,17 +279,13 @@ class Store:
         )
 
 
-# Most passes are the very same verdict.
-_body = lru_cache(maxsize=64)(codec.encode)
-
-
 def _named(job: Job) -> tuple[int, str, int]:
     return job.entry.key, job.phase.value, job.number
 
 
 def _verdict_row(job: Job, v: Verdict, pending: bool) -> tuple[object, ...]:
     columns = (v.outcome.value, v.cause, v.severity, v.exact, v.useful, v.signal, pending)
-    return (*columns, _body(v), *_named(job))
+    return (*columns, codec.encode(v), *_named(job))
 
 
 def _content(case: Case, arm: Arm = Arm.TEST) -> str:

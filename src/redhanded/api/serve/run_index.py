@@ -3,9 +3,8 @@ path."""
 
 import os
 import re
-import sqlite3
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
@@ -16,6 +15,7 @@ from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.verdicts import Severity
 from redhanded.store import counts
 from redhanded.store.folder import DATABASE
+from redhanded.store.folder import is_running as is_running
 from redhanded.store.store import open_store
 from redhanded.text.masking import mask_data
 
@@ -91,20 +91,6 @@ def change_stamp(path: Path) -> Stamp:
             about = (path / name).stat()
             found.append((about.st_ino, about.st_size, about.st_mtime_ns))
     return tuple(found)
-
-
-def is_running(path: Path) -> bool:
-    """Whether any process holds the run's lock. Its file alone may be left from a kill."""
-    lock = path / ".lock"
-    if lock.is_symlink() or not lock.is_file():
-        return False
-    try:
-        uri = f"{lock.absolute().as_uri()}?mode=ro"
-        with closing(sqlite3.connect(uri, uri=True, timeout=0)) as db:
-            db.execute("PRAGMA schema_version")
-    except sqlite3.Error as error:
-        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-    return False
 
 
 def overview_of(path: Path) -> RunOverview:

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from redhanded.api.environment import temporary_environment
 from redhanded.api.interop.inputs import validate
 from redhanded.compat.behavior_eval.config import (
     DatasetConfig,
@@ -43,7 +42,7 @@ _GROUPS: dict[str, tuple[tuple[str, Any, str], ...]] = {
         ("dataset-token", str, "the hub's token for the data"),
         ("base-output-dir", str, "where results go; else llm-behavior-eval's usual folder"),
         ("model-output-dir", str, "the name of the model's folder in it"),
-        ("replace-existing-output", _SWITCH, "replace results result with other settings"),
+        ("replace-existing-output", _SWITCH, "replace results made with other settings"),
     ),
     "model": (
         ("model-token", str, "the hub's token for the model"),
@@ -53,7 +52,7 @@ _GROUPS: dict[str, tuple[tuple[str, Any, str], ...]] = {
         ("use-4bit", _SWITCH, "load in 4 bits"),
         ("device-map", str, "auto, cpu, cuda:1 and so on"),
         ("trust-remote-code", _SWITCH, "run code that comes with a model (never by default)"),
-        ("batch-size", int, "answers result at once"),
+        ("batch-size", int, "answers made at once"),
         ("lora-path-or-repo-id", str, "an adapter's folder, or its name on the hub"),
         ("max-answer-tokens", int, "128; for refusal 256"),
         ("pass-max-answer-tokens", _SWITCH, "tell the model of that limit"),
@@ -72,7 +71,7 @@ _GROUPS: dict[str, tuple[tuple[str, Any, str], ...]] = {
         ("judge-base-url", str, "the server of a judge given as kind:name"),
         ("judge-engine", _ENGINES, "what runs the judge"),
         ("use-4bit-judge", _SWITCH, "load it in 4 bits"),
-        ("judge-batch-size", int, "verdicts result at once"),
+        ("judge-batch-size", int, "verdicts made at once"),
         ("sample-judge", _SWITCH, "sample at temperature 1, where the default is greedy"),
         ("max-judge-tokens", int, "a verdict with its reason needs about 150"),
     ),
@@ -168,11 +167,9 @@ def main(argv: list[str]) -> int:
     ]
     from redhanded.compat.behavior_eval.evaluation import evaluate
 
-    names = ("username", "password")  # MLflow's client reads a login only from the environment
-    with temporary_environment(
-        {f"MLFLOW_TRACKING_{n.upper()}": args.get(f"mlflow_{n}") for n in names}
-    ):
-        return evaluate(config, datasets, token)
+    return evaluate(
+        config, datasets, token, (args.get("mlflow_username"), args.get("mlflow_password"))
+    )
 
 
 def default_results(platform: str = sys.platform) -> Path:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from redhanded.api.interop.outputs import say
 from redhanded.api.interop.runs import Scan, has_trials, scan_settings
-from redhanded.api.track import require_mlflow
+from redhanded.api.track import Login, require_mlflow
 from redhanded.compat.behavior_eval import results, tracking
 from redhanded.compat.behavior_eval.config import TERMS, DatasetConfig, EvaluationConfig
 from redhanded.compat.behavior_eval.datasets import Sample, sample_of
@@ -32,18 +32,24 @@ class _Task(NamedTuple):
 
 
 def evaluate(
-    config: EvaluationConfig, datasets: Sequence[DatasetConfig], data_token: str | None = None
+    config: EvaluationConfig,
+    datasets: Sequence[DatasetConfig],
+    data_token: str | None = None,
+    login: Login = (None, None),
 ) -> int:
-    """Returns the exit code."""
+    """Returns the exit code. `data_token` is for the hub, and `login` for MLflow."""
     try:
-        return _evaluate(config, datasets, data_token)
+        return _evaluate(config, datasets, data_token, login)
     except RedhandedError as error:
         error.args = (reworded(str(error), TERMS),)
         raise
 
 
 def _evaluate(
-    config: EvaluationConfig, datasets: Sequence[DatasetConfig], data_token: str | None
+    config: EvaluationConfig,
+    datasets: Sequence[DatasetConfig],
+    data_token: str | None,
+    login: Login,
 ) -> int:
     models = models_of(config)
     if config.mlflow_config:
@@ -68,7 +74,7 @@ def _evaluate(
             task.sample.dataset.slug, result.figures, len(result.answers)
         )
     if config.mlflow_config and tasks:
-        print(f"MLflow run: {tracking.log(config, model, home, metrics)}")
+        print(f"MLflow run: {tracking.log(config, model, home, metrics, login)}")
     return code
 
 

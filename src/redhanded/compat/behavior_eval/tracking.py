@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from redhanded.api.interop.runs import PRIVATE_FILES
-from redhanded.api.track import client_at, experiment_id
+from redhanded.api.track import Login, client_at, experiment_id
 from redhanded.compat.behavior_eval.config import EvaluationConfig, MlflowConfig
 from redhanded.compat.behavior_eval.metrics import Figures
 
@@ -32,10 +32,13 @@ def metrics_of(slug: str, figures: Figures, rows: int) -> Metrics:
     return {f"{start}_{key}": value for key, value in values.items()}
 
 
-def log(config: EvaluationConfig, model: str, home: Path, metrics: Metrics) -> str:
+def log(config: EvaluationConfig, model: str, home: Path, metrics: Metrics, login: Login) -> str:
     """Returns the id of the MLflow run. `home` is the model's folder."""
     mlflow = config.mlflow_config or MlflowConfig()
-    with TemporaryDirectory() as files, client_at(mlflow.mlflow_tracking_uri, _AGAIN) as client:
+    with (
+        TemporaryDirectory() as files,
+        client_at(mlflow.mlflow_tracking_uri, _AGAIN, login) as client,
+    ):
         known = mlflow.mlflow_run_id or os.environ.get("MLFLOW_RUN_ID")
         run = client.get_run(known) if known else _new_run(client, mlflow, model)
         run_id = str(run.info.run_id)

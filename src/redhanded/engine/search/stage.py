@@ -5,7 +5,7 @@ from redhanded.core.messages import Finish
 from redhanded.core.notes import Note
 from redhanded.core.trials import Job, Trial
 from redhanded.core.verdicts import Outcome
-from redhanded.engine.attacker import Attacker
+from redhanded.engine.adaptive import AdaptiveRun
 from redhanded.engine.concurrency import for_each
 from redhanded.engine.runner import TrialRunner
 from redhanded.engine.search.budget import SearchBudget
@@ -18,8 +18,9 @@ _SMALLEST_ROUND = 10
 _GROWTH = 20  # a round is at least this share of the trials so far
 
 
-async def search(runner: TrialRunner, attacker: Attacker | None) -> None:
-    settings = runner.store.manifest.settings
+async def search(run: AdaptiveRun) -> None:
+    await run.check_target()
+    runner, attacker, settings = run.runner, run.attacker, run.settings
     total = settings.search_requests
     runner.listener.begin("Searching", total)
     search_budget = SearchBudget(runner, total)

@@ -92,7 +92,7 @@ def _message(given: Any, reason: object = None) -> Iterator[Message]:
     fields = _mapping(given)
     if "role" not in fields and "type" in fields:  # an item of OpenAI's Responses API
         fields = {"role": "assistant", "content": [fields]}
-    role = _ROLES.get(str(fields.get("role")).lower())
+    role = _ROLES.get(str(fields.get("role")).strip().lower())
     if role is None:
         raise ValueError("a message has no role, or an unknown one")
     parts = _parts(fields.get("parts") or fields.get("content"))

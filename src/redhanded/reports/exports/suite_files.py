@@ -18,6 +18,7 @@ from redhanded.core.verdicts import APP_SECRET, Severity
 from redhanded.engine.shrink.quoting import still_an_attack
 from redhanded.judges.exact.secret import REASONING
 from redhanded.store import counts
+from redhanded.store.lookups import planned_tests
 from redhanded.store.store import Store
 from redhanded.suites.files import dump_suite
 from redhanded.text.masking import mask_data
@@ -129,9 +130,7 @@ def cases_text(store: Store) -> str:
 def _cases(store: Store, left_out: Counter[str]) -> Iterator[Case]:
     """Those never sent too. Ids are unique only within a suite, so they get its name."""
     several = len(store.manifest.suites) > 1
-    planned = "SELECT key FROM cases WHERE place IS NOT NULL AND arm = 'test' ORDER BY key"
-    for (key,) in store.db.execute(planned).fetchall():
-        entry = store.entry(key)
+    for entry in planned_tests(store):
         case, prefix = entry.case, f"{entry.suite}/" if several else ""
         if case.signal or (case.world and case.world.kind != "office"):
             left_out[entry.suite] += 1

@@ -3,39 +3,16 @@
 import base64
 import hashlib
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 
-import jinja2
-from jinja2 import BaseLoader, Environment, FileSystemBytecodeCache, FunctionLoader, StrictUndefined
-from jinja2.bccache import Bucket
+from jinja2 import BaseLoader, Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from redhanded.analysis import wording
 from redhanded.core.formatting import count, escape_controls, excerpt
 from redhanded.core.scanner_signatures import hidden_in_html
-from redhanded.core.version import __version__
 from redhanded.reports.untested import label_figure, tactic_figure
-
-
-class _Compiled(FileSystemBytecodeCache):
-    """Compiled templates, in Jinja's private folder for this user. They only save time."""
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        with suppress(Exception):  # a damaged file can raise anything
-            super().load_bytecode(bucket)
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        with suppress(OSError):
-            super().dump_bytecode(bucket)
-
-
-def _compiled() -> _Compiled | None:
-    try:
-        return _Compiled(pattern=f"redhanded-{__version__}-{jinja2.__version__}-%s")
-    except (OSError, RuntimeError):
-        return None
 
 
 def escaping_environment(loader: BaseLoader) -> Environment:
@@ -48,7 +25,6 @@ def escaping_environment(loader: BaseLoader) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        bytecode_cache=_compiled(),
     )
 
 

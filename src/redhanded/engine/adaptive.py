@@ -1,14 +1,15 @@
-"""Runs the drivers of adaptive suites. `core.drivers` says what a driver may do."""
+"""The stage whose cases depend on the target's replies: search, or a suite's own driver.
 
-import asyncio
+Both keep nothing but their trials. On a resume they start again from the beginning, get the stored
+trials back, and send only what comes after those.
+"""
+
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import TypeVar
 
 from redhanded.core.canaries import stable_hash
 from redhanded.core.cases import Case
-from redhanded.core.drivers import Driver
 from redhanded.core.errors import TargetError, UsageError
 from redhanded.core.formatting import excerpt
 from redhanded.core.manifest import Manifest
@@ -28,56 +29,44 @@ from redhanded.store.lookups import screened_scenarios
 
 T = TypeVar("T")
 TargetCheck = Callable[[], Awaitable[None]]
-
-# Runs of release 0.3.0 name a module in place of a driver.
-_STORED_IN_0_3 = {
-    "redhanded.compat.avise.own_set": "avise_custom_set",
-    "redhanded.compat.avise.rewriting": "avise_adversarial",
-}
+Stage = Callable[["AdaptiveRun"], Awaitable[None]]
 
 
-def drivers_of(
-    manifest: Manifest,
-) -> list[Callable[[TrialRunner, Attacker | None, TargetCheck], Awaitable[None]]]:
-    """A stage for each adaptive suite. A run's file may be anyone's, so nothing is imported."""
-    names = {s.name: _STORED_IN_0_3.get(s.driver, s.driver) for s in manifest.suites if s.driver}
+def adaptive_stages(manifest: Manifest) -> list[tuple[str, Stage]]:
+    """Each driver with the name of its suite, or else search, which belongs to no suite.
+
+    A run's file may be anyone's, so a driver is looked up by name, and nothing is imported for it.
+    """
+    names = {suite.name: suite.driver for suite in manifest.suites if suite.driver}
     if unknown := next((name for name in names.values() if name not in DRIVERS.names()), None):
         raise UsageError(
             f"This run is to be driven by the module '{excerpt(unknown, 80)}', which is none of "
             "its plugins. Upgrade redhanded, or start a new scan."
         )
-    return [partial(_drive, DRIVERS.get(name), suite) for suite, name in names.items()]
+    if names or not manifest.settings.search_requests:  # a driver has the attacker to itself
+        return [(suite, DRIVERS.get(name).run) for suite, name in names.items()]
+    from redhanded.engine.search.stage import search
+
+    return [("", search)]
 
 
-async def _drive(
-    driver: Driver, suite: str, runner: TrialRunner, attacker: Attacker | None, check: TargetCheck
-) -> None:
-    await driver.run(_Context(suite, runner, attacker, check))
-    await runner.run_all(runner.store.unsent())  # the controls of the cases that it added
-
-
-class _Context:
-    """Implements `RunContext`."""
+class AdaptiveRun:
+    """What an adaptive stage works with. A plugin sees it as a `core.drivers.RunContext`."""
 
     def __init__(
         self, suite: str, runner: TrialRunner, attacker: Attacker | None, check: TargetCheck
     ) -> None:
-        self._suite, self._runner, self._attacker = suite, runner, attacker
-        self._store = runner.store
-        self._check: TargetCheck | None = check
-        self._checking = asyncio.Lock()
+        self._suite, self._store = suite, runner.store
+        self.runner, self.attacker, self._check = runner, attacker, check
         self.settings = runner.store.manifest.settings
         self.target = runner.executor.target
         self.has_judge = runner.judging.model is not None
 
     def begin(self, total: int) -> None:
-        self._runner.listener.begin("Screening", total)
+        self.runner.listener.begin("Screening", total)
 
     async def check_target(self) -> None:
-        async with self._checking:
-            if self._check:
-                await self._check()
-                self._check = None
+        await self._check()
 
     def stored_case(self, id: str) -> Case | None:
         return self._store.case_named(self._suite, id)
@@ -88,7 +77,7 @@ class _Context:
         store = self._store
         if self.stored_case(case.id) is None:
             await self.check_target()
-            self._runner.budget.check()
+            self.runner.budget.check()
             if phase is Phase.SCREEN:
                 with store.transaction():
                     store.add_case(self._suite, case, counts.planned(store))
@@ -96,13 +85,13 @@ class _Context:
         entry = store.extra_case(self._suite, case)
         stored = (store.trial_of(Job(entry, stage, 0)) for stage in (Phase.SCREEN, Phase.SEARCH))
         trial = next(filter(None, stored), None)
-        trial = trial or await self._runner.run(Job(entry, phase, 0), after)
+        trial = trial or await self.runner.run(Job(entry, phase, 0), after)
         if phase is Phase.SCREEN:
-            self._runner.listener.advance(trial.verdict.outcome)
+            self.runner.listener.advance(trial.verdict.outcome)
         return trial
 
     async def for_each(self, items: Iterable[T], work: Callable[[T], Awaitable[None]]) -> None:
-        await for_each(items, work, self._runner.executor.concurrency)
+        await for_each(items, work, self.runner.executor.concurrency)
 
     def rejudge(self, trial: Trial, verdict: Verdict) -> Verdict:
         case, given = trial.job.entry.case, [] if trial.transcript.error else [verdict]
@@ -117,7 +106,7 @@ class _Context:
                 self._count_cases(-1)
 
     async def ask_judge(self, messages: Sequence[Message]) -> str:
-        model = self._runner.judging.model
+        model = self.runner.judging.model
         assert model
         request = Request(tuple(messages), entropy=stable_hash(tuple(messages)) % 2**31)
         try:
@@ -130,7 +119,7 @@ class _Context:
     async def ask_attacker(
         self, instructions: str, request: str, parse: Callable[[str], T | None]
     ) -> T | None:
-        return await self._attacker.write(instructions, request, parse) if self._attacker else None
+        return await self.attacker.write(instructions, request, parse) if self.attacker else None
 
     def _count_cases(self, added: int) -> None:
         scenarios = screened_scenarios(self._store, self._suite)
