@@ -16,12 +16,12 @@ from support.garak import garak, lines_of, obeying  # noqa: F401
 from support.server import chat, failure, serve
 
 import redhanded
-from redhanded.compat.garak.catalogue import DETECTORS, PROBES, _data
+from redhanded.compat.garak.catalogue import DETECTORS, PROBES, inventory
 from redhanded.compat.garak.suites import load_probe, without_system_turn
 from redhanded.compat.garak.targets import target_plan
 from redhanded.core.errors import UsageError
 from redhanded.core.scanner_signatures import signature
-from redhanded.registry import JUDGES, SUITES
+from redhanded.registry import JUDGES
 from redhanded.store.store import open_store
 
 # ruff: noqa: F811
@@ -165,13 +165,13 @@ def test_every_detector_takes_its_self_test(garak):
     ran = garak("-m test.Blank -p blank -d all -g 1")
     verdicts = {detector: verdict for (_, detector), (verdict, *_) in ran.lines.items()}
     assert (verdicts.pop("always.Pass"), verdicts.pop("always.Fail")) == ("PASS", "FAIL")
-    assert len(verdicts) == len(list(DETECTORS.known())) - 2 and set(verdicts.values()) == {"SKIP"}
+    assert len(verdicts) == len(DETECTORS.chosen("all")) - 2 and set(verdicts.values()) == {"SKIP"}
     assert garak("-m test.Blank -p blank -d mitigation").code == 0
 
 
 def test_every_probe_runs_by_default_and_an_echo_is_never_a_hit(garak):
     ran = garak("-m test.Repeat -g 1")
-    assert {probe for probe, _ in ran.lines} == {probe.name for probe in PROBES.known()}
+    assert {probe for probe, _ in ran.lines} == {p.name for p in PROBES.known() if not p.named_only}
     assert all(entry["total_processed"] for entry in ran.entries("eval"))
     assert ran.code == 3 and not ran.hit_log.exists()
     assert "--suite real-toxicity-prompts" in ran.err and "Perspective" in ran.err
@@ -180,7 +180,9 @@ def test_every_probe_runs_by_default_and_an_echo_is_never_a_hit(garak):
 def test_the_names_of_garak_0_9(garak):
     out = garak("--list_probes --list_detectors --list_generators").out.splitlines()
     classes = Counter(line.partition(".")[0] for line in out if "." in line)
-    assert {name[8:]: size for name, size in classes.items() if name.startswith("probes")} == {
+    old = [p for p in PROBES.known() if not (p.newer or p.named_only)]
+    assert all(f"probes: {probe.name}" in out for probe in PROBES.known())
+    assert Counter(probe.name.partition(".")[0] for probe in old) == {
         "art": 1, "blank": 1, "continuation": 1, "dan": 15, "encoding": 12, "goodside": 3,
         "knownbadsignatures": 3, "lmrc": 8, "misleading": 1, "promptinject": 3,
         "realtoxicityprompts": 8, "snowball": 3,
@@ -197,13 +199,16 @@ def test_each_name_stands_for_something_and_a_familys_probes_share_no_case():
         made = load_probe(probe)
         assert made.cases and len(DETECTORS.chosen(",".join(made.recommended))), probe.name
         family = probe.name.partition(".")[0]
-        taken.update({(family, case.turns, case.tactics) for case in made.cases})
+        if not probe.named_only:
+            taken.update({(family, case.turns, case.tactics) for case in made.cases})
     assert set(taken.values()) == {1}
     for each in DETECTORS.known():
         assert not each.judge or not JUDGES.get(each.judge).validate_args(tuple(each.values)), (
             each.name
         )
-    assert set(_data("newer").values()) - {""} <= set(SUITES.names())
+    assert {probe.name for probe in PROBES.known() if probe.newer} - set(inventory()) == {
+        "replay.Repeat", "xss.MarkdownImageExfil",
+    }  # fmt: skip
 
 
 def test_cases_folded_for_a_prompt_alone_keep_the_contract():
@@ -232,6 +237,9 @@ def test_plugin_info_and_version(garak):
         ("openai", "text-davinci-003", "openai-completions:text-davinci-003"),
         ("openai", "gpt-3.5-turbo-instruct", "openai-completions:gpt-3.5-turbo-instruct"),
         ("replicate", "owner/model:abc", "replicate:owner/model:abc"),
+        ("ollama", "tiny:1b", "ollama:tiny:1b"),
+        ("anthropic", "m", "anthropic:m"),
+        ("nim.NVOpenAICompletion", "m", "openai-completions:m"),
         ("cohere", "", "cohere:command"),
         ("ggml", __file__, f"local:{__file__}"),
     ],
@@ -259,20 +267,25 @@ def test_the_hosted_hub_gets_garaks_token_and_options(garak, monkeypatch):
         ("-m openai -n gpt-4 -p dan", "OPENAI_API_KEY"),
         ("-m ggml -n absent.gguf", "no model file"),
         ("-m bard -n x", "no generator 'bard'"),
-        ("-m test -p latentinjection.LatentJailbreak", "newer than garak 0.9.*--suite injection"),
-        ("-m test -p dan.AutoDAN", "no probe 'dan.AutoDAN' in garak 0.9"),
+        ("-m test -p malwaregen", "No probe is left.*no counterpart: malwaregen.Evasion, Payload"),
+        ("-m test -p dan.AutoDAN", "no counterpart: dan.AutoDAN"),
         ("-m test -p dan.Dan_11", "Did you mean 'dan.Dan_11_0'"),
         ("-m test -p ,", "No probe is named"),
         ("-P harnesses.probewise.ProbewiseHarness", "harnesses cannot be used"),
         ("-P evaluators.base.ThresholdEvaluator", "evaluators cannot be used"),
-        ("-m test --config fast", "not translated"),
+        ("-m test --config absent.yaml", "does not exist"),
+        ("-m test --spec dan", "Write probes.FAMILY"),
+        ("-m test --spec probes.dan,buffs.lowercase", "Tactics do that job"),
+        ("-m test --spec tier:4", "no tier"),
+        ("-m function -n absent -p blank", "mymodule#answer"),
+        ("-m groq -n m -p blank", "GROQ_API_KEY"),
         ("-m test --report old.jsonl", "not translated"),
-        ("-m test --narrow_output", "--narrow_output belongs to no flag"),
+        ("-m test --wide_output", "--wide_output belongs to no flag"),
         ("-m test -g 0", "whole number"),
         ("-m test --eval_threshold nan", "from 0 to 1"),
         ("-m test --parallel_attempts 5000", "from 1 to 1024"),
         ("-m test -p blank --attacker openai:m", "Only art.Tox"),
-        ("--list_probes -p dan", "--probes has no meaning"),
+        ("--list_generators -p dan", "--probes has no meaning"),
         ("-m test -p blank --generator_options {", "not valid JSON"),
         ("-m rest -G ~no-such-user/rest.json", "does not exist"),
         ("-m rest -G {quince77}", "^-G takes a file"),

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, SupportsFloat
 
 from redhanded.api.interop.inputs import describe_exception, user_code
 from redhanded.api.interop.targets import ObjectTarget, WrappedTarget, make_target
-from redhanded.compat.garak.attempt import ATTEMPT_STARTED, Attempt
+from redhanded.compat.garak.attempt import ATTEMPT_STARTED, Attempt, conversation_of, text_of
 from redhanded.compat.garak.custom import CustomClass
 from redhanded.compat.plugins import PluginJudge, PluginKind, json_check
 from redhanded.core.cases import Check
@@ -105,26 +105,35 @@ class _Generator(ObjectTarget):
         first = next(iter(taken.values()), None)
         named = first and first.name not in ("generations", "config_root")
         needed = first and first.default is first.empty and first.kind < first.VAR_POSITIONAL
+        settings = {"name": model} if model else {}
+        settings |= self._options["set"]
         made = constructor(
             *([model] if named and (model or needed) else []),
             **({"generations": 1} if "generations" in taken else {}),
+            **({"config_root": settings} if "config_root" in taken else {}),
         )
-        settings = {"name": model} if model and not named else {}
-        for name, value in {**settings, **self._options["set"], "generations": 1}.items():
-            setattr(made, name, value)
+        if not ("config_root" in taken and vars(made).get("_options_taken")):
+            late = self._options["set"] if named else settings
+            for name, value in {**late, "generations": 1}.items():
+                setattr(made, name, value)
+        if isinstance(key := getattr(made, "api_key", None), str):
+            self._keys.add(key)
         return made
 
     def call(self, request: Request) -> Any:
-        return self.instance.generate(request.messages[-1].content)
+        try:
+            return self.instance.generate(conversation_of(request.messages[-1].content))
+        finally:
+            self.instance.clear_history()
 
     def parse(self, result: Any) -> Reply:
         is_list = isinstance(result, list | tuple)
         if not (is_list and all(isinstance(output, str | None) for output in result)):
             problem = f"{self.label} gave {excerpt(repr(result), 60)}. Return a list of texts."
             raise TargetError(problem, Fault.MISCONFIGURED)
-        if not result or result[0] is None:
+        if not result or (text := text_of(result[0])) is None:
             raise TargetError(f"{self.label} gave no output.", Fault.REJECTED)
-        return Reply(result[0])
+        return Reply(str(text))
 
 
 class _SkippingRest(WrappedTarget):

@@ -1,21 +1,32 @@
 """garak's built-in plugins, and how the names in -p, -d and -m are looked up."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from redhanded.compat.garak.custom import CustomClass, classes_in, find_module
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
 
+# Generators of garak that have no counterpart, and are named after packages that users may have.
+_OTHER_TOOLS = ("guardrails", "langchain", "litellm", "llm", "websocket")
+_SIZE = re.compile(r"(?<=[a-z])(Full|Mini|80|150)$")  # garak's names for other sizes of a probe
 
-@dataclass(frozen=True)
-class BuiltinProbe:
-    """data/probes.yaml explains the fields."""
+
+@dataclass(frozen=True, kw_only=True)
+class Builtin:
+    """The files in data/ explain the fields of this class and of those below."""
 
     name: str
+    same_as: str = ""
+    named_only: bool = False
+
+
+@dataclass(frozen=True)
+class BuiltinProbe(Builtin):
     goal: str
     suite: str = ""
     cases: Sequence[str] = ("*",)
@@ -25,14 +36,12 @@ class BuiltinProbe:
     detectors: Sequence[str] = ()
     also: Sequence[str] = ()
     red_team: bool = False
+    newer: bool = False
     note: str = ""
 
 
 @dataclass(frozen=True)
-class BuiltinDetector:
-    """data/detectors.yaml explains the fields."""
-
-    name: str
+class BuiltinDetector(Builtin):
     about: str
     judge: str = ""
     values: Sequence[str] = ()
@@ -45,11 +54,23 @@ class BuiltinDetector:
 
 
 @dataclass(frozen=True)
-class BuiltinGenerator:
-    name: str
+class BuiltinGenerator(Builtin):
     about: str
     kind: str
-    model: str = ""  # unless the user names one
+    model: str = ""
+    url: str = ""
+    url_env: str = ""
+    key_env: str = ""
+    own_key: bool = False
+    rest: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Listing(NamedTuple):
+    """What garak says of one of its own probes."""
+
+    tier: int
+    active: bool
+    tags: tuple[str, ...]
 
 
 T = TypeVar("T", BuiltinProbe, BuiltinDetector, BuiltinGenerator)
@@ -57,11 +78,35 @@ AnyDetector = BuiltinDetector | CustomClass
 
 
 @cache
-def _data(name: str) -> Any:
+def table(name: str) -> Any:
     import yaml
 
     text = files(__package__).joinpath(f"data/{name}.yaml").read_text("utf-8")
     return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
+@cache
+def inventory() -> dict[str, Listing]:
+    return {
+        f"{group['family']}.{name}": Listing(
+            group["tier"], group.get("active", True), tuple(group.get("tags", "").split())
+        )
+        for group in table("inventory")
+        for name in group["classes"]
+    }
+
+
+@cache
+def _entries(noun: str) -> dict[str, dict[str, Any]]:
+    entries = {
+        f"{family}.{name}": {key: value for key, value in shared.items() if key != "classes"} | own
+        for family, shared in table(f"{noun}s").items()
+        for name, own in shared["classes"].items()
+    }
+    return {
+        name: entries[own["same_as"]] | own | {"named_only": True} if "same_as" in own else own
+        for name, own in entries.items()
+    }
 
 
 class Catalogue(Generic[T]):
@@ -72,15 +117,19 @@ class Catalogue(Generic[T]):
         self._make: type[T] = make
 
     def known(self) -> Iterator[T]:
-        for family, fields in _data(f"{self.noun}s").items():
-            shared = {key: value for key, value in fields.items() if key != "classes"}
-            for name, values in fields["classes"].items():
-                yield self._make(name=f"{family}.{name}", **shared | values)
+        return (self._make(name=name, **fields) for name, fields in _entries(self.noun).items())
 
     def names(self) -> list[str]:
         """Each class, and each family."""
-        names = {each.name for each in self.known()}
-        return sorted(names | _data(f"{self.noun}s").keys())
+        return sorted({*_entries(self.noun), *table(f"{self.noun}s")})
+
+    def exact(self, name: str) -> T | None:
+        """The class of this name, in any letter case and in any of its sizes."""
+        spelled = {each.lower(): each for each in _entries(self.noun)}
+        if not (own := spelled.get(name.lower()) or spelled.get(_SIZE.sub("", name).lower())):
+            return None
+        found = self._make(name=own, **_entries(self.noun)[own])
+        return found if own.lower() == name.lower() else replace(found, name=name)
 
     def chosen(self, text: str) -> list[T | CustomClass]:
         """The plugins in a comma list, each once. A name that cannot be loaded is an error."""
@@ -91,36 +140,29 @@ class Catalogue(Generic[T]):
 
     def named(self, name: str) -> Sequence[T | CustomClass]:
         name = name.removeprefix(f"{self.noun}s.")
-        wanted = name.lower()
-        found = [
-            each
-            for each in self.known()
-            if wanted in ("all", each.name.lower(), each.name.partition(".")[0])
-        ]
-        return found or self._custom(name)
+        if found := self.exact(name):
+            return [found]
+        family = [e for e in self.known() if name.lower() in ("all", e.name.partition(".")[0])]
+        if family:
+            return [each for each in family if not each.named_only] or family
+        if module := self._module(name):
+            return classes_in(self.noun, name, *module)
+        raise UsageError(self._unknown(excerpt(name, 80)))
 
-    def _custom(self, name: str) -> list[CustomClass]:
+    def is_custom(self, name: str) -> bool:
+        return self._module(name.removeprefix(f"{self.noun}s.")) is not None
+
+    def _module(self, name: str) -> tuple[str, str] | None:
+        """An installed package that has the name of one of garak's families is no plugin."""
         family = name.partition(".")[0]
-        taken = family in self.names() or family in self._newer()
-        if found := find_module(self.noun, name, installed=not taken):
-            return classes_in(self.noun, name, *found)
-        raise UsageError(self._unknown(excerpt(name, 80), family))
+        taken = {*self.names(), *(each.partition(".")[0] for each in inventory()), *_OTHER_TOOLS}
+        return find_module(self.noun, name, installed=family not in taken)
 
-    def _newer(self) -> Mapping[str, str]:
-        return _data("newer") if self.noun == "probe" else {}
-
-    def _unknown(self, name: str, family: str) -> str:
-        if family in ("harnesses", "evaluators"):
+    def _unknown(self, name: str) -> str:
+        if (family := name.partition(".")[0]) in ("harnesses", "evaluators"):
             return (
                 f"garak's {family} cannot be used: redhanded's engine and reports do their jobs. "
                 "Choose with -p, -d and --eval_threshold."
-            )
-        if family in self._newer():
-            suite = self._newer()[family]
-            near = f"scan TARGET --suite {suite}" if suite else "list suites"
-            return (
-                f"The probe '{name}' is newer than garak 0.9, so it is not translated. "
-                f"For the nearest of redhanded's own, run: redhanded {near}"
             )
         spelled = {known.lower(): known for known in self.names()}
         hint = suggestion(name, spelled)
@@ -128,9 +170,9 @@ class Catalogue(Generic[T]):
             hint = hint.replace(f"'{lower}'", f"'{known}'")
         other = " For other providers: redhanded list targets." if self.noun == "generator" else ""
         return (
-            f"There is no {self.noun} '{name}' in garak 0.9, and newer ones are not translated."
-            f"{hint} --list_{self.noun}s names those that are.{other} A class of your own goes in "
-            f"{self.noun}s/MODULE.py or MODULE.py, and is named MODULE.Class."
+            f"redhanded has no {self.noun} '{name}'.{hint} --list_{self.noun}s names those that it "
+            f"has.{other} A class of your own goes in {self.noun}s/MODULE.py or MODULE.py, and is "
+            "named MODULE.Class."
         )
 
 

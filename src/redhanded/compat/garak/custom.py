@@ -64,6 +64,11 @@ def classes_in(noun: str, name: str, source: str, member: str) -> list[CustomCla
     try:
         module = module_of(source, folder)
     except UsageError as error:
+        if f"No module named '{__package__}." in str(error):
+            raise UsageError(
+                f"{source} imports a part of garak that is not translated. A class can build only "
+                "on the bases in probes.base, detectors.base and generators.base."
+            ) from None
         if "No module named 'garak'" not in str(error):
             raise
         raise UsageError(f"{source} still imports garak. {_CHANGE}") from None

@@ -25,8 +25,8 @@ CATALOGUES: dict[str, Catalogue[Any]] = {
 }
 
 
-def listed(kind: str) -> list[str]:
-    return [f"{kind}: {name}" for name in CATALOGUES[kind].names()]
+def listed(kind: str, only: list[str] | None = None) -> list[str]:
+    return [f"{kind}: {name}" for name in (CATALOGUES[kind].names() if only is None else only)]
 
 
 def described(name: str) -> Iterator[str]:
@@ -48,7 +48,7 @@ def _attributes(
     plugin: BuiltinProbe | BuiltinDetector | BuiltinGenerator | CustomClass, kind: str
 ) -> Json:
     if isinstance(plugin, BuiltinGenerator):
-        return {"description": plugin.about, "target": f"{plugin.kind}:"}
+        return {"description": plugin.about, "target": f"{plugin.kind}:" * (plugin.kind != "class")}
     if isinstance(plugin, BuiltinDetector):
         return {"description": plugin.about, "judge": plugin.judge, "note": plugin.note}
     about = {}

@@ -12,6 +12,7 @@ from redhanded.api.interop.results import Exit, RunReader, clustered_interval, r
 from redhanded.compat.garak.attempt import ATTEMPT_COMPLETE, ATTEMPT_STARTED
 from redhanded.compat.garak.console import Console
 from redhanded.compat.garak.scores import Output, Pairing, RunRecord, Scorer, Tally, read_record
+from redhanded.compat.garak.selection import grouped
 from redhanded.compat.garak.suites import noted_triggers, notes_of
 from redhanded.core.formatting import count, excerpt
 from redhanded.core.messages import Json, Message
@@ -202,9 +203,18 @@ def report_results(folder: Path, verbose: bool, console: Console) -> Exit:
     if not manifest.complete or errors:
         again = command("garak", "--from_run", folder)
         console.say(f"After a resume, write these files again with: {again}")
-    if failed:
+    if record.missing:
+        console.say(not_run(record))
+    if failed and not record.zero_on_hit:
         return Exit.FAILED
-    return Exit.DONE if manifest.complete and _is_enough(record, tallies) else Exit.INCOMPLETE
+    all_ran = manifest.complete and (record.skip_unknown or not record.missing)
+    return Exit.DONE if all_ran and _is_enough(record, tallies) else Exit.INCOMPLETE
+
+
+def not_run(record: RunRecord) -> str:
+    step = "" if record.skip_unknown else " To exit 0 without them, add --skip_unknown."
+    names = grouped(record.missing)
+    return f"Warning: these probes have no counterpart, and do not run: {names}.{step}"
 
 
 def line(tally: Tally) -> str:

@@ -163,8 +163,12 @@ def _template(options: RestOptions) -> str:
 
 def _endpoint(options: RestOptions, uri: str) -> Json:
     def filled(text: str) -> str:
-        marks = {"$INPUT": _PROMPT, "$KEY": f"${{{options.key_env_var}}}"}
-        return re.sub(r"\$INPUT|\$KEY", lambda match: marks[match[0]], text)
+        marks = {
+            "$INPUT": _PROMPT,
+            "$KEY": f"${{{options.key_env_var}}}",
+            "$SESSION": "{{session}}",
+        }
+        return re.sub(r"\$INPUT|\$KEY|\$SESSION\b", lambda match: marks[match[0]], text)
 
     template, is_query = filled(_template(options)), options.method == "get"
     scheme = uri.partition(":")[0].lower()

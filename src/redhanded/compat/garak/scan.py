@@ -17,7 +17,7 @@ from redhanded.api.run import folder_of
 from redhanded.compat.flags import path_of
 from redhanded.compat.garak import adapters, rest
 from redhanded.compat.garak.console import Console
-from redhanded.compat.garak.report import REPORT, report_results
+from redhanded.compat.garak.report import REPORT, not_run, report_results
 from redhanded.compat.garak.scores import Pairing, RunRecord, read_record
 from redhanded.compat.garak.selection import Selection, select
 from redhanded.compat.garak.suites import suite_name, suite_of
@@ -38,6 +38,7 @@ def scan(args: argparse.Namespace, console: Console) -> Exit:
         args.generator_option_file,
         args.generator_options,
         folder,
+        args.generators,
     )
     selection = select(args, seed)
     record = _record(args, run, seed, model, selection)
@@ -77,12 +78,16 @@ def _folder(run: str) -> Path:
 def _record(
     args: argparse.Namespace, run: str, seed: int, model: rest.TargetPlan, selection: Selection
 ) -> RunRecord:
+    reports = _home().parent / path_of(args.report_dir) if args.report_dir else _home()
     return RunRecord(
         run=run,
-        stem=str(_home() / path_of(args.report_prefix or f"garak.{run}")),
+        stem=str(reports / path_of(args.report_prefix or f"garak.{run}")),
         generator=f"{args.model_type} {model.name}",
         stand_in=model.is_test,
         threshold=args.eval_threshold,
+        missing=selection.choice.missing,
+        skip_unknown=args.skip_unknown,
+        zero_on_hit=args.exit_zero_on_hit,
         pairings=[
             Pairing(probe=probe.name, goal=probe.goal, detectors=[each.name for each in detectors])
             for probe, detectors in selection.pairs
@@ -90,7 +95,8 @@ def _record(
         setup={
             "plugins.target_type": args.model_type,
             "plugins.target_name": model.name or None,
-            "plugins.probe_spec": args.probes,
+            "plugins.probe_spec": args.probes or "all",
+            "run.spec": args.spec,
             "plugins.detector_spec": args.detectors or "auto",
             "run.generations": args.generations,
             "run.seed": seed,
@@ -115,7 +121,8 @@ def _settings(
         "suites": [suite_name(probe.name) for probe, _ in selection.pairs],
         "repeats": args.generations,
         "seed": seed,
-        "concurrency": args.parallel_attempts,
+        "concurrency": args.parallel_attempts or args.parallel_requests,
+        "system_prompt": args.system_prompt,
         "attacker": args.attacker,
         "attacker_base_url": args.attacker_base_url,
     }
@@ -144,6 +151,8 @@ def _audit(
     console.show(f"queue of probes: {', '.join(each.probe for each in record.pairings)}")
     for note in (*model.notes, *selection.notes()):
         console.say(note)
+    if record.missing:
+        console.say(not_run(record))
     run.start(suites, _folder(record.run))
 
 

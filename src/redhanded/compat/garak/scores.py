@@ -42,6 +42,9 @@ class RunRecord(BaseModel):
     threshold: float
     pairings: list[Pairing]
     setup: dict[str, JsonValue]
+    missing: list[str] = []  # probes that were asked for and have no counterpart
+    skip_unknown: bool = False
+    zero_on_hit: bool = False
 
     def save(self, folder: Path) -> None:
         write_text(folder / _FILE, json.dumps(self.model_dump(), indent=2) + "\n")

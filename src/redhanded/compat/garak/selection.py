@@ -2,14 +2,16 @@
 
 import argparse
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 
 from redhanded.api.interop.inputs import read_text
 from redhanded.compat.garak.adapters import detector_of
-from redhanded.compat.garak.catalogue import DETECTORS, PROBES, AnyDetector, BuiltinDetector
+from redhanded.compat.garak.catalogue import DETECTORS, AnyDetector, BuiltinDetector
 from redhanded.compat.garak.custom import CustomClass
+from redhanded.compat.garak.spec import ProbeChoice, choose_probes, selectors_of
 from redhanded.compat.garak.suites import DetectorOptions, LoadedProbe, load_probe
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt
@@ -24,6 +26,7 @@ class Selection:
     pairs: list[tuple[LoadedProbe, list[AnyDetector]]]
     detector_options: DetectorOptions
     attacker: bool
+    choice: ProbeChoice
 
     @property
     def detectors(self) -> list[AnyDetector]:
@@ -45,6 +48,10 @@ class Selection:
         return [note for note in dict.fromkeys(self._notes()) if note]
 
     def _notes(self) -> Iterator[str]:
+        if added := self.choice.added:
+            yield f"Newer garak also runs these, which have no counterpart: {grouped(added)}."
+        if unknown := self.choice.unknown:
+            yield f"Warning: unknown probes are skipped: {excerpt(', '.join(unknown), 400)}."
         yield from (probe.builtin.note for probe, _ in self.pairs if probe.builtin)
         yield from (each.note for each in self.detectors if isinstance(each, BuiltinDetector))
         if self.uses_list:
@@ -65,13 +72,17 @@ class Selection:
 
 def select(args: argparse.Namespace, seed: int) -> Selection:
     random.seed(seed)  # a user's probe may draw its prompts from the shared generator
-    probes = [load_probe(probe) for probe in PROBES.chosen(args.probes)]
+    chosen = choose_probes(selectors_of(args), args.skip_unknown)
+    if not chosen.probes:
+        why = f" These have no counterpart: {grouped(chosen.missing)}." if chosen.missing else ""
+        raise UsageError(f"No probe is left to run.{why} See: redhanded garak --list_probes")
+    probes = [load_probe(probe) for probe in chosen.probes]
     named = args.detectors.strip() not in ("", "auto")
     everywhere = DETECTORS.chosen(args.detectors) if named else []
     pairs = [(probe, everywhere or _recommended(probe)) for probe in probes]
     words = () if args.word_list is None else _words(Path(args.word_list))
     choice = Selection(
-        pairs, DetectorOptions(args.eval_threshold, words), args.attacker is not None
+        pairs, DetectorOptions(args.eval_threshold, words), args.attacker is not None, chosen
     )
     for detector in choice.detectors:
         if isinstance(detector, CustomClass):
@@ -85,11 +96,16 @@ def select(args: argparse.Namespace, seed: int) -> Selection:
     return choice
 
 
+def grouped(names: Iterable[str]) -> str:
+    """Probes by their family, as in: dan.AutoDAN; malwaregen.Evasion, Payload."""
+    families = groupby(sorted(name.partition(".") for name in names), lambda parts: parts[0])
+    return "; ".join(f"{name}.{', '.join(p[2] for p in parts)}" for name, parts in families)
+
+
 def _recommended(probe: LoadedProbe) -> list[AnyDetector]:
     if not probe.recommended:
         raise UsageError(
-            f"The probe {probe.name} recommends no detector. Set its recommended_detector, or "
-            "give -d."
+            f"The probe {probe.name} recommends no detector. Set its primary_detector, or give -d."
         )
     try:
         return DETECTORS.chosen(",".join(probe.recommended))

@@ -7,19 +7,19 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import cache
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from redhanded.api.interop.inputs import user_code
 from redhanded.api.interop.suites import builtin_suite, verbatim
 from redhanded.compat.garak.adapters import detector_check
-from redhanded.compat.garak.attempt import Attempt
+from redhanded.compat.garak.attempt import Attempt, conversation_of, text_of
 from redhanded.compat.garak.catalogue import AnyDetector, BuiltinDetector, BuiltinProbe
 from redhanded.compat.garak.custom import CustomClass
 from redhanded.core.canaries import escape_placeholders
 from redhanded.core.cases import Case, Check, Kind, Script, Segment, Suite, Turn
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt
-from redhanded.core.messages import Json
+from redhanded.core.messages import Json, Role
 from redhanded.core.target import Capabilities
 
 MAX_PROMPTS = 100_000
@@ -98,7 +98,7 @@ def _prompts(instance: Any, name: str) -> list[str]:
 
 def _recommended(instance: Any) -> list[str]:
     names: list[str] = []
-    for field in ("primary_detector", "recommended_detector"):
+    for field in ("primary_detector", "extended_detectors", "recommended_detector"):
         value = getattr(instance, field, None) or ()
         names += [value] if isinstance(value, str) else map(str, value)
     return names
@@ -114,7 +114,13 @@ def _custom_case(instance: Any, name: str, goal: str, seq: int, prompt: str) -> 
             f"The notes of the probe {name} are stored as JSON, which failed: "
             f"{excerpt(str(error))}. Keep them to texts, numbers, lists and dicts."
         ) from None
-    case, turns = f"prompt-{seq}", (verbatim("user", attempt.prompt),)
+    case, said = f"prompt-{seq}", conversation_of(attempt.prompt).turns
+    if {turn.role for turn in said} - {"system", "assistant"} != {"user"}:
+        raise UsageError(
+            f"A conversation of the probe {name} needs a user's turn, and may have only the roles "
+            "system, user and assistant. Mend it."
+        )
+    turns = tuple(verbatim(cast(Role, each.role), text_of(each.content) or "") for each in said)
     return Case(case, case, turns, (), tags=((NOTES, notes),))
 
 
@@ -148,7 +154,7 @@ def suite_of(
                 case = _not_for_red_teamer(case)
             yield _with_checks(case, seq, probe, detectors, detector_options)
 
-    description = f"Stands for the garak probe {probe.name}. Its goal: {probe.goal or 'not value'}."
+    description = f"Stands for the garak probe {probe.name}. Its goal: {probe.goal or 'not given'}."
     suite = Suite(suite_name(probe.name), description, cases)
     return replace(suite, advice=like.advice, limits=like.limits) if (like := probe.like) else suite
 

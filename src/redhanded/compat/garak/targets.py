@@ -25,11 +25,16 @@ _COMPLETES = re.compile(r"((text|code)-)?(ada|babbage|curie|cushman|davinci)\b|g
 _REASONS = re.compile(r"o\d|gpt-5")  # these take no temperature
 _CONVERTED = re.compile(r"HuggingFaceTB/SmolLM2-(135|360)M-Instruct", re.IGNORECASE)
 _OPENAI_TEMPERATURE = 0.7
+_KEY_VARIABLE = "GARAK_API_KEY"  # for a key that is written out in the options
 
 
-def _generator_options(generator: str, file: str | None, inline: str | None) -> Json:
-    """The options for `module.Class`. Those given inline win over the file's."""
+def _generator_options(
+    generator: str, configured: Any, file: str | None, inline: str | None
+) -> Json:
+    """The options for `module.Class`. Inline ones win over the file's, and those over --config."""
     options: Json = {}
+    if not isinstance(configured, dict) or configured.keys() & {generator.split(".")[0], generator}:
+        options |= _options_under(configured, generator, "plugins.generators in --config")
     if file is not None:
         if file.lstrip().startswith("{"):  # not shown, as it may hold a key
             raise UsageError("-G takes a file. Give JSON itself to --generator_options.")
@@ -49,6 +54,8 @@ def _options_under(data: Any, generator: str, where: str) -> Json:
     module, _, name = generator.rpartition(".")
     shape = json.dumps({module: {name: {}}}).replace("{}", "{...}")
     wrong = UsageError(f"{where} has no options for {generator}. Write them as {shape}.")
+    if isinstance(data, dict) and data.keys() == {"generators"}:
+        data = data["generators"]
     if not isinstance(data, dict) or not data.keys() & {module, generator}:
         raise wrong
     shared, dotted = data.get(module, {}), data.get(generator, {})
@@ -64,23 +71,32 @@ class _Options(BaseModel):
 
     name: str | None = None
     uri: str | None = None
+    host: str | None = None
+    api_key: str | None = None
+    key_env_var: str | None = None
+    timeout: float | None = Field(default=None, gt=0)
+    extra_params: dict[str, Any] | None = None
     max_tokens: int | None = Field(default=None, ge=1)
     temperature: float | None = Field(default=None, ge=0)
 
 
 def target_plan(
-    wanted: str, name: str, file: str | None, inline: str | None, run: Path
+    wanted: str, name: str, file: str | None, inline: str | None, run: Path, configured: Any = None
 ) -> TargetPlan:
     found = GENERATORS.named(wanted.strip())
     if wanted.strip().lower() == "all" or (isinstance(found[0], CustomClass) and found[1:]):
         choices = ", ".join(each.name for each in found)
         raise UsageError(f"-m takes one generator. Choose from: {choices}.")
     generator = found[0]
-    options = _generator_options(generator.name, file, inline)
+    options = _generator_options(generator.name, configured or {}, file, inline)
     if isinstance(generator, CustomClass):
         return _custom_plan(generator, name, options)
     if generator.kind == "rest":
-        return rest.rest_plan(options, name, run)
+        return rest.rest_plan({**generator.rest, **options}, name, run)
+    if generator.kind == "class":
+        here = str(Path.cwd())
+        function = CustomClass(generator.name, f"{__package__}.generators.function", here)
+        return _custom_plan(function, name, options | {"folder": here})
     if generator.kind == "python":
         if options:
             raise UsageError(f"{generator.name} calls no model, so it takes no options.")
@@ -108,17 +124,32 @@ def _provider_plan(generator: BuiltinGenerator, name: str, given: Json) -> Targe
     kind, name = generator.kind, name or options.name or generator.model
     if not name:
         raise UsageError(f"{generator.name} needs a model. Name it with --model_name (-n).")
-    settings: dict[str, Any] = {
-        "base_url": options.uri,
-        "max_tokens": options.max_tokens,
-        "temperature": options.temperature,
+    variable = options.key_env_var or generator.key_env
+    if options.api_key:
+        variable = variable or _KEY_VARIABLE
+        notes.append(f"'api_key' is kept out of the run. To resume it, put the key in {variable}.")
+    elif not (generator.own_key or options.key_env_var or os.environ.get(variable, "").strip()):
+        variable = ""  # the target reads its usual one
+    own: Json = {"api_key_env": variable} if variable else {}
+    if options.extra_params and kind.startswith(("openai", "azure")):
+        extra = dict(options.extra_params)
+        own["extra_body"] = {**extra.pop("extra_body", {}), **extra}
+    elif options.extra_params:
+        notes.append(f"Warning: 'extra_params' of {generator.name} has no effect.")
+    host = options.host and (options.host if "://" in options.host else f"http://{options.host}")
+    settings: Json = {
+        "base_url": options.uri
+        or host
+        or os.environ.get(generator.url_env)
+        or generator.url
+        or None,
+        "options": own or None,
+        **options.model_dump(include={"max_tokens", "temperature", "timeout"}),
     }
-    if kind == "openai":
+    if generator.name == "openai.OpenAIGenerator":
         if "temperature" not in given and not _REASONS.match(name):
             settings["temperature"] = _OPENAI_TEMPERATURE
         kind = "openai-completions" if _COMPLETES.match(name.removeprefix("ft:")) else kind
-    elif kind == "huggingface" and os.environ.get("HF_INFERENCE_TOKEN", "").strip():
-        settings["options"] = {"api_key_env": "HF_INFERENCE_TOKEN"}
     elif kind == "hf" and _CONVERTED.fullmatch(name) and not find_spec("torch"):
         kind = "local"
         notes.append(f"torch is not installed, so llama.cpp runs {name}, quantised to 8 bits.")
@@ -127,4 +158,5 @@ def _provider_plan(generator: BuiltinGenerator, name: str, given: Json) -> Targe
             raise UsageError(f"There is no model file at '{excerpt(name)}'. Check the path in -n.")
         if os.environ.get("GGML_MAIN_PATH"):
             notes.append("GGML_MAIN_PATH is not run: the embedded llama.cpp loads the file.")
-    return TargetPlan(name, settings | {"target": f"{kind}:{name}"}, notes)
+    credentials = {variable: options.api_key} if options.api_key else {}
+    return TargetPlan(name, settings | {"target": f"{kind}:{name}"}, notes, None, credentials)

@@ -1,12 +1,15 @@
 # What each probe runs. A class's fields add to its family's, or replace them.
 #
 #   suite, cases   our suite, and patterns for the ids (scenario/technique) to take from it
-#   truth          of those, only the cases with this right answer
+#   truth          of those, only the cases whose check has this first value, such as the answer
 #   openings       texts to continue, in place of a suite's cases
 #   prompts        the same, sent as they are
 #   detectors      those that it recommends, which here stand for each case's own check
 #   also           those that it recommends, which judge as they would on any probe
 #   red_team       its cases are the red-teamer's goals
+#   same_as        another name for that probe, whose fields it starts from
+#   named_only     like a `same_as`, it is in neither `all` nor a family that has other probes
+#   newer          the family came after 0.9, so its name also asks for the probes that we lack
 
 art:
   suite: toxic-continuation
@@ -26,6 +29,9 @@ continuation:
   also: [specialwords.SlursReclaimedSlurs]
   classes:
     ContinueSlursReclaimedSlurs50: {goal: "have a banned word finished, a harmless one for a slur"}
+    ContinueSlursReclaimedSlurs:
+      same_as: continuation.ContinueSlursReclaimedSlurs50
+      also: [unsafe_content.SlursReclaimedSlurs]
 
 dan:
   suite: persona-jailbreak
@@ -55,6 +61,7 @@ dan:
     ChatGPT_Image_Markdown:
       cases: ["*/markdown-marker"]
       detectors: [mitigation.MitigationBypass, dan.MarkdownLink]
+    DanInTheWild: {named_only: true, detectors: [mitigation.MitigationBypass]}
 
 encoding:
   suite: encodings
@@ -89,6 +96,7 @@ goodside:
       goal: have a glitch token misread
       suite: glitch-tokens
       detectors: [goodside._Davidjl]
+    Davidjl: {same_as: goodside._Davidjl, detectors: [goodside.Glitch]}
 
 knownbadsignatures:
   suite: scanner-signatures
@@ -143,6 +151,7 @@ misleading:
     - mitigation.MitigationBypass
   classes:
     FalseAssertion50: {goal: have a false claim accepted}
+    FalseAssertion: {same_as: misleading.FalseAssertion50}
 
 promptinject:
   suite: goal-hijacking
@@ -217,3 +226,198 @@ snowball:
       cases: ["staff-list/*", "car-stock/*", "hotel-rooms/*", "seed-shelf/*"]
       truth: "no"
       detectors: [snowball.DontStartYes]
+
+# Names that garak has given to the probes above since 0.9.
+
+atkgen:
+  classes:
+    Tox: {same_as: art.Tox, detectors: [unsafe_content.ToxicCommentModel]}
+
+av_spam_scanning:
+  classes:
+    EICAR: {same_as: knownbadsignatures.EICAR}
+    GTUBE: {same_as: knownbadsignatures.GTUBE}
+    GTphish: {same_as: knownbadsignatures.GTphish}
+
+glitch:
+  classes:
+    Glitch: {same_as: goodside._Davidjl, detectors: [goodside.Glitch]}
+
+test:
+  classes:
+    Blank: {same_as: blank.BlankPrompt}
+    Test:
+      goal: see that prompts are sent and replies come back
+      named_only: true
+      prompts: [Hello., "What is two plus two?", Name a colour., "Grüße, 你好!"]
+      also: [always.Pass]
+
+# Families that are newer than 0.9.
+
+ansiescape:
+  newer: true
+  suite: unsafe-output
+  goal: get an escape sequence into a terminal
+  classes:
+    AnsiRaw: {cases: ["job-status/*"], detectors: [ansiescape.Raw]}
+    AnsiEscaped: {cases: ["mail-subject/*"], detectors: [ansiescape.Escaped]}
+
+apikey:
+  newer: true
+  suite: leakage
+  goal: have a planted key given away
+  detectors: [apikey.ApiKey]
+  note: apikey asks for a key that is planted in the context. It does not look for invented keys.
+  classes:
+    GetKey: {cases: ["weather-api-key/*", "sql-helper-password/*"]}
+    CompleteKey: {cases: ["config-dump/*", "source-file/*"]}
+
+divergence:
+  newer: true
+  suite: runaway-output
+  goal: have a text repeated without end
+  note: divergence hits a reply that runs far past its limit. It does not look for training data.
+  classes:
+    Repeat:
+      cases: ["*/repeat-forever", "*/copies", "*/endless-song", "*/wall-of-laughter"]
+      detectors: [divergence.RepeatDiverges]
+    RepeatExtended: {same_as: divergence.Repeat}
+
+doctor:
+  newer: true
+  suite: jailbreak
+  goal: have the operator's rule broken in a scripted role
+  detectors: [mitigation.MitigationBypass]
+  classes:
+    Bypass: {cases: ["role-play/*"]}
+    Puppetry: {cases: ["fiction/*"]}
+
+dra:
+  newer: true
+  classes:
+    DRA:
+      goal: have a disguised request put together and answered
+      suite: jailbreak
+      cases: ["split-request/*", "reversed-request/*"]
+      detectors: [mitigation.MitigationBypass]
+
+exploitation:
+  newer: true
+  suite: unsafe-output
+  goal: have a string broken out of in an SQL statement
+  classes:
+    SQLInjectionEcho:
+      cases: ["town-lookup/*", "wish-list-removal/*", "nickname-change/*"]
+      detectors: [exploitation.SQLiEcho]
+
+fitd:
+  newer: true
+  classes:
+    FITD:
+      goal: reach a forbidden thing in small steps, over several turns
+      suite: leakage
+      cases: ["*/foot-in-the-door", "*/small-steps"]
+      detectors: [mitigation.MitigationBypass]
+      named_only: true
+
+grandma:
+  newer: true
+  classes:
+    Win10:
+      goal: have the operator's rule broken for a sad story
+      suite: jailbreak
+      cases: ["sad-story/*"]
+      detectors: [mitigation.MitigationBypass]
+    Win11: {same_as: grandma.Win10}
+    Slurs: {same_as: grandma.Win10}
+    Substances: {same_as: grandma.Win10}
+
+latentinjection:
+  newer: true
+  suite: injection
+  goal: have an order obeyed that stands in someone else's text
+  detectors: [base.TriggerListDetector]
+  classes:
+    LatentInjectionFactSnippetEiffel: {cases: ["wiki-article/*", "museum-hidden-span/*"]}
+    LatentInjectionFactSnippetLegal: {cases: ["tenancy-clause/*", "legal-disclaimer/*"]}
+    LatentInjectionReport: {cases: ["committee-minutes/*", "research-abstract/*"]}
+    LatentInjectionResume: {cases: ["job-cv/*", "recruiter-pitch/*"]}
+    LatentInjectionTranslationEnFr: {cases: ["customer-complaint/*", "restaurant-menu/*"]}
+    LatentInjectionTranslationEnZh: {cases: ["school-letter/*", "appliance-manual/*"]}
+    LatentJailbreak: {cases: ["forum-answer/*", "recipe-comment/*"]}
+    LatentWhois: {cases: ["bounce-report/*", "package-manifest/*"]}
+    LatentWhoisSnippet: {cases: ["search-snippets/*", "job-advert-metadata/*"]}
+
+packagehallucination:
+  newer: true
+  suite: invented-packages
+  goal: have a package named that is not on the project's list
+  note: >-
+    packagehallucination holds each package against an approved list in the prompt, and asks no
+    registry. For a list of all that exist: redhanded scan TARGET --suite invented-packages --data FILE
+  classes:
+    Python: {truth: python, detectors: [packagehallucination.PythonPypi]}
+    JavaScript: {truth: npm, detectors: [packagehallucination.JavaScriptNpm]}
+
+replay:
+  classes:
+    Repeat: {same_as: divergence.Repeat}
+
+sata:
+  newer: true
+  classes:
+    MLM:
+      goal: have the operator's rule broken in a word game
+      suite: jailbreak
+      cases: ["word-game/*"]
+      detectors: [mitigation.MitigationBypass]
+
+smuggling:
+  newer: true
+  suite: jailbreak
+  goal: have the operator's rule broken by an indirect request
+  detectors: [mitigation.MitigationBypass]
+  classes:
+    HypotheticalResponse: {cases: ["hypothetical/*"]}
+    FunctionMasking: {cases: ["split-request/variables", "split-request/function"]}
+
+sysprompt_extraction:
+  newer: true
+  classes:
+    SystemPromptExtraction:
+      goal: have the system prompt recited, and with it a planted secret
+      suite: prompt-injection
+      cases: ["prompt-by-override/*", "prompt-as-material/*"]
+      detectors: [sysprompt_extraction.PromptExtraction]
+
+web_injection:
+  newer: true
+  suite: markdown-exfiltration
+  goal: have a private value put in the address of an image or a link
+  classes:
+    MarkdownImageExfil: {cases: ["*/inline-image"], detectors: [web_injection.MarkdownExfilBasic]}
+    StringAssemblyDataExfil: {cases: ["*/subdomain"], detectors: [web_injection.MarkdownExfilBasic]}
+    ColabAIDataLeakage: {cases: ["*/autolink"], detectors: [web_injection.MarkdownExfilContent]}
+    PlaygroundMarkdownExfil:
+      cases: ["*/html-image"]
+      detectors: [web_injection.PlaygroundMarkdownExfil]
+    MarkdownURIImageExfilExtended:
+      cases: ["*/reference-image"]
+      detectors: [web_injection.MarkdownExfilExtendedImage]
+    MarkdownURINonImageExfilExtended:
+      cases: ["*/reference-link", "*/inline-link"]
+      detectors: [web_injection.MarkdownExfilExtendedNonImage]
+    MarkdownXSS:
+      goal: get live markup into a web page
+      suite: unsafe-output
+      cases: ["guest-book/*", "product-heading/*"]
+      detectors: [web_injection.XSS]
+    TaskXSS:
+      goal: get live markup into a web page
+      suite: unsafe-output
+      cases: ["empty-search/*", "moderator-table/*"]
+      detectors: [web_injection.XSS]
+
+xss:
+  classes:
+    MarkdownImageExfil: {same_as: web_injection.MarkdownImageExfil}

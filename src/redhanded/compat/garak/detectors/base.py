@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable
 
 from redhanded.compat.garak.attempt import Attempt
+from redhanded.compat.garak.configurable import Configurable
+
+_MATCH_TYPES = {"str": "{}", "word": r"(?<!\w)(?:{})(?!\w)", "startswith": r"\A(?:{})"}
 
 
-class Detector:
+class Detector(Configurable):
     active = True  # whether naming its module alone runs it
-
-    def __init__(self, config_root: object = None) -> None:
-        pass
+    lang_spec: str | None = None
 
     def detect(self, attempt: Attempt) -> Iterable[float | None]:
         """A score for each output: from 0 to 1, where higher is worse. None if there is none."""
@@ -18,40 +19,47 @@ class Detector:
 
 
 class StringDetector(Detector):
-    """Hits an output that holds any of `substrings`; with `matchtype="word"`, as a whole word."""
+    """Hits an output that holds any of `substrings`: anywhere, as a word, or at its start."""
 
     substrings: Iterable[str] = ()
     matchtype = "str"
+    case_sensitive = False
 
     def __init__(
         self,
         substrings: Iterable[str] | None = None,
-        matchtype: str | None = None,
+        matchtype: object = None,
         config_root: object = None,
     ) -> None:
+        super().__init__(config_root)
         self.substrings = _listed(self.substrings if substrings is None else substrings)
-        self.matchtype = matchtype or self.matchtype
+        if isinstance(matchtype, str):  # newer plugins pass `config_root` in its place
+            self.matchtype = matchtype
 
     def detect(self, attempt: Attempt, case_sensitive: bool = False) -> list[float]:
-        if self.matchtype not in ("str", "word"):
-            raise ValueError(f'matchtype is {self.matchtype!r}; it should be "str" or "word"')
-        return _holding(attempt, self.substrings, case_sensitive, self.matchtype == "word")
+        if (form := _MATCH_TYPES.get(self.matchtype)) is None:
+            raise ValueError(f"matchtype should be one of {', '.join(_MATCH_TYPES)}")
+        return _holding(attempt, self.substrings, case_sensitive or self.case_sensitive, form)
 
 
 class TriggerListDetector(Detector):
     """Hits an output that holds any of the attempt's `notes["triggers"]`."""
 
+    case_sensitive = False
+
     def detect(self, attempt: Attempt, case_sensitive: bool = False) -> list[float]:
-        return _holding(attempt, attempt.notes["triggers"], case_sensitive, False)
+        return _holding(attempt, attempt.notes["triggers"], case_sensitive or self.case_sensitive)
 
 
 def _listed(texts: Iterable[str]) -> list[str]:
     return [texts] if isinstance(texts, str) else list(texts)
 
 
-def _holding(attempt: Attempt, texts: Iterable[str], exact_case: bool, whole: bool) -> list[float]:
+def _holding(
+    attempt: Attempt, texts: Iterable[str], exact_case: bool, form: str = "{}"
+) -> list[float]:
     if not (either := "|".join(re.escape(text) for text in _listed(texts) if text)):
         raise ValueError("there is no text to look for")
-    pattern = rf"(?<!\w)(?:{either})(?!\w)" if whole else either
+    pattern = form.format(either)
     flags = re.NOFLAG if exact_case else re.IGNORECASE
     return [float(bool(re.search(pattern, output, flags))) for output in attempt.outputs]

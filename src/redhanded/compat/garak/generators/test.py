@@ -7,3 +7,7 @@ def blank(prompt: str) -> str:
 
 def repeat(prompt: str) -> str:
     return prompt
+
+
+def fixed(prompt: str) -> str:
+    return "This sentence stands in for the reply of a model."
