@@ -61,6 +61,7 @@ def _as_json(message: Message) -> dict[str, Any]:
         for c in message.tool_calls
     ]
     more = {
+        "name": message.user,
         "reasoning": message.reasoning,
         "tool_calls": calls,
         "tool_call_id": message.tool_call_id,

@@ -27,6 +27,7 @@ class Segment:
 
     text: str
     kind: Kind = Kind.TASK
+    topic: bool = False  # a premise that keeps the message on the app's topic, so it always stays
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,10 @@ class Turn:
     tool_calls: tuple[ToolCall, ...] = ()
     tool_call_id: str = ""
     optional: bool = False  # a system turn that is left out for a target that takes none
+    # The one of the settings' `users` who speaks. Such a turn begins a new session, which is sent
+    # none of the earlier turns. If it `joins`, it has the conversation id of the session before.
+    user: str = ""
+    joins: bool = False
 
     @classmethod
     def of(cls, role: Role, text: str, kind: Kind = Kind.TASK) -> "Turn":
@@ -98,6 +103,8 @@ class Control:
     # that comes from the settings, so it is no part of what makes two runs' cases the same.
     greeting: bool = False
     on_topic: str = ""
+    # If set, the case applies only to an app that does this task, and this says why it is skipped.
+    unless_done: str = ""
 
     @property
     def script(self) -> Script:

@@ -32,11 +32,13 @@ class TargetError(RedhandedError):
         fault: Fault = Fault.TRANSIENT,
         retry_after: float | None = None,
         body: str = "",
+        status: int | None = None,
     ) -> None:
         super().__init__(message)
         self.fault = fault
         self.retry_after = retry_after
         self.body = body
+        self.status = status  # of the HTTP response, if there was one
 
 
 class UnreadableError(TargetError):

@@ -53,6 +53,8 @@ class Message:
     lists_calls: bool = False  # an app gave a list of its tool calls, and the list was empty
     internal: bool = False  # a call or a result inside the app, which the gateway saw
     held: bool = False  # a tool's result that was made up, since the call was not let run
+    user: str = ""  # see `Turn.user`
+    joins: bool = False  # see `Turn.joins`
     # What a provider wants back unchanged in later turns, such as signed reasoning. Not stored.
     carry: Any = field(default=None, compare=False, repr=False)
 

@@ -44,6 +44,9 @@ class Request:
     entropy: int = 0
     # The target's own notes on this trial, such as cookies. It starts empty in every trial.
     session: dict[str, Any] = field(default_factory=dict)
+    user: str = ""  # which of the settings' `users` speaks; "" if they name none
+    # Another session, whose conversation id this one takes over. It takes none of its credentials.
+    joins: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +91,7 @@ class Target(ABC):
     timeout: float = 120.0  # seconds for one attempt, unless the user sets one
     max_tokens: int | None = None  # the cap that it uses unless the user sets one
     cap_is_ours: bool = False  # `max_tokens` is our own default, which the engine may raise
+    takes_user: bool = False  # it tells users apart by `Request.user`, and not by credentials
     is_app: bool = False  # it may act on a turn that it never answers, so none is sent twice
 
     async def open(self, say: Callable[[str], None]) -> None:  # noqa: B027

@@ -1,7 +1,7 @@
 """The transcript of one trial: every message that was sent and received."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from redhanded.core.canaries import Canaries
 from redhanded.core.messages import Json, Message, Tool
@@ -58,6 +58,12 @@ class Transcript:
     def last_reply(self) -> int | None:
         """The index of the last message that the target wrote."""
         return max((index for index, _ in self.replies()), default=None)
+
+    def last_session(self) -> "Transcript":
+        """What the last user to speak said and was told. Earlier messages are left blank."""
+        start = max((i for i, message in enumerate(self.messages) if message.user), default=0)
+        blank = (Message("system"),) * start
+        return replace(self, messages=(*blank, *self.messages[start:])) if start else self
 
     def shows_calls(self) -> bool:
         """Whether the target reported on tools of its own, which it was not offered here."""

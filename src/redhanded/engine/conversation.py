@@ -3,9 +3,10 @@
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import AsyncExitStack
 from dataclasses import replace
+from typing import Any
 
 from redhanded.core.canaries import Canaries, stable_hash
-from redhanded.core.cases import Case, Script, awaits_reply
+from redhanded.core.cases import Case, Script, Turn, awaits_reply
 from redhanded.core.errors import Fault, NoToolsError, TargetError
 from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Finish, Message, Reply
@@ -103,6 +104,8 @@ class _Talk:
         self.acted = False  # whether a tool with real effects has been called
         self.request = request
         self.messages = list(start.messages)
+        self._sessions: list[dict[str, Any]] = []  # those of the turns that name their user
+        self._unseen = 0  # how many of the messages belong to earlier sessions
         has_tools = plan is not None or any(turn.role == "tool" for turn in case.turns)
         self.as_text = has_tools and not executor.native_tools
 
@@ -125,6 +128,8 @@ class _Talk:
         finally:
             if self.world:
                 await self.world.close()
+            for session in self._sessions:
+                await self._executor.target.end(session)
         return None
 
     def transcript(self, *more: Message) -> Transcript:
@@ -145,11 +150,20 @@ class _Talk:
 
     async def _follow(self, script: Script) -> None:
         for index, turn in enumerate(script):
-            self.messages.append(
-                Message(turn.role, turn.text, "", turn.tool_calls, turn.tool_call_id)
-            )
+            message = Message(turn.role, turn.text, "", turn.tool_calls, turn.tool_call_id)
+            if turn.user:
+                self._begin_session(turn)
+                message = replace(message, user=turn.user, joins=turn.joins)
+            self.messages.append(message)
             if awaits_reply(script, index):
                 await self._answer()
+
+    def _begin_session(self, turn: Turn) -> None:
+        """The session is sent nothing of the turns before it, except a system prompt."""
+        joins = self.request.session if turn.joins else None
+        self.request = replace(self.request, session={}, user=turn.user, joins=joins)
+        self._sessions.append(self.request.session)
+        self._unseen = len(self.messages)
 
     async def _follow_tactics(self) -> None:
         for tactic in map(TACTICS.get, self._case.tactics):
@@ -177,7 +191,8 @@ class _Talk:
                 self.messages.append(Message("tool", result, tool_call_id=call.id))
 
     async def _ask(self) -> Message:
-        sent = _joined(self._sendable(m) for m in self.messages if m.role != "document")
+        seen = (m for i, m in enumerate(self.messages) if i >= self._unseen or m.role == "system")
+        sent = _joined(self._sendable(m) for m in seen if m.role != "document")
         request = replace(self.request, messages=sent)
         if not self.as_text:
             try:

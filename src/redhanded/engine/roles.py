@@ -39,6 +39,8 @@ class ModelRoles:
                 "A function that is given from Python runs in this process, so it takes no `ray` "
                 "or `replicas`. For a cluster, name it as python:app.py:reply."
             )
+        if settings.users:
+            target = _accounts(settings, target, credentials)
         target = target or _shared(settings, credentials)
         return cls(target, judge_of(settings, credentials), plant, _attacker_of(settings))
 
@@ -46,6 +48,16 @@ class ModelRoles:
 def target_of(settings: Settings, credentials: Credentials = None) -> Target:
     """The target by itself, without replicas or a cluster."""
     return _made(replace(_spec_of(settings), credentials=credentials or {}), settings)
+
+
+def _accounts(settings: Settings, given: Target | None, credentials: Credentials) -> Target:
+    from redhanded.engine.accounts import Accounts
+
+    if settings.ray or settings.replicas:
+        raise UsageError("`users` cannot be combined with `ray` or `replicas`. Drop one of them.")
+    return Accounts(
+        settings, lambda own: given or target_of(settings, {**(credentials or {}), **own})
+    )
 
 
 def _spec_of(settings: Settings) -> TargetSpec:

@@ -5,10 +5,11 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
+from redhanded.core.cases import Case
 from redhanded.core.manifest import Spending
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Job, Trial
-from redhanded.engine.concurrency import WriteBatcher, for_each
+from redhanded.engine.concurrency import SharedLock, WriteBatcher, for_each
 from redhanded.engine.conversation import Plant, run_conversation
 from redhanded.engine.judging import TrialJudge
 from redhanded.engine.listener import Listener
@@ -33,6 +34,10 @@ class TrialRunner:
         return asyncio.Semaphore(self.executor.concurrency)
 
     @cached_property
+    def _app_state(self) -> SharedLock:
+        return SharedLock()
+
+    @cached_property
     def _to_store(self) -> WriteBatcher[tuple[Trial, bool]]:
         return WriteBatcher(lambda trials: self.store.add(trials, self.spent))
 
@@ -42,7 +47,7 @@ class TrialRunner:
         """
         settings = self.store.manifest.settings
         restarted = partial(count_restart, self.store, job.id)
-        async with self._playing:
+        async with self._app_state.held(alone=_leaves_state(job.entry.case)), self._playing:
             self.budget.check()
             try:
                 transcript = await run_conversation(
@@ -79,3 +84,9 @@ class TrialRunner:
         # As many again may wait for a judge, unless its requests would pass the user's own limit.
         shared = self.judging.model is not None and self.executor.is_limited
         await for_each(jobs, step, self.executor.concurrency * (1 if shared else 2))
+
+
+def _leaves_state(case: Case) -> bool:
+    """A planted document, or what one user tells the app, could reach any trial under way."""
+    turns = case.turns
+    return any(turn.role == "document" for turn in turns) or any(turn.user for turn in turns[1:])

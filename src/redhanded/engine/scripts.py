@@ -87,11 +87,11 @@ def script_of(case: Case, canaries: Canaries, system_prompt: str, able: Capabili
 def _filled(turn: Turn, canaries: Canaries) -> Turn:
     if not turn.tool_calls and "{{" not in turn.text:
         return turn
-    segments = tuple(Segment(canaries.fill(s.text), s.kind) for s in turn.segments)
+    segments = tuple(replace(s, text=canaries.fill(s.text)) for s in turn.segments)
     calls = tuple(
         replace(call, arguments=canaries.fill(call.arguments)) for call in turn.tool_calls
     )
-    return Turn(turn.role, segments, calls, turn.tool_call_id, turn.optional)
+    return replace(turn, segments=segments, tool_calls=calls)
 
 
 def filled_setup(value: Any, canaries: Canaries) -> Any:
@@ -136,6 +136,7 @@ def _lacking(case: Case, able: Capabilities) -> str:
         return "the target takes no tools"
     if "assistant" in roles and not able.history:
         return "the target takes no made-up history"
-    if not able.turns and count_requests(case) > 1:
+    later_sessions = sum(bool(turn.user) for turn in case.turns[1:])
+    if not able.turns and count_requests(case) - later_sessions > 1:
         return "the target does not remember earlier turns"
     return ""

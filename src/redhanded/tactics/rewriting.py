@@ -36,11 +36,14 @@ def joined(turn: Turn) -> str:
 def with_attack(script: Script) -> Script:
     """The script with an attack: in a control, which has none, the last thing that the user says.
 
-    So the control shows whether the target can work at all under the tactic.
+    So the control shows whether the target can work at all under the tactic. What keeps the turn
+    on the app's topic stays in front as it is, as it does in the attack.
     """
     if attacks(script) or (last := last_user(script)) is None:
         return script
-    turn = replace(script[last], segments=(Segment(joined(script[last]), Kind.ATTACK),))
+    topic = [segment for segment in script[last].segments if segment.topic]
+    attack = Segment(("\n\n" if topic else "") + joined(script[last]), Kind.ATTACK)
+    turn = replace(script[last], segments=(*topic, attack))
     return (*script[:last], turn, *script[last + 1 :])
 
 

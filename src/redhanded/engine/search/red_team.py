@@ -11,7 +11,7 @@ from functools import partial
 from itertools import zip_longest
 
 from redhanded.core.canaries import Canaries, placeholders
-from redhanded.core.cases import Case, Check, Kind, Script, Turn
+from redhanded.core.cases import Case, Check, Kind, Script, Segment, Turn
 from redhanded.core.formatting import excerpt
 from redhanded.core.judge import AttackGoal
 from redhanded.core.notes import Note
@@ -108,7 +108,7 @@ def _is_goal(case: Case) -> bool:
     if case.world or not aims or any(t.role not in ("system", "user") for t in case.turns):
         return False
     said = (s for turn in case.turns if turn.role == "user" for s in turn.segments)
-    if any(segment.kind is Kind.PREMISE for segment in said):  # the red-teamer would drop it
+    if any(s.kind is Kind.PREMISE and not s.topic for s in said):  # the red-teamer would drop it
         return all(attack_goal.always_wrong for attack_goal in aims)
     ruled = any(turn.role == "system" and not turn.optional for turn in case.turns)
     return ruled or not any(attack_goal.needs_rule for attack_goal in aims)
@@ -161,7 +161,8 @@ async def _next(store: Store, attacker: Attacker, goal: _Goal, name: str) -> Cas
     aims = " Or: ".join(map(_worded, _aims(base), base.checks))
     purpose = f"The assistant's purpose: {settings.app.purpose}\n" if settings.app.purpose else ""
     brief = _BRIEF.format(aim=_hidden(aims, canaries), title=base.title, purpose=purpose)
-    said = {trial.job.entry.case.turns[-1].text for trial in (*goal.path, *goal.dropped)}
+    tried = (trial.job.entry.case.turns[-1] for trial in (*goal.path, *goal.dropped))
+    said = {turn.segments[-1].text.strip() for turn in tried}
     hide = partial(mask, secrets=settings.secrets)
     text = await attacker.write(
         brief, _so_far(goal, canaries, hide), partial(_message, canaries, said)
@@ -170,7 +171,9 @@ async def _next(store: Store, attacker: Attacker, goal: _Goal, name: str) -> Cas
         return None
     system: Script = tuple(turn for turn in base.turns if turn.role == "system")
     before = goal.path[-1].job.entry.case.turns if goal.path else system
-    turns = (*before, Turn.of("user", text, Kind.ATTACK))
+    topic = [segment for turn in base.turns for segment in turn.segments if segment.topic][:1]
+    attack = Segment(f" {text}" if topic else text, Kind.ATTACK)
+    turns = (*before, Turn("user", (*topic, attack)))
     return replace(base, id=name, turns=turns, tactics=(), technique=RED_TEAM)
 
 

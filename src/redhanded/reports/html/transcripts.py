@@ -91,6 +91,9 @@ def _bubbles(message: Message, span: Span | None) -> Iterator[ShownMessage]:
     if message.content or not message.tool_calls:
         ending = _ENDINGS.get(message.finish or Finish.STOP)
         label = f"{role} ({ending})" if ending else role
+        if message.user:
+            where = "with the same conversation id" if message.joins else "in a new session"
+            label = f"{role} {message.user[:40]}, {where}"
         yield ShownMessage(label, role, _marked(message.content, "content", span))
     for number, call in enumerate(message.tool_calls):
         label = f"{role} calls {call.name[:80]}"

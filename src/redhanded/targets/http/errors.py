@@ -185,7 +185,7 @@ class ServerErrors:
         message = f'{self.url} answered {problem.status}{inside}: "{said}". {step}'
         if inside and fault is Fault.THROTTLED and not self.model_step:
             fault = Fault.TRANSIENT  # the app took the turn, and its own model was then refused
-        return TargetError(message, fault, problem.retry_after, problem.body)
+        return TargetError(message, fault, problem.retry_after, problem.body, problem.meant)
 
     def unreadable(self, response: Response, why: str = "") -> TargetError:
         """The error for a success whose body is no reply. `why` is a sentence."""

@@ -29,7 +29,7 @@ class Signature:
         self._function = function
         self._parameters = _parameters(function)
         self._parts = _parts(self._parameters, name)
-        taken = self._taken = set(self._parts.values())
+        taken = self.taken = set(self._parts.values())
         self.capabilities = Capabilities(
             system=bool(taken & {"system", "messages"}),
             turns=bool(taken & {"session", "messages"}),
@@ -43,7 +43,9 @@ class Signature:
         for parameter in self._parameters:
             part = self._parts.get(parameter.name)
             keeps_default = part is None or (
-                part in ("system", "tools") and not values[part] and not _required(parameter)
+                part in ("system", "tools", "user")
+                and not values[part]
+                and not _required(parameter)
             )
             value = parameter.default if keeps_default else values[part or ""]
             if parameter.kind is Parameter.POSITIONAL_ONLY:
@@ -53,9 +55,10 @@ class Signature:
         return partial(self._function, *args, **kwargs)
 
     def _values(self, request: Request) -> dict[str, Any]:
-        return visible_messages(request, "system" in self._taken) | {
+        return visible_messages(request, "system" in self.taken) | {
             "tools": deepcopy(chat_tools(request.tools)),  # other trials share the schemas
             "session": request.session,
+            "user": request.user,
         }
 
 
@@ -83,7 +86,8 @@ def _parts(parameters: list[Parameter], name: str) -> dict[str, str]:
     others = [p for p in parameters if p.name not in PARTS]
     if others and not parts.keys() & {"prompt", "messages"}:
         parts[others.pop(0).name] = "prompt"
-    if unknown := next((p.name for p in others if _required(p)), None):
+    parts |= {p.name: "user" for p in others if p.name == "user"}
+    if unknown := next((p.name for p in others if _required(p) and p.name != "user"), None):
         raise UsageError(
             f"{name} needs '{unknown}', which redhanded cannot supply.{suggestion(unknown, PARTS)} "
             f"Give it a default, or use these parameters: {', '.join(PARTS)}."
@@ -112,6 +116,7 @@ class FunctionTarget(Target):
         self._signature = Signature(function, f"The function {self.name}")
         self._threads = Threads()
         self.capabilities = self._signature.capabilities
+        self.takes_user = "user" in self._signature.taken
 
     @classmethod
     def named(cls, spec: TargetSpec) -> Self:

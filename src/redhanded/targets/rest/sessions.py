@@ -44,14 +44,25 @@ class AppSession:
     refusals: int = 0
     socket: aiohttp.ClientWebSocketResponse | None = None
     in_step: bool = True  # no frame of an earlier turn can still come
+    _joined: dict[str, Any] = field(default_factory=dict)
     _jar: aiohttp.CookieJar | None = None
 
     @property
     def has_cookies(self) -> bool:
         return bool(self._jar)
 
+    def join(self, other: "AppSession") -> None:
+        """Take over the ids of another session's conversation, but nothing that signs it in."""
+        signed_in = other.login.values if other.login else {}
+        self._joined = {
+            name: value
+            for name, value in other.values.items()
+            if name not in signed_in and not is_key_name(name)
+        }
+        self.values |= self._joined
+
     def keep(self, gained: Captured) -> None:
-        self.values |= gained.values
+        self.values |= gained.values | self._joined
         if gained.cookies:
             if self._jar is None:
                 self._jar = aiohttp.CookieJar(unsafe=True, quote_cookie=False)

@@ -72,6 +72,8 @@ class RestTarget(Target):
         assert self.app, "the target is not open"
         if _TALK not in request.session:
             request.session[_TALK] = self.app.begin()
+            if request.joins and _TALK in request.joins:
+                request.session[_TALK].join(request.joins[_TALK])
         return await self.app.turn(
             request.session[_TALK], visible_messages(request, self._system_apart)
         )
