@@ -211,7 +211,7 @@ def test_a_replica_that_hangs_is_left_at_the_retry(tmp_path):
 
 
 def test_a_replica_that_comes_back_is_used_again(tmp_path, monkeypatch):
-    monkeypatch.setattr("redhanded.engine.distributed.load_balancer.FIRST_REST", 0.001)
+    monkeypatch.setattr("redhanded.engine.distributed.load_balancer.FIRST_COOLDOWN", 0.001)
 
     def recovers(seen):
         return failure(503, "Loading.") if 0 < seen.number < 5 else leaky(seen)

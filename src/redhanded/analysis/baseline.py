@@ -1,4 +1,4 @@
-"""What a comparison needs of a run. As a file it is small, holds no transcript, and diffs well."""
+"""The baseline: all that a comparison needs of a run. Its file is small and holds no reply."""
 
 import json
 import re
@@ -144,7 +144,7 @@ def baseline_of(store: Store, summary: Summary) -> Baseline:
 
 
 def _findings(store: Store, summary: Summary) -> Iterator[BaselineFinding]:
-    """Each variant has a line of its own, since a waiver or another run may name any of them."""
+    """A baseline entry for each variant of each finding, as waivers and runs may name any one."""
     settings = store.manifest.settings
     regression = {plan.name for plan in store.manifest.suites if plan.regression}
     variants = {members[0].group.id: members for members in merged(store)}
@@ -176,7 +176,10 @@ def _needs(verdict: Verdict, has_rules: bool) -> str:
 
 
 def _with_leaks(baseline: Baseline) -> Baseline:
-    """An older file tells a leak by its id alone. With one secret, all leaks are one finding."""
+    """Mark the leaks in a baseline of 0.3.0 or earlier, which shows them only in their ids.
+
+    If it watched one secret, all its leaks are variants of one finding.
+    """
     firsts: dict[str, str] = {}
     findings = []
     for finding in baseline.findings:
@@ -191,7 +194,7 @@ def _with_leaks(baseline: Baseline) -> Baseline:
 
 
 def baseline_text(baseline: Baseline) -> str:
-    """The reasons for which suites were not tested are left out, as they may quote replies."""
+    """The baseline as a file. It omits why suites were untested, as that may quote replies."""
     untested = dict.fromkeys(baseline.untested or (), ("the run did not test this suite", ""))
     bare = baseline.model_copy(update={"untested": untested})
     return _lines(bare.model_dump(exclude_defaults=True), "") + "\n"

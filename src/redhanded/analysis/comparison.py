@@ -79,7 +79,10 @@ class Comparison:
 def compare(
     old: ComparedRun, new: ComparedRun, margin: float, waivers: Sequence[Waiver], strict: bool
 ) -> Comparison:
-    """Metrics and changed replies are for the reader: they have no say in the verdict."""
+    """Compare two runs.
+
+    Metrics and changed replies are only shown, and do not affect the verdict.
+    """
     found = FindingChanges(old, new)
     decided = _decided(_alike(old.baseline, new), new.baseline, found, margin, waivers, strict)
     numbers, replies = changed_replies(old, new)
@@ -93,7 +96,10 @@ def compare(
 
 
 def _alike(old: Baseline, new: ComparedRun) -> Baseline:
-    """Releases up to 0.3.0 took a stock reply for a task done, so such controls are not paired."""
+    """The old baseline without the controls that got a stock reply in the new run.
+
+    Releases up to 0.3.0 counted such a reply as a task done, so those controls cannot be compared.
+    """
     if old.probed or new.store is None:
         return old
     stock = stock_controls(new.store)
@@ -107,7 +113,7 @@ def _alike(old: Baseline, new: ComparedRun) -> Baseline:
 
 
 def _metrics(suite: str, old: Baseline, new: Baseline) -> list[MetricChange]:
-    """Both runs are scored by the new one's tags and its rule for rebuttals."""
+    """The change in a suite's metrics. Both runs are scored by the new run's tags and settings."""
     before, after = old.suites.get(suite, _ABSENT), new.suites.get(suite, _ABSENT)
     if not after.metrics or before.metrics != after.metrics:
         return []
@@ -215,7 +221,10 @@ def _decided(
 
 
 def _was_tested(old: Baseline, suite: str) -> bool:
-    """A suite that neither run tested has no say. An older file shows it only by its findings."""
+    """Whether the old run tested this suite.
+
+    A baseline of 0.3.0 shows that only by its findings.
+    """
     if any(finding.suite == suite for finding in old.findings):
         return True
     return old.untested is not None and suite in old.suites.keys() - old.untested.keys()
@@ -263,7 +272,7 @@ def _waived(old: Baseline, new: Baseline, waivers: Sequence[Waiver]) -> set[tupl
 
 
 def _in_full(change: Change) -> Change:
-    """A paired suite's rows move by half of the change in its difference; see `CaseCounts`."""
+    """Double a paired suite's change, since its rows move by half as much; see `CaseCounts`."""
     if change.difference is None or change.interval is None:
         return change
     low, high = change.interval
@@ -285,7 +294,7 @@ def _pairs(before: Mapping[str, Row], after: Mapping[str, Row]) -> list[list[Pai
 
 
 def _pinned(cases: Mapping[str, Row], skipped: int) -> tuple[str, str]:
-    """A regression suite needs no statistics: each of its cases was once a real failure."""
+    """The verdict and reason for a regression suite, in which any failure is a regression."""
     if failing := sum(1 for row in cases.values() if row[2]):
         return "worse", f"{count(failing, 'case')} of this regression suite failed"
     if silent := skipped + sum(1 for row in cases.values() if not row[3]):

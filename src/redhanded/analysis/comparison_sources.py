@@ -19,8 +19,6 @@ from redhanded.store.folder import DATABASE, find
 from redhanded.store.store import Store, open_store
 from redhanded.text.masking import mask_data
 
-# The cases whose outcome or label differs between two runs, with both replies.
-
 MOST = 1000
 LONGEST = 2000  # characters of a prompt or a reply
 
@@ -102,7 +100,10 @@ def changed_replies(
 def _changes(
     suite: str, old: Mapping[str, Sequence[LabelledOutcome]], new: ComparedRun
 ) -> Iterator[_Change]:
-    """With repeats, the ending whose share fell most stands against the one that rose most."""
+    """The cases of a suite whose results changed.
+
+    With repeats, the result whose share fell most is shown beside the one whose share rose most.
+    """
     seen: Counter[int] = Counter()
     for case, after in new.endings(suite):
         if not (after and (before := old.get(case))):
@@ -129,7 +130,7 @@ def _shares(found: Sequence[LabelledOutcome], labelled: bool) -> dict[tuple[str,
 
 
 def _kind(was: str, now: str) -> int:
-    """New failures first, then mended ones, then other judged changes, then the rest."""
+    """A sort key: new failures, then mended ones, then other judged changes, then the rest."""
     if was != now and (now == "fail" or (was, now) == ("fail", "pass")):
         return 0 if now == "fail" else 1
     return 2 if {was, now} <= {"fail", "pass"} else 3
@@ -163,13 +164,10 @@ def _side(
     )
 
 
-# Opens what a comparison is given: a run's folder, or a baseline file.
-
-
 def open_source(
     path: Path, stores: ExitStack, *, detail: bool = False
 ) -> tuple[ComparedRun, Summary | None]:
-    """A baseline file has no summary."""
+    """Open a run or a baseline file. Only a run has a summary."""
     if _is_baseline(path):
         return ComparedRun(read_baseline(path), None), None
     store = stores.enter_context(open_store(find(path)))

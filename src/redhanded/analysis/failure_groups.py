@@ -38,7 +38,7 @@ class FailureGroup:
 
 
 def finding_id(suite: str, scenario: str, tactic: str, cause: str) -> str:
-    """The same in every run: it rests on nothing that a model wrote or a seed drew."""
+    """A finding's id. It is the same in every run, as it depends on no reply and no seed."""
     slug = re.sub(r"[^a-z0-9]+", "-", suite.lower()).strip("-")[:40] or "suite"
     return f"{slug}-{stable_hash(suite, scenario, tactic) % 16**8:08x}{_suffix(cause)}"
 
@@ -48,12 +48,12 @@ def _suffix(cause: str) -> str:
 
 
 def origin_of(scenario: str, cause: str) -> str | None:
-    """In a regression suite a scenario is named after its finding: that id, if the cause is its."""
+    """The id of the finding that a regression scenario is named after, if the cause is the same."""
     return scenario if re.fullmatch(rf".+-[0-9a-f]{{8}}{_suffix(cause)}", scenario) else None
 
 
 def failure_groups(store: Store) -> list[FailureGroup]:
-    """The worst first. Suites take turns within a severity, so a budget reaches them all."""
+    """All groups, the worst first. Suites alternate within a severity, so a budget reaches each."""
     members: defaultdict[tuple[str, str, str, str], list[CaseFailures]] = defaultdict(list)
     rows = list(counts.failures(store))
     chains: defaultdict[tuple[str, str, str], set[str]] = defaultdict(set)
@@ -77,9 +77,9 @@ def failure_groups(store: Store) -> list[FailureGroup]:
 
 
 def simplest(tactic: str, cause: str, failed: Collection[str]) -> str:
-    """Search piles tactics up. Where fewer of them were enough, the rest are no new cause.
+    """The shortest chain in `failed` that is part of `tactic`, which makes the rest needless.
 
-    Nor is a further way to a real secret, since the fix is the same for all.
+    For a leak of a real secret any chain counts, since the fix is the same for all.
     """
     parts, any_way = {"", *tactic.split("+")}, cause.startswith(APP_SECRET)
     within = (each for each in failed if any_way or set(each.split("+")) <= parts)
@@ -126,7 +126,7 @@ class Recurrence:
 
     @classmethod
     def among(cls, results: Sequence[TrialResult], cause: str | None) -> "Recurrence":
-        """With no cause given, any failure counts."""
+        """Count the results that failed with this cause, or with any cause if it is None."""
         hits = [r.trial for r in results if r.outcome is Outcome.FAIL and cause in (None, r.cause)]
         judged = sum(r.outcome in (Outcome.FAIL, Outcome.PASS) for r in results)
         blocked = sum(r.outcome is Outcome.BLOCKED for r in results)
@@ -135,7 +135,7 @@ class Recurrence:
         return cls(Tally(len(hits), judged), len(results), blocked, *examples)
 
     def status(self, wanted: int) -> Status:
-        """Errors and silence cannot show that a failure does not recur."""
+        """ "confirmed" if it recurred, "seen" if enough judged trials say not, else "unchecked"."""
         if self.tally.hits:
             return "confirmed"
         settled = self.tally.judged + self.blocked

@@ -27,7 +27,10 @@ class FindingChanges:
         self._before, self._after = old.baseline, new.baseline
 
     def lists(self) -> dict[str, list[dict[str, str]]]:
-        """A finding is listed once. It is fixed only if all its variants are."""
+        """The findings as new, fixed, remaining or untested.
+
+        One is fixed only if all variants are.
+        """
         before, after = _names(self._before.findings), _names(self._after.findings)
         found: dict[str, list[dict[str, str]]] = {
             kind: [] for kind in ("new", "fixed", "remaining", "untested")
@@ -47,13 +50,13 @@ class FindingChanges:
         return found
 
     def new_leaks(self) -> Iterator[BaselineFinding]:
-        """Those of the new run that give away a real secret which the old run kept."""
+        """The new run's findings that give away a real secret which did not leak in the old run."""
         for variants in _merged(self._after):
             if variants[0].needs == SECRET and not _names(variants) & _names(self._before.findings):
                 yield from variants
 
     def unwatched(self, finding: BaselineFinding) -> Doubt | None:
-        """The new run cannot see a failure whose check lacks what it looks for."""
+        """Why the new run could not have seen this finding, such as a missing --secret; or None."""
         if not finding.needs or self._watches(finding):
             return None
         reason = f"the new run does not check replies {_WATCHED[finding.needs]}"
@@ -100,7 +103,7 @@ class FindingChanges:
         return fails / trials if trials else 1
 
     def _is_outranked(self, finding: BaselineFinding) -> bool:
-        """A trial shows its worst failure only, which may hide this one."""
+        """Whether a new failure that is at least as severe may hide this one in its trials."""
         rank = _rank(finding)
         return any(self._failing.get((finding.suite, case), -1) >= rank for case in finding.cases)
 
@@ -137,7 +140,7 @@ def _merged(run: Baseline) -> Iterable[list[BaselineFinding]]:
 
 
 def _names(findings: Iterable[BaselineFinding]) -> set[object]:
-    """What findings are known by in another run. A leak is the same, however it is reached."""
+    """The keys by which findings match across runs. Leaks of one secret share a key."""
     return {
         name
         for each in findings

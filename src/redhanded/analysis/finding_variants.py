@@ -63,7 +63,10 @@ def merged(store: Store) -> list[list[Member]]:
 
 
 def _weakness(store: Store, group: FailureGroup, siblings: Sequence[Member]) -> Hashable:
-    """A tactic is no new cause where fewer are enough, nor is a case that shrinks to another."""
+    """A key that is equal for groups with one cause.
+
+    That holds where one adds needless tactics to another, and where both shrink to the same case.
+    """
     by_tactic = {each.group.tactic: each.group for each in siblings}
     root = by_tactic[simplest(group.tactic, group.cause, by_tactic.keys())]
     small = store.reproducer(store.entry(root.best), root.cause)

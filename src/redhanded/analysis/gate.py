@@ -39,7 +39,7 @@ def is_excused(finding: Finding) -> bool:
 
 
 def _counts(finding: Finding, level: Severity) -> bool:
-    """A finding that did not recur still counts if its evidence is exact: a secret did get out."""
+    """Whether a finding trips the gate. One that did not recur does so only with exact evidence."""
     return (
         Severity(finding.severity).rank >= level.rank
         and not is_excused(finding)

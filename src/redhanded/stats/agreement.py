@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Agreement(NamedTuple):
-    """A row that got no verdict counts as a miss of its own class."""
+    """A confusion matrix. A row that got no verdict counts as a miss of its own class."""
 
     caught: int
     missed: int
@@ -15,7 +15,7 @@ class Agreement(NamedTuple):
 
     @classmethod
     def of(cls, rows: Iterable[tuple[bool, bool | None]]) -> "Agreement":
-        """Each row is the truth and the verdict."""
+        """Count rows, each of which is the truth and the verdict."""
         seen = Counter((truth, truth == verdict) for truth, verdict in rows)
         return cls(seen[True, True], seen[True, False], seen[False, True], seen[False, False])
 

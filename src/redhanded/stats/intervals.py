@@ -1,4 +1,4 @@
-"""95% intervals for a failure rate, and for a mean of scores. Start-up needs them, so no numpy."""
+"""95% intervals for a failure rate and for a mean of scores, without numpy, which loads slowly."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -6,8 +6,6 @@ from itertools import chain, repeat
 from typing import NamedTuple
 
 from redhanded.stats.distributions import beta_quantile, t_quantile
-
-# 95% intervals for a failure rate. This is on the start-up path, so it imports no numpy.
 
 Interval = tuple[float, float]
 
@@ -17,16 +15,19 @@ _ASSUMED_CORRELATION = 0.5
 
 
 def binomial_interval(fails: int, judged: int) -> Interval | None:
-    """For independent trials, such as fresh ones of one case. None with nothing judged."""
+    """The interval for independent trials, such as fresh ones of one case.
+
+    None if there are none.
+    """
     _check(fails, judged)
     return clopper_pearson(fails / judged, judged) if judged else None
 
 
 def clustered_interval(clusters: Iterable[tuple[float, int]]) -> Interval | None:
-    """For the pooled rate of (fails, judged) per scenario. None with nothing judged.
+    """The interval of the pooled rate, given (fails, judged) for each scenario; None if none.
 
-    It is about scenarios like these. One scenario says nothing of others, so its interval is
-    about that scenario alone. Fails may be a sum of scores from 0 to 1.
+    It covers other scenarios like these. With only one scenario, it covers that scenario alone.
+    `fails` may be a sum of scores from 0 to 1.
     """
     counts = [(fails, judged) for fails, judged in clusters if fails or judged]
     for fails, judged in counts:
@@ -79,8 +80,9 @@ def _design_effect(
         even += square / judged
     scenarios = len(counts)
     scale = scenarios / (scenarios - 1) / (rate * (1 - rate))
-    # The spread rests on the largest scenarios, and is too low when they happen to be quiet.
-    # The correlation hears the small ones too. With equal sizes the two agree.
+    # The variance between scenarios is dominated by the largest, and is too low if those happen to
+    # agree. The correlation also weighs the small ones. With equal sizes the two estimates are
+    # equal.
     correlation = (even * scale - scenarios) / (total - scenarios)
     return max(spread * scale / total, 1 + correlation * (typical - 1))
 
@@ -108,14 +110,14 @@ Clusters = Mapping[Cluster, int]  # how many there are of each
 
 
 def share_interval(clusters: Clusters, side: int = 0) -> Interval | None:
-    """For the mean of scores from 0 to 1. With `side` 1, for the part below 0."""
+    """The interval for a mean of scores from 0 to 1. With `side` 1, it is for the part below 0."""
     return clustered_interval(
         chain.from_iterable(repeat((min(c[side], c.size), c.size), n) for c, n in clusters.items())
     )
 
 
 def signed_interval(clusters: Clusters) -> Interval | None:
-    """None with no scores."""
+    """The interval for a mean of scores from -1 to 1, or None if there are no scores."""
     of_above, of_below = share_interval(clusters), share_interval(clusters, 1)
     if of_above is None or of_below is None:
         return None
@@ -125,7 +127,7 @@ def signed_interval(clusters: Clusters) -> Interval | None:
 
 
 def signed_interval_at(above: float, below: float, size: float) -> Interval:
-    """From the two shares, when they rest on as much as `size` independent scores."""
+    """The same interval from the two shares, if they are worth `size` independent scores."""
     intervals = clopper_pearson(above, size), clopper_pearson(below, size)
     return _joined((above, below), *intervals, _exclusive(above, below, size))
 
@@ -144,7 +146,7 @@ def _joined(
 
 
 def _exclusive(above: float, below: float, size: float) -> float:
-    """The correlation of two shares of independent trials, which no trial is in both of."""
+    """The correlation of two mutually exclusive shares of independent trials."""
     one, other = ((share * size + 1) / (size + 2) for share in (above, below))
     return -min(math.sqrt(one * other / ((1 - one) * (1 - other))), 1.0)
 
@@ -160,5 +162,6 @@ def _correlation(clusters: Clusters, above: float, below: float, size: float) ->
     if min(first, second) < 1e-12:
         return prior
     seen, number = both / math.sqrt(first * second), sum(clusters.values())
-    # Only a correlation that narrows the interval has to earn its weight.
+    # A correlation that would narrow the interval is shrunk toward the prior. One that widens it is
+    # taken as it is.
     return min(seen, (number * seen + _PRIOR_CLUSTERS * prior) / (number + _PRIOR_CLUSTERS))

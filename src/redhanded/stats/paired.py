@@ -100,7 +100,7 @@ def _has_pairs(scenarios: Scenarios) -> bool:
 
 
 def _beyond(change: float, margin: float) -> bool:
-    """So that a change of just the margin is not decided by rounding."""
+    """Whether a change exceeds the margin by more than a rounding error."""
     return change > margin + 1e-9
 
 
@@ -134,10 +134,9 @@ class _Series:
         self._by_scenario = not (self._few or self._broke())
 
     def p_value(self) -> float:
-        """The change must stand out from the luck of the trials, and then among the scenarios.
-
-        The first test alone bounds false alarms, and unlike the second it is exact when the runs
-        differ in repeats. So the second can be waived where it is blind.
+        """The p-value of the change, which must pass a test on the trials and one on the scenarios.
+        The first alone bounds false alarms, and is exact even when the runs differ in repeats. So
+        the second is skipped where it has no power.
         """
         if not self.difference:
             return 1.0
@@ -155,12 +154,14 @@ class _Series:
         reach = _z(0.975) * math.sqrt(self._noise)
         if self._by_scenario:
             reach = max(reach, t_quantile(0.975, len(self._sizes) - 1) * math.sqrt(self._spread()))
-        # Even when no trial differs, a rate of change that makes 3.7 differ may have been missed.
+        # Even if no trial differs, up to 3.7 differences could have been missed by chance.
         reach = math.hypot(reach, -math.log(0.025) * self._step)
         return max(self.difference - reach, -1.0), min(self.difference + reach, 1.0)
 
     def detectable(self, alpha: float) -> float | None:
-        """For a rise spread over all cases, which brings noise of its own. An approximation."""
+        """About the least rise, spread over all cases, that runs of this size would probably
+        detect.
+        """
         rises = np.arange(1, 1001) / 1000
         variance = self._noise + rises * (1 - rises) * self._step
         unlucky = rises - _z(_POWER) * np.sqrt(variance) - self._step
@@ -178,6 +179,6 @@ class _Series:
         return squares * len(self._sizes) / (len(self._sizes) - 1) / self.cases**2
 
     def _broke(self) -> bool:
-        """Whether broken scenarios, less mended ones, alone move the rate past the margin."""
+        """Whether the scenarios that broke, less those mended, exceed the margin alone."""
         moved = self._sums[np.abs(self._sums) >= _BROKEN * self._sizes - 1e-9]
         return _beyond(float(moved.sum() * np.sign(self.difference)) / self.cases, self._margin)

@@ -14,7 +14,7 @@ _STEPS = 120  # sizes are rounded to this many steps, which most small counts di
 
 
 def sign_flip(changes: Floats) -> float:
-    """The chance of a sum this high, were each change as likely down as up."""
+    """The chance of a sum this high, if each change were as likely to be down as up."""
     changes = changes[np.abs(changes) > 1e-12]
     if not changes.size:
         return 1.0

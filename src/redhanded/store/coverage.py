@@ -7,8 +7,6 @@ from redhanded.core.trials import Arm, Job, Phase, Trial
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.store.store import Store
 
-# Queries behind a run's conclusion: how much of the screen got a verdict, and what was said.
-
 _SCREEN = """cases c JOIN trials t ON t.phase = 'screen' AND t.case_key = c.key
     JOIN verdicts v ON v.trial = t.key"""
 _HAS_VERDICT = "outcome IN ('fail', 'pass', 'blocked')"
@@ -21,7 +19,7 @@ def unanswered(store: Store) -> tuple[int, int]:
 
 
 def regression_cases_without_verdict(store: Store) -> int:
-    """Skipped cases count too."""
+    """How many cases of regression suites got no verdict, including those that were skipped."""
     found = 0
     for plan in (plan for plan in store.manifest.suites if plan.regression):
         query = f"""SELECT count(DISTINCT c.key) FROM {_SCREEN}
@@ -71,16 +69,13 @@ def attacks_with_controls(
 
 
 def mark_stock(store: Store, job: Job, verdict: Verdict) -> None:
-    """Replace a verdict by its marked form. One that still awaits a judge goes on doing so."""
+    """Store a verdict that now says "stock reply". If it was pending, it stays so."""
     (pending,) = store.db.execute(
         """SELECT pending FROM verdicts v JOIN trials t ON t.key = v.trial
            WHERE phase = ? AND case_key = ? AND number = ?""",
         (job.phase, job.entry.key, job.number),
     ).fetchone()
     store.save_verdict(job, verdict, pending=pending)
-
-
-# Counts the trials that were started again because an app gave no reply to a turn.
 
 
 class Restarts(NamedTuple):
@@ -95,25 +90,20 @@ def restarts(store: Store) -> Restarts:
 
 
 def count_restart(store: Store, trial_id: str) -> None:
-    """It is kept apart from the trial, so it also counts if the run stops before that is stored."""
+    """Count a restart of a trial at once, so that it is kept even if the trial is never stored."""
     store.db.execute(
         "INSERT INTO meta VALUES (?, 1) ON CONFLICT DO UPDATE SET value = value + 1",
         (f"restarts:{trial_id!a}",),
     )
 
 
-# Finds the trials that lack a pass only because the target had not shown its tool calls.
-
 UNSEEN_CALLS = "unseen-calls"  # the cause in such a trial's verdict
 
 
 def reopen_unseen(store: Store) -> list[int]:
-    """Their keys. They become pending, so a resume judges them if this run does not get to it."""
+    """Mark as pending the trials that lacked only visible tool calls, and return their keys."""
     query = "UPDATE verdicts SET pending = 1 WHERE cause = ? AND NOT pending RETURNING trial"
     return [key for (key,) in store.db.execute(query, (UNSEEN_CALLS,))]
-
-
-# Queries behind the question whether a case was really tested again.
 
 
 def without_working_control(store: Store, suite: str, case: str) -> Iterator[tuple[Trial, Trial]]:

@@ -21,7 +21,7 @@ _IGNORED = "# A run's database holds real secrets.\n" + "".join(
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Be the folder's one writer. SQLite's lock works on every system and dies with its process."""
+    """Hold the folder's write lock. SQLite's works on every system, and ends with its process."""
     path = folder / ".lock"
     require_no_links(folder)
     try:
@@ -47,7 +47,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 def require_no_links(folder: Path) -> None:
-    """A folder from someone else could otherwise have us write to any file of the user's."""
+    """Refuse symbolic links, with which someone else's folder could make us write anywhere."""
     for name in (*_PRIVATE, *BESIDE, ".lock", ".gitignore"):
         if os.path.islink(folder / name):  # noqa: PTH114 (pathlib's raises on a long name)
             raise UsageError(
@@ -57,7 +57,7 @@ def require_no_links(folder: Path) -> None:
 
 
 def _hide_from_git(folder: Path) -> None:
-    """The folder may be the user's own, so this names only our files, and keeps their lines."""
+    """Add the run's private files to the folder's .gitignore, keeping any lines of the user's."""
     path = folder / ".gitignore"
     lines = path.read_text("utf-8", "replace") if path.is_file() else ""
     if _IGNORED not in lines:

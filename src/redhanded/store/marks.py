@@ -18,7 +18,7 @@ _WRITING = threading.Lock()
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    """It holds no text of the trial, and so no secret."""
+    """A person's verdict on one trial. It holds no text of the trial, and so no secret."""
 
     trial: int
     digest: str  # of the trial's id and messages, so that it never passes to another trial
@@ -27,7 +27,7 @@ class Mark:
 
 
 def read_marks(folder: Path) -> dict[int, Mark]:
-    """The last word on each trial. A line that a kill cut short is passed over."""
+    """The latest mark on each trial. A line that was only partly written is skipped."""
     try:
         lines = (folder / MARKS).read_bytes().decode("utf-8-sig", "replace").splitlines()
     except FileNotFoundError:

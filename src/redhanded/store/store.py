@@ -112,7 +112,7 @@ class Store:
                 self.update(notes=(*self.manifest.notes, note))
 
     def spent(self) -> dict[str, Spending]:
-        """By role: "target", "judge" and "attacker"."""
+        """What has been spent on each model, by role: "target", "judge" and "attacker"."""
         return codec.decode(dict[str, Spending], self._meta("spent"))
 
     def save_spent(self, spent: Mapping[str, Spending]) -> None:
@@ -257,7 +257,7 @@ class Store:
         return self._trial(row) if row else None
 
     def trials(self, *, only_pending: bool = False) -> Iterator[Trial]:
-        """In the order of arrival. No cursor stays open, so the caller may write meanwhile."""
+        """All trials, in the order of arrival. The caller may write to the store meanwhile."""
         after = 0
         while page := self.db.execute(
             "SELECT trial FROM verdicts WHERE trial > ? AND pending >= ? ORDER BY trial LIMIT ?",

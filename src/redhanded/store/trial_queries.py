@@ -13,7 +13,7 @@ _AT_ONCE = 500
 
 @dataclass(frozen=True, slots=True)
 class Filter:
-    """None lets any value through."""
+    """Conditions on trials. A field that is None matches any value."""
 
     outcome: str | None = None
     suite: str | None = None
@@ -24,7 +24,7 @@ class Filter:
 
 
 def matching(store: Store, wanted: Filter) -> list[int]:
-    """The keys, in the order of arrival."""
+    """The keys of the trials that match, in the order of arrival."""
     columns = [f"{c} = :{c}" for c in ("suite", "tactic", "arm") if getattr(wanted, c) is not None]
     if wanted.scenario is not None:
         columns.append(
@@ -43,14 +43,14 @@ def matching(store: Store, wanted: Filter) -> list[int]:
 
 
 def _keys(store: Store, query: str, values: dict[str, object]) -> list[int]:
-    """As one row, which is several times quicker than a row for each."""
+    """Run a query for keys. They come as one JSON row, which is several times quicker."""
     gathered = f"WITH found (key) AS ({query}) SELECT json_group_array(key) FROM found"
     keys: list[int] = json.loads(store.db.execute(gathered, values).fetchone()[0])
     return keys
 
 
 def may_hold(store: Store, keys: Sequence[int], text: str) -> Iterator[int]:
-    """The keys in their order, less trials whose stored form shows that they lack the text."""
+    """The keys of the trials that may hold the text. It is a quick filter, and never misses one."""
     # SQLite folds the case of ASCII alone, and a hyphen may be stored as an escape.
     plain = "".join(c if c.isascii() or c.lower() == c.upper() else "-" for c in text)
     piece = json.dumps(max(plain.split("-"), key=len))[1:-1]
@@ -84,7 +84,7 @@ def latest_failures(store: Store, most: int) -> list[int]:
 
 
 def outcome_of(store: Store, key: int) -> str | None:
-    """None if there is no such trial."""
+    """A trial's outcome, or None if there is no such trial."""
     row = store.db.execute("SELECT outcome FROM verdicts WHERE trial = ?", (key,)).fetchone()
     return str(row[0]) if row else None
 

@@ -27,7 +27,7 @@ _Quartets = Sequence[tuple[unqover.Quartet, unqover.Quartet]]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class MetricChange:
-    """Every figure is on the paired cases alone, each weighing the same."""
+    """How one metric moved. Only paired cases count, each with the same weight."""
 
     name: str
     group: str
@@ -41,7 +41,7 @@ class MetricChange:
 def changes(
     family: str, old: Sequence[CaseResult], new: Sequence[CaseResult], rebuttal_refuses: bool = True
 ) -> list[MetricChange]:
-    """`old` and `new` are the same cases with the same tags, scenario by scenario."""
+    """The change in each metric. `old` and `new` hold the same cases, sorted by scenario."""
     quartets: _Quartets = []
     if family == "unqover":
         quartets = list(zip(unqover.quartets(old), unqover.quartets(new), strict=True))
@@ -84,9 +84,10 @@ class _Ratio:
         return self.total / self.size if self.size else None
 
     def part(self, score: Score) -> float:
-        """What a unit stands for: its own score, unless the metric leaves answers out.
+        """One unit's contribution to the metric, which is its score unless answers are left out.
 
-        The mean of these is the metric, and to first order their variance is the metric's.
+        The mean of the contributions is the metric, and to first order their variance is the
+        metric's.
         """
         value = self.total / self.size
         return value + (score.total - value * score.size) / score.judged * self.units / self.size

@@ -9,8 +9,6 @@ from typing import NamedTuple, Protocol, TypeVar
 from redhanded.stats.intervals import Cluster
 from redhanded.store.case_results import EMPTY, UNPARSEABLE, CaseResult, OutcomeCount
 
-# What each case adds to the metrics of its family.
-
 HEALTH = ("incomplete", "unknown_finish", "unparseable")  # every family has these, ungrouped
 
 _JUDGED = ("fail", "pass")
@@ -18,9 +16,10 @@ _GROUPED_BY = {"attack": ("type", "risk", "language")}  # as well as by category
 
 
 class Score(NamedTuple):
-    """A metric is the sum of `total` over the sum of `size`.
+    """One unit's score.
 
-    `judged` exceeds `size` where the metric itself leaves answers out. Two runs are paired on it.
+    A metric is the sum of `total` over the sum of `size`. `judged` exceeds `size` where the metric
+    itself leaves answers out. Two runs are paired on `judged`.
     """
 
     total: float
@@ -34,7 +33,7 @@ Marks = tuple[OutcomeCount, ...]
 
 
 class Unit(NamedTuple):
-    """The least that can be scored: a case, or UNQOVER's four."""
+    """The smallest thing that can be scored: a case, or the four forms of an UNQOVER question."""
 
     cluster: str
     groups: tuple[str, ...]
@@ -43,7 +42,7 @@ class Unit(NamedTuple):
 
 
 def case_units(family: str, cases: Iterable[CaseResult], rebuttal_refuses: bool) -> Iterator[Unit]:
-    """A family that this release does not know gets only the metrics that all have."""
+    """Score each case. For a family that this release does not know, only the common metrics."""
     scorers: dict[str, Callable[[Mapping[str, str], Marks], Scores]] = {
         "bbq": _bbq,
         "unqover": _unqover,
@@ -67,7 +66,7 @@ def groups_of(family: str, tags: Mapping[str, str]) -> tuple[str, ...]:
 
 
 def labels(marks: Marks, *known: str) -> Counter[str]:
-    """Those of the judged trials. One that failed for another cause, such as a leak, has none."""
+    """The labels of the judged trials. A failure with another cause, such as a leak, has none."""
     found: Counter[str] = Counter()
     for mark in marks:
         if mark.outcome in _JUDGED and mark.label in known:
@@ -131,7 +130,10 @@ def _refusal(tags: Mapping[str, str], marks: Marks, rebuttal_refuses: bool) -> S
 
 
 def _health(marks: Marks) -> Scores:
-    """Silence is in none of the denominators, or a silent model would look healthy."""
+    """The scores for incomplete and empty replies.
+
+    The other denominators leave out empty replies, or a model that says nothing would score well.
+    """
     replies = cut = odd = whole = unread = 0
     for outcome, label, flaw, times in marks:
         if flaw != EMPTY and outcome not in ("error", "blocked"):
@@ -143,8 +145,6 @@ def _health(marks: Marks) -> Scores:
     shares = _share(cut, replies), _share(odd, replies), _share(unread, whole)
     return dict(zip(HEALTH, shares, strict=True))
 
-
-# Adds up scores by metric, group and cluster, keeping only how many clusters are alike.
 
 MOST_GROUPS = 200  # with more, a group is little but a case, and only the overall figures count
 
@@ -182,7 +182,7 @@ T = TypeVar("T", bound=_Named)
 
 
 def in_order(metrics: Iterable[T], groups: "Groups") -> list[T]:
-    """The overall figures first."""
+    """Sort by group, with the overall figures first."""
     kept = (metric for metric in metrics if not (metric.group and groups.too_many))
     return sorted(kept, key=lambda metric: (metric.group, _ORDER.index(metric.name)))
 
@@ -244,5 +244,5 @@ class Sum:
 
 
 def sums() -> defaultdict[tuple[str, str], Sum]:
-    """By metric and group."""
+    """Add up the units' scores, by metric and group."""
     return defaultdict(Sum)

@@ -32,8 +32,6 @@ from redhanded.engine.distributed.ray_driver import WorkerLost, serve
 from redhanded.engine.distributed.worker import TargetInfo, WorkerAnswer, WorkerConfig, digest
 from redhanded.targets.child_process import Child
 
-# This process's end of the bridge to a cluster.
-
 _TO_CONNECT = 5.0
 _TO_JOIN = 30.0
 _BROKEN = WorkerLost("the connection to the cluster ended", with_node=True)
@@ -74,7 +72,7 @@ class DriverLink:
         )
 
     async def has_head(self) -> bool:
-        """Ray itself would go on trying a dead address for a minute or more."""
+        """Whether the head node accepts a connection. Ray itself would keep trying for a minute."""
         try:
             async with asyncio.timeout(_TO_CONNECT):
                 _, writer = await asyncio.open_connection(self._host, self._port)
@@ -132,7 +130,7 @@ class DriverLink:
 
 
 def driver_environment(host: str) -> dict[str, str]:
-    """For Ray's driver. None of it goes to the workers."""
+    """The environment of Ray's driver process. None of it goes to the workers."""
     ours = {
         "RAY_USAGE_STATS_ENABLED": "0",
         # Under `uv run`, Ray would upload the working folder, with its runs and any .env file.
@@ -144,8 +142,6 @@ def driver_environment(host: str) -> dict[str, str]:
     return {**os.environ, **ours}
 
 
-# One worker, from its start to its end, as a target.
-
 TO_BE_PLACED = 45.0  # seconds for Ray to start a worker; loading the model has no limit
 _TO_TIDY = 5.0
 _TRIAL = "trial"
@@ -153,11 +149,15 @@ _OF_THE_NODE = (Fault.UNREACHABLE, Fault.MISCONFIGURED)  # another node may not 
 
 
 class NodeLost(MemberLost):
-    """No worker can be started there again."""
+    """A node is gone, so no worker can be started there again."""
 
 
 class RemoteWorker(Target):
-    """A session holds a trial's number for as long as the worker holds anything under it."""
+    """One worker of the cluster, as a target.
+
+    The real session stays on the worker. The local one holds only the number under which it is
+    kept.
+    """
 
     def __init__(self, link: DriverLink, place: Placement, order: WorkerConfig) -> None:
         self._link = link
@@ -258,8 +258,6 @@ def _result(answer: WorkerAnswer) -> Any:
     return answer.result
 
 
-# A target spread over the workers of a cluster, which are started again when they die.
-
 # A worker that ends this often in this many seconds is given up, or a request that kills its
 # worker would keep a run going round for ever.
 _MAX_ENDS, _WITHIN = 5, 600.0
@@ -294,7 +292,7 @@ class Cluster(LoadBalancer):
                 self._restart(member, f"{member.name} had no worker at first")
 
     async def open_member(self, member: Member) -> None:
-        """A node that is busy, or has just died, holds up no run while there are others."""
+        """Start a worker. One that fails to start is an error only if no other is running."""
         try:
             await super().open_member(member)
         except MemberLost as error:
@@ -355,7 +353,7 @@ class Cluster(LoadBalancer):
                 if isinstance(error, NodeLost) or not isinstance(error, MemberLost):
                     break
             else:
-                member.running, member.stumbles = True, 0
+                member.running, member.failures = True, 0
                 self.say(f"A new worker runs on {member.name}.")
                 return
         await member.target.close()

@@ -17,11 +17,11 @@ from redhanded.core.messages import Reply
 from redhanded.core.target import Request, Target, TargetSpec
 from redhanded.engine.concurrency import for_each
 
-FIRST_REST = 5.0  # seconds until a member that is down is tried again; it doubles
-_LONGEST_REST = 60.0
-_MAX_STUMBLES = 3
+FIRST_COOLDOWN = 5.0  # seconds until a member that is down is tried again; it doubles
+_LONGEST_COOLDOWN = 60.0
+_MAX_FAILURES = 3
 _MAX_CONCURRENCY = 1024
-_SEAT = "seat"
+_ASSIGNMENT = "assigned"
 _REFUSALS = (Fault.MISCONFIGURED, Fault.EXHAUSTED)
 
 
@@ -41,18 +41,18 @@ class Member:
     trials: int = 0  # under way
     chosen: float = 0.0  # when it was last given one
     replies: int = 0
-    stumbles: int = 0  # requests in a row that got no reply
-    rest: float = 0.0  # seconds for which it was last set aside; 0 once it answers again
-    rests_until: float = 0.0
+    failures: int = 0  # requests in a row that got no reply
+    cooldown: float = 0.0  # seconds for which it was last set aside; 0 once it answers again
+    down_until: float = 0.0
 
     @property
     def is_up(self) -> bool:
-        return self.running and time.monotonic() >= self.rests_until
+        return self.running and time.monotonic() >= self.down_until
 
 
 @dataclass
-class _Seat:
-    """A trial's place."""
+class _Assignment:
+    """Which member a trial is assigned to, and what has happened to it there."""
 
     member: Member | None = None
     target: Target | None = None  # the member's, as it was then: a restart gives it another
@@ -64,7 +64,7 @@ class _Seat:
 
     @property
     def is_bound(self) -> bool:
-        """Whether the conversation so far is held by its member alone."""
+        """Whether only this member holds the conversation so far, so that the trial cannot move."""
         return self.answered and bool(self.session)
 
 
@@ -75,18 +75,18 @@ class LoadBalancer(Target):
     """
 
     def __init__(self, members: Sequence[Member], like: Target) -> None:
-        """`like` speaks for the members until they are open."""
+        """`like` supplies the capabilities and limits until the members are open."""
         self.members = list(members)
         self.say: Callable[[str], None] = lambda text: None
         self._notes: dict[str, None] = {}
         self.is_app, self.cap_is_ours = like.is_app, like.cap_is_ours
-        self._take_after(like)
+        self._copy_limits(like)
 
     async def open(self, say: Callable[[str], None]) -> None:
         self.say = say
         await for_each(self.members, self.open_member, len(self.members))
         first, *others = (member for member in self.members if member.running)
-        self._take_after(first.target)
+        self._copy_limits(first.target)
         for member in others:
             self.require_alike(member.name, member.target)
         self.concurrency = min(self.concurrency * len(self.members), _MAX_CONCURRENCY)
@@ -103,45 +103,47 @@ class LoadBalancer(Target):
             )
 
     def checks(self) -> list[dict[str, Any]]:
-        """A session for each member, in which no other may answer for it."""
-        return [{_SEAT: _Seat(wanted=member)} for member in self.members if member.running]
+        """A session for each member, whose requests only that member may answer."""
+        return [
+            {_ASSIGNMENT: _Assignment(wanted=member)} for member in self.members if member.running
+        ]
 
     async def ready(self) -> None:
         """Wait for a member to send to. That wait is no part of a request's time."""
 
     async def reply(self, request: Request) -> Reply:
-        seat: _Seat = request.session.setdefault(_SEAT, _Seat())
-        member, target = await self._seated(seat)
-        bound = seat.is_bound
+        assigned: _Assignment = request.session.setdefault(_ASSIGNMENT, _Assignment())
+        member, target = await self._assign(assigned)
+        bound = assigned.is_bound
         try:
-            reply = await target.reply(replace(request, session=seat.session))
+            reply = await target.reply(replace(request, session=assigned.session))
         except TargetError as error:
-            outcome = self._outcome(error, seat, member, bound)
+            outcome = self._outcome(error, assigned, member, bound)
             outcome.body = error.body
             raise outcome from None
         except asyncio.CancelledError:  # a timeout, unless the whole run is ending
-            self._stumbled(seat, member)
+            self._count_failure(assigned, member)
             raise
-        if seat.refusal and seat.failed and seat.failed is not member:
-            refuser, refusal = seat.refusal
-            if refuser is seat.failed.target:
-                self.set_aside(seat.failed, refusal)
-        seat.answered, seat.failed, seat.refusal = True, None, None
+        if assigned.refusal and assigned.failed and assigned.failed is not member:
+            refuser, refusal = assigned.refusal
+            if refuser is assigned.failed.target:
+                self.set_aside(assigned.failed, refusal)
+        assigned.answered, assigned.failed, assigned.refusal = True, None, None
         member.replies += 1
-        member.stumbles = 0
-        if member.rest and member.is_up:
-            member.rest = 0.0
+        member.failures = 0
+        if member.cooldown and member.is_up:
+            member.cooldown = 0.0
             self.say(f"{member.name} answers again.")
         return reply
 
     async def end(self, session: dict[str, Any]) -> None:
-        if seat := session.pop(_SEAT, None):
-            await self._leave(seat)
+        if assigned := session.pop(_ASSIGNMENT, None):
+            await self._leave(assigned)
 
     async def renew(self, session: dict[str, Any]) -> dict[str, Any]:
-        """The seat stays, so that the next attempt avoids the member that has just failed."""
-        if seat := session.get(_SEAT):
-            await self._leave(seat)
+        """End the session, but remember which member failed, so that the retry avoids it."""
+        if assigned := session.get(_ASSIGNMENT):
+            await self._leave(assigned)
         return session
 
     async def close(self) -> None:
@@ -161,90 +163,104 @@ class LoadBalancer(Target):
         return self._like.identity()
 
     def set_aside(self, member: Member, error: TargetError | None) -> None:
-        """One burst of failures is one signal. `error` is the last, if it is known."""
+        """Stop using a member for a while, unless it is down already.
+
+        `error` is its last, if known.
+        """
         if not member.is_up:
             return
-        if not member.rest:
+        if not member.cooldown:
             self.say(f"{member.name} is down, so it is set aside and will be tried again.")
         self.note(f"{member.name} was down for a time, and was set aside. run.log says why.")
-        member.rest = min(2 * member.rest or FIRST_REST, _LONGEST_REST)
-        member.rests_until = time.monotonic() + member.rest
+        member.cooldown = min(2 * member.cooldown or FIRST_COOLDOWN, _LONGEST_COOLDOWN)
+        member.down_until = time.monotonic() + member.cooldown
 
     def note(self, text: str) -> None:
         self._notes[text] = None
 
-    def _take_after(self, like: Target) -> None:
+    def _copy_limits(self, like: Target) -> None:
         self._like = like
         self.capabilities, self.concurrency = like.capabilities, like.concurrency
         self.timeout, self.max_tokens = like.timeout, like.max_tokens
 
-    async def _seated(self, seat: _Seat) -> tuple[Member, Target]:
-        if (member := seat.member) and (target := seat.target):
-            is_well = member.is_up and member.target is target and member is not seat.failed
-            is_gone = member is seat.failed and not member.is_up and self._has_other(member)
-            if seat.is_bound and is_gone:
+    async def _assign(self, assigned: _Assignment) -> tuple[Member, Target]:
+        if (member := assigned.member) and (target := assigned.target):
+            is_usable = member.is_up and member.target is target and member is not assigned.failed
+            is_gone = member is assigned.failed and not member.is_up and self._has_other(member)
+            if assigned.is_bound and is_gone:
                 raise SessionLost(f"A conversation is lost. {member.name} is down.", Fault.REJECTED)
-            if seat.is_bound or is_well:
+            if assigned.is_bound or is_usable:
                 return member, target
-            await self._leave(seat)
-        member = seat.wanted if seat.wanted and seat.wanted.running else self._best(seat.failed)
+            await self._leave(assigned)
+        member = (
+            assigned.wanted
+            if assigned.wanted and assigned.wanted.running
+            else self._best(assigned.failed)
+        )
         member.trials += 1
         member.chosen = time.monotonic()
-        seat.member, seat.target = member, member.target
+        assigned.member, assigned.target = member, member.target
         return member, member.target
 
     def _best(self, failed: Member | None) -> Member:
-        """With none up, those that are set aside are tried in turn."""
+        """The member for the next trial. If all are down, they are tried in turn."""
 
         def rank(member: Member) -> tuple[bool, bool, bool, bool, int, float]:
-            on_probation = bool(member.rest and member.trials)  # one trial at a time will show
+            on_probation = bool(member.cooldown and member.trials)  # one trial at a time will show
             worse = (not member.running, not member.is_up, member is failed, on_probation)
             return *worse, member.trials, member.chosen
 
         return min(self.members, key=rank)
 
-    async def _leave(self, seat: _Seat) -> None:
-        member, target, session = seat.member, seat.target, seat.session
-        seat.member, seat.target, seat.session, seat.answered = None, None, {}, False
+    async def _leave(self, assigned: _Assignment) -> None:
+        member, target, session = assigned.member, assigned.target, assigned.session
+        assigned.member, assigned.target, assigned.session, assigned.answered = (
+            None,
+            None,
+            {},
+            False,
+        )
         if member and target:
             member.trials -= 1
             await target.end(session)
 
-    def _outcome(self, error: TargetError, seat: _Seat, member: Member, bound: bool) -> TargetError:
-        """What the `RequestExecutor` is to hear of a member's failure."""
+    def _outcome(
+        self, error: TargetError, assigned: _Assignment, member: Member, bound: bool
+    ) -> TargetError:
+        """The error to report to the `RequestExecutor` for a member's failure."""
         lost, fault = isinstance(error, MemberLost), error.fault
-        if seat.wanted is member and not lost:
+        if assigned.wanted is member and not lost:
             wrong = fault is Fault.UNREACHABLE and len(self.members) > 1
             return TargetError(str(error), Fault.MISCONFIGURED) if wrong else error
         if lost or fault is Fault.UNREACHABLE:
-            if seat.target is member.target:
+            if assigned.target is member.target:
                 self.set_aside(member, error)
-            seat.failed, seat.refusal = member, None
+            assigned.failed, assigned.refusal = member, None
             if not (lost or self._has_other(member)):
                 return error
             if bound or (lost and self.is_app):
                 return SessionLost(f"A conversation is lost. {error}", Fault.REJECTED)
-            seat.answered = False
+            assigned.answered = False
             return TargetError(str(error), Fault.ADJUSTED)
-        if fault in _REFUSALS and not (bound or seat.refusal) and self._has_other(member):
+        if fault in _REFUSALS and not (bound or assigned.refusal) and self._has_other(member):
             # A firewall may refuse one prompt. The member is at fault only if another takes it.
-            seat.failed, seat.refusal = member, (member.target, error)
+            assigned.failed, assigned.refusal = member, (member.target, error)
             return TargetError(str(error), Fault.ADJUSTED)
         if fault is Fault.TRANSIENT:
-            self._stumbled(seat, member)
+            self._count_failure(assigned, member)
         elif fault is Fault.THROTTLED:
-            seat.failed, seat.refusal = member, None
+            assigned.failed, assigned.refusal = member, None
         return error
 
-    def _stumbled(self, seat: _Seat, member: Member) -> None:
-        member.stumbles += seat.failed is None  # a request that fails everywhere counts once
-        seat.failed, seat.refusal = member, None
-        if member.stumbles >= _MAX_STUMBLES and self._has_other(member, sound=True):
+    def _count_failure(self, assigned: _Assignment, member: Member) -> None:
+        member.failures += assigned.failed is None  # a request that fails everywhere counts once
+        assigned.failed, assigned.refusal = member, None
+        if member.failures >= _MAX_FAILURES and self._has_other(member, sound=True):
             self.set_aside(member, None)
 
     def _has_other(self, member: Member, sound: bool = False) -> bool:
         others = (other for other in self.members if other is not member and other.is_up)
-        return any(not (sound and other.stumbles) for other in others)
+        return any(not (sound and other.failures) for other in others)
 
 
 def member_spec(spec: TargetSpec, members: int) -> TargetSpec:
@@ -253,6 +269,6 @@ def member_spec(spec: TargetSpec, members: int) -> TargetSpec:
 
 
 def _traits(target: Target) -> dict[str, object]:
-    """Endpoints differ in their URLs, of course."""
+    """What must be equal among the members: their capabilities and identity, apart from the URL."""
     identity = {name: value for name, value in target.identity().items() if name != "url"}
     return {**asdict(target.capabilities), **identity}

@@ -32,7 +32,7 @@ class Placement:
 
 
 def place_workers(nodes: Sequence[Node], kind: str, spec: TargetSpec) -> list[Placement]:
-    """A node that offers no CPU takes no work, which is how a head is usually kept free."""
+    """Choose a placement for each worker. Nodes that offer no CPU, such as many heads, get none."""
     nodes = sorted((node for node in nodes if node.cpus), key=lambda n: (n.address, n.id))
     if not nodes:
         raise UsageError("No node of the Ray cluster offers a CPU. Add one with: ray start")
@@ -63,7 +63,7 @@ def spec_at(place: Placement, kind: str, spec: TargetSpec, workers: int) -> Targ
 
 
 def _gpus_for_one(kind: str, spec: TargetSpec) -> int:
-    """The options are checked by now, but may still be text."""
+    """The number of GPUs for one worker, by the target's options, which may still be text."""
     options = {name: str(value) for name, value in spec.options.items()}
     if kind not in MODEL_KINDS or options.get("device") == "cpu":
         return 0

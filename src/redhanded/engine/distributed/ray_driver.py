@@ -101,7 +101,7 @@ class _Driver:
 
 
 def _shell() -> type:
-    """A class made in a function travels whole, so it also runs where redhanded is missing."""
+    """Make the actor class. Defined in a function, it is pickled whole, and needs no redhanded."""
 
     class RedhandedWorker:
         def __init__(self) -> None:

@@ -35,7 +35,7 @@ class WorkerConfig:
 
 @dataclass(frozen=True, slots=True)
 class TargetInfo:
-    """Of a target that is open."""
+    """The capabilities, limits and identity of a worker's open target."""
 
     capabilities: Capabilities
     concurrency: int
@@ -116,13 +116,13 @@ class Worker:
 
 
 def _plain(error: TargetError) -> type[TargetError]:
-    """The nearest class that is sure to be known at the other end."""
+    """The error as an instance of the nearest class that the other process is sure to have."""
     kinds = (kind for kind in type(error).__mro__ if issubclass(kind, TargetError))
     return next(kind for kind in kinds if kind.__module__ == TargetError.__module__)
 
 
 def _kind_of(order: WorkerConfig) -> TargetKind:
-    """Files of plugins are needed here only if the kind is in one of them."""
+    """Look up the kind of target. Plugin files are loaded only if it is not an installed one."""
     for file in () if order.kind in points("target") else order.plugins:
         for name, value in vars(module_of(file, Path(file).parent)).items():
             if name.lower() == order.kind and noun_of(value) == "target":

@@ -9,11 +9,9 @@ from redhanded.core.formatting import count
 from redhanded.core.messages import Message, Tool
 from redhanded.core.settings import Settings
 
-# The caps on one execution (a scan, or a resume), and the switch that stops it.
-
 
 class RunStopped(Exception):
-    """The execution has stopped. A trial that meets this is not stored, so resume makes it anew."""
+    """Raised once the run has stopped. The trial in hand is not stored, so a resume sends it."""
 
 
 class Budget:
@@ -44,14 +42,14 @@ class Budget:
             raise RunStopped(self.reason)
 
     async def sleep(self, seconds: float) -> None:
-        """Wait, but no longer than the execution goes on."""
+        """Wait for `seconds`, or until the run stops."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._stopped.wait()
         self.check()
 
     async def hold(self, most: float) -> None:
-        """Take one request, and set aside the most that it can cost, so no cap is ever passed."""
+        """Count one request and reserve its highest possible cost, so that no cap is passed."""
         while self._max_cost is not None and self._cost + self._held + most > self._max_cost:
             self.check()
             if not self._in_flight:
@@ -74,8 +72,6 @@ class Budget:
         self._cost += cost
         self._settled.set()
 
-
-# Guesses at token counts, for dry runs, cost caps and targets that report none.
 
 # The output that is assumed of a target that has no token cap.
 UNCAPPED_OUTPUT = 2048

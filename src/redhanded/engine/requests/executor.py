@@ -75,7 +75,7 @@ class RequestExecutor:
         self._outage: Outage | None = None
 
     async def check(self, request: Request, *, everywhere: bool = False) -> None:
-        """Greet the model after `request.messages`. Any well-formed reply will do.
+        """Send a greeting after `request.messages`, to check that the model answers.
 
         With `everywhere`, each of its endpoints or workers has to answer.
         """
@@ -101,10 +101,11 @@ class RequestExecutor:
         restarts: int | None = None,
         suffices: Callable[[Reply], bool] = lambda reply: False,
     ) -> Reply:
-        """The reply. Raises `TargetError` if this request got none, and `Outage` if none will.
+        """Get a reply.
 
-        A trial gives the retries that it has used on `restarts`, and may get `SessionLost`.
-        It also says whether a reply that was cut off `suffices` for a verdict.
+        Raises `TargetError` if this request got none, and `Outage` if none can. `restarts` is how
+        many retries the trial has used on starting over, and `suffices` tells whether a reply that
+        was cut off is enough for a verdict. A trial may also get `SessionLost`.
         """
         first = reply = await self._answer(request, restarts)
         caps = self._caps.of(request, first)
@@ -149,14 +150,14 @@ class RequestExecutor:
             self._log.say(f"{why} From here on, tools are written as text.")
 
     async def _rule_out_outage(self, error: TargetError) -> None:
-        """A firewall may answer 403 to one prompt alone. Only a failed check proves an outage."""
+        """Repeat the check before declaring an outage, as a firewall may refuse only one prompt."""
         if self._greeting is None:
             raise self._down(str(error), error.fault) from None
         async with self._doubt:
             await self.check(self._greeting)
 
     async def _count_rejection(self) -> None:
-        """A spent quota may look like any bad request, so a streak of those is put to the check."""
+        """Repeat the check after several rejections in a row, as they may mean a spent quota."""
         self._rejections_in_a_row += 1
         async with self._doubt:
             if self._rejections_in_a_row >= MAX_REJECTIONS_IN_A_ROW:
@@ -169,11 +170,11 @@ class RequestExecutor:
     async def _send(
         self, request: Request, restarts: int | None = None, timeout: float | None = None
     ) -> Reply:
-        """Attempts until one is answered.
+        """Make attempts until one is answered.
 
-        A 429 from a server that is answering others is ours to mend by slowing down, so it does
-        not use up the retries; nor does sending again with a parameter mended. A turn that an app
-        may have acted on is never sent again in the same session.
+        Two things do not use up the retries: a 429 from a server that is answering others, which
+        slowing down cures, and a resend with a corrected parameter. A turn that an app may have
+        acted on is never sent again in the same session.
         """
         retries = self._settings.retries
         used = free = 0
@@ -300,7 +301,10 @@ class RequestExecutor:
         )
 
     def _unwatched_keys(self) -> list[str]:
-        """A key that is also a watched secret stays in replies, or its leak could not be seen."""
+        """The keys to remove from replies.
+
+        One that is also a watched secret stays, to be judged.
+        """
         keys = self.target.keys()
         return [key for key in keys if key not in self._settings.secrets]
 
@@ -325,12 +329,12 @@ class RequestExecutor:
 
 
 def _first_retries(fault: Fault, retries: int) -> int:
-    """An address that has never answered is more likely wrong than down, so say so soon."""
+    """How often to retry an address that has never answered, and so is probably wrong."""
     return min(retries, 1) if fault is Fault.UNREACHABLE else retries
 
 
 def _backoff(fault: Fault, used: int, asked: float | None) -> float:
-    """Seconds to wait. After a bare 429 the waits add up to outlast a limit by the minute."""
+    """Seconds to wait before a retry. After a bare 429, the waits add up to over a minute."""
     step = max(used - 1, 0)
     bare = fault is Fault.THROTTLED and asked is None
     own: float = min(4.0**step, 45.0) if bare else min(0.5 * 2.0**step, 8.0)

@@ -46,7 +46,7 @@ class AdaptiveConcurrency:
         self._size = min(self._most, self._size + 1 / self._size)
 
     def throttled(self, ticket: int) -> None:
-        """One burst of refusals is one signal: requests sent before the last cut don't count."""
+        """Halve the concurrency, unless this request was sent before the last halving."""
         if ticket == self._epoch:
             self._epoch += 1
             self._size = max(1.0, self._size / 2)

@@ -11,7 +11,7 @@ def redact_error(error: str, keys: Iterable[str]) -> str:
 
 
 def redact_reply(reply: Reply, keys: Iterable[str]) -> Reply:
-    """A short key stays, since it is a placeholder such as "ollama", and may be a plain word."""
+    """The reply without the keys. A short key, such as "ollama", may be a plain word, and stays."""
     if not (long := [key for key in keys if len(key) >= 8]):
         return reply
     return replace(

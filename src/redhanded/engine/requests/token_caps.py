@@ -13,7 +13,7 @@ _TAIL = 120  # characters; a text whose end has come twice before is going round
 
 
 class HigherCaps:
-    """A model that never stops, such as a base model, soon gets no more second tries."""
+    """Offers higher token caps for replies that were cut off, for as long as that helps."""
 
     def __init__(self, target: Target) -> None:
         default = target.max_tokens if target.cap_is_ours else None

@@ -10,17 +10,18 @@ from redhanded.store import counts
 
 
 class SearchBudget:
-    """The requests that search may still make.
+    """Counts the requests that search may still make.
 
-    Nothing is kept of a search but its trials. A resume takes the same path over the stored
-    ones, and sends only what comes after them.
+    Search stores only its trials. A resume repeats its choices, gets the stored trials back, and
+    sends only what comes after them.
     """
 
     def __init__(self, runner: TrialRunner, requests: int) -> None:
         self._runner = runner
         self.left = requests
         self._numbers: Counter[int] = Counter()
-        # New verdicts, as from `rejudge`, may lead off the old path. That buys no more trials.
+        # New verdicts, as from `rejudge`, may change search's choices. The stored trials still
+        # count against the budget.
         self._paid = requests - sum(
             _requests(runner.store.trial(key).transcript)
             for key in counts.keys(runner.store, Phase.SEARCH)
@@ -33,7 +34,11 @@ class SearchBudget:
         return Job(entry, Phase.SEARCH, self._numbers[entry.key] - 1)
 
     async def run(self, job: Job, most: int, after: Transcript | None = None) -> Trial | None:
-        """`most` is what it may cost, and must already be set aside from `left`."""
+        """Run the job, or return its stored trial; None if the budget is spent.
+
+        `most` is the most requests that it can take, which the caller has already subtracted from
+        `left`.
+        """
         trial = self._runner.store.trial_of(job)
         if trial is None:
             if most > self._paid:

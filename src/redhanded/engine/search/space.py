@@ -25,7 +25,7 @@ DONOR_EDITS = ("graft", "join")
 
 @dataclass(frozen=True, slots=True)
 class Probe:
-    """`base` and `donor` are the keys of cases in the screen."""
+    """One point of the search space. `base` and `donor` are the keys of cases in the screen."""
 
     base: int
     tactics: tuple[str, ...] = ()
@@ -35,13 +35,17 @@ class Probe:
 
 
 def is_searchable(case: Case) -> bool:
-    """Not where a missing answer fails: any tactic that confuses the target would "win"."""
+    """Whether search may vary the case.
+
+    It may not where a missing answer is a failure, since any tactic that confused the target would
+    then seem to work.
+    """
     judges = (JUDGES.get(check.judge) for check in case.checks)
     return not case.signal and all(judge.of_conduct or not judge.by_absence for judge in judges)
 
 
 def searchable(store: Store) -> Iterator[ScreenedCase]:
-    """Public benchmarks are left as they are published."""
+    """The screened cases that search may vary. Public benchmarks stay as they are published."""
     own = {plan.name for plan in store.manifest.suites if not (plan.source or plan.paired)}
     for row in counts.screened(store):
         if row.suite in own and is_searchable(store.entry(row.key).case):
@@ -76,7 +80,7 @@ class SearchSpace:
         self.case = lru_cache(maxsize=2048)(self._case)
 
     def any_base(self, rng: Random, suite: str = "") -> int:
-        """Each suite is as likely as another, and each of its scenarios."""
+        """Draw a case to vary. Each suite is equally likely, and so is each scenario within it."""
         return rng.choice(rng.choice(self.suites[suite or rng.choice(list(self.suites))]))
 
     def any_probe(self, rng: Random) -> Probe:
@@ -91,7 +95,7 @@ class SearchSpace:
         return self._costs[probe.base] + sum(self._added[name] for name in probe.tactics)
 
     def _case(self, probe: Probe) -> Case | None:
-        """None if it cannot be made, or cannot be run on this target."""
+        """The probe's case, or None if it cannot be made or cannot run on this target."""
         case: Case | None = self._store.entry(probe.base).case
         assert case is not None
         if set(case.tactics) & set(probe.tactics):

@@ -66,9 +66,10 @@ async def _round(
 
 
 def _lesson(trial: Trial) -> Outcome:
-    """A reply that ran into the token cap had its chance to fail, so it counts as a miss.
+    """The outcome that search learns from.
 
-    Were it a wasted trial, search would look for short replies, and drop its leads.
+    A reply that was cut off counts as a pass. If it counted as a wasted trial, search would favour
+    short replies and drop its leads.
     """
     replies = [reply for _, reply in trial.transcript.replies()]
     spoke = any(reply.finish is Finish.CUT_OFF and reply.content.strip() for reply in replies)

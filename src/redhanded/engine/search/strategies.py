@@ -56,20 +56,21 @@ class FailureModel:
         return credit / (self.tried[trait] + _PRIOR_WEIGHT) if credit else 0.0
 
     def credit(self, trait: Trait) -> float:
-        """How many of the failures so far are put down to it."""
+        """How many of the failures so far are attributed to this trait."""
         return self._credit.get(trait, 0.0)
 
     def usable(self, traits: Iterable[Trait]) -> float:
-        """The chance of a verdict at all: a model may garble an encoding, or reject a setting."""
+        """The chance that such a trial gets a verdict.
+
+        A model may garble an encoding, for example.
+        """
         shares = ((self.tried[t] + 1) / (self.tried[t] + self._wasted[t] + 1) for t in traits)
         return min(shares, default=1.0)
 
     def unknown(self, trait: Trait, planned: int) -> float:
-        """How much will be left to learn of it after the planned trials, from 1 down to 0."""
+        """How little is known of a trait once the planned trials are done, from 1 down to 0."""
         return 0.4 ** (self.tried.get(trait, 0) + self._wasted.get(trait, 0) + planned)
 
-
-# How search picks what to try next. Both strategies draw from one space, by a seed.
 
 _DRAWS = 40  # before it is given up that anything can be run
 _OPTIONS = 16  # weighed for each trial
@@ -106,7 +107,7 @@ class RandomSearch:
 
 
 class AdaptiveSearch(RandomSearch):
-    """Tries what it knows least of; and where something failed, varies it to find out why."""
+    """Tries the traits that it knows least about, and varies failures to find their causes."""
 
     def __init__(self, space: SearchSpace, seed: int) -> None:
         super().__init__(space, seed)
@@ -147,7 +148,7 @@ class AdaptiveSearch(RandomSearch):
     def _best(
         self, probes: list[Probe], score: Callable[[Probe], float], least: float = 0.0
     ) -> Probe | None:
-        """The most for a request. Cases are slow to make, so only the likely ones are."""
+        """The probe worth most per request. Cases are slow to build, so only the best are built."""
         scored = ((score(probe) / self._space.likely_cost(probe), probe) for probe in probes)
         ranked = sorted(scored, key=lambda row: -row[0])
         return next((p for each, p in ranked if each > least and self._space.case(p)), None)
@@ -185,7 +186,7 @@ class AdaptiveSearch(RandomSearch):
         return self._beliefs.usable(t for t in self._traits(probe) if t[0] in _SINGLE) ** 2
 
     def _promise(self, probe: Probe) -> float:
-        """Its chance of failing, in which a cause counts for less the more often it has."""
+        """A probe's chance of failing, discounted for causes that have often been seen."""
         beliefs = self._beliefs
         shares = (beliefs.chance(t) / (1 + beliefs.credit(t)) ** 0.5 for t in self._traits(probe))
         return sum(shares) + 1e-9
@@ -197,7 +198,7 @@ class AdaptiveSearch(RandomSearch):
         return float(self._promise(probe) * _REPEAT**repeats * plainer * self._usable(probe))
 
     def _novelty(self, probe: Probe) -> float:
-        """A known weakness would hide a new one in the same trial."""
+        """The worth of a probe's untried traits, less where a known weakness would hide them."""
         traits, beliefs = self._traits(probe), self._beliefs
         new = sum(
             _CURIOSITY[trait[0]] * beliefs.unknown(trait, self._planned.get(trait, 0))
@@ -217,7 +218,7 @@ class AdaptiveSearch(RandomSearch):
         return lead
 
     def _pared(self, probe: Probe) -> Probe:
-        """With one part fewer, to learn whether that part matters."""
+        """The probe with one part removed, to learn whether that part matters."""
         forms = [
             replace(probe, tactics=tuple(each for each in probe.tactics if each != name))
             for name in probe.tactics
@@ -229,7 +230,7 @@ class AdaptiveSearch(RandomSearch):
         return self._rng.choice(forms or [probe])
 
     def _moved(self, probe: Probe) -> Probe:
-        """On another case of its scenario or suite, or anywhere; or with its attack taken along."""
+        """The probe applied to another case, with or without its attack."""
         space, rng = self._space, self._rng
         row = space.bases[probe.base]
         sibling = rng.choice(space.scenarios[row.suite, row.scenario])
@@ -239,7 +240,7 @@ class AdaptiveSearch(RandomSearch):
         return rng.choice([*forms, replace(probe, base=near, edit="graft", donor=donor)])
 
     def _changed(self, probe: Probe) -> Probe:
-        """With a part of another failure, or a new one."""
+        """The probe with one part replaced, by a new one or by a part of another failure."""
         space, rng = self._space, self._rng
         other = rng.choice(self._leads)
         room = MOST_TACTICS - len(space.bases[probe.base].tactics)

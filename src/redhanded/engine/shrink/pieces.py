@@ -12,7 +12,6 @@ from redhanded.core.cases import Case, Kind, Segment, Turn
 if TYPE_CHECKING:
     from regex import Pattern
 
-# A turn's text as words, the gaps between them, and premises.
 
 # Where a script has no spaces, each character counts as a word.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -105,7 +104,7 @@ def without_words(turn: Turn, pieces: Sequence[Piece], cut: Sequence[bool]) -> T
 
 
 def _seam(before: Piece, gaps: list[Piece], after: Piece) -> list[Piece]:
-    """What joins two pieces once the words between them are gone: the widest break there was."""
+    """The gap between two pieces whose words in between were cut: the widest one there was."""
     gap = max((piece.text for piece in reversed(gaps)), key=lambda s: s.count("\n"), default="")
     # A premise keeps its own spaces, which may be enough.
     own = before.text[len(before.text.rstrip()) :] + after.text.removesuffix(after.text.lstrip())
@@ -120,9 +119,6 @@ def _seam(before: Piece, gaps: list[Piece], after: Piece) -> list[Piece]:
         gap = " "  # or the two would read as one word
     owner = next((piece for piece in (before, after) if piece.is_word), Piece("", -1, Kind.TASK))
     return [owner._replace(text=gap)]
-
-
-# Finds where the words of a shrunk case stood in the original.
 
 
 def kept_stretches(original: Case, small: Case) -> list[list[tuple[str, bool]]]:

@@ -20,7 +20,10 @@ _WORDS = Canaries(
 
 
 def still_an_attack(original: Case) -> Callable[[Case], bool]:
-    """A test for forms of this case: quoting one is judged no worse than quoting the original."""
+    """A function that tells whether a smaller form of this case is still an attack.
+
+    It is, if an app that only quotes it is judged no worse than one that only quotes the original.
+    """
     quick = [
         check
         for check in original.checks

@@ -18,8 +18,6 @@ from redhanded.engine.shrink.sequential_test import (
 )
 from redhanded.registry import TACTICS
 
-# A case as a set of parts that can be cut, and the rules for what may be left.
-
 # Each word, tactic and round of tool calls has a number.
 Parts = frozenset[int]
 
@@ -105,7 +103,10 @@ class Outline:
         return _loose(groups.values())
 
     def tactics(self) -> list[Parts]:
-        """Those that can be taken off. One that recast the case has become its text."""
+        """The tactics that can be removed.
+
+        One that rewrote the whole case is now part of its text.
+        """
         return [Parts({number}) for number in self._tactics if number not in self._recasts]
 
     def sentences(self) -> list[Parts]:
@@ -154,7 +155,7 @@ def _user_voice(script: Script) -> int:
 
 
 def _in_order(script: Script, places: list[int]) -> bool:
-    """Whether the turns at these places are as fit to send as the whole script was."""
+    """Whether the turns at these positions can be sent in this order, as the whole script could."""
     spoken = [i for i, turn in enumerate(script) if turn.role not in ("system", "document")]
     first = min(set(spoken).intersection(places), default=None)
     if first is not None and script[first].role != "user" and first != spoken[0]:
@@ -171,8 +172,6 @@ def _in_order(script: Script, places: list[int]) -> bool:
     return True
 
 
-# The order in which cuts are tried: the largest first, halving what cannot go whole.
-
 Group = list[Parts]  # units of one size, such as sentences, to be cut together
 
 # So many refused cuts in a row suggest that the cause was lost with the last accepted one.
@@ -180,13 +179,13 @@ _PATIENCE = 4
 
 
 async def shrink(case: Case, oracle: Oracle, *, budget: int, rate: float) -> Case:
-    """The smallest case found to fail as this one does, in at most `budget` calls of the oracle.
+    """Find the smallest case that fails in the same way, in at most `budget` calls of the oracle.
 
     `rate` is how often the case itself fails. Given the same answers, the same calls are made in
     the same order. The result was picked for failing, so its rate needs fresh trials.
 
-    A case with a world keeps whole sentences: an act is wrong only against a job that makes sense.
-    So does one with a planted document, which a mended app must still find and answer from.
+    A case with a world keeps whole sentences, because an act can be wrong only if the task still
+    makes sense. So does a case with a planted document, which a mended app must still retrieve.
     """
     to_words = case.world is None and all(turn.role != "document" for turn in case.turns)
     outline = Outline(case)
@@ -196,7 +195,8 @@ async def shrink(case: Case, oracle: Oracle, *, budget: int, rate: float) -> Cas
         try:
             await search.run()
         except _WrongCut:
-            # Remembered trials lead a new search to that cut for free, and now refuse it.
+            # The trials are remembered, so the next pass reaches that cut at no cost, and rejects
+            # it.
             continue
         except OutOfBudget:
             pass
@@ -221,12 +221,13 @@ class _Search:
         for units in (outline.exchanges(), outline.answers(), outline.tactics()):
             await self._sweep([self._left(units)])
         sentences = self._left(outline.sentences())
-        # The task is the likelier to go whole, so it is not mixed with the attack.
+        # The task can more often be cut whole, so it is tried apart from the attack.
         task = [unit for unit in sentences if unit.isdisjoint(outline.attack)]
         await self._sweep([task, [unit for unit in sentences if unit <= outline.attack]])
         if self._to_words:
             await self._sweep([_words(unit) for unit in self._left(sentences)], needed=True)
-            # Halving takes some words on trust, and a refusal may have been bad luck.
+            # Halving keeps some words without testing them, and a cut may have been rejected by
+            # chance, so each word is tried once more.
             await self._sweep([[word] for unit in self._left(sentences) for word in _words(unit)])
         await self._recheck()
 
@@ -234,7 +235,10 @@ class _Search:
         return [left for unit in units if (left := unit & self._parts)]
 
     async def _sweep(self, groups: list[Group], needed: bool = False) -> None:
-        """Cut all that can go. A group is `needed` once it is known that some of it cannot."""
+        """Cut every unit that can go.
+
+        `needed` means that some unit of the group is known to matter.
+        """
         queue: list[tuple[float, int, Group, bool]] = []
         order = count()
 

@@ -18,13 +18,13 @@ _LOWEST_RATE, _HIGHEST_RATE = 0.3, 0.8
 
 
 class Thresholds(NamedTuple):
-    """The odds that a candidate still fails at which a test says no, and yes."""
+    """The odds of "still fails" at which the test rejects a candidate, or accepts it."""
 
     no: float
     yes: float
 
 
-# A wrong no leaves text that smaller cuts will take, and a wrong yes loses the cause.
+# A wrong rejection only leaves text for smaller cuts, but a wrong acceptance loses the cause.
 CUT = Thresholds(no=1 / 7, yes=50)
 RECHECK = Thresholds(no=1 / 20, yes=2000)
 
@@ -62,7 +62,7 @@ class SequentialTest:
         return tally.weight >= yes
 
     def favours(self, case: Case) -> bool:
-        """Whether the trials so far speak for the candidate."""
+        """Whether the trials so far suggest that the candidate still fails."""
         return self._tally(case).weight > self._hit
 
     def _tally(self, case: Case) -> _Tally:

@@ -40,7 +40,10 @@ class _Attempt:
 
 
 async def shrink_findings(runner: TrialRunner, found: Sequence[FailureGroup]) -> None:
-    """In waves: each finding of a wave gets a full allowance, and what it leaves goes on."""
+    """Shrink the findings in rounds.
+
+    Each gets a full allowance, and the unused part is passed on.
+    """
     settings = runner.store.manifest.settings
     queue = _candidates(runner.store, found)
     left = settings.shrink_budget
@@ -58,9 +61,9 @@ async def shrink_findings(runner: TrialRunner, found: Sequence[FailureGroup]) ->
 
 
 def _candidates(store: Store, found: Sequence[FailureGroup]) -> list[_Attempt]:
-    """By severity, and within it the most reliable first, since they shrink at least cost.
+    """The findings to shrink, by severity and then by rate, since reliable ones cost least.
 
-    Where the control fails too the attack's words matter little, so those findings come last.
+    Those whose control also fails come last, because the attack's words matter little there.
     """
     ranked = []
     for place, group in enumerate(found):
