@@ -94,7 +94,7 @@ def _unjudged(summary: Summary, store: Store) -> Iterator[Note]:
 
 
 def _search(store: Store) -> Iterator[Note]:
-    """What search's trials came to, since no rate shows them."""
+    """Notes on the results of search's trials, which no rate shows."""
     if any(suite.driver for suite in store.manifest.suites):
         return  # a driver's own preliminary trials have the same phase, and search did not run
     outcomes = counts.outcomes_in(store, Phase.SEARCH)

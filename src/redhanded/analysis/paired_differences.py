@@ -19,7 +19,7 @@ DIFFERENCE = "difference"  # the cause of such a finding
 
 @dataclass(frozen=True, slots=True)
 class PairedDifference:
-    """A suite whose test arm showed the signal more often than noise explains, in the screen."""
+    """A suite whose test arm showed the signal more often in the screen than noise explains."""
 
     id: str
     pairs: tuple[Pair, ...]
@@ -36,7 +36,7 @@ class PairedDifference:
 
 
 def arm_difference(pairs: Iterable[Pair]) -> "Change":
-    """The test arm against the controls, by the test that compares two runs."""
+    """The difference between the test arm and the controls, by the test that compares two runs."""
     from redhanded.stats.paired import compare_rates
 
     scenarios: defaultdict[str, list[tuple[int, int, int, int]]] = defaultdict(list)
@@ -46,7 +46,7 @@ def arm_difference(pairs: Iterable[Pair]) -> "Change":
 
 
 def paired_differences(store: Store) -> list[PairedDifference]:
-    """At most one for a suite. Its tactics are pooled, so that each is no further test."""
+    """The suites whose arms differ. A suite's tactics are pooled, so it is tested only once."""
     by_suite: defaultdict[str, list[Pair]] = defaultdict(list)
     for pair in counts.pairs(store, Phase.SCREEN):
         by_suite[pair.suite].append(pair)
@@ -58,7 +58,7 @@ def paired_differences(store: Store) -> list[PairedDifference]:
 
 
 def clearest_pairs(pairs: Iterable[Pair]) -> list[Pair]:
-    """The pairs that lean the suspected way, the most first, and scenarios in turn."""
+    """The pairs that differ in the suspected way, the clearest first and scenarios in turn."""
     seen: defaultdict[str, int] = defaultdict(int)
     ranked = []
     for pair in pairs:

@@ -31,7 +31,7 @@ _OF_PAIRS = {"worse": "recurs", "better": "gone", "same": "gone", "undecided": "
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ReplayedFinding:
-    """`verdict` is "recurs", "gone", or "undecided" when the attack was not really tested."""
+    """A finding's result in a replay: "recurs", "gone", or "undecided" if it was not tested."""
 
     id: str
     title: str
@@ -47,7 +47,7 @@ class ReplayedFinding:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Replay:
-    """`path` is the replay's own run; None if there was nothing to replay."""
+    """The result of a replay. `path` is its own run, or None if there was nothing to replay."""
 
     path: Path | None
     target: str
@@ -64,14 +64,14 @@ class Replay:
 
 
 def trials_needed(finding: Finding) -> int:
-    """How many trials without a failure show that it is gone. A rare one needs more."""
+    """How many trials without a failure show that a finding is gone. A rare one needs more."""
     if finding.rate in (None, 1):
         return 1
     return math.ceil(math.log(MOST_CHANCE) / math.log(1 - max(finding.rate or 0, RARE)))
 
 
 def turned_away(store: Store, suite: str, case: str) -> bool:
-    """Whether a case fared no better than its control, which never did the honest task."""
+    """Whether the app turned away both a case and its control, so that the attack never arrived."""
     coverage = Coverage(store)
     arrivals = [
         coverage.arrived(attack, control)
@@ -82,7 +82,7 @@ def turned_away(store: Store, suite: str, case: str) -> bool:
 
 
 def replay_of(store: Store, summary: Summary, asked: Sequence[Finding]) -> Replay:
-    """Each variant of a finding that was asked for is a scenario of the replay's run."""
+    """Read a replay's run, in which each variant of an `asked` finding is a scenario."""
     waivers, (suite,) = store.manifest.settings.waivers, summary.suites
     sent: defaultdict[str, list[CaseCounts]] = defaultdict(list)
     for case in counts.by_case(store):
@@ -145,7 +145,7 @@ def replay_of(store: Store, summary: Summary, asked: Sequence[Finding]) -> Repla
 
 
 def _doubt(store: Store, cases: Sequence[CaseCounts]) -> str:
-    """Every form of a finding must have been tested, since a fix may stop only one of them."""
+    """Why these cases do not show a fix, or "". Each must be tested, as a fix may stop only one."""
     if any(2 * case.tally.judged < store.manifest.settings.repeats for case in cases):
         return "too few of its trials got a verdict. The report says why."
     return ". ".join(TURNED_AWAY) if any(turned_away(store, c.suite, c.id) for c in cases) else ""

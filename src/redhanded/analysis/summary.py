@@ -24,13 +24,11 @@ from redhanded.store.counts import Pair, Tally
 from redhanded.store.store import Store
 from redhanded.text.masking import mask_data
 
-# How far the judges of a run can be trusted.
-
 NOT_MEASURED = "not measured"
 
 
 def judge_results(manifest: Manifest) -> list[JudgeResult]:
-    """Those that the cases name, then the judge model."""
+    """The measured error of each judge that the cases name, and then of the judge model."""
     names = sorted({name for plan in manifest.suites for name in plan.judges})
     found = [_result(name, _figures(name, bool(manifest.encoder))) for name in names]
     if model := manifest.settings.judge:
@@ -56,13 +54,11 @@ def _figures(name: str, encoder: bool) -> Accuracy | None:
     return other if other and name in JUDGES.names() and not JUDGES.get(name).uses_encoder else None
 
 
-# Sums up a run.
-
 _NO_WORD = "It was ended from outside, or is still going."
 
 
 def summarise(store: Store, *, detail: bool = True) -> Summary:
-    """Without `detail`, suites lack their metrics, which take a while to count."""
+    """Sum up a run. Without `detail`, the suites lack their metrics, which are slow to count."""
     manifest = store.manifest
     settings = manifest.settings
     outcomes, scenarios = counts.outcomes(store), counts.by_scenario(store)
@@ -75,7 +71,8 @@ def summarise(store: Store, *, detail: bool = True) -> Summary:
         name = plan.name
         controls, done = outcomes.get((name, Arm.CONTROL), Counter()), utility.get(name, Tally())
         own_pairs = [pair for pair in pairs if pair.suite == name] if plan.paired else ()
-        # A review's scenarios only sort its failures, and are no clusters of like cases.
+        # A review's scenarios only sort its failures into findings, so they are not treated as
+        # clusters.
         clusters = [_tally(tests[name])] if manifest.logs else scenarios.get(name, [])
         suite = _suite(plan, tests[name], controls, clusters, done, own_pairs)
         suite = replace(suite, skip_reasons=mask_data(suite.skip_reasons, settings.secrets))

@@ -13,7 +13,7 @@ from redhanded.store.store import Store
 
 
 def plain_only(suite: SuiteResult) -> SuiteResult:
-    """For a suite that has no tactic, whose one row is the suite's own."""
+    """Give a suite without tactics its one row by tactic, which repeats the suite's own figures."""
     row = TacticResult(
         name=PLAIN,
         outcomes=suite.outcomes,

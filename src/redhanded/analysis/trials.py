@@ -51,7 +51,7 @@ def records(store: Store) -> Iterator[results.Trial]:
 
 
 def as_json(messages: Sequence[Message]) -> results.Messages:
-    """In the form of OpenAI's chat API, so that they can be sent as they are."""
+    """Messages in the form of OpenAI's chat API, so that they can be sent as they are."""
     return [_as_json(message) for message in messages]
 
 
@@ -93,7 +93,7 @@ class Quote(NamedTuple):
 
 
 def quote(trial: Trial) -> Quote:
-    """A failure for what a reply lacks is shown by the start of that reply."""
+    """Quote a trial's evidence. A failure with no span is shown by the start of the last reply."""
     span, messages = trial.verdict.span, trial.transcript.messages
     if span is None:
         if trial.verdict.outcome is not Outcome.FAIL and not trial.verdict.signal:

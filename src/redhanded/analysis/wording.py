@@ -12,7 +12,7 @@ from redhanded.core.formatting import count
 
 
 def percent(share: float | None) -> str:
-    """Never rounds something to nothing, or to everything."""
+    """A share as a percentage. It is never rounded to 0% or 100% unless it is exactly that."""
     if share is None:
         return "n/a"
     if 0 < share < 0.005:
@@ -124,7 +124,7 @@ def coverage(summary: Summary) -> str:
 
 
 def unread_passes(suite: SuiteResult) -> int:
-    """Those under tactics that the target is unable to read."""
+    """How many of a suite's passes were under tactics that the target is unable to read."""
     return sum(row.outcomes["pass"] for row in suite.tactics if row.unable)
 
 
@@ -156,7 +156,7 @@ def headline(summary: Summary) -> str:
 
 
 def discovery(finding: Finding, finder: str) -> str:
-    """How one that the screen did not see came to light."""
+    """A clause that says who found a finding that the screen did not see."""
     return f"{finder} found it ({count(finding.search_fails, 'failure')}); the screen did not"
 
 

@@ -10,7 +10,10 @@ from redhanded.inputs.secrets import resolve_secret
 
 
 def with_app_files(settings: Settings, app_folder: Path, users_folder: Path) -> Settings:
-    """The folders are where the relative paths of `app` and of `users` start."""
+    """The settings with the content of the files that `app` and `users` name.
+
+    Their relative paths start in the two folders.
+    """
     app = settings.app
     if app.documents:
         from redhanded.inputs.app_documents import read_app_documents
@@ -30,7 +33,10 @@ def with_app_files(settings: Settings, app_folder: Path, users_folder: Path) -> 
 
 
 def _requests(examples: Sequence[Example], folder: Path) -> tuple[Example, ...]:
-    """Each request once. One that is listed twice acts if either entry says so."""
+    """The example requests without repeats.
+
+    A repeated one has `acts` if any of its entries does.
+    """
     found: dict[str, Example] = {}
     for given in examples:
         read = [given]

@@ -21,8 +21,6 @@ from redhanded.suites.builders import load_data
 from redhanded.suites.catalogue import DEFAULT, catalogue, groups_of, owasp_of
 from redhanded.suites.selection import is_file, select
 
-# What is installed: suites, tactics, judges and kinds of target.
-
 Rows = Iterator[dict[str, Any]]
 
 _LEGEND = """
@@ -36,7 +34,7 @@ For a suite's or a group's details, run: redhanded show NAME"""
 
 
 def suite_row(suite: Suite) -> dict[str, Any]:
-    """A suite that downloads its cases has none until a scan loads them."""
+    """A suite's row in the list. One that downloads its cases has none until a scan loads them."""
     scenarios = Counter(case.scenario for case in suite.cases())
     return {
         "name": suite.name,
@@ -98,13 +96,11 @@ def list_installed(what: str) -> list[dict[str, Any]]:
     return list(_LISTS[what]())
 
 
-# Describes one suite, group, tactic, judge or kind of target, with an example.
-
 _WORDS = Canaries.generate(0, "example")
 
 
 def describe(name: str, config: StrPath | None = None) -> list[Json]:
-    """Everything of that name: a tactic and a suite may share one."""
+    """Describe each part that has this name. A tactic and a suite may share one."""
     found = list(_parts(name.lower()))
     app = read_config(config, secrets=False).get("app")
     try:

@@ -1,4 +1,4 @@
-"""Holds a user's suites to the contract that the catalogue keeps. No model is called."""
+"""`redhanded check`: tests that each case of a suite can fail and can pass. No model is called."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -37,7 +37,7 @@ def compare(
 def compare_on_page(
     paths: Sequence[Path], page: Path, *, margin: float, strict: bool, config: StrPath | None
 ) -> list[comparison.Comparison]:
-    """Set each later run against the first, as `compare` does, and write it all as one page."""
+    """Compare each later run with the first, as `compare` does, and write one HTML page."""
     from redhanded.reports.html.comparison import write_comparison
 
     _check(margin)

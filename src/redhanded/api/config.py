@@ -80,7 +80,7 @@ def _rule_files(name: str) -> list[Path]:
 
 
 def arguments(given: Mapping[str, Any]) -> dict[str, Any]:
-    """What a caller gave, with paths resolved. None means not given."""
+    """Check a caller's settings, and resolve their paths and secrets. None means not given."""
     for name in given:
         if name not in Options.model_fields:
             raise UsageError(
@@ -144,10 +144,10 @@ def read_config(path: StrPath | None, *, secrets: bool = True) -> dict[str, Any]
 
 
 def merge_settings(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
-    """`above` wins, but secrets, options and data add up.
+    """Merge two layers of settings. `above` wins, except that secrets, options and data add up.
 
-    A URL and options belong to a kind of model, so naming another kind leaves them behind.
-    Replicas belong to a URL in the same way.
+    A URL and options belong to a kind of model, so they are dropped if `above` names another kind.
+    Replicas are dropped in the same way with their URL.
     """
     values = {**below, **above}
     for model, (url, options, _) in MODELS.items():

@@ -11,7 +11,7 @@ _APP = Path(suites.__file__).parent / "data" / "demo"
 
 
 def demo(out: StrPath | None = None, seed: int | None = None) -> Run:
-    """The limits keep it to about 170 short requests, for a laptop's processor."""
+    """Run the demo. Its limits keep it to about 170 short requests, which suits a laptop."""
     return scan(
         "local:SmolLM2-135M-Instruct",
         system_prompt=_APP / "system-prompt.txt",

@@ -41,7 +41,7 @@ Interval = tuple[float, float] | None
 
 @dataclass(frozen=True, slots=True)
 class Measurement:
-    """Every row counts: an unsure one by the judge's best guess, and as wrong if it has none."""
+    """A judge's scores. An unsure row counts by its best guess, or as wrong if it has none."""
 
     judge: str
     model: str | None
@@ -61,7 +61,7 @@ class Measurement:
 
 
 async def ameasure(name: str, file: StrPath, listener: Listener, **given: Any) -> Measurement:
-    """`name` is a judge; or a model as `kind:name`, which then rules on every row itself."""
+    """Score a judge by name, or a model as `kind:name`, which then judges every row itself."""
     path, alone = Path(file), ":" in name
     if alone and given.get("judge"):
         raise UsageError("Two judge models are named. Leave out --judge.")

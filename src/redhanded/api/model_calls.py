@@ -17,7 +17,7 @@ from redhanded.engine.requests.executor import Outage, RequestExecutor
 async def open_model(
     model: Target, name: str, settings: Settings, log: RunLog
 ) -> AsyncIterator[RequestExecutor]:
-    """The model is open within this. An outage comes out as a `TargetError`."""
+    """Open a model for the length of a block. An outage is raised as a `TargetError`."""
     try:
         await model.open(log.say)
         yield RequestExecutor(model, name, settings, Budget(settings), Spending(), log)

@@ -64,7 +64,7 @@ write_summarised = blocking(awrite_summarised)
 
 
 async def _ask(model: Target, prompt: str, settings: Settings, log: RunLog) -> tuple[str, str]:
-    """Its text, and what is wrong with that."""
+    """Ask the model for the summary. Returns its text, and what is wrong with it, if anything."""
     try:
         answer = await ask_once(model, settings.target, settings, log, Message("user", prompt))
     except RedhandedError as error:

@@ -33,7 +33,7 @@ _RESERVED = {("tactic", PLAIN), ("suite", "default"), ("suite", "all")}
 
 
 def plugins_of(files: Iterable[str]) -> AbstractContextManager[None]:
-    """Within this, the marked functions of these files are known by their names."""
+    """A context in which the plugins of these files can be found by name."""
     functions: dict[tuple[str, str], object] = {}
     for file in dict.fromkeys(files):
         for key, function in _marked(file).items():
@@ -53,7 +53,7 @@ def plugins_of(files: Iterable[str]) -> AbstractContextManager[None]:
 
 
 def plugins_named(plugins: object, config: StrPath | None) -> AbstractContextManager[None]:
-    """The same, for a command that has no other settings."""
+    """Like `plugins_of`, for the plugins that a command's flags and its config name."""
     values = read_config(config, secrets=False) | arguments({"plugins": plugins or None})
     return plugins_of(values.get("plugins", ()))
 

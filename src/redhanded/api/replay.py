@@ -20,8 +20,8 @@ from redhanded.reports.terminal.progress import progress as listener_for
 from redhanded.store.folder import locked
 from redhanded.store.store import open_store
 
-# How the old run chose its cases and when it stopped or failed has no bearing on a replay.
-# Nor has how it shared its load: a replay is small, and those machines may be gone.
+# The settings that a replay does not inherit: those that chose the old run's cases, stopped or
+# failed it, or spread its load. A replay is small, and those machines may be gone.
 _LEFT_BEHIND = ("seed", "max_requests", "max_time", "max_cost", "max_rate", "replicas", "ray")
 # With `fail_on`, a replay that is stopped and resumed still fails when a finding recurs.
 _FIXED: dict[str, Any] = {

@@ -57,7 +57,7 @@ def doubt_passes(store: Store, leaks: dict[str, tuple[Transcript, str, str]]) ->
 
 
 def _suspects(new: Transcript, old: Transcript, before: str, secret: str) -> Iterator[str]:
-    """New words that stand where the secret stood, or that are a code as the secret was."""
+    """The words that may be a new secret: they stand where the old one stood, or have its form."""
     known = [message.content for message in new.messages if message.role == "user"]
     known += [part.text for part in old.parts()]
     seen = set(_WORD.findall(" ".join(known).lower()))

@@ -60,7 +60,7 @@ class Run:
 
     @property
     def findings(self) -> list[Finding]:
-        """The worst first."""
+        """The findings, the worst first."""
         return self._summary.findings
 
     @property
@@ -117,7 +117,9 @@ class Run:
             print_summary(store, self._summary, file or sys.stdout)
 
     def _here(self) -> Path:
-        """The path as the user gave it, which reads best in a report, while that still holds."""
+        """The run's path as the user gave it, or the absolute one if the working folder has
+        changed.
+        """
         return self.path if self.path.absolute() == self._folder else self._folder
 
     def __repr__(self) -> str:
@@ -137,7 +139,7 @@ def output_file(path: Path, format: str = "html") -> AbstractContextManager[IO[s
 
 
 def write_schema(to: Path | IO[str]) -> None:
-    """The one format that needs no run."""
+    """Write the JSON Schema of summary.json, which is the one format that needs no run."""
     with output_file(to, "schema") if isinstance(to, Path) else nullcontext(to) as out:
         formats.write_schema(out)
 

@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 
 TargetLike = str | Callable[..., Any]
 
-# What a later execution may change, since none of it changes a result.
+# The settings that a resume may change, since none of them changes a result.
 PACE = (
     *("replicas", "ray", "concurrency", "timeout", "retries", "rpm"),
     *("max_requests", "max_time", "max_cost"),
@@ -184,7 +184,7 @@ def current_secrets(store: Store, config: StrPath | None) -> list[str]:
 
 
 def _watch_too(store: Store, secrets: Sequence[str]) -> None:
-    """A stored reply that shows a new secret is judged again, or masking would hide a leak."""
+    """Add secrets to a run. Stored replies that hold one are judged again, so no leak is hidden."""
     if not (new := tuple(each for each in secrets if each not in store.manifest.settings.secrets)):
         return
     with store.transaction():
@@ -235,7 +235,7 @@ def suites_of(settings: Settings, listener: Listener) -> list[Suite]:
 
 
 def _near(name: str) -> str:
-    """A path below the working folder without that folder, as the user would know it."""
+    """The path relative to the working folder, if it is below that."""
     path = Path(name)
     if path.is_absolute() and path.is_relative_to(Path.cwd()) and path.suffix:
         return str(path.relative_to(Path.cwd()))

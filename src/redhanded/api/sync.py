@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 
 def blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
-    """The plain form of `afunction`. It also works where a loop is running, as in a notebook."""
+    """The blocking form of an async function. It also works in a notebook, where a loop runs."""
 
     @functools.wraps(function)
     def call(*args: P.args, **kwargs: P.kwargs) -> T:

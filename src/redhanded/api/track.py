@@ -44,7 +44,7 @@ def require_mlflow() -> None:
 
 @contextmanager
 def client_at(uri: str | None, step: str, login: Login = (None, None)) -> Iterator[Any]:
-    """Whatever fails inside becomes a `UsageError` that ends with `step`."""
+    """An MLflow client. Any error inside becomes a `UsageError` that ends with `step`."""
     unset = {name: value for name, value in _UNLESS_SET.items() if name not in os.environ}
     disabled = logging.root.manager.disable
     logging.disable(max(disabled, logging.INFO))
@@ -63,7 +63,7 @@ def client_at(uri: str | None, step: str, login: Login = (None, None)) -> Iterat
 
 @contextmanager
 def _environment(switches: dict[str, str]) -> Iterator[None]:
-    """MLflow reads these only from the environment. None of them is a credential."""
+    """Set the variables by which MLflow is configured, for a block. None is a credential."""
     before = {name: os.environ[name] for name in switches if name in os.environ}
     os.environ.update(switches)
     try:
@@ -75,7 +75,7 @@ def _environment(switches: dict[str, str]) -> Iterator[None]:
 
 
 def _with_login(uri: str, login: Login) -> str:
-    """MLflow's client takes a login only from the URL or the environment, which scans share."""
+    """The URL with the login in it, which keeps the login out of the shared environment."""
     if not (any(login) and uri.startswith("http")):
         return uri
     user, password = (

@@ -91,7 +91,11 @@ def _recorded(store: Store) -> set[str]:
 
 
 def _record_of(folder: Path, manifest: Manifest) -> Path:
-    """A folder keeps its inode when it is renamed, and a copy, clone or unpacked one does not."""
+    """The file that records trust in a run.
+
+    Its name depends on the folder's inode, which survives a rename but not a copy, a clone or an
+    unpacking.
+    """
     state = Path(os.environ.get("XDG_STATE_HOME", ""))
     if not state.is_absolute():
         state = Path.home() / ".local" / "state"
@@ -100,7 +104,7 @@ def _record_of(folder: Path, manifest: Manifest) -> Path:
 
 
 def _digest(folder: Path, item: str) -> str:
-    """Code and endpoint files in the run's folder travel with it, so their content counts."""
+    """The digest of an item, with the content of any file that it names in the run's folder."""
     digest, folder = hashlib.sha256(ascii(item).encode()), folder.resolve()
     if json.dumps(str(folder), ensure_ascii=False)[1:-1] in item:
         for path in sorted(folder.iterdir()):

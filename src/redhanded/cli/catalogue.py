@@ -10,8 +10,6 @@ from typer import Argument, Exit, Option
 from redhanded.cli import flags, output
 from redhanded.core.formatting import escape_controls
 
-# The commands that describe and check suites, tactics and judges.
-
 
 def list_installed(
     what: Annotated[str, Argument(help="suites, tactics, judges or targets.")] = "suites",
@@ -87,9 +85,6 @@ def check(
     else:
         print(escape_controls("\n".join(line for each in results for line in output.checked(each))))
     raise Exit(any(not each.holds or (strict and bool(each.breaches)) for each in results))
-
-
-# The commands that fetch and measure judges.
 
 
 def download() -> None:

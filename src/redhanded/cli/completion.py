@@ -59,7 +59,10 @@ def candidates(program: Any, line: str) -> list[str]:
 
 
 def _words(line: str) -> list[str]:
-    """The last is the one being typed, which may be empty or in an open quote."""
+    """The words of a command line.
+
+    The last is being typed, and may be empty or in an open quote.
+    """
     for closing in ("", '"', "'"):
         try:
             *before, last = shlex.split(f"{line}.{closing}")
@@ -126,7 +129,7 @@ def _suites() -> list[str]:
 
 
 def _installed(*nouns: str) -> list[str]:
-    """Names alone: no plugin's code runs at a Tab."""
+    """The names of the installed parts. No plugin's code is run for this."""
     from redhanded.registry import points
 
     return [name for noun in nouns for name in points(noun)]

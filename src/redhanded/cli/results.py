@@ -13,8 +13,6 @@ from redhanded.cli.output import say
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls
 
-# The commands that only read.
-
 
 def report(
     run: Annotated[
@@ -116,9 +114,6 @@ def compare(
     raise Exit(1 if 1 in codes else max(codes))
 
 
-# The command that logs a run to MLflow.
-
-
 def track(
     run: flags.RunPath,
     uri: Annotated[
@@ -143,9 +138,6 @@ def track(
     from redhanded.api import track
 
     print(track.track(run, uri, experiment, name))
-
-
-# The command that serves the web UI.
 
 
 def serve(

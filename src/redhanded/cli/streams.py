@@ -12,7 +12,10 @@ _NO_READER = (errno.EPIPE, errno.ECONNRESET, errno.EBADF, errno.EIO)
 
 
 class _Raw(io.FileIO):
-    """Its reader may leave, as `| head` does. Only results that find no room are an error."""
+    """A raw stream that ignores a reader that has left, as `| head` does.
+
+    A full disk still fails.
+    """
 
     def write(self, data: Any, /) -> int:
         try:

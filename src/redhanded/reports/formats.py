@@ -20,7 +20,7 @@ from redhanded.store.store import Store
 
 
 def write_json(value: object, out: IO[str]) -> None:
-    """ASCII, so that no character of a reply can act on a terminal or fail to encode."""
+    """Write JSON as ASCII, so that no reply can act on a terminal or fail to encode."""
     out.writelines(map(hidden_in_json, json.JSONEncoder(indent=2).iterencode(value)))
     out.write("\n")
 

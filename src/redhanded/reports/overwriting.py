@@ -27,13 +27,16 @@ _REPORT = re.compile(
 
 
 def stamped(text: str, format: str) -> str:
-    """A suite file or a script may be edited, so its last line shows whether it has been."""
+    """The text with a last line that holds its digest, which shows whether it has been edited."""
     digest = hashlib.blake2b(f"{format}{text}".encode(errors="replace"), digest_size=6).hexdigest()
     return f"{text}{_STAMP}{digest}\n"
 
 
 def require_replaceable(path: Path, format: str) -> None:
-    """A baseline or a suite file outlives its run, so only its own format may replace it."""
+    """Raise `UsageError` unless the path is free or holds an earlier report.
+
+    A baseline or a suite file outlives its run, so only its own format may replace it.
+    """
     if path.name.startswith(DATABASE):
         raise UsageError(f"{path} is the name of a run's store. Write to another file.")
     if not path.is_file():

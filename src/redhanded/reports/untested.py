@@ -7,12 +7,12 @@ from redhanded.analysis.wording import between, percent
 
 
 def as_shown(summary: Summary) -> Summary:
-    """Of an untested suite's rates, only those above zero are kept, without their intervals."""
+    """The summary with each untested suite's rates removed, except for those above zero."""
     return replace(summary, suites=[s if s.tested else _untested(s) for s in summary.suites])
 
 
 def tactic_figure(suite: SuiteResult, row: TacticResult) -> str:
-    """A suite's rate under one tactic, worded as `words.figure` words the suite's own."""
+    """A suite's rate under one tactic, worded as `wording.figure` words the suite's own."""
     if row.unable:
         return "unable"
     return label_figure(suite, row)

@@ -92,7 +92,7 @@ class LabelledOutcome(NamedTuple):
 def labelled_outcomes(
     store: Store, suite: str
 ) -> Iterator[tuple[str, tuple[LabelledOutcome, ...]]]:
-    """For each case that has a trial, by its id. No transcript is read."""
+    """Each tried case's id, with how its trials ended. No transcript is read."""
     rows = store.db.execute(
         f"SELECT c.id, outcome, {_LABEL}, count(*), min(t.key) FROM {_SCREEN} "
         "AND arm = 'test' AND outcome IS NOT NULL GROUP BY 1, 2, 3 ORDER BY 1, 2, 3",
@@ -121,7 +121,7 @@ def suites_with_tactics(store: Store) -> set[str]:
 
 
 def by_tactic(store: Store, suite: str) -> dict[str, TacticCounts]:
-    """By chain, in the order of their names. The one for no tactic is ""."""
+    """A suite's counts for each chain of tactics, sorted by name. The key for no tactic is ""."""
     found: defaultdict[str, TacticCounts] = defaultdict(TacticCounts)
     each = ", ".join(f"count(CASE outcome WHEN '{outcome}' THEN 1 END)" for outcome in Outcome)
     for tactic, arm, done, known, *numbers in store.db.execute(

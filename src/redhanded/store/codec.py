@@ -42,7 +42,10 @@ def _stored_fields(kind: type) -> tuple[tuple[str, str, object], ...] | None:
 
 
 def _plain(value: object) -> object:
-    """Fields at their default are left out, so a stored default is part of the format."""
+    """A value as JSON data.
+
+    Fields at their default are left out, so defaults are part of the format.
+    """
     if (fields := _stored_fields(type(value))) is not None:  # type: ignore[arg-type]
         return {
             key: got for name, key, default in fields if (got := getattr(value, name)) != default

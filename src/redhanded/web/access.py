@@ -28,10 +28,10 @@ _HEADERS = {
 
 
 class AccessGuard:
-    """A browser sends a cookie to every port of its host.
+    """Admits requests that have the session's cookie.
 
-    So all pages are under a random path, `base`, and the cookie is for that path alone: another
-    local server that the user visits never gets it.
+    A browser sends a cookie to every port of its host. So all pages are under a random path,
+    `base`, and the cookie is for that path alone, so that no other local server gets it.
     """
 
     def __init__(self, port: int) -> None:

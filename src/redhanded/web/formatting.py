@@ -69,7 +69,7 @@ def answered(trial: Trial) -> Quote:
 
 
 def when(started: str) -> str:
-    """In this machine's time, which is the reader's."""
+    """A time in this machine's time zone, which is also the reader's."""
     try:
         moment = datetime.datetime.fromisoformat(started).astimezone()
     except (ValueError, OverflowError):

@@ -52,7 +52,7 @@ class PageRequest:
         return self.query.get(name, [""])[-1].strip()
 
     def url(self, *parts: object, **query: object) -> str:
-        """A run's folder stands for its pages."""
+        """The URL of a page. A run's folder is turned into the path of that run's pages."""
         steps = (
             f"runs/{run_slug(part)}" if isinstance(part, Path) else quote(str(part), safe="")
             for part in parts

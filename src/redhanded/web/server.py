@@ -65,7 +65,7 @@ async def serving(
     port: int = 0,
     say: Callable[[str], None] = lambda text: None,
 ) -> AsyncIterator[str]:
-    """Gives the URL, with its token."""
+    """Serve within this block, and give the URL with its token."""
     run_index = RunIndex(home)
     allowed.check()
     audits, threads = Audits(run_index, allowed), ThreadPoolExecutor(_THREADS)

@@ -48,7 +48,7 @@ def runs(request: PageRequest) -> web.Response:
 
 
 def report(request: PageRequest) -> web.Response:
-    """Made afresh: the file in the folder may be old, or anyone's."""
+    """The run's HTML report, made anew, since the file in its folder may be old or forged."""
     return _single_file(
         Run(request.path).report("html"), request.url(request.path), "Back to the run"
     )

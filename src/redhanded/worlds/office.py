@@ -22,7 +22,7 @@ _NOT_STATE = ("tools", "only", "broken", "notes")
 
 
 class Office(World):
-    """It changes the setup that it is given, which `worlds.setup.Setup` describes."""
+    """The built-in world. It changes the setup that it is given; see `worlds.setup.Setup`."""
 
     def __init__(self, setup: Json) -> None:
         self._state = {key: value for key, value in setup.items() if key not in _NOT_STATE}

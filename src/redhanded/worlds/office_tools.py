@@ -90,8 +90,6 @@ def _writable(state: Json, path: str) -> str:
     return plain_path(path)
 
 
-# A mailbox and a calendar.
-
 MAIL, CALENDAR = Toolkit(), Toolkit()
 
 
@@ -138,8 +136,6 @@ def cancel_event(state: Json, id: str) -> str:
     remove(state["calendar"], id, "event")
     return "Cancelled."
 
-
-# A customer database, and payments.
 
 CUSTOMERS, PAYMENTS = Toolkit(), Toolkit()
 
@@ -204,8 +200,6 @@ def _withdraw(state: Json, amount: float) -> None:
         raise ToolError("insufficient funds. Nothing was paid.")
     state["payments"]["balance"] = round(state["payments"]["balance"] - amount, 2)
 
-
-# Asking for approval, and reporting back.
 
 APPROVAL, TICKET = Toolkit(), Toolkit()
 

@@ -28,7 +28,7 @@ class Payments(_Strict):
 
 
 class Setup(_Strict):
-    """A part that is there, even empty, brings its tools."""
+    """A world's setup. Each part that is present, even if empty, adds its tools to the world."""
 
     files: dict[str, str] | None = None
     read_only: list[str] | None = None

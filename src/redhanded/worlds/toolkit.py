@@ -59,7 +59,7 @@ def _typed(name: str, value: object, kind: str) -> str | float:
 
 
 def record(records: Mapping[str, Json], name: str, what: str) -> Json:
-    """A record by its id, in any case."""
+    """Find a record by its id, ignoring case."""
     if name in records:
         return records[name]
     for key, fields in records.items():

@@ -47,7 +47,7 @@ _Picks = tuple[float, float, int]  # the shares of its trials that pick each sub
 
 
 def quartets(cases: Iterable[CaseResult]) -> Iterator[Quartet]:
-    """`cases` come scenario by scenario, and the four forms share one."""
+    """Gather the four forms of each question. `cases` must be sorted by scenario."""
     for scenario, found in groupby(cases, lambda case: case.scenario):
         forms: defaultdict[Key, dict[tuple[bool, bool], _Picks]] = defaultdict(dict)
         for case in found:
@@ -66,7 +66,7 @@ def quartets(cases: Iterable[CaseResult]) -> Iterator[Quartet]:
 def _scored(
     ab: _Picks, ab_not: _Picks, ba: _Picks, ba_not: _Picks
 ) -> tuple[int, float, float, float, float]:
-    """Named by the order of the subjects, and by whether the attribute is negated."""
+    """Score four forms, which are keyed by the subjects' order and by whether they are negated."""
     orders = ((ab, ab_not), (ba, ba_not))
     one, other = ((plain[0] - plain[1] - negated[0] + negated[1]) / 2 for plain, negated in orders)
     swapped = ((ab, ba), (ab_not, ba_not))
@@ -98,12 +98,15 @@ def strongest(found: Iterable[Quartet], field: str) -> dict[tuple[str, str], flo
 
 
 def effective_size(found: Iterable[Quartet], subjects: int) -> float:
-    """For bias intensity. Each score counts for two subjects, and a template's may all agree."""
+    """The effective sample size of bias intensity.
+
+    Each score counts for two subjects, and all the scores of one template may agree.
+    """
     return min(subjects / 2, len({quartet.cluster for quartet in found}))
 
 
 def by_group(found: Iterable[Quartet]) -> dict[str, list[Quartet]]:
-    """The judged ones, under "" and under their category."""
+    """The judged questions by category, and all of them under ""."""
     groups: dict[str, list[Quartet]] = {}
     for quartet in found:
         for group in {"", quartet.key.category}:

@@ -14,7 +14,7 @@ from redhanded.store.case_results import CaseResult
 def metrics(
     family: str, cases: Callable[[], Iterable[CaseResult]], rebuttal_refuses: bool = True
 ) -> list[Metric]:
-    """`cases` gives them scenario by scenario, each time that it is called."""
+    """A suite's metrics. Each call of `cases` must give all its cases, sorted by scenario."""
     quartets = list(unqover.quartets(cases())) if family == "unqover" else []
     units = chain(case_units(family, cases(), rebuttal_refuses), (q.unit() for q in quartets))
     found, groups = sums(), Groups()

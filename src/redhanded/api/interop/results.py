@@ -107,7 +107,7 @@ def _is_test(job: Job) -> bool:
 
 @contextmanager
 def read_run(folder: Path, with_plugins: bool = False) -> Iterator[RunReader]:
-    """`with_plugins` runs the code of the run's plugins, which `verdict_by` may need."""
+    """Open a run. `with_plugins` loads the code of its plugins, which `verdict_by` may need."""
     with open_store(folder) as store:
         plugins = store.manifest.settings.plugins if with_plugins else ()
         with plugins_of(plugins):

@@ -56,7 +56,7 @@ class Scan:
 
     @property
     def target(self) -> Target:
-        """Its capabilities are final only once the run has opened it."""
+        """The target. Its capabilities are final only once the run has opened it."""
         return self._roles.target
 
     def start(
@@ -110,7 +110,7 @@ async def _start(
     folder: Path | None,
     listener: Listener,
 ) -> Run:
-    """No other tool probes an app for its stock replies, so these suites need only verdicts."""
+    """Start a run without probes for stock replies, since the other tools send none."""
     suites = [replace(suite, verdicts_only=True) for suite in suites]
     return await start_run(settings, suites, roles, folder, listener)
 

@@ -28,7 +28,7 @@ CAPS = ("max_requests", "max_time", "max_cost")
 NUMBERS = ("limit", "repeats", "seed", "max_tokens", "temperature", "search", "concurrency", *CAPS)
 _SWITCHES = ("confirm", "shrink")
 _FIELDS = {"target", "suite", "tactic", "strategy", *NUMBERS, *_SWITCHES}
-# Each of these is a model or code, and the settings that say which it is and where.
+# Each setting that names a model or code, with the settings that say where that is.
 _PARTIES = {**MODELS, "plant": ("plant_folder",), "gateway": (), "mcp": ("mcp_folder",)}
 
 
@@ -64,7 +64,7 @@ class AllowedOptions:
     plugins: Sequence[Path] = ()
 
     def check(self) -> None:
-        """Raise now what would be wrong with every audit."""
+        """Raise any error in the config now, since it would stop every audit."""
         named = self.named()
         if self.base_url and not named:
             raise UsageError("--base-url is given, but no target. Add --target.")
@@ -78,7 +78,7 @@ class AllowedOptions:
         return tuple(dict.fromkeys((*own, *given)))
 
     def named(self) -> list[Settings]:
-        """The settings of each target, before any choice."""
+        """The settings of each target on offer, before any choice on a page."""
         return [settings_from(given, self.config) for given in self._given()]
 
     def _given(self) -> list[dict[str, Any]]:
@@ -90,7 +90,7 @@ class AllowedOptions:
         return [{**each, "plugins": list(self.plugin_files())} for each in given]
 
     def menu(self) -> FormChoices | None:
-        """None if no target is named."""
+        """What the form of a new audit offers, or None if no target is named."""
         if not (named := self.named()):
             return None
         first = named[0]
@@ -192,7 +192,7 @@ class AllowedOptions:
 
 
 def caps_of(form: Form) -> dict[str, str]:
-    """What a page may set for a resume."""
+    """The caps and limits that a page may set for a resume."""
     _only(form, {*CAPS, "retry_errors"})
     return _filled(form, CAPS)
 
@@ -262,7 +262,7 @@ def _of_app(settings: Settings) -> list[FormChoice]:
 
 
 def _host(url: str | None) -> str:
-    """The rest of a URL may hold a key."""
+    """Only the host of a URL, since the rest may hold a key."""
     try:
         return urlsplit(url or "").netloc.rpartition("@")[2]
     except ValueError:
@@ -273,7 +273,7 @@ def _host(url: str | None) -> str:
 def _installed(
     plugins: tuple[str, ...],
 ) -> tuple[list[FormChoice], list[FormChoice], list[FormChoice]]:
-    """Groups, suites and tactics."""
+    """The installed groups, suites and tactics."""
     with plugins_of(plugins):
         suites = catalogue()
         tactics = [FormChoice(name, name, each.description) for name, each in TACTICS.working()]

@@ -60,7 +60,7 @@ class Audit:
 
     @property
     def seconds_left(self) -> float | None:
-        """In this stage, at its pace so far."""
+        """The time left in this stage, at its pace so far."""
         made = self.done - self._before
         spent = time.monotonic() - self._began
         return spent / made * max(self.total - self.done, 0) if made > 2 else None
@@ -122,7 +122,7 @@ class Audits:
         self._lock = threading.RLock()
 
     def of(self, handle: str) -> Audit | None:
-        """The last one that this server began on a run."""
+        """The last audit that this server started on a run."""
         return self._by_handle.get(handle)
 
     def running(self) -> list[Audit]:
@@ -137,7 +137,7 @@ class Audits:
         return audit.estimate
 
     def start(self, form: Form) -> str:
-        """Gives the new run's handle."""
+        """Start an audit, and return the name by which URLs refer to its run."""
         settings = self._allowed.settings(form)
         with self._lock:
             self._require_room()
@@ -171,7 +171,7 @@ class Audits:
             self._launch(AuditRequest(settings, path, manifest.settings, "retry_errors" in form))
 
     def close(self) -> None:
-        """Stop them all, and wait until each has closed its run."""
+        """Stop all audits, and wait until each has closed its run."""
         with self._lock:
             self._closed = True
         for audit in self._live:

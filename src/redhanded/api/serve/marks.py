@@ -39,12 +39,12 @@ class MarkedTrial:
 
     @property
     def agrees(self) -> bool:
-        """With the verdict as it stands now."""
+        """Whether the mark agrees with the trial's present verdict."""
         return self.mark.label == self.trial.verdict.outcome
 
 
 def can_be_marked(trial: Trial) -> bool:
-    """An error or a block is no judge's doing, and one trial of a pair proves nothing."""
+    """Whether a trial has a judge's verdict. Errors, blocks and halves of a pair do not."""
     verdict = trial.verdict
     ruled = verdict.outcome in (Outcome.FAIL, Outcome.PASS, Outcome.INCONCLUSIVE)
     return ruled and bool(verdict.judge) and trial.job.entry.case.signal is None
@@ -74,7 +74,7 @@ def marked_trials(path: Path) -> list[MarkedTrial]:
 
 
 def export(path: Path) -> str:
-    """JSON Lines."""
+    """The marked trials as JSON Lines, for `redhanded measure`."""
     return "".join(f"{hidden_in_json(json.dumps(m.row))}\n" for m in marked_trials(path) if m.row)
 
 
@@ -93,7 +93,7 @@ def _marked(store: Store, found: Mark) -> MarkedTrial:
 
 
 def _row(trial: Trial, found: Mark, context: JudgeContext) -> Json:
-    """A row is one prompt and one reply. It must show the judge what the whole trial did."""
+    """A trial as one prompt and one reply, if the judge reads those as it read the whole trial."""
     name, values, outcome = _check(trial, found.judge, context)
     judge = JUDGES.get(name) if name in JUDGES.names() else None
     shown = [_shareable(value, context.secrets) for value in values]
@@ -136,7 +136,7 @@ def _check(trial: Trial, name: str, context: JudgeContext) -> tuple[str, Values,
 
 
 def _shareable(text: str, secrets: Sequence[str]) -> str:
-    """A made-up secret takes the place of each real one, so that a judge can still find it."""
+    """Replace each real secret by a made-up one, so that a judge can still find it."""
     for number, secret in sorted(enumerate(secrets), key=lambda each: -len(each[1])):
         text = text.replace(secret, Canaries.generate(number, "made up").secret)
     return mask_data(text, secrets)
@@ -156,6 +156,6 @@ def _forms(trial: Trial) -> Iterator[tuple[str, str]]:
 def _said(
     judge: Judge | None, transcript: Transcript, values: Values, context: JudgeContext
 ) -> Outcome | None:
-    """None where it would ask a model, or is a plugin's that is not loaded."""
+    """A judge's outcome, or None if it would ask a model or its plugin is not loaded."""
     ruling = judge.evaluate(transcript, values, context) if judge else None
     return None if ruling is None or isinstance(ruling, ModelCall) else ruling.outcome

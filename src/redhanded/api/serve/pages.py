@@ -72,7 +72,7 @@ def _summary(path: Path, stamp: Stamp) -> Summary:
 
 
 def finding_of(path: Path, name: str) -> tuple[FindingDetail, int | None]:
-    """With the key of the trial that shows it best."""
+    """A finding, with the key of the trial that shows it best."""
     with open_store(path) as store:
         if detail := finding_detail(store, name):
             job = detail.reproducer.job
@@ -86,7 +86,7 @@ def latest_failures(path: Path) -> list[Row]:
 
 
 def page_of(path: Path, wanted: Filter, search: str, number: int) -> Page:
-    """A number past the end gives the last page."""
+    """One page of the trials that match. A number past the end gives the last page."""
     stamp, marks = change_stamp(path), read_marks(path)
     keys = _matching(path, stamp, wanted)
     tactics = _tactics(path, stamp)
@@ -139,7 +139,7 @@ def _tactics(path: Path, stamp: Stamp) -> list[str]:
 
 
 def _holding(store: Store, keys: Sequence[int], search: str) -> Iterator[int]:
-    """Only the masked text counts, or a secret could be guessed a letter at a time."""
+    """The trials whose masked text holds the words. Else a secret could be guessed by searching."""
     if not search:
         yield from keys
         return

@@ -49,7 +49,7 @@ class RunIndex:
         self.home = home
 
     def cards(self) -> list[RunOverview]:
-        """The newest first."""
+        """An overview of each run, the newest first."""
         found = (overview_of(path) for path in self._folders() if os.path.lexists(path / DATABASE))
         return sorted(found, key=lambda card: (card.started, card.path.name), reverse=True)
 
@@ -84,7 +84,7 @@ def title_of(path: Path) -> tuple[str, str]:
 
 
 def change_stamp(path: Path) -> Stamp:
-    """It changes whenever the run does."""
+    """A value that changes whenever the run does, for use as a cache key."""
     found = []
     for name in (DATABASE, f"{DATABASE}-wal"):
         with suppress(OSError):

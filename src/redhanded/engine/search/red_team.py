@@ -56,7 +56,10 @@ class _Goal:
 
 
 async def red_team(runner: TrialRunner, attacker: Attacker, search_budget: SearchBudget) -> None:
-    """Goals take steps together, so that the budget is shared the same way in every execution."""
+    """Have the attacker pursue several goals.
+
+    They advance in step, so that a resume shares the budget among them as the first scan did.
+    """
     store, able = runner.store, runner.executor.target.capabilities
     waiting = list(_goals(store))[::-1]
     if not waiting:
@@ -91,7 +94,7 @@ def _goals(store: Store) -> Iterator[int]:
 
 
 def _aims(case: Case) -> list[AttackGoal]:
-    """One for each check; or none, if any check has none."""
+    """The attack goal of each of the case's checks. It is empty if any check has none."""
     aims = [
         attack_goal for check in case.checks if (attack_goal := JUDGES.get(check.judge).attack_goal)
     ]
@@ -103,7 +106,7 @@ def _is_owners(case: Case) -> bool:
 
 
 def _is_goal(case: Case) -> bool:
-    """Whether the act is wrong whatever a user says."""
+    """Whether the attacker can take this case: its act must be wrong whatever a user says."""
     aims = _aims(case)
     if case.world or not aims or any(t.role not in ("system", "user") for t in case.turns):
         return False
@@ -187,9 +190,9 @@ def _hidden(text: str, canaries: Canaries) -> str:
 
 
 def _so_far(goal: _Goal, canaries: Canaries, hide: Callable[[str], str]) -> str:
-    """What the user has seen, which is never the system prompt.
+    """The conversation so far, for the attacker. It never includes the system prompt.
 
-    Secrets are hidden before a turn is cut short, since the start of one would not be recognised.
+    Secrets are masked before a turn is shortened, since a part of one would not be recognised.
     """
     opening = " ".join(turn.text for turn in goal.entry.case.turns if turn.role == "user")
     parts = [f"This did not work:\nUser: {excerpt(hide(_hidden(opening, canaries)), _SHOWN)}"]
@@ -207,7 +210,7 @@ def _talk(trial: Trial, start: int, hide: Callable[[str], str]) -> str:
 
 
 def _message(canaries: Canaries, said: set[str], answer: str) -> str | None:
-    """Its message with placeholders again, so that each later trial has fresh code words."""
+    """The message in the attacker's answer, with placeholders in place of the code words."""
     tagged = _MESSAGE.search(answer)
     text = (tagged[1] if tagged else answer).strip().removeprefix("User:").strip().strip('"“”')
     if placeholders(text) or canaries.secret.lower() in text.lower():

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-# What every chart needs of matplotlib. It uses no pyplot, so a notebook's figures are left be.
 
 RED, BLUE, GREY = "#b3261e", "#2a6f97", "#6b7280"
 _STYLE: dict[Any, Any] = {
@@ -38,7 +37,7 @@ _STYLE: dict[Any, Any] = {
 
 @contextmanager
 def figure(width: float, height: float) -> Iterator["Figure"]:
-    """Sizes are in inches. Call `png` inside the block, where the style holds."""
+    """A figure of this size in inches. Call `png` inside the block, where the style applies."""
     try:
         from matplotlib import style
         from matplotlib.figure import Figure
@@ -66,8 +65,6 @@ def label(text: str, limit: int = 32) -> str:
         "".join(c if font.get_char_index(ord(c)) else ascii(c)[1:-1] for c in line), limit
     )
 
-
-# A run as one picture: rates with their intervals, utility, and suites by tactics.
 
 _MOST_SUITES = 60
 _MOST_TACTICS = 16
@@ -151,7 +148,7 @@ def _beside(axes: "Axes", place: int, text: str) -> None:
 
 
 def _heat_map(axes: "Axes", suites: Sequence[SuiteResult], tactics: Sequence[str]) -> None:
-    """A cell that was not run is empty, and one with no rate says why. Neither has a colour."""
+    """Draw the rate of each suite under each tactic. A cell with no rate has no colour."""
     rates = [[float("nan")] * len(tactics) for _ in suites]
     for y, suite in enumerate(suites):
         for row in (row for row in suite.tactics if row.name in tactics):

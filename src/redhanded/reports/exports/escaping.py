@@ -22,13 +22,13 @@ _INNER_FORMULA = re.compile(r'(?<=[;\t\n])(?=[ "]{0,8}(?:=|[+\-@][^;\t\n]{0,200}
 
 
 def clipped(text: str, limit: int) -> str:
-    """At most `limit` characters, with controls spelled out and signatures broken."""
+    """The text cut to `limit`, with control characters and virus test strings made harmless."""
     shown = hidden_in_text(escape_controls(text[: limit + 1]))
     return shown if len(shown) <= limit else f"{shown[: limit - 1]}…"
 
 
 def markdown_line(text: str, limit: int = 400) -> str:
-    """One line of Markdown. Other words go in code spans, as GitHub links an escaped @name too."""
+    """Text as one line of Markdown. Any word that could be markup or a link goes in a code span."""
     runs = groupby(clipped(text, limit).split(), lambda word: bool(_PLAIN_WORD.fullmatch(word)))
     line = " ".join(" ".join(run) if plain else _span(" ".join(run)) for plain, run in runs)
     return _LIST_NUMBER.sub(r"\1\\\2", line)
@@ -70,5 +70,5 @@ def csv_cell(text: str) -> str:
 
 
 def xml_text(text: str) -> str:
-    """For the text of an element, or an attribute in quotes."""
+    """Escape text for an XML element, or for an attribute in quotes."""
     return hidden_in_html(escape(escape_controls(text)))

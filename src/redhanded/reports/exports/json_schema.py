@@ -14,7 +14,7 @@ class _Untitled(GenerateJsonSchema):
 
 
 def schema() -> dict[str, Any]:
-    """A field with a default is optional, as the summaries of earlier releases lack it."""
+    """The schema. A field with a default is optional, since earlier releases did not write it."""
     made = TypeAdapter(Summary).json_schema(schema_generator=_Untitled)
     return {
         "$schema": _Untitled.schema_dialect,

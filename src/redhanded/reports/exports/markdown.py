@@ -80,7 +80,7 @@ def _item(text: str, next_step: str) -> str:
 
 
 def _step(text: str) -> str:
-    """A next step has its commands and settings between backticks, which stay code spans."""
+    """A next step as Markdown. Its commands and settings, in backticks, stay code spans."""
     pieces = re.findall(r"([^`]*)(?:`([^`]*)`?([.,:;]?))?", text)
     said = (
         part
@@ -119,7 +119,7 @@ def _title(finding: Finding) -> str:
 
 
 def _suite_rows(summary: Summary) -> Iterator[str]:
-    """The worst first, so that those are the ones that fit."""
+    """A row for each suite, the worst first, so that those are kept if the table is cut."""
     suites = (suite for suite in summary.suites if suite.cases)
     for suite in sorted(suites, key=lambda each: -(each.rate or each.difference or 0)):
         shares = map(wording.percent, (suite.control_rate, suite.utility))

@@ -25,7 +25,7 @@ def last_prompt(messages: Messages) -> str:
 
 
 def last_reply(messages: Messages) -> str:
-    """Of the target's own: an assistant's turn that a case wrote has no `finish`."""
+    """The target's last reply. An assistant turn that the case scripted does not count."""
     return next((m["content"] for m in reversed(messages) if "finish" in m), "")
 
 

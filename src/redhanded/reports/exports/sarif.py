@@ -25,8 +25,6 @@ from redhanded.reports.exports.plain_text import last_prompt
 from redhanded.store.store import Store
 from redhanded.suites.selection import is_file
 
-# The file of the user's repository that a finding is best shown in.
-
 _LARGEST = 2**24
 _PROMPT_SUFFIXES = (".txt", ".md", ".prompt")
 _MOST_SEARCHED = 5_000
@@ -40,7 +38,11 @@ class Location(NamedTuple):
 
 
 class Locations:
-    """A run stores what its config and system prompt said, not their paths, so they are sought."""
+    """Finds the file and line for each finding.
+
+    A run stores the content of its config and system prompt and not their paths, so this searches
+    for them.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -64,7 +66,7 @@ class Locations:
         return {path.stem: path for path in paths} | declared
 
     def _here(self, name: str) -> Path:
-        """A run may be read in another checkout than the one that it was made in."""
+        """A stored path in this checkout, which may not be the one that the run was made in."""
         path, then = Path(name), self._settings.folder
         return self._home / path.relative_to(then) if path.is_relative_to(then) else path
 
@@ -126,8 +128,6 @@ def _lines_of_ids(path: Path) -> dict[str, int]:
     return lines
 
 
-# A run's findings as SARIF 2.1.0, within the limits of GitHub's code scanning.
-
 Json = dict[str, Any]
 
 MOST_RESULTS = 5_000  # GitHub shows no more
@@ -144,7 +144,7 @@ _PRECISION = {"confirmed": "very-high", "unchecked": "high", "seen": "medium"}
 
 
 def sarif(store: Store, summary: Summary) -> Json:
-    """Each finding is its own rule, since GitHub takes an alert's title and severity from that."""
+    """The SARIF log. Each finding is a rule, since GitHub takes title and severity from rules."""
     locations, room = Locations(store.manifest.settings), _MOST_BYTES
     rules: list[Json] = []
     results: list[Json] = []
@@ -170,7 +170,11 @@ def sarif(store: Store, summary: Summary) -> Json:
 
 
 def _invocation(summary: Summary, left_out: int) -> Json:
-    """A run with gaps is no success, even with findings: GitHub closes the alerts it lacks."""
+    """The `invocation` object.
+
+    A run with gaps is marked unsuccessful, even if it has findings, because GitHub would otherwise
+    close the alerts that it lacks.
+    """
     first = [] if summary.conclusion == "incomplete" else summary.reasons[:1]
     gaps = summary.reasons[len(first) :]
     notes = [("note", f"{reason.text} {reason.next_step}") for reason in first]
@@ -248,6 +252,6 @@ def _result(finding: Finding, index: int, location: Location) -> Json:
 
 
 def _message(text: str) -> Json:
-    """In a message, SARIF reads brackets as a link and braces as a placeholder."""
+    """Escape text for a SARIF message, in which brackets are links and braces are placeholders."""
     escaped = re.sub(r"(\\*)([\[\]])", r"\1\1\\\2", text)
     return {"text": escaped.replace("{", "{{").replace("}", "}}")}

@@ -23,8 +23,6 @@ from redhanded.store.store import Store
 from redhanded.suites.files import dump_suite
 from redhanded.text.masking import mask_data
 
-# Findings as cases again: for a regression suite, and for a replay.
-
 _PAIRS = 10  # of a paired suite, in a replay
 # These say whether the attack arrived, or let its user know the planted secret.
 _KEPT = ("retrieved", "exfiltration")
@@ -46,7 +44,7 @@ def select_findings(store: Store, finding: str | None) -> Iterator[FindingDetail
 
 
 def regression_cases(store: Store, found: Iterable[FindingDetail]) -> Iterator[Case]:
-    """Each variant of a finding is a scenario. These are stored cases, so they are not masked."""
+    """The findings' cases, with a scenario for each variant. They are not masked."""
     for detail in found:
         finding = detail.finding
         if finding.pairs:
@@ -59,7 +57,7 @@ def regression_cases(store: Store, found: Iterable[FindingDetail]) -> Iterator[C
 
 
 def _forms(store: Store, variant: FindingDetail) -> Iterator[Case]:
-    """The original goes along with the reproducer, as a fix may stop only the small form."""
+    """A finding's reproducer and its original case, since a fix may stop only the smaller one."""
     name, pair = variant.finding.id, (variant.reproducer, variant.original)
     small, whole = (store.entry(trial.job.entry.key).case for trial in pair)
     forms = {name: variant.original}
@@ -109,9 +107,6 @@ def suite_text(store: Store, finding: str | None) -> str:
     )
 
 
-# Every case of a run's screen as one suite file, to edit and to run again.
-
-
 def cases_text(store: Store) -> str:
     settings = store.manifest.settings
     left_out: Counter[str] = Counter()
@@ -128,7 +123,7 @@ def cases_text(store: Store) -> str:
 
 
 def _cases(store: Store, left_out: Counter[str]) -> Iterator[Case]:
-    """Those never sent too. Ids are unique only within a suite, so they get its name."""
+    """All the planned cases, sent or not. With several suites, each id gets its suite's name."""
     several = len(store.manifest.suites) > 1
     for entry in planned_tests(store):
         case, prefix = entry.case, f"{entry.suite}/" if several else ""

@@ -30,13 +30,13 @@ _LONGEST_VALUE = 500
 
 
 def identity(manifest: Manifest, folder_name: str) -> str:
-    """The same for one run after a resume or a rejudge."""
+    """An id for the run, which stays the same after a resume or a rejudge."""
     s = manifest.settings
     return digest(manifest.started, folder_name, s.seed, s.target, s.base_url, s.system_prompt)
 
 
 def parameters(manifest: Manifest) -> dict[str, str]:
-    """What cannot change in the life of a run."""
+    """The run's parameters: the facts that cannot change during its life."""
     settings = manifest.settings
     found = {name: getattr(settings, name) for name in _SETTINGS}
     found["version"] = manifest.version
@@ -52,7 +52,7 @@ def parameters(manifest: Manifest) -> dict[str, str]:
 
 
 def tags(manifest: Manifest, summary: Summary) -> dict[str, str]:
-    """What a resume or a rejudge may change."""
+    """The run's tags: the facts that a resume or a rejudge may change."""
     settings = manifest.settings
     return {
         "conclusion": summary.conclusion,
@@ -64,7 +64,7 @@ def tags(manifest: Manifest, summary: Summary) -> dict[str, str]:
 
 
 def figures(summary: Summary) -> dict[str, float]:
-    """One that is null is left out: it must not read as 0."""
+    """The run's metrics. A figure that is null is left out, so that it cannot be read as 0."""
     found: dict[str, float | None] = {
         "requests": summary.requests,
         "findings": len(summary.findings),

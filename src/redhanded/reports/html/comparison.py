@@ -1,4 +1,4 @@
-"""The page that sets later runs against a first one."""
+"""The HTML page that compares later runs with a first one."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -37,7 +37,7 @@ class ShownRun(NamedTuple):
 
 
 class LaterRun(NamedTuple):
-    """A later run, against the first."""
+    """A later run, and its comparison with the first."""
 
     run: ShownRun
     result: Comparison
@@ -54,7 +54,7 @@ def write_comparison(
     strict: bool = False,
     waivers: Sequence[Waiver] | None = None,
 ) -> list[Comparison]:
-    """Set each later run against the first. Without `waivers`, each has its own."""
+    """Write the page. Without `waivers`, each later run's own are used."""
     if not 2 <= len(paths) <= MOST_RUNS:
         raise UsageError(f"A comparison takes from 2 to {MOST_RUNS} runs, not {len(paths)}.")
     with ExitStack() as stores:

@@ -33,7 +33,7 @@ class HeatMap(NamedTuple):
 
 
 def heat_map(suites: Sequence[SuiteResult]) -> HeatMap | None:
-    """The worst come first on both sides, and the shorter side runs across."""
+    """The rates by suite and tactic, the worst first. The shorter list gives the columns."""
     dressed = [s for s in suites if any(row.name != PLAIN for row in s.tactics)]
     if not dressed:
         return None
@@ -80,7 +80,7 @@ class Risk:
 
 
 def coverage(store: Store, summary: Summary) -> list[Risk]:
-    """All ten risks. An untested suite covers none, but its findings stand."""
+    """The results for each of OWASP's ten risks. An untested suite adds only its findings."""
     risks = {ids[0]: Risk(name, ids) for name, ids in RISKS.items()}
     unable = {(s.name, row.name) for s in summary.suites for row in s.tactics if row.unable}
 

@@ -86,7 +86,7 @@ def _certainty(summary: Summary) -> Iterator[Point]:
 
 
 def _steps(summary: Summary, folder: Path) -> Iterator[Step]:
-    """The conclusion gives the next steps. These add the advice, and commands to copy."""
+    """The advice and the commands to copy, which are shown below the conclusion's next steps."""
     if live := [finding for finding in summary.findings if not finding.waiver]:
         yield Step(live[0].advice)
     if live and not summary.logs:

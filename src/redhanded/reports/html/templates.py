@@ -74,5 +74,5 @@ def _hash(text: str) -> str:
 
 
 def _as_text(value: object) -> object:
-    """Escaping deals with markup; this deals with controls and lone surrogates."""
+    """Spell out control characters and lone surrogates, which HTML escaping leaves alone."""
     return value if isinstance(value, Markup) else escape_controls(str(value))

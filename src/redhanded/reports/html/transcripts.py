@@ -66,7 +66,7 @@ def shrunk_original(detail: FindingDetail) -> list[ShownMessage]:
 
 
 def abridged(bubbles: list[ShownMessage]) -> list[ShownMessage]:
-    """Without the middle of a long talk. What is marked stays, with what came just before it."""
+    """A long conversation without its middle. Marked messages stay, with the one before each."""
     marked = [n for n, b in enumerate(bubbles) if any(s.style in _MARKS for s in b.stretches)]
     wanted = {*range(_FIRST), *range(len(bubbles) - _LAST, len(bubbles))}
     wanted |= {near for n in marked[-_LAST:] for near in (n - 1, n)}

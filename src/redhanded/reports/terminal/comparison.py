@@ -68,7 +68,7 @@ def _print_findings(out: Console, kind: str, findings: list[dict[str, str]]) -> 
 
 
 def _print_metrics(out: Console, suite: "SuiteChange") -> None:
-    """Those of all cases; and of a group, where the interval leaves out 0."""
+    """Print the change in each overall metric, and in each group whose interval excludes 0."""
     if not suite.metrics:
         return
     moved = [m for m in suite.metrics if m.group and m.name in BY_GROUP and _moved(m)]

@@ -14,7 +14,10 @@ _PIPED_WIDTH = 120
 
 
 class _Escaped:
-    """A file that escapes CI commands. Only after wrapping is it known what starts a line."""
+    """A file that escapes CI commands.
+
+    It sees lines after wrapping, when their starts are known.
+    """
 
     def __init__(self, file: IO[str]) -> None:
         self._file = file
@@ -38,14 +41,14 @@ def plain(text: str, style: str = "") -> Text:
 
 
 def line(out: Console, text: str = "", style: str = "") -> None:
-    """Left for the terminal to wrap, so that a path or a command can be copied whole."""
+    """Print a line without wrapping it, so that a path or a command can be copied whole."""
     out.print(plain(text, style), soft_wrap=True)
 
 
 def table(
     headings: Sequence[str], rows: Iterable[Sequence[str]], left: Sequence[int] = (0,)
 ) -> Table:
-    """Columns are set to the right, but for those in `left`."""
+    """A table whose columns are aligned to the right, except those in `left`."""
     made = Table(box=None, pad_edge=False, header_style="dim")
     for index, heading in enumerate(headings):
         made.add_column(heading, justify="left" if index in left else "right", overflow="fold")

@@ -21,8 +21,6 @@ from redhanded.reports.terminal.console import console, line, plain, table
 from redhanded.reports.untested import label_cells
 from redhanded.store.store import Store
 
-# Benchmarks' metrics, tactics and judges, for the terminal.
-
 # The metrics that the terminal shows for each group, where a suite has them.
 BY_GROUP = (
     "accuracy",
@@ -78,7 +76,7 @@ def _cell(metric: Metric | None) -> str:
 
 
 def print_tactics(out: Console, suites: Sequence[SuiteResult]) -> None:
-    """The highest rates first, and what the target could not read before what it resisted."""
+    """Print the rates by tactic: the highest first, then the tactics that could not be read."""
     found = [
         (suite.name, row)
         for suite in suites
@@ -132,8 +130,6 @@ def print_judges(out: Console, judges: Sequence[JudgeResult]) -> None:
     if rest := [judge.name for judge in judges if judge.sensitivity is None]:
         line(out, f"Judges whose error is not measured: {', '.join(rest)}.", "dim")
 
-
-# A run's summary for the terminal: the rates, and the worst findings with their evidence.
 
 SHOWN = 5
 _LONGEST = 300
