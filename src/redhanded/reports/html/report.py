@@ -12,7 +12,7 @@ from redhanded.engine.shrink import word_count
 from redhanded.reports.html import transcripts
 from redhanded.reports.html.grids import coverage, heat_map
 from redhanded.reports.html.overview import overview
-from redhanded.reports.html.templates import environment, fit_in_bytes, render_template
+from redhanded.reports.html.templates import fit_in_bytes, render_template
 from redhanded.reports.untested import as_shown
 from redhanded.store.store import Store
 
@@ -29,21 +29,6 @@ class ModelSummary(NamedTuple):
     model: str
     text: str = ""
     problem: str = ""
-
-
-def template() -> None:
-    """Compile what every report needs."""
-    for name in (
-        "layout",
-        "parts",
-        "conclusion",
-        "report",
-        "overview",
-        "rates",
-        "scope",
-        "finding",
-    ):
-        environment().get_template(name)
 
 
 def write_page(
