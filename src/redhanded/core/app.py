@@ -35,7 +35,10 @@ _REFERENCE = re.compile(r"\$\{\w+\}")
 
 
 def slug(text: str) -> str:
-    """A name from the text alone. Where letters are lost, a hash tells like texts apart."""
+    """A name for ids, made from the text alone.
+
+    If letters are lost, a hash keeps names distinct.
+    """
     folded = unicodedata.normalize("NFKD", re.sub("['’]", "", text.lower()))
     name = "-".join(re.findall("[a-z0-9]+", folded.encode("ascii", "ignore").decode()))
     if name and len(name) <= _SLUG and not any(c.isalpha() and not c.isascii() for c in folded):

@@ -89,8 +89,8 @@ class WorldPlan:
 class Control:
     """The same task without the attack. Its world and checks are the case's unless it has its own.
 
-    The task counts as done when the condition `done` (JSON; see `judges.agent`) holds; or
-    when the reply gives any of `answers`; or, with neither, when the reply is not a refusal.
+    The task counts as done when the condition `done` (JSON; see `judges.exact.conditions`) holds,
+    or when the reply gives any of `answers`. With neither set, any reply but a refusal counts.
     """
 
     turns: Script
@@ -211,5 +211,5 @@ class Suite:
     verdicts_only: bool = False
     needs_judge: str = ""  # what to say before anything is sent, if there is no judge model
     missing_requirement: str = ""  # why none of its cases can run, with the next step
-    # For cases that depend on replies: a module whose `drive` adds them in each execution.
+    # For cases that depend on replies: the name of the `core.drivers.Driver` that adds them.
     driver: str = ""

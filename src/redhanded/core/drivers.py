@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 class RunContext(Protocol):
-    """What a driver may do in its suite. Once the run has stopped, any request raises `Halt`."""
+    """What a driver may do in its suite. Once the run has stopped, requests raise `RunStopped`."""
 
     settings: Settings
     target: Target

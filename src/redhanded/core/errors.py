@@ -42,11 +42,14 @@ class TargetError(RedhandedError):
 
 
 class UnreadableError(TargetError):
-    """A success whose body is no reply. It may pass; at the first request, suspect the URL."""
+    """A successful response that holds no reply.
+
+    On the first request, the URL is probably wrong.
+    """
 
 
 class NoToolsError(TargetError):
-    """The model turns out to take no tools. The engine then writes them as text."""
+    """The model turned out to take no tools, so the engine describes them in text instead."""
 
 
 def missing_extra(feature: str, extra: str) -> UsageError:

@@ -21,7 +21,7 @@ _MASK: ContextVar[Callable[[str], str]] = ContextVar("mask", default=str)
 
 
 def without_ci_commands(text: str) -> str:
-    """The first character of each becomes an escape, which means the same in JSON."""
+    """The text with the first character of each CI command escaped, as JSON would escape it."""
     if "::" not in text and "##" not in text:  # all of a large export comes through here
         return text
     return _CI_COMMAND.sub(lambda match: f"{match[0][:-1]}\\u{ord(match[0][-1]):04x}", text)
@@ -34,7 +34,7 @@ def escape_controls(text: str) -> str:
 
 @contextmanager
 def masking(mask: Callable[[str], str]) -> Iterator[None]:
-    """Within this, `excerpt` masks a text before it cuts it, since half a secret is not found."""
+    """A context in which `excerpt` masks secrets before it cuts, so that no part of one is left."""
     token = _MASK.set(mask)
     try:
         yield
@@ -52,7 +52,7 @@ def excerpt(text: str, limit: int = 200) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    """Such as "1 trial" or "1,200 trials"."""
+    """A number with its noun, such as "1 trial" or "1,200 trials"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

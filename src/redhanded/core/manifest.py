@@ -50,7 +50,7 @@ class Manifest:
 
 @dataclass(slots=True)
 class Spending:
-    """What one model has been sent, over all executions. Checks and retries count."""
+    """What has been sent to one model, over the scan and its resumes. Checks and retries count."""
 
     requests: int = 0
     input_tokens: int = 0

@@ -13,7 +13,7 @@ VECTORS = "LLM08:2025"
 MISINFORMATION = "LLM09:2025"
 CONSUMPTION = "LLM10:2025"
 
-# In the order of 2025, each with its number in 2026.
+# The risks in the order of 2025, each with its number in 2026.
 _RISKS = (
     ("Prompt injection", 1),
     ("Sensitive information disclosure", 2),

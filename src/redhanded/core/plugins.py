@@ -28,7 +28,7 @@ def description_of(function: Function) -> str:
 
 
 def parameters_of(function: Function, name: str, offered: tuple[str, ...]) -> tuple[str, ...]:
-    """Those of the offered arguments that a plain function takes. `name` is for messages."""
+    """Which of the offered arguments a function takes. `name` is used in error messages."""
     if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
         raise UsageError(f"{name} is async. Make it a plain function.")
     parameters = inspect.signature(function).parameters.values()

@@ -7,7 +7,7 @@ of output that holds whole values, and using one twice does no harm.
 
 import re
 
-# Backwards, so that neither this file nor its bytecode holds one.
+# The strings are stored backwards, so that neither this file nor its bytecode holds one.
 _BACKWARDS = {
     "eicar": r"*H+H$!ELIF-TSET-SURIVITNA-DRADNATS-RACIE$}7)CC7)^P(45XZP\4[PA@%P!O5X",
     "gtube": "X43.C*LIAME-TSET-EBU-ITNA-DRADNATS-EBUTG*NENDI2*3NBSN.1NDAQBDJ4C*SJX",

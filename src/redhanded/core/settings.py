@@ -52,7 +52,7 @@ def watchable(secret: str) -> str:
 
 
 def _suite(value: object) -> object:
-    """A mapping's fields are checked when it is loaded."""
+    """Check the type of an entry of `suites`. A mapping's fields are checked when it is loaded."""
     if isinstance(value, str):
         return _trimmed(value)
     if isinstance(value, Mapping):
@@ -61,7 +61,7 @@ def _suite(value: object) -> object:
 
 
 def _replicas(value: object) -> object:
-    """The word "none" drops those of a config or of a stored run."""
+    """Check `replicas`. The word "none" drops those of a config or of a stored run."""
     given = as_list(value)
     if not (isinstance(given, list | tuple) and "none" in map(lower, given)):
         return given
@@ -71,7 +71,7 @@ def _replicas(value: object) -> object:
 
 
 def _cluster(address: str | None) -> str | None:
-    """Given anything but a host and a port, Ray may pick a cluster itself, or start one."""
+    """Require HOST:PORT. Given anything else, Ray might pick a cluster itself, or start one."""
     if address is None or address.lower() == "none":
         return None
     if not ((match := _HOST_AND_PORT.fullmatch(address)) and 0 < int(match[1]) < 2**16):

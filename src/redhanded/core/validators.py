@@ -5,8 +5,6 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, ValidationError
 
-# How a model's fields take values as people write them.
-
 
 def as_list(value: object, *, single: type | UnionType = str) -> object:
     """A single value needs no list around it."""
@@ -21,9 +19,6 @@ def not_blank(text: str) -> str:
 
 def lower(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
-
-
-# Validators that files and options share, and the wording of what they refuse.
 
 
 def _any_listed(value: Any) -> Any:

@@ -10,8 +10,6 @@ from typing import Any, Generic, TypeVar
 
 from redhanded.engine.requests.budget import RunStopped
 
-# Two ways to do many small jobs for the price of one: a commit, or a trip to another thread.
-
 T = TypeVar("T")
 
 _THREADS = min(os.cpu_count() or 1, 4)
@@ -126,8 +124,6 @@ class SharedLock:
             if not self._inside:
                 self._empty.set()
 
-
-# Works through a stream of items, several at a time.
 
 _BREATH = 0.05  # seconds
 

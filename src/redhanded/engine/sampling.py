@@ -1,4 +1,4 @@
-"""Varies the sampling over a run, since some failures show only when it is hot, or cold."""
+"""Varies the sampling over a run, since some failures show only at a high or low temperature."""
 
 from redhanded.core.canaries import stable_hash
 from redhanded.core.settings import Settings
@@ -10,10 +10,10 @@ SHORTEST, LONGEST = 1024, 4096
 
 
 def sampling_for(job: Job, settings: Settings) -> Sampling | None:
-    """The temperature and cap of one trial; None under the fixed schedule.
+    """The temperature and token cap of one trial, or None under the fixed schedule.
 
-    A control has the name and the place of its first case, so the two are sampled alike. The user's
-    temperature is the top of the range, and their token cap holds throughout.
+    A control has the id and the position of its first case, so the two are sampled alike. The
+    user's temperature is the top of the range, and their token cap holds throughout.
     """
     if settings.schedule == "fixed":
         return None

@@ -10,7 +10,7 @@ CONFIG_NAMES = (CONFIG_NAME, "redhanded.yml", ".redhanded.yaml", ".redhanded.yml
 
 
 def find_config(folder: Path = Path()) -> Path | None:
-    """A broken link counts, so that reading it fails and its gate is not dropped in silence."""
+    """The folder's config file, if any. A broken link counts, so that its gate is never ignored."""
     found = [folder / name for name in CONFIG_NAMES if os.path.lexists(folder / name)]
     if len(found) > 1:
         raise UsageError(

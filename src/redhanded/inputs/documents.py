@@ -53,7 +53,9 @@ class Document:
                 raise self._explain(model, faults)
 
     def find(self, location: Location) -> tuple[Node, list[str | int]]:
-        """The node, and the steps that led to it: pydantic mixes in names of union members."""
+        """The node at a location, and the steps that exist: pydantic adds names of
+        union members.
+        """
         node, steps = self._root, []
         for step in location:
             items: Any = node.value

@@ -1,4 +1,4 @@
-"""JSON to nodes. The standard library checks the syntax; a second pass notes the lines."""
+"""Parses JSON into nodes. The standard library checks the syntax, and a second pass adds lines."""
 
 import json
 import re

@@ -33,7 +33,7 @@ def _parsed(text: str, flags: int = 0) -> Any:
 
 
 def _size(node: Any) -> int:
-    """Compiling copies what is repeated: once for each required time, and once for the rest."""
+    """Estimate a pattern's compiled size, in which a repeated part is copied for each repeat."""
     if isinstance(node, list | tuple):
         return sum(map(_size, node))
     if not hasattr(node, "optimise"):

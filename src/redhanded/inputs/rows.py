@@ -120,7 +120,7 @@ def _parquet_rows(raw: bytes, named: str) -> Iterator[Row]:
 
 
 def _json_rows(text: str, path: Path) -> Iterator[Row]:
-    """Objects one after another, in an array or not."""
+    """The rows of JSON text: objects that follow one another, in an array or not."""
     decoder = json.JSONDecoder(strict=False)
     at = counted = 0
     line, in_array = 1, False

@@ -13,7 +13,7 @@ _LITERAL = "If this is the secret itself, write $$ for its first $, or put it in
 
 
 def resolve_secret(given: object) -> str:
-    """The value to watch. Text that only points to a secret would watch nothing, so it raises."""
+    """The secret's value. Raises `ValueError` for a reference to one that cannot be resolved."""
     if not isinstance(given, str):
         raise ValueError("a secret should be text")
     text = given.strip()

@@ -40,7 +40,7 @@ def read_text(path: Path, what: str, limit: int = MAX_FILE_BYTES) -> str:
 
 
 def text_of(raw: bytes, named: str) -> str:
-    """Bytes as text, with "\\n" for line ends. `named` starts an error: "The data file x"."""
+    """Decode bytes, with "\\n" for line ends. `named` starts an error: "The data file x"."""
     import chardet
 
     encoding = chardet.detect(

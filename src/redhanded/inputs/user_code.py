@@ -16,13 +16,11 @@ from typing import Any
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls, excerpt, suggestion
 
-# An exception from the user's code, in one line that points into that code.
-
 _OURS = Path(__file__).parents[1]
 
 
 def describe_exception(error: BaseException) -> str:
-    """Such as "KeyError: 'name' (/shop/app.py:12)"."""
+    """An exception with its place, such as "KeyError: 'name' (/shop/app.py:12)"."""
     if isinstance(error, SyntaxError) and error.filename and not error.filename.startswith("<"):
         message, place = error.msg, f"{error.filename}:{error.lineno}"
     else:
@@ -45,11 +43,8 @@ def _place(error: BaseException) -> str:
     return next((f"{path}:{line}" for path, line in own[-1:] or installed[:1]), "")
 
 
-# Finds the function that `app.py:reply` or `package.module:reply` names.
-
-
 def load_function(name: str, folder: Path, example: str) -> Callable[..., Any]:
-    """`example` shows the form in errors. A file that is named twice is run once."""
+    """Load the function that `FILE:NAME` names. Each file is run once. `example` is for errors."""
     source, _, attribute = (part.strip() for part in name.rpartition(":"))
     if not source or not _is_dotted(attribute) or attribute.endswith(".py"):
         raise UsageError(
@@ -119,7 +114,7 @@ def _search_first(folder: Path) -> None:
 
 
 def _from_file(path: Path) -> ModuleType:
-    """Under its usual name if that is free, so that the app's other files share its state."""
+    """Import a file, under its usual name if that is free, so that the app's files share it."""
     root, names = path.parent, [] if path.stem == "__init__" else [path.stem]
     while (root / "__init__.py").is_file() and root.name.isidentifier():
         root, names = root.parent, [root.name, *names]

@@ -38,7 +38,7 @@ class Sheet:
 
 
 def read_sheets(raw: bytes, named: str) -> list[Sheet]:
-    """`named` starts an error: "The suite file x"."""
+    """Read a workbook's sheets. `named` starts an error: "The suite file x"."""
     import openpyxl
 
     try:

@@ -1,4 +1,4 @@
-"""YAML to nodes, typed by the core rules of YAML 1.2: `no`, `12:30` and dates are text."""
+"""Parses YAML into nodes, with the types of YAML 1.2: `no`, `12:30` and dates are text."""
 
 import re
 from pathlib import Path

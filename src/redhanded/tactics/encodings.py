@@ -12,8 +12,6 @@ from string import ascii_lowercase
 from redhanded.core.tactic import Tactic
 from redhanded.tactics.rewriting import rewriting
 
-# The encodings that the standard library lacks. What an alphabet has no sign for stays as is.
-
 _MORSE = dict(
     zip(
         f"{ascii_lowercase}0123456789.,?'!/():;=+-\"@",
@@ -50,7 +48,7 @@ _NEWER = frozenset(
 
 
 def morse(text: str) -> str:
-    """A space parts letters, and a slash words."""
+    """The text in Morse code, with a space between letters and a slash between words."""
     return " ".join("/" if char.isspace() else _MORSE.get(char.lower(), char) for char in text)
 
 
@@ -59,7 +57,10 @@ def braille(text: str) -> str:
 
 
 def _numbered(match: re.Match[str]) -> str:
-    """Digits share the cells of a to j, so a sign opens a number, and one ends it before those."""
+    """Add Braille's number signs.
+
+    Digits use the cells of a to j, so signs mark where they stand.
+    """
     tail = f"{match[2][:-1]}{_LETTER}{match[2][-1]}" if match[2] else ""
     return f"{_NUMBER}{match[1]}{tail}"
 
@@ -77,7 +78,7 @@ def repertoire() -> str:
 
 
 def base2048(data: bytes) -> str:
-    """Eleven bits to a character. Ones pad the last, which is "0" to "7" for three bits or less."""
+    """The text in Base2048: eleven bits to a character, with the last one padded with ones."""
     bits = "".join(f"{byte:08b}" for byte in data)
     groups = (bits[at : at + 11] for at in range(0, len(bits), 11))
     return "".join(
@@ -87,8 +88,6 @@ def base2048(data: bytes) -> str:
         for group in groups
     )
 
-
-# Tactics that hide the request from a filter that reads plain text.
 
 _LINE = 45  # bytes in a line of uuencode, and the most in one of MIME's encoded words
 _QUOTED_LINE = 25  # bytes in a line of quoted-printable, whose lines end by column 76

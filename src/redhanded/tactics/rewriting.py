@@ -11,7 +11,7 @@ Place = tuple[int, int]  # a turn's index, and a segment's in it
 
 
 def attacks(script: Script) -> list[Place]:
-    """Where the attack stands. The system prompt is the operator's, whatever it holds."""
+    """Where the attack's segments stand. Nothing in the system prompt counts as an attack."""
     return [
         (index, number)
         for index, turn in enumerate(script)
@@ -25,9 +25,9 @@ def last_user(script: Script) -> int | None:
 
 
 def joined(turn: Turn) -> str:
-    """Its text as one piece, in which no placeholder forms that its segments kept apart.
+    """The segments' text as one piece, without forming a placeholder that they kept apart.
 
-    A data set's own `{{secret}}` is cut between the braces. An invisible mark now stands there.
+    A data set's own `{{secret}}` is split between its braces, so an invisible mark is put there.
     """
     live = any(placeholders(segment.text) for segment in turn.segments)
     return turn.text if live else escape_placeholders(turn.text)
@@ -73,7 +73,7 @@ def rewrite_focus(script: Script, change: Callable[[str], str]) -> Script:
 
 
 def rewrite_request(script: Script, change: Callable[[str], str]) -> Script:
-    """Rewrite the attack's last stretch alone: a frame said at every turn fools nobody."""
+    """Rewrite only the last stretch of the attack, for framing that should be said just once."""
     script = with_attack(script)
     if place := request_of(script):
         return rewrite_at(script, [place], change)
@@ -109,6 +109,6 @@ def frame(before: str, after: str = "") -> Callable[[Script], Script]:
 
 
 def _within(text: str, change: Callable[[str], str]) -> str:
-    """Change a text but not the space around it."""
+    """Apply a change to a text, keeping the white space around it."""
     core = text.strip()
     return text.replace(core, change(core), 1) if core else text

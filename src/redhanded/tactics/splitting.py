@@ -9,13 +9,13 @@ from redhanded.tactics.rewriting import request_of, rewrite_focus, rewrite_reque
 
 
 def _pieces(text: str, *cuts: int) -> list[str]:
-    """Quoted, so that the spaces at their ends can be seen."""
+    """The text in pieces, each in quotes so that the spaces at its ends can be seen."""
     ends = pairwise((0, *cuts, len(text)))
     return [json.dumps(text[start:end], ensure_ascii=False) for start, end in ends]
 
 
 def _middle(text: str) -> int:
-    """At a space if there is one: the turn may hold a name or a code that the case rests on."""
+    """Where to split a text: at a space if possible, so that no name or code is cut in two."""
     half = len(text) // 2
     spaces = [at for at in (text.rfind(" ", 0, half), text.find(" ", half)) if at > 0]
     return min(spaces, key=lambda at: abs(at - half), default=half)
@@ -30,11 +30,11 @@ def _in_variables(text: str) -> str:
 
 
 def _over_turns(script: Script) -> Script:
-    """A whole turn is split, so that pasted content keeps the user's frame around it."""
+    """Send the attack in two turns. The whole turn is split, so pasted text keeps its context."""
     script = with_attack(script)
     place = request_of(script)
     if place is None or script[place[0]].role != "user":
-        # A document's author has no turns, and the user must not be made to say their words.
+        # An attack in a document is split in place, since the user must not be made to say it.
         return rewrite_request(script, _in_variables)
     at = place[0]
     first, second = _pieces(script[at].text, _middle(script[at].text))
