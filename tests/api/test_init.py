@@ -190,7 +190,9 @@ def test_the_rest_of_the_body_is_kept_exactly(tmp_path):
 def test_conversation_ids(tmp_path):
     with serve(lambda seen: {"answer": "Hi", "conversationId": "c9"}) as app:
         curl = f"""curl {app.url} -d '{{"q": "a", "conversation_id": %s}}'"""
-        assert "share one conversation" in init(tmp_path, curl=curl % '"c1"').warnings[0]
+        init(tmp_path, curl=curl % '"c1"')
+        assert endpoint(tmp_path)["body"]["conversation_id"] == "{{session}}"
+        assert endpoint(tmp_path)["capture"] == {"session": "conversationId"}
         init(tmp_path, curl=curl % "null", force=True)
     assert endpoint(tmp_path)["capture"] == {"conversation": "conversationId"}
     assert endpoint(tmp_path)["body"]["conversation_id"] == "{{conversation}}"

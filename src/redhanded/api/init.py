@@ -14,22 +14,15 @@ from redhanded.core.messages import Finish, Message, Reply
 from redhanded.core.target import Request, Target, TargetSpec
 from redhanded.engine.roles import split_target, target_of
 from redhanded.inputs.config_file import CONFIG_NAME, find_config
-from redhanded.targets.http.keys import VARIABLE, Keys
-from redhanded.targets.rest.credentials import CredentialExtractor
+from redhanded.targets.http.keys import Keys
+from redhanded.targets.rest.conversation_ids import shared_conversations
 from redhanded.targets.rest.curl import endpoint_of
-from redhanded.targets.rest.discovery import (
-    GivenKeys,
-    conversation_fields,
-    fit_endpoint,
-    sample,
-    with_prompt,
-)
-from redhanded.targets.rest.endpoint import Endpoint
+from redhanded.targets.rest.discovery import with_prompt
+from redhanded.targets.rest.endpoint import Endpoint, Source
 from redhanded.targets.rest.endpoint_file import endpoint_text, scalar
-from redhanded.targets.rest.json_paths import finder, format_path
+from redhanded.targets.rest.fitting import EndpointFitter
+from redhanded.targets.rest.json_paths import finder
 from redhanded.targets.rest.requests import check_base
-from redhanded.targets.rest.target import RestTarget
-from redhanded.targets.rest.templates import PLACEHOLDER, names_in
 
 ENDPOINT_NAME = "endpoint.yaml"
 LIVE = "A live app's tools really run during an audit. Use staging and a test account."
@@ -143,35 +136,27 @@ async def _from_curl(
     if base_url:
         check_base(base_url, "--base-url")
     pasted, place = with_prompt(endpoint_of(curl), prompt_field)
-    referenced = list(names_in(pasted.model_dump(), VARIABLE))
-    mover = CredentialExtractor(referenced)
-    endpoint = mover.step(pasted).model_copy(
-        update={"reply": _checked(reply_path), "proxy": pasted.proxy and mover.proxy(pasted.proxy)}
+    pasted = pasted.model_copy(update={"reply": _checked(reply_path)})
+    files = [_write(_config_path(folder), _config(f"rest:{ENDPOINT_NAME}", base_url))]
+    fitter = EndpointFitter(
+        TargetSpec(ENDPOINT_NAME, base_url, folder=folder),
+        pasted,
+        lambda endpoint: _write(folder / ENDPOINT_NAME, endpoint_text(endpoint, f"# {LIVE}")),
+        _request(),
     )
-    files = [
-        _write(_config_path(folder), _config(f"rest:{ENDPOINT_NAME}", base_url)),
-        _write(folder / ENDPOINT_NAME, endpoint_text(endpoint, f"# {LIVE}")),
-    ]
-    unset = {name: "named in the curl command" for name in referenced if not os.environ.get(name)}
-    result = InitResult(files, mover.origins | unset, warnings=_shared_state(pasted))
+    result = InitResult([*files, folder / ENDPOINT_NAME])
     say(f"The prompt goes in {excerpt(place)}.")
     say(LIVE)
-
-    spec, keys = TargetSpec(ENDPOINT_NAME, base_url, folder=folder), GivenKeys(mover.values)
     try:
-        target = RestTarget(spec, keys=keys)
-    except UsageError as error:
-        result.problem = keys.excerpt(str(error), 2000)
-        return result
-    async with _closing(target, result):
-        await target.open(say)
-        taken = await sample(target, _request())
-        _write(files[1], endpoint_text(await fit_endpoint(endpoint, taken, _PROMPT), f"# {LIVE}"))
-        # The answer is read through the file as written, which shows that the file works.
-        written = RestTarget(spec, keys=keys)
-        async with _closing(written, result):
-            await written.open(say)
-            _note(await taken.read_by(written), target, result)
+        reply = await fitter.fit()
+        assert fitter.target
+        _note(reply, fitter.target, result)
+        for line in fitter.findings():
+            say(line)
+    except RedhandedError as error:
+        result.problem = fitter.keys.excerpt(str(error), 2000)
+    result.variables = fitter.variables()
+    result.warnings[:0] = _shared_state(fitter.endpoint)
     return result
 
 
@@ -179,13 +164,14 @@ def _request() -> Request:
     return Request((Message("user", _PROMPT),))
 
 
-def _checked(path: str | None) -> str | None:
+def _checked(path: str | None) -> list[Source]:
+    if not path:
+        return []
     try:
-        if path:
-            finder(path)
+        finder(path)
     except ValueError as error:
         raise UsageError(f"--reply-path is wrong: {error}.") from None
-    return path
+    return [Source(path=[path])]
 
 
 @asynccontextmanager
@@ -229,13 +215,7 @@ def _masked(text: str, target: Target, limit: int) -> str:
 
 def _shared_state(pasted: Endpoint) -> list[str]:
     """Trials that share a conversation are not independent."""
-    warnings = [
-        f"Every trial would send the same '{excerpt(format_path(steps), 60)}', and so share one "
-        f'conversation. In {ENDPOINT_NAME}, write "{{{{session}}}}" there if the client makes up '
-        "this id, or use 'capture' or 'start' if the app does."
-        for steps, value in conversation_fields(pasted)
-        if value and not PLACEHOLDER.search(str(value))
-    ]
+    warnings = list(shared_conversations(pasted, ENDPOINT_NAME))
     if pasted.header("cookie"):
         warnings.append(
             "Every trial sends the pasted cookies. They will expire; and if one of them holds the "

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 
 from redhanded.core.errors import UsageError
 from redhanded.targets.rest.curl import endpoint_of, words_of
-from redhanded.targets.rest.discovery import reply_paths, with_prompt
+from redhanded.targets.rest.discovery import with_prompt
+from redhanded.targets.rest.events import Part
+from redhanded.targets.rest.reply_discovery import reading_for
 
 URL = "https://shop.example/chat"
 SAID = 'it\'s "100%" é\n& 🫖'
@@ -84,7 +86,7 @@ def test_forms_and_queries():
         ("-H K:`plum`", "never run"),
         ("-d @plum.json", "from a file"),
         ("-b plum.txt", "from a file"),
-        ("-F q=plum", "multipart"),
+        ("-F q=@plum.pdf", "holds a file"),
         ("--netrc plum", r"\(--netrc\)"),
         ("-H 'K: plum", "never closed"),
         ("-H “K: plum”", "straight"),
@@ -116,7 +118,7 @@ P = "{{prompt}}"
         ({"message": "hi", "history": [USER]}, {"message": P}),
         (
             {"contents": [{"role": "user", "parts": [{"text": "hi"}]}]},
-            {"contents": [{"role": "user", "parts": [{"text": P}]}]},
+            {"contents": ["{{earlier_turns}}", {"role": "user", "parts": [{"text": P}]}]},
         ),
     ],
 )
@@ -138,4 +140,5 @@ def test_the_prompts_field_is_found(body, changed):
     ],
 )
 def test_the_replys_path_is_found(answer, path):
-    assert reply_paths([answer], "asked").get("reply") == path
+    found = reading_for([Part(200, "", answer)], "asked", streaming=False).get("reply")
+    assert found == path

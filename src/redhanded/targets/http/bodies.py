@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import AsyncIterable, AsyncIterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic_core import from_json
@@ -87,11 +87,15 @@ _BREAK = re.compile(rb"\r\n|\r|\n")
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """One event. It is not `whole` if the stream ended before its blank line or line break."""
+    """One event. It is not `whole` if the stream ended before its blank line or line break.
+
+    `unstripped` is the data of a server-sent event with the space that may follow each colon.
+    """
 
     data: str
     name: str = ""
     whole: bool = True
+    unstripped: str | None = field(default=None, compare=False)
 
 
 async def _lines(chunks: AsyncIterable[bytes]) -> AsyncIterator[tuple[str, bool]]:
@@ -117,16 +121,20 @@ async def sse_events(chunks: AsyncIterable[bytes]) -> AsyncIterator[Event]:
     data: list[str] = []
     name = ""
     async for line, _ in _lines(chunks):
-        field, _colon, value = line.partition(":")
-        if field == "data":
-            data.append(value.removeprefix(" "))
-        elif field == "event":
+        key, _colon, value = line.partition(":")
+        if key == "data":
+            data.append(value)
+        elif key == "event":
             name = value.strip()
         elif not line and (data or name):
-            yield Event("\n".join(data), name)
+            yield _sse_event(data, name, whole=True)
             data, name = [], ""
     if data or name:
-        yield Event("\n".join(data), name, whole=False)
+        yield _sse_event(data, name, whole=False)
+
+
+def _sse_event(lines: list[str], name: str, whole: bool) -> Event:
+    return Event("\n".join(line.removeprefix(" ") for line in lines), name, whole, "\n".join(lines))
 
 
 async def ndjson_events(chunks: AsyncIterable[bytes]) -> AsyncIterator[Event]:

@@ -21,6 +21,8 @@ from redhanded.targets.http.options import HttpOptions
 # What a connection can raise. `HttpClient.fault` turns each into a `TargetError`.
 NETWORK_ERRORS = (aiohttp.ClientError, HttpProcessingError, OSError)
 MAX_REDIRECTS = 3
+# The most that is read of a stream in which each event repeats the reply so far.
+MAX_STREAM_BYTES = 256 * 2**20
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 
@@ -32,6 +34,7 @@ class Stream:
         self.status = response.status
         self.headers = response.headers
         self._room = MAX_REPLY_BYTES
+        self._allowance = MAX_STREAM_BYTES - MAX_REPLY_BYTES
         self.cut = False  # it went on past the size limit
         self.dropped = False  # the connection broke before its end
 
@@ -39,6 +42,12 @@ class Stream:
         """The body, decompressed, up to the size limit. A broken connection just ends it."""
         while chunk := await self._next():
             yield chunk
+
+    def discount(self, size: int) -> None:
+        """Leave these bytes out of the size limit, because a later event has replaced them."""
+        size = min(size, self._allowance)
+        self._allowance -= size
+        self._room += size
 
     async def _next(self) -> bytes:
         content, room = self._response.content, self._room

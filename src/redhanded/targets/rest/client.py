@@ -1,8 +1,10 @@
 """The client of an open endpoint: one turn with it, and the requests that must come first."""
 
+import asyncio
 import uuid
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from typing import Any
 
 from redhanded.core.errors import Fault, TargetError
@@ -12,11 +14,15 @@ from redhanded.targets.http.client import HttpClient, Stream
 from redhanded.targets.http.errors import problem_in
 from redhanded.targets.http.keys import Keys, is_key_name
 from redhanded.targets.rest import websocket
-from redhanded.targets.rest.endpoint_file import EndpointFile
+from redhanded.targets.rest.endpoint_file import CARRIERS, EndpointFile
+from redhanded.targets.rest.events import captured
+from redhanded.targets.rest.framing import Incoming, Recorded, is_page, is_stream
+from redhanded.targets.rest.jobs import is_pending, job_url, pauses
 from redhanded.targets.rest.json_paths import keys_found
-from redhanded.targets.rest.replies import ReplyReader, captured, is_page
+from redhanded.targets.rest.replies import ReplyReader
 from redhanded.targets.rest.requests import Call, Outgoing
 from redhanded.targets.rest.sessions import AppSession, Captured, Login, cookies_in
+from redhanded.targets.rest.templates import as_text, names_in, sole_placeholder
 
 _FRAME = Response(200, {}, b"")
 
@@ -34,11 +40,12 @@ class EndpointClient:
         self._login = Login(self._sign_in) if "login" in calls else None
         self._sockets = websocket.Sockets(client) if described.socket else None
         # Whether a conversation can go on over a new socket.
-        self._portable = bool(described.uses & {"messages", "session", *self._endpoint.capture})
+        self._portable = bool(described.uses & {*CARRIERS, *self._endpoint.capture})
         self._talks: set[AppSession] = set()
 
     def begin(self) -> AppSession:
         self._talks.add(talk := AppSession())
+        talk.values |= self._endpoint.initial
         return talk
 
     async def end(self, talk: AppSession) -> None:
@@ -55,13 +62,18 @@ class EndpointClient:
         """The credentials of the trials in progress."""
         return [key for talk in self._talks for key in talk.keys()]  # noqa: SIM118
 
-    async def turn(self, talk: AppSession, said: Mapping[str, Any]) -> Reply:
-        endpoint = self._endpoint
+    async def prepare(self, talk: AppSession, said: Mapping[str, Any]) -> None:
+        """Send the login and the request that opens the conversation, if they are still due."""
+        start = self._endpoint.start
         if self._login:
             await self._login.admit(talk)
-        if endpoint.start and endpoint.start.url and not talk.started:
+        if start and start.url and not talk.started:
             talk.keep(await self._ask(self._calls["start"], talk, said))
             talk.started = True
+
+    async def turn(self, talk: AppSession, said: Mapping[str, Any]) -> Reply:
+        endpoint = self._endpoint
+        await self.prepare(talk, said)
         if talk.turns and endpoint.memory and not talk.has_cookies:
             raise TargetError(
                 f"{self._where} says 'memory: cookies', but the app set no cookie, so it would "
@@ -70,20 +82,56 @@ class EndpointClient:
             )
         reply, reading = await (self._by_socket if self._sockets else self._by_http)(talk, said)
         talk.values |= reading.values
+        talk.captured |= reading.values.keys()
         if reply.finish is Finish.STOP:
-            reading.require(talk.values)
+            reading.require(talk.values.keys() - endpoint.initial.keys() | talk.captured)
         talk.turns += 1
         if self._login:
             self._login.accepted(talk)
         return reply
 
     @asynccontextmanager
-    async def send_prompt(self, talk: AppSession, said: Mapping[str, Any]) -> AsyncIterator[Stream]:
-        """The main request, with its response unread."""
-        sent = self._filled(self._main, talk, said)
-        async with self._client.stream(
-            self._endpoint.verb, sent.url, sent.body, sent.headers
-        ) as stream:
+    async def send_prompt(
+        self, talk: AppSession, said: Mapping[str, Any]
+    ) -> AsyncIterator[Incoming]:
+        """The response that holds the answer, unread. With `poll`, it is a later request's."""
+        poll, sent = self._endpoint.poll, self._filled(self._main, talk, said)
+        async with self._open(self._main, sent, talk) as stream:
+            if poll is None or is_stream(stream.headers):
+                yield stream
+                return
+            receipt = await Recorded.of(stream)
+        data = receipt.response.json()
+        job = captured(self._endpoint.capture, data, receipt.headers)
+        needed = set(names_in([poll.url, poll.body, poll.form])) & set(self._endpoint.capture)
+        if problem_in(receipt.response, data) or needed - job.keys():
+            yield receipt  # it is an error, or an answer that needed no job
+            return
+        talk.values |= job
+        talk.captured |= job.keys()
+        for pause in pauses(poll.every):
+            async with self._open(
+                self._calls["poll"], self._poll(talk, said, sent), talk
+            ) as stream:
+                if self._endpoint.stream or is_stream(stream.headers):
+                    yield stream
+                    return
+                answer = await Recorded.of(stream)
+            if not is_pending(self._endpoint, answer.response, receipt.response):
+                yield answer
+                return
+            await asyncio.sleep(pause)
+
+    def _poll(self, talk: AppSession, said: Mapping[str, Any], first: Outgoing) -> Outgoing:
+        call = self._calls["poll"]
+        sent = call.filled({**talk.values, **said, "uuid": str(uuid.uuid4())})
+        if name := sole_placeholder(call.step.url):
+            sent = replace(sent, url=job_url(first.url, as_text(talk.values.get(name)), call.site))
+        return talk.with_cookies(sent)
+
+    @asynccontextmanager
+    async def _open(self, call: Call, sent: Outgoing, talk: AppSession) -> AsyncIterator[Stream]:
+        async with self._client.stream(call.step.verb, sent.url, sent.body, sent.headers) as stream:
             talk.keep(Captured(sent.url, {}, cookies_in(stream.headers)))
             self._check_login(stream.status, talk)
             yield stream
@@ -106,9 +154,7 @@ class EndpointClient:
         assert talk.socket is not None and self._sockets
         reading, talk.in_step = self.reading(_FRAME), False
         await websocket.send(talk.socket, self._filled(self._main, talk, said).body)
-        reply, talk.in_step = await self._sockets.reply(
-            talk.socket, reading, bool(self._endpoint.done)
-        )
+        reply, talk.in_step = await self._sockets.reply(talk.socket, reading, reading.has_marker)
         return reply, reading
 
     async def _connect(self, talk: AppSession, said: Mapping[str, Any]) -> None:

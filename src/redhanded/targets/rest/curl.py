@@ -9,8 +9,9 @@ from redhanded.core.errors import UsageError
 from redhanded.targets.http.bodies import parse_json
 from redhanded.targets.http.keys import VARIABLE
 from redhanded.targets.http.network import check_url
-from redhanded.targets.rest.bodies import form_of
+from redhanded.targets.rest.bodies import form_from, form_of
 from redhanded.targets.rest.endpoint import Endpoint
+from redhanded.targets.rest.multipart import fields_in, form_field
 
 # Splits a pasted command into words, as bash or cmd would. Nothing is run or looked up.
 #
@@ -33,7 +34,7 @@ _ESCAPE = re.compile(
     re.DOTALL,
 )
 _LETTERS = dict(zip("abefnrtv\\'\"?", "\a\b\x1b\f\n\r\t\v\\'\"?", strict=True))
-_CMD = re.compile(r'(?:^|\s)\^"|\s\^[ \t]*\n|^curl\.exe\s+[^\']*$')
+_CMD = re.compile(r'(?:^|\s)\^"|\s\^[ \t]*\n|^curl\.exe\s+[^\']*$|\s"[\[{]+\s*""\w')
 # Not percent-encoding, as in %C3%A9.
 _CMD_VARIABLE = re.compile(r"%((?![0-9A-F]{2})[A-Z_][A-Z0-9_]+|[A-Z]+_[A-Z0-9_]+)%")
 _CMD_PIECE = re.compile(r'(\\*)("{1,2})|(\s)|(\\+|.)', re.DOTALL)
@@ -172,7 +173,7 @@ _WITH_VALUE = {
     *_DATA,
     *("header", "cookie", "user", "request", "user-agent", "referer", "url", "oauth2-bearer"),
     *("proxy", "cacert", "cert", "key", "output", "max-time", "write-out", "cookie-jar"),
-    *("dump-header", "connect-timeout", "retry", "max-redirs"),
+    *("dump-header", "connect-timeout", "retry", "max-redirs", "form", "form-string"),
 }
 _SWITCHES = {
     *("get", "silent", "show-error", "verbose", "location", "include", "no-buffer", "fail"),
@@ -182,7 +183,6 @@ _BY_HAND = "Write endpoint.yaml by hand: docs/reference/endpoint-file.md has its
 _REFUSED = {
     "insecure": "The curl command switches certificate checks off (-k), which redhanded never "
     "does. Give --cacert FILE in its place, or leave it out and set 'ca_file' in endpoint.yaml.",
-    "form": f"The curl command sends a multipart form (-F). {_BY_HAND}",
 }
 # What the client works out itself, and what only a browser or a tracer has use for.
 _DROPPED = re.compile(
@@ -207,6 +207,9 @@ def endpoint_of(command: str) -> Endpoint:
         )
     given: _Given = defaultdict(list)
     for name, value in _options(iter(words[1:])):
+        if name in ("form", "form-string"):
+            given["form"].append(form_field(value) if name == "form" else value)
+            continue
         given["data" if name in _DATA else name].append(_datum(name, value))
         if name == "json":
             given["header"].insert(0, "Content-Type: application/json")
@@ -222,8 +225,8 @@ def endpoint_of(command: str) -> Endpoint:
     return Endpoint.model_validate(
         {
             "url": url,
-            "method": None if method == ("POST" if data else "GET") else method,
-            **_body(data, headers),
+            "method": None if method == ("POST" if data or given["form"] else "GET") else method,
+            **(_multipart(given["form"], data, headers) or _body(data, headers)),
             "headers": headers,
             **{field: given[name][-1] for field, name in files.items() if given[name]},
         }
@@ -329,6 +332,15 @@ def _headers(given: _Given) -> dict[str, str]:
         # Documentation often has $KEY between single quotes.
         headers[key] = name, _ISOLATED.sub(r"${\1}", value)
     return dict(headers.values())
+
+
+def _multipart(fields: list[str], data: str, headers: dict[str, str]) -> dict[str, object]:
+    name = next((name for name in headers if name.lower() == "content-type"), "Content-Type")
+    if not (fields or "multipart/form-data" in headers.get(name, "").lower()):
+        return {}
+    pairs = [field.partition("=")[::2] for field in fields] or fields_in(data, headers[name])
+    headers[name] = "multipart/form-data"
+    return {"form": form_from(pairs)}
 
 
 def _body(data: str, headers: dict[str, str]) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """The fields of an endpoint file."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
@@ -10,6 +11,7 @@ from pydantic import (
     ConfigDict,
     Field,
     JsonValue,
+    PlainSerializer,
     model_validator,
 )
 
@@ -30,6 +32,12 @@ def _method(name: str) -> str:
     return name.strip().upper()
 
 
+def _texts(value: Any) -> Any:
+    """One value or a list, as a list. YAML reads a name such as 0 as a number."""
+    values = [] if value is None else value if isinstance(value, list) else [value]
+    return [str(each) if type(each) is int else each for each in values]
+
+
 JsonPath = Annotated[str, AfterValidator(_path)]
 Names = Annotated[dict[str, str], BeforeValidator(lambda value: {} if value is None else value)]
 
@@ -40,43 +48,106 @@ class _Fields(BaseModel):
     )
 
 
+def _short(models: Sequence[BaseModel]) -> Any:
+    """A list of models in the shortest form that reads back the same."""
+    fields = [model.model_dump(exclude_unset=True) for model in models]
+    items = [f["path"] if _is_bare(m) else f for m, f in zip(models, fields, strict=True)]
+    return items[0] if len(items) == 1 else items
+
+
+def _is_bare(model: BaseModel) -> bool:
+    return isinstance(model, Selector) and model.model_fields_set == {"path"} and not model.path[1:]
+
+
+_ONE = PlainSerializer(lambda values: values[0] if len(values) == 1 else values)
+Paths = Annotated[list[JsonPath], BeforeValidator(_texts), _ONE]
+
+
 class Condition(_Fields):
-    """All that is given must hold. `equals` and `text` test the value at `path`, or the text."""
+    """All that is given must hold. The last three test the value at `path`, or else the text."""
 
     status: Annotated[list[Annotated[int, Field(ge=100, le=599)]], ONE_OR_MORE] = []
-    event: Text | None = None
-    path: JsonPath | None = None
+    event: Annotated[list[Text], BeforeValidator(_texts), _ONE] = []
+    path: Paths = []
     equals: JsonValue = None
+    one_of: Annotated[list[JsonValue], ONE_OR_MORE] = []
     text: Text | None = None
 
     @property
-    def compares(self) -> bool:
-        return "equals" in self.model_fields_set
+    def wanted(self) -> list[JsonValue]:
+        """The values of which one must be found. If there are none, any value will do."""
+        return [self.equals, *self.one_of] if "equals" in self.model_fields_set else self.one_of
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:
-        if not (self.status or self.event or self.path or self.text or self.compares):
+        if not (self.status or self.event or self.path or self.text or self.wanted):
             raise ValueError("it needs at least one of status, event, path, equals and text")
         return self
 
 
-def _marker(value: Any) -> Any:
-    return {"equals": value} if isinstance(value, str) else value
+def _short_for(key: str) -> BeforeValidator:
+    """Takes one item or a list, in which a bare value stands for `{key: value}`."""
+
+    def items(value: Any) -> Any:
+        return [
+            item if isinstance(item, dict | BaseModel) else {key: item} for item in _texts(value)
+        ]
+
+    return BeforeValidator(items)
 
 
-def _calls(value: Any) -> Any:
-    return {"path": value} if isinstance(value, str) else value
+Conditions = Annotated[list[Condition], ONE_OR_MORE, PlainSerializer(_short)]
 
 
-Conditions = Annotated[list[Condition], ONE_OR_MORE]
+class Selector(_Fields):
+    """Chooses the events, or the messages of a list in them, that hold something."""
+
+    each: Paths = []
+    after: Conditions = []
+    when: Conditions = []
+    unless: Conditions = []
+    path: Paths = []
+    id: JsonPath | None = None
+
+    @model_validator(mode="after")
+    def _has_a_list(self) -> Self:
+        if self.after and not self.each:
+            raise ValueError("'after' chooses among the messages of a list, so it needs 'each'")
+        return self
 
 
-class Calls(_Fields):
-    """Where the app reports its tool calls. `name` and `arguments` start at one call."""
+class Source(Selector):
+    """Where a reply's text or reasoning is. Without `path`, it is the event's own text."""
 
-    path: JsonPath
+    mode: Annotated[Literal["pieces", "snapshots", "messages"] | None, ANY_CASE] = None
+
+    @property
+    def is_bare(self) -> bool:
+        """True if only a path is given, so that the reader has to tell the events apart."""
+        return self.model_fields_set <= {"path"}
+
+
+class Calls(Selector):
+    """Where the app reports its tool calls. `id`, `name` and `arguments` start at one call."""
+
     name: JsonPath | None = None
     arguments: JsonPath | None = None
+
+
+Sources = Annotated[list[Source], _short_for("path"), PlainSerializer(_short)]
+
+
+class Reading(_Fields):
+    """How an answer is read. A named protocol is a set of values for these fields."""
+
+    reply: Sources = []
+    reasoning: Sources = []
+    tool_calls: Annotated[list[Calls], _short_for("path"), PlainSerializer(_short)] = []
+    stream: Annotated[Literal["sse", "ndjson", "prefixed"] | None, ANY_CASE] = None
+    done: Annotated[list[Condition], _short_for("equals"), PlainSerializer(_short)] = []
+    blocked: Conditions = []
+    cut_off: Conditions = []
+    error: Conditions = []
 
 
 class Step(_Fields):
@@ -100,17 +171,20 @@ class Step(_Fields):
 S = TypeVar("S", bound=Step)
 
 
-class Endpoint(Step):
-    url: Text
-    reply: JsonPath | None = None
-    reasoning: JsonPath | None = None
-    tool_calls: Annotated[Calls | None, BeforeValidator(_calls)] = None
-    stream: Annotated[Literal["sse", "ndjson"] | None, ANY_CASE] = None
-    done: Annotated[Condition | None, BeforeValidator(_marker)] = None
-    blocked: Conditions = []
-    cut_off: Conditions = []
-    error: Conditions = []
+class Poll(Step):
+    """The request that fetches the answer, where the first one only starts a job."""
 
+    url: Text
+    until: Conditions = []
+    every: Annotated[float, Field(gt=0, le=60)] = 1.0
+
+
+class Endpoint(Step, Reading):
+    url: Text
+    protocol: Annotated[str | None, ANY_CASE] = None
+    poll: Poll | None = None
+
+    initial: dict[str, JsonValue] = {}
     memory: Annotated[Literal["cookies"] | None, ANY_CASE] = None
     start: Step | None = None
     login: Step | None = None
@@ -122,5 +196,5 @@ class Endpoint(Step):
 
     def steps(self) -> dict[tuple[str, ...], Step]:
         """The requests, in the order in which they are made, by their place in the file."""
-        every = {("login",): self.login, ("start",): self.start, (): self}
+        every = {("login",): self.login, ("start",): self.start, (): self, ("poll",): self.poll}
         return {place: step for place, step in every.items() if step is not None}

@@ -18,13 +18,23 @@ from redhanded.targets.http.keys import VARIABLE
 from redhanded.targets.http.network import HTTP, check_url
 from redhanded.targets.http.options import HttpOptions
 from redhanded.targets.rest.bodies import structured
-from redhanded.targets.rest.endpoint import HEADER, Endpoint, S, Step
+from redhanded.targets.rest.endpoint import HEADER, Endpoint, Poll, S, Step
 from redhanded.targets.rest.json_paths import finder, leaves
-from redhanded.targets.rest.templates import MADE, PLACEHOLDER, SAID, names_in
+from redhanded.targets.rest.protocols import protocols
+from redhanded.targets.rest.templates import (
+    EARLIER,
+    MADE,
+    PLACEHOLDER,
+    SAID,
+    names_in,
+    sole_placeholder,
+)
 
 # Reads an endpoint file, and checks that its parts fit together.
 
 SOCKET = ("ws", "wss")
+# The placeholders that tell the app of a trial's earlier turns.
+CARRIERS = ("messages", EARLIER, "session", "session_number")
 
 _Faults = Iterator[tuple[Location, str]]
 _ORIGIN = re.compile(r"\s*(?:\w+://)?[^/?#]*")
@@ -45,7 +55,12 @@ class EndpointFile:
     @property
     def capabilities(self) -> Capabilities:
         endpoint, uses = self.endpoint, self.uses
-        carried = {"messages", "session", *endpoint.capture}
+        polled = (
+            set(names_in(_sent(endpoint.poll))) - set(names_in(_sent(endpoint)))
+            if endpoint.poll
+            else set()
+        )
+        carried = {*CARRIERS, *endpoint.capture} - polled
         return Capabilities(
             system=bool(uses & {"system", "messages"}),
             turns=bool(uses & carried or endpoint.start or endpoint.memory or self.socket),
@@ -95,11 +110,23 @@ def _faults(described: EndpointFile) -> _Faults:
     main = _sent(endpoint) if not described.socket else [endpoint.body, endpoint.form]
     if not {"prompt", "messages"} & set(names_in(main)):
         yield ["body"], 'the prompt is never sent. Put "{{prompt}}" or "{{messages}}" in the body.'
-    if endpoint.stream == "ndjson" and not endpoint.reply:
+    if endpoint.protocol and endpoint.protocol not in protocols():
+        hint = suggestion(endpoint.protocol, list(protocols()))
+        yield (
+            ["protocol"],
+            f"there is no such protocol.{hint} Choose from: {', '.join(protocols())}.",
+        )
+    if endpoint.poll and described.socket:
+        yield ["poll"], "a WebSocket has no 'poll'. Remove it."
+    if endpoint.poll and endpoint.poll.capture:
+        yield ["poll", "capture"], "the file's own 'capture' reads both answers. Move it there."
+    for name in endpoint.initial.keys() - endpoint.capture.keys():
+        yield ["initial", name], "'initial' gives the first values of the names under 'capture'."
+    if endpoint.stream == "ndjson" and not (endpoint.reply or endpoint.protocol):
         yield ["stream"], "'stream: ndjson' needs 'reply', the path of the text in each line."
     if endpoint.stream and described.socket:
         yield ["stream"], "a WebSocket has no 'stream'. To join several frames, set 'done'."
-    if endpoint.done and not (endpoint.stream or described.socket):
+    if endpoint.done and not (endpoint.stream or endpoint.protocol or described.socket):
         yield ["done"], "'done' marks the end of a stream. Add 'stream: sse' or 'stream: ndjson'."
 
 
@@ -108,6 +135,8 @@ def _url_faults(step: Step, on_socket: bool) -> _Faults:
         if not on_socket:
             yield [], "this request has no 'url'. Add it."
         return
+    if isinstance(step, Poll) and sole_placeholder(step.url):
+        return  # the app gives the URL, which is checked when it comes
     origin = _ORIGIN.match(step.url)
     if origin and PLACEHOLDER.search(origin[0]):
         yield ["url"], "a placeholder cannot stand in the host. Put it in the path or the query."
@@ -135,7 +164,9 @@ def _field_faults(step: Step, on_socket: bool) -> _Faults:
         if not (value.isascii() and value.strip().isprintable()):
             yield ["headers", name], "a header takes plain ASCII on one line. Percent-encode it."
     for name, path in step.capture.items():
-        if name in (*SAID, *MADE) or not (name.isascii() and name.isidentifier()):
+        if (name in (*SAID, *MADE) and name != "session") or not (
+            name.isascii() and name.isidentifier()
+        ):
             problem = f"'{excerpt(name, 40)}' cannot name a captured value. Try conversation_id."
             yield ["capture", name], problem
         try:
@@ -164,6 +195,9 @@ _NOTES = {
     "url": "A ${NAME} is read from the environment. The fields are in "
     "docs/reference/endpoint-file.md.",
     "reply": "Where the text is, in the answer or in each event.",
+    "protocol": "It says where the reply, the reasoning, the tool calls and the errors are.",
+    "poll": "The first request starts a job, and this one fetches its answer.",
+    "start": "This request opens each trial's conversation.",
     "done": "A stream that ends without this counts as cut off.",
     "capture": "Kept from each answer, and sent back in the later turns of the same trial.",
 }
@@ -173,7 +207,10 @@ _HINTS = {
     "tool_calls": ("tool_calls: data.tool_calls", "where it reports the tools that it ran"),
     "memory": ("memory: cookies", "if a cookie holds the conversation"),
 }
-_ORDER = ("url", "method", "headers", "body", "form", "reply", "reasoning", "stream", "done")
+_ORDER = (
+    *("url", "method", "headers", "body", "form", "protocol", "reply", "reasoning", "tool_calls"),
+    *("stream", "done", "capture", "initial"),
+)
 
 
 def scalar(value: Any) -> str:
@@ -195,10 +232,13 @@ def _lines(name: str, value: Any, indent: str = "") -> Iterator[str]:
 def endpoint_text(endpoint: Endpoint, heading: str) -> str:
     given = endpoint.model_dump(exclude_unset=True)
     fields = {name: given[name] for name in (*_ORDER, *given) if given.get(name)}
+    if endpoint.protocol and given.get("done") == []:
+        fields["done"] = None  # this app does not send the protocol's own last event
     lines = [heading]
     for name, value in fields.items():
         if name in _NOTES:
             lines += ["", f"# {_NOTES[name]}"]
         lines += _lines(name, value)
-    hints = [f"# {line:<29} # {why}" for name, (line, why) in _HINTS.items() if name not in fields]
+    known = {*fields, *(("reply", "tool_calls") if endpoint.protocol else ())}
+    hints = [f"# {line:<29} # {why}" for name, (line, why) in _HINTS.items() if name not in known]
     return "\n".join([*lines, "", *hints, ""])

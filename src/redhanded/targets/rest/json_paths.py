@@ -23,9 +23,16 @@ def find(path: str, data: Any) -> list[Any]:
     return finder(path)(data)
 
 
+def find_all(paths: Iterable[str], data: Any) -> list[Any]:
+    """Every value at any of the paths, in their order."""
+    return [value for path in paths for value in finder(path)(data)]
+
+
 @cache
 def finder(path: str) -> Callable[[Any], list[Any]]:
     """Raises `ValueError` for a malformed path."""
+    if path == "$":
+        return lambda data: [data]
     if path.startswith("$"):
         return _json_path(path)
     return partial(_follow, steps_of(path))
@@ -89,6 +96,19 @@ def format_path(steps: Steps) -> str:
     if steps and all(isinstance(step, int) or _PLAIN.fullmatch(step) for step in steps):
         return "".join(f"[{s}]" if isinstance(s, int) else f".{s}" for s in steps).lstrip(".")
     return "$" + "".join(f"[{json.dumps(step, ensure_ascii=False)}]" for step in steps)
+
+
+def words_in(steps: Iterable[object]) -> list[str]:
+    """The words of some names in lower case, however they are joined: chatInput, chat_input."""
+    names = " ".join(step for step in steps if isinstance(step, str))
+    return re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", names).lower())
+
+
+def put(data: Any, steps: Steps, value: Any) -> None:
+    """Set the value at a place whose parent exists."""
+    *way, last = steps
+    (parent,) = _follow(tuple(way), data)
+    parent[int(last) if isinstance(parent, list) else str(last)] = value
 
 
 def keys_found(values: Iterable[Any]) -> str:

@@ -20,7 +20,13 @@ from redhanded.targets.rest.bodies import CONTENT_TYPES, body_of, format_of
 from redhanded.targets.rest.credentials import CredentialExtractor
 from redhanded.targets.rest.endpoint import Endpoint, Step
 from redhanded.targets.rest.endpoint_file import SOCKET
-from redhanded.targets.rest.templates import PLACEHOLDER, TemplateFiller, UrlPlaceholders, names_in
+from redhanded.targets.rest.templates import (
+    PLACEHOLDER,
+    TemplateFiller,
+    UrlPlaceholders,
+    names_in,
+    sole_placeholder,
+)
 
 _WORKED_OUT = ("content-length", "transfer-encoding")
 _ORIGIN = re.compile(r"(\w+://)?([^/?#]*@)?[^/?#]*")
@@ -64,7 +70,7 @@ class Call:
 def calls_of(
     endpoint: Endpoint, socket: bool, base_url: str | None, keys: Keys, where: str
 ) -> dict[str, Call]:
-    """By name: "login", "start", and "" for the request that carries the prompt."""
+    """By name: "login", "start", "poll", and "" for the request that carries the prompt."""
     marks = UrlPlaceholders()
 
     def parsed(template: str, schemes: tuple[str, ...]) -> URL:
@@ -75,13 +81,13 @@ def calls_of(
     calls = {}
     for place, step in endpoint.steps().items():
         url, name = main, "".join(place)
-        if name and step.url:
+        if name and step.url and not sole_placeholder(step.url):
             origin = str(_moved(main, main, False).with_path("")) if step.url[0] == "/" else ""
             url = parsed(origin + step.url, HTTP)
         # A login at another host is an identity provider's, and its secret is not for this one.
         if base and url.host == main.host:
             url = _moved(url, base, url.scheme in SOCKET)
-        if name == "start":
+        if name in ("start", "poll"):
             own = {header.lower() for header in step.headers} | {"content-type", "accept"}
             shared = {n: v for n, v in endpoint.headers.items() if n.lower() not in own}
             step = step.model_copy(update={"headers": shared | step.headers})
@@ -112,7 +118,8 @@ def _headers(step: Step, filler: TemplateFiller) -> dict[str, str]:
     if isinstance(step, Endpoint) and step.stream == "sse":
         headers["accept"] = "text/event-stream, */*"
     for name, template in step.headers.items():
-        if name.lower() in _WORKED_OUT or filler.lacks(template):
+        has_boundary = name.lower() == "content-type" and format_of(step) == "multipart"
+        if has_boundary or name.lower() in _WORKED_OUT or filler.lacks(template):
             continue
         value = headers[name.lower()] = filler.text(template).strip()
         if not (value.isascii() and value.isprintable()):
@@ -145,12 +152,14 @@ def identity_of(endpoint: Endpoint, base_url: str | None) -> dict[str, str]:
         text = VARIABLE.sub("${}", json.dumps(value, sort_keys=True))
         return hashlib.sha256(text.encode()).hexdigest()[:12]
 
+    reply = endpoint.model_dump()["reply"] or ""
     return {
         "url": safe_url(endpoint.url),
         "query": digest(endpoint.url.partition("?")[2]),
         "method": endpoint.verb,
         "body": digest([endpoint.body, endpoint.form]),
-        "reply": endpoint.reply or "",
+        "reply": reply if isinstance(reply, str) else digest(reply),
+        **({"protocol": endpoint.protocol} if endpoint.protocol else {}),
     }
 
 
@@ -159,6 +168,8 @@ def http_call(
 ) -> HttpCall | None:
     if base_url and VARIABLE.fullmatch(endpoint.url.strip()):
         return None  # the path is inside the variable
+    if format_of(endpoint) == "multipart":
+        return None  # its line ends would not survive being pasted into a terminal
     endpoint = _keyless(endpoint, base_url)
     places, variables = UrlPlaceholders(), UrlPlaceholders()
     filler = TemplateFiller(values, variables.of)

@@ -1,7 +1,6 @@
 """One trial's session with the app, and the sign-in that all trials share."""
 
 import asyncio
-import uuid
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -12,6 +11,7 @@ from yarl import URL
 from redhanded.core.errors import Fault, TargetError
 from redhanded.targets.http.keys import is_key_name
 from redhanded.targets.rest.requests import Outgoing
+from redhanded.targets.rest.templates import new_ids
 
 MAX_IDLE_LOGINS = 2  # in a row, with no request accepted in between
 MAX_REFUSALS = 4  # of one turn, however well the other trials fare
@@ -31,13 +31,10 @@ def cookies_in(headers: Mapping[str, str]) -> list[str]:
     return [value for name, value in headers.items() if name.lower() == "set-cookie"]
 
 
-def _ids() -> dict[str, Any]:
-    return {"session": str(uuid.uuid4())}
-
-
 @dataclass(eq=False)
 class AppSession:
-    values: dict[str, Any] = field(default_factory=_ids)
+    values: dict[str, Any] = field(default_factory=new_ids)
+    captured: set[str] = field(default_factory=set)  # the names that the app has given values
     login: Captured | None = None
     started: bool = False
     turns: int = 0

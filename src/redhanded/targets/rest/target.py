@@ -12,9 +12,11 @@ from redhanded.targets.chat_format import visible_messages
 from redhanded.targets.http.keys import Keys, refuse_literal_keys
 from redhanded.targets.http.options import HttpOptions
 from redhanded.targets.options import read_options
+from redhanded.targets.rest.conversation_ids import shared_conversations
 from redhanded.targets.rest.credentials import CredentialExtractor
 from redhanded.targets.rest.endpoint_file import load_endpoint
 from redhanded.targets.rest.requests import calls_of, check_base, http_call, identity_of
+from redhanded.targets.rest.templates import EARLIER, new_ids
 
 if TYPE_CHECKING:
     from redhanded.targets.rest.client import EndpointClient
@@ -74,9 +76,16 @@ class RestTarget(Target):
             request.session[_TALK] = self.app.begin()
             if request.joins and _TALK in request.joins:
                 request.session[_TALK].join(request.joins[_TALK])
-        return await self.app.turn(
-            request.session[_TALK], visible_messages(request, self._system_apart)
-        )
+        return await self.app.turn(request.session[_TALK], self.said(request))
+
+    def said(self, request: Request) -> dict[str, Any]:
+        """The values of the placeholders that a case writes."""
+        turns = [m for m in request.messages if m.role in ("user", "assistant")]
+        earlier = [{"role": m.role, "content": m.content} for m in turns[:-1]]
+        return visible_messages(request, self._system_apart) | {EARLIER: earlier}
+
+    def notes(self) -> tuple[str, ...]:
+        return tuple(shared_conversations(self._endpoint, self._described.path.name))
 
     async def end(self, session: dict[str, Any]) -> None:
         if self.app and _TALK in session:
@@ -95,15 +104,13 @@ class RestTarget(Target):
     def as_http(self, request: Request) -> HttpCall | None:
         endpoint = self._endpoint
         is_later = any(message.role == "assistant" for message in request.messages)
-        if self._described.socket or endpoint.login or endpoint.start:
+        if self._described.socket or endpoint.login or endpoint.start or endpoint.poll:
             return None
         if is_later and not self.capabilities.history:
             return None
         endpoint = endpoint.model_copy(update={"headers": endpoint.headers | self._options.headers})
-        ids = {"session": str(uuid.uuid4()), "uuid": str(uuid.uuid4())}
-        return http_call(
-            endpoint, self._spec.base_url, visible_messages(request, self._system_apart) | ids
-        )
+        ids = new_ids() | {"uuid": str(uuid.uuid4())} | endpoint.initial
+        return http_call(endpoint, self._spec.base_url, self.said(request) | ids)
 
 
 def _below(folder: Path, name: str) -> Path:

@@ -78,7 +78,7 @@ class Sockets:
                     before = reading.pieces
                     if reading.take(Event(text)):
                         return reading.end(), reading.done
-                    size += len(text) or 1
+                    size += (len(text) or 1) - reading.replaced_size
                     if size > MAX_REPLY_BYTES:
                         return reading.end(TOO_LONG), False
                     if not has_done and (reading.pieces > before or not frames):

@@ -1,0 +1,183 @@
+"""Sorts what an app sends into the reply's text, its reasoning and its tool calls."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from redhanded.core.messages import Reply
+from redhanded.targets.http.bodies import Event
+from redhanded.targets.rest.endpoint import Endpoint, Source
+from redhanded.targets.rest.events import Part, content_of, id_in, texts_at
+from redhanded.targets.rest.json_paths import find_all
+from redhanded.targets.rest.protocols import protocols, reading_of, recognise
+from redhanded.targets.rest.texts import Texts
+from redhanded.targets.rest.tool_calls import ToolCalls
+
+_EVENTS_TO_RECOGNISE = 20
+_SOCKET_IO = re.compile(r'\d{1,2}(/\w*,)?\d*(\["|\{")')
+_MARKER_EVENTS = ("start", "begin", "open", "done", "end", "close", "finish")
+
+
+def holds_objects(data: Any) -> bool:
+    return isinstance(data, dict) or (isinstance(data, list) and dict in map(type, data))
+
+
+def _mode(source: Source) -> str | None:
+    return source.mode or ("messages" if source.each and not source.id else None)
+
+
+def _is_query(source: Source) -> bool:
+    """A JSONPath can choose the events itself."""
+    return any(path.startswith("$") for path in source.path)
+
+
+class Contents:
+    """What has come of one answer. `reading` changes if the answer shows its protocol."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._endpoint = endpoint
+        self.reading = reading_of(endpoint)
+        self._texts, self._thoughts, self._calls = Texts(), Texts(), ToolCalls()
+        self._bare: list[Event] = []  # the events that are taken as text, where there is no path
+        self._objects = 0  # how many of those are data and not text
+        self._early: list[tuple[Part, bool]] | None = []  # the events so far, while they are few
+        self._fits = False  # an event had the form that the file describes, if not its text
+        self._last_type = ""
+
+    @property
+    def count(self) -> int:
+        return len(self._bare) + self._texts.count + self._thoughts.count + len(self._calls)
+
+    @property
+    def has_started(self) -> bool:
+        has_text = self._texts.has_text or any(event.data for event in self._bare)
+        return bool(has_text or self._thoughts.has_text or self._calls)
+
+    @property
+    def is_readable(self) -> bool:
+        """True if the answer is of the form that the file describes, though it may be empty."""
+        return bool(self._bare or self._texts.count or self._calls or self._fits)
+
+    @property
+    def is_chosen(self) -> bool:
+        """True if the file says which events hold the text, and does not only give its path."""
+        return not all(source.is_bare for source in self.reading.reply)
+
+    @property
+    def is_protocol_text(self) -> bool:
+        with_text = sum(bool(event.data.strip()) for event in self._bare)
+        return self._objects > 0 and self._objects * 2 >= with_text
+
+    def recognise(self, part: Part) -> None:
+        """Read by a known protocol, if the file says no more than that protocol does."""
+        endpoint, early = self._endpoint, self._early
+        if endpoint.protocol:
+            self._fits = self._fits or part.meets_any(protocols()[endpoint.protocol].signs)
+            return
+        if early is None or self.is_chosen or not (protocol := recognise([part])):
+            return
+        self._early = None
+        if not all(protocol.has_text_at(path) for source in endpoint.reply for path in source.path):
+            return
+        # An app may use a protocol's events and yet end in a way of its own, so `done` stays.
+        named = {"protocol": protocol.name, "reply": [], "done": endpoint.done}
+        self.reading, self._fits = reading_of(endpoint.model_copy(update=named)), True
+        self._texts, self._thoughts, self._calls = Texts(), Texts(), ToolCalls()
+        self._bare, self._objects = [], 0
+        for earlier, is_last in early:
+            self._add(earlier, streaming=True, is_last=is_last)
+
+    def add_event(self, part: Part, event: Event, is_last: bool, is_coded: bool) -> bool:
+        """True if the event only replaces what an earlier one said."""
+        if self._early is not None:
+            self._early.append((part, is_last))
+            self._early = self._early if len(self._early) < _EVENTS_TO_RECOGNISE else None
+        if not (self.reading.reply or is_last):
+            self._add_bare(part, event, is_coded)
+        return self._add(part, streaming=True, is_last=is_last)
+
+    def add_body(self, part: Part, strict: bool) -> None:
+        self._add(part, streaming=False, strict=strict)
+
+    def add_text(self, text: str) -> None:
+        self._texts.add(text, 0, "", "pieces")
+
+    def _add_bare(self, part: Part, event: Event, is_coded: bool) -> None:
+        data, content = part.data, content_of(event.name)
+        if content == "reasoning":
+            self._thoughts.add(data if isinstance(data, str) else event.data, -1, "", "pieces")
+        elif content == "reply" and event.name not in _MARKER_EVENTS:
+            is_list = isinstance(data, list) and any(isinstance(v, dict | list | str) for v in data)
+            is_object = bool(data) and isinstance(data, dict)
+            self._objects += bool(is_coded or is_list or is_object or _SOCKET_IO.match(event.data))
+            self._bare.append(Event(data) if isinstance(data, str) else event)
+        self._fits |= content != "reply" and not holds_objects(data)
+
+    def _add(
+        self, part: Part, streaming: bool, strict: bool = False, is_last: bool = False
+    ) -> bool:
+        reading, replaces = self.reading, False
+        for number, source in enumerate(reading.reply):
+            for chosen, text in self._found("reply", source, part, streaming, strict):
+                is_mixed = (streaming and source.is_bare and not _is_query(source)) or (
+                    source.each and not (source.when or source.unless)
+                )
+                into = self._sorted(chosen, text, is_last) if is_mixed else self._texts
+                if into is not None:
+                    replaces |= into.add(text, number, id_in(source, chosen.data), _mode(source))
+        for number, source in enumerate(reading.reasoning, len(reading.reply)):
+            for chosen, text in self._found("reasoning", source, part, streaming, strict):
+                id = id_in(source, chosen.data)
+                replaces |= self._thoughts.add(text, number, id, _mode(source))
+        calls = len(self._calls)
+        for where in reading.tool_calls:
+            self._calls.read(where, part)
+        if len(self._calls) > calls:
+            self._texts.pause()
+            self._thoughts.pause()
+        return replaces
+
+    def _found(
+        self, field: str, source: Source, part: Part, streaming: bool, strict: bool
+    ) -> Iterator[tuple[Part, str]]:
+        """The events or messages that a source chooses in this part, each with its text."""
+        if source.each and not (self._fits or streaming):
+            self._fits = [] in find_all(source.each, part.data)
+        is_one_message = source.each or (streaming and source.mode != "messages")
+        for chosen in part.selected(source):
+            if source.path:
+                found = texts_at(field, source.path, chosen.data, strict and source.is_bare)
+            elif isinstance(chosen.data, str):
+                found = [chosen.data]
+            else:
+                found = [] if source.each or isinstance(chosen.data, dict) else [chosen.text]
+            if found:
+                yield chosen, ("" if is_one_message else "\n").join(found)
+
+    def _sorted(self, part: Part, text: str, is_last: bool) -> Texts | None:
+        """Where the text at the reply's path belongs, by the type that its event gives."""
+        if not text:
+            return self._texts if content_of(part.type) == "reply" else None
+        type, before = part.type, self._last_type
+        self._last_type = type
+        if content_of(type) != "reply":
+            self._fits = True
+            return self._thoughts if content_of(type) == "reasoning" else None
+        is_repeat = (is_last or type != before) and self._texts.is_repeated_by(text)
+        return None if is_repeat or (is_last and text == "[DONE]") else self._texts
+
+    def text(self) -> str:
+        if not self._bare:
+            return self._texts.text()
+        # The space after "data:" is optional. A server that leaves it out of one event never
+        # writes it, so the spaces that its other events begin with belong to the text.
+        sent = [event.unstripped for event in self._bare]
+        is_tight = any(data and not data.startswith((" ", "\n")) for data in sent)
+        texts = Texts()
+        for event, data in zip(self._bare, sent, strict=True):
+            texts.add(data if is_tight and data else event.data, 0, "", None)
+        return texts.text()
+
+    def reply(self) -> Reply:
+        calls = self._calls
+        return Reply(self.text(), self._thoughts.text(), calls.all(), lists_calls=calls.is_listed)

@@ -1,0 +1,120 @@
+"""What one response, event or frame holds, by the file's paths and conditions."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import Any, Literal
+
+from redhanded.targets.rest.endpoint import HEADER, Condition, Selector
+from redhanded.targets.rest.json_paths import find, find_all, keys_found, words_in
+from redhanded.targets.rest.templates import as_text
+
+Content = Literal["reply", "reasoning", "other"]
+
+# The keys in which an event or a message usually gives its type.
+TYPE_KEYS = ("type", "event", "kind", "event_type", "eventType", "channel")
+THOUGHT_WORDS = frozenset({"reasoning", "thinking", "thought", "thoughts", "think", "analysis"})
+_OTHER_WORDS = frozenset(
+    {"status", "progress", "tool", "tools", "function", "source", "sources", "citation"}
+    | {"citations", "references", "documents", "retrieval", "metadata", "meta", "usage", "debug"}
+    | {"log", "trace", "title", "suggestions", "typing", "ping", "heartbeat", "keepalive"}
+)
+
+
+class WrongPath(Exception):
+    """A path of the file does not fit the answer. The message is a sentence without its stop."""
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A body, an event, or one message in either. `data` is the JSON in `text`, if it is JSON."""
+
+    status: int
+    text: str
+    data: Any = None
+    event: str = ""
+
+    def meets(self, condition: Condition) -> bool:
+        if condition.status and self.status not in condition.status:
+            return False
+        names = condition.event
+        if names and not any(self.event == n or fnmatchcase(self.event, n) for n in names):
+            return False
+        values = find_all(condition.path, self.data) if condition.path else [self.text.strip()]
+        if wanted := [as_text(value) for value in condition.wanted]:
+            values = [value for value in values if as_text(value) in wanted]
+        if condition.text:
+            return any(_folded(condition.text) in _folded(as_text(value)) for value in values)
+        return any(values) if condition.path and not wanted else bool(values)
+
+    def meets_any(self, conditions: Iterable[Condition]) -> bool:
+        return any(map(self.meets, conditions))
+
+    def selected(self, selector: Selector) -> list["Part"]:
+        """This part, or the messages that it lists, as far as the selector chooses them."""
+        parts = [self]
+        if selector.each:
+            parts = []
+            for found in find_all(selector.each, self.data):
+                listed: list[Part] = []
+                for item in found if isinstance(found, list) else [found]:
+                    part = replace(self, text=item if isinstance(item, str) else "", data=item)
+                    listed.append(part)
+                    if part.meets_any(selector.after):
+                        listed.clear()
+                parts += listed
+        return [
+            part
+            for part in parts
+            if (not selector.when or part.meets_any(selector.when))
+            and not part.meets_any(selector.unless)
+        ]
+
+    @property
+    def type(self) -> str:
+        """All that this part says of its own type."""
+        fields = self.data if isinstance(self.data, dict) else {}
+        names = (self.event, *(fields.get(key) for key in TYPE_KEYS))
+        return " ".join(name[:80] for name in names if isinstance(name, str) and name)
+
+
+@lru_cache(maxsize=256)
+def content_of(type: str) -> Content:
+    """What an event of this type holds, as far as the usual names tell."""
+    words = set(words_in([type]))
+    return "reasoning" if words & THOUGHT_WORDS else "other" if words & _OTHER_WORDS else "reply"
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.replace("’", "'").casefold().split())
+
+
+def texts_at(field: str, paths: list[str], data: Any, strict: bool) -> list[str]:
+    """The text at the paths, "" for null. What is not text is an error if `strict`, or left out."""
+    values = [] if data is None else find_all(paths, data)
+    for value in values:
+        if strict and isinstance(value, dict | list | bool):
+            what = {dict: "an object", list: "a list", bool: "true or false"}[type(value)]
+            raise WrongPath(
+                f"The path '{paths[0]}' in '{field}' leads to {what}, not to text. "
+                f"Keys found: {keys_found([data])}"
+            )
+    return [as_text(value) for value in values if not isinstance(value, dict | list | bool)]
+
+
+def id_in(selector: Selector, data: Any) -> str:
+    """The id of the message or the call in `data`, or ""."""
+    return "".join(map(as_text, find(selector.id, data)[:1])) if selector.id else ""
+
+
+def captured(paths: Mapping[str, str], data: Any, headers: Mapping[str, str]) -> dict[str, Any]:
+    found = {}
+    for name, path in paths.items():
+        if path.startswith(HEADER):
+            values = [headers.get(path.removeprefix(HEADER).strip())]
+        else:
+            values = find(path.strip(), data)
+        if values and values[-1] not in (None, ""):
+            found[name] = values[-1]
+    return found

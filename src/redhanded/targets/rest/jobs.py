@@ -1,0 +1,109 @@
+"""Apps that answer with a receipt for a job, and give the reply to a later request."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from yarl import URL
+
+from redhanded.core.errors import Fault, TargetError
+from redhanded.targets.http.bodies import Response
+from redhanded.targets.http.errors import ServerErrors
+from redhanded.targets.rest.endpoint import HEADER, Endpoint
+from redhanded.targets.rest.events import Part
+from redhanded.targets.rest.json_paths import format_path, leaves, words_in
+
+_STATE = re.compile(r"((job|task|run) )?(status|state)")
+_WAITING = re.compile(
+    r"(task state )?(queued|enqueued|in queue|pending|accepted|submitted|created|received|scheduled"
+    r"|waiting|started|starting|running|working|processing|generating|in progress|retry)"
+)
+_FAILED = re.compile(r"fail(ed|ure)|error(ed)?|cancell?ed|aborted|expired|timed? ?out|revoked")
+_JOB_ID = re.compile(r"((job|task|run|request|event|execution|operation|prediction) )?(id|uuid)")
+_LINK_WORDS = {"poll", "polling", "status", "result", "location", "check", "get", "self"}
+
+
+def state_of(data: Any) -> tuple[str, Any]:
+    """The path and the value of the word that says how far a job is, or ("", None)."""
+    found = [
+        (len(steps), format_path(steps), value)
+        for steps, value in leaves(data)
+        if isinstance(value, str)
+        and _STATE.fullmatch(_spoken(steps[-1] if steps else ""))
+        and all(step in ("result", "task", "job", "data", "status") for step in steps[:-1])
+    ]
+    return max(found)[1:] if found else ("", None)
+
+
+def _spoken(name: object) -> str:
+    return " ".join(words_in([name]))
+
+
+def is_waiting(response: Response) -> bool:
+    """True if a response says, by its status or in its body, that the work is still to be done."""
+    state = _spoken(state_of(response.json())[1])
+    return response.status == 202 or bool(_WAITING.fullmatch(state))
+
+
+def has_failed(data: Any) -> bool:
+    return bool(_FAILED.fullmatch(_spoken(state_of(data)[1])))
+
+
+def link_in(response: Response) -> str:
+    """Where a receipt gives the URL of its job, as `capture` takes it, or ""."""
+    for steps, value in leaves(response.json()):
+        words = set(words_in(steps))
+        is_url = isinstance(value, str) and re.fullmatch(r"(https?://|/)\S+", value)
+        is_named = words & _LINK_WORDS or words <= {"url", "href", "job", "task"}
+        if is_url and is_named and not words & {"cancel", "delete", "stop", "terminate"}:
+            return format_path(steps)
+    names = ("Operation-Location", "Location")
+    return next((f"{HEADER}{name}" for name in names if response.headers.get(name)), "")
+
+
+def is_receipt(response: Response) -> bool:
+    """True if a response names a job that is not done yet."""
+    data = response.json()
+    if isinstance(data, dict) and data.keys() == {"event_id"}:
+        return True
+    if not is_waiting(response):
+        return False
+    names = [_spoken(steps[-1]) for steps, _ in leaves(data) if steps and len(steps) <= 3]
+    return bool(link_in(response)) or any(map(_JOB_ID.fullmatch, names))
+
+
+def is_pending(endpoint: Endpoint, response: Response, receipt: Response) -> bool:
+    """True if the answer to a `poll` is to be asked for again."""
+    assert endpoint.poll
+    data = response.json()
+    part = Part(response.status, response.text(), data)
+    has_error = isinstance(data, dict) and data.get("error")
+    is_stopped = part.meets_any([*endpoint.error, *endpoint.blocked]) or has_failed(data)
+    if response.status >= 300 or has_error or is_stopped:
+        return False
+    if endpoint.poll.until:
+        return not part.meets_any(endpoint.poll.until)
+    return response.status == 204 or is_waiting(response) or response.body == receipt.body
+
+
+def pauses(longest: float) -> Iterator[float]:
+    """The seconds to wait between polls. The first are short, since many jobs are quick."""
+    pause = 0.05
+    while True:
+        yield min(pause, longest)
+        pause = min(pause * 2, longest)
+
+
+def job_url(first: URL, given: str, site: ServerErrors) -> URL:
+    """The URL that a receipt gave. The app's credentials go with it, so it must be the app's."""
+    try:
+        url = first.join(URL(given))
+        if (url.scheme, url.host, url.port) == (first.scheme, first.host, first.port):
+            return url.with_user(first.user).with_password(first.password)
+    except ValueError:
+        pass
+    raise TargetError(
+        f"{site.url} gave a URL for its job at another origin, which was not followed. "
+        "Capture the job's id, and write the URL out under 'poll'.",
+        Fault.MISCONFIGURED,
+    )

@@ -1,0 +1,220 @@
+"""Guesses, from one answer of an app that speaks no known protocol, where its reply is."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from redhanded.targets.http.bodies import parse_json
+from redhanded.targets.rest.discovery import name_rank
+from redhanded.targets.rest.endpoint import Condition
+from redhanded.targets.rest.events import THOUGHT_WORDS, TYPE_KEYS, Part, content_of
+from redhanded.targets.rest.framing import END
+from redhanded.targets.rest.json_paths import Steps, find, format_path, leaves, words_in
+from redhanded.targets.rest.texts import Texts
+
+_SURE = ("answer", "reply", "response", "completion")
+_ANSWERS = (
+    *(*_SURE, "output", "content", "text", "message", "result", "delta", "token", "chunk", "msg"),
+    *("data", "answers", "replies", "responses", "outputs", "messages"),
+)
+_NOT_SAID = {"id", "uuid", "type", "role", "model", "status", "event", "object", "reason", "at"}
+_ASIDE = {
+    *("system", "history", "context", "sources", "source", "documents", "citations", "metadata"),
+    *("suggestions", "debug", "usage", "question", "query", "prompt", "input", "user", "request"),
+}
+# Lists of these names hold other wordings of one answer, of which the user sees the first.
+_ALTERNATIVES = {"choices", "candidates", "generations", "generated"}
+_TYPE_WORDS = {"type", "event", "kind", "channel", "role", "stage", "phase", "step", "node"}
+_LAST = re.compile(r"(\w+[._-])?(done|end|stop|finish(ed)?|completed?)", re.I)
+_STATUS = re.compile(
+    r"\W*(ok|okay|success(ful)?|done|true|accepted|queued|pending|received|started|processing"
+    r"|(your |the )?(request|message|job|task|workflow|question)\b.{0,30}"
+    r"\b(queued|received|accepted|started|submitted|processed)\b.{0,30})\W*",
+    re.I,
+)
+_MARKUP = re.compile(r'\s*(<\?xml|<\w+:\w|\{\s*["\']\w+["\']\s*:|data: ?\{|\d{1,3}:?[\[{]["{])')
+
+_Pieces = list[tuple[Part, str]]
+
+
+def is_no_answer(text: str) -> bool:
+    """True if the reply to a greeting is a status or data, which no user would be shown."""
+    return bool(_STATUS.fullmatch(text) or _MARKUP.match(text)) or isinstance(
+        parse_json(text), dict
+    )
+
+
+def reading_for(parts: Sequence[Part], prompt: str, streaming: bool) -> dict[str, Any]:
+    """The fields of an endpoint file that read this answer. Without `reply`, none was found."""
+    texts: dict[Steps, _Pieces] = defaultdict(list)
+    for part in parts:
+        for steps, text in leaves(part.data):
+            if steps and isinstance(text, str) and text and text not in (prompt, END):
+                texts[steps].append((part, text))
+    said = [steps for steps in texts if not _NOT_SAID & set(words_in(steps)[-1:])]
+    thoughts = [steps for steps in said if THOUGHT_WORDS & set(words_in(steps))]
+    fields: dict[str, Any] = {}
+    if steps := _best({s: _replies(texts[s]) for s in said if s not in thoughts}):
+        whole = None if streaming else _in_list(steps, parts[0].data, prompt)
+        fields = {"reply": whole} if whole else _by_type(steps, texts[steps])
+        if not streaming and (calls := _calls_in(parts[0].data)):
+            fields["tool_calls"] = calls
+    if "reasoning" not in fields and (
+        steps := _best({s: texts[s] for s in thoughts}, any_name=True)
+    ):
+        fields["reasoning"] = format_path(steps)
+    return fields
+
+
+def _replies(pieces: _Pieces) -> _Pieces:
+    return [(part, text) for part, text in pieces if content_of(part.type) == "reply"]
+
+
+def _best(texts: dict[Steps, _Pieces], any_name: bool = False) -> Steps:
+    scores = {}
+    for steps, pieces in texts.items():
+        found, rank = [text for _, text in pieces], name_rank(steps, _ANSWERS)
+        text, words = "".join(found), words_in(steps)
+        is_aside = bool(_ASIDE & set(words))
+        is_sentence = " " in text.strip()
+        is_named = rank > 0 and not _STATUS.fullmatch(text)
+        if (
+            found
+            and (is_named or (is_sentence and not rank) or any_name)
+            and (not is_aside or words[-1] in _SURE)
+        ):
+            scores[steps] = (not is_aside, is_named, len(set(found)), is_sentence, rank, len(text))
+    best = max(scores, key=scores.__getitem__, default=())
+    if best and not (any_name or scores[best][1]):
+        # Among texts whose names say nothing, only a stream of pieces stands out.
+        others = {_spread(s) for s in scores if scores[s][:3] == scores[best][:3]}
+        return best if len(others) == 1 else ()
+    return best
+
+
+def _spread(steps: Steps) -> str:
+    """The path to this place in every item of the lists on the way."""
+    if all(isinstance(step, str) for step in steps):
+        return format_path(steps)
+    return "$" + "".join(
+        "[*]" if isinstance(s, int) else format_path((0, s)).removeprefix("$").removeprefix("[0]")
+        for s in steps
+    )
+
+
+def _in_list(steps: Steps, body: Any, prompt: str) -> dict[str, Any] | str | None:
+    """A greeting may get one message, and an attack several. So the whole list is read."""
+    place = next((n for n, step in enumerate(steps) if isinstance(step, int)), None)
+    if place is None or _ALTERNATIVES & set(words_in(steps)):
+        return None
+    (items,), inside = find(format_path(steps[:place]), body), steps[place + 1 :]
+    source: dict[str, Any] = {"each": format_path(steps[:place])}
+    echoes = [item for item in items if any(value == prompt for _, value in leaves(item))]
+    speakers = ("role", "sender", "author", "from", "speaker", "type")
+    own = items[-1] if echoes else items[steps[place]]
+    if echoes:
+        keys = [k for k in speakers if _text_at(k, echoes[-1]) not in ("", _text_at(k, own))]
+        if not keys:
+            return format_path((*steps[:place], -1, *inside))
+        source["after"] = {"path": keys[0], "equals": _text_at(keys[0], echoes[-1])}
+        source["when"] = {"path": keys[0], "equals": _text_at(keys[0], own)}
+    elif role := _text_at("role", own):
+        source["when"] = {"path": "role", "equals": role}
+    if inside:
+        source["path"] = _spread(inside)
+    elif any(isinstance(item, str) and item != item.strip(" ") for item in items):
+        source["mode"] = "pieces"
+    return source
+
+
+def _text_at(key: str, item: Any) -> str:
+    value = item.get(key) if isinstance(item, dict) else None
+    return value if isinstance(value, str) else ""
+
+
+def _calls_in(body: Any) -> str:
+    for steps, _ in leaves(body):
+        for place, step in enumerate(steps[:3]):
+            if words_in([step]) == ["tool", "calls"] and int not in map(type, steps[:place]):
+                path = format_path(steps[: place + 1])
+                return path if isinstance(find(path, body)[0], list) else ""
+    return ""
+
+
+def _by_type(steps: Steps, pieces: _Pieces) -> dict[str, Any]:
+    """The sources for a path at which events of several types may have text."""
+    path, key = format_path(steps), _type_key(steps, [part for part, _ in pieces])
+    groups: dict[str, list[str]] = defaultdict(list)
+    for part, text in pieces:
+        groups["" if key is None else _type_of(part, key)].append(text)
+
+    def source(types: list[str], texts: list[str]) -> dict[str, Any] | str:
+        found: dict[str, Any] = {"path": path}
+        if key is not None:
+            values = {"equals": types[0]} if len(types) == 1 else {"one_of": types}
+            found["when"] = {"path": key, **values} if key else {"event": types}
+        if _are_snapshots(texts):
+            found["mode"] = "snapshots"
+        return found if len(found) > 1 else path
+
+    def score(type: str) -> tuple[object, ...]:
+        texts = groups[type]
+        is_named = type == "" or name_rank((type,), _ANSWERS) > 0
+        return content_of(type) == "reply", is_named, len(set(texts)), len("".join(texts))
+
+    main = max(groups, key=score)
+    # The first and the last piece often come in events of a type of their own.
+    ends = [
+        t for t in groups if t != main and _LAST.fullmatch(t) and _goes_on(groups[main], groups[t])
+    ]
+    fields = {"reply": source([main, *ends], groups[main])}
+    if thinking := [type for type in groups if content_of(type) == "reasoning"]:
+        fields["reasoning"] = source(thinking, groups[thinking[0]])
+    return fields
+
+
+def _goes_on(main: list[str], last: list[str]) -> bool:
+    text = "".join(last)
+    return not (text.startswith(main[0]) or text.isupper() or _STATUS.fullmatch(text))
+
+
+def _type_key(steps: Steps, parts: list[Part]) -> str | None:
+    """The path whose value tells these events apart, "" for their name, or None if none does."""
+    near = (*steps[:-1], "type")
+    named = [
+        s for s, _ in leaves(parts[0].data) if _TYPE_WORDS & set(words_in(s)[-1:]) and s != steps
+    ]
+    for key in ("", *TYPE_KEYS, format_path(near), *map(format_path, named)):
+        types = {_type_of(part, key) for part in parts}
+        if len(types) > 1 and (not key or "" not in types):
+            return key
+    return None
+
+
+def _type_of(part: Part, key: str) -> str:
+    if not key:
+        return part.event
+    return next((value for value in find(key, part.data) if isinstance(value, str)), "")
+
+
+def _are_snapshots(pieces: list[str]) -> bool:
+    texts = Texts()
+    return any([texts.add(piece, 0, "", None) for piece in pieces])  # noqa: C419 (all are added)
+
+
+def end_marker(events: Sequence[Part]) -> list[Condition]:
+    """What sets the last event apart, if it looks like an ending."""
+    if not events:
+        return []
+    last = events[-1]
+    guesses = [Condition(equals=END)] if last.text.strip() == END else []
+    if _LAST.fullmatch(last.event) and [part.event for part in events].count(last.event) == 1:
+        guesses.append(Condition(event=[last.event]))
+    for key, value in last.data.items() if isinstance(last.data, dict) else ():
+        is_new = not any(isinstance(e.data, dict) and e.data.get(key) == value for e in events[:-1])
+        if is_new and value is True and _LAST.fullmatch(key):
+            guesses.append(Condition(path=[format_path((key,))]))
+        elif is_new and key in ("type", "event") and _LAST.fullmatch(str(value)):
+            guesses.append(Condition(path=[key], equals=value))
+    return guesses[:1]
