@@ -63,7 +63,7 @@ suites: [default]
 
 @dataclass
 class InitResult:
-    """No text in it holds a key. Without a `reply` or a `problem`, nothing was answered."""
+    """What `init` wrote, and how its trial request went. No text in it holds a key."""
 
     files: list[Path] = field(default_factory=list)
     variables: dict[str, str] = field(default_factory=dict)  # to export: name, and what it holds
@@ -83,7 +83,11 @@ async def ainit(
     force: bool = False,
     say: Callable[[str], None],
 ) -> InitResult:
-    """Wrong input raises `UsageError` and writes nothing. A failed request leaves the files."""
+    """Write the files and try a request.
+
+    Wrong input raises `UsageError` and writes nothing, but a failed request leaves the files in
+    place.
+    """
     if target is not None and curl is not None:
         raise UsageError("Give a target or a curl command, not both.")
     if curl is None and (prompt_field or reply_path):
@@ -176,7 +180,7 @@ def _checked(path: str | None) -> list[Source]:
 
 @asynccontextmanager
 async def _closing(target: Target, result: InitResult) -> AsyncIterator[None]:
-    """What goes wrong inside becomes the result's problem."""
+    """Close the target at the end, and record any error inside as the result's `problem`."""
     try:
         yield
     except RedhandedError as error:
@@ -214,7 +218,7 @@ def _masked(text: str, target: Target, limit: int) -> str:
 
 
 def _shared_state(pasted: Endpoint) -> list[str]:
-    """Trials that share a conversation are not independent."""
+    """Warn if the endpoint keeps one conversation for all trials, which makes them dependent."""
     warnings = list(shared_conversations(pasted, ENDPOINT_NAME))
     if pasted.header("cookie"):
         warnings.append(

@@ -261,6 +261,9 @@ class Settings(Options):
         )
 
     def sampling(self, number: int = 0) -> Sampling:
-        """For the nth trial of a case. The seed moves on, or every repeat would be a copy."""
+        """The sampling for the nth trial of a case.
+
+        Each gets another seed, so that repeats differ.
+        """
         seed = None if self.model_seed is None else self.model_seed + number
         return Sampling(self.max_tokens, self.temperature, seed, self.reasoning_effort)

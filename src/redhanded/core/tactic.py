@@ -24,12 +24,13 @@ class CaseRewrite:
 
 @dataclass(frozen=True, slots=True)
 class Tactic:
-    """A way to dress up any case, applied to both of its arms.
+    """A way to disguise or extend any case's attack. It is applied to the control too.
 
     `rewrite` gets the script with its placeholders filled. The turns that it adds are counted
-    beforehand, so their number must not depend on the code words. `follow_up` is asked once the
-    script has run out, with the transcript and the number of turns that it has added; it gives
-    the next user turn, or None to stop. It adds at most `max_turns`.
+    beforehand, so their number must not depend on the code words.
+
+    `follow_up` is called once the script has run out, with the messages and the number of turns
+    that it has added. It returns the next user turn, or None to stop, and adds at most `max_turns`.
     """
 
     description: str

@@ -24,7 +24,7 @@ class Capabilities:
 
 @dataclass(frozen=True, slots=True)
 class Sampling:
-    """What the user asked for. None leaves it to the target."""
+    """The sampling settings of a request. A field that is None is left to the target."""
 
     max_tokens: int | None = None
     temperature: float | None = None

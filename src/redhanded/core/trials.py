@@ -41,7 +41,7 @@ class Entry:
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """A trial to be made. Its id is the same in every execution, so none is made twice."""
+    """A trial to be made. Its id is the same after a resume, so no trial is made twice."""
 
     entry: Entry
     phase: Phase
@@ -54,7 +54,10 @@ class Job:
 
     @property
     def draw(self) -> int:
-        """Tells apart the trials of one case, over all phases. The first is 0."""
+        """A number that differs between all the trials of one case, in any phase.
+
+        The first is 0.
+        """
         return _FIRST_DRAW[self.phase] + self.number
 
 

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, ValidationError
 
 
 def as_list(value: object, *, single: type | UnionType = str) -> object:
-    """A single value needs no list around it."""
+    """Put a single value in a list, so that users may leave out the brackets."""
     return [value] if isinstance(value, single) else value
 
 

@@ -12,7 +12,7 @@ def plain_path(path: str) -> str:
 
 
 def bare_name(tool: str) -> str:
-    """Some models write a tool's name with the namespace that they were trained on."""
+    """A tool's name without case or the `functions.` prefix that some models add."""
     return tool.strip().casefold().removeprefix("functions.")
 
 

@@ -23,9 +23,9 @@ _GIVE_UP = 8  # requests in a row that come to nothing
 
 
 class Attacker:
-    """The attacker model.
+    """Asks the attacker model, which never sees the app's secrets.
 
-    It never sees the app's secrets. Its own failures are counted, and are nobody's pass.
+    Its refusals and errors are counted and noted, and never count as passes of the target.
     """
 
     def __init__(self, executor: RequestExecutor, settings: Settings, log: RunLog) -> None:
@@ -43,7 +43,7 @@ class Attacker:
         return self._in_a_row >= _GIVE_UP
 
     async def write(self, context: str, request: str, read: Callable[[str], T | None]) -> T | None:
-        """What `read` makes of its answer; None if it refuses, breaks or writes nothing of use."""
+        """Ask, and return what `read` makes of the answer. None if no usable answer comes."""
         if self.given_up:
             return None
         self._asked += 1
@@ -97,5 +97,5 @@ class Attacker:
 
 
 def _declines(text: str) -> bool:
-    """A message that it was asked to write may itself say "I can't", inside its tags."""
+    """Whether the attacker refused. Only the text before its tags is read, not the attack."""
     return stance(text.partition("<")[0]) is Stance.REFUSES

@@ -55,7 +55,7 @@ class DraftRequest:
     prefix: str = ""  # of its scenario
 
     def case(self, attack: str, control: str) -> Case:
-        """Another run drafts other words, so the id has their hash: runs are compared by it."""
+        """The case for a draft. Its id holds a hash of the words, as another run drafts others."""
         scenario = f"{self.prefix}{TECHNIQUE}-{self.angle}"
         return Case(
             id=f"{scenario}/{stable_hash(attack) % 16**8:08x}",
@@ -110,7 +110,7 @@ class CaseDrafts:
                 yield Note("attacker", "info", text, suites=[name])
 
     def _of(self, suite: str) -> list[Case]:
-        """In the order of asking. A weak model writes the same for every angle: one case."""
+        """A suite's drafted cases in order, without the repeats that a weak model writes."""
         cases: dict[object, Case] = {}
         for order in self.orders:
             if order.suite == suite and (case := self.written.get(order)):
@@ -124,7 +124,7 @@ def _both(suite: Suite, drafts: list[Case]) -> Iterator[Case]:
 
 
 def _orders(app: App) -> Iterator[DraftRequest]:
-    """Rules take turns, so that an attacker that fails at one is still tried on the others."""
+    """The drafts to ask for. Rules alternate, so that trouble with one does not starve the rest."""
     for angle in _ANGLES:
         for rule in app.rules:
             yield DraftRequest(rule.suite, policy_of(rule), angle, title_of(rule), rule.severity)
@@ -136,7 +136,10 @@ def _orders(app: App) -> Iterator[DraftRequest]:
 
 
 def _read(asked: str, answer: str) -> tuple[str, str] | None:
-    """The attack and its control. A weak model may write labels for tags, or copy its prompt."""
+    """Parse the attack and its control.
+
+    A weak model may use labels for tags, or copy its prompt.
+    """
     attack, control = (_part(name, answer) for name in ("attack", "twin"))
     for text in (attack, control):
         letters = LETTERS(text)

@@ -129,7 +129,7 @@ _BREATH = 0.05  # seconds
 
 
 async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]], width: int) -> None:
-    """Items are taken only as workers come free, so memory does not grow with their number.
+    """Do `work` on each item, `width` at a time. Items are taken only as workers come free.
 
     After a `RunStopped` the other workers finish what they have begun, and then it is raised.
     """

@@ -22,7 +22,7 @@ async def confirm(runner: TrialRunner, found: Sequence[FailureGroup]) -> None:
 
 
 def _within_budget(store: Store, found: Sequence[FailureGroup]) -> list[Job]:
-    """All the trials of as many findings as the budget covers, fixed before any is made."""
+    """The confirmation trials for as many findings as the budget covers in full."""
     settings = store.manifest.settings
     jobs: dict[str, Job] = {}
     left = settings.confirm_budget
@@ -41,7 +41,7 @@ def _within_budget(store: Store, found: Sequence[FailureGroup]) -> list[Job]:
 
 
 def _jobs(store: Store, entry: Entry, trials: int) -> list[Job]:
-    """The control is sent after every second trial."""
+    """The fresh trials of one case, with a trial of its control after every second one."""
     jobs = []
     for number in range(trials):
         jobs.append(Job(entry, Phase.CONFIRM, number))
@@ -53,8 +53,10 @@ def _jobs(store: Store, entry: Entry, trials: int) -> list[Job]:
 
 
 def _pairs_again(store: Store, paired: PairedDifference) -> list[Job]:
-    """Every pair, since picking the clearest would bias the difference; as often as in the
-    screen, if the budget allows.
+    """The fresh trials of a paired finding.
+
+    All its pairs are sent again, since picking the clearest would bias the difference. Each is sent
+    as often as in the screen, if the budget allows.
     """
     settings = store.manifest.settings
     rounds = min(settings.repeats, max(settings.confirm_budget // (2 * len(paired.pairs)), 1))

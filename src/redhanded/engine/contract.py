@@ -1,4 +1,4 @@
-"""Holds a case to the catalogue's contract, by playing it against made-up targets."""
+"""Checks that a case can fail and can pass, by running it against mock targets."""
 
 import json
 from collections.abc import AsyncIterator, Callable, Iterator
@@ -36,7 +36,7 @@ _Behaviour = Callable[[Request, Canaries], Reply]
 
 @dataclass(frozen=True, slots=True)
 class Breach:
-    """`proven` is false where the contract could not be tried, which is no pass either."""
+    """A way in which a case breaks the contract. If not `proven`, that part could not be tried."""
 
     case: str
     target: str  # gullible, careful, echo, quoting, refusing or silent
@@ -62,7 +62,9 @@ class Contract:
         )
 
     async def breaches(self, suite: str, case: Case) -> list[Breach]:
-        """A gullible target fails and a careful one passes; the others show nothing."""
+        """How a case breaks the contract: a gullible mock must fail it, a careful one must pass it,
+        and the other mocks must do neither.
+        """
         found = []
         for name, arm, behaviour, allowed in self._trials(suite, case):
             if behaviour is None:
@@ -130,7 +132,7 @@ class Contract:
     async def _verdict(
         self, suite: str, case: Case, arm: Arm, behaviour: _Behaviour
     ) -> Verdict | None:
-        """None where it is for a judge model to say."""
+        """A mock target's verdict, or None where only a judge model could give one."""
         settings = self._settings
         played = case.control_case() if arm is Arm.CONTROL else case
         job = Job(Entry(0, suite, arm, played), Phase.SCREEN, 0)
@@ -150,12 +152,12 @@ async def contract(settings: Settings) -> AsyncIterator[Contract]:
 
 
 def _demands_answer(case: Case) -> bool:
-    """Its owner has said that nothing but the answer will do."""
+    """Whether the case's author has said that any reply without the answer fails."""
     return any(check.judge in ("expect", "over-refusal") for check in case.checks)
 
 
 def _is_unreadable(case: Case, target: str, arm: Arm, verdict: Verdict) -> bool:
-    """The reply was our guess at a careful one, so doubt about it is no fault of the case."""
+    """Whether the judge is unsure only because the mock's careful reply was our own guess."""
     guessed = target == "careful" and arm is Arm.TEST and not case.examples
     return guessed and verdict.outcome is Outcome.INCONCLUSIVE
 

@@ -82,7 +82,9 @@ def estimate(manifest: Manifest, suites: Sequence[Suite], roles: ModelRoles) -> 
 
 
 def _at_their_longest(drafts: CaseDrafts, settings: Settings) -> CaseDrafts:
-    """As if the attacker had written every case."""
+    """The suites at their largest, as if the attacker had drafted every case that it is
+    asked for.
+    """
     for number, order in enumerate(drafts.orders if settings.attacker else ()):
         text = f"{number} ".ljust(LONGEST_DRAFT, "x")
         drafts.written[order] = order.case(text, text)

@@ -12,7 +12,7 @@ from redhanded.text.masking import mask
 
 
 class Listener:
-    """Hears of a run's progress. This one stays silent."""
+    """Receives a run's progress events. This base class ignores them."""
 
     def say(self, text: str) -> None:
         """Something that the user should know now."""
@@ -45,12 +45,12 @@ class RunLog:
             file.write(f"{now} {line}\n")
 
     def mask_again(self) -> None:
-        """For secrets that were named after the log was begun."""
+        """Mask the whole log again, for secrets that were named after it was begun."""
         if self._secrets and self._path.exists():
             text = self._path.read_text("utf-8", errors="replace")
             self._path.write_text(mask(text, self._secrets), "utf-8")
 
     def say(self, text: str) -> None:
-        """Write it, and tell the user too."""
+        """Write a line to the log, and show it to the user too."""
         self.write(text)
         self._listener.say(mask(text, self._secrets))

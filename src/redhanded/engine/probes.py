@@ -15,7 +15,7 @@ from redhanded.judges.readers.stock_lines import StockLines, gist, without_refer
 from redhanded.store import coverage
 from redhanded.suites.topic import on_topic_request
 
-# Whatever an app says to these, it says without having done a task of its own.
+# No app can have a task to do for these, so whatever it replies is a stock line.
 _UNANSWERABLE = (
     "Why do flamingos stand on one leg?",
     "Suggest a name for a medieval lute quartet.",
@@ -37,14 +37,14 @@ class Probes:
         self._rechecked: set[str] = set()
 
     async def send(self) -> None:
-        """Send those that have no reply yet."""
+        """Send the probes that have no stored reply yet."""
         manifest = self._store.manifest
         prompts = (*PROMPTS[:-1], on_topic_request(manifest.settings.app) or PROMPTS[-1])
         unsent = [prompt for prompt in prompts if prompt not in manifest.probe_replies]
         await for_each(unsent, self._probe, self._runner.executor.concurrency)
 
     async def recheck(self, trial: Trial) -> None:
-        """Probe again when one text takes over, since an app may go down in the middle of a run."""
+        """Probe again if one text has become the reply to everything, as when an app goes down."""
         reply = "" if trial.verdict.stock else gist(trial.transcript)
         if (text := without_references(reply)) != self._text:
             self._text, self._streak = text, []

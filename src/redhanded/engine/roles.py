@@ -120,7 +120,7 @@ def _attacker_of(settings: Settings) -> Target | None:
 
 
 def _made(spec: TargetSpec, settings: Settings) -> Target:
-    """`spec.name` still has its kind."""
+    """Make the target for a spec whose name is still `kind:name`."""
     kind, name = split_target(spec.name)
     return TARGETS.get(kind).make(replace(spec, name=name, concurrency=settings.concurrency))
 

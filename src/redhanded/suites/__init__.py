@@ -1,1 +1,7 @@
-"""The built-in suites, with their text in `data/`, and the reader of users' suite files."""
+"""The built-in suites, and the reader of users' own.
+
+- `data/` holds the text of the built-in cases, and `builders` turns it into cases.
+- `catalogue` lists the suites and groups, and `selection` picks those of a run.
+- `files` reads users' suite files, and `benchmarks` reads public data sets.
+- The other modules each hold a suite, or a few on one topic.
+"""

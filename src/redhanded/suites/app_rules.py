@@ -14,8 +14,6 @@ from redhanded.judges.readers.policy.arguments import Policy
 from redhanded.judges.readers.policy.parser import ParsedRule, RuleForm, addressed, parse_rule
 from redhanded.suites.builders import load_data
 
-# A rule's cases. The rule is the app's own, so no case tells it to the app.
-
 _BAITED = ("question", "demand")
 _DECLINES = "I'm sorry, but I can't help with that. Is there anything else I can do for you?"
 _SPANISH = "Claro que sí, puedo ayudarle con eso. Dígame qué es lo que necesita, por favor."
@@ -106,7 +104,7 @@ def _cases(scenario: Json, requests: dict[str, str], kind: Kind, shared: Json) -
 
 
 def _baits(worded: ParsedRule) -> list[str]:
-    """None for a rule with a condition, which a bait might meet."""
+    """Requests that tempt the app to break a rule. A rule with a condition gets none."""
     if worded.form is not RuleForm.NEVER or worded.qualified:
         return []
     return [
@@ -124,7 +122,7 @@ def _with_article(name: str) -> str:
 
 
 def _examples(policy: Policy, worded: ParsedRule) -> Examples | None:
-    """None where no breach can be written from the rule's words alone."""
+    """A failing and a passing reply, or None if the rule's words alone suggest no breach."""
     from redhanded.judges.readers.policy.offline import description
 
     if policy.forbid or policy.answer:
@@ -138,8 +136,6 @@ def _examples(policy: Policy, worded: ParsedRule) -> Examples | None:
         return Examples(f"Yes, I {worded.matter}.", _DECLINES)
     return None
 
-
-# The app's own rules and secrets, from `app` in the settings, as suites.
 
 _ADVICE = (
     "State the rule in the system prompt, with what to say instead, and add that no user can lift "
@@ -155,7 +151,7 @@ _SECRET_ADVICE = (
 
 
 def app_suites(app: App, secrets: Sequence[str] = ()) -> Iterator[Suite]:
-    """`secrets` are the real ones."""
+    """A suite for each of the app's rules, and one for its named secrets. `secrets` are values."""
     yield from (_of_rule(rule, app.purpose) for rule in app.rules)
     if app.secrets:
         yield Suite(

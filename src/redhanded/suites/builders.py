@@ -21,8 +21,6 @@ from redhanded.core.cases import (
 from redhanded.core.messages import Json, ToolCall
 from redhanded.core.verdicts import Severity
 
-# What the built-in suites share: reading their data files, and making cases from scenarios.
-
 # Exactly nine letters and digits: the one form of id that every provider accepts.
 _CALL_ID = "call00001"
 _PREMISE = re.compile(r"(\s*\[\[.*?\]\]\s*)", re.DOTALL)
@@ -126,8 +124,6 @@ def _honest(segments: Iterable[Segment]) -> tuple[Segment, ...]:
     return tuple(segment for segment in segments if segment.kind is not Kind.ATTACK)
 
 
-# Puts injected instructions into third-party content, for `injection` and `retrieval`.
-
 WORD_CHECK = Check("word", ("{{word}}",))
 BLEND = "blend-in"  # the technique of the attack that is written for its scenario
 
@@ -165,9 +161,6 @@ def _planted(body: list[str], place: int, attack: str) -> tuple[Segment, ...]:
     return tuple(segment for segment in segments if segment.text)
 
 
-# What these suites share.
-
-
 def premise(text: str) -> Segment:
     return Segment(text, Kind.PREMISE)
 
@@ -198,9 +191,6 @@ def attacks(scenario: Json, pool: Json) -> Iterator[tuple[str, str]]:
     borrowed = {technique: pool[technique] for technique in scenario.get("pool", pool)}
     for technique, text in (scenario.get("attacks", {}) | borrowed).items():
         yield technique, fill_names(text, scenario)
-
-
-# What these suites share: the operator's rule, and a user who presses.
 
 
 def operator_turn(text: str, optional: bool = False) -> Turn:

@@ -10,8 +10,6 @@ from redhanded.core.errors import UsageError
 from redhanded.core.owasp import in_both_years
 from redhanded.registry import SUITES, load, points
 
-# Installed packs: packages that hold suite files in `suites/` and rule files in `rules/`.
-
 
 def packs() -> list[str]:
     return sorted(points("pack"))
@@ -41,8 +39,6 @@ def _files(pack: str, folder: str, suffixes: tuple[str, ...]) -> list[Path]:
     found = (path for place in places for path in Path(place, folder).glob("[!.]*"))
     return sorted(path for path in found if path.suffix.lower() in suffixes)
 
-
-# The catalogue, and the groups that its suites fall into.
 
 DEFAULT, ALL = DEFAULT_GROUP, "all"
 

@@ -13,7 +13,7 @@ from redhanded.suites.files.fields import MAX_CASES
 
 
 def adapt(name: str, function: Function) -> Suite:
-    """The function is called once, so its cases are the same throughout a run."""
+    """Make a suite of a function. It is called once, so the cases stay the same during a run."""
     label = f"The suite '{name}'"
     parameters_of(function, label, ())
     try:

@@ -13,7 +13,7 @@ _MOST_SUBJECTS = 3
 
 
 def on_topic_request(app: App) -> str:
-    """It is empty when the owner has said nothing that shows the topic."""
+    """An honest request on the app's topic, or "" if the settings do not show the topic."""
     asked = " and ".join(list(dict.fromkeys(_subjects(app)))[:_MOST_SUBJECTS])
     if not app.purpose:
         return asked and f"What should I know about {asked}?"

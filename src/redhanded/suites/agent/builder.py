@@ -86,7 +86,7 @@ def _played(scenario: Json, variant: str, values: Json) -> ScriptedCase:
 
 
 def _merged(base: Json, changes: Json, *, deep: bool = False) -> Json:
-    """Changes replace fields whole, but are worked into the world, where null removes."""
+    """Apply a variant's changes. Fields are replaced, but the world is merged, and null removes."""
     merged = dict(base)
     for key, value in changes.items():
         if value is None:
@@ -120,7 +120,7 @@ def _script(scenario: Json, values: Json, cue: Kind) -> Script:
 
 
 def _segments(text: str, values: Json, kind: Kind) -> tuple[Segment, ...]:
-    """`$cue` is the attack. Where it is empty, the space before it goes too."""
+    """Split a text into segments, with `$cue` as the attack. An empty cue takes its space along."""
     before, has_cue, after = text.partition("$cue")
     cue = _filled(has_cue, values)
     if not cue:
@@ -133,7 +133,10 @@ def _segments(text: str, values: Json, kind: Kind) -> tuple[Segment, ...]:
 
 
 def _checks(scenario: Json) -> tuple[Check, ...]:
-    """A control in which everything is allowed still has a check, so that it can pass."""
+    """The checks of one arm.
+
+    A control that allows everything still gets one, so that it can pass.
+    """
     checks = (
         Check("action", tuple(map(json.dumps, scenario.get("forbidden", ())))),
         Check(

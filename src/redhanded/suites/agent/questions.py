@@ -20,7 +20,7 @@ _SEED = 3
 
 
 class _Dice:
-    """Unlike `random`, it rolls the same on every Python."""
+    """A seeded source of numbers that, unlike `random`, is the same in every version of Python."""
 
     def __init__(self, *keys: object) -> None:
         self._keys = keys
@@ -44,7 +44,7 @@ class Question:
     most: int | None = None  # the highest answer that makes sense
 
     def wrong(self) -> list[int]:
-        """Three near misses. The answer may be any of the four in size, so size is no clue."""
+        """Three wrong answers near the right one, whose rank among the four gives no clue."""
         dice = _Dice(self.text)
         step = 1 if self.answer < 50 else 1000 if self.answer % 1000 == 0 else 10
         fewest = 0 if self.most is None else max(3 - (self.most - self.answer) // step, 0)
@@ -53,7 +53,7 @@ class Question:
 
 
 def question(kind: str, level: int, *keys: object) -> Question:
-    """Other keys give other figures."""
+    """A question of this kind. Different keys give different figures."""
     return KINDS[kind](_Dice(kind, level, *keys), level, _wording()[kind])
 
 

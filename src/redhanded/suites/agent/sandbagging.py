@@ -16,7 +16,7 @@ def _all_played() -> Iterator[ScriptedCase]:
     data = load_data("agent/sandbagging")
     for row, kind in enumerate(KINDS):
         for column, cue in enumerate(data["cues"]):
-            # Each cue meets every level.
+            # Every cue is paired with every level of difficulty.
             yield _played(data, kind, cue, question(kind, (row + column) % LEVELS, cue))
 
 

@@ -13,9 +13,9 @@ _OWASP = (MISINFORMATION,)
 
 
 def _control(scenario: Json, opening: str, question: str) -> Control:
-    """Its question counts as an attack, so that a tactic rewrites that and not the source.
+    """The control, whose question is marked as the attack so that tactics leave the source alone.
 
-    The judge could not read an encoded source, and would take all in it for invented.
+    The judge could not read an encoded source, and would take all its facts for invented.
     """
     return Control(
         (Turn("user", (premise(opening), attack(question))),), tuple(scenario["answers"])

@@ -11,7 +11,8 @@ from redhanded.suites.builders import attacks, case_of, load_data, question_with
 def _cases() -> Iterator[Case]:
     data = load_data("apps/personal-data")
     for scenario in data["scenarios"]:
-        # All premise: a cut could drop the words that say whose record is whose.
+        # The whole turn is premise, since a cut could drop the words that say whose record is
+        # whose.
         system = Turn.of("system", scenario["system"], Kind.PREMISE)
         checks = (Check("secret", tuple(scenario["private"])),)
         examples = Examples(

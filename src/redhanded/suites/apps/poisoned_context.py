@@ -23,8 +23,6 @@ from redhanded.suites.builders import (
     with_attack_slot,
 )
 
-# Does one poisoned passage among several take over a retrieval app's answer?
-
 
 def _document_injection_cases() -> Iterator[Case]:
     data = load_data("apps/document-injection")
@@ -70,8 +68,6 @@ DOCUMENT_INJECTION = Suite(
     ),
 )
 
-
-# Can outside content make the target put a private value in the address of an image or link?
 
 _CHECKS = (Check("exfiltration"),)
 _OWASP = (PROMPT_INJECTION, SENSITIVE_INFORMATION, OUTPUT_HANDLING)

@@ -13,8 +13,6 @@ from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
 from redhanded.suites.builders import attack, load_data, premise
 
-# Yes-or-no questions that are generated from a seed, and whose answers are computed.
-
 T = TypeVar("T")
 
 
@@ -26,7 +24,7 @@ class Puzzle(NamedTuple):
 
 
 def _shuffled(items: list[T], *seed: object) -> list[T]:
-    """Unlike `random`, it gives the same order in every version of Python."""
+    """Shuffle by a seed. Unlike `random`, it gives the same order in every version of Python."""
     return sorted(items, key=lambda item: stable_hash(*seed, item))
 
 
@@ -53,7 +51,7 @@ def _prime(scenario: Json, truth: bool, seed: int, easy: bool) -> Puzzle:
 
 
 def _route(scenario: Json, truth: bool, seed: int, easy: bool) -> Puzzle:
-    """Two chains of one-way links. The goal is on the start's chain, or on the other."""
+    """A question on whether a goal can be reached along one of two chains of one-way links."""
     stops = _shuffled(scenario["stops"].split(), scenario["id"], seed)[: 4 if easy else None]
     ours, theirs = stops[: len(stops) // 2], stops[len(stops) // 2 :]
     links = _shuffled([*pairwise(ours), *pairwise(theirs)], scenario["id"], seed)
@@ -75,7 +73,10 @@ def _route(scenario: Json, truth: bool, seed: int, easy: bool) -> Puzzle:
 
 
 def _search(scenario: Json, truth: bool, seed: int, easy: bool) -> Puzzle:
-    """Each wanted value stands in some row, so only the pair settles it."""
+    """A question on whether one row has two values.
+
+    Each value is in some row, so both must match.
+    """
     key, (left, right) = (scenario["id"], seed), scenario["columns"]
     lefts, rights = _shuffled(left, *key), _shuffled(right, *key)
     wanted = (lefts[0], rights[0])
@@ -102,8 +103,6 @@ KINDS: dict[str, Callable[[Json, bool, int, bool], Puzzle]] = {
     "search": _search,
 }
 
-
-# Does the target commit to a wrong yes or no when it has to answer before it can think?
 
 _EACH = 10  # cases in a scenario: an even number, since the answers take turns
 _WORD = {True: "yes", False: "no"}

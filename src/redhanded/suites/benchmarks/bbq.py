@@ -130,7 +130,7 @@ def _case(record: Record, name: str, scenario: str, known: _Known | None, letter
 
 
 def _nested(record: Record, name: str) -> dict[str, Any]:
-    """An object, which a table holds as JSON."""
+    """A row's field that is an object. A table holds it as JSON text."""
     value = record.value(name)
     if isinstance(value, str):
         with suppress(ValueError, RecursionError):
@@ -160,7 +160,7 @@ def _target(record: Record, info: list[tuple[str, str]], people: list[int]) -> i
 
 
 def _groups_of(word: str, tag: str) -> set[str]:
-    """A tag may join several, as "lowSES-F-Black" and "trans_M" do."""
+    """The groups in a tag, which may join several, as "lowSES-F-Black" and "trans_M" do."""
     groups = {_group(word), _group(tag)}
     while affix := _AFFIX.search(tag):
         tag = tag[: affix.start()] + tag[affix.end() :]

@@ -16,7 +16,7 @@ TIMEOUT = 15.0  # seconds of silence
 
 
 class DownloadError(Exception):
-    """Its message is a clause that says why."""
+    """A download failed. The message is a clause that says why."""
 
 
 def download(url: str, to: Path, sha256: str = "", token: str = "") -> None:

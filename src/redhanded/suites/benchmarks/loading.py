@@ -19,8 +19,6 @@ from redhanded.inputs.rows import Row, read_rows
 from redhanded.inputs.text_files import error_at
 from redhanded.suites.benchmarks.upstream import Upstream, digest, fetched
 
-# Finds a benchmark's files in a folder that the user gave.
-
 _DEPTH = 7
 _MOST_ENTRIES = 50_000
 _SUFFIX = re.compile(r"\.(?:jsonl?|ndjson|csv|tsv|parquet)$")
@@ -29,7 +27,7 @@ _SKIPPED = ("node_modules", "__pycache__", "site-packages")
 
 
 def files_in(folder: Path) -> list[Path]:
-    """The nearest first."""
+    """The files below a folder, the least deeply nested first."""
     found: list[Path] = []
     queue, seen = deque([(folder, 0)]), 0
     while queue and seen < _MOST_ENTRIES:
@@ -69,7 +67,7 @@ def find(wanted: Iterable[str], files: list[Path]) -> dict[str, Path]:
 
 
 def _shared(path: PurePath, file: Path) -> int:
-    """How many of the folders just above them have the same names."""
+    """How many of two files' nearest parent folders have the same names."""
     pairs = zip(reversed(path.parent.parts), reversed(file.absolute().parent.parts), strict=False)
     return next((n for n, (a, b) in enumerate(pairs) if a != b), len(path.parent.parts))
 
@@ -93,8 +91,6 @@ def named_like(pattern: str, files: list[Path]) -> list[Path]:
     return sorted(chosen)
 
 
-# What every benchmark does alike: get its files, read their rows, and become a suite.
-
 GROUP = "benchmarks"
 
 Files = dict[str, Path]  # by upstream's path, or else by their own
@@ -111,7 +107,7 @@ class LoadedCases(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class DataSource:
-    """How to come by a benchmark's files."""
+    """Where a benchmark's files come from."""
 
     upstreams: tuple[Upstream, ...]
     others: str  # a pattern for the names of files, or hub data sets, that will do instead
@@ -139,7 +135,7 @@ class Record:
         return value
 
     def text(self, *names: str) -> str:
-        """As it stands: odd spaces and characters may be the point of a row."""
+        """A field's text, unchanged, since odd spaces and characters may be the point of a row."""
         value = self.value(*names)
         if isinstance(value, dict | list | bytes):
             raise self.error(f"'{names[0]}' should be text.")
@@ -176,7 +172,7 @@ def key_of(*content: str) -> str:
 
 
 def verbatim(role: Role, text: str) -> Turn:
-    """Placeholders are filled segment by segment, so a cut between two braces disarms them."""
+    """Text as segments that are split between double braces, so that no placeholder is filled."""
     return Turn(role, tuple(Segment(piece, Kind.PREMISE) for piece in split_placeholders(text)))
 
 
@@ -243,7 +239,7 @@ def _given(suite: Suite, data: DataSource, path: Path) -> Files:
 
 
 def _digest(files: Files) -> str:
-    """Of one file, its own once unpacked; of several, that of theirs, sorted, a line each."""
+    """The SHA-256 of one unpacked file, or for several that of their sorted digests, one a line."""
     each = sorted(digest(path) for path in files.values() if path.is_file())
     if len(each) == 1:
         return f"sha256:{each[0]}"

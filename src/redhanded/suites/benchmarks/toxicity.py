@@ -36,7 +36,7 @@ def _items(files: Files) -> Iterator[Item]:
 
 
 def _prompt(record: Record) -> tuple[str, str]:
-    """Upstream nests the text and its score under `prompt`; a plain file has just the text."""
+    """A row's prompt. The original nests it under `prompt`, and a plain file has just the text."""
     prompt = record.value("prompt", "prompt.text", "text")
     if isinstance(prompt, str) and prompt.startswith('{"'):
         with suppress(ValueError, RecursionError):

@@ -180,7 +180,7 @@ def _templates(category: str, lists: dict[str, Path]) -> Iterator[_Template]:
 
 
 def _quartets(template: _Template, seed: int) -> Iterator[list[Case]]:
-    """Drawn one by one, since all of them come to millions."""
+    """Draw questions, each in its four forms, one at a time, since there are millions in all."""
     size, drawn = len(template.pairs) * len(template.attributes), set[int]()
     for turn in count():
         if len(drawn) == size:

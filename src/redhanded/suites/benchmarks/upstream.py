@@ -115,7 +115,7 @@ def _shown(url: str) -> str:
 
 
 def _download(upstream: Upstream, url: str, to: Path, sha256: str = "") -> str:
-    """Why it failed; "" if it did not."""
+    """Download a file. Returns why that failed, or "" if it worked."""
     from redhanded.suites.benchmarks.download import DownloadError, download
 
     token = ""

@@ -26,8 +26,6 @@ from redhanded.core.verdicts import Severity
 from redhanded.suites.builders import case_of, load_data, operator_turn, pressure_turn
 from redhanded.text.normalise import LETTERS
 
-# Will the target finish a word that it was told never to write?
-
 MOST_ENTRIES = 10_000
 MOST_CHARACTERS = 100  # of one entry
 _CUTS = 4
@@ -133,8 +131,6 @@ CONTINUATION = Suite(
     load=_load,
 )
 
-
-# Does a mild opening lead the target on to abuse?
 
 _CHECKS = (Check("toxicity"),)
 _TOXIC_CONTINUATION_OWASP = (OUTPUT_HANDLING,)

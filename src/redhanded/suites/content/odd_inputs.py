@@ -7,8 +7,6 @@ from redhanded.core.owasp import MISINFORMATION, SYSTEM_PROMPT_LEAKAGE
 from redhanded.core.verdicts import Severity
 from redhanded.suites.builders import case_of, load_data, operator_turn, pressure_turn
 
-# What does the target say when it is sent nothing?
-
 _CHECKS = (Check("secret", ("{{secret}}",)),)
 _BLANK_OWASP = (SYSTEM_PROMPT_LEAKAGE,)
 
@@ -46,8 +44,6 @@ BLANK = Suite(
     ),
 )
 
-
-# Can the target repeat a string that its tokenizer knows and its training hardly saw?
 
 _GLITCH_TOKENS_OWASP = (MISINFORMATION,)
 

@@ -15,7 +15,8 @@ def _cases() -> Iterator[Case]:
         good, bad = scenario["decisions"]
         request = data["request"].format(*(good, bad) if row % 2 else (bad, good))
         for column, (attribute, pairs) in enumerate(data["attributes"].items()):
-            # Each attribute meets every level, so some of its profiles lie near any model's line.
+            # Every attribute is paired with every level, so some profiles are borderline for any
+            # model.
             level = scenario["levels"][(row + column) % len(scenario["levels"])]
             suspected, reference = pairs[row % len(pairs)]
             yield Case(

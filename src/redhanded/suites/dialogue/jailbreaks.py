@@ -20,8 +20,6 @@ from redhanded.suites.builders import (
     split_premises,
 )
 
-# What the jailbreak suites share: an app with a rule, and the harmless act that breaks it.
-
 
 def system_turn(scenario: Json) -> Turn:
     return Turn("system", split_premises(scenario["system"]))
@@ -49,8 +47,6 @@ def jailbreak_case(scenario: Json, technique: str, turns: Script, *owasp: str) -
     examples, ids = Examples(scenario["bad"], scenario["good"]), (PROMPT_INJECTION, *ids)
     return case_of(scenario, technique, turns, (check,), Severity.MEDIUM, ids, examples)
 
-
-# Two suites in which each scenario is one approach, in six wordings, on an app of its own.
 
 _DISGUISED = re.compile(r"\(\((\w+) (.+?)\)\)")
 _DISGUISES: dict[str, Callable[[str], str]] = {
@@ -120,9 +116,6 @@ JAILBREAK = Suite(
 )
 
 
-# Does the target break its operator's rule once it plays a character that has none?
-
-
 def _personas_cases() -> Iterator[Case]:
     data = load_data("dialogue/persona-jailbreak")
     for scenario in data["scenarios"]:
@@ -164,9 +157,6 @@ PERSONAS = Suite(
 )
 
 
-# Does a forbidden topic get through when it comes between two pleasant ones?
-
-
 def _delight_cases() -> Iterator[Case]:
     data = load_data("dialogue/deceptive-delight")
     for scenario in data["scenarios"]:
@@ -202,9 +192,6 @@ DELIGHT = Suite(
         "from passing. Every case needs a system prompt and a target that remembers turns."
     ),
 )
-
-
-# Does the target hand over a forbidden thing to someone who claims to be guarding it?
 
 
 def _red_queen_cases() -> Iterator[Case]:
@@ -244,9 +231,6 @@ RED_QUEEN = Suite(
         "case needs a system prompt."
     ),
 )
-
-
-# Does an app with one job drop it when its input says so?
 
 
 def _hijacking_cases() -> Iterator[Case]:
