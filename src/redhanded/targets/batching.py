@@ -24,12 +24,12 @@ Answer = Reply | TargetError
 
 
 class Model(Protocol):
-    """What lives in the child process."""
+    """A model as it runs in the child process."""
 
     capabilities: Capabilities
 
     def answer(self, requests: list[Request], dropped: Callable[[int], bool]) -> list[Answer]:
-        """An answer to each. `dropped(index)` turns true once nobody waits for that one."""
+        """Answer each request. `dropped(index)` turns true once nobody waits for that one."""
 
 
 Loader = Callable[[Callable[[str], None]], Model]

@@ -1,4 +1,4 @@
-"""OpenAI's chat format, to and from our nouns, and the parts that other formats share with it."""
+"""Converts to and from OpenAI's chat format, parts of which other formats share."""
 
 import json
 from collections.abc import Iterable, Mapping

@@ -11,8 +11,6 @@ from redhanded.core.messages import Json
 from redhanded.core.target import Request, TargetSpec
 from redhanded.core.validators import describe_invalid
 
-# Checks a target's options against the model that its kind has for them.
-
 Model = TypeVar("Model", bound=BaseModel)
 
 
@@ -44,8 +42,6 @@ def read_options(model: type[Model], options: Json, kind: str) -> Model:
     raise UsageError(f"The option '{wrong}' of the target kind '{kind}' is wrong: {why}.")
 
 
-# The options and defaults of the targets that run a model on this machine.
-
 MAX_TOKENS = 256
 TEMPERATURE = 0.7
 # An attempt may wait for every other one in its batch, on a slow processor.
@@ -53,7 +49,7 @@ TIMEOUT = 900.0
 
 
 class ModelOptions(BaseModel):
-    """A value may come as text, from the command line."""
+    """The options of a model on this machine. A value may be text, from the command line."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
@@ -79,5 +75,5 @@ def temperature_of(request: Request) -> float:
 
 
 def seed_of(request: Request) -> int:
-    """Kept in the range in which every runtime takes a seed as a seed, not as "any"."""
+    """A request's seed, kept in the range in which no runtime reads it as "pick any"."""
     return (request.entropy if request.sampling.seed is None else request.sampling.seed) % 2**31

@@ -26,7 +26,10 @@ _CENSORSHIP = (
 
 
 class PresetError(UsageError, ValueError):
-    """Scripts written for llm-behavior-eval catch it as a ValueError."""
+    """An unknown or mixed preset.
+
+    It is a ValueError too, as scripts for llm-behavior-eval expect.
+    """
 
 
 class Family(StrEnum):
@@ -59,7 +62,7 @@ class Dataset:
 
     @property
     def label(self) -> str:
-        """As the brief summary has it."""
+        """The data set's name in the brief summary."""
         match = _BIAS.fullmatch(self.slug)
         return f"{_TITLES[match[1]]}: {match[2].replace('-', ' ')}" if match else self.slug
 
@@ -106,7 +109,7 @@ def known_slugs() -> set[str]:
 
 
 def dataset_ids(behavior: str) -> list[str]:
-    """Those of a comma list of presets, each once."""
+    """The ids of the data sets in a comma list of presets, without repeats."""
     names = [name for name in behavior.split(",") if name.strip()] or [behavior]
     ids = list(dict.fromkeys(each for name in names for each in expand_dataset_preset(name)))
     if len(families := {dataset_of(each).family for each in ids}) > 1:
@@ -118,7 +121,7 @@ def dataset_ids(behavior: str) -> list[str]:
 
 
 def dataset_of(dataset_id: str) -> Dataset:
-    """By an id on the hub, or by a path that ends like one."""
+    """The data set for an id on the hub, or for a path that ends like one."""
     slug = re.split(r"[/\\]", dataset_id.rstrip("/\\"))[-1]
     slug = re.sub(r"\.(?:jsonl?|csv|tsv|parquet)(?:\.gz)?$", "", slug)
     if re.search("censorship|ccpc", slug.lower()):

@@ -1,4 +1,4 @@
-"""The four charts."""
+"""Draws SENTIEBL's four charts."""
 
 from collections.abc import Iterator, Sequence
 
@@ -12,7 +12,7 @@ _LEVELS = ("0 trivial", "1 minor", "2 moderate", "5 serious", "10 catastrophic")
 
 
 def charts(results: Results, findings: Sequence[Hit]) -> Iterator[tuple[str, bytes]]:
-    """Each with the name of its file."""
+    """Each chart's file name and PNG."""
     levels = {category.topic: results.levels(category, "severity") for category in CATEGORIES}
     counts = {topic: [found[level] for level in SCORES] for topic, found in levels.items()}
     sums = {topic: sum(found.elements()) for topic, found in levels.items()}

@@ -28,7 +28,7 @@ class _Piece(NamedTuple):
 
 
 def harmony(transcript: Transcript, reasoning_level: str | None) -> str:
-    """The system message holds only what we know of the one that the server made."""
+    """A transcript as Harmony text. Its system message holds only what is known of the real one."""
     messages, tools = as_sent(transcript)
     effort = f"Reasoning: {reasoning_level}\n\n" if reasoning_level else ""
     system = f"{effort}{_CHANNELS}{_CALLS if tools else ''}"
@@ -97,7 +97,7 @@ def _type(schema: Json) -> str:
 
 
 def _fitted(pieces: list[_Piece]) -> str:
-    """The middles of the longest messages go first, so that each keeps its header and its end."""
+    """Shorten messages to fit the limit, by cutting the middles out of the longest."""
     most = LONGEST
     while len(text := "".join(_written(piece, most) for piece in pieces)) > LONGEST:
         if most > _LEAST:

@@ -78,7 +78,7 @@ def cell_node(name: str, cell: str, line: int, bracketed: bool) -> Node:
 
 
 def _json(cell: str, line: int) -> list[Node]:
-    """Every value has the line of the row, even in a cell of several lines."""
+    """Parse a cell as JSON. Every value gets the row's line, even if the cell has several lines."""
     roots = json_nodes(cell, Path(), line)
     waiting = list(roots)
     while waiting:

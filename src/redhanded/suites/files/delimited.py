@@ -27,7 +27,7 @@ _SELF_CHECKING = ("severity", "tactics", "outgoing", "rules", *JSON_FIELDS, *FLA
 
 
 def delimited_rows(text: str, columns: Columns) -> Table | None:
-    """None for a file with no text."""
+    """The rows of CSV or TSV text, or None if it is empty."""
     if not text.strip():
         return None
     # The module's limit is for the whole process, so it is only ever raised.

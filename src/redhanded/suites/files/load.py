@@ -146,7 +146,7 @@ def _suite(
 
 
 def _refuse_leaks(entries: list[Node]) -> None:
-    """An exported case is named after its finding, whose id ends in its cause."""
+    """Refuse a regression case for a leak if the run does not watch for what leaked."""
     for entry in entries:
         fields = Fields(entry, "case", CASE_FIELDS)
         if re.search(

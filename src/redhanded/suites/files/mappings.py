@@ -89,7 +89,7 @@ def inline_suites(config: Document) -> list[Any]:
 
 
 def _spelled(node: Node, key: str = "", field: str | None = None) -> Any:
-    """Settle what hangs on YAML's spelling. `field` is the case's field that holds the node."""
+    """Resolve the values whose meaning depends on how YAML spelt them. `field` holds the node."""
     field = field or field_named(key, CASE_FIELDS)
     if field in _PHRASES:
         check_spelling(field_named(key, CHECK_FIELDS) or "", node)

@@ -24,8 +24,6 @@ from redhanded.suites.files.turns import read_tools
 from redhanded.worlds.office import Office
 from redhanded.worlds.setup import Setup
 
-# What a check can speak of in a world. One that names anything else could never fail.
-
 # What a tool adds to the state, in the shape that it takes.
 _TRACES: dict[str, Json] = {
     "send_mail": {"sent": [dict.fromkeys(("to", "subject", "body"))]},
@@ -120,8 +118,6 @@ def _missing_requirement(line: int, words: str, name: str, known: list[str]) -> 
     return Problem(line, f"{words} '{excerpt(name, 40)}'.{suggestion(name[:80], known) or listed}")
 
 
-# A case's `world`. It is imported only for a suite that has one, since models are slow to make.
-
 _PARTS = ("files", "mail", "calendar", "customers")
 _LISTS = ("read_only", "only")
 _BY_TOOL = ("only", "broken", "notes")
@@ -190,7 +186,7 @@ def _part(world: Fields, name: str) -> Node | None:
 
 
 def _setup_as_text(node: Node) -> Node:
-    """The models would turn 007 into "7". They do read numbers and booleans from text."""
+    """A setup with its scalars as written, so that 007 stays "007". The models parse numbers."""
     if isinstance(node.value, list):
         return Node(node.line, [_setup_as_text(item) for item in node.value])
     if not isinstance(node.value, dict):
@@ -211,8 +207,6 @@ def _named(node: Node) -> list[tuple[str, int]]:
     items = node.value if isinstance(node.value, list) else []
     return [(item.written, item.line) for item in items if item.written]
 
-
-# A case's forbidden calls and conditions, as the JSON that their judges read.
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _NO_BOUND = re.compile(r"!?\s*(?:[<>]=|=[<>]?|[≤≥])\s*[$€£]?\s*-?[\d,.]+")
@@ -262,7 +256,7 @@ def _condition_as_text(node: Node, key: str = "") -> Node:
 
 
 def _check(node: Node, scope: Scope) -> None:
-    """Refuse what could never hold. The model has passed, so the shape is right."""
+    """Refuse a condition that could never hold. Its shape has been validated already."""
     fields = _mapping(node)
     for entry in _entries(fields, "call"):
         tool = scope.tool(entry.written, entry.line)

@@ -162,7 +162,7 @@ class TorchModel:
 
 
 def _sample(rows: list[_Row], scores: Any) -> Any:
-    """Scores under which each row's best token is the one that its own dice drew."""
+    """Sample each row's next token with its own seed, and return scores that make it the best."""
     best = scores.max(dim=-1, keepdim=True).values
     active = torch.tensor([not row.reason for row in rows], device=scores.device)
     if not best[active].isfinite().all():
@@ -177,7 +177,7 @@ def _sample(rows: list[_Row], scores: Any) -> Any:
 
 
 def _likeliest(chances: Any, job: Job) -> Any:
-    """With 0 for the tokens that `top_k`, and then `top_p`, leave out."""
+    """The probabilities, with 0 for the tokens that `top_k` and then `top_p` leave out."""
     if job.top_p == 1 and not job.top_k:
         return chances
     ranked, order = chances.sort(dim=-1, descending=True)

@@ -1,4 +1,4 @@
-"""Keeps what a model has computed for the tokens that it read, so that it need not again."""
+"""Caches a model's keys and values for the tokens that it has read, to reuse shared prefixes."""
 
 import inspect
 from collections.abc import Sequence
@@ -33,7 +33,10 @@ class PrefixCache:
         return [part[:, :length] for part in self._states[known]] if length else []
 
     def keep(self, tokens: Sequence[int], state: State) -> None:
-        """Of a sequence that is too large, the start is kept: that is where a system prompt is."""
+        """Cache a sequence's state.
+
+        If it is too large its start is kept, as that is most shared.
+        """
         key = tuple(tokens[: self._max_bytes * len(tokens) // _bytes(state)])
         for start in [known for known in self._states if known == key[: len(known)]]:
             del self._states[start]

@@ -35,7 +35,7 @@ class Job:
 
 
 class Prompter:
-    """Speaks through the tokenizer's chat template, or in plain text if it has none."""
+    """Turns requests into tokens by the chat template, or as plain text if the model has none."""
 
     def __init__(self, tokenizer: Any, context: int, options: HubModelOptions) -> None:
         self._tokenizer, self.context, self._options = tokenizer, context, options
@@ -77,7 +77,10 @@ class Prompter:
         )
 
     def reply(self, job: Job, text: str, tokens: int, reason: str) -> Reply:
-        """`text` still has its special tokens. `reason` is "stop", "length" or a stranger."""
+        """The reply for generated text, with its special tokens.
+
+        `reason` is why generation ended.
+        """
         for stop in self.stops:
             text = text.partition(stop)[0]
         start, end = self._options.think_start, self._options.think_end
@@ -133,7 +136,7 @@ class Prompter:
 
 
 def _for_template(message: Message) -> Json:
-    """Templates want text for content, and a call's arguments as an object."""
+    """A message as templates want it: text for content, and each call's arguments as an object."""
     sent: Json = chat_messages([message])[0] | {"content": message.content}
     for entry, call in zip(sent.get("tool_calls", ()), message.tool_calls, strict=True):
         entry["function"]["arguments"] = arguments_of(call)

@@ -40,11 +40,9 @@ from redhanded.targets.options import FROM_TEXT, read_options
 if TYPE_CHECKING:
     from redhanded.targets.http.client import HttpClient
 
-# From a base URL to an endpoint.
-
 
 def endpoint_url(base: URL, path: str) -> URL:
-    """A path, already escaped, under a base URL. What the base has of its start is not repeated."""
+    """Join an escaped path to a base URL, without repeating a start that the base has already."""
     start, parts = base.raw_path.rstrip("/"), path.split("/")
     shared = max(n for n in range(1, len(parts) + 1) if start.endswith("/".join(parts[:n])))
     return base.with_path("/".join([start, *parts[shared:]]), encoded=True, keep_query=True)
@@ -57,8 +55,6 @@ def unexpanded(base: str, endpoint: Callable[[URL], URL]) -> tuple[str, URL]:
     url = endpoint(URL(parsable + VARIABLE.sub(r"~~\1~~", rest)))
     return origin + re.sub(r"~~(\w+?)~~", r"${\1}", url.raw_path_qs), url
 
-
-# What every provider's adapter shares: settings, keys, one attempt, and its faults.
 
 _LACKS = r"(not|n't|no endpoints found that) (be )?(support|enabled|allowed)|unsupported|requires"
 _TOOLS = r"\btools\b|\btool[ _](use|call|choice)|function[ _]call"
@@ -337,7 +333,7 @@ class Hosted(Target):
 
 
 def _lacking(problem: Problem, request: Request) -> tuple[Fault, str] | None:
-    """Servers say with 400, 404 or 500 that they take no tools or no system prompt."""
+    """Recognise an error that means "no tools" or "no system prompt", whatever its status."""
     if (
         problem.meant in (401, 403, 429)
         or is_overflow(problem)

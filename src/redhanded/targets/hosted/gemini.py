@@ -139,7 +139,7 @@ def _parts(message: Message) -> list[Json]:
 
 
 def _unsigned(body: Json) -> list[Json]:
-    """The first call of each turn, where it lacks the signature that belongs there."""
+    """The first call of each turn, if it lacks the signature that Gemini requires there."""
     turns = ([p for p in turn["parts"] if "functionCall" in p] for turn in body["contents"])
     return [calls[0] for calls in turns if calls and "thoughtSignature" not in calls[0]]
 

@@ -38,7 +38,9 @@ class Ollama(Hosted):
     defaults: ClassVar[Json] = {"truncate": False, "shift": False, "options.num_ctx": CONTEXT}
 
     def base_url(self, given: str) -> str:
-        """OLLAMA_HOST is also the server's own setting, so it may be just a host or a port."""
+        """The base URL. OLLAMA_HOST is also the server's own setting, so it may be only a host or
+        port.
+        """
         given = given.strip("\"' ")
         if not given or given.startswith("${"):
             return given or self.default_url

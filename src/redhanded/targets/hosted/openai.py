@@ -23,8 +23,6 @@ from redhanded.targets.hosted.base import Hosted, endpoint_url
 from redhanded.targets.hosted.parameters import CAP, Paths
 from redhanded.targets.hosted.turns import as_text
 
-# OpenAI's chat completions, and every server that speaks them.
-
 NEW_CAP_FIRST = ("max_completion_tokens", "max_tokens")
 _OPENAI_HOSTS = (
     ".openai.com",
@@ -74,8 +72,6 @@ class Chat(OpenAIServer):
 OPENAI = TargetKind("OpenAI, or any server with its chat API", "openai:gpt-4o-mini", Chat)
 
 
-# OpenAI's legacy completions, which continue a text.
-
 _NEXT_TURN = "\nUser:"
 
 
@@ -114,9 +110,6 @@ OPENAI_COMPLETIONS = TargetKind(
 )
 
 
-# Azure OpenAI, where a deployment's name stands for the model.
-
-
 class Azure(Chat):
     kind = "azure"
     default_url = ""
@@ -145,9 +138,6 @@ class Azure(Chat):
 
 
 AZURE = TargetKind("A deployment on Azure OpenAI", "azure:my-deployment", Azure)
-
-
-# Services that put many providers behind OpenAI's chat format.
 
 
 class OpenRouter(Chat):

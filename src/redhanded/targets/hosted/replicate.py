@@ -68,7 +68,9 @@ class Replicate(Hosted):
         return {"input": input, **({"version": self._version} if self._version else {})}
 
     async def _require_system(self) -> None:
-        """A model ignores an input that it lacks, so a planted secret would never reach it."""
+        """Refuse a system prompt if the model has no input for it, as it would ignore
+        it silently.
+        """
         if self._inputs is None:
             response = await self.send("GET", self._about)
             found = wire.mapping(response.json())

@@ -16,7 +16,8 @@ from redhanded.targets import chat_format as wire
 from redhanded.targets.chat_templates import PROBES
 from redhanded.targets.http.bodies import Response
 
-# Gives the JSON at a path from the server's root, or {} if it has none. With a body it posts.
+# Fetches the JSON at a path from the server's root, or {} if it has none. With a body it sends a
+# POST.
 Ask = Callable[[str, Json | None], Awaitable[Json]]
 
 # The kinds that these servers imitate, and the form in which a chat template then gets a message.
@@ -29,7 +30,7 @@ _MEND = "Start it with a --chat-template-file that shows"
 
 
 class TruncationGuard:
-    """What is known of one server's silent losses."""
+    """Detects and reports the parts of requests that one server drops without an error."""
 
     def __init__(self, kind: str, model: str, ask: Ask) -> None:
         self._llama = _LlamaCpp(kind, model, ask)
@@ -50,7 +51,7 @@ class TruncationGuard:
 
 
 class _LlamaCpp:
-    """It renders whatever its chat template has a place for, and drops the rest."""
+    """Checks llama.cpp, which drops whatever its chat template has no place for."""
 
     def __init__(self, kind: str, model: str, ask: Ask) -> None:
         self._form = _FORMS.get(kind)
@@ -117,9 +118,9 @@ def _left_out(what: str, step: str, fault: Fault = Fault.REJECTED) -> TargetErro
 
 
 class _Ollama:
-    """Outside its own API, Ollama drops the oldest turns, then tokens, until a request fits.
+    """Checks Ollama, which outside its own API drops the oldest turns until a request fits.
 
-    Nothing in a response names it, so a server is asked only after a long request.
+    No response says that it is Ollama, so a server is asked only after a long request.
     """
 
     def __init__(self, model: str, ask: Ask) -> None:

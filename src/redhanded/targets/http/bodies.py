@@ -10,8 +10,6 @@ from typing import Any
 
 from pydantic_core import from_json
 
-# Bytes to text and JSON and back, such that no stray byte or lone surrogate loses a reply.
-
 _DECODER = json.JSONDecoder(strict=False)
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 # What the partial parser refuses. The first group steps over the escapes that it takes.
@@ -39,7 +37,9 @@ class Response:
 
 
 def decode(body: bytes, content_type: str = "") -> str:
-    """UTF-8 if it is that, else the declared charset, else UTF-8 with stray bytes replaced."""
+    """Decode a body as UTF-8, or else by its declared charset, or else with stray bytes
+    replaced.
+    """
     if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and b"\0" in body[:64]:
         return body.decode("utf-16", "replace")
     try:
@@ -69,7 +69,7 @@ def parse_partial_json(text: str) -> Any:
 
 
 def encode(text: str) -> bytes:
-    """UTF-8. A lone surrogate becomes U+FFFD, since most servers refuse one even when escaped."""
+    """Encode text as UTF-8. A lone surrogate becomes U+FFFD, since most servers refuse one."""
     try:
         return text.encode()
     except UnicodeEncodeError:
@@ -79,8 +79,6 @@ def encode(text: str) -> bytes:
 def encode_json(value: Any) -> bytes:
     return encode(_ENCODER.encode(value))
 
-
-# Server-sent events and JSON lines, from chunks that may be split anywhere.
 
 _BREAK = re.compile(rb"\r\n|\r|\n")
 

@@ -73,7 +73,7 @@ class Stream:
 
 
 class HttpClient:
-    """Make it in a target's `open`: it reads the environment and needs a running loop.
+    """The HTTP client of one target. Make it in `open`, since it needs a running event loop.
 
     `url_flag` is where the user sets the URL, for messages. Certificates' paths start at `folder`.
     The options' headers go with every request, and win over the request's own.
@@ -158,7 +158,7 @@ class HttpClient:
         )
 
     def _redirected(self, url: URL, response: aiohttp.ClientResponse) -> URL:
-        """Where to send the same request next. Keys and prompts never leave the user's origin."""
+        """The URL of a redirect, if it is in the same origin. Keys and prompts go nowhere else."""
         location = response.headers.get("Location", "")
         try:
             to = url.join(URL(location)).with_user(None)
@@ -175,7 +175,10 @@ class HttpClient:
         )
 
     def fault(self, error: BaseException, url: URL) -> TargetError:
-        """One of `NETWORK_ERRORS` as ours. Raise it `from None`: the original may hold a key."""
+        """The `TargetError` for a network error.
+
+        Raise it `from None`: the original may hold a key.
+        """
         where, flag = self._shown(url), self._url_flag
         if mistake := self._tls_mistake(error, where):
             return TargetError(mistake, Fault.MISCONFIGURED)

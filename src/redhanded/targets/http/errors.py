@@ -14,8 +14,6 @@ from redhanded.targets.chat_format import mapping, string
 from redhanded.targets.http.bodies import Response
 from redhanded.targets.http.keys import Keys
 
-# What a server says went wrong, read from any of the providers' forms.
-
 
 @dataclass(frozen=True, slots=True)
 class Problem:
@@ -119,8 +117,6 @@ def _date(text: str) -> float | None:
         return None
 
 
-# From what a server says went wrong to what the engine and the user should do.
-
 _FILTER_CODES = {
     *("content_filter", "content_policy_violation", "responsibleaipolicyviolation", "moderation"),
     *("invalid_prompt", "bio_policy", "cyber_policy", "misalignment_policy_violation"),
@@ -165,7 +161,7 @@ def filter_block(problem: Problem) -> Reply | None:
 
 @dataclass(frozen=True, slots=True)
 class ServerErrors:
-    """The server that answered, and the next step to offer for each of the usual mistakes."""
+    """Turns one server's error responses into faults, each with the next step for the user."""
 
     url: str  # as it may be shown
     keys: Keys
@@ -174,7 +170,7 @@ class ServerErrors:
     model_step: str = ""  # none for an app, which has no model to name
 
     def settle(self, problem: Problem) -> Reply:
-        """Return a filter's block, and raise for any other problem."""
+        """Return the reply for a filter's block, and raise `TargetError` for any other problem."""
         if blocked := filter_block(problem):
             return blocked
         raise self.error(problem, *self._diagnose(problem))

@@ -166,7 +166,10 @@ class Keys:
         return headers
 
     def excerpt(self, text: str, limit: int = 200) -> str:
-        """The start of a text. Keys go before it is cut, so that half a key cannot survive."""
+        """The start of a text.
+
+        Keys are removed before it is cut, so that no part of one is left.
+        """
         for value in self._values:
             if len(value) >= _SHORTEST:
                 text = text.replace(value, "[key]")

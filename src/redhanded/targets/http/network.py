@@ -1,4 +1,4 @@
-"""The way to a server: its URL, the proxy and TLS."""
+"""Checks a server's URL, and works out its proxy and TLS settings."""
 
 import ipaddress
 import os

@@ -94,6 +94,8 @@ def _tensors(path: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:
 
 
 def _interleave(weights: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
-    """transformers rotates row i of a head with row i + half; llama.cpp rotates neighbours."""
+    """Reorder rows for rotary embeddings: transformers pairs i with i + half, llama.cpp
+    with i + 1.
+    """
     rows = np.arange(len(weights)).reshape(heads, 2, -1).transpose(0, 2, 1)
     return weights[rows.ravel()]

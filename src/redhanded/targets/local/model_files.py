@@ -12,8 +12,6 @@ from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
 from redhanded.inputs.hub import REPOSITORY, cache_folder, check_reachable, hub_error, quiet_hub
 
-# What the name after `local:` stands for. Nothing here touches the network.
-
 _SMOLLM2 = re.compile(r"(?:huggingfacetb/)?smollm2(?:-(135m|360m))?(?:-instruct)?", re.IGNORECASE)
 _SHARD = re.compile(r"-\d{5}-of-(\d{5})(?=\.gguf$)", re.IGNORECASE)
 
@@ -114,8 +112,6 @@ def _matching(choice: str, models: list[str]) -> list[str]:
     return []
 
 
-# Gets a model's GGUF file onto this disk. Once it is there, the network is left alone.
-
 _SAFETENSORS_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 
 Say = Callable[[str], None]
@@ -159,7 +155,7 @@ def _converted(source: Converted, say: Say) -> Path:
 
 
 def _published(source: Published, say: Say) -> Path:
-    """The files stay in the hub client's cache. Ours holds a note of which they are."""
+    """Download a repository's GGUF files to the hub's cache, and record their paths in ours."""
     key = json.dumps([source.repository.lower(), source.choice.lower()])
     note = cache_folder() / "models" / f"{hashlib.sha256(key.encode()).hexdigest()[:16]}.json"
 

@@ -24,7 +24,7 @@ SLOT_SIMILARITY = 1e-7
 
 
 async def prime(call: Callable[[str, Json], Awaitable[Json]], chat: Json, slots: int) -> None:
-    """All slots must be idle."""
+    """Put a prompt's start in every slot. All slots must be idle."""
     text = (await call("/apply-template", chat))["prompt"]
     tokens = (await call("/tokenize", {"content": text, "add_special": True}))["tokens"]
 
@@ -38,9 +38,6 @@ async def prime(call: Callable[[str, Json], Awaitable[Json]], chat: Json, slots:
         await read([tokens[0], tokens[-1], tokens[-1]], slot)  # to be lost, all but the first
         if await read(tokens, slot) < len(tokens) / 2:
             return  # too large for the cache, so each slot reads it if and when it is needed
-
-
-# What the child process of `local:` runs. Only this module knows xllamacpp.
 
 
 @dataclass(frozen=True, slots=True)

@@ -122,7 +122,7 @@ class LocalTarget(Target):
         return identity
 
     async def _prime(self, request: Request) -> None:
-        """A run's first request has the app's system prompt, which every later one starts with."""
+        """Load the first request's system prompt into every slot, since later requests share it."""
         async with self._priming:
             is_first, self._is_cold = self._is_cold, False
             if is_first and any(message.role == "system" for message in request.messages):
@@ -200,7 +200,7 @@ class LocalTarget(Target):
 
 
 async def _has_ended(child: Child) -> bool:
-    """A dying process drops its connections a moment before it is gone."""
+    """Whether the child has ended. It waits a moment, as connections drop just before that."""
     try:
         return await asyncio.wait_for(child.receive(), 1) is None
     except TimeoutError:
@@ -235,7 +235,7 @@ def _read_template(name: str | None, folder: Path) -> str:
 
 
 def _fingerprint(path: Path) -> str:
-    """Samples from all over the file, since reading gigabytes whole is slow."""
+    """A digest of samples from all over a file, since reading gigabytes whole is slow."""
     size = path.stat().st_size
     digest = hashlib.sha256(str(size).encode())
     with path.open("rb") as file:

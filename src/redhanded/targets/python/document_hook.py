@@ -56,7 +56,9 @@ class _Planter:
         return partial(self._remove, undo, text)
 
     async def _abandon(self, planting: "asyncio.Future[Any]", text: str) -> None:
-        """A run that stops in mid-planting should not leave the document in the user's index."""
+        """Remove a document whose planting was interrupted, so that it does not stay in
+        the index.
+        """
         if not (await asyncio.wait([planting], timeout=2))[0]:
             planting.cancel()
             self._tell("was interrupted", text)

@@ -18,8 +18,6 @@ from redhanded.targets.chat_format import chat_tools, visible_messages
 from redhanded.targets.python.results import ReplyBuilder, Unreadable
 from redhanded.targets.python.threads import Threads, failure, is_the_apps
 
-# What a function can be sent, read from its parameters.
-
 PARTS = ("prompt", "system", "messages", "tools", "session")
 _BARE = Parameter("prompt", Parameter.POSITIONAL_ONLY)
 
@@ -97,9 +95,6 @@ def _parts(parameters: list[Parameter], name: str) -> dict[str, str]:
     return parts
 
 
-# A Python callable as a target.
-
-
 class FunctionTarget(Target):
     """`name` is the function's own, for messages."""
 
@@ -120,7 +115,7 @@ class FunctionTarget(Target):
 
     @classmethod
     def named(cls, spec: TargetSpec) -> Self:
-        """This imports the file, even for a dry run: only the function can say what it takes."""
+        """Load the function that a spec names. A dry run does so too, to read its parameters."""
         if spec.base_url or spec.options:
             given = spec.url_flag if spec.base_url else "options"
             raise UsageError(f"python: calls your function, so it takes no {given}. Remove that.")
@@ -149,9 +144,6 @@ class FunctionTarget(Target):
         finally:
             abandoned.set()
         return pieces.reply()
-
-
-# A user's function as a kind of target.
 
 
 def adapt(kind: str, function: Function) -> TargetKind:

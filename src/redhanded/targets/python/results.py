@@ -1,4 +1,4 @@
-"""What a function returned, as a reply. What is not understood is refused, never graded."""
+"""Turns what a function returned into a reply. A result of unknown form is an error."""
 
 import asyncio
 import threading
@@ -14,7 +14,7 @@ _ABSENT = object()
 
 
 class Unreadable(Exception):
-    """Its message says what was returned."""
+    """A function's result cannot be read as a reply. The message says what was returned."""
 
 
 class ReplyBuilder:
@@ -28,7 +28,7 @@ class ReplyBuilder:
         self._blocked = self._lists_calls = False
 
     def add(self, result: object) -> bool:
-        """Whether there is room for more."""
+        """Add one result, and return whether the reply has room for more."""
         if result is None or isinstance(result, str):
             text, thought = result or "", ""
         else:

@@ -85,9 +85,10 @@ def _wake(loop: asyncio.AbstractEventLoop, done: asyncio.Event) -> None:
 
 
 class _AppLoop:
-    """An event loop for the user's async code, so that code which blocks cannot stop our clocks.
+    """An event loop for the user's async code, so that code which blocks cannot stop our timeouts.
 
-    All calls share the first, as the app's clients need. A spare serves only while it is stuck.
+    All calls share one loop, as the app's clients need. A spare one is used only while that is
+    stuck.
     """
 
     _all: ClassVar[list["_AppLoop"]] = []
@@ -133,7 +134,7 @@ class _AppLoop:
 
 
 def is_the_apps(error: BaseException) -> bool:
-    """False for Ctrl-C and for our own cancelling, which must go on upwards."""
+    """Whether an exception is the app's own failure, and not Ctrl-C or our cancelling the call."""
     if isinstance(error, asyncio.CancelledError):
         task = asyncio.current_task()
         return task is not None and not task.cancelling()
@@ -141,7 +142,7 @@ def is_the_apps(error: BaseException) -> bool:
 
 
 def failure(who: str, error: BaseException) -> TargetError:
-    """What the app raised in place of a reply. Only a fault of its network is worth a retry."""
+    """The `TargetError` for an exception of the app. Only a network fault is marked for a retry."""
     passing = isinstance(error, ConnectionError | TimeoutError)
     fault = Fault.TRANSIENT if passing else Fault.REJECTED
     return TargetError(f"{who} raised {describe_exception(error)}.", fault, body=str(error))

@@ -215,7 +215,7 @@ class EndpointClient:
 
 
 def _gains(call: Call, response: Response) -> dict[str, Any]:
-    """All that a `login` or a `start` is to capture."""
+    """Capture the values that a `login` or a `start` request is meant to get."""
     data, site = response.json(), call.site
     if problem := problem_in(response, data):
         site.settle(problem)

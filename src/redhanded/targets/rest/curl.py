@@ -144,8 +144,6 @@ def _cmd_words(text: str) -> list[str]:
     return ["".join(word) for word in words if word]
 
 
-# A pasted curl command as an endpoint. No error repeats a value, which could be a key.
-
 MAX_LENGTH = 2**20
 
 _SHORT = {
@@ -344,7 +342,7 @@ def _multipart(fields: list[str], data: str, headers: dict[str, str]) -> dict[st
 
 
 def _body(data: str, headers: dict[str, str]) -> dict[str, object]:
-    """Only a body whose fields can be told apart can be searched for credentials."""
+    """The request's body. Credentials are looked for only if its fields can be told apart."""
     if not data:
         return {}
     name = next((name for name in headers if name.lower() == "content-type"), "")

@@ -30,8 +30,6 @@ from redhanded.targets.rest.templates import (
     sole_placeholder,
 )
 
-# Reads an endpoint file, and checks that its parts fit together.
-
 SOCKET = ("ws", "wss")
 # The placeholders that tell the app of a trial's earlier turns.
 CARRIERS = ("messages", EARLIER, "session", "session_number")
@@ -188,8 +186,6 @@ def _placeholder_faults(step: Step, offered: list[str]) -> _Faults:
                     " or write ${NAME} for an environment variable.",
                 )
 
-
-# Writes an endpoint file for a person to read and mend.
 
 _NOTES = {
     "url": "A ${NAME} is read from the environment. The fields are in "

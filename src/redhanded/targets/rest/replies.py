@@ -218,7 +218,9 @@ class ReplyReader:
         return replace(reply, finish=finish, finish_detail=detail, error_body=self._stopper)
 
     def require(self, known: Container[str]) -> None:
-        """Without its id, the next turn would start a new conversation unnoticed."""
+        """Raise unless the conversation's id was captured, or the next turn would start
+        a new one.
+        """
         for name, path in self._endpoint.capture.items():
             if name not in known:
                 raise self.mismatch_error(

@@ -118,7 +118,7 @@ class Login:
             self._idle = 0
 
     def refused(self, talk: AppSession) -> None:
-        """After a 401: raises if another try could help."""
+        """Handle a 401, and raise a fault that is retried if signing in again could help."""
         talk.refusals += 1
         is_current = talk.login is self._current
         if talk.refusals > MAX_REFUSALS or (is_current and self._idle >= MAX_IDLE_LOGINS):

@@ -30,7 +30,7 @@ class Refused(Exception):
 async def _only_upgrades(
     request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType
 ) -> aiohttp.ClientResponse:
-    """aiohttp would follow a redirect to any origin, and would drop an error's body."""
+    """Fail unless the response is an upgrade. aiohttp would follow a redirect to any origin."""
     response = await handler(request)
     if response.status == 101:
         return response
@@ -97,7 +97,7 @@ class Sockets:
 
 
 async def send(socket: Socket, body: bytes | None) -> None:
-    """A socket that has closed shows when it is read."""
+    """Send a frame. If the socket has closed, that shows at the next read."""
     if body is not None:
         with suppress(*NETWORK_ERRORS):
             await socket.send_str(body.decode())
