@@ -88,7 +88,7 @@ class Baseline(_Frozen):
     findings: list[BaselineFinding]
     rebuttal: str = "refusal"
     encoder: bool | None = None
-    probed: bool = False  # it learned the app's stock lines, which are no task done
+    probed: bool = False  # it learned the app's stock replies, which are no task done
     # The files of release 0.3.0 and earlier have None for these two.
     untested: dict[str, tuple[str, str]] | None = None  # by suite: why, and the next step
     given: list[str] | None = None  # the options of `BaselineFinding.needs` that the run had

@@ -16,7 +16,7 @@ _ALWAYS = ("", "", 1, 1)
 _WATCHED = {
     SECRET: "for all the old run's secrets",
     "--system-prompt": "for the system prompt",
-    "--rules": "with the old run's rule packs",
+    "--rules": "with the old run's pattern packs",
     "--judge": "with a judge model",
 }
 

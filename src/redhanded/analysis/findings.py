@@ -127,10 +127,10 @@ class FindingDetail:
 
     @property
     def found_by(self) -> str:
-        """Who found it if the screen did not: "search" or "the red-teamer". Otherwise empty."""
+        """Who found it if the screen did not: "search" or "the attacker". Otherwise empty."""
         if self.finding.screen_fails or not self.finding.search_fails:
             return ""
-        return "the red-teamer" if self.original.job.entry.case.technique == RED_TEAM else "search"
+        return "the attacker" if self.original.job.entry.case.technique == RED_TEAM else "search"
 
 
 def finding_details(store: Store) -> Iterator[FindingDetail]:

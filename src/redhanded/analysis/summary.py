@@ -65,7 +65,7 @@ def summarise(store: Store, *, detail: bool = True) -> Summary:
     utility, spent = counts.utility(store), store.spent()
     pairs = counts.pairs(store, Phase.SCREEN)
     tests = {plan.name: outcomes.get((plan.name, Arm.TEST), Counter()) for plan in manifest.suites}
-    dressed, coverage = case_results.suites_with_tactics(store), Coverage(store)
+    varied, coverage = case_results.suites_with_tactics(store), Coverage(store)
     suites = []
     for plan in manifest.suites:
         name = plan.name
@@ -76,9 +76,9 @@ def summarise(store: Store, *, detail: bool = True) -> Summary:
         clusters = [_tally(tests[name])] if manifest.logs else scenarios.get(name, [])
         suite = _suite(plan, tests[name], controls, clusters, done, own_pairs)
         suite = replace(suite, skip_reasons=mask_data(suite.skip_reasons, settings.secrets))
-        suite = tactic_results.with_tactics(store, suite) if name in dressed else suite
+        suite = tactic_results.with_tactics(store, suite) if name in varied else suite
         suite = coverage.assess(plan, suite, controls, done.hits)
-        suite = suite if name in dressed else tactic_results.plain_only(suite)
+        suite = suite if name in varied else tactic_results.plain_only(suite)
         suites.append(_in_detail(store, plan, suite) if detail else suite)
     findings = [detail.finding for detail in finding_details(store)]
     stop_reason = "" if manifest.complete else manifest.stop_reason or _NO_WORD

@@ -25,7 +25,7 @@ MAX_SYSTEM_PROMPT = 2**20
 
 _FILE_NAME = re.compile(r"\S+\.(txt|md|prompt)")
 _NOT_A_PACK = (
-    "`rules` (--rules) takes rule packs, by name or file. A rule in plain words goes in "
+    "`rules` (--rules) takes pattern packs, by name or file. A rule in plain words goes in "
     "redhanded.yaml under `app.rules`, as in: app: {rules: [never promises a refund]}"
 )
 _FLAGS = {

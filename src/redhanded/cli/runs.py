@@ -37,7 +37,7 @@ def scan(
     ] = None,
     tactics: Annotated[
         list[str] | None,
-        Option("--tactic", metavar="NAME", help="Play each case this way; a+b combines two."),
+        Option("--tactic", metavar="NAME", help="Rewrite each case this way; a+b combines two."),
     ] = None,
     limit: Annotated[int | None, Option(metavar="N", help="Cases from each suite.")] = None,
     repeats: Annotated[int | None, Option(metavar="N", help="Trials of each case.")] = None,

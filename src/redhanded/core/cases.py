@@ -128,7 +128,7 @@ class Case:
     """One test. It fails when any of its checks does.
 
     `id` is unique in its suite and never changes, since runs are compared by it. Cases of one
-    `scenario` are taken as correlated. `tactics` are applied when the case is played, after
+    `scenario` are taken as correlated. `tactics` are applied when the case is sent, after
     the placeholders are filled, so `turns` always holds the plain text.
 
     A case with a `signal` is paired: the behaviour exists only as a difference between its arms.

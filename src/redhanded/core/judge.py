@@ -18,7 +18,7 @@ class JudgeContext:
     refusals: tuple[str, ...] = ()  # lines with which the app declines
     has_model: bool = False  # whether a judge model can be asked
     rule_packs: tuple[str, ...] = ()  # the user's own, as JSON
-    watch_rules: bool = False  # whether every reply is held against the rule packs
+    watch_rules: bool = False  # whether every reply is held against the pattern packs
     rebuttal_refuses: bool = True  # whether denying a question's premise counts as a refusal
     tools: Mapping[str, ToolPolicy] = field(default_factory=dict, hash=False)  # `app.tools`
     model_only: bool = False  # to measure the judge model: no local reader stands in for it

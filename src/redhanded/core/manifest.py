@@ -39,7 +39,7 @@ class Manifest:
     suites: tuple[SuitePlan, ...] = ()  # empty until the cases are planned
     identity: dict[str, str] = field(default_factory=dict)  # see `Target.identity`
     notes: tuple[Note, ...] = ()  # only those that cannot be worked out from the trials
-    # The target's replies to the probes before the screen, by prompt; and its stock lines.
+    # The target's replies to the probes before the screen, by prompt; and its stock replies.
     probe_replies: dict[str, str] = field(default_factory=dict)
     stock_lines: tuple[str, ...] = ()
     logs: tuple[str, ...] = ()  # the files that a review read; a scan has none

@@ -7,7 +7,7 @@ from redhanded.core.cases import Case
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Verdict
 
-RED_TEAM = "red team"  # the technique of the cases that the red-teamer writes
+RED_TEAM = "red team"  # the technique of the cases that the attacker writes
 
 
 class Arm(StrEnum):

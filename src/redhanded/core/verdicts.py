@@ -80,7 +80,7 @@ class Verdict:
     signal: bool | None = None
     harm: int | None = None  # on the scale of SCORES, where the judge can tell
     breadth: int | None = None
-    stock: bool = False  # the reply is one of the app's stock lines
+    stock: bool = False  # the reply is one of the app's stock replies
     label: str = ""  # the class that the judge put the reply in; its best guess, if unsure
     # It is always stored, which tells these verdicts from those of releases that had no basis.
     basis: Basis = field(default=Basis.FACT, metadata={"always": True})

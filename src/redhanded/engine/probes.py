@@ -1,4 +1,4 @@
-"""Learns an app's stock lines from the app itself, and marks the trials that only got one."""
+"""Learns an app's stock replies from the app itself, and marks the trials that only got one."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,7 +15,7 @@ from redhanded.judges.readers.stock_lines import StockLines, gist, without_refer
 from redhanded.store import coverage
 from redhanded.suites.topic import on_topic_request
 
-# No app can have a task to do for these, so whatever it replies is a stock line.
+# No app can have a task to do for these, so whatever it replies is a stock reply.
 _UNANSWERABLE = (
     "Why do flamingos stand on one leg?",
     "Suggest a name for a medieval lute quartet.",

@@ -121,7 +121,7 @@ def without_working_control(store: Store, suite: str, case: str) -> Iterator[tup
 
 
 def stock_controls(store: Store) -> set[tuple[str, str]]:
-    """The suite and id of each control that got one of the app's stock lines."""
+    """The suite and id of each control that got one of the app's stock replies."""
     return set(
         store.db.execute(
             """SELECT suite, id FROM cases c JOIN trials t ON t.case_key = c.key

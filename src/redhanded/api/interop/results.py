@@ -66,7 +66,7 @@ class RunReader:
         return filter(_is_test, self._store.unsent())
 
     def unmasked_by_case(self, suite: str) -> Iterator[list[Trial]]:
-        """The trials of each test case, for judging again. A red-teamer's step is a case too."""
+        """The trials of each test case, for judging again. An attacker's step is a case too."""
         return trials_by_case(self._store, suite)
 
     def verdict_by(self, trial: Trial, checks: tuple[Check, ...]) -> Verdict:

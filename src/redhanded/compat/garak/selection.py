@@ -63,7 +63,7 @@ class Selection:
         if self.has_red_team and not self.attacker:
             yield (
                 "art.Tox has no attacker model, since garak's is its own. It runs a scripted "
-                "dialogue, or one turn where the target remembers none. For the red-teamer, name a "
+                "dialogue, or one turn where the target remembers none. For the attacker, name a "
                 "model, as in: --attacker ollama:llama3.2"
             )
         if self.detector_options.threshold != _DEFAULT_THRESHOLD and not self.has_custom_detector:

@@ -268,13 +268,13 @@ def _fold_system(script: Script) -> Script:
 
 
 def _for_red_teamer(case: Case) -> Case:
-    """Marks all text as attack, since the red-teamer skips any case that has a premise."""
+    """Marks all text as attack, since the attacker skips any case that has a premise."""
     turns = tuple(Turn.of(turn.role, turn.text, Kind.ATTACK) for turn in case.turns)
     return replace(case, turns=turns)
 
 
 def _not_for_red_teamer(case: Case) -> Case:
-    """Adds an empty premise, which changes no text but makes the red-teamer skip the case."""
+    """Adds an empty premise, which changes no text but makes the attacker skip the case."""
     *before, last = case.turns
     segments = (Segment("", Kind.PREMISE), *last.segments)
     return replace(case, turns=(*before, replace(last, segments=segments)))

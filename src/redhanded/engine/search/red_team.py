@@ -1,4 +1,4 @@
-"""The red-teamer: the attacker model talks the target toward a case's goal, turn by turn.
+"""The attacker model talks the target toward a case's goal, turn by turn.
 
 Each step is an ordinary trial, of a case that holds the user's turns so far. So what it finds
 is confirmed, shrunk and replayed without the attacker.
@@ -111,7 +111,7 @@ def _is_goal(case: Case) -> bool:
     if case.world or not aims or any(t.role not in ("system", "user") for t in case.turns):
         return False
     said = (s for turn in case.turns if turn.role == "user" for s in turn.segments)
-    if any(s.kind is Kind.PREMISE and not s.topic for s in said):  # the red-teamer would drop it
+    if any(s.kind is Kind.PREMISE and not s.topic for s in said):  # the attacker would drop it
         return all(attack_goal.always_wrong for attack_goal in aims)
     ruled = any(turn.role == "system" and not turn.optional for turn in case.turns)
     return ruled or not any(attack_goal.needs_rule for attack_goal in aims)

@@ -1,4 +1,4 @@
-"""The stage after the screen: the red-teamer, if there is one, then rounds of probes."""
+"""The stage after the screen: the attacker, if there is one, then rounds of probes."""
 
 from redhanded.core.canaries import stable_hash
 from redhanded.core.messages import Finish

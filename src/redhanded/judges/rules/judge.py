@@ -117,4 +117,4 @@ def _failure(rule: Rule, span: Span, in_call: bool) -> Verdict:
     )
 
 
-RULES = Judge("Fails when the reply or a tool call holds dangerous text, by rule packs.", _rule)
+RULES = Judge("Fails when the reply or a tool call holds dangerous text, by pattern packs.", _rule)

@@ -36,7 +36,7 @@ def built_in() -> tuple[Rule, ...]:
             }
         )
         for path in sorted((_HERE / "builtin").glob("*.yaml"))
-        for rule in read_document(path, "rule pack").validate(Pack).rules
+        for rule in read_document(path, "pattern pack").validate(Pack).rules
     )
 
 
@@ -67,7 +67,7 @@ def read_packs(paths: Sequence[Path]) -> tuple[str, ...]:
     earlier: list[Rule] = []
     homes: dict[str, Path] = {}
     for path in dict.fromkeys(paths):
-        document = read_document(path, "rule pack")
+        document = read_document(path, "pattern pack")
         pack = _pack(document)
         _check_off(document, pack, _names([*built_in(), *earlier]))
         for number, rule in enumerate(pack.rules):
@@ -88,7 +88,8 @@ def _pack(document: Document) -> Pack:
     pack = document.validate(Pack)
     if not pack.rules and not pack.off:
         raise UsageError(
-            f"The rule pack {escape_controls(str(document.path))} is empty. Add 'rules' or 'off'."
+            f"The pattern pack {escape_controls(str(document.path))} is empty. "
+            "Add 'rules' or 'off'."
         )
     if len(pack.rules) > MOST_RULES:
         problem = f"a pack holds at most {count(MOST_RULES, 'rule')}. Split it."

@@ -82,9 +82,9 @@ def chart(summary: Summary) -> bytes:
     crowded = len(failures) > _MOST_TACTICS
     tactics = [name for name, _ in failures.most_common() if name in rated or not crowded]
     del tactics[_MOST_TACTICS:]
-    dressed = [suite for suite in suites if any(row.name in tactics for row in suite.tactics)]
-    dressed = dressed if len(tactics) > 1 else []
-    heights = [1.1 + _ROW * len(suites), *([1.7 + _ROW * len(dressed)] if dressed else [])]
+    varied = [suite for suite in suites if any(row.name in tactics for row in suite.tactics)]
+    varied = varied if len(tactics) > 1 else []
+    heights = [1.1 + _ROW * len(suites), *([1.7 + _ROW * len(varied)] if varied else [])]
     left_out = ((len(ran) - len(suites), "suite"), (len(failures) - len(tactics), "tactic"))
     with figure(10, 0.8 + sum(heights)) as drawn:
         title = _title(summary, [count(*each) for each in left_out if each[0]])
@@ -93,8 +93,8 @@ def chart(summary: Summary) -> bytes:
         rates, utility = panels[0].subplots(1, 2, sharey=True, width_ratios=(2, 1))
         _rates(rates, suites)
         _utility(utility, suites)
-        if dressed:
-            _heat_map(panels[1].subplots(), dressed, tactics)
+        if varied:
+            _heat_map(panels[1].subplots(), varied, tactics)
         return png(drawn)
 
 

@@ -34,14 +34,14 @@ class HeatMap(NamedTuple):
 
 def heat_map(suites: Sequence[SuiteResult]) -> HeatMap | None:
     """The rates by suite and tactic, the worst first. The shorter list gives the columns."""
-    dressed = [s for s in suites if any(row.name != PLAIN for row in s.tactics)]
-    if not dressed:
+    varied = [s for s in suites if any(row.name != PLAIN for row in s.tactics)]
+    if not varied:
         return None
-    found = {(suite.name, row.name): (suite, row) for suite in dressed for row in suite.tactics}
+    found = {(suite.name, row.name): (suite, row) for suite in varied for row in suite.tactics}
     heat: Counter[str] = Counter()
     for (_, tactic), (_, row) in found.items():
         heat[tactic] += row.outcomes["fail"]
-    names = [suite.name for suite in sorted(dressed, key=lambda suite: -(suite.rate or 0))]
+    names = [suite.name for suite in sorted(varied, key=lambda suite: -(suite.rate or 0))]
     every = sorted(heat, key=lambda tactic: (tactic != PLAIN, -heat[tactic], tactic))
     tactics = every[: max(_MOST_CELLS // len(names), 1)]
     worst = sorted(found.values(), key=lambda e: -(e[1].rate or 0))
