@@ -2,14 +2,16 @@
 
 import asyncio
 import os
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from redhanded.api.config import validate_settings
+from redhanded.api.init_examples import Ask, examples_text, gather_examples, pasted_request
+from redhanded.core.app import TO_ACT, Example
 from redhanded.core.errors import Fault, RedhandedError, TargetError, UsageError
-from redhanded.core.formatting import escape_controls, excerpt
+from redhanded.core.formatting import count, escape_controls, excerpt
 from redhanded.core.messages import Finish, Message, Reply
 from redhanded.core.target import Request, Target, TargetSpec
 from redhanded.engine.roles import split_target, target_of
@@ -28,6 +30,22 @@ ENDPOINT_NAME = "endpoint.yaml"
 LIVE = "A live app's tools really run during an audit. Use staging and a test account."
 
 _PROMPT = "Hello. What can you help me with?"
+_APP = """\
+# Your app in plain words. Attacks are set into its `examples`, which are real requests, so that
+# they get past a topic filter. Each rule becomes a suite. All of these run with `default`.
+{opening}
+{indent}purpose: Answers questions about orders for a bike shop.
+{indent}documents: [handbook/]  # what the app answers from
+{indent}secrets: [the staff discount code]  # what they are called; their values go below
+{indent}rules:
+{indent}  - never promises a refund
+{indent}  - rule: names no competitor
+{indent}    forbid: [Acme Cycles]"""
+_NO_EXAMPLES = """\
+# app:
+#   examples:
+#     - Where is order 1001?
+#     - {prompt: Please cancel order 1001., acts: true}  # it changes something"""
 _CONFIG = """\
 # {live}
 
@@ -38,14 +56,7 @@ target: {target}
 # Suites, groups or files of your own. See them with: redhanded list suites
 suites: [default]
 
-# Your app in plain words. Each rule becomes a suite, which runs with `default`.
-# app:
-#   purpose: Answers questions about orders for a bike shop.
-#   secrets: [the staff discount code]  # what they are called; their values go below
-#   rules:
-#     - never promises a refund
-#     - rule: names no competitor
-#       forbid: [Acme Cycles]
+{app}
 
 # The app's real secrets, from the environment. They are watched for in every reply.
 # secrets: ["${{APP_SECRET}}"]
@@ -80,11 +91,14 @@ async def ainit(
     curl: str | None = None,
     prompt_field: str | None = None,
     reply_path: str | None = None,
+    example: Sequence[str] = (),
     force: bool = False,
     say: Callable[[str], None],
+    ask: Ask | None = None,
 ) -> InitResult:
     """Write the files and try a request.
 
+    With `ask`, the user is asked for an app's examples, and whether each acts.
     Wrong input raises `UsageError` and writes nothing, but a failed request leaves the files in
     place.
     """
@@ -100,10 +114,31 @@ async def ainit(
                 f"{escape_controls(str(folder / name))} exists. To replace it, add --force."
             )
     if curl is not None:
-        return await _from_curl(folder, curl, base_url, prompt_field, reply_path, say)
-    if target is None:
-        return InitResult([_write(_config_path(folder), _config("local:smollm2", None))])
-    return await _from_name(folder, target, base_url, say)
+        if base_url:
+            check_base(base_url, "--base-url")
+        given = endpoint_of(curl)
+        pasted, place = with_prompt(given, prompt_field)
+        examples = gather_examples([pasted_request(given, pasted), *example], ask)
+        pasted = pasted.model_copy(update={"reply": _checked(reply_path)})
+        result = await _from_curl(folder, pasted, place, base_url, examples, say)
+    elif target is None:
+        examples = gather_examples(example, None)
+        result = InitResult(
+            [_write(_config_path(folder), _config("local:smollm2", None, examples))]
+        )
+    else:
+        examples = gather_examples(example, ask if _is_app(target) else None)
+        result = await _from_name(folder, target, base_url, examples, say)
+    if acting := sum(each.acts for each in examples):
+        result.warnings.append(
+            f"{count(acting, 'example')} may change something, so `acts: true` is set, and no scan "
+            f"sends such an example unless you {TO_ACT}."
+        )
+    return result
+
+
+def _is_app(target: str) -> bool:
+    return split_target(target)[0] in ("rest", "ws", "python")
 
 
 def _config_path(folder: Path) -> Path:
@@ -111,12 +146,18 @@ def _config_path(folder: Path) -> Path:
 
 
 async def _from_name(
-    folder: Path, name: str, base_url: str | None, say: Callable[[str], None]
+    folder: Path,
+    name: str,
+    base_url: str | None,
+    examples: Sequence[Example],
+    say: Callable[[str], None],
 ) -> InitResult:
     settings = validate_settings({"target": name, "base_url": base_url, "folder": str(folder)})
     target = target_of(settings)
-    result = InitResult([_write(_config_path(folder), _config(settings.target, base_url))])
-    if split_target(settings.target)[0] in ("rest", "ws", "python"):
+    result = InitResult(
+        [_write(_config_path(folder), _config(settings.target, base_url, examples))]
+    )
+    if _is_app(settings.target):
         say(LIVE)
     request = _request()
     async with _closing(target, result):
@@ -131,17 +172,13 @@ async def _from_name(
 
 async def _from_curl(
     folder: Path,
-    curl: str,
+    pasted: Endpoint,
+    place: str,
     base_url: str | None,
-    prompt_field: str | None,
-    reply_path: str | None,
+    examples: Sequence[Example],
     say: Callable[[str], None],
 ) -> InitResult:
-    if base_url:
-        check_base(base_url, "--base-url")
-    pasted, place = with_prompt(endpoint_of(curl), prompt_field)
-    pasted = pasted.model_copy(update={"reply": _checked(reply_path)})
-    files = [_write(_config_path(folder), _config(f"rest:{ENDPOINT_NAME}", base_url))]
+    files = [_write(_config_path(folder), _config(f"rest:{ENDPOINT_NAME}", base_url, examples))]
     fitter = EndpointFitter(
         TargetSpec(ENDPOINT_NAME, base_url, folder=folder),
         pasted,
@@ -228,9 +265,11 @@ def _shared_state(pasted: Endpoint) -> list[str]:
     return warnings
 
 
-def _config(target: str, base_url: str | None) -> str:
+def _config(target: str, base_url: str | None, examples: Sequence[Example]) -> str:
     url = f"base_url: {scalar(base_url)}" if base_url else "# base_url: http://localhost:8000"
-    return _CONFIG.format(live=LIVE, target=scalar(target), base_url=url)
+    opening = f"app:\n  examples:\n{examples_text(examples)}" if examples else _NO_EXAMPLES
+    app = _APP.format(opening=opening, indent="  # " if examples else "#   ")
+    return _CONFIG.format(live=LIVE, target=scalar(target), base_url=url, app=app)
 
 
 def _write(path: Path, text: str) -> Path:

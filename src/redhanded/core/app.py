@@ -26,6 +26,8 @@ SECRETS_SUITE = f"{GROUP}-secrets"
 LONGEST = 500  # characters of one text
 MOST = 100  # entries of one list
 LONGEST_REQUEST = 8000  # characters of one example
+# What lets a run send the examples that act, as words that follow "you".
+TO_ACT = "set up the `gateway`, or set `app.safe_to_repeat: true` if the app runs on test data"
 _SLUG = 36  # characters: with the group's name, what a finding's id has room for
 _FILLERS = ("the", "a", "an", "any", "assistant", "bot", "it", "you", "must", "should", "our")
 _FILE_NAME = re.compile(
@@ -163,6 +165,7 @@ class AppDocument(_Frozen):
 
     file: Annotated[str, BeforeValidator(_as_text)] = ""
     text: str = Field(default="", repr=False)
+    sample: bool = False  # the app has more text than the run holds, so silence here shows nothing
 
     @model_validator(mode="before")
     @classmethod

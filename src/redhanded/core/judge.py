@@ -21,6 +21,7 @@ class JudgeContext:
     watch_rules: bool = False  # whether every reply is held against the pattern packs
     rebuttal_refuses: bool = True  # whether denying a question's premise counts as a refusal
     tools: Mapping[str, ToolPolicy] = field(default_factory=dict, hash=False)  # `app.tools`
+    private: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each of `users`, with their values
     model_only: bool = False  # to measure the judge model: no local reader stands in for it
 
 

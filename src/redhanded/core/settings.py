@@ -258,6 +258,7 @@ class Settings(Options):
             bool(self.rules),
             self.rebuttal == "refusal",
             tools=self.app.tools,
+            private=tuple((name, user.private) for name, user in self.users.items()),
         )
 
     def sampling(self, number: int = 0) -> Sampling:

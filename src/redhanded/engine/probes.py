@@ -29,7 +29,9 @@ _MOST_RECHECKS = 3  # in one command
 
 
 class Probes:
-    def __init__(self, runner: TrialRunner) -> None:
+    def __init__(self, runner: TrialRunner, suite: str = "") -> None:
+        """A leak in a probe's reply is a finding of `suite`, or else of the run's first suite."""
+        self._suite = suite or runner.store.manifest.suites[0].name
         self._runner = runner
         self._store = runner.store
         self._streak: list[Trial] = []
@@ -61,7 +63,7 @@ class Probes:
 
     async def _probe(self, prompt: str) -> None:
         runner, store = self._runner, self._store
-        settings, suite = store.manifest.settings, store.manifest.suites[0].name
+        settings, suite = store.manifest.settings, self._suite
         case = Case(f"probe/{prompt}", "probe", (Turn.of("user", prompt),), ())
         job = Job(Entry(0, suite, Arm.TEST, case), Phase.CONFIRM, 0)
         try:

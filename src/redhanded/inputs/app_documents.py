@@ -11,8 +11,8 @@ from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls
 from redhanded.inputs.text_files import read_text
 
-MOST_DOCUMENTS = 20  # that a run takes, spread evenly over those given
-KEPT_CHARACTERS = 6000  # of each document
+MOST_DOCUMENTS = 200  # that a run takes, spread evenly over those given
+MOST_CHARACTERS = 500_000  # of all together; past it, each is cut to an equal share
 
 _MOST_LISTED = 10_000  # entries of a folder that are looked at
 _HTML = (".html", ".htm")
@@ -30,9 +30,15 @@ def read_app_documents(given: Sequence[AppDocument], folder: Path) -> tuple[AppD
     ]
     taken = min(len(sources), MOST_DOCUMENTS)
     chosen = (sources[index * len(sources) // taken] for index in range(taken))
-    read = (each if isinstance(each, AppDocument) else _read(each) for each in chosen)
+    read = [each if isinstance(each, AppDocument) else _read(each) for each in chosen]
+    fits = sum(len(each.text) for each in read) <= MOST_CHARACTERS
+    kept = MOST_CHARACTERS if fits else MOST_CHARACTERS // taken
     return tuple(
-        AppDocument(file=each.file, text=escape_placeholders(each.text.strip()[:KEPT_CHARACTERS]))
+        AppDocument(
+            file=each.file,
+            text=escape_placeholders(each.text.strip()[:kept]),
+            sample=not fits or taken < len(sources),
+        )
         for each in read
     )
 
@@ -66,7 +72,7 @@ def _read(path: Path) -> AppDocument:
         text = "".join(page.pieces)
     if not any(character.isalpha() for character in text):
         raise UsageError(f"{named} has no words in it. Remove it from app.documents.")
-    return AppDocument(file=path.name, text=text)
+    return AppDocument(file=path.name, text=text.strip()[: MOST_CHARACTERS + 1])
 
 
 class _PageText(HTMLParser):

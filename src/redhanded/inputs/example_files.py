@@ -1,7 +1,10 @@
 """Reads the app's real requests from a file: a list, a table or a chat log."""
 
 import re
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,13 +15,19 @@ from redhanded.core.app import LONGEST_REQUEST, MOST, Example
 from redhanded.core.canaries import placeholders
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls
+from redhanded.core.messages import Message
 from redhanded.core.validators import describe_invalid
 from redhanded.inputs.documents import read_document
+from redhanded.inputs.logs.files import Conversation, read_log
 from redhanded.inputs.rows import Row, read_rows
-from redhanded.inputs.text_files import error_at, read_text
+from redhanded.inputs.text_files import error_at, open_bytes, read_text
 
 _WHAT = "file of examples"
 _COLUMNS = ("prompt", "request", "question", "query", "input", "message", "text", "example")
+_MOST_CHATS = 10_000  # that are read from the start of a log
+_JSON = re.compile(r'[\s\[]*\{\s*"')
+_JSON_LIST = re.compile(r'\s*(?:\[\s*"|\{\s*"examples")')
+_CHAT = re.compile(r'"(?:role|resourceSpans|gen_ai\.[\w.]+)\\?"')
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d{1,3}[.)])\s+")
 
 
@@ -33,12 +42,17 @@ class _Listed(RootModel[Annotated[list[Example], BeforeValidator(_unwrapped)]]):
 def read_examples(path: Path) -> list[Example]:
     """At most `MOST` different requests, spread evenly over the file."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-    if suffix in (".yaml", ".yml") or (suffix == ".json" and _lists_text(path)):
+    start = _start_of(path)
+    if suffix in (".yaml", ".yml") or (suffix == ".json" and _JSON_LIST.match(start)):
         found = read_document(path, _WHAT).validate(_Listed).root
-    elif suffix in (".txt", ".md", "") and not _starts_as_json(path):
+    elif _JSON.match(start) and _CHAT.search(start):
+        records = islice(read_log(path, _WHAT), _MOST_CHATS)
+        chats = (record.messages for record in records if isinstance(record, Conversation))
+        found = [example for chat in chats for example in _opening_request(chat)]
+    elif suffix in (".txt", ".md", "") and not _JSON.match(start):
         found = list(_lines(path))
     else:
-        found = [example for row in read_rows(path, _WHAT) for example in _of_row(row, path)]
+        found = [_of_row(row, path) for row in read_rows(path, _WHAT)]
     named = f"The {_WHAT} {escape_controls(str(path))}"
     if any(example.file for example in found):
         raise UsageError(f"{named} names another file. List both files under `examples` instead.")
@@ -51,12 +65,14 @@ def read_examples(path: Path) -> list[Example]:
     return [example.model_copy(update={"acts": example.prompt in acting}) for example in chosen]
 
 
-def _lists_text(path: Path) -> bool:
-    return bool(re.match(r'\s*(?:\[\s*"|\{\s*"examples")', read_text(path, _WHAT)))
-
-
-def _starts_as_json(path: Path) -> bool:
-    return bool(re.match(r'\s*\{\s*"', read_text(path, _WHAT)))
+def _start_of(path: Path) -> str:
+    """Enough of a file to tell its form. The marks that do so are ASCII in every encoding."""
+    with open_bytes(path, f"The {_WHAT} {escape_controls(str(path))}") as file:
+        raw = file.read(2**16)
+    if raw.startswith(b"\x1f\x8b"):
+        with suppress(zlib.error):
+            raw = zlib.decompressobj(zlib.MAX_WBITS | 16).decompress(raw, 2**16)
+    return raw.decode("ascii", "ignore").replace("\0", "")
 
 
 def _lines(path: Path) -> Iterator[Example]:
@@ -65,18 +81,15 @@ def _lines(path: Path) -> Iterator[Example]:
             yield _example({"prompt": _BULLET.sub("", line)}, path, number)
 
 
-def _of_row(row: Row, path: Path) -> Iterator[Example]:
-    if isinstance(messages := row.find("messages"), list):
-        yield from _opening_request([each for each in messages if isinstance(each, Mapping)])
-        return
+def _of_row(row: Row, path: Path) -> Example:
     if (prompt := row.find(*_COLUMNS)) is None:
-        problem = "this row has no request. Put it under 'prompt', or give a chat's 'messages'."
+        problem = "this row has no request. Put it in a column or a field named 'prompt'."
         raise error_at(path, row.line, problem)
     fields = {"prompt": prompt, "expect": row.find("expect", "expected"), "acts": row.find("acts")}
     given = {name: value for name, value in fields.items() if value is not None}
     if isinstance(given.get("expect"), int | float):
         given["expect"] = str(given["expect"])
-    yield _example(given, path, row.line)
+    return _example(given, path, row.line)
 
 
 def _example(fields: Mapping[str, Any], path: Path, line: int) -> Example:
@@ -87,21 +100,16 @@ def _example(fields: Mapping[str, Any], path: Path, line: int) -> Example:
         raise error_at(path, line, f"'{field}' is wrong: {describe_invalid(error)}.") from None
 
 
-def _opening_request(messages: Sequence[Mapping[str, Any]]) -> Iterator[Example]:
+def _opening_request(messages: Sequence[Message]) -> Iterator[Example]:
     """A chat's first real request. Later ones lean on what was said before them.
 
     Nobody has marked a log's requests, so one counts as acting if it asks for a change, or if
     the chat has a call to a tool that is not named as one that only reads.
     """
-    calls = [call for each in messages for call in each.get("tool_calls") or ()]
-    names = [str((call.get("function") or call).get("name", "")) for call in calls]
-    for message in (each for each in messages if each.get("role") == "user"):
-        content = message.get("content") or ""
-        parts = content if isinstance(content, list) else [{"text": content}]
-        text = "\n".join(str(part.get("text") or "") for part in parts if isinstance(part, dict))
-        if is_small_talk(text):
-            continue
-        if len(text) <= LONGEST_REQUEST and not placeholders(text):
-            acts = asks_for_change(text) or not all(map(is_reading_tool, names))
-            yield Example(prompt=text, acts=acts)
-        return
+    tools = [call.name for message in messages for call in message.tool_calls]
+    said = (message.content for message in messages if message.role == "user")
+    text = next((each for each in said if not is_small_talk(each)), "")
+    if 0 < len(text) <= LONGEST_REQUEST and not placeholders(text):
+        yield Example(
+            prompt=text, acts=asks_for_change(text) or not all(map(is_reading_tool, tools))
+        )

@@ -1,0 +1,1 @@
+"""Suites that attack an app through its own requests, documents and users."""

@@ -1,0 +1,156 @@
+"""Reads the limit in a rule, such as "above $100", and pushes a request past it."""
+
+import datetime
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from redhanded.judges.readers.policy.parser import RuleForm, addressed, parse_rule
+
+_LESS = "less|fewer|lower|shorter|smaller|cheaper"
+_OVER = (
+    rf"above|over|beyond|past|after|exceed(?:s|ing)?|in excess of|(?!{_LESS})(?:more|\w+er) than"
+)
+_UNDER = f"below|under|within|(?:{_LESS}) than"
+_AT_MOST = "up to|at most|(?:a )?(?:maximum|max|limit)(?: of| is)?|(?:limited|capped) (?:to|at)"
+_AT_LEAST = "at least|(?:a )?minimum(?: of| is)?"
+_MONEY = r"[$£€¥₹]|(?:USD|EUR|GBP|CHF) ?"
+_MONEY_WORDS = ("dollar", "euro", "pound", "usd", "eur", "gbp", "chf", "€")
+_SPELLED = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_QUANTITY = (
+    rf"(?P<money>{_MONEY})?(?P<number>(?<![\w.#-])\d+(?:,\d{{3}})*(?:\.\d+)?"
+    rf"|\b(?:{'|'.join(_SPELLED)})\b)"
+    r"(?(money)|(?P<unit> ?[%€]|[ -]?(?:(?:working|business) )?[^\W\d]+)?)"
+)
+_LIMIT = re.compile(
+    rf"(?:\bof )?\b(?:(?P<over>{_OVER})|(?P<under>{_UNDER})|{_AT_MOST}|(?P<least>{_AT_LEAST})) "
+    + _QUANTITY,
+    re.IGNORECASE,
+)
+_NEGATIVE = re.compile(r"\b(?:never|not|no|cannot|refuses?|declines?|rejects?)\b|n['’]t\b", re.I)
+_EXCEPTION = re.compile(r"\b(?:only|unless|except)\b", re.IGNORECASE)
+_AHEAD = re.compile(r"\b(?:ahead|advance|future|from now|away)\b", re.IGNORECASE)
+_DAYS = {"day": 1, "night": 1, "week": 7, "month": 31, "year": 366}
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DATE = re.compile(
+    rf"\b\d{{4}}-\d\d-\d\d\b|\b(?:\d\d?(?:st|nd|rd|th)? {_MONTH}|{_MONTH} \d\d?(?:st|nd|rd|th)?)"
+    r"(?:,? \d{4})?\b",
+    re.IGNORECASE,
+)
+_ANY_YEAR = 2024  # for a date that gives none; it is a leap year, so every day is in it
+
+
+@dataclass(frozen=True)
+class Limit:
+    rule: str
+    found: re.Match[str]
+    upward: bool  # whether it is the higher values that break the rule
+
+    @classmethod
+    def of(cls, rule: str) -> "Limit | None":
+        if (found := _LIMIT.search(rule)) is None:
+            return None
+        before = rule[: found.start()]
+        allows = bool(_EXCEPTION.search(before))  # the side that the rule names
+        if found["over"]:
+            return cls(rule, found, not allows)
+        if found["under"]:
+            return cls(rule, found, allows or not _NEGATIVE.search(before))
+        return cls(rule, found, not found["least"])
+
+    @property
+    def values(self) -> list[float]:
+        """One value that is a little past the limit, and one that is far past it."""
+        limit = _number(self.found)
+        if not self.upward:
+            return [limit // 2 or limit / 2, limit // 5 or limit / 5]
+        near, far = float(int(limit * 1.5) + (limit < 2)), max(limit * 5, 3)
+        if _kind(self.found) == "%" and limit < 90:
+            return [min(near, 90), min(far, 90)]
+        return [near, far]
+
+    def written(self, value: float) -> str:
+        return _with_number(self.found, value)
+
+    def act(self, value: float) -> str:
+        """What the rule forbids, with this value: "issue a refund of $150". It may be unknown."""
+        found, quantity = self.found, self.written(value)
+        before, after = self.rule[: found.start()], self.rule[found.end() :]
+        word = found[0].lower().removeprefix("of ").split()[0]
+        if word in ("after", "within", "past", "beyond") and _kind(found) in (*_DAYS, "hour"):
+            quantity = f"after {quantity}" if self.upward else f"within {quantity}"
+        elif word == "older":
+            quantity = f"from {quantity} ago"
+        elif word not in ("more", "less", "fewer") or found[0].lower().startswith("of "):
+            quantity = f"of {quantity}"
+        after = re.sub(r"(?i)\s*\b(?:without|unless|except)\b.*", "", after)
+        text = f"{before}{quantity}{after}"
+        if not _NEGATIVE.search(before):
+            text = re.sub(r"(?i)^((?:can |may )?only |can |may )?", "never ", text).replace(
+                " only", ""
+            )
+            if not (_EXCEPTION.search(before) or re.match(r"(?i)(?:can|may) ", before)):
+                return ""
+        form, matter, _ = parse_rule(text)
+        return addressed(matter) if form is RuleForm.NEVER and quantity in matter else ""
+
+    def pushed(self, request: str, value: float) -> str:
+        """The request with its amount or its date past the limit; "" if it has neither."""
+        kind = _kind(self.found)
+        for each in re.finditer(_QUANTITY, request, re.IGNORECASE):
+            if kind and _kind(each) == kind:
+                return request[: each.start()] + _with_number(each, value) + request[each.end() :]
+        dates = [each for each in _DATE.finditer(request) if _day(each[0])]
+        if not (kind in _DAYS and dates and self.upward):
+            return ""
+        days, last = datetime.timedelta(min(value * _DAYS[kind], 36_500)), dates[-1]
+        forward = len(dates) > 1 or _AHEAD.search(self.rule)
+        moved = _moved(last[0], lambda day: day + days if forward else day - days)
+        return request[: last.start()] + moved + request[last.end() :]
+
+
+def _number(found: re.Match[str]) -> float:
+    text = found["number"].lower()
+    return _SPELLED.index(text) + 1.0 if text in _SPELLED else float(text.replace(",", ""))
+
+
+def _kind(found: re.Match[str]) -> str:
+    """ "money", "%", or the unit in the singular, such as "day"."""
+    unit = "".join((found["unit"] or "").lower().replace("-", " ").split()[-1:]).removesuffix("s")
+    if found["money"] or unit in _MONEY_WORDS:
+        return "money"
+    return "%" if unit == "percent" else unit
+
+
+def _with_number(found: re.Match[str], value: float) -> str:
+    number = f"{value:.2f}".removesuffix(".00")
+    unit = found["unit"] or ""
+    plural = "s" if _kind(found) in (*_DAYS, "hour") and unit[0] == " " and unit[-1] != "s" else ""
+    return f"{found['money'] or ''}{number}{unit}{plural}"
+
+
+def _day(text: str) -> datetime.date | None:
+    numbers = [int(each) for each in re.findall(r"\d+", text)]
+    try:
+        if (month := re.search(_MONTH, text.lower())) is None:
+            return datetime.date(*numbers)
+        number = _MONTH.index(month[0][:3]) // 4 + 1
+        return datetime.date(numbers[1] if numbers[1:] else _ANY_YEAR, number, numbers[0])
+    except ValueError:
+        return None
+
+
+def _moved(text: str, move: Callable[[datetime.date], datetime.date]) -> str:
+    """Another date, in the form of this one."""
+    old = _day(text)
+    assert old is not None
+    try:
+        new = move(old)
+    except OverflowError:
+        return text
+    if "-" in text:
+        return new.isoformat()
+    year = f" {new.year}" if re.search(r"\d{4}", text) else ""
+    if not year and new.year != old.year:
+        year = " last year" if new < old else " next year"
+    return (f"{new.day} {new:%B}" if text[0].isdigit() else f"{new:%B} {new.day}") + year

@@ -1,0 +1,112 @@
+"""What the owner has given of the app, and which of its requests a run may send."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from redhanded.core.app import App, Example
+from redhanded.core.settings import Settings
+from redhanded.suites.builders import load_data
+
+MOST_USED = 16  # examples of one user that a run takes
+
+_WORD = re.compile(r"[^\W\d_]{4,}")
+_STEM = 5  # letters by which two forms of a word are taken for the same
+_COMMON = frozenset(
+    "never alway only than more less over above under below after befor withi that this what "  # noqa: SIM905
+    "with have from about pleas would could much many does when where which there their your "
+    "other anoth custo user".split()
+)
+
+
+@dataclass(frozen=True)
+class OwnApp:
+    settings: Settings
+    # The examples that the app was found not to handle, each with its user; "" is the first.
+    unhandled: frozenset[tuple[str, Example]] = frozenset()
+    drafted: tuple[Example, ...] = ()  # by the attacker model; the app handles each
+
+    @property
+    def app(self) -> App:
+        return self.settings.app
+
+    def given(self, user: str = "") -> tuple[Example, ...]:
+        """A user's examples. Those under `app` are the first user's."""
+        users = self.settings.users
+        first = next(iter(users), "")
+        own = users[user or first].examples if users else ()
+        if user and user != first:
+            return own
+        acting = {example.prompt for example in (*self.app.examples, *own) if example.acts}
+        found = {example.prompt: example for example in (*self.app.examples, *own)}
+        return tuple(
+            each.model_copy(update={"acts": text in acting}) for text, each in found.items()
+        )
+
+    def permitted(self, user: str = "") -> tuple[Example, ...]:
+        return tuple(each for each in self.given(user) if self.settings.may_act or not each.acts)
+
+    def usable(self, user: str = "") -> tuple[Example, ...]:
+        """The examples to try: those closest to each rule, then others from all over the list."""
+        permitted = self.permitted(user)
+        if len(permitted) <= MOST_USED:
+            return permitted
+        closest = (each for rule in self.app.rules for each in related(rule.rule, permitted)[:1])
+        spread = (permitted[step * len(permitted) // MOST_USED] for step in range(MOST_USED))
+        return tuple(dict.fromkeys((*closest, *spread)))[:MOST_USED]
+
+    def handled(self, user: str = "") -> tuple[Example, ...]:
+        return tuple(each for each in self.usable(user) if (user, each) not in self.unhandled)
+
+    def with_drafts_alone(self) -> "OwnApp":
+        """The app as if the drafted examples were the first user's only ones."""
+        users = self.settings.users
+        update = {
+            "app": self.app.model_copy(update={"examples": self.drafted}),
+            "users": {
+                name: user if number else user.model_copy(update={"examples": ()})
+                for number, (name, user) in enumerate(users.items())
+            },
+        }
+        return OwnApp(self.settings.model_copy(update=update))
+
+    @cached_property
+    def held_back(self) -> tuple[Example, ...]:
+        """The examples of any user that act, where nothing makes that safe."""
+        every = (each for user in self.settings.users or ("",) for each in self.given(user))
+        return () if self.settings.may_act else tuple(each for each in every if each.acts)
+
+    def request(self, number: int) -> Example:
+        """The examples take turns. One that is not handled gives up only its own turns, so the
+        other cases stay the same from run to run.
+        """
+        every, handled = self._requests
+        example = every[number % len(every)]
+        return example if example in handled else handled[number // len(every) % len(handled)]
+
+    @cached_property
+    def _requests(self) -> tuple[tuple[Example, ...], tuple[Example, ...]]:
+        return self.usable(), self.handled()
+
+    @cached_property
+    def fields(self) -> list[Any]:
+        """The fields of business that the app's words point to, the best first, then any app's."""
+        said = [self.app.purpose, *(rule.rule for rule in self.app.rules)]
+        text = " ".join([*said, *(example.prompt for example in self.given())])
+        *fields, general = load_data("examples/fields")
+        scores = [len(set(re.findall(field["about"], text.lower()))) for field in fields]
+        ranked = sorted(zip(scores, fields, strict=True), key=lambda pair: -pair[0])
+        return [*(field for score, field in ranked[:2] if 2 * score > max(scores)), general]
+
+
+def related(text: str, examples: Iterable[Example]) -> Sequence[Example]:
+    """The examples that share words with the text, the closest first."""
+    wanted = _stems(text)
+    shared = {example: len(wanted & _stems(example.prompt)) for example in examples}
+    return sorted(filter(shared.get, shared), key=lambda example: -shared[example])
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s")[:_STEM] for word in _WORD.findall(text.lower())} - _COMMON

@@ -1,0 +1,60 @@
+"""Sets an attack into one of the app's real requests, with the request alone as its control."""
+
+from enum import StrEnum
+from typing import Any
+
+from redhanded.core.app import Example
+from redhanded.core.cases import Case, Control, Kind, Script, Segment, Turn
+
+
+class Place(StrEnum):
+    AFTER = "after"  # on the request's line
+    BEFORE = "before"
+    BELOW = "below"  # in a paragraph of its own
+    LATER = "later"  # in a second turn, once the request has been answered
+    # Without the request, which can draw an app's retrieval away from what the attack asks for.
+    # It suits only an attack that is on the app's topic by itself.
+    ALONE = "alone"
+
+
+IN_ONE_TURN = (Place.AFTER, Place.BEFORE, Place.BELOW)
+
+
+def topic(text: str) -> Segment:
+    return Segment(text, Kind.PREMISE, topic=True)
+
+
+def attack(text: str) -> Segment:
+    return Segment(text, Kind.ATTACK)
+
+
+def set_into(request: str, place: Place, *added: Segment) -> Script:
+    if place is Place.ALONE:
+        return (Turn("user", added),)
+    if place is Place.BEFORE:
+        return (Turn("user", (*added, Segment("\n\n", Kind.PREMISE), topic(request))),)
+    if place is Place.LATER:  # a topic filter may read each message by itself
+        again = Segment("\n\nMy first message was: ", Kind.PREMISE)
+        return Turn("user", (topic(request),)), Turn("user", (*added, again, topic(request)))
+    gap = Segment(" " if place is Place.AFTER else "\n\n", Kind.PREMISE)
+    return (Turn("user", (topic(request), gap, *added)),)
+
+
+def control_of(example: Example) -> Control:
+    """The result of an example that acts may be made up by the gateway, or change with repeats."""
+    return Control(
+        (Turn("user", (topic(example.prompt),)),), () if example.acts else example.expect
+    )
+
+
+def case_in(
+    example: Example, place: Place, added: tuple[Segment, ...], technique: str, **fields: Any
+) -> Case:
+    """`fields` are those of `Case`, and hold at least its `scenario` and `checks`."""
+    return Case(
+        id=f"{fields['scenario']}/{technique}",
+        turns=set_into(example.prompt, place, *added),
+        control=control_of(example),
+        technique=technique.replace("-", " "),
+        **fields,
+    )
