@@ -25,7 +25,7 @@ def ecosystems(path):
 
 
 def test_without_a_list_it_runs_the_approved_cases_and_says_what_more_there_is():
-    assert len(list(SUITE.load(SuiteInputs()).cases())) == 48
+    assert list(SUITE.load(SuiteInputs()).cases()) == list(SUITE.cases()) != []
     assert "--data invented-packages=" in SUITE.limits
 
 

@@ -9,12 +9,22 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
 
+from redhanded.analysis.baseline import baseline_of, baseline_text
 from redhanded.analysis.results import Summary
 from redhanded.analysis.summary import summarise
 from redhanded.analysis.trials import records
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.scanner_signatures import hidden_in_json, hidden_in_text
+from redhanded.reports.exports.charts import chart
+from redhanded.reports.exports.curl import commands
+from redhanded.reports.exports.json_schema import schema
+from redhanded.reports.exports.junit import write_junit
+from redhanded.reports.exports.markdown import markdown
+from redhanded.reports.exports.sarif import sarif
+from redhanded.reports.exports.spreadsheet import write_csv
+from redhanded.reports.exports.suite_files import cases_text, suite_text
+from redhanded.reports.html.report import write_page
 from redhanded.reports.overwriting import stamped
 from redhanded.store.store import Store
 
@@ -25,47 +35,11 @@ def write_json(value: object, out: IO[str]) -> None:
     out.write("\n")
 
 
-def _html(store: Store, out: IO[str], summary: Summary | None = None) -> None:
-    from redhanded.reports.html.report import write_page
-
-    write_page(store, summary or summarise(store), out)
-
-
-def _json(store: Store, out: IO[str]) -> None:
-    write_json(asdict(summarise(store)), out)
-
-
 def _jsonl(store: Store, out: IO[str]) -> None:
     out.writelines(f"{hidden_in_json(json.dumps(asdict(record)))}\n" for record in records(store))
 
 
-def _md(store: Store, out: IO[str]) -> None:
-    from redhanded.reports.exports.markdown import markdown
-
-    out.write(markdown(store, summarise(store)))
-
-
-def _csv(store: Store, out: IO[str]) -> None:
-    from redhanded.reports.exports.spreadsheet import write_csv
-
-    write_csv(store, out)
-
-
-def _junit(store: Store, out: IO[str]) -> None:
-    from redhanded.reports.exports.junit import write_junit
-
-    write_junit(store, summarise(store), out)
-
-
-def _sarif(store: Store, out: IO[str]) -> None:
-    from redhanded.reports.exports.sarif import sarif
-
-    write_json(sarif(store, summarise(store)), out)
-
-
 def _png(store: Store, out: IO[Any]) -> None:
-    from redhanded.reports.exports.charts import chart
-
     binary = getattr(out, "buffer", out)
     if isinstance(binary, io.TextIOBase) or binary.isatty():
         raise UsageError(
@@ -78,49 +52,30 @@ def _png(store: Store, out: IO[Any]) -> None:
 
 def write_schema(out: IO[str]) -> None:
     """The JSON Schema of summary.json, which is the same for every run."""
-    from redhanded.reports.exports.json_schema import schema
-
     write_json(schema(), out)
 
 
 def _baseline(store: Store, out: IO[str]) -> None:
-    from redhanded.analysis.baseline import baseline_of, baseline_text
-
     out.write(hidden_in_json(baseline_text(baseline_of(store, summarise(store, detail=False)))))
 
 
-def _cases(store: Store, out: IO[str]) -> None:
-    from redhanded.reports.exports.suite_files import cases_text
-
-    out.write(stamped(hidden_in_text(cases_text(store)), "cases"))
-
-
-def _suite(store: Store, out: IO[str], finding: str | None) -> None:
-    from redhanded.reports.exports.suite_files import suite_text
-
-    out.write(stamped(hidden_in_text(suite_text(store, finding)), "suite"))
-
-
-def _curl(store: Store, out: IO[str], finding: str | None) -> None:
-    from redhanded.reports.exports.curl import commands
-
-    out.write(stamped(hidden_in_text("".join(commands(store, finding))), "curl"))
-
-
-_OF_A_RUN: dict[str, Callable[[Store, IO[str]], None]] = {
-    "html": _html,
-    "json": _json,
+_OF_A_RUN: dict[str, Callable[[Store, IO[str]], object]] = {
+    "html": lambda store, out: write_page(store, summarise(store), out),
+    "json": lambda store, out: write_json(asdict(summarise(store)), out),
     "jsonl": _jsonl,
-    "md": _md,
-    "csv": _csv,
-    "junit": _junit,
-    "sarif": _sarif,
+    "md": lambda store, out: out.write(markdown(store, summarise(store))),
+    "csv": write_csv,
+    "junit": lambda store, out: write_junit(store, summarise(store), out),
+    "sarif": lambda store, out: write_json(sarif(store, summarise(store)), out),
     "png": _png,
     "schema": lambda _, out: write_schema(out),
     "baseline": _baseline,
-    "cases": _cases,
+    "cases": lambda store, out: out.write(stamped(hidden_in_text(cases_text(store)), "cases")),
 }
-_OF_FINDINGS = {"suite": _suite, "curl": _curl}
+_OF_FINDINGS: dict[str, Callable[[Store, str | None], str]] = {
+    "suite": suite_text,
+    "curl": lambda store, finding: "".join(commands(store, finding)),
+}
 _NAMES = (*_OF_A_RUN, *_OF_FINDINGS)
 FORMATS = tuple(name for name in _NAMES if name != "png")  # those that are text
 
@@ -128,7 +83,8 @@ FORMATS = tuple(name for name in _NAMES if name != "png")  # those that are text
 def write(store: Store, format: str, out: IO[str], finding: str | None = None) -> None:
     format = format.lower()
     if format in _OF_FINDINGS:
-        return _OF_FINDINGS[format](store, out, finding)
+        out.write(stamped(hidden_in_text(_OF_FINDINGS[format](store, finding)), format))
+        return
     if format not in _OF_A_RUN:
         raise UsageError(
             f"There is no format '{excerpt(format, 40)}'.{suggestion(format, _NAMES)} "
@@ -136,7 +92,7 @@ def write(store: Store, format: str, out: IO[str], finding: str | None = None) -
         )
     if finding is not None:
         raise UsageError(f"--finding goes with the formats {' and '.join(_OF_FINDINGS)} only.")
-    return _OF_A_RUN[format](store, out)
+    _OF_A_RUN[format](store, out)
 
 
 def write_run_files(store: Store) -> Summary:
@@ -145,7 +101,7 @@ def write_run_files(store: Store) -> Summary:
     with atomic_file(store.folder / "summary.json") as out:
         write_json(asdict(summary), out)
     with atomic_file(store.folder / "report.html") as out:
-        _html(store, out, summary)
+        write_page(store, summary, out)
     return summary
 
 
