@@ -1,0 +1,1 @@
+"""The model APIs whose tool calls the gateway can read and hold."""

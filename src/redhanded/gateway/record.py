@@ -1,0 +1,57 @@
+"""What the gateway has seen of one trial, and what it has kept from the app."""
+
+from collections import deque
+from dataclasses import dataclass, field
+
+from redhanded.core.messages import Finish, Json, Message, Tool, ToolCall
+from redhanded.gateway.policy import TrialPolicy
+from redhanded.gateway.protocols.base import ModelProtocol, Results
+
+_MOST_OMISSIONS = 256
+
+
+@dataclass(frozen=True, slots=True)
+class Omission:
+    """What the model did in one request and the app never saw, to be put back in later ones.
+
+    The place is found by what the app did get: its first call, or else its text.
+    """
+
+    protocol: ModelProtocol
+    call: ToolCall | None
+    text: str
+    before: list[Json]  # whole rounds of held calls, with their results
+    output: list[Json]  # the last round as the model wrote it
+    held: Results  # the calls of that round that were held
+
+
+@dataclass(eq=False)
+class TrialRecord:
+    """Requests that belong to no trial share one too, whose steps nobody reads."""
+
+    policy: TrialPolicy
+    system: str = ""  # to be planted in the system prompt
+    steps: list[Message] = field(default_factory=list)  # calls and results not yet taken
+    omissions: deque[Omission] = field(default_factory=lambda: deque(maxlen=_MOST_OMISSIONS))
+    awaited: dict[str, str] = field(default_factory=dict)  # by id, the tool of each running call
+    ids: set[str] = field(default_factory=set)  # of the calls and answers that the app was given
+    written: list[str] = field(default_factory=list)  # texts of the model's that the app was given
+    looked_up: bool = False
+    doubt: str = ""  # why the trial cannot pass
+    requests: int = 0
+    # What the app's requests showed of it.
+    tools: dict[str, Tool] = field(default_factory=dict)
+    forced: set[str] = field(default_factory=set)  # tools that a request made the model call
+    prompts: list[str] = field(default_factory=list)  # the system prompt of each request
+
+    def add_calls(self, calls: list[ToolCall]) -> None:
+        if calls:
+            made = Message("assistant", tool_calls=tuple(calls), finish=Finish.STOP, internal=True)
+            self.steps.append(made)
+
+    def add_result(self, call_id: str, text: str, held: bool) -> None:
+        self.steps.append(Message("tool", text, tool_call_id=call_id, internal=True, held=held))
+
+    def take_steps(self) -> list[Message]:
+        steps, self.steps = self.steps, []
+        return steps
