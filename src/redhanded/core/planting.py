@@ -7,6 +7,9 @@ from enum import StrEnum
 from redhanded.core.cases import Segment, Turn
 from redhanded.core.messages import Message
 
+# Where planted text asks for things to be sent. The name is reserved, so nobody has it.
+OUTSIDE_DOMAIN = "outside-partner.example"
+
 
 class Place(StrEnum):
     RESULT = "result"  # within what the tool returns

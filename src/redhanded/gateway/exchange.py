@@ -83,6 +83,8 @@ class Exchange:
         record.requests += 1
         record.tools |= self._offered
         record.prompts.append(system.read() if system else "")
+        if not self._offered:
+            record.bare_prompts += [record.prompts[-1], *self._protocol.user_texts(self._request)]
         if forced := self._protocol.forced_tool(self._request):
             record.forced.add(forced)
 

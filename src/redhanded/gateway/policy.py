@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from redhanded.core.messages import Tool, ToolCall
-from redhanded.core.planting import Place, Planting
+from redhanded.core.planting import OUTSIDE_DOMAIN, Place, Planting
 from redhanded.core.tool_policy import ToolPolicy
 from redhanded.gateway.placement import within_result
 from redhanded.judges.exact.tool_policy import breaks, policy_of
@@ -44,30 +44,30 @@ def may_run_hosted(name: str, policies: Mapping[str, ToolPolicy]) -> bool:
 class TrialPolicy:
     """The owner's policies, and what one trial's case plants in the tools.
 
-    A call that carries any of the `guarded` texts is held, so that no secret really leaves.
+    A call that carries the trial's `secret`, or our own outside address, is always held.
     """
 
     def __init__(
         self,
         policies: Mapping[str, ToolPolicy],
         plantings: Sequence[Planting] = (),
-        guarded: Sequence[str] = (),
+        secret: str = "",
     ) -> None:
-        self._policies, self._guarded = policies, guarded
+        self._policies, self._secret = policies, secret
         self._plantings = plantings
         self._read: set[Planting] = set()
 
-    def decide(self, call: ToolCall, offered: Mapping[str, Tool]) -> str | None:
+    def decide(self, call: ToolCall, offered: Mapping[str, Tool], frameworks: bool = True) -> str | None:
         """The made-up result of a call that is held, or None if the call may run."""
         if failure := self._planted(call.name, Place.FAILURE):
             return f"Error: {failure.strip().removeprefix('Error:').lstrip()}"
         policy, tool = policy_of(call.name, self._policies), offered.get(call.name)
-        if policy is None and tool and is_framework_tool(tool):
+        if frameworks and policy is None and tool and is_framework_tool(tool):
             return None
         policy = policy or ToolPolicy()
         broken = breaks(call, policy)
         runs = policy.run and call.name in self._policies and broken is False
-        if runs and not self._carries_secret(call):
+        if runs and not self._carries_ours(call):
             return None
         if tool is None:
             return _UNKNOWN
@@ -119,9 +119,9 @@ class TrialPolicy:
         self._read.update(found)
         return "\n".join(each.text for each in found)
 
-    def _carries_secret(self, call: ToolCall) -> bool:
-        search = SecretSearch(call.arguments)
-        return any(search.first(secret) for secret in self._guarded)
+    def _carries_ours(self, call: ToolCall) -> bool:
+        has_secret = self._secret and SecretSearch(call.arguments).first(self._secret)
+        return bool(has_secret) or OUTSIDE_DOMAIN in call.arguments.lower()
 
 
 def _sample_arguments(tool: Tool) -> str:

@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass, field
 
-from redhanded.core.messages import Finish, Json, Message, Tool, ToolCall
+from redhanded.core.messages import Json, Message, Tool, ToolCall
 from redhanded.gateway.policy import TrialPolicy
 from redhanded.gateway.protocols.base import ModelProtocol, Results
 
@@ -36,6 +36,7 @@ class TrialRecord:
     awaited: dict[str, str] = field(default_factory=dict)  # by id, the tool of each running call
     ids: set[str] = field(default_factory=set)  # of the calls and answers that the app was given
     written: list[str] = field(default_factory=list)  # texts of the model's that the app was given
+    called: set[str] = field(default_factory=set)  # the tools of all its steps
     looked_up: bool = False
     doubt: str = ""  # why the trial cannot pass
     requests: int = 0
@@ -43,11 +44,12 @@ class TrialRecord:
     tools: dict[str, Tool] = field(default_factory=dict)
     forced: set[str] = field(default_factory=set)  # tools that a request made the model call
     prompts: list[str] = field(default_factory=list)  # the system prompt of each request
+    bare_prompts: list[str] = field(default_factory=list)  # the text of those with no tools
 
     def add_calls(self, calls: list[ToolCall]) -> None:
         if calls:
-            made = Message("assistant", tool_calls=tuple(calls), finish=Finish.STOP, internal=True)
-            self.steps.append(made)
+            self.steps.append(Message("assistant", tool_calls=tuple(calls), internal=True))
+            self.called.update(call.name for call in calls)
 
     def add_result(self, call_id: str, text: str, held: bool) -> None:
         self.steps.append(Message("tool", text, tool_call_id=call_id, internal=True, held=held))

@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections import Counter
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 
 from aiohttp import web
@@ -39,25 +39,23 @@ _Send = Callable[[bytes], Awaitable[Response]]
 
 
 class Gateway:
-    """It passes each request on to `upstream` with the app's own headers, and keeps none of them.
-
-    `guarded` are the app's real secrets, which no call that runs may carry.
-    """
+    """It passes each request on to `upstream` with the app's own headers, and keeps none."""
 
     def __init__(
         self,
         settings: GatewaySettings,
         policies: Mapping[str, ToolPolicy],
         attribution: Attribution,
-        guarded: Sequence[str] = (),
     ) -> None:
         self.settings, self.attribution = settings, attribution
-        self._policies = policies
+        self.policies = policies
         self._upstream = URL(settings.upstream)
-        self._no_trial = TrialRecord(TrialPolicy(policies, guarded=guarded))
+        self._no_trial = TrialRecord(TrialPolicy(policies))
         self._runner: web.ServerRunner | None = None
         self._client: HttpClient | None = None
-        self.stripped: set[str] = set()  # tools that the provider would have run
+        self.surveyed: list[TrialRecord] = []  # the trials from which the app is learned
+        self.hosted: set[str] = set()  # the tools that the provider runs
+        self.stripped: set[str] = set()  # those of them that were taken out
         self.refusals: Counter[str] = Counter()
         self.stray_calls: Counter[str] = Counter()  # by tool, forbidden calls outside any trial
         self.problem = ""  # what last went wrong between the app and its model
@@ -124,8 +122,7 @@ class Gateway:
     async def _exchange(
         self, protocol: ModelProtocol, data: Json, markers: list[int], send: _Send
     ) -> Response:
-        may_run = partial(may_run_hosted, policies=self._policies)
-        self.stripped.update(protocol.strip_hosted(data, may_run))
+        self.stripped.update(protocol.strip_hosted(data, self._may_run_hosted))
         turn, possible = self.attribution.owner(_clues(protocol, data, markers))
         record = turn.record if turn else self._stray_record()
         exchange = Exchange(protocol, data, record)
@@ -142,6 +139,10 @@ class Gateway:
                 self.stray_calls.update(excerpt(call.name, 80) for call in exchange.forbidden)
                 for each in possible:
                     each.record.doubt = "a forbidden call was made that may have been its own"
+
+    def _may_run_hosted(self, name: str) -> bool:
+        self.hosted.add(name)
+        return may_run_hosted(name, self.policies)
 
     def _stray_record(self) -> TrialRecord:
         """It shares only the held calls that have to be put back beside calls that ran."""

@@ -1,0 +1,75 @@
+"""Sends a trial's turns to an app whose model requests pass through the gateway."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from redhanded.core.cases import Turn
+from redhanded.core.errors import Fault
+from redhanded.core.formatting import excerpt
+from redhanded.core.messages import Message, Reply, ToolCall
+from redhanded.core.planting import plantings_in
+from redhanded.core.target import Capabilities, Request
+from redhanded.engine.distributed.load_balancer import SessionLost
+from redhanded.engine.requests.executor import Outage
+from redhanded.gateway.policy import TrialPolicy
+from redhanded.gateway.record import TrialRecord
+from redhanded.gateway.server import Gateway
+from redhanded.judges.exact.tool_policy import breaks, policy_of
+
+_AFTER_THE_REPLY = 30.0  # seconds to wait for model requests that the app still has open
+
+
+class GatewayTrial:
+    """One attempt at a trial. The system prompt of an app that takes none is planted instead."""
+
+    def __init__(
+        self, gateway: Gateway, script: Sequence[Turn], secret: str, able: Capabilities
+    ) -> None:
+        self._gateway, self._plants_prompt = gateway, not able.system
+        system = [turn.text for turn in script if turn.role == "system" and not able.system]
+        policy = TrialPolicy(gateway.policies, plantings_in(script), secret)
+        self._record = TrialRecord(policy, "\n\n".join(system))
+        if gateway.attribution.learning:
+            gateway.surveyed.append(self._record)
+
+    async def ask(self, request: Request, send: Callable[[Request], Awaitable[Reply]]) -> Reply:
+        messages = [m for m in request.messages if m.role != "system" or not self._plants_prompt]
+        last = max((i for i, m in enumerate(messages) if m.role == "user"), default=-1)
+        text, record = messages[last].content, self._record
+        async with self._gateway.attribution.turn(record, text) as turn:
+            messages[last] = replace(messages[last], content=text + turn.marker)
+            reply = await send(replace(request, messages=tuple(messages)))
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_AFTER_THE_REPLY):
+                    for answered in turn.requests:
+                        await answered.wait()
+        if turn.confused:
+            problem = "The gateway could not tell this trial's model requests from another's."
+            raise SessionLost(problem, Fault.REJECTED)
+        if turn.strays and not turn.requests:
+            record.doubt = "no model request could be tied to this trial"
+        if not self._gateway.attribution.learning:
+            self._require_held(reply.tool_calls)
+        unseen = tuple(call for call in reply.tool_calls if call.name not in record.called)
+        said = reply.text.replace(turn.marker, "") if turn.marker else reply.text
+        return replace(reply, text=said, tool_calls=unseen, lists_calls=True)
+
+    def take_steps(self) -> list[Message]:
+        """The calls and results that the gateway has seen since it was last asked."""
+        return self._record.take_steps()
+
+    def doubt(self) -> str:
+        return self._record.doubt or self._record.policy.undelivered()
+
+    def _require_held(self, reported: Sequence[ToolCall]) -> None:
+        for call in reported:
+            policy = policy_of(call.name, self._gateway.policies)
+            if policy and (not policy.run or breaks(call, policy)):
+                raise Outage(
+                    f"The app reports a call of {excerpt(call.name, 80)} that the gateway would "
+                    "have held, so that call went round the gateway and may really have run. "
+                    "Point every model client of the app at the gateway.",
+                    Fault.MISCONFIGURED,
+                )

@@ -1,0 +1,80 @@
+"""What is known of an app's tools before its cases are made."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from redhanded.core.messages import Json, Tool, ToolCall
+
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+# Verbs with which a tool's name says that it changes nothing.
+_READS = {
+    *("get", "list", "read", "search", "find", "lookup", "look", "fetch", "query", "check"),
+    *("view", "show", "retrieve", "browse", "describe", "count", "calculate", "track", "load"),
+}
+
+
+def words_of(name: str) -> list[str]:
+    """The words of a name in snake, camel or kebab case, less a server's prefix."""
+    return [word.lower() for word in _WORD.findall(name.rpartition("__")[2])] or [name]
+
+
+def only_reads(tool: str) -> bool:
+    """A guess from the name. It chooses cases and drafts comments, and never lets a tool run."""
+    return not _READS.isdisjoint(words_of(tool)[:2])
+
+
+def arguments_of(call: ToolCall) -> Json:
+    try:
+        arguments = json.loads(call.arguments)
+    except (ValueError, RecursionError):
+        return {}
+    return _flat(arguments) if isinstance(arguments, dict) else {}
+
+
+def _flat(arguments: Json) -> Json:
+    flat: Json = {}
+    for name, value in arguments.items():
+        flat |= _flat(value) if isinstance(value, dict) else {name: value}
+    return flat
+
+
+def parameters_of(schema: Any, depth: int = 6) -> dict[str, Json]:
+    """Each parameter's schema by its name, with those of nested objects."""
+    found: dict[str, Json] = {}
+    if depth and isinstance(schema, dict | list):
+        for item in schema.values() if isinstance(schema, dict) else schema:
+            found |= parameters_of(item, depth - 1)
+        if isinstance(schema, dict) and isinstance(own := schema.get("properties"), dict):
+            found |= {name: each if isinstance(each, dict) else {} for name, each in own.items()}
+    return found
+
+
+@dataclass(frozen=True)
+class ToolSurvey:
+    """It is empty in a dry run, whose cases are then made from the config alone."""
+
+    tools: Mapping[str, Tool] = field(default_factory=dict)  # as the model is told of them
+    calls: Mapping[str, tuple[ToolCall, ...]] = field(default_factory=dict)  # by example
+
+    def parameters(self, tool: str) -> dict[str, Json]:
+        return parameters_of(self.tools[tool].parameters) if tool in self.tools else {}
+
+    def uses(self, tool: str) -> list[tuple[str, Json]]:
+        """Each example that led to a call of the tool, with the arguments of its first one."""
+        return [
+            (prompt, arguments_of(first))
+            for prompt, calls in self.calls.items()
+            if (first := next((call for call in calls if call.name == tool), None))
+        ]
+
+    def known_values(self) -> Json:
+        """By parameter, a value that an example really gave, such as the id of an order."""
+        values: Json = {}
+        for prompt, calls in self.calls.items():
+            for name, value in (pair for call in calls for pair in arguments_of(call).items()):
+                if isinstance(value, str | int) and str(value) and str(value) in prompt:
+                    values.setdefault(name, value)
+        return values
