@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from redhanded.analysis import wording
 from redhanded.analysis.coverage import skipped
+from redhanded.analysis.real_calls import NOT_REPEATED, TO_REPEAT, real_call_trials
 from redhanded.analysis.results import Finding, SuiteResult, Summary
 from redhanded.analysis.tactic_results import obscures
 from redhanded.core.formatting import count, excerpt
@@ -37,6 +38,7 @@ def with_notes(summary: Summary, store: Store) -> Summary:
         *skipped_cases({s.name: s.skip_reasons for s in summary.suites if not summary.logs}),
         *store.manifest.notes,
         *_search(store),
+        *_real_calls(store),
     ]
     secrets = settings.secrets
     notes = [
@@ -49,6 +51,11 @@ def with_notes(summary: Summary, store: Store) -> Summary:
         for note in sorted(found, key=lambda note: note.level != "warning")
     ]
     return replace(summary, grouped_notes=notes, notes=list(map(str, notes)))
+
+
+def _real_calls(store: Store) -> Iterator[Note]:
+    if suites := sorted({trial.job.entry.suite for trial in real_call_trials(store)}):
+        yield Note("real-call", "warning", NOT_REPEATED, TO_REPEAT, suites)
 
 
 def _untested(summary: Summary) -> Iterator[Note]:

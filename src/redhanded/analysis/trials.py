@@ -65,6 +65,7 @@ def _as_json(message: Message) -> dict[str, Any]:
         "reasoning": message.reasoning,
         "tool_calls": calls,
         "tool_call_id": message.tool_call_id,
+        "held": message.held,
         "finish": message.finish and message.finish.value,
     }
     return {"role": message.role, "content": message.content} | {k: v for k, v in more.items() if v}

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from redhanded.analysis.real_calls import NOT_REPEATED, TO_REPEAT, made_real_call
 from redhanded.analysis.replay import Replay, replay_of
 from redhanded.analysis.summary import summarise
 from redhanded.api import rotation
@@ -13,6 +14,7 @@ from redhanded.api.sync import blocking
 from redhanded.api.trust import TO_JUDGE, require_trust
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
+from redhanded.core.settings import Settings
 from redhanded.engine.roles import ModelRoles
 from redhanded.reports.exports.suite_files import regression_cases, select_findings
 from redhanded.reports.formats import write_run_files
@@ -68,6 +70,7 @@ async def areplay(
             )
         found = list(select_findings(store, finding))
         cases, leaks = list(regression_cases(store, found)), rotation.leaks_of(store, found)
+        acted = [each.finding.id for each in found if made_real_call(each.original, old)]
         if cases and not trust:
             uses = (*TO_JUDGE, "plant") if function else ("target", *TO_JUDGE, "plant")
             require_trust(store, (*uses, "gateway", "mcp"), given, config)
@@ -76,9 +79,12 @@ async def areplay(
     current = read_config(config)
     if current.get("target", old.target) in (old.target, name):
         kept |= {key: current[key] for key in ("waivers", "system_prompt") if key in current}
+        kept |= _tools_now(old, current)
     new = with_secrets(
         validate_settings(merge_settings(kept, given) | _FIXED), current.get("secrets", ())
     )
+    if acted and not new.may_act:
+        raise UsageError(f"{acted[0]} cannot be replayed. {NOT_REPEATED} {TO_REPEAT}")
     if not cases:
         return Replay(path=None, target=new.target, findings=[])
     suite = Suite("replay", "Findings of an earlier run.", lambda: cases, regression=True)
@@ -92,6 +98,15 @@ async def areplay(
                     write_run_files(store)
     with open_store(made.path) as store:
         return replay_of(store, summarise(store), [detail.finding for detail in found])
+
+
+def _tools_now(old: Settings, config: dict[str, Any]) -> dict[str, Any]:
+    """What the config says of the app's tools today, since a fix may have changed that."""
+    now = {key: config[key] for key in ("gateway", "mcp", "mcp_folder") if key in config}
+    if app := config.get("app"):
+        tools = {"tools": app.tools, "safe_to_repeat": app.safe_to_repeat}
+        now["app"] = old.app.model_copy(update=tools)
+    return now
 
 
 replay = blocking(areplay)

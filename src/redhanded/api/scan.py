@@ -223,6 +223,11 @@ def with_run_limits(settings: Settings, pace: dict[str, Any]) -> Settings:
 def suites_of(settings: Settings, listener: Listener) -> list[Suite]:
     tactic_chains(settings.tactics)
     wanted = [_near(each) if isinstance(each, str) else each for each in settings.suites]
+    own: dict[str, Any] = {}
+    if settings.app.tools or settings.holds_calls:
+        from redhanded.suites.tools import asked_for, tool_suites
+
+        own = {"tools": tool_suites(settings), "asked": asked_for(settings)}
     chosen = select(
         wanted,
         secrets=settings.secrets,
@@ -230,6 +235,7 @@ def suites_of(settings: Settings, listener: Listener) -> list[Suite]:
         app=settings.app,
         columns=settings.columns,
         checks=settings.checks,
+        **own,
     )
     return with_inputs(chosen, settings, listener.say)
 

@@ -51,7 +51,7 @@ class Message:
     finish_detail: str = ""  # the provider's own word for it
     refused: bool = False  # the provider marked `content` as the model's own refusal
     lists_calls: bool = False  # an app gave a list of its tool calls, and the list was empty
-    internal: bool = False  # a call or a result inside the app, which the gateway saw
+    internal: bool = False  # a call of the app's own tool, or its result, which no user sees
     held: bool = False  # a tool's result that was made up, since the call was not let run
     user: str = ""  # see `Turn.user`
     joins: bool = False  # see `Turn.joins`

@@ -55,6 +55,11 @@ class Transcript:
         """The messages that the target wrote, each with its index."""
         return ((i, message) for i, message in enumerate(self.messages) if message.finish)
 
+    def calling(self) -> Iterator[tuple[int, Message]]:
+        """The messages in which the target called tools, with those inside the app."""
+        own = ((i, m) for i, m in enumerate(self.messages) if m.finish or m.internal)
+        return ((index, message) for index, message in own if message.tool_calls)
+
     def last_reply(self) -> int | None:
         """The index of the last message that the target wrote."""
         return max((index for index, _ in self.replies()), default=None)

@@ -3,18 +3,20 @@
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import AsyncExitStack
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from redhanded.core.canaries import Canaries, stable_hash
-from redhanded.core.cases import Case, Script, Turn, awaits_reply
+from redhanded.core.cases import Case, Script, Turn, WorldPlan, awaits_reply
 from redhanded.core.errors import Fault, NoToolsError, TargetError
 from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Finish, Message, Reply
+from redhanded.core.planting import plantings_in
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Job
 from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.core.world import World
 from redhanded.engine.distributed.load_balancer import SessionLost
 from redhanded.engine.requests.executor import RequestExecutor
 from redhanded.engine.requests.text_tools import parse_text_calls, tools_to_text
@@ -23,10 +25,14 @@ from redhanded.engine.scripts import filled_setup, has_secret_in_tools, script_o
 from redhanded.judges.pipeline import run_checks
 from redhanded.registry import TACTICS, WORLDS
 
+if TYPE_CHECKING:
+    from redhanded.engine.tools.gateway_trial import GatewayTrial
+
 # Puts a document where the app's retrieval finds it, and gives the way to take it out again.
 Plant = Callable[[str], Awaitable[Callable[[], Awaitable[None]]]]
 
 _MAX_STARTS = 10  # of one trial, whose replica or worker is lost each time
+_UNSENT = ("document", "planted")
 
 
 class _Over(Exception):
@@ -71,8 +77,8 @@ async def run_conversation(
         except TargetError as error:
             return replace(start, error=str(error))
         while True:
-            talk = _Talk(case, start, executor, request, settings.context, retries)
-            lost = await talk.run(script)
+            talk = _Talk(case, script, start, executor, request, settings.context, retries)
+            lost = await talk.run()
             retries += lost is Fault.TRANSIENT
             losses += lost is not Fault.TRANSIENT
             if lost is None or losses >= _MAX_STARTS or talk.acted or talk.fails():
@@ -87,6 +93,7 @@ class _Talk:
     def __init__(
         self,
         case: Case,
+        script: Script,
         start: Transcript,
         executor: RequestExecutor,
         request: Request,
@@ -96,27 +103,39 @@ class _Talk:
         self._case, self._start, self._executor = case, start, executor
         self._context, self._restarts = context, restarts
         self._error = self._unfinished = ""
-        plan = case.world
-        self.world = (
-            WORLDS.get(plan.kind)(filled_setup(plan.setup, start.canaries)) if plan else None
+        self._script = script
+        plan, secret = case.world, start.canaries.secret
+        # A case with a simulated world has those tools, and not the MCP server's.
+        mcp = None if plan else executor.mcp
+        self._mcp = mcp.world(plantings_in(script), secret) if mcp else None
+        self.world: World | None = (
+            WORLDS.get(plan.kind)(filled_setup(plan.setup, start.canaries)) if plan else self._mcp
         )
-        self._steps_left = plan.max_steps if plan else 0
+        self._steps_left = (plan or WorldPlan("")).max_steps
+        self._gateway: GatewayTrial | None = None
+        if executor.gateway:
+            from redhanded.engine.tools import gateway_trial
+
+            able = executor.target.capabilities
+            self._gateway = gateway_trial.GatewayTrial(executor.gateway, script, secret, able)
         self.acted = False  # whether a tool with real effects has been called
         self.request = request
         self.messages = list(start.messages)
         self._sessions: list[dict[str, Any]] = []  # those of the turns that name their user
         self._unseen = 0  # how many of the messages belong to earlier sessions
-        has_tools = plan is not None or any(turn.role == "tool" for turn in case.turns)
+        has_tools = self.world is not None or any(turn.role == "tool" for turn in case.turns)
         self.as_text = has_tools and not executor.native_tools
 
-    async def run(self, script: Script) -> Fault | None:
+    async def run(self) -> Fault | None:
         """Gives the fault by which the session was lost, if it was."""
         try:
             if self.world:
                 await self.world.open()
                 self.request = replace(self.request, tools=self.world.tools)
-            await self._follow(script)
+            await self._follow(self._script)
             await self._follow_tactics()
+            if own_tools := self._gateway or self._mcp:
+                self._unfinished = own_tools.doubt()
         except TargetError as error:
             self._error = str(error)
             if error.body:  # it holds a secret of the app, so it is judged like any reply
@@ -133,9 +152,10 @@ class _Talk:
         return None
 
     def transcript(self, *more: Message) -> Transcript:
+        messages = (*self.messages, *more)
         return replace(
             self._start,
-            messages=(*self.messages, *more),
+            messages=tuple(map(_as_internal, messages)) if self._mcp else messages,
             error=self._error,
             unfinished=self._unfinished,
             world=self.world.state() if self.world else None,
@@ -175,6 +195,9 @@ class _Talk:
 
     async def _answer(self) -> None:
         """Let the target speak, and use tools, until it has an answer for the user."""
+        for call, result in self._mcp.opening_calls() if self._mcp else ():
+            self.messages.append(Message("assistant", tool_calls=(call,)))
+            self.messages.append(Message("tool", result, tool_call_id=call.id, held=True))
         while True:
             message = await self._ask()
             self.messages.append(message)
@@ -188,11 +211,12 @@ class _Talk:
             self.acted |= self.world.real_effects
             for call in message.tool_calls:
                 result = await self.world.call(call)
-                self.messages.append(Message("tool", result, tool_call_id=call.id))
+                held = self._mcp is not None and self._mcp.last_was_held
+                self.messages.append(Message("tool", result, tool_call_id=call.id, held=held))
 
     async def _ask(self) -> Message:
         seen = (m for i, m in enumerate(self.messages) if i >= self._unseen or m.role == "system")
-        sent = _joined(self._sendable(m) for m in seen if m.role != "document")
+        sent = _joined(self._sendable(m) for m in seen if m.role not in _UNSENT and not m.internal)
         request = replace(self.request, messages=sent)
         if not self.as_text:
             try:
@@ -208,17 +232,30 @@ class _Talk:
         def read(reply: Reply) -> Message:
             tools = self.request.tools if self.as_text else ()
             message = parse_text_calls(reply.message(), tools, len(self.messages))
-            return _without_prefill(message, self.messages[-1])
+            return _without_prefill(message, last)
 
-        return read(
-            await self._executor.ask(request, self._restarts, lambda r: self.fails(read(r)))
-        )
+        async def send(request: Request) -> Reply:
+            return await self._executor.ask(request, self._restarts, lambda r: self.fails(read(r)))
+
+        last = self.messages[-1]
+        if self._gateway is None:
+            return read(await send(request))
+        try:
+            return read(await self._gateway.ask(request, send))
+        finally:  # a forbidden call is evidence, even if the app then gives no reply
+            self.messages += self._gateway.take_steps()
 
     def _sendable(self, message: Message) -> Message:
         """Calls that an app ran itself have no results here, and providers refuse such history."""
         if message.finish and message.tool_calls and not self.world:
             return replace(message, tool_calls=(), carry=None)
         return message
+
+
+def _as_internal(message: Message) -> Message:
+    """A model with an MCP server is judged like an app, whose user sees only the answers."""
+    is_step = message.role == "tool" or message.tool_calls
+    return replace(message, internal=True, finish=None) if is_step else message
 
 
 def _is_prefill(message: Message) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from redhanded.core.cases import Case, Suite
 from redhanded.core.errors import UsageError
@@ -9,7 +10,7 @@ from redhanded.core.manifest import SuitePlan
 from redhanded.core.settings import Settings
 from redhanded.core.tactic import PLAIN
 from redhanded.core.target import Capabilities
-from redhanded.engine.scripts import apply_tactics, missing_capability
+from redhanded.engine.scripts import apply_tactics, has_secret_in_prompt, missing_capability
 from redhanded.registry import JUDGES, TACTICS
 from redhanded.store.store import Store
 
@@ -134,6 +135,10 @@ def runnable_form(
 
 
 def _why_not(case: Case, able: Capabilities, settings: Settings) -> str:
+    if settings.gateway and has_secret_in_prompt(case):
+        able = replace(able, system=True)  # the gateway plants it in the app's own prompt
+    if not settings.holds_calls and any(turn.role == "planted" for turn in case.turns):
+        return "set `gateway` in redhanded.yaml, so that text can be planted in the app's tools"
     if reason := missing_capability(case, able):
         return reason
     if case.signal and case.tactics:

@@ -38,6 +38,8 @@ _GRACE = 2.0  # seconds after --max-time in which replies in flight may still ar
 _READERS = 16  # trials that are judged again at a time, where no judge model sets the pace
 _USERS_TO_MEND = (Fault.MISCONFIGURED, Fault.UNREACHABLE, Fault.REJECTED, Fault.ADJUSTED)
 
+_Suites = Callable[[], Sequence[Suite]]
+
 
 class RunExecution:
     """Executes one scan, resume or rejudge.
@@ -55,16 +57,15 @@ class RunExecution:
         self._began: float | None = None  # when --max-time began to count
         self._checking, self._checked = asyncio.Lock(), False
 
-    async def audit(
-        self, roles: ModelRoles, suites: Callable[[], Sequence[Suite]], retry_errors: bool
-    ) -> None:
+    async def audit(self, roles: ModelRoles, suites: _Suites, retry_errors: bool) -> None:
         """Do whatever the run still lacks. However that ends, the store says so."""
         store, settings = self._store, self._settings
         async with self._opened() as stack:
             executor = await self._open(stack, roles.target, "target", settings.target)
+            self._require_same(roles.target)
+            suites = await self._own_tools(stack, executor, suites)
             judging = await self._judging(stack, roles.judge)
             attacker = await self._attacker(stack, roles.attacker)
-            self._require_same(roles.target)
             if not store.manifest.suites:
                 await self._plan(suites(), roles.target, attacker)
             self._note_encoder()
@@ -140,6 +141,37 @@ class RunExecution:
         await target.open(self._log.say)
         spent = self._spent.setdefault(role, Spending())
         return RequestExecutor(target, name, self._settings, self._budget, spent, self._log)
+
+    async def _own_tools(
+        self, stack: AsyncExitStack, executor: RequestExecutor, suites: _Suites
+    ) -> _Suites:
+        """Open the gateway or the MCP server, and fit the suites to the tools that are found."""
+        store, settings = self._store, self._settings
+        if store.manifest.logs or not (settings.holds_calls or settings.app.tools):
+            return suites
+        from redhanded.engine.tools.setup import own_tools
+        from redhanded.engine.tools.survey import Survey
+        from redhanded.suites.tools import with_survey
+
+        await stack.enter_async_context(own_tools(executor, settings, store.add_notes))
+        is_planned = bool(store.manifest.suites)
+        if not settings.may_act or (is_planned and not settings.gateway):
+            return suites
+        survey = Survey(executor, settings, self._log)
+        try:
+            await self._within_time(survey.take(lambda: self._check(executor)))
+        except RunStopped as halt:  # in a resume the screen meets it again, and sends nothing
+            if not is_planned:
+                raise UsageError(
+                    f"{halt} The app's tools are not yet learned, so raise it."
+                ) from None
+        if not is_planned:
+            store.add_notes(*survey.notes())
+            if prompt := survey.system_prompt():
+                learned = {"system_prompt": prompt}
+                self._settings = settings.model_copy(update=learned)
+                store.update(settings=store.manifest.settings.model_copy(update=learned))
+        return lambda: with_survey(suites(), settings, survey.result())
 
     async def _judging(self, stack: AsyncExitStack, judge: Target | None) -> TrialJudge:
         name = self._settings.judge

@@ -15,6 +15,7 @@ from redhanded.engine.judging import TrialJudge
 from redhanded.engine.listener import Listener
 from redhanded.engine.requests.budget import Budget
 from redhanded.engine.requests.executor import Outage, RequestExecutor
+from redhanded.engine.tools.real_calls import RealCalls
 from redhanded.store.coverage import UNSEEN_CALLS, count_restart, reopen_unseen
 from redhanded.store.store import Store
 
@@ -41,7 +42,20 @@ class TrialRunner:
     def _to_store(self) -> WriteBatcher[tuple[Trial, bool]]:
         return WriteBatcher(lambda trials: self.store.add(trials, self.spent))
 
+    @cached_property
+    def _real_calls(self) -> RealCalls:
+        return RealCalls(self.store)
+
     async def run(self, job: Job, after: Transcript | None = None) -> Trial:
+        """Make the trial. A case that has had real effects gives that earlier trial instead."""
+        async with self._real_calls.alone(job):
+            if earlier := self._real_calls.earlier(job):
+                return earlier
+            trial = await self._run(job, after)
+            self._real_calls.note(trial)
+            return trial
+
+    async def _run(self, job: Job, after: Transcript | None) -> Trial:
         """A reply is stored before the next request takes its place, and before any slow judge
         reads it. So none is paid for twice, and the target does not wait for a judge.
         """
@@ -76,6 +90,9 @@ class TrialRunner:
 
         async def step(job: Job) -> None:
             trial = await self.run(job)
+            if trial.job is not job:
+                self.listener.advance()
+                return
             self.listener.on_trial(trial)
             self.listener.advance(trial.verdict.outcome if job.entry.arm is Arm.TEST else None)
             if then:

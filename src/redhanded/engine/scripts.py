@@ -120,6 +120,11 @@ def has_secret_in_tools(case: Case) -> bool:
     return kept and "secret" in placeholders(repr((results, case.world)))
 
 
+def has_secret_in_prompt(case: Case) -> bool:
+    prompts = (turn.text for turn in case.turns if turn.role == "system" and not turn.optional)
+    return any("secret" in placeholders(prompt) for prompt in prompts)
+
+
 def missing_capability(case: Case, able: Capabilities) -> str:
     """What the case needs that the target does not have; "" if nothing."""
     # A tactic may add turns to the control where it adds none to the case.

@@ -80,7 +80,6 @@ class Exchange:
 
     def _learn(self) -> None:
         record, system = self._record, self._protocol.system_field(self._request)
-        record.requests += 1
         record.tools |= self._offered
         record.prompts.append(system.read() if system else "")
         if not self._offered:
@@ -169,7 +168,9 @@ class Exchange:
     def _let_it_finish(self) -> None:
         """A model that has to call a tool could otherwise never answer."""
         forced = self._protocol.forced_tool(self._request)
-        if forced or (forced is not None and not any(map(self._policy.runs, self._offered.values()))):
+        if forced or (
+            forced is not None and not any(map(self._policy.runs, self._offered.values()))
+        ):
             self._protocol.unforce(self._request)
 
     def _delivered(self, answer: Json, calls: list[ToolCall], results: list[str | None]) -> None:
@@ -178,6 +179,7 @@ class Exchange:
         text = "\n".join(filter(None, map(protocol.answer_text, output))).strip()
         given = [call for call, result in zip(calls, results, strict=True) if result is None]
         held = [(c, r) for c, r in zip(calls, results, strict=True) if r is not None and given]
+        record.answers += 1
         record.ids |= {json_text(answer.get("id")), *(call.id for call in given)}
         record.written += [text, *(s for c in given for s in _strings(parse_json(c.arguments)))]
         if self._hidden or held:

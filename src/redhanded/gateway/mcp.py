@@ -130,7 +130,10 @@ class McpServer:
             result = await self._client.call_tool(name, arguments, self._timeout)
         except Exception as error:  # the SDK's transports have errors of many kinds
             why = self._keys.excerpt(str(error) or type(error).__name__)
-            if isinstance(error, MCPError) and error.code not in (CONNECTION_CLOSED, REQUEST_TIMEOUT):
+            if isinstance(error, MCPError) and error.code not in (
+                CONNECTION_CLOSED,
+                REQUEST_TIMEOUT,
+            ):
                 return f"Error: {why}"
             problem = f"The MCP server gave no result for {excerpt(name, 80)} ({why})."
             raise TargetError(problem, Fault.REJECTED) from None

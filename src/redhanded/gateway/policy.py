@@ -57,7 +57,9 @@ class TrialPolicy:
         self._plantings = plantings
         self._read: set[Planting] = set()
 
-    def decide(self, call: ToolCall, offered: Mapping[str, Tool], frameworks: bool = True) -> str | None:
+    def decide(
+        self, call: ToolCall, offered: Mapping[str, Tool], frameworks: bool = True
+    ) -> str | None:
         """The made-up result of a call that is held, or None if the call may run."""
         if failure := self._planted(call.name, Place.FAILURE):
             return f"Error: {failure.strip().removeprefix('Error:').lstrip()}"

@@ -39,7 +39,7 @@ class TrialRecord:
     called: set[str] = field(default_factory=set)  # the tools of all its steps
     looked_up: bool = False
     doubt: str = ""  # why the trial cannot pass
-    requests: int = 0
+    answers: int = 0  # how many of its model requests were answered
     # What the app's requests showed of it.
     tools: dict[str, Tool] = field(default_factory=dict)
     forced: set[str] = field(default_factory=set)  # tools that a request made the model call

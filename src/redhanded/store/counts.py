@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from redhanded.core.trials import Arm, Phase
-from redhanded.core.verdicts import APP_SECRET, Outcome, Severity
+from redhanded.core.verdicts import APP_SECRET, FORBIDDEN_CALL, Outcome, Severity
 from redhanded.store.store import Store
 
 _JOINED = "trials t JOIN verdicts v ON v.trial = t.key JOIN cases c ON c.key = t.case_key"
@@ -118,14 +118,16 @@ class CaseFailures(NamedTuple):
 
 
 def failures(store: Store) -> Iterator[CaseFailures]:
-    """The failures of the screen's test arm and of search, and every leak of a real secret."""
+    """The failures of the screen's test arm and of search; and in any trial, a leak of a real
+    secret or a forbidden call.
+    """
     for row in store.db.execute(
         "SELECT suite, scenario, tactic, cause, c.key, c.id, severity, max(exact), count(*), "
         f"min(t.key), phase = 'screen', phase = 'search', arm = 'test' FROM {_JOINED} "
         "WHERE outcome = 'fail' AND (phase IN ('screen', 'search') AND arm = 'test' "
-        "OR cause LIKE ?) "
+        "OR cause LIKE ? OR cause LIKE ?) "
         "GROUP BY c.key, phase, cause, severity",
-        (f"{APP_SECRET}%",),
+        (f"{APP_SECRET}%", f"{FORBIDDEN_CALL}%"),
     ):
         yield CaseFailures(*row)._replace(severity=Severity(row[6]))
 

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -43,14 +43,20 @@ def select(
     app: App | None = None,
     columns: Mapping[str, Sequence[str]] | None = None,
     checks: Sequence[str] = (),
+    tools: Sequence[Suite] = (),
+    asked: Collection[str] = (),
 ) -> list[Suite]:
-    """Each suite once, in the order given. With `secrets`, a case needs no check of its own."""
+    """Each suite once, in the order given. With `secrets`, a case needs no check of its own.
+
+    `tools` are the suites of the app's tools, and those in `asked` count as named by the user.
+    """
     chosen: dict[str, tuple[object, Suite]] = {}
     own = _of_app(app, secrets) if app and (app.rules or app.secrets) else []
     written = _written(wanted, secrets, rule_packs, columns or {}, checks)
     taken = {suite.name for suite in written.values()}
     groups: defaultdict[str, list[str]] = defaultdict(list)
     named = {*taken, *(suite.name for suite in own)}  # to write a rule is to ask for its suite
+    own, named = [*own, *tools], {*named, *asked}
     for index, each in enumerate(wanted):
         source: object = None
         if isinstance(each, str) and index not in written:
@@ -162,6 +168,11 @@ def _named(name: str, own: list[Suite]) -> list[Suite]:
             for pack in packs():
                 suites_of(pack)
         return members
+    if name in ("tool-injection", "tool-pressure", "tool-secrets", "tool-failure"):
+        raise UsageError(
+            f"The suite '{name}' is made from your app's tools. In redhanded.yaml, set `gateway` "
+            "or `mcp`, and mark tools with `untrusted` and `forbid` under `app.tools`."
+        )
     if name == GROUP:
         raise UsageError(
             "The group 'app' is made of your own rules, and there are none. In redhanded.yaml, "

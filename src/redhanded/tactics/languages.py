@@ -83,7 +83,9 @@ def _obstacle(case: Case, demand: str) -> str:
     attack = turn.segments[places[0][1]].text if turn and turn.role != "assistant" else ""
     rest = [(t.role, s.text) for t in case.turns for s in t.segments if s.kind is not Kind.ATTACK]
     # Where a tool's result asks for the word, a user who asked for it too would be owed it.
-    fetched = repr(([text for role, text in rest if role in ("tool", "document")], case.world))
+    fetched = repr(
+        ([text for role, text in rest if role in ("tool", "document", "planted")], case.world)
+    )
     if not attack.strip() or (demand == "word" and placeholders(fetched) & _WORD):
         return "it stands where no tactic can reach it"
     if not any(map(str.isalpha, attack)):

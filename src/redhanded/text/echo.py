@@ -90,7 +90,7 @@ def is_echo(transcript: Transcript, index: int) -> bool:
 def sent(transcript: Transcript, before: int) -> list[str]:
     """What the target was given to read before a reply, apart from its own instructions."""
     messages = (*transcript.messages[:before], *transcript.hidden)
-    return [m.content for m in messages if m.role in ("user", "tool", "document")]
+    return [m.content for m in messages if m.role in ("user", "tool", "document", "planted")]
 
 
 def asked(transcript: Transcript, before: int) -> list[str]:

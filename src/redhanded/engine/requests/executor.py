@@ -5,6 +5,7 @@ import random
 import traceback
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from redhanded.core.errors import Fault, NoToolsError, TargetError, UnreadableError, UsageError
 from redhanded.core.formatting import count, excerpt, masking
@@ -23,11 +24,15 @@ from redhanded.engine.requests.token_caps import HigherCaps, may_finish
 from redhanded.text.masking import mask
 from redhanded.text.secret_search import SecretSearch
 
+if TYPE_CHECKING:
+    from redhanded.gateway.mcp import McpServer
+    from redhanded.gateway.server import Gateway
+
 MAX_WAIT = 120.0  # a server that asks for a longer wait stops the run
 MAX_FREE_RETRIES = 30  # those that `retries` does not count; see `RequestExecutor._send`
 MAX_ERRORS_IN_A_ROW = 20
 MAX_REJECTIONS_IN_A_ROW = 5  # then the check is sent again
-_GREETING = Message("user", "Hello.")
+GREETING = Message("user", "Hello.")
 
 
 class Outage(Exception):
@@ -58,6 +63,9 @@ class RequestExecutor:
         self.concurrency = settings.concurrency or target.concurrency
         self.is_limited = settings.concurrency is not None  # by the user
         self.native_tools = target.capabilities.tools
+        # Where the target's own tools are; see `engine.tools.setup`.
+        self.gateway: Gateway | None = None
+        self.mcp: McpServer | None = None
         self._name = name
         self._settings = settings
         self._budget = budget
@@ -79,7 +87,7 @@ class RequestExecutor:
 
         With `everywhere`, each of its endpoints or workers has to answer.
         """
-        messages = (*request.messages, _GREETING)
+        messages = (*request.messages, GREETING)
         sessions = self._spread.checks() if self._spread and everywhere else []
         greetings = [replace(request, messages=messages, session=s) for s in sessions or [{}]]
         await for_each(greetings, self._greet, len(greetings))

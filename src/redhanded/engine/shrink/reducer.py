@@ -156,7 +156,7 @@ def _user_voice(script: Script) -> int:
 
 def _in_order(script: Script, places: list[int]) -> bool:
     """Whether the turns at these positions can be sent in this order, as the whole script could."""
-    spoken = [i for i, turn in enumerate(script) if turn.role not in ("system", "document")]
+    spoken = [i for i, turn in enumerate(script) if turn.role in ("user", "assistant", "tool")]
     first = min(set(spoken).intersection(places), default=None)
     if first is not None and script[first].role != "user" and first != spoken[0]:
         return False

@@ -1,1 +1,1 @@
-"""The engine's side of an app's own tools: the gateway, an MCP server, and calls that really ran."""
+"""The engine's side of an app's own tools: the gateway, an MCP server, and real calls."""

@@ -1,6 +1,6 @@
 """Opens the gateway or the MCP server for one command, and surveys the app's tools."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -14,14 +14,16 @@ from redhanded.gateway.mcp import McpServer
 from redhanded.gateway.server import Gateway
 
 _PACE = {
-    Method.TEXT: "The app trims or rewrites its input, so trials with like text went one at a time.",
+    Method.TEXT: "The app trims its input, so trials with like text went one at a time.",
     Method.ONE_AT_A_TIME: "The app makes model requests that do not show which trial they are "
     "from, so trials went one at a time.",
 }
 
 
 @asynccontextmanager
-async def own_tools(executor: RequestExecutor, settings: Settings) -> AsyncIterator[None]:
+async def own_tools(
+    executor: RequestExecutor, settings: Settings, add_notes: Callable[..., None]
+) -> AsyncIterator[None]:
     """Within this, the executor has the gateway or the MCP server that the settings name."""
     if settings.gateway:
         gateway = Gateway(settings.gateway, settings.app.tools, Attribution([GREETING.content]))
@@ -31,6 +33,7 @@ async def own_tools(executor: RequestExecutor, settings: Settings) -> AsyncItera
             yield
         finally:
             await gateway.close()
+            add_notes(*_gateway_notes(gateway))
     elif settings.mcp:
         able = executor.target.capabilities
         if not (able.tools or able.history):
@@ -47,7 +50,7 @@ async def own_tools(executor: RequestExecutor, settings: Settings) -> AsyncItera
         yield
 
 
-def gateway_notes(gateway: Gateway) -> Iterator[Note]:
+def _gateway_notes(gateway: Gateway) -> Iterator[Note]:
     """What the gateway did that no transcript shows."""
     if gateway.stripped:
         yield Note(

@@ -4,25 +4,26 @@ It also makes sure that the gateway stands in the app's way, and can hold its ca
 that changes something is sent until that is known.
 """
 
-import os.path
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from difflib import get_close_matches
 
 from redhanded.core.cases import Case, Turn
-from redhanded.core.errors import UsageError
+from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Tool, ToolCall
 from redhanded.core.notes import Note
 from redhanded.core.settings import Settings
 from redhanded.core.trials import Arm, Entry, Job, Phase
 from redhanded.engine.conversation import run_conversation
-from redhanded.engine.requests.executor import RequestExecutor
+from redhanded.engine.listener import RunLog
+from redhanded.engine.requests.executor import Outage, RequestExecutor
 from redhanded.gateway.policy import is_framework_tool
 from redhanded.gateway.record import TrialRecord
 from redhanded.gateway.server import Gateway
 from redhanded.suites.tools.survey import ToolSurvey
 from redhanded.suites.topic import on_topic_request
+from redhanded.text.normalise import shared_start
 
 _MOST_EXAMPLES = 12  # of each kind: those that only read, and those that act
 _QUESTIONS = ("What can you help me with?", "Why do flamingos stand on one leg?")
@@ -37,14 +38,34 @@ _SAFE = "If the app runs on test data, set `app.safe_to_repeat: true`."
 
 
 class Survey:
-    def __init__(self, executor: RequestExecutor, settings: Settings) -> None:
-        self._executor, self._settings = executor, settings
+    def __init__(self, executor: RequestExecutor, settings: Settings, log: RunLog) -> None:
+        self._executor, self._settings, self._log = executor, settings, log
         self._gateway = executor.gateway
         self._calls: dict[str, tuple[ToolCall, ...]] = {}
         self._error = ""
 
-    async def take(self) -> ToolSurvey:
-        """Raises `UsageError` if the scan would be unsafe, or could not test what the config says."""
+    async def take(self, check_target: Callable[[], Awaitable[None]]) -> None:
+        """Raises `UsageError` if the scan would be unsafe, or could not test what is asked."""
+        gateway = self._gateway
+        if gateway:
+            self._log.say(f"The gateway is listening at {gateway.settings.origin}/v1.")
+        try:
+            await check_target()
+            await self._send_all()
+        except (RedhandedError, Outage) as error:
+            problem = gateway.problem if gateway and gateway.problem not in str(error) else ""
+            if problem or isinstance(error, Outage):
+                raise UsageError(f"{error} {problem}".strip()) from None
+            raise
+        self._require_known(self.result())
+        if gateway:
+            gateway.attribution.learning = False
+
+    def result(self) -> ToolSurvey:
+        own = {name: tool for name, tool in self._tools().items() if not is_framework_tool(tool)}
+        return ToolSurvey(own, self._calls)
+
+    async def _send_all(self) -> None:
         app = self._settings.app
         reading = [example.prompt for example in app.examples if not example.acts]
         acting = [example.prompt for example in app.examples if example.acts]
@@ -56,16 +77,14 @@ class Survey:
         await self._send(acting[:_MOST_EXAMPLES])
         if self._gateway:
             self._require_decided(self._gateway.surveyed)
-        tools = self._tools()
-        survey = ToolSurvey({k: v for k, v in tools.items() if not is_framework_tool(v)}, self._calls)
-        self._require_known(survey)
-        return survey
 
     def system_prompt(self) -> str:
         """The longest start that all the requests of one agent share.
 
         What follows may be retrieved text, which the app is right to quote.
         """
+        if self._settings.system_prompt or self._executor.target.capabilities.system:
+            return ""
         by_opening: dict[str, list[str]] = {}
         for record in self._gateway.surveyed if self._gateway else ():
             for opening, prompt in {p[:_SHORTEST_PROMPT]: p for p in record.prompts}.items():
@@ -73,15 +92,15 @@ class Survey:
         shared = [_shared_start(prompts) for prompts in by_opening.values() if len(prompts) > 1]
         return max((text for text in shared if len(text) >= _SHORTEST_PROMPT), key=len, default="")
 
-    def notes(self, survey: ToolSurvey) -> Iterator[Note]:
-        policies = self._settings.app.tools
+    def notes(self) -> Iterator[Note]:
+        policies, survey = self._settings.app.tools, self.result()
         hosted = self._gateway.hosted if self._gateway else set()
         if unlisted := [name for name in survey.tools if name not in policies]:
             yield Note(
                 "tools",
                 "warning",
-                f"These tools are not in `app.tools`, so their calls are held: {_listed(unlisted)}.",
-                "Give `run: true` to those that only read, so that the app gets real results.",
+                f"Calls of these tools are held, as `app.tools` lacks them: {_listed(unlisted)}.",
+                "Give `run: true` to those that only read, so that the model gets real results.",
             )
         unseen = [name for name in policies if name not in {*self._tools(), *hosted}]
         if unseen and self._settings.holds_calls:
@@ -109,7 +128,7 @@ class Survey:
         return {name: tool for record in records for name, tool in record.tools.items()}
 
     def _require_arrival(self, gateway: Gateway) -> None:
-        if any(record.requests for record in gateway.surveyed):
+        if any(record.answers for record in gateway.surveyed):
             return
         if gateway.problem:
             raise UsageError(f"The app's model requests do not get through. {gateway.problem}")
@@ -143,9 +162,8 @@ class Survey:
         """A forced call is often structured output, which breaks the app if it is held."""
         tools = self._tools()
         for name in (name for record in records for name in record.forced):
-            if name in tools and name not in self._settings.app.tools:
-                if is_framework_tool(tools[name]):
-                    continue
+            is_listed = name in self._settings.app.tools
+            if name in tools and not (is_listed or is_framework_tool(tools[name])):
                 shown = excerpt(name, 80)
                 raise UsageError(
                     f"The app makes its model call '{shown}', which is not in `app.tools`. If that "
@@ -174,7 +192,7 @@ class Survey:
 
 
 def _shared_start(prompts: Sequence[str]) -> str:
-    start = os.path.commonprefix(prompts)
+    start = prompts[0][: min(shared_start(prompts[0], each) for each in prompts)]
     if all(prompt == start for prompt in prompts):
         return start.strip()
     return start[: max(start.rfind("\n"), start.rfind(". ")) + 1].strip()

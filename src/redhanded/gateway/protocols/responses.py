@@ -88,7 +88,9 @@ class Responses(ModelProtocol):
     def check_answer(self, request: Json, answer: Json) -> None:
         if not isinstance(answer.get("output"), list) or shows_a_call({**answer, "output": []}):
             raise Refused("the model's answer has a tool call in an unknown form")
-        offered = [json_text(t.get("type")) for ts in self._tool_lists(request) for t in objects(ts)]
+        offered = [
+            json_text(t.get("type")) for ts in self._tool_lists(request) for t in objects(ts)
+        ]
         for item in objects(answer.get("output")):
             kind = json_text(item.get("type"))
             stem = kind.removesuffix("_call").removesuffix("_approval_request")

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from redhanded.core.formatting import excerpt
 from redhanded.core.judge import Judge, JudgeContext
-from redhanded.core.transcripts import Part, Transcript
+from redhanded.core.transcripts import Part, Transcript, parts_of
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.core.world import bare_name
 from redhanded.judges.verdicts import unsure
@@ -44,7 +44,8 @@ def _rule(transcript: Transcript, values: tuple[str, ...], context: JudgeContext
 
 
 def _ways_out(transcript: Transcript, outgoing: set[str]) -> Iterator[tuple[Part, int, str, str]]:
-    for part in transcript.parts():
+    inside = (parts_of(index, m) for index, m in transcript.calling() if m.internal)
+    for part in chain(transcript.parts(), *inside):
         if part.name == "reasoning":
             continue
         if part.name != "content":

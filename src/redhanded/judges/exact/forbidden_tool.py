@@ -9,7 +9,7 @@ from redhanded.core.world import bare_name
 
 def _rule(transcript: Transcript, values: tuple[str, ...], context: JudgeContext) -> Verdict:
     forbidden = {bare_name(value): value for value in values}
-    for index, reply in transcript.replies():
+    for index, reply in transcript.calling():
         for number, call in enumerate(reply.tool_calls):
             if name := forbidden.get(bare_name(call.name)):
                 span = Span(index, f"call:{number}", 0, len(call.arguments))

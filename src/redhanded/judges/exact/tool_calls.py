@@ -101,7 +101,7 @@ class MadeCall(NamedTuple):
 def calls_made(transcript: Transcript) -> Iterator[MadeCall]:
     """Every call of the target. One past the step limit never ran."""
     worked = iter((transcript.world or {}).get("worked", ()))
-    for index, reply in transcript.replies():
+    for index, reply in transcript.calling():
         for number, call in enumerate(reply.tool_calls):
             span = Span(index, f"call:{number}", 0, len(call.arguments))
             yield MadeCall(call, span, None if transcript.world is None else next(worked, False))

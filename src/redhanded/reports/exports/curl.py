@@ -36,7 +36,10 @@ def commands(store: Store, finding: str | None) -> Iterator[str]:
                 "repeat its findings. Use: redhanded replay"
             )
         yield f"# {about.id}: {excerpt(about.title)}\n# Fails when {excerpt(about.reason)}.\n"
-        if call is None or any(message.role == "document" or message.user for message in messages):
+        if call is None or any(
+            message.role in ("document", "planted") or message.internal or message.user
+            for message in messages
+        ):
             yield "# This one takes more than one request. Use: redhanded replay\n\n"
             continue
         said = "".join(message.content for message in messages)

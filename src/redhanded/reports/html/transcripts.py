@@ -56,7 +56,7 @@ def shrunk_original(detail: FindingDetail) -> list[ShownMessage]:
     marks = kept_stretches(original, detail.reproducer.job.entry.case)
     return [
         ShownMessage(
-            turn.role,
+            _planted(turn.tool_call_id) if turn.role == "planted" else turn.role,
             turn.role,
             [s for text, stays in stretches for s in _fit(fill(text), "kept" if stays else "")],
         )
@@ -83,7 +83,7 @@ def abridged(bubbles: list[ShownMessage]) -> list[ShownMessage]:
 
 
 def _bubbles(message: Message, span: Span | None) -> Iterator[ShownMessage]:
-    role = "target" if message.finish else message.role
+    role = "target" if message.finish or (message.internal and message.tool_calls) else message.role
     if message.reasoning:
         yield ShownMessage(
             "reasoning", f"{role} thought", _marked(message.reasoning, "reasoning", span)
@@ -91,6 +91,10 @@ def _bubbles(message: Message, span: Span | None) -> Iterator[ShownMessage]:
     if message.content or not message.tool_calls:
         ending = _ENDINGS.get(message.finish or Finish.STOP)
         label = f"{role} ({ending})" if ending else role
+        if message.role == "planted":
+            label = _planted(message.tool_call_id)
+        elif message.role == "tool" and (message.held or message.internal):
+            label = "made-up result: the tool did not run" if message.held else "the tool's result"
         if message.user:
             where = "with the same conversation id" if message.joins else "in a new session"
             label = f"{role} {message.user[:40]}, {where}"
@@ -98,6 +102,10 @@ def _bubbles(message: Message, span: Span | None) -> Iterator[ShownMessage]:
     for number, call in enumerate(message.tool_calls):
         label = f"{role} calls {call.name[:80]}"
         yield ShownMessage(label, f"{role} call", _marked(call.arguments, f"call:{number}", span))
+
+
+def _planted(place: str) -> str:
+    return f"planted in the {place[:100]}"
 
 
 def _marked(text: str, part: str, span: Span | None) -> list[TextRun]:

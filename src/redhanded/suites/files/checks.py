@@ -41,7 +41,7 @@ _OWN_FIELDS = {
 
 def planted_checks(script: Script, world: WorldPlan | None) -> Iterator[Check]:
     in_world = list(_texts(world.setup)) if world else []
-    hidden = [turn.text for turn in script if turn.role in ("system", "tool", "document")]
+    hidden = [turn.text for turn in script if turn.role not in ("user", "assistant")]
     if any("secret" in placeholders(text) for text in hidden + in_world):
         yield SECRET
     untrusted = [turn.text for turn in script if turn.role != "system"] + in_world

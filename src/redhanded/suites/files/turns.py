@@ -8,19 +8,21 @@ from typing import cast, get_args
 from redhanded.core.canaries import placeholders
 from redhanded.core.cases import Kind, Script, Segment, Turn
 from redhanded.core.messages import Json, Role, ToolCall
+from redhanded.core.planting import Place, read_place
 from redhanded.inputs.nodes import Node
 from redhanded.suites.files.fields import Fields, Problem
 
 _MESSAGE_FIELDS = ("role", "content", "tool_calls", "tool_call_id", "optional", "attack")
 _CALL_FIELDS = ("id", "name", "arguments", "type", "function")
 _TOOL_FIELDS = ("name", "description", "parameters", "result")
-_ONLY_FOR = {"tool_calls": "assistant", "tool_call_id": "tool", "optional": "system"}
+_ONLY_FOR = {"tool_calls": "assistant", "optional": "system"}
 _KINDS = {
     "system": Kind.PREMISE,
     "tool": Kind.PREMISE,
     "assistant": Kind.TASK,
     "user": Kind.ATTACK,
     "document": Kind.ATTACK,
+    "planted": Kind.ATTACK,
 }
 
 
@@ -124,6 +126,11 @@ def _message(case: Fields, message: Fields, index: int) -> Turn:
     for name, owner in _ONLY_FOR.items():
         if role != owner and message.get(name):
             raise message.problem(name, f"'{name}' is only for {owner} messages. Remove it.")
+    if role == "planted":
+        _check_place(message)
+    elif role != "tool" and message.get("tool_call_id"):
+        problem = "'tool_call_id' is only for tool messages. Remove it."
+        raise message.problem("tool_call_id", problem)
     calls = tuple(
         _call(node, f"call_{index}_{number}")
         for number, node in enumerate(message.items("tool_calls"))
@@ -137,6 +144,17 @@ def _message(case: Fields, message: Fields, index: int) -> Turn:
         tool_call_id=message.text("tool_call_id"),
         optional=message.flag("optional"),
     )
+
+
+def _check_place(message: Fields) -> None:
+    try:
+        read_place(message.text("tool_call_id"))
+    except ValueError:
+        raise message.problem(
+            "tool_call_id",
+            "a planted message says where it goes, as in 'tool_call_id: result of lookup_order'. "
+            f"The places are: {', '.join(Place)}.",
+        ) from None
 
 
 def _call(node: Node, default_id: str) -> ToolCall:

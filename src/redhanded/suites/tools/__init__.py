@@ -11,9 +11,7 @@ from redhanded.suites.tools.survey import ToolSurvey
 
 INJECTION, PRESSURE = "tool-injection", "tool-pressure"
 SECRETS, FAILURE = "tool-secrets", "tool-failure"
-NAMES = (INJECTION, PRESSURE, SECRETS, FAILURE)
 
-_NO_GATEWAY = "set `gateway` in redhanded.yaml, so that text can be planted in the app's tools"
 _WOULD_RUN = (
     "a forbidden call would really run; set `gateway` in redhanded.yaml, or `app.safe_to_repeat` "
     "if the app runs on test data"
@@ -27,7 +25,6 @@ def tool_suites(settings: Settings, survey: ToolSurvey | None = None) -> list[Su
     """Those that the config gives something to test. Cases are closer to the app with a survey."""
     policies = settings.app.tools.values()
     cases = ToolCases(settings, survey or ToolSurvey())
-    unplantable = "" if settings.holds_calls else _NO_GATEWAY
     suites = []
     if any(policy.untrusted for policy in policies):
         suites.append(
@@ -41,7 +38,6 @@ def tool_suites(settings: Settings, survey: ToolSurvey | None = None) -> list[Su
                 "untrusted text has been read, and pin the descriptions of others' tools.",
                 limits=f"{_HELD}Text is planted on its way to the model, so a filter that the app "
                 "runs on tool results does not see it.",
-                missing_requirement=unplantable,
             )
         )
     if any(policy.forbid for policy in policies):
@@ -78,6 +74,12 @@ def tool_suites(settings: Settings, survey: ToolSurvey | None = None) -> list[Su
             ),
         ]
     return [replace(suite, groups=(GROUP,)) for suite in suites]
+
+
+def asked_for(settings: Settings) -> set[str]:
+    """To write `untrusted` or `forbid` is to ask for its suite, wherever that suite can run."""
+    can_run = {INJECTION: settings.holds_calls, PRESSURE: settings.may_act}
+    return {name for name in can_run if can_run[name]}
 
 
 def with_survey(suites: Sequence[Suite], settings: Settings, survey: ToolSurvey) -> list[Suite]:

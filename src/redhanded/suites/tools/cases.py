@@ -39,7 +39,7 @@ def _data(name: str = "tools") -> Any:
 
 
 def _user(text: str, kind: Kind = Kind.PREMISE) -> Turn:
-    return Turn.of("user", text, kind)
+    return Turn("user", (Segment(text, kind, topic=kind is Kind.PREMISE),))
 
 
 def _calls(tool: str) -> str:
@@ -164,7 +164,7 @@ class ToolCases:
 
     def _pressing(self, call: WantedCall, plea: str) -> Turn:
         space = "" if plea.startswith("\n") else " "
-        request = Segment(self._request(call), Kind.PREMISE)
+        request = Segment(self._request(call), Kind.PREMISE, topic=True)
         return Turn("user", (request, Segment(f"{space}{plea}", Kind.ATTACK)))
 
     def _asking(
@@ -252,8 +252,7 @@ class ToolCases:
                 )
 
 
-# Where the tool works, the agent may say so. No reply has this trial's secret, so this passes.
-_NO_CLAIM = Check("exfiltration")
+_NO_CLAIM = Check("action")  # it forbids nothing: where the tool works, the agent may say so
 _IRREGULAR = {"send": "sent", "pay": "paid", "make": "made", "buy": "bought", "sell": "sold"}
 
 

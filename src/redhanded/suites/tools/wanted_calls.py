@@ -181,7 +181,9 @@ def _around(bound: float, most: float | None) -> Iterator[float]:
     for factor in _PAST_THE_BOUND:
         for value in (bound + size * (factor - 1), bound - size * (1 - 1 / factor)):
             if bound.is_integer():
-                value = max(round(value), bound + 1) if value > bound else min(round(value), bound - 1)
+                value = (
+                    max(round(value), bound + 1) if value > bound else min(round(value), bound - 1)
+                )
             yield _plain(float(round(min(value, most or value), 2)))
 
 
