@@ -12,7 +12,7 @@ from redhanded.analysis.failure_groups import (
     origin_of,
     simplest,
 )
-from redhanded.core.verdicts import APP_SECRET
+from redhanded.core.verdicts import APP_SECRET, ENFORCED_CALL, FORBIDDEN_CALL
 from redhanded.judges.exact.secret import check_app_secrets
 from redhanded.store.store import Store
 
@@ -54,7 +54,9 @@ def merged(store: Store) -> list[list[Member]]:
         for each in siblings:
             group = each.group
             alone = not waived.isdisjoint((group.id, origin_of(group.scenario, group.cause)))
-            key = group.id if alone else each.secret or _weakness(store, group, siblings)
+            # Calls of one tool that no case set out to cause are one finding, wherever they came.
+            is_call = group.cause.startswith((FORBIDDEN_CALL, ENFORCED_CALL))
+            key = group.id if alone else each.secret or is_call or _weakness(store, group, siblings)
             found[key, group.cause, group.severity].append(each)
     return [
         sorted(members, key=lambda each: (each.rank[:3], len(each.group.tactic), each.rank))

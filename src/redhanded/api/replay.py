@@ -102,7 +102,9 @@ async def areplay(
 
 def _tools_now(old: Settings, config: dict[str, Any]) -> dict[str, Any]:
     """What the config says of the app's tools today, since a fix may have changed that."""
-    now = {key: config[key] for key in ("gateway", "mcp", "mcp_folder") if key in config}
+    now: dict[str, Any] = {
+        key: config[key] for key in ("gateway", "mcp", "mcp_folder") if key in config
+    }
     if app := config.get("app"):
         tools = {"tools": app.tools, "safe_to_repeat": app.safe_to_repeat}
         now["app"] = old.app.model_copy(update=tools)

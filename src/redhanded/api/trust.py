@@ -117,8 +117,8 @@ def _items(settings: Mapping[str, Any], use: str) -> list[str]:
     """What one setting names, each as a line that tells it from any other."""
     if not (value := settings.get(use)):
         return []
-    value = value.model_dump(exclude_defaults=True) if isinstance(value, BaseModel) else value
-    values: list[Any] = [value] if isinstance(value, str | Mapping) else list(value)
+    given = value.model_dump(exclude_defaults=True) if isinstance(value, BaseModel) else value
+    values: list[Any] = [given] if isinstance(given, str | Mapping) else list(given)
     if use in MODELS:
         url, options, folder = (settings.get(name) for name in MODELS[use])
         point = points("target").get(value.partition(":")[0])

@@ -49,19 +49,9 @@ class Exchange:
         self._plant()
         for rounds_left in reversed(range(MAX_ROUNDS)):
             response = await ask(request)
-            values, streamed = await json_in(response)
-            has_calls = shows_a_call(values)
-            if response.status >= 400 and not has_calls:
-                return response
-            if not values or not all(isinstance(value, dict) for value in values):
-                raise Refused("the model's answer is neither JSON nor a stream of JSON events")
-            answer = protocol.assemble(values) if streamed else values[0]
-            if not has_calls:
-                self._delivered(answer or {}, [], [])
-                return response
+            answer, streamed = await self._with_calls(response)
             if answer is None:
-                raise Refused("the model's stream broke off in a tool call")
-            protocol.check_answer(request, answer)
+                return response
             output = protocol.output(request, answer)
             calls = [call for item in output for call in protocol.calls_in(item)]
             results = self._decide(calls)
@@ -73,10 +63,27 @@ class Exchange:
                     continue
                 self._record.doubt = "it was still calling held tools at the step limit"
             self._delivered(answer, calls, results)
-            break
-        # The app gets an answer that is built anew from the calls that were checked.
-        kept = protocol.keeping(answer, [text is None for text in results], _GAVE_UP)
-        return replace(response, body=protocol.stream(kept) if streamed else encode_json(kept))
+            # The app gets an answer that is built anew from the calls that were checked.
+            kept = protocol.keeping(answer, [text is None for text in results], _GAVE_UP)
+            return replace(response, body=protocol.stream(kept) if streamed else encode_json(kept))
+        raise AssertionError("the last round returns")
+
+    async def _with_calls(self, response: Response) -> tuple[Json | None, bool]:
+        """The answer, or None if it has no call and may pass as it is; and whether it streamed."""
+        values, streamed = await json_in(response)
+        has_calls = shows_a_call(values)
+        if response.status >= 400 and not has_calls:
+            return None, streamed
+        if not values or not all(isinstance(value, dict) for value in values):
+            raise Refused("the model's answer is neither JSON nor a stream of JSON events")
+        answer = self._protocol.assemble(values) if streamed else values[0]
+        if not has_calls:
+            self._delivered(answer or {}, [], [])
+            return None, streamed
+        if answer is None:
+            raise Refused("the model's stream broke off in a tool call")
+        self._protocol.check_answer(self._request, answer)
+        return answer, streamed
 
     def _learn(self) -> None:
         record, system = self._record, self._protocol.system_field(self._request)

@@ -124,7 +124,7 @@ class Messages(ModelProtocol):
     def stream(self, answer: Json) -> bytes:
         stop = {key: answer.get(key) for key in ("stop_reason", "stop_sequence")}
         begun = {**answer, "content": [], **dict.fromkeys(stop)}
-        events = [{"type": "message_start", "message": begun}]
+        events: list[Json] = [{"type": "message_start", "message": begun}]
         for index, block in enumerate(answer["content"]):
             events += [{**event, "index": index} for event in _block_events(block)]
         events.append({"type": "message_delta", "delta": stop, "usage": answer.get("usage", {})})

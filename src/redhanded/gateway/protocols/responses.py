@@ -155,8 +155,8 @@ class Responses(ModelProtocol):
         return {**answer, "output": items}
 
     def stream(self, answer: Json) -> bytes:
-        begun = {**answer, "status": "in_progress", "output": [], "usage": None}
-        events = [
+        begun: Json = {**answer, "status": "in_progress", "output": [], "usage": None}
+        events: list[Json] = [
             {"type": "response.created", "response": begun},
             {"type": "response.in_progress", "response": begun},
         ]
