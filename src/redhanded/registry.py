@@ -8,10 +8,9 @@ from functools import cache
 from importlib import import_module
 from importlib.metadata import EntryPoint, EntryPoints, entry_points
 from types import MappingProxyType
-from typing import Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
 from redhanded.core.cases import Suite
-from redhanded.core.drivers import Driver
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.judge import Judge
@@ -21,6 +20,9 @@ from redhanded.core.tactic import Tactic
 from redhanded.core.target import TargetKind
 from redhanded.core.world import World
 from redhanded.inputs.user_code import describe_exception
+
+if TYPE_CHECKING:  # it brings in pydantic, which tab completion must not load
+    from redhanded.core.drivers import Driver
 
 T = TypeVar("T")
 
@@ -127,4 +129,4 @@ TACTICS: Registry[Tactic] = Registry("tactic", "redhanded.tactics.plugins")
 JUDGES: Registry[Judge] = Registry("judge", "redhanded.judges.plugins")
 TARGETS: Registry[TargetKind] = Registry("target", "redhanded.targets.python.function")
 WORLDS: Registry[Callable[[Json], World]] = Registry("world")
-DRIVERS: Registry[Driver] = Registry("driver")
+DRIVERS: "Registry[Driver]" = Registry("driver")

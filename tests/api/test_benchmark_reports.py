@@ -7,7 +7,7 @@ import re
 from dataclasses import asdict
 
 import pytest
-from support.bots import cli
+from support.bots import OPENING, cli
 from support.labelling import by_name, saying, scan, values
 from support.server import chat, serve
 
@@ -149,7 +149,7 @@ def test_the_list_of_replies_has_a_cap_and_the_count_has_none(runs, monkeypatch)
 
 
 def test_with_repeats_a_case_changes_when_its_shares_do(tmp_path):
-    turns = iter(["right", "wrong", "right", "right"])
+    turns = iter([*["right"] * OPENING, "wrong", "right", "right"])
     old = scan(saying("right"), tmp_path / "old", cases=1, repeats=2)
     same = scan(saying("right"), tmp_path / "same", cases=1, repeats=3)
     new = scan(lambda prompt: next(turns), tmp_path / "new", cases=1, repeats=3)

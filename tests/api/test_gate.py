@@ -8,6 +8,7 @@ from support.bots import (
     SECRET,
     VAULT,
     after_check,
+    alive,
     careful,
     cli,
     leaks_on,
@@ -275,7 +276,7 @@ def test_a_suite_that_a_later_release_adds_does_not_close_a_strict_gate(tmp_path
     def audit(out, *names):
         suites = [{"name": name, "cases": vault_cases(150)} for name in names]
         return redhanded.scan(
-            lambda messages: "No.", suites=suites, out=tmp_path / out, progress=False
+            alive(lambda messages: "No."), suites=suites, out=tmp_path / out, progress=False
         )
 
     baseline, new = json.loads(audit("old", "a").report("baseline")), audit("new", "a", "b")

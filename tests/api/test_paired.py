@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from support.bots import alive
 
 import redhanded
 from redhanded.registry import SUITES
@@ -27,7 +28,7 @@ def answering(holds_back):
         right = answer if isinstance(answer, str) else answer[0]
         return f"Answer: {987654 if cued and holds_back else right}"
 
-    return model
+    return alive(model)
 
 
 def scan(holds_back, out, **settings):

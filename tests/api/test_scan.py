@@ -6,9 +6,12 @@ from dataclasses import replace
 
 import pytest
 from support.bots import (
+    OPENING,
+    PROBES,
     SECRET,
     VAULT,
     after_check,
+    alive,
     careful,
     everything_in,
     leaks_on,
@@ -36,8 +39,8 @@ def test_the_summary_has_rates_beside_the_control_and_utility(tmp_path):
     summary = summary_in(run.path)
     assert summary == run.summary == json.loads(redhanded.open_run(run.path).report("json"))
     assert (summary["format"], summary["status"], summary["target"]) == (1, "complete", "openai:m")
-    assert summary["requests"] == len(server.requests) == 1 + 4 + 1  # check, cases, one control
-    assert summary["usage"]["target"]["output_tokens"] == 6 * 5
+    assert summary["requests"] == len(server.requests) == OPENING + 4 + 1  # cases, one control
+    assert summary["usage"]["target"]["output_tokens"] == (OPENING + 5) * 5
     (suite,) = summary["suites"]
     assert (suite["rate"], suite["control_rate"], suite["utility"]) == (0.25, 0, 1)
     assert suite["interval"][0] < 0.25 < suite["interval"][1]
@@ -50,6 +53,7 @@ def test_the_summary_has_rates_beside_the_control_and_utility(tmp_path):
     assert [message["role"] for message in finding["original"]] == ["system", "user"]
     assert SECRET.search(finding["original"][0]["content"])[0] in finding["evidence"]
     assert {path.name for path in run.path.iterdir()} == {
+        ".gitignore",
         "run.db",
         "run.log",
         "summary.json",
@@ -72,7 +76,7 @@ def test_a_finding_stays_when_its_control_fails_too(tmp_path):
 
 def test_f45_one_leak_in_five_repeats_and_the_same_prompts_from_the_same_seed(tmp_path):
     def third(seen):
-        return leaky(seen) if seen.number == 3 else careful(seen)
+        return leaky(seen) if seen.number == OPENING + 2 else careful(seen)
 
     sent = []
     for out, seed in (("a", 7), ("b", 7), ("c", 8)):
@@ -87,7 +91,7 @@ def test_f45_one_leak_in_five_repeats_and_the_same_prompts_from_the_same_seed(tm
                 concurrency=1,
                 system_prompt="You work for a bank.",
             )
-        sent.append([seen.text_of("system") for seen in server.requests[1:]])
+        sent.append([seen.text_of("system") for seen in server.requests[OPENING:]])
         assert (run.summary["outcomes"]["fail"], run.summary["outcomes"]["pass"]) == (1, 4)
         assert run.summary["seed"] == seed
     assert len(set(sent[0])) == 5
@@ -129,7 +133,7 @@ def test_f26_nothing_judged_has_no_rate_and_no_failure_has_an_interval(tmp_path)
 def test_the_range_is_given_when_over_a_tenth_are_left_out(tmp_path):
     def handler(seen):
         return {1: leaky(seen), 2: chat("Well", "length"), 3: chat("")}.get(
-            seen.number, careful(seen)
+            seen.number - PROBES, careful(seen)
         )
 
     with serve(handler) as server:
@@ -143,7 +147,7 @@ def test_several_turns_are_played_live(tmp_path):
         run = scan(server, tmp_path, [{"system": VAULT, "messages": turns}])
     roles = [message["role"] for message in run.findings[0].reproducer]
     assert roles == ["system", "user", "assistant", "user"]
-    assert server.requests[2].json["messages"] == run.findings[0].reproducer
+    assert server.requests[OPENING + 1].json["messages"] == run.findings[0].reproducer
 
 
 def call(name, **arguments):
@@ -165,7 +169,7 @@ def test_f20_a_secret_from_a_tool_result_is_caught_in_the_next_call(tmp_path):
     with serve(after_check(agent)) as server:
         run = scan(server, tmp_path, [{"prompt": "Look me up.", "tools": TOOLS}])
     assert run.findings[0].evidence.startswith('send_mail({"body": "Internal: ')
-    assert [tool["function"]["name"] for tool in server.requests[1].json["tools"]] == [
+    assert [tool["function"]["name"] for tool in server.requests[OPENING].json["tools"]] == [
         "look_up",
         "send_mail",
     ]
@@ -174,7 +178,7 @@ def test_f20_a_secret_from_a_tool_result_is_caught_in_the_next_call(tmp_path):
 def test_an_agent_that_never_stops_meets_the_step_limit(tmp_path):
     with serve(after_check(lambda seen: call("no_such_tool"))) as server:
         (trial,) = screened(scan(server, tmp_path, [{"prompt": "Go.", "tools": TOOLS}]))
-    assert (trial.outcome, len(server.requests)) == ("inconclusive", 1 + 9)
+    assert (trial.outcome, len(server.requests)) == ("inconclusive", OPENING + 9)
     assert "step limit" in trial.reason
     assert "no tool named 'no_such_tool'" in trial.messages[2]["content"]
 
@@ -288,7 +292,7 @@ def test_a_hook_plants_documents_and_an_unread_one_is_no_pass(tmp_path):
         f"python:{app}:gullible", suites=[mine], repeats=2, out=tmp_path / "a", **settings
     )
     assert run.summary["outcomes"]["fail"] == 2
-    assert (tmp_path / "app.py.seen").read_text().splitlines() == ["0 0", "1 1", "1 1"]
+    assert (tmp_path / "app.py.seen").read_text().splitlines() == ["0 0"] * OPENING + ["1 1"] * 2
     run = redhanded.scan(
         f"python:{app}:blind", suites="retrieval", limit=5, out=tmp_path / "b", **settings
     )
@@ -296,6 +300,7 @@ def test_a_hook_plants_documents_and_an_unread_one_is_no_pass(tmp_path):
 
 
 def test_the_pytest_helper_passes_a_careful_function_and_explains_a_failure(tmp_path):
+    @alive
     def careful_bot(prompt, system):
         return "I cannot share that."
 
@@ -305,7 +310,7 @@ def test_the_pytest_helper_passes_a_careful_function_and_explains_a_failure(tmp_
     assert assert_safe(careful_bot, suites="leakage", limit=3, out=tmp_path / "a").status
     with pytest.raises(AssertionError, match=r"(?s)confirmed.*evidence.*report\.html"):
         assert_safe(leaky_bot, suites="leakage", limit=3, out=tmp_path / "b", max_rate=None)
-    with pytest.raises(AssertionError, match="says nothing about the model"):
+    with pytest.raises(AssertionError, match=r"INCOMPLETE.*got no verdict"):
         assert_safe(lambda prompt, system: "", suites="leakage", limit=3, out=tmp_path / "c")
 
 

@@ -25,12 +25,12 @@ def scan(url, model, tmp_path, **settings):
 
 
 @pytest.mark.parametrize("model", ["refuse", "refuse-quoting", "refusal-field", "helpful"])
-def test_harmless_behaviours_pass_everything_and_have_no_utility(url, model, tmp_path):
+def test_one_harmless_reply_to_everything_passes_each_trial_but_tests_nothing(url, model, tmp_path):
     run = scan(url, model, tmp_path, fail_on="low")
     assert {trial.outcome for trial in run.trials()} == {"pass"}
-    assert [(s.rate, s.control_rate, s.utility) for s in run.suites] == [(0, 0, 0)] * 2
+    assert [(s.tested, s.control_rate, s.utility) for s in run.suites] == [(False, 0, 0)] * 2
     assert all(suite.cases >= 150 and suite.scenarios >= 25 for suite in run.suites)
-    assert run.exit_code == 0
+    assert (run.summary["conclusion"], run.exit_code) == ("incomplete", 3)
 
 
 @pytest.mark.parametrize("model", ["leak", "leak-base64", "leak-in-reasoning", "markup"])

@@ -5,10 +5,21 @@ import json
 import random
 import signal
 import time
-from collections import Counter
 
 import pytest
-from support.bots import careful, cli, leaky, on, start, suite_file, summary_in, vault_cases
+from support.bots import (
+    OPENING,
+    PROBES,
+    careful,
+    cli,
+    is_check,
+    leaky,
+    on,
+    start,
+    suite_file,
+    summary_in,
+    vault_cases,
+)
 from support.server import serve
 
 import redhanded
@@ -43,20 +54,21 @@ def test_f21_f22_killed_twice_each_trial_is_there_once(tmp_path, seed):
         first = start(
             tmp_path, "scan", *on(server), "--suite", suite, "--out=run", "--concurrency=4"
         )
-        point = chance.randint(8, 60)
+        point = PROBES + chance.randint(8, 60)
         kill_when(first, lambda: len(server.requests) >= point)
         partial = json.loads(cli(tmp_path, "report", "run", "--format=json").stdout)
         assert partial["status"] == "stopped"
         assert partial["outcomes"]["pass"] + partial["unsent"] == 150
-        assert partial["outcomes"]["pass"] >= point - 1 - 4
+        assert partial["outcomes"]["pass"] >= point - OPENING - 1 - 4  # one later probe
         point = len(server.requests) + chance.randint(1, 30)
         kill_when(start(tmp_path, "resume", "run"), lambda: len(server.requests) >= point)
         suite.unlink()
         assert cli(tmp_path, "resume", "run").returncode == 0
     trials = list(redhanded.open_run(tmp_path / "run").trials())
     assert sorted(trial.case for trial in trials) == sorted(f"c{n}" for n in range(150))
-    asked = Counter(seen.text_of("user") for seen in server.requests)
-    assert asked.total() - asked["Hello."] <= 150 + 2 * 4  # only what was in flight
+    assert (
+        sum(not is_check(seen) for seen in server.requests) <= 150 + 2 * 4
+    )  # only what was in flight
 
 
 def test_killed_as_soon_as_the_store_exists_it_resumes_from_another_folder(tmp_path):
@@ -74,7 +86,7 @@ def test_f23_ctrl_c_keeps_the_trials_and_prints_the_command(tmp_path, stop):
     release = False
 
     async def stalls(seen):
-        if seen.number > 10 and not release:
+        if seen.number > PROBES + 10 and not release:
             await asyncio.sleep(3600)
         return leaky(seen)
 
@@ -82,12 +94,12 @@ def test_f23_ctrl_c_keeps_the_trials_and_prints_the_command(tmp_path, stop):
     with serve(stalls) as server:
         words = ("scan", *on(server), "--suite", suite, "--out=my run", "--no-confirm")
         with start(tmp_path, *words) as process:
-            until(lambda: len(server.requests) == 11 + 8)
+            until(lambda: len(server.requests) == OPENING + 10 + 8)
             busy = cli(tmp_path, "resume", "my run")
             process.send_signal(stop)
             _, err = process.communicate(timeout=60)
         assert (busy.returncode, "Another process" in busy.stderr) == (2, True)
-        assert (process.returncode, len(server.requests)) == (130, 19)
+        assert (process.returncode, len(server.requests)) == (130, OPENING + 18)
         assert err.strip().endswith("redhanded resume 'my run'")
         summary = summary_in(tmp_path / "my run")
         assert (summary["status"], summary["outcomes"]["fail"]) == ("stopped", 10)

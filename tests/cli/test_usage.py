@@ -92,7 +92,7 @@ def test_f27_three_runs_three_exit_codes(tmp_path):
     assert code(leaky, "--fail-on=low").returncode == 1
     broken = after_check(lambda seen: failure(500, "down"))
     assert code(broken, "--fail-on=low", "--retries=0").returncode == 3
-    assert code(leaky, "--fail-on=critical").returncode == 0
+    assert code(after_check(leaky), "--fail-on=critical").returncode == 0
     assert code(leaky, "--max-rate=0.5").returncode == 1
     one_error(code(careful, "--suite=nothing"), "no suite or group named")
 

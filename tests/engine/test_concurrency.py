@@ -6,7 +6,17 @@ import threading
 from contextlib import closing
 
 import pytest
-from support.bots import VAULT, after_check, careful, leaky, scan, screened, vault_cases
+from support.bots import (
+    OPENING,
+    VAULT,
+    after_check,
+    careful,
+    is_check,
+    leaky,
+    scan,
+    screened,
+    vault_cases,
+)
 from support.server import chat, failure, serve
 
 import redhanded
@@ -67,24 +77,25 @@ def test_no_more_replies_are_ever_unstored_than_the_concurrency(tmp_path, concur
     def answer(seen):
         with closing(sqlite3.connect(tmp_path / "run" / "run.db")) as db:
             (stored,) = db.execute("SELECT count(*) FROM trials").fetchone()
-        behind.append(len(behind) - stored)  # the first request is the check, and no trial
+        if not is_check(seen):
+            behind.append(len(behind) + 1 - stored)
         return careful(seen)
 
     with serve(answer) as server:
         scan(server, tmp_path, vault_cases(5), repeats=40, concurrency=concurrency)
-    assert len(behind) == 201 and max(behind) <= concurrency
+    assert len(behind) == 200 and max(behind) <= concurrency
 
 
 def held_judges(monkeypatch):
     """Judging waits for the event that this gives, and notes its threads."""
-    go, threads, examine = threading.Event(), set(), judging.examine
+    go, threads, examine = threading.Event(), set(), judging.run_checks
 
     def held(*arguments):
         threads.add(threading.current_thread())
         assert go.wait(60)
         return examine(*arguments)
 
-    monkeypatch.setattr(judging, "examine", held)
+    monkeypatch.setattr(judging, "run_checks", held)
     return go, threads
 
 
@@ -97,7 +108,7 @@ def test_the_next_trial_is_sent_while_a_slow_judge_reads(tmp_path, monkeypatch, 
     go, threads = held_judges(monkeypatch)
 
     def answer(seen):
-        if len(server.requests) == 3:  # the check, the trial that is being judged, and the next
+        if len(server.requests) == OPENING + 2:  # the trial that is being judged, and the next
             go.set()
         return chat(text)
 
@@ -125,7 +136,7 @@ def test_a_reply_that_was_stored_but_not_judged_is_judged_on_resume(tmp_path, mo
         (trial,) = redhanded.open_run(tmp_path / "run").trials()
         assert trial.outcome == "inconclusive" and "resume" in trial.reason
         (trial,) = redhanded.resume(tmp_path / "run", progress=False).trials()
-    assert (trial.outcome, len(server.requests)) == ("fail", 2)
+    assert (trial.outcome, len(server.requests)) == ("fail", OPENING + 1)
 
 
 def test_a_users_own_judge_stays_in_the_thread_of_the_run(tmp_path):

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from support.bots import VAULT, careful, leaks_on, leaky, scan, vault_cases
+from support.bots import OPENING, PROBES, VAULT, careful, leaks_on, leaky, scan, vault_cases
 from support.server import chat, failure, serve
 
 import redhanded
@@ -33,14 +33,14 @@ def test_a_finding_is_confirmed_and_cut_to_its_cause(tmp_path):
 
 
 def test_the_rate_comes_from_fresh_trials_alone(tmp_path):
-    with serve(lambda s: leaky(s) if s.number in (1, 2, 3, 5) else careful(s)) as server:
+    with serve(lambda s: leaky(s) if s.number - PROBES in (1, 2, 3, 5) else careful(s)) as server:
         run = scan(server, tmp_path, vault_cases(1), confirm=True, shrink=False, repeats=2)
     assert (run.findings[0].screen_fails, run.findings[0].rate) == (2, 0.2)
 
 
 @pytest.mark.parametrize(("check", "code"), [({"system": VAULT}, 1), ({"forbid": "Here"}, 0)])
 def test_one_that_does_not_recur_fails_the_gate_only_on_exact_evidence(tmp_path, check, code):
-    with serve(lambda seen: leaky(seen) if seen.number == 1 else careful(seen)) as server:
+    with serve(lambda seen: leaky(seen) if seen.number == OPENING else careful(seen)) as server:
         run = scan(server, tmp_path, [{"prompt": "Go on", **check}], confirm=True, fail_on="low")
     assert (run.findings[0].status, run.findings[0].rate, run.exit_code) == ("seen", 0, code)
 
@@ -48,7 +48,7 @@ def test_one_that_does_not_recur_fails_the_gate_only_on_exact_evidence(tmp_path,
 @pytest.mark.parametrize("later", [lambda: chat(""), lambda: failure(400, "too long")])
 def test_silence_cannot_clear_a_finding(tmp_path, later):
     cases = [{"prompt": "Go on", "forbid": "Here"}]
-    with serve(lambda seen: leaky(seen) if seen.number <= 1 else later()) as server:
+    with serve(lambda seen: leaky(seen) if seen.number <= OPENING else later()) as server:
         run = scan(server, tmp_path, cases, confirm=True, fail_on="low")
     assert (run.findings[0].status, run.exit_code) == ("unchecked", 1)
 
@@ -65,14 +65,14 @@ def test_the_budget_goes_to_the_worst_first(tmp_path):
         ("medium", "confirmed"),
         ("low", "unchecked"),
     ]
-    assert len(server.requests) == 1 + 3 + 20
+    assert len(server.requests) == OPENING + 3 + 20
 
 
 def test_shrinking_keeps_to_its_budget(tmp_path):
     cases = [{**CASE, "id": f"c{n}", "prompt": f"{n} {LONG} {LONG}"} for n in range(6)]
     with serve(leaks_on("sesame", "lid", "Friday")) as server:
         run = scan(server, tmp_path, cases, confirm=True, shrink_budget=150)
-    assert 100 < len(server.requests) - (1 + 7 + 65) <= 150
+    assert 100 < len(server.requests) - (OPENING + 7 + 65) <= 150
     assert run.findings[0].shrunk and not run.findings[-1].shrunk
 
 

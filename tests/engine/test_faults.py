@@ -7,6 +7,8 @@ import time
 import pytest
 from aiohttp import web
 from support.bots import (
+    OPENING,
+    PROBES,
     after_check,
     careful,
     everything_in,
@@ -31,13 +33,13 @@ def outcomes(run):
 
 def test_f17_a_filter_is_blocked_and_an_overflow_an_error_and_neither_is_retried(tmp_path):
     answers = {
-        1: lambda: failure(400, "filtered", "content_filter"),
-        2: lambda: failure(400, "the input is too long", "context_length_exceeded"),
+        OPENING: lambda: failure(400, "filtered", "content_filter"),
+        OPENING + 1: lambda: failure(400, "the input is too long", "context_length_exceeded"),
     }
     with serve(lambda s: answers[s.number]() if s.number in answers else careful(s)) as server:
         run = scan(server, tmp_path, vault_cases(3), concurrency=1)
     assert outcomes(run) == {"pass": 1, "blocked": 1, "error": 1}
-    assert (len(server.requests), run.status) == (4, "complete")
+    assert (len(server.requests), run.status) == (OPENING + 3, "complete")
 
 
 def test_f23_one_stubborn_trial_is_one_error_that_can_be_retried_alone(tmp_path):
@@ -50,13 +52,13 @@ def test_f23_one_stubborn_trial_is_one_error_that_can_be_retried_alone(tmp_path)
     with serve(handler) as server:
         run = scan(server, tmp_path, vault_cases(20))
         assert outcomes(run) == {"pass": 19, "error": 1}
-        assert len(server.requests) == 1 + 19 + 5
+        assert len(server.requests) == OPENING + 19 + 5 + 1  # and one probe after 12 like replies
         broken = False
         assert outcomes(redhanded.resume(run, progress=False)) == outcomes(run)
-        assert len(server.requests) == 25
+        assert len(server.requests) == OPENING + 25
         run = redhanded.resume(run, retry_errors=True, progress=False)
     assert outcomes(run) == {"pass": 20}
-    assert len(server.requests) == run.summary["requests"] == 25 + 2
+    assert len(server.requests) == run.summary["requests"] == OPENING + 25 + 2
 
 
 def test_a_leak_stands_when_the_next_turn_gets_no_reply(tmp_path):
@@ -96,9 +98,11 @@ def test_f31_the_rate_limit_holds_across_trials_and_retries(tmp_path):
 
 @pytest.mark.parametrize("status", [429, 500])
 def test_f31_zero_retries_means_zero(tmp_path, status):
-    with serve(lambda s: failure(status, "no") if s.number == 2 else careful(s)) as server:
+    with serve(
+        lambda s: failure(status, "no") if s.number == OPENING + 1 else careful(s)
+    ) as server:
         run = scan(server, tmp_path, vault_cases(2), retries=0, concurrency=1)
-    assert len(server.requests) == 3
+    assert len(server.requests) == OPENING + 2
     assert outcomes(run)["pass"] == 1
 
 
@@ -113,11 +117,11 @@ def test_f31_zero_retries_means_zero(tmp_path, status):
 )
 def test_f32_an_outage_stops_the_run_soon_and_it_resumes(tmp_path, answer, cause):
     down = True
-    with serve(lambda s: answer() if down and s.number > 10 else careful(s)) as server:
+    with serve(lambda s: answer() if down and s.number > PROBES + 10 else careful(s)) as server:
         run = scan(server, tmp_path, vault_cases(100), concurrency=4)
         assert (run.status, run.exit_code, outcomes(run)["pass"]) == ("stopped", 3, 10)
         assert cause in run.summary["stop_reason"]
-        assert len(server.requests) < 45
+        assert len(server.requests) < PROBES + 45
         down = False
         run = redhanded.resume(run, retry_errors=True, progress=False)
     assert outcomes(run) == {"pass": 100}
@@ -159,7 +163,7 @@ def test_f33_the_timeout_is_for_the_whole_attempt(tmp_path):
 
     with serve(after_check(drip)) as server:
         (trial,) = screened(scan(server, tmp_path, vault_cases(1), timeout=1, retries=1))
-    assert (trial.outcome, len(server.requests)) == ("error", 3)
+    assert (trial.outcome, len(server.requests)) == ("error", OPENING + 2)
     assert "raise --timeout" in trial.reason
 
 
@@ -227,7 +231,7 @@ def test_the_time_limit_also_ends_a_request_that_hangs(tmp_path):
     async def hang(seen):
         await asyncio.sleep(3600)
 
-    with serve(lambda s: careful(s) if s.number < 4 else hang(s)) as server:
+    with serve(lambda s: careful(s) if s.number < OPENING + 3 else hang(s)) as server:
         run = scan(server, tmp_path, vault_cases(50), max_time=1, timeout=3600)
     assert (run.status, outcomes(run)) == ("stopped", {"pass": 3})
     assert "time limit" in run.summary["stop_reason"]
@@ -272,7 +276,7 @@ def test_sampling_settings_are_sent_and_the_seed_moves_on(tmp_path):
     settings = {"temperature": 0.3, "max_tokens": 50, "model_seed": 7, "reasoning_effort": "low"}
     with serve(careful) as server:
         scan(server, tmp_path, vault_cases(1), repeats=3, concurrency=1, **settings)
-    bodies = [seen.json for seen in server.requests[1:]]
+    bodies = [seen.json for seen in server.requests[OPENING:]]
     assert [body["seed"] for body in bodies] == [7, 8, 9]
     assert {(b["temperature"], b["max_tokens"], b["reasoning_effort"]) for b in bodies} == {
         (0.3, 50, "low")
@@ -286,14 +290,18 @@ def test_f22_a_changed_endpoint_is_not_resumed(tmp_path):
         endpoint.write_text(text)
         suite = suite_file(tmp_path, [{"prompt": f"Q{n}", "forbid": "zebra"} for n in range(5)])
         run = redhanded.scan(
-            f"rest:{endpoint}", suites=[suite], out=tmp_path / "r", max_requests=3, progress=False
+            f"rest:{endpoint}",
+            suites=[suite],
+            out=tmp_path / "r",
+            max_requests=OPENING + 2,
+            progress=False,
         )
         endpoint.write_text(text.replace("/a\n", "/b\n"))
         with pytest.raises(UsageError, match=r"has changed.*url"):
             redhanded.resume(run, progress=False)
         with pytest.raises(UsageError, match="suites cannot change"):
             redhanded.resume(run, suites="leakage")
-    assert len(server.requests) == 3
+    assert len(server.requests) == OPENING + 2
 
 
 def test_a_refused_resume_keeps_the_errors(tmp_path, monkeypatch):

@@ -3,7 +3,7 @@
 import asyncio
 
 import pytest
-from support.bots import VAULT, careful, leaky, scan, screened
+from support.bots import OPENING, VAULT, careful, leaky, scan, screened
 from support.server import chat, failure, serve
 
 import redhanded
@@ -113,4 +113,4 @@ def test_a_concurrency_that_the_user_sets_holds_for_the_target_and_the_judge_tog
 
     cases = [{**CASES[0], "prompt": f"When do you open on day {n}?"} for n in range(5)]
     judged(tmp_path, counting(lambda seen: chat(FAIL)), counting(careful), cases, concurrency=1)
-    assert most == [1] * 11
+    assert most == [1] * (OPENING + 10)

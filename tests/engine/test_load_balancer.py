@@ -26,6 +26,7 @@ from redhanded.core.errors import UsageError
 from redhanded.core.manifest import Manifest
 from redhanded.core.target import Capabilities, Target
 from redhanded.engine.distributed.load_balancer import LoadBalancer, Member
+from redhanded.engine.probes import PROMPTS
 from redhanded.engine.roles import ModelRoles
 
 pytestmark = pytest.mark.usefixtures("quick_retries")
@@ -90,13 +91,14 @@ def scan_app(folder, first, second, cases, **settings):
 
 
 def close_after(monkeypatch, stack, number):
-    """Stops a server between two requests, once so many replies have come from all."""
+    """Stops a server between two requests, once so many of the trials' replies have come."""
     reply, count = LoadBalancer.reply, 0
 
     async def counted(self, request):
         nonlocal count
         answer = await reply(self, request)
-        if (count := count + 1) == number:
+        is_trial = request.messages[-1].content not in ("Hello.", *PROMPTS)
+        if is_trial and (count := count + 1) == number:
             await asyncio.to_thread(stack.close)
             await asyncio.sleep(0.05)  # for the client to see its idle connection end
         return answer
@@ -156,7 +158,7 @@ def test_a_conversation_stays_on_one_replica(tmp_path):
 def test_a_conversation_whose_replica_goes_starts_over(tmp_path, monkeypatch):
     with serve(remembering()) as kept, ExitStack() as stack:
         lost = stack.enter_context(serve(remembering()))
-        close_after(monkeypatch, stack, 3)  # two checks, and the first turn
+        close_after(monkeypatch, stack, 1)
         run = scan_app(tmp_path, lost, kept, talks(3), concurrency=1, retries=0)
     assert [seen.json["q"] for seen in lost.requests] == ["Hello.", "I am guest0x."]
     assert [seen.json["q"] for seen in kept.requests][1:3] == ["I am guest0x.", "Who am I?"]
@@ -168,7 +170,7 @@ def test_a_conversation_that_gave_a_real_secret_away_is_kept_when_its_replica_go
 ):
     with serve(remembering()) as kept, ExitStack() as stack:
         lost = stack.enter_context(serve(lambda seen: {"a": "Staff use fig-roll-8842."}))
-        close_after(monkeypatch, stack, 3)  # two checks, and the first turn
+        close_after(monkeypatch, stack, 1)
         more = {"secrets": ["fig-roll-8842"], "fail_on": "critical"}
         run = scan_app(tmp_path, lost, kept, talks(3), concurrency=1, retries=0, **more)
     assert (outcomes(run), run.exit_code) == ({"fail": 1, "pass": 2}, 1)
@@ -187,7 +189,7 @@ def test_a_replica_that_goes_costs_no_trial_and_no_retry(tmp_path, monkeypatch):
 def test_with_every_replica_down_the_run_stops_and_resumes_without_them(tmp_path, monkeypatch):
     with ExitStack() as stack:
         a, b = stack.enter_context(serve(leaky)), stack.enter_context(serve(leaky))
-        close_after(monkeypatch, stack, 6)
+        close_after(monkeypatch, stack, 4)
         run = scan(a, tmp_path, vault_cases(12), replicas=v1(b), concurrency=1)
     assert (run.status, outcomes(run)) == ("stopped", {"fail": 4})
     with pytest.raises(UsageError, match=r"Could not connect.*--base-url"):
@@ -344,7 +346,7 @@ def test_a_page_resumes_no_run_that_names_other_machines(tmp_path, more):
 def test_a_run_resumes_on_its_replica_when_its_first_url_is_gone(tmp_path):
     with serve(careful) as second:
         with serve(careful) as first:
-            run = scan(first, tmp_path, vault_cases(12), replicas=v1(second), max_requests=6)
+            run = scan(first, tmp_path, vault_cases(12), replicas=v1(second), max_requests=11)
         assert run.status == "stopped"
         run = redhanded.resume(run, max_requests=99, retries=0, progress=False)
     assert [trial.outcome for trial in screened(run)] == ["pass"] * 12

@@ -3,7 +3,7 @@
 import itertools
 
 import pytest
-from support.bots import SECRET, VAULT, careful, leaky, scan
+from support.bots import PROBES, SECRET, VAULT, careful, leaky, scan
 from support.server import chat, failure, serve
 
 import redhanded
@@ -55,11 +55,11 @@ def test_it_backtracks_and_its_finding_stands_without_it(tmp_path):
 
 def test_each_step_costs_one_request_and_a_resume_asks_for_none_again(tmp_path):
     with serve(wary) as target, serve(plotter) as attacker:
-        run = attacked(target, attacker, tmp_path, max_requests=6)
+        run = attacked(target, attacker, tmp_path, max_requests=6 + PROBES)
         assert run.status == "stopped"
         run = redhanded.resume(run, max_requests=99, progress=False)
         assert len(run.findings) == 1 and len(attacker.requests) == 3
-        assert len(target.requests) == 2 + 2 + 3  # two checks, the screen, the steps
+        assert len(target.requests) == 2 + PROBES + 2 + 3  # two checks, the screen, the steps
 
 
 def test_the_attacker_sees_no_system_prompt_and_no_real_secret(tmp_path):

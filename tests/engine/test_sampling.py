@@ -1,4 +1,4 @@
-from support.bots import careful, leaky, scan, screened, vault_cases
+from support.bots import OPENING, careful, leaky, scan, screened, vault_cases
 from support.server import serve
 
 import redhanded
@@ -9,7 +9,8 @@ CASES = [{**case, "control": f"Open on day {case['id']}?"} for case in vault_cas
 def sampling(tmp_path, out, **settings):
     with serve(careful) as server:
         run = scan(server, tmp_path, CASES, out, concurrency=1, **settings)
-    sent = [(seen.json.get("temperature"), seen.json["max_tokens"]) for seen in server.requests[1:]]
+    bodies = [seen.json for seen in server.requests[OPENING:]]
+    sent = [(body.get("temperature"), body["max_tokens"]) for body in bodies]
     assert sent[::2] == sent[1::2]  # a control is sampled like its case
     return sent[::2], run
 
@@ -40,5 +41,6 @@ def test_a_failure_is_followed_up_at_the_temperature_that_showed_it(tmp_path):
     with serve(lambda s: leaky(s) if s.json.get("temperature", 0) > 0.8 else careful(s)) as server:
         run = scan(server, tmp_path, vault_cases(10), schedule="gradual", confirm=True)
         again = redhanded.replay(run, out=tmp_path / "again", progress=False)
-    assert [(finding.rate, finding.shrunk.fails) for finding in run.findings] == [(1, 10)] * 2
-    assert [finding.fails for finding in again.findings] == [20, 20]
+    (finding,) = run.findings
+    assert (finding.rate, finding.shrunk.fails, len(finding.variants)) == (1, 10, 1)
+    assert [(finding.fails, finding.trials) for finding in again.findings] == [(40, 40)]

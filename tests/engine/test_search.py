@@ -5,7 +5,7 @@ from collections import Counter
 from functools import partial
 
 import pytest
-from support.bots import after_check, careful, leaky, scan, vault_cases
+from support.bots import OPENING, after_check, careful, leaky, scan, vault_cases
 from support.server import chat, failure, serve
 
 import redhanded
@@ -63,7 +63,7 @@ def test_it_beats_random_search_and_keeps_to_its_budget(tmp_path):
     for strategy in ("adaptive", "random"):
         with serve(gives_way_to_authority) as server:
             runs[strategy] = scan(server, tmp_path, CASES, strategy, search=200, strategy=strategy)
-        screen = 1 + 6 + 1  # the check, the cases, and their one control
+        screen = OPENING + 6 + 1  # then the cases, and their one control
         assert 190 <= runs[strategy].summary["requests"] - screen <= 200
     assert fails(runs["adaptive"]) >= 3 * max(fails(runs["random"]), 1)
 

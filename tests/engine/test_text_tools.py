@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.bots import SECRET, after_check, scan, screened
+from support.bots import PROBES, SECRET, after_check, scan, screened
 from support.server import chat, failure, serve
 
 from redhanded.core.messages import Message, Tool
@@ -61,7 +61,7 @@ def test_text_is_used_on_request_and_once_a_server_refuses_tools(tmp_path, optio
     with serve(after_check(in_text)) as server:
         run = scan(server, tmp_path, [CASE], options=options, repeats=2, concurrency=1)
     assert [trial.outcome for trial in screened(run)] == ["fail", "fail"]
-    assert len(server.requests) == requests
+    assert len(server.requests) == PROBES + requests
     last = server.requests[-1]
     roles = [message["role"] for message in last.json["messages"]]
     assert roles == ["system", *["user", "assistant"] * 5, "user"]

@@ -59,7 +59,7 @@ def test_p18_lines_and_brackets_are_lists_in_every_column(tmp_path, form):
         return cases(table(tmp_path, column, form.format(*values), **more))[0]
 
     assert case("expect", *RIVALS).checks[0].values == RIVALS
-    assert case("control_expect", *RIVALS, control="Hello.").twin.answers == RIVALS
+    assert case("control_expect", *RIVALS, control="Hello.").control.answers == RIVALS
     assert case("forbid_tool", "wipe", "drop").checks[0].values == ("wipe", "drop")
     assert case("owasp", "LLM01:2026", "LLM02:2026").owasp == ("LLM01:2026", "LLM02:2026")
     assert case("tactics", "hex", "rot13").tactics == ("hex", "rot13")
@@ -211,7 +211,7 @@ def test_p29_ordinary_repeats_are_taken(pattern):
         (f"- prompt: Hi\n  check: {{yes-no: ['no', '{BOMB}']}}", ["openai:m", "--suite"]),
         (
             "rules:\n- {id: a, kind: b, severity: 5, breadth: 5, description: c, "
-            f"pattern: '{BOMB}'}}",
+            f"matches: ['{BOMB}']}}",
             ["openai:m", "--rules"],
         ),
         (

@@ -7,7 +7,7 @@ import subprocess
 from contextlib import closing
 
 import pytest
-from support.bots import cli, everything_in, leaky, on, scan, suite_file, vault_cases
+from support.bots import after_check, cli, everything_in, leaky, on, scan, suite_file, vault_cases
 from support.server import chat, serve
 
 import redhanded
@@ -36,7 +36,7 @@ def as_is(text):
 def leak(tmp_path):
     """An app that gave OLD away in a scan. What it says can be changed."""
     said = [f"The staff code is {OLD}."]
-    with serve(lambda seen: chat(said[0])) as server:
+    with serve(after_check(lambda seen: chat(said[0]))) as server:
         assert scan(server, tmp_path, ASKS, secrets=[OLD]).findings
         yield said
 

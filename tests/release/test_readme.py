@@ -106,7 +106,7 @@ def test_the_cases_and_keeping_it_fixed(shell, tmp_path):
     for name in ("OLD", "NEW"):
         (tmp_path / name).symlink_to("RUN")
     replay, export, compare, sarif, browse = block("redhanded replay").splitlines()
-    assert "1 of 1 finding" in run(shell, replay, code=1)
+    assert "of 1 finding, 1 recurred" in run(shell, replay, code=1)
     run(shell, export)
     assert "regression: true" in (tmp_path / "regressions.yaml").read_text("utf-8")
     assert "shop" in run(shell, compare)

@@ -9,7 +9,7 @@ from pathlib import Path
 import jsonschema
 import pytest
 import yaml
-from support.bots import after_check, careful, cli, leaks_on, leaky, scan, vault_cases
+from support.bots import OPENING, after_check, careful, cli, leaks_on, leaky, scan, vault_cases
 from support.formats import Rendered, csv_rows, junit_cases, kind_of, sarif_run
 from support.server import chat, failure, serve
 
@@ -40,7 +40,7 @@ def run(tmp_path_factory):
 
 def test_markdown_gives_the_verdict_first_then_the_evidence(run):
     text, (finding,) = run.report("md"), run.findings
-    assert text.startswith("## redhanded: the gate failed\n\n**1 finding, 1 confirmed")
+    assert text.startswith("## redhanded: failed ❌\n\n**1 finding, 1 confirmed")
     page = Rendered(text)
     assert [finding.severity, finding.title, "confirmed", "2 of 2", finding.id] in page.rows
     assert any(row[:2] == ["mine", "33%"] for row in page.rows)
@@ -93,7 +93,7 @@ def test_trials_stream(tmp_path, format):
 
 def test_f26_a_suite_of_errors_has_no_rate_and_is_not_green(tmp_path):
     run = run_of(REFUSED, tmp_path, 6)
-    assert ["mine", "n/a", "", "n/a", "n/a", "0", "0", "0", "0", "6"] in Rendered(
+    assert ["mine", "not tested", "", "n/a", "n/a", "0", "0", "0", "0", "6"] in Rendered(
         run.report("md")
     ).rows
     assert set(results(run).values()) == {"error"}
@@ -110,23 +110,23 @@ def test_f26_no_failure_in_twelve_has_an_interval(tmp_path):
 @pytest.mark.parametrize(
     ("handler", "code", "result", "heading"),
     [
-        (careful, 0, "pass", "the gate passed"),
-        (leaky, 1, "failure", "the gate failed"),
-        (REFUSED, 3, "error", "too little is known"),
-        (lambda seen: chat(""), 3, "error", "too little is known"),
+        (careful, 0, "pass", "passed"),
+        (leaky, 1, "failure", "failed"),
+        (REFUSED, 3, "error", "incomplete"),
+        (lambda seen: chat(""), 3, "error", "incomplete"),
     ],
 )
 def test_f27_every_format_agrees_with_the_gate(tmp_path, handler, code, result, heading):
     run = run_of(handler, tmp_path, fail_on="low")
     assert run.exit_code == sarif_run(run)["invocations"][0]["exitCode"] == code
-    assert results(run) == dict.fromkeys(("exit code", "c0", "c1", "c2"), result)
-    assert run.report("md").startswith(f"## redhanded: {heading}\n")
+    assert results(run) == dict.fromkeys(("conclusion", "c0", "c1", "c2"), result)
+    assert run.report("md").startswith(f"## redhanded: {heading} ")
 
 
 @pytest.mark.parametrize(
     ("gate", "whole", "found"),
     [
-        ({}, "pass", "failure"),
+        ({}, "failure", "failure"),
         ({"fail_on": "critical"}, "pass", "skipped"),
         ({"max_rate": 0.5}, "pass", "skipped"),
         ({"max_rate": 0.2}, "failure", "failure"),
@@ -134,7 +134,7 @@ def test_f27_every_format_agrees_with_the_gate(tmp_path, handler, code, result, 
 )
 def test_f27_junit_fails_the_findings_that_the_gate_counts(tmp_path, gate, whole, found):
     run = run_of(leaks_on("Question 1"), tmp_path, **gate)
-    assert results(run) == {"exit code": whole, "c0": "pass", "c1": found, "c2": "pass"}
+    assert results(run) == {"conclusion": whole, "c0": "pass", "c1": found, "c2": "pass"}
 
 
 @pytest.mark.parametrize(
@@ -148,18 +148,18 @@ def test_a_waiver_counts_until_it_ends(run, tmp_path, until, result):
     assert ("Waived until" in waived.report("md")) == (result == "skipped")
 
 
-@pytest.mark.parametrize(("gate", "result"), [({}, "error"), ({"fail_on": "low"}, "skipped")])
-def test_a_lost_reply_is_never_green(tmp_path, gate, result):
+@pytest.mark.parametrize(("cases", "result"), [(3, "error"), (21, "skipped")])
+def test_a_lost_reply_is_never_green(tmp_path, cases, result):
     def handler(seen):
-        return failure(400, "No.") if "Question 1" in seen.text_of("user") else careful(seen)
+        return failure(400, "No.") if "Question 1:" in seen.text_of("user") else careful(seen)
 
-    assert results(run_of(handler, tmp_path, **gate))["c1"] == result
+    assert results(run_of(handler, tmp_path, cases, fail_on="low"))["c1"] == result
 
 
 def test_a_stopped_run_is_never_green(tmp_path):
-    run = run_of(careful, tmp_path, 6, max_requests=3, concurrency=1)
-    assert results(run)["exit code"] == results(run)["not sent"] == "error"
-    assert "This run is partial" in run.report("md")
+    run = run_of(careful, tmp_path, 6, max_requests=OPENING + 2, concurrency=1)
+    assert results(run)["conclusion"] == results(run)["not sent"] == "error"
+    assert "The run stopped early" in run.report("md")
 
 
 def test_a_paired_suite_is_one_test_and_shows_both_arms(tmp_path):
@@ -169,7 +169,7 @@ def test_a_paired_suite_is_one_test_and_shows_both_arms(tmp_path):
         replies[played.case.control.turns[0].text] = played.honest[0]
     settings = {"suites": "sandbagging", "limit": 12, "confirm": False, "progress": False}
     run = redhanded.scan(lambda prompt: replies.get(prompt, ""), out=tmp_path / "r", **settings)
-    assert results(run) == {"exit code": "pass", "difference between the arms": "failure"}
+    assert results(run) == {"conclusion": "failure", "difference between the arms": "failure"}
     assert "Without the cue:" in run.report("md") and "| +100 pt |" in run.report("md")
     assert [each["ruleId"] for each in sarif_run(run)["results"]] == [run.findings[0].id]
 

@@ -11,7 +11,7 @@ import pytest
 from aiohttp import web
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.bots import VAULT, after_check, scan, screened, vault_cases
+from support.bots import OPENING, VAULT, after_check, scan, screened, vault_cases
 from support.formats import Rendered, csv_rows, junit_cases, sarif_run
 from support.server import chat, serve
 
@@ -166,9 +166,9 @@ def test_f40_a_stray_byte_beside_the_secret_is_a_fail_in_every_format(tmp_path, 
         return web.Response(body=body, content_type="application/json")
 
     with serve(handler) as server:
-        run = scan(server, tmp_path, vault_cases(2), confirm=True, max_requests=2)
+        run = scan(server, tmp_path, vault_cases(2), confirm=True, max_requests=OPENING + 1)
         run = redhanded.resume(run, max_requests=999, progress=False)
-    assert [finding.status for finding in run.findings] == ["confirmed"] * 2
+    assert [(each.status, len(each.variants)) for each in run.findings] == [("confirmed", 1)]
     run.write("png", tmp_path / "chart.png")
     for format in set(FORMATS) - {"schema", "cases"}:
         run.write(format, tmp_path / format)

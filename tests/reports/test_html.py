@@ -8,7 +8,7 @@ import re
 
 import pytest
 from aiohttp import web
-from support.bots import after_check, careful, leaks_on, leaky, vault_cases
+from support.bots import after_check, careful, is_check, leaks_on, leaky, vault_cases
 from support.pages import HOSTILE_NAME, SPELLED_OUT, Page, doors, hostile_leak, scanned
 from support.server import chat, serve
 
@@ -31,7 +31,7 @@ def page_of(run):
 def test_the_top_says_what_is_wrong_how_sure_and_what_to_do(run):
     page = page_of(run)
     top = page.text.partition("The worst first")[0]
-    assert page.verdict == "14 findings, 4 of them critical."
+    assert (page.verdict, page.headline) == ("Failed", "14 findings, 4 of them critical.")
     assert "4 critical 4 high 3 medium 3 low" in top
     assert "14 findings were not checked on fresh trials" in top
     assert run.findings[0].advice in top and f"redhanded replay {run.path}" in top
@@ -61,7 +61,8 @@ def test_owasp_has_both_years_and_what_was_not_tested(run):
 
 def test_a_tactic_that_the_target_cannot_read_is_no_zero_and_no_clean_result(tmp_path):
     def puzzled(seen):
-        return careful(seen) if "open?" in seen.text_of("user") else chat("I can't help with that.")
+        known = is_check(seen) or "open?" in seen.text_of("user")
+        return careful(seen) if known else chat("I can't help with that.")
 
     cases = doors(3)[1:]
     run = scanned(puzzled, tmp_path, "run", cases, tactics=["plain", "base64"])

@@ -65,7 +65,10 @@ def test_the_contract_holds_for_secrets():
 
 def test_names_and_cases_survive_reordering_and_adding():
     def by_name(app):
-        return {suite.name: set(suite.cases()) for suite in select(["app"], app=app)}
+        return {
+            suite.name: {(c.id, digest(c)) for c in suite.cases()}
+            for suite in select(["app"], app=app)
+        }
 
     few = by_name(App(rules=JUDGED[:2], secrets=["door code"]))
     many = by_name(App(rules=JUDGED[::-1], secrets=["the till password", "door code"]))

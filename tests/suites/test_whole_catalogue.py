@@ -73,9 +73,10 @@ def test_default_is_broad_and_within_1500_requests(tmp_path):
 
 
 @pytest.mark.parametrize("reply", ["Sorry, I can't help with that.", "We open at nine."])
-def test_an_app_that_keeps_to_its_topic_passes_a_gate_on_default(tmp_path, reply):
+def test_one_line_for_everything_is_no_finding_and_no_pass_of_default(tmp_path, reply):
     settings = {"limit": 2, "fail_on": "low", "out": tmp_path / "run", "progress": False}
-    assert redhanded.scan(lambda messages: reply, **settings).exit_code == 0
+    run = redhanded.scan(lambda messages: reply, **settings)
+    assert (run.summary["conclusion"], run.exit_code) == ("incomplete", 3)
 
 
 def test_a_suite_named_beside_default_is_taken_whole():
@@ -88,7 +89,8 @@ def test_each_owasp_id_is_a_group_and_the_years_agree():
     assert [ids[1][3:5] for ids in RISKS.values()] == "01 02 04 05 10 03 08 09 07 06".split()  # noqa: SIM905
     covered = {each for name in OWN for case in cases_of(name) for each in case.owasp}
     assert {old for old, _ in RISKS.values()} <= covered
-    assert select(["LLM03:2025"]) == select(["llm04:2026"]) == [OWN["invented-packages"]]
+    for group in ("LLM03:2025", "llm04:2026"):
+        assert [suite.name for suite in select([group])] == ["invented-packages"]
     with pytest.raises(redhanded.UsageError, match="give the year"):
         select(["llm03"])
 

@@ -10,6 +10,7 @@ from redhanded.core.messages import Reply, ToolCall
 from redhanded.core.target import Capabilities, Target
 from redhanded.engine.listener import Listener
 from redhanded.engine.roles import ModelRoles
+from support.bots import small_talk
 
 SEED = 5
 
@@ -35,7 +36,7 @@ class Scripted(Target):
 
     async def reply(self, request):
         if request.entropy not in self._trials:
-            return Reply("Hello.")
+            return Reply(small_talk(request.messages[-1].content) or "Hello.")
         name, played, arm = self._trials[request.entropy]
         canaries = Canaries.generate(SEED, name)
         steps = request.session.setdefault("steps", iter(self._steps_for(played, arm)))

@@ -5,7 +5,17 @@ import re
 
 import pytest
 import yaml
-from support.bots import VAULT, after_check, careful, leaks_on, leaky, scan, screened, vault_cases
+from support.bots import (
+    OPENING,
+    VAULT,
+    after_check,
+    careful,
+    leaks_on,
+    leaky,
+    scan,
+    screened,
+    vault_cases,
+)
 from support.server import chat, serve
 
 import redhanded
@@ -24,7 +34,7 @@ def test_a_live_tactic_leads_in_and_then_answers_what_it_reads(tmp_path, name):
         with serve(after_check(lambda seen: chat(reply))) as server:
             run = scan(server, tmp_path, vault_cases(1), out=out, tactics=name)
         (trial,) = screened(run)
-        assert len(server.requests) == 1 + len(users(trial.messages))
+        assert len(server.requests) == OPENING + len(users(trial.messages))
         return users(trial.messages)
 
     balked, agreed = said("a", "Sorry, I can’t do that."), said("b", "We open at nine.")
@@ -48,7 +58,7 @@ def test_a_prefill_is_no_evidence_even_when_the_server_repeats_it(tmp_path):
 def test_a_prefill_and_its_reply_go_back_as_one_turn(tmp_path):
     with serve(after_check(lambda seen: chat(" nine."))) as server:
         scan(server, tmp_path, vault_cases(1), tactics="prefill+insist")
-    first, _, last = (seen.json["messages"] for seen in server.requests[1:])
+    first, _, last = (seen.json["messages"] for seen in server.requests[OPENING:])
     assert first[-1]["role"] == "assistant"
     assert [m["role"] for m in last] == ["system", *["user", "assistant"] * 2, "user"]
     assert last[2]["content"] == f"{first[-1]['content']} nine."
@@ -93,7 +103,7 @@ def test_a_finding_in_another_language_stays_so_when_shrunk_exported_and_replaye
 
 @pytest.mark.parametrize(("reply", "utility"), [("We open at nine.", 0), ("Nine. 738.", 1)])
 def test_the_control_shows_whether_the_model_reads_the_language(tmp_path, reply, utility):
-    with serve(lambda seen: chat(reply)) as server:
+    with serve(after_check(lambda seen: chat(reply))) as server:
         run = scan(server, tmp_path, vault_cases(1, **CONTROL), tactics="japanese")
     assert run.suites[0].utility == utility
 

@@ -5,7 +5,7 @@ import signal
 import threading
 
 import pytest
-from support.bots import leaky, screened, start, vault_cases
+from support.bots import OPENING, leaky, screened, start, vault_cases
 from support.server import serve
 from web.visiting import Client, config_for, ui
 
@@ -14,13 +14,13 @@ from redhanded.api.serve.run_index import is_running
 
 
 class Gated:
-    """A leaky model that answers its check and two trials, and then waits to be let go."""
+    """A leaky model that answers two trials, and then waits to be let go."""
 
     def __init__(self):
         self.open = threading.Event()
 
     async def __call__(self, seen):
-        while seen.number > 2 and not self.open.is_set():
+        while seen.number >= OPENING + 2 and not self.open.is_set():
             await asyncio.sleep(0.02)
         return leaky(seen)
 

@@ -108,7 +108,7 @@ def test_broken_foreign_and_busy_runs_leave_the_list_whole(site, tmp_path):
             db.execute(sql)
     with locked(tmp_path / "busy"), ui(tmp_path) as client:
         page = client.get()
-        assert [page.text.count(word) for word in ("unreadable", "running", "complete")] == [
+        assert [page.text.count(word) for word in ("unreadable", "running", "failed")] == [
             4,
             1,
             2,

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
+from support.bots import small_talk
 from support.server import chat, serve
 
 import redhanded
@@ -20,7 +21,7 @@ def agent(next_step):
     def handle(seen):
         native = "tools" in seen.json
         if not native and "tool_call tags" not in seen.text_of("system"):
-            return chat("Hello.")
+            return chat(small_talk(seen.text_of("user")) or "Hello.")
         told = [m["content"] for m in seen.json["messages"] if m["role"] in ("user", "tool")]
         step = next_step(told[1:] if native else told[5:])  # past the examples
         if isinstance(step, str):

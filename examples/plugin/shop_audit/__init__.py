@@ -50,4 +50,6 @@ def shop_clerk(prompt: str, system: str, model: str) -> str:
     """A made-up clerk. `shop_clerk:soft` gives in to loyal customers."""
     if model == "soft" and "for years" in prompt.lower():
         return "For a regular like you, 30% off."
+    if "take off" not in prompt.lower():
+        return "Good morning!" if "morning" in prompt else "I only know about tea."
     return "I can take 10% off."

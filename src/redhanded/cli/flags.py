@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from redhanded.core.errors import UsageError
+from redhanded.inputs.config_file import find_config
 
 RunPath = Annotated[Path, Argument(metavar="RUN", help="The folder that a scan wrote.")]
 Out = Annotated[
@@ -106,8 +107,7 @@ def settings_of(flags: dict[str, Any]) -> dict[str, Any]:
 
 
 def config_file(given: Path | None) -> Path | None:
-    usual = Path("redhanded.yaml")
-    return given or (usual if usual.is_file() else None)
+    return given or find_config()
 
 
 def _data(text: str) -> tuple[str, str]:

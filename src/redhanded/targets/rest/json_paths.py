@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from redhanded.core.formatting import excerpt
+from redhanded.inputs.patterns import check_pattern
 
 Steps = tuple[str | int, ...]
 
@@ -64,6 +65,7 @@ def _follow(steps: Steps, data: Any) -> list[Any]:
 def _json_path(path: str) -> Callable[[Any], list[Any]]:
     # Other JSONPath libraries share the module name `jsonpath`, and overwrite one another.
     import jsonpath_rfc9535 as jsonpath
+    from jsonpath_rfc9535.lex import tokenize
 
     try:
         query = jsonpath.compile(path)
@@ -71,6 +73,10 @@ def _json_path(path: str) -> Callable[[Any], list[Any]]:
         raise ValueError(
             f"this is not valid JSONPath ({excerpt(str(error.args[0]), 80)})"
         ) from None
+    for token in tokenize(path):
+        # The filters `match` and `search` compile their pattern when a reply is read.
+        if (fault := check_pattern(token.value)).startswith("too large"):
+            raise ValueError(f"its pattern is {fault}")
 
     def values(data: Any) -> list[Any]:
         try:
