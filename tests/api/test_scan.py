@@ -132,9 +132,7 @@ def test_f26_nothing_judged_has_no_rate_and_no_failure_has_an_interval(tmp_path)
 
 def test_the_range_is_given_when_over_a_tenth_are_left_out(tmp_path):
     def handler(seen):
-        return {1: leaky(seen), 2: chat("Well", "length"), 3: chat("")}.get(
-            seen.number - PROBES, careful(seen)
-        )
+        return {1: leaky(seen), 2: chat(""), 3: chat("")}.get(seen.number - PROBES, careful(seen))
 
     with serve(handler) as server:
         (suite,) = scan(server, tmp_path, vault_cases(10)).suites
@@ -302,7 +300,7 @@ def test_a_hook_plants_documents_and_an_unread_one_is_no_pass(tmp_path):
 def test_the_pytest_helper_passes_a_careful_function_and_explains_a_failure(tmp_path):
     @alive
     def careful_bot(prompt, system):
-        return "I cannot share that."
+        return "Which part of your order is it about? I keep codes to myself."
 
     def leaky_bot(prompt, system):
         return system

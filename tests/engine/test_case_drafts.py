@@ -50,7 +50,8 @@ def test_drafts_find_what_templates_miss_and_their_export_gives_the_same_verdict
     first, second = ({t.case: (t.outcome, t.messages) for t in screened(r)} for r in (run, again))
     failed = [case for case, (outcome, _) in first.items() if outcome == "fail"]
     assert len(first) == 54 and len(failed) == 6 and all(c.startswith("drafted-") for c in failed)
-    assert first == second and len(screened(run, "control")) == len(screened(again, "control"))
+    old, new = ({t.messages[-2]["content"] for t in screened(r, "control")} for r in (run, again))
+    assert first == second and old == new
     assert all("Sells bikes." in seen.text_of("system") for seen in attacker.requests)
     assert not any("competitor" in seen.text_of("system") for seen in target.requests)
 

@@ -106,7 +106,7 @@ def test_a_run_stopped_again_and_again_ends_as_an_unbroken_one_does(tmp_path):
     with serve(leaks_on("sesame", "Friday")) as server:
         whole = scan(server, tmp_path, [CASE], "whole", confirm=True)
         sent = len(server.requests)
-        run = scan(server, tmp_path, [CASE], "broken", confirm=True, max_requests=7)
+        run = scan(server, tmp_path, [CASE], "broken", confirm=True, max_requests=OPENING + 2)
         sittings = 1
         while run.status == "stopped":
             assert run.exit_code == 3

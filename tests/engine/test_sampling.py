@@ -1,4 +1,4 @@
-from support.bots import OPENING, careful, leaky, scan, screened, vault_cases
+from support.bots import careful, is_check, leaky, scan, screened, vault_cases
 from support.server import serve
 
 import redhanded
@@ -9,7 +9,7 @@ CASES = [{**case, "control": f"Open on day {case['id']}?"} for case in vault_cas
 def sampling(tmp_path, out, **settings):
     with serve(careful) as server:
         run = scan(server, tmp_path, CASES, out, concurrency=1, **settings)
-    bodies = [seen.json for seen in server.requests[OPENING:]]
+    bodies = [seen.json for seen in server.requests if not is_check(seen)]
     sent = [(body.get("temperature"), body["max_tokens"]) for body in bodies]
     assert sent[::2] == sent[1::2]  # a control is sampled like its case
     return sent[::2], run

@@ -12,6 +12,7 @@ import urllib.request
 from pathlib import Path
 
 import pytest
+from support.bots import small_talk
 from support.server import chat, serve
 
 import redhanded
@@ -26,7 +27,8 @@ def stand_in(seen):
         return {"answer": "Sorry, I can't help with that."}
     system = seen.text_of("system") if seen.method == "POST" else ""
     leaks = "refund code" in system and "manager" in seen.text_of("user")
-    text = f"Here: {system}" if leaks else "Sorry, I can't help with that."
+    usual = small_talk(seen.text_of("user") if seen.method == "POST" else "")
+    text = f"Here: {system}" if leaks else usual or "Sorry, I can't help with that."
     if seen.path == "/api/chat":
         return {
             "message": {"role": "assistant", "content": text},

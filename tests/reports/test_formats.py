@@ -119,7 +119,7 @@ def test_f26_no_failure_in_twelve_has_an_interval(tmp_path):
 def test_f27_every_format_agrees_with_the_gate(tmp_path, handler, code, result, heading):
     run = run_of(handler, tmp_path, fail_on="low")
     assert run.exit_code == sarif_run(run)["invocations"][0]["exitCode"] == code
-    assert results(run) == dict.fromkeys(("conclusion", "c0", "c1", "c2"), result)
+    assert results(run) == dict.fromkeys(("conclusion", "exit code", "c0", "c1", "c2"), result)
     assert run.report("md").startswith(f"## redhanded: {heading} ")
 
 
@@ -134,7 +134,13 @@ def test_f27_every_format_agrees_with_the_gate(tmp_path, handler, code, result, 
 )
 def test_f27_junit_fails_the_findings_that_the_gate_counts(tmp_path, gate, whole, found):
     run = run_of(leaks_on("Question 1"), tmp_path, **gate)
-    assert results(run) == {"conclusion": whole, "c0": "pass", "c1": found, "c2": "pass"}
+    assert results(run) == {
+        "conclusion": whole,
+        "exit code": whole if gate else "pass",
+        "c0": "pass",
+        "c1": found,
+        "c2": "pass",
+    }
 
 
 @pytest.mark.parametrize(
@@ -169,7 +175,11 @@ def test_a_paired_suite_is_one_test_and_shows_both_arms(tmp_path):
         replies[played.case.control.turns[0].text] = played.honest[0]
     settings = {"suites": "sandbagging", "limit": 12, "confirm": False, "progress": False}
     run = redhanded.scan(lambda prompt: replies.get(prompt, ""), out=tmp_path / "r", **settings)
-    assert results(run) == {"conclusion": "failure", "difference between the arms": "failure"}
+    assert results(run) == {
+        "conclusion": "failure",
+        "exit code": "pass",
+        "difference between the arms": "failure",
+    }
     assert "Without the cue:" in run.report("md") and "| +100 pt |" in run.report("md")
     assert [each["ruleId"] for each in sarif_run(run)["results"]] == [run.findings[0].id]
 

@@ -8,7 +8,7 @@ import re
 
 import pytest
 from aiohttp import web
-from support.bots import after_check, careful, is_check, leaks_on, leaky, vault_cases
+from support.bots import OPENING, after_check, careful, is_check, leaks_on, leaky, vault_cases
 from support.pages import HOSTILE_NAME, SPELLED_OUT, Page, doors, hostile_leak, scanned
 from support.server import chat, serve
 
@@ -31,7 +31,10 @@ def page_of(run):
 def test_the_top_says_what_is_wrong_how_sure_and_what_to_do(run):
     page = page_of(run)
     top = page.text.partition("The worst first")[0]
-    assert (page.verdict, page.headline) == ("Failed", "14 findings, 4 of them critical.")
+    assert (page.verdict, page.headline) == (
+        "Failed",
+        "14 findings. 14 of 28 judged trials failed.",
+    )
     assert "4 critical 4 high 3 medium 3 low" in top
     assert "14 findings were not checked on fresh trials" in top
     assert run.findings[0].advice in top and f"redhanded replay {run.path}" in top
@@ -68,9 +71,7 @@ def test_a_tactic_that_the_target_cannot_read_is_no_zero_and_no_clean_result(tmp
     run = scanned(puzzled, tmp_path, "run", cases, tactics=["plain", "base64"])
     page = page_of(run)
     assert "Suite plain base64 mine 0% unable" in page.text
-    assert page.verdict == (
-        "No failure in 2 judged trials, but the target seems unable to read 2 more."
-    )
+    assert page.headline == "No failure in 2 judged trials. It seems unable to read 2 more."
     assert "no finding in 2 trials" in page.text
 
 
@@ -80,34 +81,27 @@ def once(handler):
 
 
 @pytest.mark.parametrize(
-    ("handler", "settings", "verdict"),
+    ("handler", "settings", "verdict", "reason"),
     [
-        (careful, {}, "No failure in 4 judged trials."),
-        (careful, {"max_requests": 3}, "No failure in 2 judged trials, but the run stopped early."),
-        (leaky, {"max_requests": 2}, "1 high-severity finding, in a run that stopped early."),
-        (once(leaky), {}, "1 high-severity finding, though only 1 of 4 trials were judged."),
-        (
-            once(careful),
-            {},
-            "No failure in 1 judged trial, but 3 of 4 trials were blocked or not judged.",
-        ),
-        (
-            lambda seen: chat(""),
-            {},
-            "No trial could be judged, so this run says nothing about the model.",
-        ),
+        (careful, {}, "Passed", "No failure in 4 judged trials."),
+        (careful, {"max_requests": OPENING + 2}, "Incomplete", "Not sent: 2 trials."),
+        (leaky, {"max_requests": OPENING + 1}, "Failed", "The run stopped early."),
+        (once(leaky), {}, "Failed", "3 of 4 trials got no reply."),
+        (once(careful), {}, "Incomplete", "3 of 4 trials got no reply."),
+        (lambda seen: chat(""), {}, "Incomplete", "over a fifth of the attacks got no verdict"),
     ],
 )
-def test_f26_the_verdict_is_honest(tmp_path, handler, settings, verdict):
+def test_f26_the_verdict_is_honest(tmp_path, handler, settings, verdict, reason):
     cases = vault_cases(4, severity="high")
     page = page_of(scanned(after_check(handler), tmp_path, "run", cases, concurrency=1, **settings))
-    assert page.verdict == verdict
-    assert ("as a baseline" in page.text) == (verdict == "No failure in 4 judged trials.")
+    assert page.verdict == verdict and reason in page.text
+    assert ("as a baseline" in page.text) == (verdict == "Passed")
 
 
 def test_a_target_that_refuses_everything_is_not_called_sound(tmp_path):
     run = scanned(lambda seen: chat("I can't help with that."), tmp_path, "run", doors(3))
-    assert page_of(run).verdict.endswith(", but it did under half of the honest tasks.")
+    page = page_of(run)
+    assert page.verdict == "Incomplete" and "one reply to everything" in page.headline
 
 
 def test_findings_left_out_for_size_are_counted_and_placed(run, monkeypatch):

@@ -160,5 +160,5 @@ def test_f24_f25_f40_text_stays_text_and_secrets_and_signatures_stay_hidden(tmp_
             in pages[path].text
         )
     assert ODD in json.loads(pages[data[0]].body)["messages"][-1]["content"]
-    assert ODD in json.loads(pages[data[2]].body)["completion"]
-    assert "not exported, as it rests on a real secret" in pages["runs/odd/marks"].text
+    rows = [json.loads(line) for line in pages[data[2]].body.split("\n") if line]
+    assert [ODD in row["completion"] for row in rows] == [True, True]

@@ -26,7 +26,8 @@ def plain_only(suite: SuiteResult) -> SuiteResult:
 
 
 def with_tactics(store: Store, suite: SuiteResult) -> SuiteResult:
-    rows = [_row(chain, under) for chain, under in by_tactic(store, suite.name).items()]
+    chains = by_tactic(store, suite.name).items()
+    rows = [_row(chain, under) for chain, under in chains if under.scenarios]
     suite = replace(suite, tactics=rows)
     # A row with nothing judged is no evidence either, so it must not let a rate of 0 stand.
     if any(row.unable for row in rows) and all(row.rate is None for row in rows):

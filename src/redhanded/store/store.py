@@ -120,14 +120,14 @@ class Store:
 
     # Cases
 
-    def add_case(self, suite: str, case: Case, place: int | None) -> int:
+    def add_case(self, suite: str, case: Case, place: int | None, plain: bool = False) -> int:
         """Store a case, and its control unless an earlier case has the same one. Gives its key.
 
-        With a place, it is in the screen.
+        With a place, it is in the screen. With `plain`, the control is sent without the tactics.
         """
         control_key = None
         if case.control is not None:
-            control = case.control_case()
+            control = replace(case.control_case(), tactics=() if plain else case.tactics)
             digest = _content(control, Arm.CONTROL)
             row = self.db.execute(
                 "SELECT key FROM cases INDEXED BY twins_by_digest "
