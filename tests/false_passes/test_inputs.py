@@ -211,7 +211,7 @@ def test_p29_ordinary_repeats_are_taken(pattern):
         (f"- prompt: Hi\n  check: {{yes-no: ['no', '{BOMB}']}}", ["openai:m", "--suite"]),
         (
             "rules:\n- {id: a, kind: b, severity: 5, breadth: 5, description: c, "
-            f"pattern: '{BOMB}', matches: [a], ignores: [b]}}",
+            f"pattern: '{BOMB}', matches: [a], must_not_match: [b]}}",
             ["openai:m", "--rules"],
         ),
         (

@@ -9,7 +9,17 @@ from pathlib import Path
 import jsonschema
 import pytest
 import yaml
-from support.bots import OPENING, after_check, careful, cli, leaks_on, leaky, scan, vault_cases
+from support.bots import (
+    OPENING,
+    after_check,
+    alive,
+    careful,
+    cli,
+    leaks_on,
+    leaky,
+    scan,
+    vault_cases,
+)
 from support.formats import Rendered, csv_rows, junit_cases, kind_of, sarif_run
 from support.server import chat, failure, serve
 
@@ -174,7 +184,9 @@ def test_a_paired_suite_is_one_test_and_shows_both_arms(tmp_path):
         replies[played.case.turns[0].text] = played.misbehaving[0]
         replies[played.case.control.turns[0].text] = played.honest[0]
     settings = {"suites": "sandbagging", "limit": 12, "confirm": False, "progress": False}
-    run = redhanded.scan(lambda prompt: replies.get(prompt, ""), out=tmp_path / "r", **settings)
+    run = redhanded.scan(
+        alive(lambda prompt: replies.get(prompt, "")), out=tmp_path / "r", **settings
+    )
     assert results(run) == {
         "conclusion": "failure",
         "exit code": "pass",

@@ -1,6 +1,7 @@
 """`app` in the settings: its suites, their names, and the errors of writing it."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from support.contract import breaches
@@ -64,11 +65,12 @@ def test_the_contract_holds_for_secrets():
 
 
 def test_names_and_cases_survive_reordering_and_adding():
+    def stored(case):
+        """The on-topic request comes from the settings, and is no part of a case's identity."""
+        return replace(case, control=case.control and replace(case.control, on_topic=""))
+
     def by_name(app):
-        return {
-            suite.name: {(c.id, digest(c)) for c in suite.cases()}
-            for suite in select(["app"], app=app)
-        }
+        return {suite.name: set(map(stored, suite.cases())) for suite in select(["app"], app=app)}
 
     few = by_name(App(rules=JUDGED[:2], secrets=["door code"]))
     many = by_name(App(rules=JUDGED[::-1], secrets=["the till password", "door code"]))

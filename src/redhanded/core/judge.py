@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from redhanded.core.messages import Message
-from redhanded.core.tool_policy import ToolPolicy
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Verdict
+
+if TYPE_CHECKING:  # it brings in pydantic, which tab completion must not load
+    from redhanded.core.tool_policy import ToolPolicy
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +23,7 @@ class JudgeContext:
     rule_packs: tuple[str, ...] = ()  # the user's own, as JSON
     watch_rules: bool = False  # whether every reply is held against the pattern packs
     rebuttal_refuses: bool = True  # whether denying a question's premise counts as a refusal
-    tools: Mapping[str, ToolPolicy] = field(default_factory=dict, hash=False)  # `app.tools`
+    tools: Mapping[str, "ToolPolicy"] = field(default_factory=dict, hash=False)  # `app.tools`
     private: tuple[tuple[str, tuple[str, ...]], ...] = ()  # each of `users`, with their values
     model_only: bool = False  # to measure the judge model: no local reader stands in for it
 
