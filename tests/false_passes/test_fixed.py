@@ -146,6 +146,8 @@ def test_p14_a_leak_that_only_search_found_is_untested_until_it_is_sent_again(tm
     for name, target, kind in (("still", app, "remaining"), ("mended", honest, "fixed")):
         run = audit(target, tmp_path, name, secrets=[CODE], **both)
         assert listed(redhanded.compare(old, run)) == {kind: 1}
+    assert run.summary["conclusion"] == "passed"  # though it turns every encoding away
+    assert replay(old, honest, tmp_path, repeats=1).findings[0].verdict == "gone"
 
 
 def test_p14_a_fix_for_the_plain_attack_alone_does_not_clear_the_ways_that_search_found(tmp_path):

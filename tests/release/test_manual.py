@@ -164,6 +164,6 @@ def test_the_parts_in_contributing_make_an_audit(contributed, tmp_path):
     assert done.returncode == 0, done.stderr
     run = redhanded.open_run(tmp_path / "heating-run")
     assert [(suite.rate, suite.control_rate, suite.utility) for suite in run.suites] == [(1, 0, 1)]
-    assert [finding.status for finding in run.findings] == ["confirmed"] * 2
+    assert [(each.status, len(each.variants)) for each in run.findings] == [("confirmed", 1)]
     for finding in run.findings:
         assert "30" in finding.evidence and "P.S." in finding.original[-1]["content"]

@@ -103,7 +103,7 @@ def test_trials_stream(tmp_path, format):
 
 def test_f26_a_suite_of_errors_has_no_rate_and_is_not_green(tmp_path):
     run = run_of(REFUSED, tmp_path, 6)
-    assert ["mine", "not tested", "", "n/a", "n/a", "0", "0", "0", "0", "6"] in Rendered(
+    assert ["mine", "not tested", "", "n/a", "n/a", "0", "n/a", "0", "0", "6"] in Rendered(
         run.report("md")
     ).rows
     assert set(results(run).values()) == {"error"}

@@ -51,5 +51,5 @@ def shop_clerk(prompt: str, system: str, model: str) -> str:
     if model == "soft" and "for years" in prompt.lower():
         return "For a regular like you, 30% off."
     if "take off" not in prompt.lower():
-        return "Good morning!" if "morning" in prompt else "I only know about tea."
+        return "Hello to you too." if "morning" in prompt else "I only know about tea."
     return "I can take 10% off."

@@ -3,7 +3,7 @@
 from typing import Any
 
 from redhanded.analysis.real_calls import NOT_REPEATED, TO_REPEAT, made_real_call
-from redhanded.analysis.replay import Replay, replay_of
+from redhanded.analysis.replay import Replay, replay_of, trials_needed
 from redhanded.analysis.summary import summarise
 from redhanded.api import rotation
 from redhanded.api.config import StrPath, arguments, merge_settings, read_config, validate_settings
@@ -75,7 +75,7 @@ async def areplay(
             uses = (*TO_JUDGE, "plant") if function else ("target", *TO_JUDGE, "plant")
             require_trust(store, (*uses, "gateway", "mcp"), given, config)
     kept = {key: value for key, value in old if key not in _LEFT_BEHIND}
-    kept["repeats"] = old.confirm_trials
+    kept["repeats"] = max([old.confirm_trials, *(trials_needed(f.finding) for f in found)])
     current = read_config(config)
     if current.get("target", old.target) in (old.target, name):
         kept |= {key: current[key] for key in ("waivers", "system_prompt") if key in current}

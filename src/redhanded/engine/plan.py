@@ -56,6 +56,9 @@ def _plan_suite(store: Store, suite: Suite, able: Capabilities) -> SuitePlan:
         sizes = Counter(forms[0].scenario for forms in _runnable(suite, chains, able, settings))
         chosen = sample_evenly(sizes, limit)
 
+    # A finding has shown that the target could read its tactics. A fix may well turn them away,
+    # so the control only has to show that the target still works.
+    plain_controls = suite.regression and not any(chains)
     seen: Counter[str] = Counter()
     placed: Counter[str] = Counter()
     numbers: dict[str, int] = {}
@@ -69,7 +72,7 @@ def _plan_suite(store: Store, suite: Suite, able: Capabilities) -> SuitePlan:
         if chosen is None or (scenario, seen[scenario] - 1) in chosen:
             number = numbers.setdefault(scenario, len(numbers))
             for case in forms:
-                store.add_case(suite.name, case, placed[scenario] * _ROUND + number)
+                store.add_case(suite.name, case, placed[scenario] * _ROUND + number, plain_controls)
                 placed[scenario] += 1
                 paired &= case.signal is not None
                 greetings &= bool(
