@@ -72,16 +72,19 @@ class Coverage:
         judged = with_verdict(suite.outcomes) / planned if sent else 0
         if judged * (1 - plan.unjudgeable) >= LEAST_JUDGED:
             return None
+        logs = self._store.manifest.logs
+        mend = f"Mend that, and {'review' if logs else 'scan'} again."
         if judged >= LEAST_JUDGED:
             why = max(plan.skipped, key=plan.skipped.__getitem__)
-            return f"too many of the cases were skipped ({why})", "Mend that, and scan again."
+            return f"too many of the {'records' if logs else 'cases'} were skipped ({why})", mend
         if sent < LEAST_JUDGED * planned or not sent:
             return "the run stopped before enough attacks were sent", "Resume the run."
         for verdict, _ in coverage.unjudged(self._store, plan.name):
             said = excerpt(mask_data(verdict.reason, self._settings.secrets), 300).rstrip(".")
             again = "Mend that, then send them again with `redhanded resume --retry-errors`."
-            step = again if verdict.outcome is Outcome.ERROR else "Mend that, and scan again."
-            return f"over a fifth of the attacks got no verdict ({said})", step
+            step = again if verdict.outcome is Outcome.ERROR else mend
+            what = "conversations" if logs else "attacks"
+            return f"over a fifth of the {what} got no verdict ({said})", step
         return "the run stopped before enough attacks were sent", "Resume the run."
 
     def _not_arrived(

@@ -16,7 +16,6 @@ from redhanded.analysis.trials import messages_before_reply, quote
 from redhanded.core.cases import Kind
 from redhanded.core.formatting import count, excerpt
 from redhanded.core.tactic import PLAIN
-from redhanded.core.trials import Trial
 from redhanded.reports.terminal.console import console, line, plain, table
 from redhanded.reports.untested import label_cells
 from redhanded.store.store import Store
@@ -212,7 +211,7 @@ def _print_finding(out: Console, detail: FindingDetail) -> None:
     before, match, after = map(_one_line, quote(detail.reproducer))
     rows = [
         ("logged" if finding.recorded else finding.status, plain(wording.certainty(finding))),
-        ("shrunk to" if finding.shrunk else "prompt", plain(_attack(detail.reproducer))),
+        ("shrunk to" if finding.shrunk else "prompt", plain(_attack(detail))),
         ("evidence", Text.assemble(plain(before), plain(match, "reverse"), plain(after))),
     ]
     if detail.found_by:
@@ -227,13 +226,15 @@ def _print_finding(out: Console, detail: FindingDetail) -> None:
             out.print(Text.assemble(plain(f"  {'' if number else label:<10}", "dim"), part))
 
 
-def _attack(trial: Trial) -> str:
-    """The part of what was sent that makes it an attack."""
+def _attack(detail: FindingDetail) -> str:
+    """The part of what was sent that makes it an attack. From a log, the user's last message."""
+    trial = detail.reproducer
     case, fill = trial.job.entry.case, trial.transcript.canaries.fill
     attacks = [fill(s.text) for t in case.turns for s in t.segments if s.kind is Kind.ATTACK]
     said = attacks or [
         message.content for message in messages_before_reply(trial) if message.role == "user"
     ]
+    said = said[-1:] if detail.finding.recorded else said
     text = wording.shortened(_one_line(" / ".join(part.strip() for part in said)), _LONGEST)
     return f"{text} [with {'+'.join(case.tactics)}]" if case.tactics else text
 
