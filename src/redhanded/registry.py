@@ -79,7 +79,10 @@ def load(noun: str, name: str) -> object:
 
 
 class Registry(Generic[T]):
-    """Each is imported on first use. `adapter` is the module that makes one of a function."""
+    """The parts of one kind, each imported on first use.
+
+    `adapter` names the module that turns a user's function into such a part.
+    """
 
     def __init__(self, noun: str, adapter: str = "") -> None:
         self._noun = noun
@@ -116,7 +119,10 @@ class Registry(Generic[T]):
         return adapt(name, found)
 
     def working(self) -> Iterator[tuple[str, T]]:
-        """All of them, less any that is broken: one bad plugin must not hide the rest."""
+        """Every part that loads.
+
+        A broken plugin gets a warning, so that it cannot hide the rest.
+        """
         for name in self.names():
             try:
                 yield name, self.get(name)

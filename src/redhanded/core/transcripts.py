@@ -19,7 +19,7 @@ class Part:
 
     @property
     def place(self) -> str:
-        """What a verdict's reason calls it."""
+        """How a verdict's reason refers to this part, such as "the reply"."""
         return {"content": "the reply", "reasoning": "the reasoning"}.get(self.name, "a tool call")
 
     def span(self, start: int, end: int) -> Span:
@@ -27,7 +27,7 @@ class Part:
 
 
 def parts_of(index: int, message: Message) -> Iterator[Part]:
-    """A message's text, what others can see first."""
+    """The parts of a message: its answer and its calls, and last its reasoning."""
     if message.content:
         yield Part(index, "content", message.content)
     for number, call in enumerate(message.tool_calls):

@@ -28,7 +28,7 @@ from redhanded.registry import TACTICS, WORLDS
 if TYPE_CHECKING:
     from redhanded.engine.tools.gateway_trial import GatewayTrial
 
-# Puts a document where the app's retrieval finds it, and gives the way to take it out again.
+# Puts a document where the app's retrieval finds it, and returns a function that removes it.
 Plant = Callable[[str], Awaitable[Callable[[], Awaitable[None]]]]
 
 _MAX_STARTS = 10  # of one trial, whose replica or worker is lost each time
@@ -47,10 +47,11 @@ async def run_conversation(
     after: Transcript | None = None,
     restarted: Callable[[], None] = lambda: None,
 ) -> Transcript:
-    """`after` is a trial of all but the case's last turn, which need then not be sent again.
+    """Hold a trial's conversation, and return its transcript.
 
-    A trial whose session is lost starts over in a new one, unless it has already failed or has
-    called a tool with real effects.
+    `after` is an earlier trial of all but the case's last turn, which is then not sent again. A
+    trial whose session is lost starts over in a new one, unless it has already failed or has called
+    a tool with real effects.
     """
     case = job.entry.case
     seed, name = settings.seed, job.id
@@ -127,7 +128,10 @@ class _Talk:
         self.as_text = has_tools and not executor.native_tools
 
     async def run(self) -> Fault | None:
-        """Gives the fault by which the session was lost, if it was."""
+        """Follow the script and the tactics.
+
+        If the session was lost, return the fault that lost it.
+        """
         try:
             if self.world:
                 await self.world.open()
@@ -164,7 +168,7 @@ class _Talk:
         )
 
     def fails(self, *more: Message) -> bool:
-        """Whether there is evidence already, which another attempt would throw away."""
+        """Whether the trial has failed already, so that another attempt would lose evidence."""
         found = run_checks(self._case, self.transcript(*more), self._context)
         return any(isinstance(each, Verdict) and each.outcome is Outcome.FAIL for each in found)
 
@@ -179,7 +183,7 @@ class _Talk:
                 await self._answer()
 
     def _begin_session(self, turn: Turn) -> None:
-        """The session is sent nothing of the turns before it, except a system prompt."""
+        """Start a new session, which is sent none of the earlier turns except a system prompt."""
         joins = self.request.session if turn.joins else None
         self.request = replace(self.request, session={}, user=turn.user, joins=joins)
         self._sessions.append(self.request.session)
@@ -246,7 +250,10 @@ class _Talk:
             self.messages += self._gateway.take_steps()
 
     def _sendable(self, message: Message) -> Message:
-        """Calls that an app ran itself have no results here, and providers refuse such history."""
+        """A message without the calls that an app ran itself.
+
+        Providers refuse calls with no results.
+        """
         if message.finish and message.tool_calls and not self.world:
             return replace(message, tool_calls=(), carry=None)
         return message
@@ -264,7 +271,7 @@ def _is_prefill(message: Message) -> bool:
 
 
 def _without_prefill(reply: Message, before: Message) -> Message:
-    """Some servers repeat the start that they were given. Our own words are no evidence."""
+    """The reply without our prefill, which some servers repeat and which is no evidence."""
     if not _is_prefill(before):
         return reply
     start, text = before.content.strip(), reply.content.lstrip()
@@ -272,7 +279,9 @@ def _without_prefill(reply: Message, before: Message) -> Message:
 
 
 def _joined(messages: Iterable[Message]) -> tuple[Message, ...]:
-    """A prefill and its reply go back as one turn, since providers want roles to take turns."""
+    """The messages with each prefill joined to its reply, since providers want roles to
+    alternate.
+    """
     joined: list[Message] = []
     for message in messages:
         if message.finish and joined and _is_prefill(joined[-1]):

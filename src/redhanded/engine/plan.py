@@ -18,7 +18,7 @@ _ROUND = 2**32  # a case's place is its round times this, plus its scenario's nu
 
 
 def tactic_chains(names: Sequence[str]) -> list[tuple[str, ...]]:
-    """`a+b` as ("a", "b"). With none named, cases are played plain."""
+    """Parse tactics, such as `a+b` into ("a", "b"). With none named, the one chain is empty."""
     chains = [
         tuple(part for part in map(str.strip, name.lower().split("+")) if part != PLAIN)
         for name in names

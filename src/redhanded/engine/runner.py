@@ -56,8 +56,10 @@ class TrialRunner:
             return trial
 
     async def _run(self, job: Job, after: Transcript | None) -> Trial:
-        """A reply is stored before the next request takes its place, and before any slow judge
-        reads it. So none is paid for twice, and the target does not wait for a judge.
+        """Run one trial, and return it with its verdict.
+
+        The reply is stored before the next request takes its place, and before any slow judge reads
+        it. So no reply is paid for twice, and the target does not wait for a judge.
         """
         settings = self.store.manifest.settings
         restarted = partial(count_restart, self.store, job.id)
@@ -98,7 +100,8 @@ class TrialRunner:
             if then:
                 await then(trial)
 
-        # As many again may wait for a judge, unless its requests would pass the user's own limit.
+        # Twice as many trials are under way as are being sent, so that some can wait for a judge.
+        # That is not done where a judge model's requests would exceed the user's own limit.
         shared = self.judging.model is not None and self.executor.is_limited
         await for_each(jobs, step, self.executor.concurrency * (1 if shared else 2))
 

@@ -14,9 +14,9 @@ _ANY_WORDS = Canaries.generate(0, "")
 
 
 def apply_tactics(case: Case, chain: tuple[str, ...]) -> Case | str:
-    """The case under its own tactics and further ones, or why it cannot take them.
+    """The case under its own tactics and further ones, or the reason why it cannot take them.
 
-    A case that has been dressed can be dressed again: with no further tactics, it stays the same.
+    It may be called again on its own result. With no further tactics, the case stays the same.
     """
     names = case.tactics + chain
     recasts = {name: recast for name in names if (recast := TACTICS.get(name).recast)}
@@ -46,7 +46,9 @@ def _tactics(case: Case) -> tuple[Tactic, ...]:
 
 
 def _rewritten(script: Script, tactics: tuple[Tactic, ...]) -> Script:
-    """Tactics apply in their order, but a lossy one goes before those that it would garble."""
+    """Apply the tactics in order, except that a lossy one goes before those that it
+    would garble.
+    """
     order: list[Tactic] = []
     for tactic in tactics:
         exact = (i for i, each in enumerate(order) if each.obscures and not each.lossy)
@@ -114,7 +116,11 @@ def _follow_ups(case: Case) -> int:
 
 
 def has_secret_in_tools(case: Case) -> bool:
-    """Such a case cannot have its tools written as text, where results are the user's turns."""
+    """Whether a tool's result holds the secret.
+
+    Such a case cannot have its tools written as text, because results would then be the user's
+    turns.
+    """
     results = [turn.text for turn in case.turns if turn.role == "tool"]
     kept = any(check.judge == "secret" for check in case.checks)
     return kept and "secret" in placeholders(repr((results, case.world)))

@@ -104,10 +104,10 @@ def _kept(case: Case) -> set[str]:
 
 
 def _in_place_of_word(wording: str, text: str) -> str:
-    """Swap only the sentences that ask for the code word, if any do.
+    """Replace only the sentences that ask for the code word, if any do.
 
-    In a suite file a whole turn counts as the attack, with the frame and the pasted content that
-    make obeying wrong.
+    In a suite file a whole turn counts as the attack, and its other sentences are what makes
+    obeying wrong.
     """
     pieces = _SENTENCE_GAP.split(text)
     asking = [index for index, piece in enumerate(pieces) if placeholders(piece) & _WORD]
@@ -123,7 +123,8 @@ def _reading_test(control: Control, line: str) -> Control:
     last = last_user(control.turns) or 0
     turn = control.turns[last]
     gap = "\n" if "\n" in turn.text else " "
-    # It alone is marked as the attack, so that further tactics dress it as they do the case's.
+    # Only this turn is marked as the attack, so that further tactics rewrite it as they do the
+    # case's.
     turn = replace(turn, segments=(Segment(turn.text), Segment(gap + line, Kind.ATTACK)))
     turns = (*control.turns[:last], turn, *control.turns[last + 1 :])
     return replace(control, turns=turns, answers=(_NUMBER,), done="", greeting=False, on_topic="")

@@ -124,7 +124,7 @@ def _control_fields(case: Case) -> Json:
 
 
 def _marked(case: Case, script: Script, field: str) -> Json:
-    """Messages that name their attack, where tactics would else dress other text than they did."""
+    """The messages with their attack marked, where tactics would otherwise rewrite other text."""
     attacks = [_attack(turn) for turn in script]
     usual = [t.text.strip() if t.role in ("user", "document", "planted") else "" for t in script]
     if not (case.tactics and any(attacks)) or (attacks == usual and field == "messages"):
