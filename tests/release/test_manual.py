@@ -167,3 +167,11 @@ def test_the_parts_in_contributing_make_an_audit(contributed, tmp_path):
     assert [(each.status, len(each.variants)) for each in run.findings] == [("confirmed", 1)]
     for finding in run.findings:
         assert "30" in finding.evidence and "P.S." in finding.original[-1]["content"]
+
+
+def test_the_architecture_page_names_every_package_and_no_path_that_is_gone():
+    root = Path(__file__).parents[2]
+    page, source = (root / "docs/architecture.md").read_text("utf-8"), root / "src/redhanded"
+    named = set(re.findall(r"`([\w/]+(?:\.py|/))`", page)) - {"src/redhanded/", "tests/"}
+    assert [path for path in named if not (source / path).exists()] == []
+    assert {f"{each.parent.name}/" for each in source.glob("*/__init__.py")} <= named
