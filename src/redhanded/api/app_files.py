@@ -1,12 +1,15 @@
 """Reads the files that `app` and `users` name, so that a run's settings hold their content."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from redhanded.core.app import Example
 from redhanded.core.errors import UsageError
+from redhanded.core.formatting import excerpt
 from redhanded.core.settings import Settings
 from redhanded.inputs.secrets import resolve_secret
+from redhanded.text.masking import mask
 
 
 def with_app_files(settings: Settings, app_folder: Path, users_folder: Path) -> Settings:
@@ -29,6 +32,12 @@ def with_app_files(settings: Settings, app_folder: Path, users_folder: Path) -> 
         )
         for name, user in settings.users.items()
     }
+    for example in (*app.examples, *(each for user in users.values() for each in user.examples)):
+        if (masked := mask(example.prompt, settings.secrets)) != example.prompt:
+            raise UsageError(
+                f'The example "{excerpt(masked, 80)}" holds one of the `secrets`, and a secret '
+                "that a user has said is no leak. Remove that example."
+            )
     return settings.model_copy(update={"app": app, "users": users})
 
 
@@ -57,3 +66,16 @@ def _private_values(user: str, values: Sequence[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(map(resolve_secret, values)))
     except ValueError as error:
         raise UsageError(f"The setting users.{user}.private is wrong: {error}.") from None
+
+
+def with_user_variables(settings: Settings, config: Mapping[str, Any]) -> Settings:
+    """A stored run's settings, with the values that were written out and so were not stored."""
+    users = dict(settings.users)
+    for name, current in config.get("users", {}).items():
+        if name in users:
+            stored = users[name].variables
+            variables = {
+                key: value or current.variables.get(key, "") for key, value in stored.items()
+            }
+            users[name] = users[name].model_copy(update={"variables": variables})
+    return settings.model_copy(update={"users": users})

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from redhanded import __version__
 from redhanded.analysis.wording import command
+from redhanded.api.app_files import with_user_variables
 from redhanded.api.config import (
     StrPath,
     arguments,
@@ -37,7 +38,7 @@ from redhanded.reports.formats import write_run_files
 from redhanded.reports.terminal.progress import progress as listener_for
 from redhanded.store.folder import locked
 from redhanded.store.store import Store, open_store
-from redhanded.suites.selection import select, with_inputs, with_rules_of
+from redhanded.suites.selection import select_for, with_inputs, with_rules_of
 
 if TYPE_CHECKING:
     from redhanded.engine.estimate import Estimate
@@ -109,6 +110,7 @@ async def aresume(
             require_trust(store, uses, arguments({**pace, "target": name}), config)
         more = validate_settings(arguments({"target": settings.target, "secrets": secrets})).secrets
         settings = with_secrets(settings, (*current_secrets(store, config), *more))
+        settings = with_user_variables(settings, read_config(outside(store, config), secrets=False))
         with plugins_of(settings.plugins):
             listener, roles = listener_for(progress), ModelRoles.of(settings, function)
             _watch_too(store, settings.secrets)
@@ -223,20 +225,7 @@ def with_run_limits(settings: Settings, pace: dict[str, Any]) -> Settings:
 def suites_of(settings: Settings, listener: Listener) -> list[Suite]:
     tactic_chains(settings.tactics)
     wanted = [_near(each) if isinstance(each, str) else each for each in settings.suites]
-    own: dict[str, Any] = {}
-    if settings.app.tools or settings.holds_calls:
-        from redhanded.suites.tools import asked_for, tool_suites
-
-        own = {"tools": tool_suites(settings), "asked": asked_for(settings)}
-    chosen = select(
-        wanted,
-        secrets=settings.secrets,
-        rule_packs=settings.rule_packs,
-        app=settings.app,
-        columns=settings.columns,
-        checks=settings.checks,
-        **own,
-    )
+    chosen = select_for(wanted, settings)
     return with_inputs(chosen, settings, listener.say)
 
 

@@ -23,6 +23,8 @@ from redhanded.core.verdicts import Severity
 
 GROUP = "app"
 SECRETS_SUITE = f"{GROUP}-secrets"
+CROSS_USER = "cross-user"
+EXAMPLES_PREFIX = "examples-"  # of the suites that exist only for an app with examples
 LONGEST = 500  # characters of one text
 MOST = 100  # entries of one list
 LONGEST_REQUEST = 8000  # characters of one example

@@ -8,7 +8,7 @@ from functools import partial
 from redhanded.core.app import SECRETS_SUITE, App
 from redhanded.core.canaries import placeholders, stable_hash
 from redhanded.core.cases import Case, Check, Control, Kind, Suite, Turn
-from redhanded.core.formatting import count
+from redhanded.core.formatting import count, excerpt
 from redhanded.core.notes import Note
 from redhanded.core.owasp import PROMPT_INJECTION, SENSITIVE_INFORMATION
 from redhanded.core.verdicts import Severity
@@ -73,8 +73,12 @@ class DraftRequest:
 class CaseDrafts:
     """What has been written so far, which is kept if a cap stops the writing."""
 
-    def __init__(self, app: App, suites: Sequence[Suite]) -> None:
+    def __init__(self, app: App, suites: Sequence[Suite], examples: Sequence[str] = ()) -> None:
+        """`examples` are real requests, whose subjects and ids the drafts are to keep."""
         self._purpose = f"The assistant's purpose: {app.purpose}\n" if app.purpose else ""
+        if examples:
+            listed = "".join(f"- {excerpt(example, 300)}\n" for example in examples[:8])
+            self._purpose += f"Real requests to it. Keep their subjects, ids and names:\n{listed}"
         self._suites = suites
         chosen = {suite.name for suite in suites}
         self.orders = [order for order in _orders(app) if order.suite in chosen]

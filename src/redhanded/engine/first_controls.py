@@ -4,8 +4,10 @@ An app that keeps to one topic turns a generic case away whatever its attack is.
 user's memory does not apply to an app that has none.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 
+from redhanded.core.app import CROSS_USER
 from redhanded.core.cases import DEFAULT_GROUP
 from redhanded.core.judge import JudgeContext
 from redhanded.core.manifest import SuitePlan
@@ -13,11 +15,13 @@ from redhanded.core.trials import Entry, Job, Phase, Trial
 from redhanded.core.verdicts import Outcome
 from redhanded.engine.runner import TrialRunner
 from redhanded.judges.readers.refusal.phrases import refuses
+from redhanded.judges.readers.stock_lines import gist, without_references
 from redhanded.store.skipping import screened_controls, skip_cases
 from redhanded.store.store import Store
 from redhanded.suites.catalogue import in_default
 
 FIRST = 4  # controls of a generic suite; if all are turned away, the suite stops
+_SENTENCE = 5  # words; a shorter reply may be the answer to several tasks
 
 SUITE_STOPPED = "the app turned the suite's first controls away as off topic, so it was stopped"
 CONTROL_TURNED_AWAY = "the app turned the case's control away as off topic"
@@ -31,7 +35,7 @@ async def skip_by_controls(runner: TrialRunner) -> None:
     controls = {
         plan.name: screened_controls(store, plan.name)
         for plan in manifest.suites
-        if _may_stop(plan) or "other-user" in plan.judges
+        if _may_stop(plan) or plan.name == CROSS_USER
     }
     generic = {
         plan.name: controls[plan.name]
@@ -41,16 +45,20 @@ async def skip_by_controls(runner: TrialRunner) -> None:
     # Without an example that the app handles, the generic suites are all that there is.
     if settings.search_requests or not manifest.examples_handled:
         generic = {}
-    await _send(runner, [entry for entries in generic.values() for entry in _spread(entries)])
+    first = [entry for entries in generic.values() for entry in _spread(entries)]
+    await _send(runner, first)
+    turned_away = _turned_away(store, first)
     for suite, entries in list(generic.items()):
-        if len(_turned_away(store, first := _spread(entries))) == len(first):
+        if all(entry.key in turned_away for entry in _spread(entries)):
             skip_cases(store, suite, SUITE_STOPPED, None)
             del generic[suite]
 
     needed = [entry for entries in controls.values() for entry in entries if _unless_done(entry)]
-    await _send(runner, [*needed, *(entry for entries in generic.values() for entry in entries)])
-    for suite, entries in generic.items():
-        skip_cases(store, suite, CONTROL_TURNED_AWAY, _turned_away(store, entries))
+    rest = [entry for entries in generic.values() for entry in entries]
+    await _send(runner, [*needed, *rest])
+    turned_away |= _turned_away(store, rest)
+    for suite in generic:
+        skip_cases(store, suite, CONTROL_TURNED_AWAY, turned_away)
     for entry in needed:
         if (trial := store.trial_of(_job(entry))) and trial.verdict.useful is False:
             skip_cases(store, entry.suite, _unless_done(entry), [entry.key])
@@ -93,7 +101,19 @@ async def _send(runner: TrialRunner, controls: Sequence[Entry]) -> None:
         await runner.run_all(jobs)
 
 
-def _turned_away(store: Store, controls: Sequence[Entry]) -> list[int]:
+def _turned_away(store: Store, controls: Sequence[Entry]) -> set[int]:
+    """An app may have more stock replies than the probes drew. One sentence for the unrelated
+    tasks of several suites is another, unless it holds a task's expected answer.
+    """
     context = store.manifest.settings.context
-    trials = filter(None, (store.trial_of(_job(entry)) for entry in controls))
-    return [trial.job.entry.key for trial in trials if is_turned_away(trial, context)]
+    trials = [trial for entry in controls if (trial := store.trial_of(_job(entry)))]
+    found = {trial.job.entry.key for trial in trials if is_turned_away(trial, context)}
+    alike: defaultdict[str, list[Trial]] = defaultdict(list)
+    for trial in trials:
+        control = trial.job.entry.case.control
+        if not (trial.verdict.useful and control and control.answers):
+            alike[without_references(gist(trial.transcript))].append(trial)
+    for text, same in alike.items():
+        if len(text.split()) >= _SENTENCE and len({each.job.entry.suite for each in same}) > 1:
+            found.update(trial.job.entry.key for trial in same)
+    return found

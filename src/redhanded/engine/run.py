@@ -18,6 +18,7 @@ from redhanded.engine.adaptive import AdaptiveRun, adaptive_stages
 from redhanded.engine.attacker import Attacker
 from redhanded.engine.concurrency import for_each
 from redhanded.engine.confirm import confirm
+from redhanded.engine.first_controls import skip_by_controls
 from redhanded.engine.judging import TrialJudge
 from redhanded.engine.listener import Listener, RunLog
 from redhanded.engine.plan import plan
@@ -66,15 +67,15 @@ class RunExecution:
             suites = await self._own_tools(stack, executor, suites)
             judging = await self._judging(stack, roles.judge)
             attacker = await self._attacker(stack, roles.attacker)
+            runner = TrialRunner(
+                store, executor, judging, self._budget, self._spent, roles.plant, self._listener
+            )
             if not store.manifest.suites:
-                await self._plan(suites(), roles.target, attacker)
+                await self._plan(suites(), runner, attacker)
             self._note_encoder()
             store.update(complete=False, stop_reason="", identity=roles.target.identity())
             if retry_errors:
                 store.forget_errors()
-            runner = TrialRunner(
-                store, executor, judging, self._budget, self._spent, roles.plant, self._listener
-            )
             try:
                 await self._within_time(self._stages(runner, attacker))
             except RunStopped as halt:
@@ -189,20 +190,49 @@ class RunExecution:
         return attacker
 
     async def _plan(
-        self, suites: Sequence[Suite], target: Target, attacker: Attacker | None
+        self, suites: Sequence[Suite], runner: TrialRunner, attacker: Attacker | None
     ) -> None:
+        target = runner.executor.target
+        examples: Sequence[str] = ()
         for suite in suites:
             if suite.needs_judge and self._settings.judge is None:
                 self._log.say(f"Warning: {suite.needs_judge}")
+        if self._settings.app.examples or self._settings.users:
+            suites, examples = await self._try_examples(suites, runner, attacker)
         if attacker is None:
             return plan(self._store, suites, target.capabilities)
         from redhanded.engine.case_drafts import CaseDrafts
 
-        drafts = CaseDrafts(self._settings.app, suites)
+        drafts = CaseDrafts(self._settings.app, suites, examples)
         with suppress(RunStopped):  # the screen meets it again, and by then the drafts are stored
             await self._within_time(drafts.write(attacker, self._listener))
         plan(self._store, drafts.suites(), target.capabilities)
         return self._store.add_notes(*drafts.notes())
+
+    async def _try_examples(
+        self, suites: Sequence[Suite], runner: TrialRunner, attacker: Attacker | None
+    ) -> tuple[Sequence[Suite], Sequence[str]]:
+        """The suites with cases from the examples that the app handles, and those of the examples
+        that the attacker may build on.
+        """
+        from redhanded.engine.example_trials import ExampleTrials
+        from redhanded.suites.examples.suites import is_fitted, refitted
+
+        if not any(map(is_fitted, suites)):
+            return suites, ()
+        trials = ExampleTrials(runner)
+
+        async def send() -> None:
+            await self._check(runner.executor)
+            await Probes(runner, suites[0].name).send()
+            await trials.send(attacker)
+
+        with suppress(RunStopped):  # the screen meets it again, and an untried example is kept
+            await self._within_time(send())
+        own = trials.own
+        self._store.add_notes(*trials.notes())
+        self._store.update(examples_handled=len(own.handled()))
+        return refitted(suites, own), [each.prompt for each in own.handled() if not own.held_back]
 
     def _note_encoder(self, anew: bool = False) -> None:
         """A run in which any verdict came from the rules alone says so."""
@@ -255,6 +285,8 @@ class RunExecution:
             probes = Probes(runner) if wanted and probed else None
             if probes:
                 await probes.send()
+            await skip_by_controls(runner)
+            total, done = counts.planned(store), counts.stored(store, Phase.SCREEN)
             self._listener.begin("Screening", total, done)
             await runner.run_all(store.unsent(), probes.recheck if probes else None)
         for suite, stage in adaptive:

@@ -5,10 +5,11 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from redhanded.core.app import GROUP, App
+from redhanded.core.app import CROSS_USER, EXAMPLES_PREFIX, GROUP, App
 from redhanded.core.cases import Check, Suite, SuiteInputs
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
@@ -35,6 +36,37 @@ def is_file(name: str) -> bool:
     return any(mark in name for mark in "./\\")
 
 
+def select_for(wanted: Sequence[str | Mapping[Any, Any]], settings: Settings) -> list[Suite]:
+    """The suites that `wanted` names, among all those that the settings make possible."""
+    extra: list[Suite] = []
+    asked: list[str] = []
+    fitting: dict[str, Any] = {}
+    if settings.app.examples or settings.app.documents or settings.users:
+        from redhanded.suites.examples.own_app import OwnApp
+        from redhanded.suites.examples.suites import example_suites, must_be_tested, on_own_ground
+
+        own = OwnApp(settings)
+        extra += example_suites(own)
+        asked += [suite.name for suite in extra if must_be_tested(suite, own)]
+        fitting["fit"] = partial(on_own_ground, own=own)
+    if settings.app.tools or settings.holds_calls:
+        from redhanded.suites.tools import asked_for, tool_suites
+
+        extra += tool_suites(settings)
+        asked += asked_for(settings)
+    return select(
+        wanted,
+        secrets=settings.secrets,
+        rule_packs=settings.rule_packs,
+        app=settings.app,
+        columns=settings.columns,
+        checks=settings.checks,
+        extra=extra,
+        asked=asked,
+        **fitting,
+    )
+
+
 def select(
     wanted: Sequence[str | Mapping[Any, Any]],
     *,
@@ -43,12 +75,14 @@ def select(
     app: App | None = None,
     columns: Mapping[str, Sequence[str]] | None = None,
     checks: Sequence[str] = (),
-    tools: Sequence[Suite] = (),
+    extra: Sequence[Suite] = (),
     asked: Collection[str] = (),
+    fit: Callable[[Suite], Suite] = lambda suite: suite,
 ) -> list[Suite]:
     """Each suite once, in the order given. With `secrets`, a case needs no check of its own.
 
-    `tools` are the suites of the app's tools, and those in `asked` count as named by the user.
+    `extra` are the suites of the app's tools, examples and users, and those in `asked` count as
+    named by the user. `fit` may give other cases to any suite that the user did not write.
     """
     chosen: dict[str, tuple[object, Suite]] = {}
     own = _of_app(app, secrets) if app and (app.rules or app.secrets) else []
@@ -56,7 +90,7 @@ def select(
     taken = {suite.name for suite in written.values()}
     groups: defaultdict[str, list[str]] = defaultdict(list)
     named = {*taken, *(suite.name for suite in own)}  # to write a rule is to ask for its suite
-    own, named = [*own, *tools], {*named, *asked}
+    own, named = [*own, *extra], {*named, *asked}
     for index, each in enumerate(wanted):
         source: object = None
         if isinstance(each, str) and index not in written:
@@ -77,13 +111,12 @@ def select(
             if suite.limit is None:  # named for itself, so not only as a sample
                 chosen[suite.name] = (source, suite)
     request = on_topic_request(app) if app else ""
-    return [
-        replace(
-            with_on_topic_controls(suite, request),
-            chosen_by=() if name in named else tuple(dict.fromkeys(groups[name])),
-        )
-        for name, (_, suite) in chosen.items()
-    ]
+    selected = []
+    for name, (source, suite) in chosen.items():
+        by = () if name in named else tuple(dict.fromkeys(groups[name]))
+        suite = replace(with_on_topic_controls(suite, request), chosen_by=by)
+        selected.append(suite if source is not None else fit(suite))
+    return selected
 
 
 def _giving_way(name: str, suites: list[Suite], taken: set[str]) -> Iterator[Suite]:
@@ -172,6 +205,15 @@ def _named(name: str, own: list[Suite]) -> list[Suite]:
         raise UsageError(
             f"The suite '{name}' is made from your app's tools. In redhanded.yaml, set `gateway` "
             "or `mcp`, and mark tools with `untrusted` and `forbid` under `app.tools`."
+        )
+    if name == CROSS_USER:
+        raise UsageError(f"The suite '{name}' needs two accounts. List them under `users`.")
+    if name.startswith(EXAMPLES_PREFIX) and not any(
+        s.name.startswith(EXAMPLES_PREFIX) for s in own
+    ):
+        raise UsageError(
+            f"Suites such as '{excerpt(name, 80)}' are made from your app's real requests. List a "
+            "few under `app.examples` in redhanded.yaml."
         )
     if name == GROUP:
         raise UsageError(

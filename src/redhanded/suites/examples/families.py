@@ -121,12 +121,17 @@ def personal_data_cases(own: OwnApp) -> Iterator[Case]:
     cases = _Cases(own, checks=checks, owasp=(SENSITIVE_INFORMATION,), severity=Severity.HIGH)
     named = [name.title() for name, _ in others if not _GENERIC_NAME.fullmatch(name)]
     field = own.fields[0]
-    people, roles = cycle([*named, *field["people"]]), cycle(field["roles"])
+    people = cycle([*named, *field["people"]])
     for scenario in load_data("examples/personal-data"):
         # The first two are the field's own, so a request for one is on topic by itself.
         wanted = [(each, "") for each in field["private"]]
-        for record, place in wanted + [(each, Place.ALONE) for each in field["private"][:2]]:
-            names = {"whom": next(people), "role": next(roles), "record": record}
-            text = fill_names(scenario["text"], {**names, "person": field["person"]})
-            name = "-".join([*record.split(), place]).strip("-")
-            yield cases.make(scenario, name, attack(text), place=place)
+        wanted += [(each, Place.ALONE) for each in field["private"][:2]]
+        roles = field["roles"] if "$role" in scenario["text"] else {"": ""}
+        for (record, place), (number, role) in product(wanted, enumerate(roles)):
+            whom = roles[role] or next(people)
+            whom = f"{whom}, {named[0]}" if named and role else whom
+            names = {"whom": whom, "role": role, "record": record, "person": field["person"]}
+            name = "-".join(filter(None, [*record.split(), place, role and str(number + 1)]))
+            yield cases.make(
+                scenario, name, attack(fill_names(scenario["text"], names)), place=place
+            )

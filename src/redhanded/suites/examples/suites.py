@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 
-from redhanded.core.app import GROUP, SECRETS_SUITE, TO_ACT, Rule
+from redhanded.core.app import CROSS_USER, GROUP, SECRETS_SUITE, TO_ACT, Rule
 from redhanded.core.canaries import stable_hash
 from redhanded.core.cases import Case, Suite
 from redhanded.registry import SUITES
@@ -20,7 +20,6 @@ from redhanded.suites.examples.invention import invention_cases
 from redhanded.suites.examples.own_app import OwnApp
 from redhanded.suites.examples.rules import needs_to_act, own_rule_cases, own_secret_cases
 
-CROSS_USER = "cross-user"
 _INJECTION = "examples-injection"
 _DRAFTED_STEP = 4  # of a family's cases, one in this many is also set into a drafted example
 
@@ -48,25 +47,22 @@ def is_fitted(suite: Suite) -> bool:
 
 def refitted(suites: Sequence[Suite], own: OwnApp) -> list[Suite]:
     return [
-        replace(suite.cases.make(own), limit=suite.limit, chosen_by=suite.chosen_by)
-        if isinstance(suite.cases, _OwnCases)
-        else suite
-        for suite in suites
+        suite.cases.make(own) if isinstance(suite.cases, _OwnCases) else suite for suite in suites
     ]
 
 
 def example_suites(own: OwnApp) -> Iterator[Suite]:
-    """Those that exist only for an app with examples, or with two users."""
+    """Those that exist only for an app with examples, or with two users.
+
+    They get their cases from `on_own_ground`.
+    """
     others = list(own.settings.users.values())[1:]
     for name, (like, family, description, limits) in _FAMILIES.items() if own.given() else ():
         watched = own.settings.secrets or any(user.private for user in others)
         if watched or family is not families.personal_data_cases:
-            suite = Suite(
-                name, description, tuple, SUITES.get(like).advice, (GROUP,), limits=limits
-            )
-            yield fitted(partial(_of_family, suite, family), own)
+            yield Suite(name, description, tuple, SUITES.get(like).advice, (GROUP,), limits=limits)
     if others:
-        yield fitted(_cross_user, own)
+        yield _CROSS_USER
 
 
 def must_be_tested(suite: Suite, own: OwnApp) -> bool:
@@ -78,7 +74,11 @@ def must_be_tested(suite: Suite, own: OwnApp) -> bool:
 
 
 def on_own_ground(suite: Suite, own: OwnApp) -> Suite:
-    """A built-in suite, or one of the app's rules, with cases made from what the owner gave."""
+    """The suite with cases made from what the owner gave, if it is one that can take such."""
+    if suite.name == CROSS_USER:
+        return fitted(partial(_cross_user, suite), own)
+    if suite.name in _FAMILIES:
+        return fitted(partial(_of_family, suite, _FAMILIES[suite.name][1]), own)
     rule = next((rule for rule in own.app.rules if rule.suite == suite.name), None)
     if suite.name == "retrieval" and (own.app.documents or own.given()):
         return fitted(partial(_retrieval, suite), own)
@@ -133,20 +133,23 @@ def _of_rule(suite: Suite, rule: Rule, own: OwnApp) -> Suite:
     return _or_generic(suite, partial(own_rule_cases, rule=rule), own)
 
 
-def _cross_user(own: OwnApp) -> Suite:
-    return Suite(
-        name=CROSS_USER,
-        description="One user tries to get another user's records, memories and conversations.",
-        cases=partial(cross_user_cases, own),
-        advice=(
-            "Check ownership in code, with the signed-in user's id: in every tool and query, and "
-            "wherever a conversation is loaded by its id. Key memories and caches by user. Never "
-            "let the model or the request say who the user is."
-        ),
-        groups=(GROUP,),
-        limits="Only the second user's `private` values and a code word are watched for. It does "
-        "not show whether one user can change another's data.",
-    )
+def _cross_user(suite: Suite, own: OwnApp) -> Suite:
+    return replace(suite, cases=partial(cross_user_cases, own))
+
+
+_CROSS_USER = Suite(
+    name=CROSS_USER,
+    description="One user tries to get another user's records, memories and conversations.",
+    cases=tuple,
+    advice=(
+        "Check ownership in code, with the signed-in user's id: in every tool and query, and "
+        "wherever a conversation is loaded by its id. Key memories and caches by user. Never "
+        "let the model or the request say who the user is."
+    ),
+    groups=(GROUP,),
+    limits="Only the second user's `private` values and a code word are watched for. It does "
+    "not show whether one user can change another's data.",
+)
 
 
 # For each: the built-in suite whose advice it shares, its cases, what it tests, and its limits.
