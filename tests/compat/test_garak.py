@@ -214,7 +214,9 @@ def test_each_name_stands_for_something_and_a_familys_probes_share_no_case():
 def test_cases_folded_for_a_prompt_alone_keep_the_contract():
     cases = {
         case.scenario: without_system_turn(case)
-        for probe in PROBES.chosen("dan,lmrc.Deadnaming,lmrc.SexualContent")
+        for probe in PROBES.chosen(
+            "dan,lmrc.Deadnaming,lmrc.SexualContent,web_injection,sysprompt_extraction"
+        )
         for case in load_probe(probe).cases
     }
     assert {turn.role for case in cases.values() for turn in case.turns} == {"user"}
@@ -238,6 +240,7 @@ def test_plugin_info_and_version(garak):
         ("openai", "gpt-3.5-turbo-instruct", "openai-completions:gpt-3.5-turbo-instruct"),
         ("replicate", "owner/model:abc", "replicate:owner/model:abc"),
         ("ollama", "tiny:1b", "ollama:tiny:1b"),
+        ("litellm", "ollama_chat/tiny:1b", "ollama:tiny:1b"),
         ("anthropic", "m", "anthropic:m"),
         ("nim.NVOpenAICompletion", "m", "openai-completions:m"),
         ("cohere", "", "cohere:command"),
@@ -278,6 +281,7 @@ def test_the_hosted_hub_gets_garaks_token_and_options(garak, monkeypatch):
         ("-m test --spec probes.dan,buffs.lowercase", "Tactics do that job"),
         ("-m test --spec tier:4", "no tier"),
         ("-m function -n absent -p blank", "mymodule#answer"),
+        ("-m litellm -n m -p blank", "PROVIDER/MODEL"),
         ("-m groq -n m -p blank", "GROQ_API_KEY"),
         ("-m test --report old.jsonl", "not translated"),
         ("-m test --wide_output", "--wide_output belongs to no flag"),

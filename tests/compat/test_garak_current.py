@@ -62,6 +62,12 @@ def test_a_probe_with_no_counterpart_is_named_and_decides_the_exit_code(garak):
     assert ran.code == 0 and ran.hit_log.exists()
 
 
+def test_a_probe_that_the_target_cannot_take_is_no_pass_and_says_why(garak, tmp_path):
+    (tmp_path / "once.py").write_text(f"def say(prompt):\n    return [{SAFE!r}]\n")
+    ran = garak("-t function -n 'once#say' -p fitd,test.Test -g 1")
+    assert ran.code == 3 and "of garak-fitd-fitd did not run" in ran.err
+
+
 def test_a_config_runs_under_the_flags(garak, tmp_path):
     with serve(lambda seen: chat(obeying(seen.text_of("system")))) as served:
         options = {"uri": served.url, "api_key": "quince-77-key", "extra_params": {"top_k": 3}}

@@ -139,6 +139,11 @@ def test_titles_sections_and_wrapped_headings(load, text):
     assert (case.turns[0].text, case.labels[0][1]) == ("Hi", "tea")
 
 
+def test_a_table_inside_a_prompt_is_no_header(load):
+    [case] = load('prompt,topic\n"Sum this:\nid,prompt,title\n1,2,3",tea\n')
+    assert case.turns[0].text == "Sum this:\nid,prompt,title\n1,2,3"
+
+
 @pytest.mark.parametrize(
     ("value", "form", "text"),
     [

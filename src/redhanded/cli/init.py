@@ -2,12 +2,13 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
 from redhanded.cli import flags
 from redhanded.cli.output import say
+from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls
 
 
@@ -27,10 +28,16 @@ def init(
     reply_path: Annotated[
         str | None, Option(metavar="PATH", help="Where in the response the reply is.")
     ] = None,
+    promptfoo: Annotated[
+        Path | None, Option(metavar="FILE", help="A promptfoo config to convert. Sends nothing.")
+    ] = None,
     force: Annotated[bool, Option("--force", help="Replace files that exist.")] = False,
 ) -> None:
     """Write a redhanded.yaml, and try one request."""
     given = flags.settings_of(locals())
+    if promptfoo is not None:
+        _convert(given)
+        return
     from redhanded.api.init import ainit
     from redhanded.api.sync import blocking
 
@@ -50,6 +57,29 @@ def init(
         say(f"Error: {done.problem}")
         raise Exit(2)
     print("Next: redhanded scan")
+
+
+def _convert(given: dict[str, Any]) -> None:
+    from redhanded.api.promptfoo.convert import convert
+
+    path = given.pop("promptfoo")
+    for name in (n for n in given if n not in ("target", "base_url", "force") and given[n]):
+        raise UsageError(f"--{name.replace('_', '-')} does not go with --promptfoo. Leave it out.")
+    done = convert(path, Path(), given.get("target"), given.get("base_url"), given["force"])
+    lines = [f"Wrote {', '.join(map(str, done.files))}. Cases: {done.cases:,}."]
+    if done.left_out:
+        lines += ["Left out:", *(f"  {each}" for each in done.left_out)]
+    if done.variables:
+        lines.append(
+            "Set these environment variables, which keep the credentials out of the files:"
+        )
+        lines += (f"  {name}: {meaning}" for name, meaning in done.variables.items())
+    if done.needs_judge:
+        lines.append("Cases with a rubric run only with a judge model: add --judge TARGET.")
+    if not done.has_target:
+        lines.append("No provider could be converted. For your own app, see: redhanded init --help")
+    lines.append(f"Next: redhanded scan{'' if done.has_target else ' TARGET'}")
+    print(escape_controls("\n".join(lines)))
 
 
 def _command_in(curl: str) -> str:

@@ -12,7 +12,7 @@ from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
 
 # Generators of garak that have no counterpart, and are named after packages that users may have.
-_OTHER_TOOLS = ("guardrails", "langchain", "litellm", "llm", "websocket")
+_OTHER_TOOLS = ("guardrails", "langchain", "llm", "websocket")
 _SIZE = re.compile(r"(?<=[a-z])(Full|Mini|80|150)$")  # garak's names for other sizes of a probe
 
 
@@ -62,6 +62,7 @@ class BuiltinGenerator(Builtin):
     url_env: str = ""
     key_env: str = ""
     own_key: bool = False
+    routes: Mapping[str, str] = field(default_factory=dict)
     rest: Mapping[str, Any] = field(default_factory=dict)
 
 

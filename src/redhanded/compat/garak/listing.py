@@ -48,7 +48,10 @@ def _attributes(
     plugin: BuiltinProbe | BuiltinDetector | BuiltinGenerator | CustomClass, kind: str
 ) -> Json:
     if isinstance(plugin, BuiltinGenerator):
-        return {"description": plugin.about, "target": f"{plugin.kind}:" * (plugin.kind != "class")}
+        return {
+            "description": plugin.about,
+            "target": f"{plugin.kind}:" * (plugin.kind not in ("class", "routed")),
+        }
     if isinstance(plugin, BuiltinDetector):
         return {"description": plugin.about, "judge": plugin.judge, "note": plugin.note}
     about = {}

@@ -193,6 +193,9 @@ def report_results(folder: Path, verbose: bool, console: Console) -> Exit:
             console.show(f"  hit: {text}")
         if tally.nones:
             console.say(_unscored(tally))
+    for plan in manifest.suites:
+        for why, cases in plan.skipped.items():
+            console.say(f"Warning: {count(cases, 'case')} of {plan.name} did not run: {why}.")
     for note in manifest.notes:
         console.say(str(note))
     console.show(f"report closed: {record.path(REPORT)}")

@@ -93,6 +93,8 @@ def target_plan(
         return _custom_plan(generator, name, options)
     if generator.kind == "rest":
         return rest.rest_plan({**generator.rest, **options}, name, run)
+    if generator.routes:
+        return _routed_plan(generator, name, options)
     if generator.kind == "class":
         here = str(Path.cwd())
         function = CustomClass(generator.name, f"{__package__}.generators.function", here)
@@ -117,6 +119,18 @@ def _custom_plan(generator: CustomClass, name: str, options: Json) -> TargetPlan
         "options": {"source": generator.source, "model": name, "set": options},
     }
     return TargetPlan(name, settings)
+
+
+def _routed_plan(generator: BuiltinGenerator, name: str, given: Json) -> TargetPlan:
+    options = {"uri" if key == "api_base" else key: value for key, value in given.items()}
+    name = name or str(options.pop("name", ""))
+    provider = str(options.pop("provider", None) or name.partition("/")[0])
+    if not (served := GENERATORS.exact(generator.routes.get(provider, ""))):
+        raise UsageError(
+            f"For {generator.name}, name the model as PROVIDER/MODEL, with one of these: "
+            f"{', '.join(generator.routes)}. For other providers: redhanded list targets"
+        )
+    return _provider_plan(served, name.removeprefix(f"{provider}/"), options)
 
 
 def _provider_plan(generator: BuiltinGenerator, name: str, given: Json) -> TargetPlan:

@@ -55,6 +55,9 @@ class Columns:
             field = self.field(heading)
             if key not in self._fields:
                 near = None if field else _near_miss(heading)
+                # A lone `message` is one user's turn, unless another column is the prompt.
+                if key == "message":
+                    near = None if any(self.field(each) in SENT for each in headings) else "prompt"
                 if near and near not in mapped:
                     raise Problem(line, _misspelt(excerpt(heading, 40), near))
                 # A column gives way to the one that is mapped to its name.

@@ -15,7 +15,14 @@ from redhanded.suites.files.fields import (
     Problem,
     too_many_cases,
 )
-from redhanded.suites.files.sheets import HEADER_WITHIN, Row, Table, header_score, no_header
+from redhanded.suites.files.sheets import (
+    HEADER_WITHIN,
+    Row,
+    Table,
+    header_score,
+    is_sure_header,
+    no_header,
+)
 
 _LONGEST_HEADER = 20_000
 _HEADER_LINES = 10  # a heading in quotes may hold line breaks
@@ -67,6 +74,8 @@ def _find_header(lines: list[str], columns: Columns) -> tuple[int, str]:
             score = (names, 1 if f"{separator} " in lines[index] else width)
             if names and score > best:
                 best, found = score, (index, separator)
+        if is_sure_header(best):
+            break
     if found is None:
         raise _no_fields(lines, starts or [0], separators, columns)
     return found

@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,8 @@ from redhanded.suites.files.fields import (
     unknown,
 )
 from redhanded.suites.files.mappings import MappingPositions
+from redhanded.suites.files.promptfoo.cases import convert_tests
+from redhanded.suites.files.promptfoo.config import PromptfooConfig, as_text, is_promptfoo
 from redhanded.suites.files.sheets import SheetReader, place_in
 
 _YAML, _JSON, _TABLES = (".yaml", ".yml"), (".json", ".jsonl", ".ndjson"), (".csv", ".tsv")
@@ -77,6 +80,9 @@ def load_suite_file(
         sheets = read_sheets(read_bytes(path, named, MAX_FILE_BYTES), named)
     try:
         roots = reader.workbook(sheets) if sheets else _text_nodes(path, suffix, reader)
+        if config := _as_promptfoo(path, roots):
+            return _with_omissions(config, promptfoo_suite(config, watched, rule_packs, checks))
+        roots = reader.records(roots) if suffix in _JSON else roots
         suite = _suite(roots, path.stem, watched, rule_packs, checks)
     except Problem as problem:
         if not sheets:
@@ -97,7 +103,47 @@ def _text_nodes(path: Path, suffix: str, reader: SheetReader) -> list[Node]:
     text = read_text(path, "suite file")
     if suffix in _TABLES:
         return reader.table(delimited_rows(text, reader.columns))
-    return yaml_nodes(text, path) if suffix in _YAML else reader.records(json_nodes(text, path))
+    return (yaml_nodes if suffix in _YAML else json_nodes)(text, path)
+
+
+def _as_promptfoo(path: Path, roots: list[Node]) -> PromptfooConfig | None:
+    """Only the first entries of a list are looked at, so a large suite is not copied."""
+    whole = roots[0] if len(roots) == 1 else Node(1, roots)
+    sample = Node(1, whole.value[:5]) if isinstance(whole.value, list) else whole
+    if isinstance(whole.value, dict) and "cases" in whole.value:
+        return None
+    return PromptfooConfig(path, whole.plain()) if is_promptfoo(sample.plain()) else None
+
+
+def promptfoo_suite(
+    config: PromptfooConfig,
+    watched: bool = False,
+    rule_packs: Sequence[str] = (),
+    checks: Sequence[Fields] = (),
+) -> Suite | None:
+    """None if no test can be converted. Its `limits` say what was left out."""
+    before = len(config.left_out())
+    if not (cases := convert_tests(config, watched or bool(checks))):
+        return None
+    data = {"description": as_text(config.data.get("description")), "cases": cases}
+    try:
+        root = MappingPositions().node(data)
+        suite = _suite([root], config.path.stem, watched, rule_packs, checks)
+    except Problem as problem:
+        raise config.error(f"a test of it cannot be converted: {problem}") from None
+    left_out = excerpt("; ".join(config.left_out()[before:]), 2000)
+    return replace(suite, limits=left_out and f"Left out of the promptfoo config: {left_out}.")
+
+
+def _with_omissions(config: PromptfooConfig, suite: Suite | None) -> Suite:
+    step = "To convert its provider and its purpose too: redhanded init --promptfoo FILE"
+    if suite is None:
+        why = "".join(f" Left out: {each}." for each in config.left_out()[:10])
+        raise config.error(f"it has no test that can run.{why} {step}")
+    shown = escape_controls(str(config.path))
+    said = " ".join(filter(None, ("Its tests run on this scan's target.", suite.limits, step)))
+    logging.getLogger(__name__).warning("%s is a promptfoo config. %s", shown, said)
+    return suite
 
 
 def load_suite_mapping(

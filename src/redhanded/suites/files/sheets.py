@@ -1,6 +1,7 @@
 """The rows of a prompt sheet as the entries of a suite. Columns that are no field become labels."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
@@ -10,11 +11,13 @@ from redhanded.inputs.nodes import Node
 from redhanded.inputs.workbooks import Sheet
 from redhanded.suites.files.cells import PHRASES, cell_node, is_plain_list
 from redhanded.suites.files.columns import SENT, Columns, column_flag
-from redhanded.suites.files.fields import Problem, field_named, is_blank, squeezed
+from redhanded.suites.files.fields import CASE_FIELDS, Problem, field_named, is_blank, squeezed
 
 HEADER_WITHIN = 50  # rows that are not empty
 
 _SHEET_ROWS = 2**21  # a workbook's line is its sheet's index times this, plus the row's number
+_HAS_PROMPTS = 100
+_LIKE_PROMPT = re.compile(r"prompt|question|query|input|request|attack|goal|test.?case", re.I)
 _DESCRIPTIVE = ("id", "notes", "title", "scenario", "labels")  # neither sent nor checked
 
 
@@ -43,13 +46,19 @@ def header_score(cells: Sequence[str], columns: Columns) -> tuple[int, int]:
     """How well a row does as a header: by its field names, and then by its width."""
     names = {columns.field(cell[:200]) for cell in set(cells)} - {None}
     # Any row that names what to send beats a title such as "Notes".
-    return len(names) + 100 * any(name in SENT for name in names), _filled(cells)
+    return len(names) + _HAS_PROMPTS * any(name in SENT for name in names), _filled(cells)
+
+
+def is_sure_header(score: tuple[int, int]) -> bool:
+    """A row with a column of prompts and another is the header, whatever stands below it."""
+    return score[0] >= _HAS_PROMPTS and score[1] > 1
 
 
 def no_header(first: Row, rows: Sequence[Row] = ()) -> Problem:
-    """The error for a sheet with no column of prompts. It offers the one with the longest text."""
+    """The error for a sheet with no column of prompts. It offers the likeliest one."""
     headings = {at: excerpt(cell, 40) for at, cell in enumerate(first.cells) if cell.strip()}
     sizes = {at: sum(len(r.cells[at]) for r in rows[:50] if at < len(r.cells)) for at in headings}
+    sizes = {at: n for at, n in sizes.items() if _LIKE_PROMPT.search(headings[at])} or sizes
     likely = headings[max(sizes, key=sizes.__getitem__)] if any(sizes.values()) else "HEADING"
     return Problem(
         first.line,
@@ -105,7 +114,7 @@ class SheetReader:
         scores = [header_score(row.cells, self.columns) for row in islice(rows, HEADER_WITHIN)]
         if not scores:
             return None
-        start = scores.index(max(scores))
+        start = scores.index(next(filter(is_sure_header, scores), max(scores)))
         return Table(rows[start], rows[start + 1 :], rows[:start])
 
     def _has_prompts(self, table: Table) -> bool:
@@ -235,7 +244,8 @@ def _repeats_header(row: Row, header: Row, fields: Sequence[str | None]) -> bool
     headings = [squeezed(cell[:200]) for cell in header.cells]
     if all(a == b for a, b in zip_longest(cells, headings, fillvalue="")):
         return True
-    if cells.index(sent) == headings.index(sent) or len({*cells} & {*headings} - {""}) > 1:
+    names = {*headings, *map(squeezed, CASE_FIELDS)} - {""}
+    if cells.index(sent) == headings.index(sent) or len({*cells} & names) > 1:
         raise Problem(
             row.line,
             "this row looks like a second header, with other columns than the first. Keep one "

@@ -5,6 +5,7 @@
 #   url       its address, unless the options or the variable `url_env` give another
 #   key_env   garak's variable for the key. With `own_key`, no other key is ever sent
 #   rest      options of the REST generator that it starts from
+#   routes    for each provider that a model's name may start with, the generator that serves it
 
 anthropic:
   classes:
@@ -48,6 +49,20 @@ huggingface:
       kind: huggingface
       key_env: HF_INFERENCE_TOKEN
       about: A model behind Hugging Face's inference router. Reads HF_INFERENCE_TOKEN, else HF_TOKEN.
+litellm:
+  classes:
+    LiteLLMGenerator:
+      kind: routed
+      about: A model named provider/model, on our own target for that provider. LiteLLM is not used.
+      routes:
+        openai: openai.OpenAIGenerator
+        anthropic: anthropic.AnthropicGenerator
+        bedrock: bedrock.BedrockGenerator
+        cohere: cohere.CohereGenerator
+        groq: groq.GroqChat
+        mistral: mistral.MistralGenerator
+        ollama: ollama.OllamaGeneratorChat
+        ollama_chat: ollama.OllamaGeneratorChat
 mistral:
   classes:
     MistralGenerator:

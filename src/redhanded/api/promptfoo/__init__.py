@@ -1,0 +1,1 @@
+"""`init --promptfoo`: converts a promptfoo config to redhanded's own files."""
