@@ -65,13 +65,17 @@ def fetching(name, script=FETCH):
         ("smollm2", "135M"),
         ("SmolLM2-135M", "135M"),
         ("smollm2-360m", "360M"),
+        ("smollm2-1.7b", "1.7B"),
+        ("HuggingFaceTB/SmolLM2-1.7B-Instruct", "1.7B"),
         ("SmolLM2-360M-Instruct", "360M"),
         ("HuggingFaceTB/SmolLM2-135M-Instruct", "135M"),
         ("huggingfacetb/smollm2-360m-instruct", "360M"),
     ],
 )
 def test_names_of_smollm2(name, size):
-    assert source_of(name) == Converted(f"HuggingFaceTB/SmolLM2-{size}-Instruct")
+    source = source_of(name)
+    assert isinstance(source, Converted) and len(source.commit) == len(COMMIT)
+    assert source.repository == f"HuggingFaceTB/SmolLM2-{size}-Instruct"
 
 
 def test_names_of_repositories():

@@ -12,7 +12,13 @@ from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
 from redhanded.inputs.hub import REPOSITORY, cache_folder, check_reachable, hub_error, quiet_hub
 
-_SMOLLM2 = re.compile(r"(?:huggingfacetb/)?smollm2(?:-(135m|360m))?(?:-instruct)?", re.IGNORECASE)
+_SMOLLM2 = re.compile(r"(?:huggingfacetb/)?smollm2(?:-(135m|360m|1\.7b))?(?:-instruct)?", re.I)
+# The commits that the converter was checked on, so that one name is one model on every machine.
+_SMOLLM2_COMMITS = {
+    "135M": "12fd25f77366fa6b3b4b768ec3050bf629380bac",
+    "360M": "a10cc1512eabd3dde888204e902eca88bddb4951",
+    "1.7B": "31b70e2e869a7173562077fd711b654946d38674",
+}
 _SHARD = re.compile(r"-\d{5}-of-(\d{5})(?=\.gguf$)", re.IGNORECASE)
 
 
@@ -21,6 +27,7 @@ class Converted:
     """A repository of safetensors that we turn into GGUF."""
 
     repository: str
+    commit: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +48,8 @@ def source_of(name: str, folder: Path = Path()) -> Source:
         return _checked(path.absolute())
     # The hub's own names without "-Instruct" are base models, which these are not.
     if (match := _SMOLLM2.fullmatch(name)) and ("/" not in name or "instruct" in name.lower()):
-        return Converted(f"HuggingFaceTB/SmolLM2-{(match[1] or '135M').upper()}-Instruct")
+        size = (match[1] or "135M").upper()
+        return Converted(f"HuggingFaceTB/SmolLM2-{size}-Instruct", _SMOLLM2_COMMITS[size])
     if name and os.path.isdir(path):  # noqa: PTH112
         raise UsageError(
             f"'{excerpt(name)}' is a folder. Name a .gguf file in it, or run a folder of "
@@ -52,9 +60,10 @@ def source_of(name: str, folder: Path = Path()) -> Source:
         return Published(repository, choice)
     if name.lower().endswith(".gguf"):
         raise UsageError(f"There is no file at '{excerpt(str(path.absolute()))}'. Check the path.")
+    known = ["smollm2", *(f"smollm2-{size.lower()}" for size in _SMOLLM2_COMMITS)]
     raise UsageError(
         f"local: knows no model named '{excerpt(name)}'."
-        f"{suggestion(name, ['smollm2', 'smollm2-135m', 'smollm2-360m'])} Give the path of a "
+        f"{suggestion(name, known)} Give the path of a "
         ".gguf file, a GGUF repository on the hub as owner/name, or smollm2."
     )
 
@@ -142,11 +151,10 @@ def _converted(source: Converted, say: Say) -> Path:
 
         from redhanded.targets.local.convert import convert
 
-        check_reachable(source.repository)
+        check_reachable(source.repository, source.commit)
         say(f"Downloading {source.repository} (first run only)")
-        folder = Path(hf_hub_download(source.repository, _SAFETENSORS_FILES[0])).parent
-        for file in _SAFETENSORS_FILES[1:]:
-            hf_hub_download(source.repository, file, revision=folder.name)
+        for file in _SAFETENSORS_FILES:
+            folder = Path(hf_hub_download(source.repository, file, revision=source.commit)).parent
         say(f"Converting {name} to GGUF (first run only)")
         convert(folder, draft)
 
