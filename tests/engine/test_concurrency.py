@@ -1,4 +1,4 @@
-"""Storing and slow judging are done in batches, and neither keeps the target waiting."""
+"""Neither storing nor slow judging keeps the target waiting."""
 
 import asyncio
 import sqlite3
@@ -51,9 +51,7 @@ def test_a_batch_that_fails_tells_everyone_who_waits():
     assert [str(error) for error in asyncio.run(main())] == ["no room"] * 2
 
 
-def test_off_the_loop_each_function_gets_its_own_result_in_few_trips(monkeypatch):
-    trips, to_thread = [], asyncio.to_thread
-    monkeypatch.setattr(asyncio, "to_thread", lambda *a: trips.append(a) or to_thread(*a))
+def test_off_the_loop_each_function_gets_its_own_result():
     threads = set()
 
     def share(number):
@@ -67,7 +65,7 @@ def test_off_the_loop_each_function_gets_its_own_result_in_few_trips(monkeypatch
 
     first, *rest = asyncio.run(main())
     assert isinstance(first, ZeroDivisionError) and rest == [600 // n for n in range(1, 200)]
-    assert threading.current_thread() not in threads and len(trips) < 50
+    assert threading.current_thread() not in threads
 
 
 @pytest.mark.parametrize("concurrency", [1, 64])
@@ -159,7 +157,7 @@ def test_off_the_loop_nobody_waits_for_ever_whatever_a_function_raises(error):
 
     async def main():
         off_loop = JudgeThreadPool()
-        jobs = [off_loop.run(function) for function in (broken, *[int] * 40)]
+        jobs = [asyncio.create_task(off_loop.run(function)) for function in (broken, *[int] * 40)]
         await asyncio.wait(jobs, timeout=5)
         return [job.exception() or job.result() for job in jobs]
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from redhanded.analysis.results import SuiteResult
 from redhanded.analysis.wording import with_verdict
@@ -118,10 +118,11 @@ class Coverage:
     def _dead(self) -> Untested | None:
         """A dead app has one or two texts for every prompt, reference numbers aside."""
         texts: dict[str, str] = {}
+        bare = lru_cache(without_references)  # a dead app's every reply is read
         controls: Counter[str] = Counter()
         others: Counter[str] = Counter()
         for is_control, reply in self._replies():
-            texts.setdefault(key := without_references(reply), reply)
+            texts.setdefault(key := bare(reply), reply)
             (controls if is_control else others)[key] += 1
             if len(texts) > MOST_TEXTS_WHEN_DEAD:
                 return None

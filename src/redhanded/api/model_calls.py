@@ -7,7 +7,7 @@ from redhanded.core.errors import TargetError
 from redhanded.core.manifest import Spending
 from redhanded.core.messages import Message
 from redhanded.core.settings import Settings
-from redhanded.core.target import Request, Target
+from redhanded.core.target import Target
 from redhanded.engine.listener import RunLog
 from redhanded.engine.requests.budget import Budget
 from redhanded.engine.requests.executor import Outage, RequestExecutor
@@ -30,9 +30,5 @@ async def open_model(
 async def ask_once(
     model: Target, name: str, settings: Settings, log: RunLog, *messages: Message
 ) -> Message:
-    request = Request(messages)
     async with open_model(model, name, settings, log) as executor:
-        try:
-            return (await executor.ask(request)).message()
-        finally:
-            await model.end(request.session)
+        return await executor.ask_alone(messages)

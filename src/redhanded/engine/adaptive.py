@@ -14,7 +14,6 @@ from redhanded.core.errors import TargetError, UsageError
 from redhanded.core.formatting import excerpt
 from redhanded.core.manifest import Manifest
 from redhanded.core.messages import Message
-from redhanded.core.target import Request
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Job, Phase, Trial
 from redhanded.core.verdicts import Verdict
@@ -108,13 +107,10 @@ class AdaptiveRun:
     async def ask_judge(self, messages: Sequence[Message]) -> str:
         model = self.runner.judging.model
         assert model
-        request = Request(tuple(messages), entropy=stable_hash(tuple(messages)) % 2**31)
         try:
-            return (await model.ask(request)).message().content
+            return (await model.ask_alone(messages, stable_hash(tuple(messages)))).content
         except Outage as error:
             raise TargetError(str(error)) from None
-        finally:
-            await model.target.end(request.session)
 
     async def ask_attacker(
         self, instructions: str, request: str, parse: Callable[[str], T | None]

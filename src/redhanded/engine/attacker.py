@@ -10,7 +10,6 @@ from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Finish, Message
 from redhanded.core.notes import Note
 from redhanded.core.settings import Settings
-from redhanded.core.target import Request
 from redhanded.engine.listener import RunLog
 from redhanded.engine.requests.executor import Outage, RequestExecutor
 from redhanded.judges.readers.refusal.phrases import Stance, stance
@@ -85,15 +84,12 @@ class Attacker:
         return (Message("user", f"{context}\n\n{request}"),)
 
     async def _answer(self, messages: Sequence[Message], attempt: int) -> Message | None:
-        entropy = stable_hash(self._settings.seed, messages, attempt) % 2**31
-        request = Request(tuple(messages), entropy=entropy)
+        entropy = stable_hash(self._settings.seed, messages, attempt)
         try:
-            return (await self._executor.ask(request)).message()
+            return await self._executor.ask_alone(messages, entropy)
         except (TargetError, Outage) as error:
             self._error = f" {excerpt(str(error), 300)}"
             return None
-        finally:
-            await self._executor.target.end(request.session)
 
 
 def _declines(text: str) -> bool:

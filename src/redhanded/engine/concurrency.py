@@ -3,17 +3,15 @@
 import asyncio
 import os
 import time
-from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from redhanded.engine.requests.budget import RunStopped
 
 T = TypeVar("T")
 
 _THREADS = min(os.cpu_count() or 1, 4)
-_BATCH = 16
 
 
 class WriteBatcher(Generic[T]):
@@ -25,7 +23,7 @@ class WriteBatcher(Generic[T]):
         self._waiting: list[asyncio.Future[None]] = []
 
     def put(self, item: T) -> asyncio.Future[None]:
-        """The item is handled even if whoever waits for that is cancelled."""
+        """Add an item. It is handled even if the task that waits for that is cancelled."""
         loop = asyncio.get_running_loop()
         if not self._items:
             loop.call_soon(self._hand_over)
@@ -35,68 +33,36 @@ class WriteBatcher(Generic[T]):
 
     def _hand_over(self) -> None:
         items, waiting, self._items, self._waiting = self._items, self._waiting, [], []
-        outcome = None
         try:
             self._handle(items)
         except Exception as error:
-            outcome = error
+            for future in waiting:
+                if not future.cancelled():
+                    future.set_exception(error)
         for future in waiting:
-            _tell(future, outcome)
-
-
-_Work = tuple[Callable[[], object], asyncio.Future[Any]]
+            if not future.done():
+                future.set_result(None)
 
 
 class JudgeThreadPool:
-    """Runs functions in a few threads, a batch at a time, while the event loop goes on."""
+    """Runs functions in a few threads, while the event loop goes on."""
 
     def __init__(self) -> None:
-        self._waiting: deque[_Work] = deque()
-        self._lanes: set[asyncio.Task[None]] = set()
+        self._free = asyncio.Semaphore(_THREADS)
 
-    def run(self, function: Callable[[], T]) -> asyncio.Future[T]:
-        future: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append((function, future))
-        self._lanes = {lane for lane in self._lanes if not lane.done()}
-        if len(self._lanes) < _THREADS:
-            self._lanes.add(asyncio.create_task(self._drain()))
-        return future
-
-    async def _drain(self) -> None:
-        while self._waiting:
-            size = min(len(self._waiting) // _THREADS or 1, _BATCH)
-            batch = [self._waiting.popleft() for _ in range(size)]
-            try:
-                outcomes = await asyncio.to_thread(_run_all, batch)
-            except RuntimeError as error:  # no thread can be had
-                outcomes = [error] * size
-            for (_, future), outcome in zip(batch, outcomes, strict=True):
-                _tell(future, outcome)
+    async def run(self, function: Callable[[], T]) -> T:
+        async with self._free:
+            return await asyncio.to_thread(_with_plain_errors, function)
 
 
-def _run_all(batch: Sequence[_Work]) -> list[object]:
-    return [None if future.cancelled() else _in_thread(function) for function, future in batch]
-
-
-def _in_thread(function: Callable[[], object]) -> object:
-    """An error that a future cannot carry, such as a panic in Rust, would leave it waiting."""
+def _with_plain_errors(function: Callable[[], T]) -> T:
+    """Wrap an error that asyncio cannot pass on, such as `StopIteration` or a panic in Rust."""
     try:
         return function()
     except BaseException as error:
         if isinstance(error, Exception) and not isinstance(error, StopIteration):
-            return error
-        carrier = RuntimeError(f"a function raised {type(error).__name__}")
-        carrier.__cause__ = error
-        return carrier
-
-
-def _tell(future: asyncio.Future[Any], outcome: object) -> None:
-    if future.cancelled():
-        return
-    if isinstance(outcome, Exception):
-        future.set_exception(outcome)
-    else:
-        future.set_result(outcome)
+            raise
+        raise RuntimeError(f"a function raised {type(error).__name__}") from error
 
 
 class SharedLock:

@@ -3,7 +3,7 @@
 import asyncio
 import random
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -131,6 +131,14 @@ class RequestExecutor:
                 break
         self._caps.learn(first, reply.finish is not Finish.CUT_OFF or suffices(reply))
         return reply
+
+    async def ask_alone(self, messages: Sequence[Message], entropy: int = 0) -> Message:
+        """Get one answer in a session of its own, as from a judge model or the attacker."""
+        request = Request(tuple(messages), entropy=entropy % 2**31)
+        try:
+            return (await self.ask(request)).message()
+        finally:
+            await self.target.end(request.session)
 
     async def _answer(self, request: Request, restarts: int | None) -> Reply:
         answers = self._answers
