@@ -152,7 +152,7 @@ class Contents:
             else:
                 found = [] if source.each or isinstance(chosen.data, dict) else [chosen.text]
             if found:
-                yield chosen, ("" if is_one_message else "\n").join(found)
+                yield chosen, ("" if is_one_message else "\n").join(filter(None, found))
 
     def _sorted(self, part: Part, text: str, is_last: bool) -> Texts | None:
         """Where the text at the reply's path belongs, by the type that its event gives."""
