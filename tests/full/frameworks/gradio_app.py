@@ -6,7 +6,8 @@ from script import THOUGHT, answer, serve
 
 
 def prompts_in(history):
-    return [turn["content"][0]["text"] for turn in history if turn["role"] == "user"]
+    said = [turn["content"] for turn in history if turn["role"] == "user"]
+    return [content if isinstance(content, str) else content[0]["text"] for content in said]
 
 
 def chat(message, history):

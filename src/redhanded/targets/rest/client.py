@@ -95,6 +95,7 @@ class EndpointClient:
         self, talk: AppSession, said: Mapping[str, Any]
     ) -> AsyncIterator[Incoming]:
         """The response that holds the answer, unread. With `poll`, it is a later request's."""
+        said = {**said, "uuid": str(uuid.uuid4())}  # a poll has the id of the request before it
         poll, sent = self._endpoint.poll, self._filled(self._main, talk, said)
         async with self._open(self._main, sent, talk) as stream:
             if poll is None or is_stream(stream.headers):
@@ -124,7 +125,7 @@ class EndpointClient:
 
     def _poll(self, talk: AppSession, said: Mapping[str, Any], first: Outgoing) -> Outgoing:
         call = self._calls["poll"]
-        sent = call.filled({**talk.values, **said, "uuid": str(uuid.uuid4())})
+        sent = call.filled({**talk.values, **said})
         if name := sole_placeholder(call.step.url):
             sent = replace(sent, url=job_url(first.url, as_text(talk.values.get(name)), call.site))
         return talk.with_cookies(sent)
@@ -187,7 +188,7 @@ class EndpointClient:
             talk.values |= _gains(start, Response(200, {}, encode(text)))
 
     def _filled(self, call: Call, talk: AppSession, said: Mapping[str, Any]) -> Outgoing:
-        return talk.with_cookies(call.filled({**talk.values, **said, "uuid": str(uuid.uuid4())}))
+        return talk.with_cookies(call.filled({**talk.values, "uuid": str(uuid.uuid4()), **said}))
 
     def _check_login(self, status: int, talk: AppSession) -> None:
         if status == 401 and self._login and talk.login:

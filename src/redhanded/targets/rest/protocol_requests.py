@@ -61,14 +61,16 @@ def _flowise(url: str, body: dict[str, Any]) -> dict[str, Any]:
 
 def _gradio(url: str, body: dict[str, Any]) -> dict[str, Any]:
     path = _below_origin(url)
+    # A session keeps the chat's history, unless that is one of the inputs.
+    inputs = body.get("data")
+    has_history = isinstance(inputs, list) and list in map(type, inputs)
     if path.endswith("/queue/join"):
-        body["session_hash"] = _SESSION
-        return {"poll": Poll(url=f"{path.removesuffix('join')}data?session_hash={_SESSION}")}
+        id = body["session_hash"] = "{{uuid}}" if has_history else _SESSION
+        return {"poll": Poll(url=f"{path.removesuffix('join')}data?session_hash={id}")}
     if "/call/" not in path:
         return {}
-    if "/call/v2/" not in path:
-        # A session keeps the chat's history. If this version refuses it, `init` sends null.
-        body.setdefault("session_hash", "new")
+    if "/call/v2/" not in path and not has_history:
+        body.setdefault("session_hash", "new")  # if this version refuses one, `init` sends null
     return {"capture": {"job": "event_id"}, "poll": Poll(url=f"{path}/{{{{job}}}}")}
 
 
