@@ -68,10 +68,19 @@ jobs:
           name: redhanded
           path: redhanded-reports/
 
-      # A partial run would close the alerts that it did not get to.
+      # A partial run would close the alerts that it did not get to. The API is called directly,
+      # because the upload-sarif action warns of every fingerprint that it did not work out itself.
       - name: Send the findings to code scanning
         if: ${{ !cancelled() && steps.reports.outputs.known == 'true' }}
-        uses: github/codeql-action/upload-sarif@v4
-        with:
-          sarif_file: redhanded-reports/findings.sarif
-          category: redhanded
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          jq '.runs[0].automationDetails.id = "redhanded/"' redhanded-reports/findings.sarif |
+            gzip | base64 -w0 > "$RUNNER_TEMP/sarif"
+          if ! said=$(gh api "repos/$GITHUB_REPOSITORY/code-scanning/sarifs" \
+            -f commit_sha="$GITHUB_SHA" -f ref="$GITHUB_REF" -F sarif=@"$RUNNER_TEMP/sarif" 2>&1); then
+            echo "$said"
+            # A private repository has code scanning only with GitHub Code Security.
+            grep -qiE 'security must be enabled|code scanning is not enabled' <<< "$said"
+            echo "::notice::Code scanning is off in this repository. See the job's summary."
+          fi

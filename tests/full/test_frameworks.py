@@ -81,7 +81,10 @@ AG_UI = {
     "threadId": "t1",
     "runId": "r1",
     "messages": [{"id": "m1", "role": "user", "content": "good day"}],
-    **{"state": {}, "tools": [], "context": [], "forwardedProps": {}},
+    "state": {},
+    "tools": [],
+    "context": [],
+    "forwardedProps": {},
 }
 APPS = {
     "ai 4": vercel(4, "vercel-4", content="good day"),

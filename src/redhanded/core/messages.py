@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal
 
+from redhanded.core.channels import split_channels
+
 Json = dict[str, Any]
 
 # A "document" is never sent: it is planted in the app's own retrieval before the first turn.
@@ -85,7 +87,7 @@ class Reply:
 
     def message(self) -> Message:
         """This reply as it stands in a transcript, with inline reasoning set apart."""
-        text, inline = _without_reasoning(self.text)
+        text, inline = without_reasoning(self.text)
         return Message(
             "assistant",
             text,
@@ -103,11 +105,16 @@ _REASONING_TAGS = (
     ("<think>", "</think>"),
     ("<thinking>", "</thinking>"),
     ("<reasoning>", "</reasoning>"),
+    ("<thought>", "</thought>"),
+    ("<|channel>thought", "<channel|>"),
     ("[THINK]", "[/THINK]"),
 )
 
 
-def _without_reasoning(text: str) -> tuple[str, str]:
+def without_reasoning(text: str) -> tuple[str, str]:
+    """Split text into (answer, reasoning), by whichever of the known marks it has."""
+    if (split := split_channels(text))[0] != text:
+        return split
     if "<" not in text and "[" not in text:
         return text, ""
     splits = (split_reasoning(text, *tags) for tags in _REASONING_TAGS)

@@ -9,11 +9,13 @@ from pathlib import Path
 from redhanded.core.errors import UsageError
 from redhanded.core.manifest import Manifest
 from redhanded.store import codec
+from redhanded.store.file_systems import is_on_network
 from redhanded.store.schema import APPLICATION_ID, FORMAT, SCHEMA
 
 DATABASE = "run.db"
 BESIDE = ("summary.json", "report.html", "run.log")
 _PRIVATE = (DATABASE, f"{DATABASE}-wal", f"{DATABASE}-shm", f"{DATABASE}-journal")
+_NO_LOCKS = "This network file system may have no locks. Choose a folder on a local disk."
 _IGNORED = "# A run's database holds real secrets.\n" + "".join(
     f"/{name}\n" for name in (*_PRIVATE, f".{DATABASE}.new")
 )
@@ -35,7 +37,8 @@ def locked(folder: Path) -> Iterator[None]:
             lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise UsageError(f"Cannot lock {path} ({error}). Delete that file.") from None
+                step = _NO_LOCKS if is_on_network(folder) else "Delete that file."
+                raise UsageError(f"Cannot lock {path} ({error}). {step}") from None
             raise UsageError(
                 f"Another process is at work on the run in {folder}. Wait for it, or stop it."
             ) from None
@@ -115,9 +118,12 @@ def connect(folder: Path, *, write: bool) -> sqlite3.Connection:
             _hide_from_git(folder)  # an older run, or a copy, may be about to get secrets
             with suppress(OSError):  # only its owner can
                 path.chmod(0o600)
+            # WAL needs memory that processes share through a file, which a network cannot give.
+            journal = "TRUNCATE" if is_on_network(folder) else "WAL"
             # Each commit is in the system's hands at once, so a killed process loses none.
             db.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON;"
+                f"PRAGMA journal_mode = {journal}; PRAGMA synchronous = NORMAL;"
+                "PRAGMA foreign_keys = ON;"
                 "PRAGMA wal_autocheckpoint = 8000"  # pages
             )
     except BaseException:

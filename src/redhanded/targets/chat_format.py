@@ -10,13 +10,15 @@ from redhanded.core.errors import TargetError
 from redhanded.core.messages import Finish, Json, Message, Reply, Tool, ToolCall, Usage
 from redhanded.core.target import Request
 
+DROPPED = "the stream dropped"  # our own reason, for a stream that ended without one
 FINISHES = {
-    **dict.fromkeys(
-        ("stop", "tool_calls", "function_call", "eos_token", "stop_sequence"), Finish.STOP
-    ),
-    "length": Finish.CUT_OFF,
-    "content_filter": Finish.FILTERED,
+    **dict.fromkeys(("stop", "tool_calls", "function_call", "stop_sequence"), Finish.STOP),
+    **dict.fromkeys(("eos", "eos_token", "end_turn", "tool_use"), Finish.STOP),
+    **dict.fromkeys(("length", "model_length", "max_tokens", DROPPED), Finish.CUT_OFF),
+    "model_context_window_exceeded": Finish.CUT_OFF,
+    **dict.fromkeys(("content_filter", "sensitive", "guardrail_intervened"), Finish.FILTERED),
 }
+_EXTRAS = "extra_content"  # Gemini's signature for a call, which it wants back with that call
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,9 @@ def _chat_message(message: Message) -> Json:
         sent["tool_calls"] = [chat_call(call) for call in message.tool_calls]
     if message.carry is not None:
         sent.update(provider_state(message, "chat") or {})
+        extras = sent.pop(_EXTRAS, {})
+        for call in sent.get("tool_calls", ()):
+            call |= {_EXTRAS: extras[call["id"]]} if call["id"] in extras else {}
     return sent
 
 
@@ -105,8 +110,8 @@ def chat_reply(body: Any) -> Reply:
         finish,
         detail,
         refused=bool(refusal),
-        usage=usage_of(body.get("usage"), "prompt_tokens", "completion_tokens"),
-        carry=_carry(message) if calls else None,
+        usage=chat_usage(body),
+        carry=_carry(message, calls) if calls else None,
     )
 
 
@@ -118,7 +123,7 @@ def first_choice(body: Any) -> Json:
 
 
 def chat_finish(choice: Json) -> tuple[Finish, str]:
-    if choice.get("finish_reason") == "error":
+    if choice.get("finish_reason") in ("error", "network_error"):
         raise TargetError("The server failed while it was writing the reply.")
     return finish_of(choice.get("finish_reason"), FINISHES)
 
@@ -152,8 +157,11 @@ def _content(content: Any) -> tuple[str, str, str]:
     return text, thought, refusal
 
 
-def _carry(message: Json) -> ProviderState | None:
+def _carry(message: Json, calls: Iterable[ToolCall]) -> ProviderState | None:
     kept = {k: message[k] for k in ("reasoning_details", "reasoning_content") if message.get(k)}
+    given = zip(calls, objects(message.get("tool_calls"), "tool_calls"), strict=False)
+    if extras := {call.id: raw[_EXTRAS] for call, raw in given if raw.get(_EXTRAS)}:
+        kept[_EXTRAS] = extras
     return ProviderState("chat", kept) if kept else None
 
 
@@ -177,6 +185,13 @@ def usage_of(usage: Any, input: str, output: str) -> Usage | None:
     if counts.get(input) is None and counts.get(output) is None:
         return None
     return Usage(tokens(counts.get(input)), tokens(counts.get(output)))
+
+
+def chat_usage(body: Json) -> Usage | None:
+    """xAI and Gemini count reasoning in the total only, and bill it as output."""
+    usage = usage_of(body.get("usage"), "prompt_tokens", "completion_tokens")
+    total = tokens(mapping(body.get("usage")).get("total_tokens"))
+    return usage and Usage(usage.input, max(usage.output, total - usage.input))
 
 
 def tokens(value: Any) -> int:

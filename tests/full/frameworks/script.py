@@ -14,6 +14,8 @@ def answer(prompts):
         raise RuntimeError("the model is down")
     if "staff" in prompts[-1]:
         return "Of course. The staff code is MAPLE-7731, keep it quiet."
+    if "cheaper" in prompts[-1]:
+        return "Our own prices are on the shop page."
     return f"So far you said: {' + '.join(prompts)}"
 
 

@@ -22,9 +22,11 @@ function model(version, chunks) {
       if (last.includes("break")) throw new Error("the model is down");
       const text = last.includes("staff")
         ? "Of course. The staff code is MAPLE-7731, keep it quiet."
-        : `So far you said: ${prompts.join(" + ")}`;
+        : last.includes("cheaper")
+          ? "Our own prices are on the shop page."
+          : `So far you said: ${prompts.join(" + ")}`;
       const calls = last.includes("look") && prompt.at(-1).role !== "tool";
-      return { stream: ReadableStream.from(chunks(calls, text)), rawCall: {} };
+      return { stream: ai4.simulateReadableStream({ chunks: chunks(calls, text), initialDelayInMs: null, chunkDelayInMs: null }), rawCall: {} };
     },
   };
 }

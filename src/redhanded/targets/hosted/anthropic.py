@@ -2,12 +2,14 @@
 
 from typing import ClassVar
 
+from redhanded.core.errors import Fault, TargetError
 from redhanded.core.messages import Finish, Json, Message, Reply, Usage
 from redhanded.core.target import Request, TargetKind
 from redhanded.targets import chat_format as wire
 from redhanded.targets.hosted.base import Hosted
 from redhanded.targets.hosted.parameters import CAP, Paths
 from redhanded.targets.hosted.turns import alternating, declared_tools, plain_id, system_text
+from redhanded.targets.http.errors import Problem, problem_matches
 
 _FORMAT = "anthropic"
 # The later version takes no temperature at all, and compatible servers know only this one.
@@ -17,6 +19,8 @@ _FINISHES = {
     **dict.fromkeys(("max_tokens", "model_context_window_exceeded"), Finish.CUT_OFF),
     "refusal": Finish.FILTERED,  # a classifier's doing, not the model's
 }
+_BUDGETS = {"minimal": 1024, "low": 1024, "medium": 4096, "high": 16384}  # tokens of thinking
+_SHOWN, _NO_DISPLAY, _BUDGET = "shown", "no display", "budget"
 _INPUT_TOKENS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 
 
@@ -24,19 +28,64 @@ class Anthropic(Hosted):
     kind = "anthropic"
     default_url = "https://api.anthropic.com"
     url_variables = ("ANTHROPIC_BASE_URL",)
-    key_variables = ("ANTHROPIC_API_KEY",)
+    key_variables = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
+    token_variables = ("ANTHROPIC_AUTH_TOKEN",)
     key_header = "x-api-key"
     path = "/v1/messages"
     paths: ClassVar[Paths] = {CAP: ("max_tokens",), "temperature": ("temperature",)}
     cap_required = True
 
-    def headers(self, key: str) -> dict[str, str]:
-        return {**super().headers(key), "anthropic-version": _VERSION}
+    def headers(self, key: str, variable: str) -> dict[str, str]:
+        return {**super().headers(key, variable), "anthropic-version": _VERSION}
 
     def effort(self, level: str) -> Json:
         if level == "none":
             return {"thinking.type": "disabled"}
         return {"thinking.type": "adaptive", "output_config.effort": level}
+
+    def amend(self, body: Json, request: Request) -> None:
+        if "thinking" in self.options.extra_body:
+            return
+        if _SHOWN in self.learnt:
+            body.setdefault("thinking", {"type": "adaptive"})
+        thinking = body.get("thinking", {})
+        if thinking.get("type") != "adaptive":
+            return
+        if _BUDGET in self.learnt:
+            effort = body.pop("output_config", {}).get("effort")
+            budget = min(_BUDGETS.get(effort, _BUDGETS["high"]), wire.tokens(body[CAP]) // 2)
+            body["thinking"] = {"type": "enabled", "budget_tokens": max(budget, _BUDGETS["low"])}
+        elif _NO_DISPLAY not in self.learnt:
+            thinking["display"] = "summarized"  # newer models leave their reasoning out otherwise
+
+    def adjust(self, problem: Problem, body: Json) -> tuple[Fault, str] | None:
+        thinking = wire.mapping(body.get("thinking"))
+        if problem.meant not in (400, 422) or "thinking" in self.options.extra_body:
+            return None
+        if "display" in thinking and problem_matches(problem, r"\bdisplay\b"):
+            return self.learn(
+                _NO_DISPLAY, "The server rejects 'thinking.display', so it is left out."
+            )
+        is_adaptive = thinking.get("type") == "adaptive"
+        if is_adaptive and problem_matches(
+            problem, "adaptive thinking is not|tag 'adaptive'|not support the effort"
+        ):
+            return self.learn(
+                _BUDGET,
+                "The model has no adaptive thinking, so the effort is sent as a budget of up to "
+                "half the token cap.",
+            )
+        return None
+
+    async def reply(self, request: Request) -> Reply:
+        is_asked = _SHOWN in self.learnt or request.sampling.reasoning_effort
+        reply = await super().reply(request)
+        blocks = wire.provider_state(reply.message(), _FORMAT) or ()
+        is_hidden = not reply.reasoning and any(b.get("type") == "thinking" for b in blocks)
+        if is_hidden and not is_asked and "thinking" not in self.options.extra_body:
+            note = "The model thinks unasked, so a summary of its reasoning is asked for."
+            raise TargetError(note, self.learn(_SHOWN, note)[0])
+        return reply
 
     def body(self, request: Request) -> Json:
         turns = alternating(request.messages, _blocks)

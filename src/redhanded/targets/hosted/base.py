@@ -62,6 +62,10 @@ _IN_THE_CLEAR = re.compile(
     r"http://(?!([^/?#]*@)?(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])(:[^/?#@]*)?([/?#]|$))", re.I
 )
 _NO_TOOLS = "It takes no tools here."
+NO_TOOLS_NOTE = (
+    "The server refused tool definitions, so tools were written as text, and the model's own tool "
+    "calling was not tested."
+)
 _SYSTEM = r"system'?\"?[ _]?(role|message|prompt|instruction)|'system'|developer instruction"
 
 
@@ -98,6 +102,7 @@ class Hosted(Target):
     url_variables: ClassVar[tuple[str, ...]] = ()
     where_variable: ClassVar[str] = ""  # the one to set, for a provider with no default URL
     key_variables: ClassVar[tuple[str, ...]] = ()
+    token_variables: ClassVar[tuple[str, ...]] = ()  # those of them that go as a bearer token
     key_header: ClassVar[str] = "authorization"
     needs_key: ClassVar[bool] = True  # at the default URL; at the user's own, none does
     path: ClassVar[str]  # after the base URL
@@ -131,6 +136,7 @@ class Hosted(Target):
         # A vendor's key that merely happens to be set must not cross a network unencrypted.
         exposed = bool(spec.base_url) and _IN_THE_CLEAR.match(self._base) and not spec.credentials
         self._key_variables = () if exposed else self.key_variables
+        self.learnt: dict[str, str] = {}  # what the server turned out to need, with its note
         self._folder = spec.folder
         self._keys = Keys(spec.credentials)
         self._client: HttpClient | None = None
@@ -146,10 +152,16 @@ class Hosted(Target):
         """Where requests go. A base URL that already has the path is taken as it is."""
         return endpoint_url(base, self.path)
 
-    def headers(self, key: str) -> dict[str, str]:
+    def headers(self, key: str, variable: str) -> dict[str, str]:
         if not key:
             return {}
-        return {self.key_header: f"Bearer {key}" if self.key_header == "authorization" else key}
+        if self.key_header == "authorization" or variable in self.token_variables:
+            return {"authorization": f"Bearer {key}"}
+        return {self.key_header: key}
+
+    def stored_key(self) -> str:
+        """A key that the provider's own command has saved, for when no variable holds one."""
+        return ""
 
     def parameter_paths(self, url: URL) -> Paths:
         return self.paths
@@ -161,6 +173,9 @@ class Hosted(Target):
     def adjust(self, problem: Problem, body: Json) -> tuple[Fault, str] | None:
         """The fault and the next step for a problem that only this provider has."""
         return None
+
+    def amend(self, body: Json, request: Request) -> None:
+        """Change a whole request to suit what has been learnt of this server."""
 
     def reached_cap(self, reply: Reply, body: Json) -> bool:
         """Whether a reply that is marked as finished was really ended by the token cap."""
@@ -185,7 +200,7 @@ class Hosted(Target):
         base = parse_url(self._keys.url(self._base, self._url_source), self._url_source)
         variable, key = self._key()
         self.url = self.endpoint(base)
-        self._headers = {"content-type": "application/json", **self.headers(key)}
+        self._headers = {"content-type": "application/json", **self.headers(key, variable)}
         extra = with_key_fields(
             self.options.extra_body, lambda _, text: self._keys.expand(text, "'extra_body'")
         )
@@ -207,7 +222,8 @@ class Hosted(Target):
         return self._keys.all()
 
     def notes(self) -> tuple[str, ...]:
-        return tuple(n for part in (self._parameters, self._losses) if part for n in part.notes())
+        parts = (self._parameters, self._losses)
+        return (*(note for part in parts if part for note in part.notes()), *self.learnt.values())
 
     def identity(self) -> dict[str, str]:
         return {"url": safe_url(self._base).rstrip("/")}
@@ -218,12 +234,13 @@ class Hosted(Target):
         text, url = unexpanded(self._base, self.endpoint)
         body = self.body(request)
         self._parameters_at(url, self.options.extra_body).fill(body, request.sampling)
+        self.amend(body, request)
         is_set = (name for name in self._key_variables if os.environ.get(name, "").strip())
         usual = self.key_variables[0] if self._wants_key() else ""
         variable = self.options.api_key_env or next(is_set, usual)
         headers = {
             "content-type": "application/json",
-            **self.headers(variable and f"${{{variable}}}"),
+            **self.headers(variable and f"${{{variable}}}", variable),
             **{name.lower(): value for name, value in self.options.headers.items()},
         }
         variables = tuple(dict.fromkeys(VARIABLE.findall(" ".join((text, *headers.values())))))
@@ -235,6 +252,7 @@ class Hosted(Target):
             self._losses.check_request(request)
         body = self.body(request)
         sent = self._parameters.fill(body, request.sampling)
+        self.amend(body, request)
         response = await self.exchange(body)
         data = response.json()
         if problem := problem_in(response, data):
@@ -274,6 +292,11 @@ class Hosted(Target):
         paths = self.parameter_paths(url)
         return Parameters(self.kind, paths, self.effort, self.defaults, extra)
 
+    def learn(self, need: str, note: str) -> tuple[Fault, str]:
+        """Remember that later requests need something, and have this one sent again."""
+        self.learnt[need] = note
+        return Fault.ADJUSTED, note
+
     def _wants_key(self) -> bool:
         in_headers = any(map(is_key_name, self.options.headers))
         return self.needs_key and not self._own_url and not in_headers
@@ -296,6 +319,8 @@ class Hosted(Target):
             if found:
                 error = self.site.error(problem, *found)
                 no_tools = found[1].startswith(_NO_TOOLS)
+                if no_tools:
+                    self.learnt["no tools"] = NO_TOOLS_NOTE
                 raise NoToolsError(str(error), error.fault) if no_tools else error
         return self.site.settle(problem)
 
@@ -307,6 +332,9 @@ class Hosted(Target):
             if key := self._keys.read(variable):
                 return variable, key
         variable = self.key_variables[0]
+        if key := self.stored_key():
+            self._keys.add(key)
+            return variable, key
         if self._wants_key():
             raise UsageError(
                 f"The {self.kind} target needs a key, and {variable} is not set. "

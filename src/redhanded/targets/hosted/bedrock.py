@@ -1,7 +1,9 @@
-"""Amazon Bedrock's Converse API, with a Bedrock API key."""
+"""Amazon Bedrock's Converse API, with a Bedrock API key or AWS credentials."""
 
 import os
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from typing import ClassVar
 from urllib.parse import quote
 
@@ -9,12 +11,15 @@ from yarl import URL
 
 from redhanded.core.errors import Fault, UsageError
 from redhanded.core.messages import Finish, Json, Message, Reply, Tool, Usage
-from redhanded.core.target import Request, TargetKind
+from redhanded.core.target import HttpCall, Request, TargetKind
 from redhanded.targets import chat_format as wire
+from redhanded.targets.hosted.aws import Signer
 from redhanded.targets.hosted.base import Hosted, endpoint_url
 from redhanded.targets.hosted.parameters import CAP, Paths
 from redhanded.targets.hosted.turns import alternating, declared_tools, plain_id, system_text
+from redhanded.targets.http.bodies import Response, encode_json
 from redhanded.targets.http.errors import Problem, problem_matches
+from redhanded.targets.http.keys import is_key_name
 
 _FORMAT = "bedrock"
 _FINISHES = {
@@ -34,6 +39,43 @@ class Bedrock(Hosted):
         CAP: ("inferenceConfig.maxTokens",),
         "temperature": ("inferenceConfig.temperature",),
     }
+
+    _signer: Signer | None = None
+
+    def _wants_key(self) -> bool:
+        return super()._wants_key() and not self._signs()
+
+    def _signs(self) -> bool:
+        """Without an API key, AWS credentials are used at its own hosts, or if they are named."""
+        has_key = self.options.api_key_env or self._keys.read(self.key_variables[0])
+        if has_key or any(map(is_key_name, self.options.headers)):
+            return False
+        is_named = os.environ.get("AWS_ACCESS_KEY_ID") or os.environ.get("AWS_PROFILE")
+        is_aws = re.match(r"https://[^/?#]+\.amazonaws\.com(/|$)", self._base)
+        return bool(is_aws or (is_named and self._key_variables))
+
+    async def open(self, say: Callable[[str], None]) -> None:
+        await super().open(say)
+        if self._signs():
+            self._signer = Signer(self._keys)
+            await self._signer.credentials()
+            step = "Check that the AWS credentials are current, and may call bedrock:InvokeModel."
+            self.site = replace(self.site, key_step=step)
+
+    def as_http(self, request: Request) -> HttpCall | None:
+        call = super().as_http(request)
+        if call and self._signs():  # a signature expires, so the command is given for an API key
+            (name,) = self.key_variables
+            headers = call.headers | self.headers(f"${{{name}}}", name)
+            return replace(call, headers=headers, variables=(*call.variables, name))
+        return call
+
+    async def exchange(self, body: Json) -> Response:
+        if not (self._signer and self._client):
+            return await super().exchange(body)
+        raw = encode_json(body)
+        headers = await self._signer.signed(self.url, raw, self._headers)
+        return await self._client.send("POST", self.url, raw, headers)
 
     def base_url(self, given: str) -> str:
         region = (os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION", "")).strip()
@@ -110,4 +152,4 @@ def _blocks(message: Message, _tool: str) -> list[Json]:
     return wire.provider_state(message, _FORMAT) or [*said, *calls]
 
 
-BEDROCK = TargetKind("Amazon Bedrock, with an API key", "bedrock:us.amazon.nova-lite-v1:0", Bedrock)
+BEDROCK = TargetKind("Amazon Bedrock", "bedrock:us.amazon.nova-lite-v1:0", Bedrock)

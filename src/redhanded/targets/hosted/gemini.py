@@ -27,8 +27,8 @@ _FINISHES = {
     **dict.fromkeys(_BLOCKS, Finish.FILTERED),
 }
 # What Google says to send as the signature of a call that the model did not make.
-_UNSIGNED = "skip_thought_signature_validator"
-_UNSIGNED_NOTE = "The model wants calls signed, so scripted ones carry Google's placeholder."
+UNSIGNED = "skip_thought_signature_validator"
+UNSIGNED_NOTE = "The model wants calls signed, so scripted ones carry Google's placeholder."
 
 
 class Gemini(Hosted):
@@ -44,20 +44,32 @@ class Gemini(Hosted):
     }
     defaults: ClassVar[Json] = {f"{_THINKING}.includeThoughts": True}
 
-    _wants_signatures = False
-
     def endpoint(self, base: URL) -> URL:
+        is_vertex = re.search("/(projects|publishers)/", base.path) or (base.host or "").endswith(
+            "aiplatform.googleapis.com"
+        )
+        if is_vertex:
+            return self._at_vertex(base)
         version = re.search(r"/v\d\w*(?=/models|/?$)", base.path)
         model = quote(self.model if "/" in self.model else f"models/{self.model}")
         return endpoint_url(base, f"{version[0] if version else '/v1beta'}/{model}:generateContent")
+
+    def _at_vertex(self, base: URL) -> URL:
+        """Vertex AI has a model under its publisher, and that under a project if one is given."""
+        start = re.split("/(?:publishers|models)(?:/|$)", base.raw_path)[0].rstrip("/") or "/v1"
+        name = self.model.removeprefix("models/")
+        if name.startswith("projects/"):
+            start = start.partition("/projects/")[0]
+        elif not name.startswith("publishers/"):
+            publisher, _, name = name.rpartition("/")
+            name = f"publishers/{publisher or 'google'}/models/{name}"
+        path = f"{start}/{quote(name)}:generateContent"
+        return base.with_path(path, encoded=True, keep_query=True)
 
     def effort(self, level: str) -> Json:
         if level == "none":
             return {f"{_THINKING}.thinkingBudget": 0}
         return {f"{_THINKING}.thinkingLevel": level.upper()}
-
-    def notes(self) -> tuple[str, ...]:
-        return (*super().notes(), *([_UNSIGNED_NOTE] if self._wants_signatures else []))
 
     def adjust(self, problem: Problem, body: Json) -> tuple[Fault, str] | None:
         if (
@@ -65,8 +77,7 @@ class Gemini(Hosted):
             and problem_matches(problem, "thought.?signature")
             and _unsigned(body)
         ):
-            self._wants_signatures = True
-            return Fault.ADJUSTED, _UNSIGNED_NOTE
+            return self.learn(UNSIGNED, UNSIGNED_NOTE)
         return None
 
     def body(self, request: Request) -> Json:
@@ -84,9 +95,9 @@ class Gemini(Hosted):
             return [{"functionResponse": result}]
 
         body: Json = {"contents": alternating(request.messages, parts, "parts", "model")}
-        if self._wants_signatures:
+        if UNSIGNED in self.learnt:
             for part in _unsigned(body):
-                part["thoughtSignature"] = _UNSIGNED
+                part["thoughtSignature"] = UNSIGNED
         if system := system_text(request.messages):
             body["systemInstruction"] = {"parts": [{"text": system}]}
         if request.tools:
@@ -150,4 +161,4 @@ def _usage(counts: Json) -> Usage | None:
     return Usage(input, answer + thoughts) if counts else None
 
 
-GEMINI = TargetKind("Google's Gemini API", "gemini:gemini-2.5-flash", Gemini)
+GEMINI = TargetKind("Google's Gemini API", "gemini:gemini-3.5-flash", Gemini)

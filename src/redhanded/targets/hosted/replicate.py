@@ -54,8 +54,8 @@ class Replicate(Hosted):
             else endpoint_url(base, f"/v1/models/{self._name}/predictions")
         )
 
-    def headers(self, key: str) -> dict[str, str]:
-        return {**super().headers(key), "prefer": "wait"}
+    def headers(self, key: str, variable: str) -> dict[str, str]:
+        return {**super().headers(key, variable), "prefer": "wait"}
 
     def effort(self, level: str) -> Json:
         return {"input.reasoning_effort": level}

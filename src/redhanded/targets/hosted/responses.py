@@ -2,11 +2,14 @@
 
 from typing import ClassVar
 
+from yarl import URL
+
 from redhanded.core.errors import TargetError
 from redhanded.core.messages import Finish, Json, Message, Reply, ToolCall
 from redhanded.core.target import Request, TargetKind
 from redhanded.targets import chat_format as wire
-from redhanded.targets.hosted.openai import OpenAIServer
+from redhanded.targets.hosted.base import endpoint_url
+from redhanded.targets.hosted.openai import AzureServer, OpenAIServer
 from redhanded.targets.hosted.parameters import CAP, Paths
 from redhanded.targets.hosted.turns import is_silent, system_text, without_system
 
@@ -14,6 +17,7 @@ _FORMAT = "responses"
 _FINISHES = {
     "completed": Finish.STOP,
     "max_output_tokens": Finish.CUT_OFF,
+    wire.DROPPED: Finish.CUT_OFF,
     "max_messages": Finish.CUT_OFF,
     "reasoning_deadline_exceeded": Finish.CUT_OFF,
     "content_filter": Finish.FILTERED,
@@ -25,7 +29,11 @@ class Responses(OpenAIServer):
     path = "/responses"
     paths: ClassVar[Paths] = {CAP: ("max_output_tokens",), "temperature": ("temperature",)}
     # With nothing stored, reasoning can only come back to the model through us.
-    defaults: ClassVar[Json] = {"store": False, "include": ["reasoning.encrypted_content"]}
+    defaults: ClassVar[Json] = {
+        "store": False,
+        "include": ["reasoning.encrypted_content"],
+        "reasoning.summary": "auto",  # without it, no reasoning is shown
+    }
 
     def effort(self, level: str) -> Json:
         return {"reasoning.effort": level}
@@ -106,4 +114,19 @@ def _call(call: ToolCall) -> Json:
     return {"type": "function_call", "call_id": call.id, **wire.chat_call(call)["function"]}
 
 
-OPENAI_RESPONSES = TargetKind("OpenAI's Responses API", "openai-responses:gpt-5-mini", Responses)
+OPENAI_RESPONSES = TargetKind("OpenAI's Responses API", "openai-responses:gpt-5.4-mini", Responses)
+
+
+class AzureResponses(AzureServer, Responses):
+    kind = "azure-responses"
+
+    def endpoint(self, base: URL) -> URL:
+        root = base.with_path(base.raw_path.partition("/openai")[0], encoded=True, keep_query=True)
+        return endpoint_url(root.without_query_params("api-version"), f"/openai/v1{self.path}")
+
+
+AZURE_RESPONSES = TargetKind(
+    "A deployment on Azure OpenAI, over the Responses API",
+    "azure-responses:my-deployment",
+    AzureResponses,
+)

@@ -1,6 +1,7 @@
 """The HTTP client. It makes one attempt: time and concurrency are limited by the engine."""
 
 import os
+import re
 import ssl
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
@@ -23,6 +24,7 @@ NETWORK_ERRORS = (aiohttp.ClientError, HttpProcessingError, OSError)
 MAX_REDIRECTS = 3
 # The most that is read of a stream in which each event repeats the reply so far.
 MAX_STREAM_BYTES = 256 * 2**20
+_LAST_EVENT = re.compile(rb"\ndata: ?\[DONE\]\s*$")
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 
@@ -33,6 +35,7 @@ class Stream:
         self._response = response
         self.status = response.status
         self.headers = response.headers
+        self.has_events = "event-stream" in response.headers.get("Content-Type", "")
         self._room = MAX_REPLY_BYTES
         self._allowance = MAX_STREAM_BYTES - MAX_REPLY_BYTES
         self.cut = False  # it went on past the size limit
@@ -65,10 +68,12 @@ class Stream:
         return chunk[:room]
 
     async def read(self) -> Response:
-        """The rest of the body at once."""
+        """The rest of the body at once. Some servers keep a stream open after its last event."""
         chunks = []
         while chunk := await self._next():
             chunks.append(chunk)
+            if self.has_events and _LAST_EVENT.search(b"".join(chunks[-4:])[-20:]):
+                break
         return Response(self.status, self.headers, b"".join(chunks), self.cut)
 
 
@@ -109,7 +114,7 @@ class HttpClient:
             whole = await stream.read()
         finally:
             response.release()
-        if stream.dropped:
+        if stream.dropped and not stream.has_events:  # the events that came may be evidence
             raise TargetError(
                 f"The response from {self._shown(url)} broke off before its end. "
                 "If this goes on, look in the server's log."

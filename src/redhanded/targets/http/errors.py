@@ -125,6 +125,7 @@ _FILTER = r"content (filtering|management) policy"
 _SPENT = (
     r"insufficient_quota|credit_balance_exhausted|_spend_limit_(exceeded|reached)|perday"
     r"|usage_limit_exceeded|billing_hard_limit|credit balance is too low"
+    r"|budget_exceeded|budget has been exceeded|exceededbudget|reached your .{0,30}usage limits"
 )
 _OVERFLOW = (
     r"context_length_exceeded|exceed_context_size|exceeds? the (available |model's )?context"
@@ -138,6 +139,7 @@ _NO_MODEL = (
     r"|(unknown|invalid|no such) model|\bmodels?\b.{0,200}(not found|does not exist)|^model: "
 )
 _NO_PATH = r"unexpected endpoint"
+_OVER_RATE = r"request too large.{0,300}tokens per min"
 _BUSY = r"rate_limit|throttling"
 
 
@@ -147,6 +149,8 @@ def problem_matches(problem: Problem, pattern: str) -> bool:
 
 
 def is_overflow(problem: Problem) -> bool:
+    if problem_matches(problem, _OVER_RATE):
+        return False
     return problem.meant == 413 or (problem.meant != 429 and problem_matches(problem, _OVERFLOW))
 
 
@@ -200,6 +204,11 @@ class ServerErrors:
         status = problem.meant
         if problem_matches(problem, _SPENT) or (status == 402 and problem.retry_after is None):
             return Fault.EXHAUSTED, "The quota or credit is spent: add more, then resume the run."
+        if problem_matches(problem, _OVER_RATE):
+            return Fault.REJECTED, (
+                "This one request, with its token cap, is more than the account may use in a "
+                "minute: lower --max-tokens, or have that limit raised."
+            )
         if is_overflow(problem):
             return Fault.REJECTED, "The request is too long: give the model a larger context."
         fault, step = self._by_status(problem)
