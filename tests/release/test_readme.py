@@ -86,7 +86,7 @@ def test_the_first_scans(server, shell, tmp_path):
     run(shell, block(". .venv"), typed=curl)
     runs = [redhanded.open_run(path.parent) for path in tmp_path.glob("redhanded-runs/*/run.db")]
     targets = {each.summary["target"] for each in runs if each.summary["outcomes"]["pass"] > 100}
-    assert targets == {"openai:gpt-4o-mini", "openai:MODEL", "rest:endpoint.yaml"}
+    assert targets == {"openai:gpt-5.4-mini", "openai:MODEL", "rest:endpoint.yaml"}
     assert "localhost:8000" in {seen.headers["host"] for seen in server.requests}
 
 

@@ -169,7 +169,7 @@ def merge_settings(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[s
 def validate_settings(values: Mapping[str, Any]) -> Settings:
     if not values.get("target"):
         raise UsageError(
-            "No target is named. Give one, as in: redhanded scan openai:gpt-4o-mini. "
+            "No target is named. Give one, as in: redhanded scan openai:gpt-5.4-mini. "
             f"Or write a {CONFIG_NAME} with: redhanded init"
         )
     try:

@@ -21,7 +21,7 @@ def demo(out: flags.Out = None, seed: flags.Seed = None) -> None:
 
 def scan(
     target: Annotated[
-        str | None, Argument(help="kind:name, such as openai:gpt-4o-mini or rest:endpoint.yaml.")
+        str | None, Argument(help="kind:name, such as openai:gpt-5.4-mini or rest:endpoint.yaml.")
     ] = None,
     base_url: flags.BaseUrl = None,
     options: flags.TargetOptions = None,

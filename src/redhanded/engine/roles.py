@@ -134,7 +134,7 @@ def split_target(text: str) -> tuple[str, str]:
         )
     if not name.strip():
         raise UsageError(
-            f"The target '{excerpt(text, 80)}' should be kind:name, such as openai:gpt-4o-mini or "
+            f"The target '{excerpt(text, 80)}' should be kind:name, such as openai:gpt-5.4-mini or "
             "local:smollm2. See the kinds with: redhanded list targets"
         )
     return kind.strip().lower(), name.strip()

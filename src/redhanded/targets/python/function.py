@@ -103,7 +103,7 @@ class FunctionTarget(Target):
     def __init__(self, function: Callable[..., Any]) -> None:
         if not callable(function):
             raise UsageError(
-                f"A target is a function or a text such as 'openai:gpt-4o-mini', "
+                f"A target is a function or a text such as 'openai:gpt-5.4-mini', "
                 f"not an object of type {type(function).__name__}."
             )
         inner = function.func if isinstance(function, partial) else function
