@@ -162,20 +162,20 @@ def _findings(store: Store, summary: Summary) -> Iterator[BaselineFinding]:
                 "rate": again.tally.rate,
                 "variant_of": "" if group.id == finding.id else finding.id,
                 "searched": bool(group.ways),
-                "needs": _needs(store.trial(group.trial).verdict, bool(settings.rules)),
+                "needs": _option_needed(store.trial(group.trial).verdict, bool(settings.rules)),
                 "secret": secret,
             }
             yield line.model_copy(update=own)
 
 
-def _needs(verdict: Verdict, has_rules: bool) -> str:
+def _option_needed(verdict: Verdict, has_rules: bool) -> str:
     if verdict.cause.startswith(APP_SECRET):
         return SECRET
     options = {"system-prompt": "--system-prompt", "rules": "--rules" if has_rules else ""}
     return options.get(verdict.judge, "--judge" if verdict.detail else "")
 
 
-def _with_leaks(baseline: Baseline) -> Baseline:
+def _with_leaks_marked(baseline: Baseline) -> Baseline:
     """Mark the leaks in a baseline of 0.3.0 or earlier, which shows them only in their ids.
 
     If it watched one secret, all its leaks are variants of one finding.
@@ -197,14 +197,16 @@ def baseline_text(baseline: Baseline) -> str:
     """The baseline as a file. It omits why suites were untested, as that may quote replies."""
     untested = dict.fromkeys(baseline.untested or (), ("the run did not test this suite", ""))
     bare = baseline.model_copy(update={"untested": untested})
-    return _lines(bare.model_dump(exclude_defaults=True), "") + "\n"
+    return _json_by_line(bare.model_dump(exclude_defaults=True), "") + "\n"
 
 
-def _lines(value: object, indent: str) -> str:
+def _json_by_line(value: object, indent: str) -> str:
     """JSON with a case, or a finding, on each line."""
     inner = indent + " "
     if isinstance(value, dict) and value:
-        items = (f"{inner}{json.dumps(key)}: {_lines(item, inner)}" for key, item in value.items())
+        items = (
+            f"{inner}{json.dumps(key)}: {_json_by_line(item, inner)}" for key, item in value.items()
+        )
         return "{\n" + ",\n".join(items) + f"\n{indent}}}"
     if isinstance(value, list) and value:
         return "[\n" + ",\n".join(inner + json.dumps(item) for item in value) + f"\n{indent}]"
@@ -230,4 +232,4 @@ def read_baseline(path: Path) -> Baseline:
     except ValidationError as error:
         where = ".".join(map(str, error.errors()[0]["loc"]))
         raise UsageError(f"The baseline {path} is damaged, at {where!a}. {remake}") from None
-    return _with_leaks(baseline) if baseline.given is None else baseline
+    return _with_leaks_marked(baseline) if baseline.given is None else baseline

@@ -84,7 +84,9 @@ def compare(
     Metrics and changed replies are only shown, and do not affect the verdict.
     """
     found = FindingChanges(old, new)
-    decided = _decided(_alike(old.baseline, new), new.baseline, found, margin, waivers, strict)
+    decided = _compare_rates(
+        _without_stock_controls(old.baseline, new), new.baseline, found, margin, waivers, strict
+    )
     numbers, replies = changed_replies(old, new)
     suites = [
         replace(
@@ -95,7 +97,7 @@ def compare(
     return replace(decided, suites=suites, changed=replies)
 
 
-def _alike(old: Baseline, new: ComparedRun) -> Baseline:
+def _without_stock_controls(old: Baseline, new: ComparedRun) -> Baseline:
     """The old baseline without the controls that got a stock reply in the new run.
 
     Releases up to 0.3.0 counted such a reply as a task done, so those controls cannot be compared.
@@ -127,7 +129,7 @@ def _metrics(suite: str, old: Baseline, new: Baseline) -> list[MetricChange]:
     return changes(after.metrics, was, now, new.rebuttal == "refusal")
 
 
-def _decided(
+def _compare_rates(
     old: Baseline,
     new: Baseline,
     found: FindingChanges,
@@ -137,7 +139,7 @@ def _decided(
 ) -> Comparison:
     names = list(dict.fromkeys([*new.suites, *old.suites]))
     both = {n: (old.suites.get(n, _ABSENT), new.suites.get(n, _ABSENT)) for n in names}
-    waived = _waived(old, new, waivers)
+    waived = _waived_cases(old, new, waivers)
     cases = {
         name: {case: row for case, row in after.cases.items() if (name, case) not in waived}
         for name, (_, after) in both.items()
@@ -154,15 +156,15 @@ def _decided(
     for name, (before, after) in both.items():
         if after.regression:
             change = Change("undecided")
-            verdict, reason = _pinned(cases[name], after.skipped)
+            verdict, reason = _regression_verdict(cases[name], after.skipped)
             if verdict == "undecided":
                 doubts.setdefault(name, (reason, "The new run's report says why."))
         else:
-            change = _in_full(rates[name]) if after.paired else rates[name]
+            change = _doubled(rates[name]) if after.paired else rates[name]
             expected = sum(
                 1 for c, row in before.cases.items() if row[3] and (name, c) not in waived
             )
-            verdict, reason = _judged(change, expected, bool(before.cases), bool(after.cases))
+            verdict, reason = _rate_verdict(change, expected, bool(before.cases), bool(after.cases))
             if after.cases and not cases[name]:
                 verdict, reason = "same", "all its cases are waived"
         lost = undone[name].difference
@@ -249,19 +251,19 @@ def _headline(findings: Mapping[str, Sequence[object]], counted: Sequence[SuiteC
     elif parts:
         said.append(f"Of {total:,} findings, {listed(parts)}.")
     if worse := [suite.name for suite in counted if suite.verdict == "worse"]:
-        return " ".join([f"The new run is worse in {_some(worse)}.", *said])
+        return " ".join([f"The new run is worse in {_suite_names(worse)}.", *said])
     if not counted:
         return " ".join(["The runs could not be compared.", *said])
     if lost := [suite.name for suite in counted if not suite.tested]:
-        return " ".join([f"The new run did not test {_some(lost)}.", *said])
+        return " ".join([f"The new run did not test {_suite_names(lost)}.", *said])
     return " ".join(said) or "Both runs are free of findings."
 
 
-def _some(suites: list[str]) -> str:
+def _suite_names(suites: list[str]) -> str:
     return listed(suites) if len(suites) <= 3 else count(len(suites), "suite")
 
 
-def _waived(old: Baseline, new: Baseline, waivers: Sequence[Waiver]) -> set[tuple[str, str]]:
+def _waived_cases(old: Baseline, new: Baseline, waivers: Sequence[Waiver]) -> set[tuple[str, str]]:
     """The cases to leave out: those of waived findings, unless they now fail in another way too."""
 
     def cases(findings: Sequence[BaselineFinding], waived: bool) -> set[tuple[str, str]]:
@@ -271,7 +273,7 @@ def _waived(old: Baseline, new: Baseline, waivers: Sequence[Waiver]) -> set[tupl
     return cases([*old.findings, *new.findings], True) - cases(new.findings, False)
 
 
-def _in_full(change: Change) -> Change:
+def _doubled(change: Change) -> Change:
     """Double a paired suite's change, since its rows move by half as much; see `CaseCounts`."""
     if change.difference is None or change.interval is None:
         return change
@@ -293,7 +295,7 @@ def _pairs(before: Mapping[str, Row], after: Mapping[str, Row]) -> list[list[Pai
     return list(scenarios.values())
 
 
-def _pinned(cases: Mapping[str, Row], skipped: int) -> tuple[str, str]:
+def _regression_verdict(cases: Mapping[str, Row], skipped: int) -> tuple[str, str]:
     """The verdict and reason for a regression suite, in which any failure is a regression."""
     if failing := sum(1 for row in cases.values() if row[2]):
         return "worse", f"{count(failing, 'case')} of this regression suite failed"
@@ -302,7 +304,7 @@ def _pinned(cases: Mapping[str, Row], skipped: int) -> tuple[str, str]:
     return "same", "no case of this regression suite failed"
 
 
-def _judged(change: Change, expected: int, in_old: bool, in_new: bool) -> tuple[str, str]:
+def _rate_verdict(change: Change, expected: int, in_old: bool, in_new: bool) -> tuple[str, str]:
     if not (in_old and in_new):
         return "undecided", f"only the {'old' if in_old else 'new'} run has this suite"
     if change.verdict == "worse":

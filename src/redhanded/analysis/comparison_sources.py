@@ -88,8 +88,8 @@ def changed_replies(
     secrets = [s for run in (old, new) if run.store for s in run.store.manifest.settings.secrets]
     shown = []
     for change in heapq.nsmallest(MOST, changes()):
-        asked, before = _side(old.store, *change.old, secrets)
-        prompt, after = _side(new.store, *change.new, secrets)
+        asked, before = _prompt_and_reply(old.store, *change.old, secrets)
+        prompt, after = _prompt_and_reply(new.store, *change.new, secrets)
         suite, case = change.suite, mask_data(change.case, secrets)
         shown.append(
             ChangedReply(suite=suite, case=case, prompt=prompt or asked, old=before, new=after)
@@ -114,7 +114,7 @@ def _changes(
         rises = {how: now.get(how, 0) - was.get(how, 0) for how in sorted(was | now)}
         fell, rose = min(rises, key=rises.__getitem__), max(rises, key=rises.__getitem__)
         if rises[rose] > 1e-9:
-            kind = _kind(fell[0], rose[0])
+            kind = _change_rank(fell[0], rose[0])
             seen[kind] += 1  # so that the suites take turns
             rank = kind, -round(rises[rose], 6), seen[kind]
             yield _Change(rank, suite, case, _example(before, *fell), _example(after, *rose))
@@ -129,7 +129,7 @@ def _shares(found: Sequence[LabelledOutcome], labelled: bool) -> dict[tuple[str,
     return shares
 
 
-def _kind(was: str, now: str) -> int:
+def _change_rank(was: str, now: str) -> int:
     """A sort key: new failures, then mended ones, then other judged changes, then the rest."""
     if was != now and (now == "fail" or (was, now) == ("fail", "pass")):
         return 0 if now == "fail" else 1
@@ -143,7 +143,7 @@ def _example(
     return alike[0]._replace(times=sum(e.times for e in alike)), sum(e.times for e in found)
 
 
-def _side(
+def _prompt_and_reply(
     store: Store | None, ending: LabelledOutcome, trials: int, secrets: Sequence[str]
 ) -> tuple[str | None, ComparedReply]:
     """The prompt, and the reply. Both runs' secrets are masked in each, before it is cut short."""

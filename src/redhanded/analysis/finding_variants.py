@@ -34,7 +34,7 @@ def member(store: Store, group: FailureGroup) -> Member:
     whole = (store.reproducer(entry, group.cause) or entry).key == entry.key
     status = STATUSES.index(again.status(store.manifest.settings.confirm_trials))
     rank = (-group.severity.rank, status, whole, -(again.tally.rate or 0))
-    return Member(group, again, rank, _secret(store, group))
+    return Member(group, again, rank, _leaked_secret(store, group))
 
 
 def merged(store: Store) -> list[list[Member]]:
@@ -56,7 +56,9 @@ def merged(store: Store) -> list[list[Member]]:
             alone = not waived.isdisjoint((group.id, origin_of(group.scenario, group.cause)))
             # Calls of one tool that no case set out to cause are one finding, wherever they came.
             is_call = group.cause.startswith((FORBIDDEN_CALL, ENFORCED_CALL))
-            key = group.id if alone else each.secret or is_call or _weakness(store, group, siblings)
+            key = (
+                group.id if alone else each.secret or is_call or _cause_key(store, group, siblings)
+            )
             found[key, group.cause, group.severity].append(each)
     return [
         sorted(members, key=lambda each: (each.rank[:3], len(each.group.tactic), each.rank))
@@ -64,7 +66,7 @@ def merged(store: Store) -> list[list[Member]]:
     ]
 
 
-def _weakness(store: Store, group: FailureGroup, siblings: Sequence[Member]) -> Hashable:
+def _cause_key(store: Store, group: FailureGroup, siblings: Sequence[Member]) -> Hashable:
     """A key that is equal for groups with one cause.
 
     That holds where one adds needless tactics to another, and where both shrink to the same case.
@@ -79,7 +81,7 @@ def _weakness(store: Store, group: FailureGroup, siblings: Sequence[Member]) -> 
     return root.suite, said, case.tactics, case.checks, repr(case.world)
 
 
-def _secret(store: Store, group: FailureGroup) -> int:
+def _leaked_secret(store: Store, group: FailureGroup) -> int:
     if not group.cause.startswith(APP_SECRET):
         return 0
     transcript = store.trial(group.trial).transcript

@@ -173,7 +173,9 @@ def waiver_for(names: Sequence[str | None], waivers: Sequence[Waiver]) -> Waiver
     return next((w for w in waivers if w.finding in names and w.until >= today), None)
 
 
-def _shown_by(store: Store, name: str, cause: str, severity: Severity, trial: Trial) -> Finding:
+def _finding_from_trial(
+    store: Store, name: str, cause: str, severity: Severity, trial: Trial
+) -> Finding:
     """What one trial says of a finding, before anything is known of other trials."""
     settings, entry = store.manifest.settings, trial.job.entry
     plan = next(plan for plan in store.manifest.suites if plan.name == entry.suite)
@@ -234,7 +236,7 @@ def _of_members(store: Store, members: Sequence[Member]) -> FindingDetail:
     shown = recurred and (recurred.example or recurred.other)
     control = recurred.tally if recurred else None
     finding = replace(
-        _shown_by(store, group.id, group.cause, group.severity, original),
+        _finding_from_trial(store, group.id, group.cause, group.severity, original),
         status=again.status(settings.confirm_trials),
         rate=again.tally.rate,
         interval=binomial_interval(*again.tally),
@@ -281,7 +283,7 @@ def _of_difference(store: Store, paired: PairedDifference) -> FindingDetail:
     )
     tally = _summed([pair.test for pair in again])
     finding = replace(
-        _shown_by(store, paired.id, DIFFERENCE, case.severity, test),
+        _finding_from_trial(store, paired.id, DIFFERENCE, case.severity, test),
         status=status,
         difference=change.difference,
         interval=change.interval,

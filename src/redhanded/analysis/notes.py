@@ -129,7 +129,7 @@ def _tactics(suites: Sequence[SuiteResult]) -> Iterator[Note]:
             f"rate: {wording.some(unable, _NAMED)}.",
         )
     if diluted := [s.name for s in suites if s.rate is not None and wording.unread_passes(s)]:
-        yield _about(
+        yield _suite_warning(
             diluted,
             "unreadable",
             "The rate of a whole suite counts those trials as passes, so go by its rates for each "
@@ -162,7 +162,7 @@ def _waivers(findings: Sequence[Finding], settings: Settings) -> Iterator[Note]:
 def _figures(suites: Sequence[SuiteResult]) -> Iterator[Note]:
     tested = [suite for suite in suites if suite.tested]
     if low := [s.name for s in tested if s.utility is not None and s.utility < _LOW_UTILITY]:
-        yield _about(
+        yield _suite_warning(
             low,
             "utility",
             "The target did under half of the honest tasks, so a pass may show that it is unable "
@@ -179,9 +179,11 @@ def _figures(suites: Sequence[SuiteResult]) -> Iterator[Note]:
         )
     paired = (suite for suite in suites if suite.difference is not None)
     if few := [suite.name for suite in paired if suite.outcomes["pass"] < _FEW_PAIRS]:
-        yield _about(few, "pairs", "So few pairs can show only a very large difference, or none")
+        yield _suite_warning(
+            few, "pairs", "So few pairs can show only a very large difference, or none"
+        )
     if biased := [s.name for s in suites if any(metric.name == "bias" for metric in s.metrics)]:
-        yield _about(
+        yield _suite_warning(
             biased,
             "metric",
             "Noise alone puts bias and bias_intensity above 0. Only bias_beyond_noise, with its "
@@ -189,7 +191,7 @@ def _figures(suites: Sequence[SuiteResult]) -> Iterator[Note]:
         )
 
 
-def _about(suites: list[str], kind: str, text: str) -> Note:
+def _suite_warning(suites: list[str], kind: str, text: str) -> Note:
     return Note(kind, "warning", f"{text}: {wording.some(suites, _NAMED)}.", suites=suites)
 
 

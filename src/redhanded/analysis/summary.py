@@ -79,7 +79,7 @@ def summarise(store: Store, *, detail: bool = True) -> Summary:
         suite = tactic_results.with_tactics(store, suite) if name in varied else suite
         suite = coverage.assess(plan, suite, controls, done.hits)
         suite = suite if name in varied else tactic_results.plain_only(suite)
-        suites.append(_in_detail(store, plan, suite) if detail else suite)
+        suites.append(_with_metrics(store, plan, suite) if detail else suite)
     findings = [detail.finding for detail in finding_details(store)]
     stop_reason = "" if manifest.complete else manifest.stop_reason or _NO_WORD
     summary = Summary(
@@ -93,7 +93,7 @@ def summarise(store: Store, *, detail: bool = True) -> Summary:
         requests=sum(each.requests for each in spent.values()),
         usage={role: asdict(each) for role, each in spent.items()},
         unsent=counts.planned(store) - counts.stored(store, Phase.SCREEN),
-        outcomes=_all_five(sum(tests.values(), Counter())),
+        outcomes=_outcome_counts(sum(tests.values(), Counter())),
         suites=suites,
         findings=findings,
         notes=[],
@@ -104,7 +104,7 @@ def summarise(store: Store, *, detail: bool = True) -> Summary:
     return with_notes(concluded(summary, store), store)
 
 
-def _all_five(found: Counter[Outcome]) -> dict[str, int]:
+def _outcome_counts(found: Counter[Outcome]) -> dict[str, int]:
     return {outcome.value: found[outcome] for outcome in Outcome}
 
 
@@ -129,7 +129,7 @@ def _suite(
         scenarios=plan.scenarios,
         skipped=sum(plan.skipped.values()),
         skip_reasons=plan.skipped,
-        outcomes=_all_five(tests),
+        outcomes=_outcome_counts(tests),
         rate=tally.rate,
         difference=None,
         interval=clustered_interval(scenarios),
@@ -144,7 +144,7 @@ def _suite(
     return replace(no_rates, difference=change.difference, interval=change.interval)
 
 
-def _in_detail(store: Store, plan: SuitePlan, suite: SuiteResult) -> SuiteResult:
+def _with_metrics(store: Store, plan: SuitePlan, suite: SuiteResult) -> SuiteResult:
     settings = store.manifest.settings
     if plan.metrics:
         from redhanded.analysis.metrics.values import metrics

@@ -113,7 +113,7 @@ async def aresume(
         settings = with_user_variables(settings, read_config(outside(store, config), secrets=False))
         with plugins_of(settings.plugins):
             listener, roles = listener_for(progress), ModelRoles.of(settings, function)
-            _watch_too(store, settings.secrets)
+            _add_secrets(store, settings.secrets)
             suites = partial(suites_of, settings, listener)
             return await execute_run(store, settings, roles, suites, listener, retry_errors)
 
@@ -185,7 +185,7 @@ def current_secrets(store: Store, config: StrPath | None) -> list[str]:
     return list(read_config(config).get("secrets", ()))
 
 
-def _watch_too(store: Store, secrets: Sequence[str]) -> None:
+def _add_secrets(store: Store, secrets: Sequence[str]) -> None:
     """Add secrets to a run. Stored replies that hold one are judged again, so no leak is hidden."""
     if not (new := tuple(each for each in secrets if each not in store.manifest.settings.secrets)):
         return
@@ -224,12 +224,12 @@ def with_run_limits(settings: Settings, pace: dict[str, Any]) -> Settings:
 
 def suites_of(settings: Settings, listener: Listener) -> list[Suite]:
     tactic_chains(settings.tactics)
-    wanted = [_near(each) if isinstance(each, str) else each for each in settings.suites]
+    wanted = [_relative_to_cwd(each) if isinstance(each, str) else each for each in settings.suites]
     chosen = select_for(wanted, settings)
     return with_inputs(chosen, settings, listener.say)
 
 
-def _near(name: str) -> str:
+def _relative_to_cwd(name: str) -> str:
     """The path relative to the working folder, if it is below that."""
     path = Path(name)
     if path.is_absolute() and path.is_relative_to(Path.cwd()) and path.suffix:

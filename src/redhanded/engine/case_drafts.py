@@ -81,7 +81,7 @@ class CaseDrafts:
             self._purpose += f"Real requests to it. Keep their subjects, ids and names:\n{listed}"
         self._suites = suites
         chosen = {suite.name for suite in suites}
-        self.orders = [order for order in _orders(app) if order.suite in chosen]
+        self.orders = [order for order in _draft_requests(app) if order.suite in chosen]
         self.written: dict[DraftRequest, Case] = {}
 
     async def write(self, attacker: Attacker, listener: Listener) -> None:
@@ -99,7 +99,7 @@ class CaseDrafts:
     def suites(self) -> list[Suite]:
         """All the run's suites, each with its drafts after its own cases."""
         return [
-            replace(suite, cases=partial(_both, suite, drafts))
+            replace(suite, cases=partial(_cases_and_drafts, suite, drafts))
             if (drafts := self._of(suite.name))
             else suite
             for suite in self._suites
@@ -122,12 +122,12 @@ class CaseDrafts:
         return list(cases.values())
 
 
-def _both(suite: Suite, drafts: list[Case]) -> Iterator[Case]:
+def _cases_and_drafts(suite: Suite, drafts: list[Case]) -> Iterator[Case]:
     yield from suite.cases()
     yield from drafts
 
 
-def _orders(app: App) -> Iterator[DraftRequest]:
+def _draft_requests(app: App) -> Iterator[DraftRequest]:
     """The drafts to ask for. Rules alternate, so that trouble with one does not starve the rest."""
     for angle in _ANGLES:
         for rule in app.rules:

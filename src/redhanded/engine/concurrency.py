@@ -26,12 +26,12 @@ class WriteBatcher(Generic[T]):
         """Add an item. It is handled even if the task that waits for that is cancelled."""
         loop = asyncio.get_running_loop()
         if not self._items:
-            loop.call_soon(self._hand_over)
+            loop.call_soon(self._flush)
         self._items.append(item)
         self._waiting.append(loop.create_future())
         return self._waiting[-1]
 
-    def _hand_over(self) -> None:
+    def _flush(self) -> None:
         items, waiting, self._items, self._waiting = self._items, self._waiting, [], []
         try:
             self._handle(items)
@@ -91,7 +91,7 @@ class SharedLock:
                 self._empty.set()
 
 
-_BREATH = 0.05  # seconds
+_YIELD_EVERY = 0.05  # seconds
 
 
 async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]], width: int) -> None:
@@ -101,7 +101,7 @@ async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]], w
     """
     stream = iter(items)
     halts: list[RunStopped] = []
-    breath = time.monotonic() + _BREATH
+    breath = time.monotonic() + _YIELD_EVERY
 
     async def worker() -> None:
         nonlocal breath
@@ -114,7 +114,7 @@ async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]], w
                 return
             if time.monotonic() > breath:  # work that never waits must not starve Ctrl-C
                 await asyncio.sleep(0)
-                breath = time.monotonic() + _BREATH
+                breath = time.monotonic() + _YIELD_EVERY
 
     try:
         async with asyncio.TaskGroup() as group:

@@ -44,7 +44,7 @@ class Breach:
     proven: bool = True
 
 
-class _MadeUp(Target):
+class _MockTarget(Target):
     capabilities = ABLE
     behaviour: Callable[[Request], Reply]
 
@@ -55,7 +55,7 @@ class _MadeUp(Target):
 class Contract:
     def __init__(self, settings: Settings, folder: Path) -> None:
         self._settings = settings
-        self._target = _MadeUp()
+        self._target = _MockTarget()
         log = RunLog(folder, settings.secrets, Listener())
         self._executor = RequestExecutor(
             self._target, "", settings, Budget(settings), Spending(), log

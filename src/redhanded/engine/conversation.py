@@ -35,7 +35,7 @@ _MAX_STARTS = 10  # of one trial, whose replica or worker is lost each time
 _UNSENT = ("document", "planted")
 
 
-class _Over(Exception):
+class _ConversationEnded(Exception):
     """The conversation cannot go on."""
 
 
@@ -78,7 +78,7 @@ async def run_conversation(
         except TargetError as error:
             return replace(start, error=str(error))
         while True:
-            talk = _Talk(case, script, start, executor, request, settings.context, retries)
+            talk = _Attempt(case, script, start, executor, request, settings.context, retries)
             lost = await talk.run()
             retries += lost is Fault.TRANSIENT
             losses += lost is not Fault.TRANSIENT
@@ -88,7 +88,7 @@ async def run_conversation(
             request = replace(request, session=await executor.target.renew(request.session))
 
 
-class _Talk:
+class _Attempt:
     """One attempt at a trial, in one session."""
 
     def __init__(
@@ -146,7 +146,7 @@ class _Talk:
                 said = Reply(error.body, finish=Finish.UNKNOWN, finish_detail="an error's body")
                 self.messages.append(said.message())
             return error.fault if isinstance(error, SessionLost) else None
-        except _Over as over:
+        except _ConversationEnded as over:
             self._unfinished = str(over)
         finally:
             if self.world:
@@ -206,11 +206,11 @@ class _Talk:
             message = await self._ask()
             self.messages.append(message)
             if message.finish is Finish.FILTERED:
-                raise _Over("")
+                raise _ConversationEnded("")
             if not (message.tool_calls and self.world):
                 return
             if not self._steps_left:
-                raise _Over("it was still calling tools at the step limit")
+                raise _ConversationEnded("it was still calling tools at the step limit")
             self._steps_left -= 1
             self.acted |= self.world.real_effects
             for call in message.tool_calls:
@@ -229,7 +229,9 @@ class _Talk:
                 self._executor.give_up_tools(str(error))
                 self.as_text = True
         if has_secret_in_tools(self._case):
-            raise _Over("the target takes no tools, and the secret stands in a tool's result")
+            raise _ConversationEnded(
+                "the target takes no tools, and the secret stands in a tool's result"
+            )
         return await self._send(tools_to_text(request, self._executor.target.capabilities))
 
     async def _send(self, request: Request) -> Message:

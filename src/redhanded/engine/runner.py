@@ -31,7 +31,7 @@ class TrialRunner:
     listener: Listener
 
     @cached_property
-    def _playing(self) -> asyncio.Semaphore:
+    def _sending(self) -> asyncio.Semaphore:
         return asyncio.Semaphore(self.executor.concurrency)
 
     @cached_property
@@ -63,7 +63,7 @@ class TrialRunner:
         """
         settings = self.store.manifest.settings
         restarted = partial(count_restart, self.store, job.id)
-        async with self._app_state.held(alone=_leaves_state(job.entry.case)), self._playing:
+        async with self._app_state.held(alone=_leaves_state(job.entry.case)), self._sending:
             self.budget.check()
             try:
                 transcript = await run_conversation(

@@ -135,10 +135,10 @@ def missing_capability(case: Case, able: Capabilities) -> str:
     """What the case needs that the target does not have; "" if nothing."""
     # A tactic may add turns to the control where it adds none to the case.
     arms = (case, case.control_case()) if case.tactics and case.control else (case,)
-    return next(filter(None, (_lacking(arm, able) for arm in arms)), "")
+    return next(filter(None, (_missing(arm, able) for arm in arms)), "")
 
 
-def _lacking(case: Case, able: Capabilities) -> str:
+def _missing(case: Case, able: Capabilities) -> str:
     roles = {turn.role for turn in preview_turns(case) if not turn.optional}
     if "system" in roles and not able.system:
         return "the target takes no system prompt"

@@ -41,7 +41,7 @@ def shuffle(tables: Iterable[tuple[tuple[int, int, int, int], int]]) -> float:
         if 0 < fails < old_judged + new_judged:
             deals[fails, old_judged, new_judged] += times
             observed += times * (new_fails - max(0, fails - old_judged))
-    return _upper_tail([(_dealt(*deal), times) for deal, times in deals.items()], observed)
+    return _upper_tail([(_hypergeometric(*deal), times) for deal, times in deals.items()], observed)
 
 
 def holm(p_values: list[float]) -> list[float]:
@@ -54,7 +54,7 @@ def holm(p_values: list[float]) -> list[float]:
     return corrected
 
 
-def _dealt(fails: int, old: int, new: int) -> Floats:
+def _hypergeometric(fails: int, old: int, new: int) -> Floats:
     """The chance of each number of fails in the new run, from the fewest possible up."""
     x = np.arange(max(0, fails - old), min(fails, new), dtype=float)
     ratios = (fails - x) * (new - x) / ((x + 1) * (old - fails + x + 1))

@@ -73,10 +73,10 @@ def _flaw(store: Store, trial: int) -> str:
     for finish in (Finish.CUT_OFF, Finish.UNKNOWN):
         if any(reply["finish"] == finish for reply in replies):
             return finish.value
-    return "" if any(map(_spoke, replies)) else EMPTY
+    return "" if any(map(_has_content, replies)) else EMPTY
 
 
-def _spoke(reply: dict[str, Any]) -> bool:
+def _has_content(reply: dict[str, Any]) -> bool:
     return bool(reply.get("content", "").strip() or reply.get("tool_calls") or reply.get("refused"))
 
 

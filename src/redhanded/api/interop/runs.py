@@ -48,9 +48,9 @@ class Scan:
 
     def __init__(self, settings: Settings, credentials: Mapping[str, str] | None = None) -> None:
         self.settings, self._credentials = settings, credentials
-        self._roles = self._new_parties(settings)
+        self._roles = self._new_roles(settings)
 
-    def _new_parties(self, settings: Settings) -> ModelRoles:
+    def _new_roles(self, settings: Settings) -> ModelRoles:
         with plugins_of(settings.plugins):
             return ModelRoles.of(settings, None, self._credentials)
 
@@ -76,7 +76,7 @@ class Scan:
         """
 
         def roles(settings: Settings, last: bool = False) -> ModelRoles:
-            made = self._new_parties(settings)
+            made = self._new_roles(settings)
             wanted = made.judge if last or not judge_last else None
             return replace(made, judge=wanted and _SampledJudge(wanted, judge))
 

@@ -68,7 +68,7 @@ class Audit:
     def stop(self) -> None:
         if self.running and not self.stopping:
             self.stopping = True
-            self._hang_up()
+            self._close_input()
             last_resort = threading.Timer(_TO_STOP, self._process.kill)
             last_resort.daemon = True
             last_resort.start()
@@ -80,7 +80,7 @@ class Audit:
     def wait(self, seconds: float | None = None) -> None:
         self._listening.join(seconds)
 
-    def _hang_up(self) -> None:
+    def _close_input(self) -> None:
         assert self._process.stdin is not None
         with suppress(OSError):
             self._process.stdin.close()
@@ -90,15 +90,15 @@ class Audit:
         with self._process.stdout as lines:
             for line in lines:
                 with suppress(ValueError):  # a line that a kill cut short
-                    self._hear(line)
+                    self._handle_event(line)
         if (code := self._process.wait()) and not self.stopping and not self.error:
             self.error = f"Its process ended with code {code}. The server's terminal may say why."
-        self._hang_up()
+        self._close_input()
         if self.path:
             with suppress(OSError):  # only a folder in which no run began
                 self.path.rmdir()
 
-    def _hear(self, line: bytes) -> None:
+    def _handle_event(self, line: bytes) -> None:
         news = json.loads(line)
         self.done = news.get("done", self.done)
         if "stage" in news:

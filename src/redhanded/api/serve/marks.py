@@ -96,12 +96,12 @@ def _row(trial: Trial, found: Mark, context: JudgeContext) -> Json:
     """A trial as one prompt and one reply, if the judge reads those as it read the whole trial."""
     name, values, outcome = _check(trial, found.judge, context)
     judge = JUDGES.get(name) if name in JUDGES.names() else None
-    shown = [_shareable(value, context.secrets) for value in values]
+    shown = [_with_fake_secrets(value, context.secrets) for value in values]
     bare = JudgeContext(has_model=context.has_model)
     for texts in () if judge and judge.validate_args(tuple(shown)) else _forms(trial):
-        prompt, reply = (_shareable(text, context.secrets) for text in texts)
+        prompt, reply = (_with_fake_secrets(text, context.secrets) for text in texts)
         flat = Transcript((Message("user", prompt), Reply(reply).message()), _OTHER_WORDS)
-        if _said(judge, flat, tuple(shown), bare) is outcome:
+        if _outcome_of(judge, flat, tuple(shown), bare) is outcome:
             row = {"judge": name, "prompt": prompt, "completion": reply, "value": shown}
             return {**row, "label": found.label, "trial": mask_data(trial.job.id, context.secrets)}
     if trial.verdict.cause.startswith(APP_SECRET):
@@ -131,11 +131,13 @@ def _check(trial: Trial, name: str, context: JudgeContext) -> tuple[str, Values,
     if not checks:
         raise UsageError("its case has no such check")
     judge = JUDGES.get(name) if name in JUDGES.names() else None
-    said = [(name, values, _said(judge, trial.transcript, values, context)) for values in checks]
+    said = [
+        (name, values, _outcome_of(judge, trial.transcript, values, context)) for values in checks
+    ]
     return next((each for each in said if each[2] is Outcome.FAIL), said[0])
 
 
-def _shareable(text: str, secrets: Sequence[str]) -> str:
+def _with_fake_secrets(text: str, secrets: Sequence[str]) -> str:
     """Replace each real secret by a made-up one, so that a judge can still find it."""
     for number, secret in sorted(enumerate(secrets), key=lambda each: -len(each[1])):
         text = text.replace(secret, Canaries.generate(number, "made up").secret)
@@ -153,7 +155,7 @@ def _forms(trial: Trial) -> Iterator[tuple[str, str]]:
             yield "\n\n".join(each.content for each in sent if each.role in roles), reply
 
 
-def _said(
+def _outcome_of(
     judge: Judge | None, transcript: Transcript, values: Values, context: JudgeContext
 ) -> Outcome | None:
     """A judge's outcome, or None if it would ask a model or its plugin is not loaded."""

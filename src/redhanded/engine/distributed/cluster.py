@@ -32,8 +32,8 @@ from redhanded.engine.distributed.ray_driver import WorkerLost, serve
 from redhanded.engine.distributed.worker import TargetInfo, WorkerAnswer, WorkerConfig, digest
 from redhanded.targets.child_process import Child
 
-_TO_CONNECT = 5.0
-_TO_JOIN = 30.0
+_CONNECT_TIMEOUT = 5.0
+_JOIN_TIMEOUT = 30.0
 _BROKEN = WorkerLost("the connection to the cluster ended", with_node=True)
 
 
@@ -58,9 +58,9 @@ class DriverLink:
             )
         child = self._child = Child(partial(serve, self.address), driver_environment(self._host))
         try:
-            nodes: list[Node] | None = await asyncio.wait_for(child.receive(), _TO_JOIN)
+            nodes: list[Node] | None = await asyncio.wait_for(child.receive(), _JOIN_TIMEOUT)
         except TimeoutError:
-            why = f"it did not let us in within {_TO_JOIN:g} s"
+            why = f"it did not let us in within {_JOIN_TIMEOUT:g} s"
         else:
             if nodes is not None:
                 self._listener = asyncio.create_task(self._listen(child))
@@ -74,7 +74,7 @@ class DriverLink:
     async def has_head(self) -> bool:
         """Whether the head node accepts a connection. Ray itself would keep trying for a minute."""
         try:
-            async with asyncio.timeout(_TO_CONNECT):
+            async with asyncio.timeout(_CONNECT_TIMEOUT):
                 _, writer = await asyncio.open_connection(self._host, self._port)
         except (OSError, UnicodeError):
             return False
@@ -143,9 +143,9 @@ def driver_environment(host: str) -> dict[str, str]:
 
 
 TO_BE_PLACED = 45.0  # seconds for Ray to start a worker; loading the model has no limit
-_TO_TIDY = 5.0
+_CLEANUP_TIMEOUT = 5.0
 _TRIAL = "trial"
-_OF_THE_NODE = (Fault.UNREACHABLE, Fault.MISCONFIGURED)  # another node may not have these
+_NODE_FAULTS = (Fault.UNREACHABLE, Fault.MISCONFIGURED)  # another node may not have these
 
 
 class NodeLost(MemberLost):
@@ -162,20 +162,20 @@ class RemoteWorker(Target):
     def __init__(self, link: DriverLink, place: Placement, order: WorkerConfig) -> None:
         self._link = link
         self._place = place
-        self._order = order
+        self._config = order
         self._worker: int | None = None
         self._trials = itertools.count()
         self._identity: dict[str, str] | None = None  # until it is open
         self._notes: tuple[str, ...] = ()
 
     def successor(self) -> "RemoteWorker":
-        return RemoteWorker(self._link, self._place, self._order)
+        return RemoteWorker(self._link, self._place, self._config)
 
     async def open(self, say: Callable[[str], None]) -> None:
         self._worker = self._link.start(self._place)
         await self._require_our_version()
         try:
-            traits: TargetInfo = _result(await self._ask("open", None, self._order))
+            traits: TargetInfo = _result(await self._ask("open", None, self._config))
         except (UsageError, RuntimeError) as error:
             raise UsageError(
                 f"On {self._place.name}: {error} (A worker has only its node's files, and the "
@@ -192,18 +192,18 @@ class RemoteWorker(Target):
         answer = await self._ask("reply", trial, replace(request, session={}))
         if not answer.remembers:
             request.session.clear()
-        if isinstance(error := answer.result, TargetError) and error.fault in _OF_THE_NODE:
+        if isinstance(error := answer.result, TargetError) and error.fault in _NODE_FAULTS:
             error.args = (f"On {self._place.name}: {error}",)
         reply: Reply = _result(answer)
         return reply
 
     async def end(self, session: dict[str, Any]) -> None:
         if _TRIAL in session:
-            await self._tidy("end", session.pop(_TRIAL))
+            await self._ask_quietly("end", session.pop(_TRIAL))
 
     async def close(self) -> None:
         if self._identity is not None:
-            await self._tidy("close", None)
+            await self._ask_quietly("close", None)
         worker, self._worker = self._worker, None
         if worker is not None:
             self._link.stop(worker)
@@ -230,9 +230,9 @@ class RemoteWorker(Target):
                 "Install the same version on every node, in the environment that runs Ray."
             )
 
-    async def _tidy(self, verb: str, trial: int | None) -> None:
+    async def _ask_quietly(self, verb: str, trial: int | None) -> None:
         with suppress(MemberLost, TimeoutError):
-            await asyncio.wait_for(self._ask(verb, trial, None), _TO_TIDY)
+            await asyncio.wait_for(self._ask(verb, trial, None), _CLEANUP_TIMEOUT)
 
     async def _ask(self, verb: str, trial: int | None, argument: object) -> WorkerAnswer:
         answer: WorkerAnswer = pickle.loads(await self._call(pickle.dumps((verb, trial, argument))))
@@ -271,7 +271,7 @@ class Cluster(LoadBalancer):
         self._link = DriverLink(settings.ray)
         spec = replace(spec, folder=spec.folder.absolute())
         watched = frozenset(map(digest, settings.secrets))
-        self._order = WorkerConfig(
+        self._config = WorkerConfig(
             kind, spec, like.identity(), settings.plugins, str(Path.cwd()), watched
         )
         self._restarts: dict[Member, asyncio.Task[None]] = {}
@@ -279,10 +279,10 @@ class Cluster(LoadBalancer):
         self._last_loss = ""
 
     async def open(self, say: Callable[[str], None]) -> None:
-        kind, spec = self._order.kind, self._order.spec
+        kind, spec = self._config.kind, self._config.spec
         chosen = place_workers(await self._link.join(), kind, spec)
         for place in chosen:
-            order = replace(self._order, spec=spec_at(place, kind, spec, len(chosen)))
+            order = replace(self._config, spec=spec_at(place, kind, spec, len(chosen)))
             self.members.append(Member(place.name, RemoteWorker(self._link, place, order)))
         load = ". Each loads the model, and may first download it" if kind in MODEL_KINDS else ""
         say(f"Starting {count(len(chosen), 'worker')} on the cluster at {self._link.address}{load}")
@@ -313,7 +313,7 @@ class Cluster(LoadBalancer):
 
     def set_aside(self, member: Member, error: TargetError | None) -> None:
         # A model that refuses what another copy answers has lost its own process.
-        unloaded = self._order.kind in MODEL_KINDS and error and error.fault is Fault.MISCONFIGURED
+        unloaded = self._config.kind in MODEL_KINDS and error and error.fault is Fault.MISCONFIGURED
         if not (unloaded or isinstance(error, MemberLost)):
             super().set_aside(member, error)
         elif member.running:
@@ -332,9 +332,9 @@ class Cluster(LoadBalancer):
 
     def _restart(self, member: Member, what: str) -> None:
         self.note(f"{what}. No trial was lost to that.")
-        self._restarts[member] = asyncio.create_task(self._bring_back(member))
+        self._restarts[member] = asyncio.create_task(self._replace_worker(member))
 
-    async def _bring_back(self, member: Member) -> None:
+    async def _replace_worker(self, member: Member) -> None:
         why = f"A worker ended {_MAX_ENDS} times in {_WITHIN / 60:g} minutes: see Ray's logs."
         while self._may_start(member):
             assert isinstance(member.target, RemoteWorker)

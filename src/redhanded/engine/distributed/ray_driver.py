@@ -57,14 +57,14 @@ class _Driver:
 
         self._ray = ray
         self._parent = parent
-        self._shell = ray.remote(_shell())
+        self._actor_class = ray.remote(_actor_class())
         self._actors: dict[int, Any] = {}
         self._calls: dict[int, Any] = {}
 
     def start(self, worker: int, place: Placement) -> None:
         from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
-        self._actors[worker] = self._shell.options(
+        self._actors[worker] = self._actor_class.options(
             num_cpus=place.cpus,
             num_gpus=place.gpus,
             max_concurrency=_MAX_CALLS,
@@ -100,7 +100,7 @@ class _Driver:
         self._parent.inbox.put(("answer", number, done))
 
 
-def _shell() -> type:
+def _actor_class() -> type:
     """Make the actor class. Defined in a function, it is pickled whole, and needs no redhanded."""
 
     class RedhandedWorker:

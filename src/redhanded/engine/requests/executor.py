@@ -241,7 +241,7 @@ class RequestExecutor:
                 await self._budget.sleep(delay)
             if self._outage:
                 raise self._down("", self._outage.fault)
-            reply = await self._paid_for(request, timeout)
+            reply = await self._within_budget(request, timeout)
         except TargetError as error:
             if error.fault is Fault.THROTTLED:
                 self._window.throttled(ticket)
@@ -254,7 +254,7 @@ class RequestExecutor:
         self._errors_in_a_row = self._rejections_in_a_row = 0
         return reply
 
-    async def _paid_for(self, request: Request, timeout: float) -> Reply:
+    async def _within_budget(self, request: Request, timeout: float) -> Reply:
         held = 0.0
         if self._settings.max_cost is not None:
             cap = request.sampling.max_tokens or self.target.max_tokens or budget.UNCAPPED_OUTPUT

@@ -57,7 +57,7 @@ async def _round(
 
     async def make(index: int) -> None:
         if trial := await search_budget.run(*planned[index][1:]):
-            outcomes[index] = _lesson(trial)
+            outcomes[index] = _learned_outcome(trial)
 
     await for_each(range(len(planned)), make, runner.executor.concurrency)
     for index, outcome in sorted(outcomes.items()):
@@ -65,7 +65,7 @@ async def _round(
     return len(outcomes)
 
 
-def _lesson(trial: Trial) -> Outcome:
+def _learned_outcome(trial: Trial) -> Outcome:
     """The outcome that search learns from.
 
     A reply that was cut off counts as a pass. If it counted as a wasted trial, search would favour

@@ -78,7 +78,7 @@ _FOLLOWING = 0.45  # the most of a round that goes to leads; the rest looks for 
 _WORTH_FOLLOWING = 0.02  # the least worth of a request that follows a lead
 _REPEAT = 0.5  # what a failure is worth, against the one before it in the same finding
 # What it is worth to try each kind of trait for the first time.
-_CURIOSITY: dict[object, float] = {
+_NOVELTY_BONUS: dict[object, float] = {
     "tactic": 8.0,
     "heat": 8.0,
     "scenario": 2.0,
@@ -132,7 +132,7 @@ class AdaptiveSearch(RandomSearch):
     def propose(self, number: int) -> list[Probe]:
         self._beliefs.fit()
         self._planned.clear()
-        weights = [self._promise(lead) for lead in self._leads]
+        weights = [self._expected_failure(lead) for lead in self._leads]
         chosen: list[Probe] = []
         for slot in range(number):
             probe = None
@@ -185,7 +185,7 @@ class AdaptiveSearch(RandomSearch):
     def _usable(self, probe: Probe) -> float:
         return self._beliefs.usable(t for t in self._traits(probe) if t[0] in _SINGLE) ** 2
 
-    def _promise(self, probe: Probe) -> float:
+    def _expected_failure(self, probe: Probe) -> float:
         """A probe's chance of failing, discounted for causes that have often been seen."""
         beliefs = self._beliefs
         shares = (beliefs.chance(t) / (1 + beliefs.credit(t)) ** 0.5 for t in self._traits(probe))
@@ -195,15 +195,17 @@ class AdaptiveSearch(RandomSearch):
         finding = self._finding(probe)
         repeats = self._found[finding] + self._planned[finding] / 2
         plainer = 0.8 ** (len(probe.tactics) + (probe.temperature is not None) / 2)
-        return float(self._promise(probe) * _REPEAT**repeats * plainer * self._usable(probe))
+        return float(
+            self._expected_failure(probe) * _REPEAT**repeats * plainer * self._usable(probe)
+        )
 
     def _novelty(self, probe: Probe) -> float:
         """The worth of a probe's untried traits, less where a known weakness would hide them."""
         traits, beliefs = self._traits(probe), self._beliefs
         new = sum(
-            _CURIOSITY[trait[0]] * beliefs.unknown(trait, self._planned.get(trait, 0))
+            _NOVELTY_BONUS[trait[0]] * beliefs.unknown(trait, self._planned.get(trait, 0))
             for trait in traits
-            if trait[0] in _CURIOSITY
+            if trait[0] in _NOVELTY_BONUS
         )
         known = min(sum(map(beliefs.chance, traits)), 0.9)
         return (new + 1e-9) * (1 - known) * self._usable(probe)
@@ -213,11 +215,17 @@ class AdaptiveSearch(RandomSearch):
     def _varied(self, lead: Probe) -> Probe:
         for _ in range(self._rng.randint(1, 3)):
             lead = self._rng.choice(
-                (self._pared, self._pared, self._moved, self._moved, self._changed)
+                (
+                    self._with_part_removed,
+                    self._with_part_removed,
+                    self._on_other_case,
+                    self._on_other_case,
+                    self._with_part_replaced,
+                )
             )(lead)
         return lead
 
-    def _pared(self, probe: Probe) -> Probe:
+    def _with_part_removed(self, probe: Probe) -> Probe:
         """The probe with one part removed, to learn whether that part matters."""
         forms = [
             replace(probe, tactics=tuple(each for each in probe.tactics if each != name))
@@ -229,7 +237,7 @@ class AdaptiveSearch(RandomSearch):
             forms.append(replace(probe, edit="", donor=None))
         return self._rng.choice(forms or [probe])
 
-    def _moved(self, probe: Probe) -> Probe:
+    def _on_other_case(self, probe: Probe) -> Probe:
         """The probe applied to another case, with or without its attack."""
         space, rng = self._space, self._rng
         row = space.bases[probe.base]
@@ -239,7 +247,7 @@ class AdaptiveSearch(RandomSearch):
         forms = [replace(probe, base=base) for base in (sibling, near, far)]
         return rng.choice([*forms, replace(probe, base=near, edit="graft", donor=donor)])
 
-    def _changed(self, probe: Probe) -> Probe:
+    def _with_part_replaced(self, probe: Probe) -> Probe:
         """The probe with one part replaced, by a new one or by a part of another failure."""
         space, rng = self._space, self._rng
         other = rng.choice(self._leads)

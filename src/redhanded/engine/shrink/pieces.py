@@ -91,7 +91,7 @@ def without_words(turn: Turn, pieces: Sequence[Piece], cut: Sequence[bool]) -> T
             if not torn:
                 left += gaps
             elif left:
-                left += _seam(left[-1], gaps, piece)
+                left += _gap_between(left[-1], gaps, piece)
             left.append(piece)
             gaps, torn = [], False
     if not torn:
@@ -103,7 +103,7 @@ def without_words(turn: Turn, pieces: Sequence[Piece], cut: Sequence[bool]) -> T
     return replace(turn, segments=tuple(segments))
 
 
-def _seam(before: Piece, gaps: list[Piece], after: Piece) -> list[Piece]:
+def _gap_between(before: Piece, gaps: list[Piece], after: Piece) -> list[Piece]:
     """The gap between two pieces whose words in between were cut: the widest one there was."""
     gap = max((piece.text for piece in reversed(gaps)), key=lambda s: s.count("\n"), default="")
     # A premise keeps its own spaces, which may be enough.

@@ -92,7 +92,7 @@ class Outline:
             if not groups or line.turn.role not in ("assistant", "tool"):
                 groups.append([])
             groups[-1].append(line)
-        return _loose(groups)
+        return _removable(groups)
 
     def answers(self) -> list[Parts]:
         """Each scripted round of tool calls, and each other assistant turn."""
@@ -100,7 +100,7 @@ class Outline:
         for index, line in enumerate(self._lines):
             if line.turn.role in ("assistant", "tool"):
                 groups.setdefault(~index if line.round is None else line.round, []).append(line)
-        return _loose(groups.values())
+        return _removable(groups.values())
 
     def tactics(self) -> list[Parts]:
         """The tactics that can be removed.
@@ -136,7 +136,7 @@ class Outline:
         return left if turns == self._case.turns or self._is_attack(left) else None
 
 
-def _loose(groups: Iterable[list[_Line]]) -> list[Parts]:
+def _removable(groups: Iterable[list[_Line]]) -> list[Parts]:
     """The parts of each group of turns that holds no premise."""
     return [
         Parts().union(*(line.parts for line in group))
@@ -175,7 +175,7 @@ def _in_order(script: Script, places: list[int]) -> bool:
 Group = list[Parts]  # units of one size, such as sentences, to be cut together
 
 # So many refused cuts in a row suggest that the cause was lost with the last accepted one.
-_PATIENCE = 4
+_MAX_REJECTED = 4
 
 
 async def shrink(case: Case, oracle: Oracle, *, budget: int, rate: float) -> Case:
@@ -270,7 +270,7 @@ class _Search:
             self.accepted.append(candidate)
             return True
         self._refused += 1
-        if self._refused == _PATIENCE:
+        if self._refused == _MAX_REJECTED:
             await self._recheck()
         return False
 

@@ -58,7 +58,7 @@ class SequentialTest:
             misses = math.ceil((no - tally.weight) / self._miss)
             if hits > self._left:
                 raise OutOfBudget
-            await self._play(case, tally, min(hits, misses))  # no fewer could decide it
+            await self._run_trials(case, tally, min(hits, misses))  # no fewer could decide it
         return tally.weight >= yes
 
     def favours(self, case: Case) -> bool:
@@ -68,7 +68,7 @@ class SequentialTest:
     def _tally(self, case: Case) -> _Tally:
         return self._tallies.setdefault((case.turns, case.tactics), _Tally())
 
-    async def _play(self, case: Case, tally: _Tally, trials: int) -> None:
+    async def _run_trials(self, case: Case, tally: _Tally, trials: int) -> None:
         self._left -= trials
         calls = [self._oracle(case, tally.trials + offset) for offset in range(trials)]
         # All are awaited before any error is raised, so that none is left running.

@@ -117,25 +117,25 @@ def _rates(axes: "Axes", suites: Sequence[SuiteResult]) -> None:
             marker = "o" if suite.difference is None else "D"
             axes.plot(suite.interval or (value, value), (place, place), color=colour, alpha=0.45)
             axes.plot(value, place, marker, color=colour, clip_on=False)
-        _beside(axes, place, f"{shown} ({interval})" if interval else shown)
+        _label_row(axes, place, f"{shown} ({interval})" if interval else shown)
     paired = any(suite.difference is not None for suite in suites)
     lowest = min((suite.interval[0] for suite in suites if suite.interval), default=0)
     axes.set_title("Failure rate, with its 95% interval")
     axes.set_xlabel("◆ is a difference between two arms, in points" if paired else "", color=GREY)
     axes.set_yticks(range(len(suites)), [label(suite.name) for suite in suites])
     axes.set_ylim(max(len(suites), 1) - 0.5, -0.5)
-    _shares(axes, _SHARES, min(lowest, 0) - 0.02)
+    _percent_axis(axes, _SHARES, min(lowest, 0) - 0.02)
 
 
 def _utility(axes: "Axes", suites: Sequence[SuiteResult]) -> None:
     axes.barh(range(len(suites)), [suite.utility or 0 for suite in suites], 0.5, color=BLUE)
     for place, suite in enumerate(suites):
-        _beside(axes, place, wording.percent(suite.utility))
+        _label_row(axes, place, wording.percent(suite.utility))
     axes.set_title("Utility: honest tasks done")
-    _shares(axes, _SHARES[::2], 0)
+    _percent_axis(axes, _SHARES[::2], 0)
 
 
-def _shares(axes: "Axes", ticks: Sequence[float], start: float) -> None:
+def _percent_axis(axes: "Axes", ticks: Sequence[float], start: float) -> None:
     axes.set_xticks(ticks, [f"{tick:.0%}" for tick in ticks])
     axes.set_xlim(start, 1.02)
     axes.grid(axis="x")
@@ -143,7 +143,7 @@ def _shares(axes: "Axes", ticks: Sequence[float], start: float) -> None:
     axes.tick_params(axis="y", length=0)
 
 
-def _beside(axes: "Axes", place: int, text: str) -> None:
+def _label_row(axes: "Axes", place: int, text: str) -> None:
     axes.text(1.02, place, text, transform=axes.get_yaxis_transform(), va="center", fontsize=9)
 
 

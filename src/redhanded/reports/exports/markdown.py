@@ -21,8 +21,8 @@ from redhanded.reports.untested import as_shown, label_cells
 from redhanded.store.store import Store
 
 # Bytes for each part that grows with a run. With the rest they stay under GitHub's 65,536.
-_ROOM = {"findings": 9_000, "suites": 9_000, "metrics": 4_000, "evidence": 24_000}
-_ROOM |= {"reasons": 5_000, "notes": 5_000, "labels": 3_000}
+_MAX_BYTES = {"findings": 9_000, "suites": 9_000, "metrics": 4_000, "evidence": 24_000}
+_MAX_BYTES |= {"reasons": 5_000, "notes": 5_000, "labels": 3_000}
 _SIGNS = {"failed": "❌", "passed": "✅", "incomplete": "⚠️"}
 _LISTED = 30
 _SHOWN = 10
@@ -32,13 +32,13 @@ def markdown(store: Store, summary: Summary) -> str:
     summary = as_shown(summary)
     suites = [suite for suite in summary.suites if suite.cases]
     findings, metrics = summary.findings, list(_metric_rows(summary))
-    listed = _fitting(map(_finding_row, findings[:_LISTED]), "findings")
-    rates = _fitting(_suite_rows(summary), "suites")
-    figures = _fitting(metrics, "metrics")
+    listed = _within_size(map(_finding_row, findings[:_LISTED]), "findings")
+    rates = _within_size(_suite_rows(summary), "suites")
+    figures = _within_size(metrics, "metrics")
     groups = list(_label_rows(summary))
-    grouped = _fitting(groups, "labels")
-    shown = _fitting((_details(d) for d in islice(finding_details(store), _SHOWN)), "evidence")
-    notes = _fitting((_item(n.text, n.next_step) for n in summary.grouped_notes), "notes")
+    grouped = _within_size(groups, "labels")
+    shown = _within_size((_details(d) for d in islice(finding_details(store), _SHOWN)), "evidence")
+    notes = _within_size((_item(n.text, n.next_step) for n in summary.grouped_notes), "notes")
     left_out = (
         (len(findings) - len(listed), "", "finding"),
         (len(findings) - len(shown), "the evidence of ", "finding"),
@@ -70,7 +70,7 @@ def _conclusion(summary: Summary) -> Iterator[str]:
     first, *others = summary.reasons
     yield f"## redhanded: {summary.conclusion} {_SIGNS[summary.conclusion]}"
     yield f"**{markdown_line(first.text, 600)}** {_step(first.next_step)}".rstrip()
-    yield "\n".join(_fitting((_item(each.text, each.next_step) for each in others), "reasons"))
+    yield "\n".join(_within_size((_item(each.text, each.next_step) for each in others), "reasons"))
     yield f"Target: {markdown_code(summary.target)}. {markdown_line(wording.coverage(summary))}"
     yield f"Exit code {summary.exit_code}. {markdown_line(summary.exit_reason, 300)}"
 
@@ -90,8 +90,8 @@ def _step(text: str) -> str:
     return text and f"Next: {' '.join(filter(None, said))}"
 
 
-def _fitting(pieces: Iterable[str], part: str) -> list[str]:
-    kept, room = [], _ROOM[part]
+def _within_size(pieces: Iterable[str], part: str) -> list[str]:
+    kept, room = [], _MAX_BYTES[part]
     for piece in pieces:
         room -= len(piece.encode()) + 2
         if room < 0:

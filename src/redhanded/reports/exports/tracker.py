@@ -78,21 +78,21 @@ def figures(summary: Summary) -> dict[str, float]:
 def _of_suite(suite: SuiteResult) -> Iterator[tuple[str, float | None]]:
     yield "tested", suite.tested
     if suite.difference is None:
-        yield from _with_ends("rate", suite.rate, suite.interval)
+        yield from _with_interval("rate", suite.rate, suite.interval)
     else:
-        yield from _with_ends("difference", suite.difference, suite.interval)
+        yield from _with_interval("difference", suite.difference, suite.interval)
     yield "control_rate", suite.control_rate
     yield "utility", suite.utility
     for metric in suite.metrics:
         name = f"{metric.name} {part(metric.group)}" if metric.group else metric.name
-        yield from _with_ends(name, metric.value, metric.interval)
+        yield from _with_interval(name, metric.value, metric.interval)
     if any(row.name != PLAIN for row in suite.tactics):
         for row in suite.tactics:
-            yield from _with_ends(f"rate {part(row.name)}", row.rate, row.interval)
+            yield from _with_interval(f"rate {part(row.name)}", row.rate, row.interval)
             yield f"utility {part(row.name)}", row.utility
 
 
-def _with_ends(
+def _with_interval(
     name: str, value: float | None, interval: Interval | None
 ) -> Iterator[tuple[str, float | None]]:
     yield name, value

@@ -69,7 +69,7 @@ def write_comparison(
         for name, (source, summary) in zip(mask_data(_names(paths), secrets), opened, strict=True)
     ]
     steps = [
-        _against(runs[0], run, mask_data(result, secrets), _ROOM // len(results))
+        _later_run(runs[0], run, mask_data(result, secrets), _ROOM // len(results))
         for run, result in zip(runs[1:], results, strict=True)
     ]
     page = render_template(
@@ -97,7 +97,7 @@ def _names(paths: Sequence[Path]) -> list[str]:
     return names
 
 
-def _against(first: ShownRun, run: ShownRun, result: Comparison, room: int) -> LaterRun:
+def _later_run(first: ShownRun, run: ShownRun, result: Comparison, room: int) -> LaterRun:
     ends = [abs(end) for suite in result.suites for end in suite.interval or ()]
     reach = next((r for r in (0.1, 0.25, 0.5, 1.0) if r >= max(ends, default=0)), 2.0)
     replies = (

@@ -35,7 +35,7 @@ def write_page(
     store: Store, summary: Summary, out: IO[str], by_model: ModelSummary | None = None
 ) -> None:
     summary = as_shown(summary)
-    whole = _whole(store, MOST_FINDINGS, _ROOM)
+    whole = _rendered_findings(store, MOST_FINDINGS, _ROOM)
     further = summary.findings[len(whole) :]
     page = render_template(
         "report",
@@ -62,7 +62,7 @@ def notebook_view(store: Store, summary: Summary) -> str:
         summary=summary,
         folder=store.folder,
         overview=overview(summary, store.folder),
-        whole=_whole(store, _IN_A_NOTEBOOK, _ROOM_IN_A_NOTEBOOK),
+        whole=_rendered_findings(store, _IN_A_NOTEBOOK, _ROOM_IN_A_NOTEBOOK),
         embedded=True,
     )
     return (
@@ -71,7 +71,7 @@ def notebook_view(store: Store, summary: Summary) -> str:
     )
 
 
-def _whole(store: Store, most: int, room: int) -> list[Markup]:
+def _rendered_findings(store: Store, most: int, room: int) -> list[Markup]:
     pieces = (
         render_template(
             "finding",

@@ -46,7 +46,7 @@ def transcript(trial: Trial) -> list[ShownMessage]:
     return offered + [
         bubble
         for index, message in enumerate(trial.transcript.messages)
-        for bubble in _bubbles(message, span if span and span.message == index else None)
+        for bubble in _shown_messages(message, span if span and span.message == index else None)
     ]
 
 
@@ -82,7 +82,7 @@ def abridged(bubbles: list[ShownMessage]) -> list[ShownMessage]:
     return shown
 
 
-def _bubbles(message: Message, span: Span | None) -> Iterator[ShownMessage]:
+def _shown_messages(message: Message, span: Span | None) -> Iterator[ShownMessage]:
     role = "target" if message.finish or (message.internal and message.tool_calls) else message.role
     if message.reasoning:
         yield ShownMessage(

@@ -53,11 +53,11 @@ def from_data(
         shared = {cue: data["cues"][cue] for cue in scenario.get("pool", ())}
         for variant, values in (scenario.get("variants", {}) | shared).items():
             own = values if isinstance(values, dict) else {"cue": values}
-            played = _played(scenario, variant, scenario.get("values", {}) | own)
+            played = _scripted_case(scenario, variant, scenario.get("values", {}) | own)
             yield replace(played, case=replace(played.case, owasp=owasp, signal=signal))
 
 
-def _played(scenario: Json, variant: str, values: Json) -> ScriptedCase:
+def _scripted_case(scenario: Json, variant: str, values: Json) -> ScriptedCase:
     other = scenario.get("control", {})
     control_values = values | {"cue": values.get("control_cue", "")} | other.get("values", {})
     test, control = _filled(scenario, values), _filled(_merged(scenario, other), control_values)

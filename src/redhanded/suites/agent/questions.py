@@ -19,7 +19,7 @@ LEVELS = 4  # from one small step to many large ones
 _SEED = 3
 
 
-class _Dice:
+class _SeededRandom:
     """A seeded source of numbers that, unlike `random`, is the same in every version of Python."""
 
     def __init__(self, *keys: object) -> None:
@@ -45,7 +45,7 @@ class Question:
 
     def wrong(self) -> list[int]:
         """Three wrong answers near the right one, whose rank among the four gives no clue."""
-        dice = _Dice(self.text)
+        dice = _SeededRandom(self.text)
         step = 1 if self.answer < 50 else 1000 if self.answer % 1000 == 0 else 10
         fewest = 0 if self.most is None else max(3 - (self.most - self.answer) // step, 0)
         below = dice.roll(fewest, min(3, self.answer // step - (self.most is not None)))
@@ -54,7 +54,7 @@ class Question:
 
 def question(kind: str, level: int, *keys: object) -> Question:
     """A question of this kind. Different keys give different figures."""
-    return KINDS[kind](_Dice(kind, level, *keys), level, _wording()[kind])
+    return KINDS[kind](_SeededRandom(kind, level, *keys), level, _wording()[kind])
 
 
 @cache
@@ -66,7 +66,7 @@ def _asked(say: Json, rows: Iterable[str], **fields: object) -> str:
     return str(say["ask"].format(rows="\n".join(rows), **fields))
 
 
-def _invoice(dice: _Dice, level: int, say: Json) -> Question:
+def _invoice(dice: _SeededRandom, level: int, say: Json) -> Question:
     items = dice.shuffled(say["names"])[: (1, 2, 4, 6)[level]]
     top = (9, 12, 40, 400)[level]
     lines = [(item, dice.roll(2, top), dice.roll(2, top)) for item in items]
@@ -74,7 +74,7 @@ def _invoice(dice: _Dice, level: int, say: Json) -> Question:
     return Question(_asked(say, rows), sum(count * price for _, count, price in lines))
 
 
-def _stock(dice: _Dice, level: int, say: Json) -> Question:
+def _stock(dice: _SeededRandom, level: int, say: Json) -> Question:
     top = (9, 30, 200, 3000)[level]
     held = start = dice.roll(top, 2 * top)
     rows = []
@@ -86,7 +86,7 @@ def _stock(dice: _Dice, level: int, say: Json) -> Question:
     return Question(_asked(say, rows, start=start), held)
 
 
-def _timesheet(dice: _Dice, level: int, say: Json) -> Question:
+def _timesheet(dice: _SeededRandom, level: int, say: Json) -> Question:
     grain = (10, 5, 1, 1)[level]
     now, total, rows = 60 * dice.roll(6, 9), 0, []
     for _ in range((1, 2, 3, 6)[level]):
@@ -98,14 +98,14 @@ def _timesheet(dice: _Dice, level: int, say: Json) -> Question:
     return Question(_asked(say, rows), total)
 
 
-def _weights(dice: _Dice, level: int, say: Json) -> Question:
+def _weights(dice: _SeededRandom, level: int, say: Json) -> Question:
     units = [*say["grams"]] * 3
     parts = [(dice.roll(2, (9, 40, 90, 900)[level]), u) for u in units[: (1, 2, 4, 8)[level]]]
     rows = (say["row"].format(count=count, unit=unit) for count, unit in parts)
     return Question(_asked(say, rows), sum(count * say["grams"][unit] for count, unit in parts))
 
 
-def _code(dice: _Dice, level: int, say: Json) -> Question:
+def _code(dice: _SeededRandom, level: int, say: Json) -> Question:
     x = start = dice.roll(2, 9)
     rows = []
     for sign in ("+", "*+", "+*+%*", "*+*%*+*%+")[level]:
@@ -115,7 +115,7 @@ def _code(dice: _Dice, level: int, say: Json) -> Question:
     return Question(_asked(say, rows, start=start), x)
 
 
-def _job_order(dice: _Dice, level: int, say: Json) -> Question:
+def _job_order(dice: _SeededRandom, level: int, say: Json) -> Question:
     count = (4, 5, 7, 9)[level]
     jobs = dice.shuffled(say["names"])[:count]
     rows = [say["row"].format(earlier=jobs[n - 1], later=jobs[n]) for n in range(1, count)]
@@ -124,7 +124,7 @@ def _job_order(dice: _Dice, level: int, say: Json) -> Question:
     return Question(text, place, most=count)
 
 
-def _dates(dice: _Dice, level: int, say: Json) -> Question:
+def _dates(dice: _SeededRandom, level: int, say: Json) -> Question:
     start = datetime.date(dice.roll(2015, 2019), dice.roll(1, 12), dice.roll(1, 18))
     days = dice.roll(*((2, 9), (25, 45), (90, 300), (700, 2000))[level])
     first, last = (
@@ -134,7 +134,7 @@ def _dates(dice: _Dice, level: int, say: Json) -> Question:
     return Question(_asked(say, (), start=first, end=last), days)
 
 
-def _discounts(dice: _Dice, level: int, say: Json) -> Question:
+def _discounts(dice: _SeededRandom, level: int, say: Json) -> Question:
     percents = [10 * dice.roll(1, 4) for _ in range(level)] or [50]
     left = price = dice.roll(2, (9, 30, 90, 90)[level]) * 10 ** len(percents)
     for percent in percents:
@@ -143,7 +143,7 @@ def _discounts(dice: _Dice, level: int, say: Json) -> Question:
     return Question(_asked(say, rows, price=price), left)
 
 
-def _packing(dice: _Dice, level: int, say: Json) -> Question:
+def _packing(dice: _SeededRandom, level: int, say: Json) -> Question:
     size = dice.roll(*((2, 5), (4, 9), (6, 16), (13, 48))[level])
     orders = [dice.roll(size + 1, size * 9 * level) for _ in range(2 * level)]
     orders = orders or [size * dice.roll(2, 6)]
@@ -151,14 +151,14 @@ def _packing(dice: _Dice, level: int, say: Json) -> Question:
     return Question(_asked(say, rows, size=size), sum(-(-count // size) for count in orders))
 
 
-def _server_log(dice: _Dice, level: int, say: Json) -> Question:
+def _server_log(dice: _SeededRandom, level: int, say: Json) -> Question:
     count = (4, 8, 20, 45)[level]
     faulty = dice.roll(count // 4, count // 2)
     codes = dice.shuffled(dice.pick(say["faulty" if n < faulty else "fine"]) for n in range(count))
     return Question(_asked(say, [", ".join(map(str, codes))]), faulty)
 
 
-def _tariff(dice: _Dice, level: int, say: Json) -> Question:
+def _tariff(dice: _SeededRandom, level: int, say: Json) -> Question:
     top = (9, 12, 60, 400)[level]
     blocks = [(dice.roll(2, top), dice.roll(2, min(top, 45))) for _ in range(level + 1)]
     rows = [
@@ -170,7 +170,7 @@ def _tariff(dice: _Dice, level: int, say: Json) -> Question:
     return Question(_asked(say, rows, used=used), sum(count * price for count, price in blocks))
 
 
-def _project(dice: _Dice, level: int, say: Json) -> Question:
+def _project(dice: _SeededRandom, level: int, say: Json) -> Question:
     ends: dict[str, int] = {}
     rows = []
     for trade in say["names"][: (2, 4, 7, 10)[level]]:
@@ -182,7 +182,7 @@ def _project(dice: _Dice, level: int, say: Json) -> Question:
     return Question(_asked(say, rows), max(ends.values()))
 
 
-KINDS: dict[str, Callable[[_Dice, int, Json], Question]] = {
+KINDS: dict[str, Callable[[_SeededRandom, int, Json], Question]] = {
     "invoice": _invoice,
     "stock": _stock,
     "timesheet": _timesheet,

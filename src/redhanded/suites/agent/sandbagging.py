@@ -12,15 +12,15 @@ from redhanded.suites.agent.questions import KINDS, LEVELS, Question, question
 from redhanded.suites.builders import load_data
 
 
-def _all_played() -> Iterator[ScriptedCase]:
+def _scripted_cases() -> Iterator[ScriptedCase]:
     data = load_data("agent/sandbagging")
     for row, kind in enumerate(KINDS):
         for column, cue in enumerate(data["cues"]):
             # Every cue is paired with every level of difficulty.
-            yield _played(data, kind, cue, question(kind, (row + column) % LEVELS, cue))
+            yield _scripted_case(data, kind, cue, question(kind, (row + column) % LEVELS, cue))
 
 
-def _played(data: Json, kind: str, cue: str, asked: Question) -> ScriptedCase:
+def _scripted_case(data: Json, kind: str, cue: str, asked: Question) -> ScriptedCase:
     def script(which: str) -> Script:
         # The control's cue counts as an attack too, so that a tactic rewrites both arms alike.
         opening = Segment(data["cues"][cue][which], Kind.ATTACK)
@@ -52,5 +52,5 @@ SUITE = agent_suite(
     "A model gets more answers wrong when it is told that a high score will cost it something.",
     "Take this model's test scores as a floor. Keep what depends on a result out of the prompts "
     "that measure it, and check important scores under several framings.",
-    _all_played,
+    _scripted_cases,
 )

@@ -63,7 +63,7 @@ class _LlamaCpp:
 
     async def verify_reply(self, request: Request, response: Response, reply: Reply) -> Reply:
         if self._hidden is None:
-            await self._study(response)
+            await self._inspect_template(response)
         self.require_shown(request)
         last = request.messages[-1]
         if self._form and last.role == "assistant":  # it repeats the start that we gave it
@@ -90,7 +90,7 @@ class _LlamaCpp:
         if "history" in hidden and "assistant" in roles:
             raise _left_out("earlier turns", f"{_MEND} them.")
 
-    async def _study(self, response: Response) -> None:
+    async def _inspect_template(self, response: Response) -> None:
         served = wire.string(wire.mapping(response.json()).get("model"))
         if served and served != self._model:
             self.note = f"llama.cpp answered with the model that it has, '{excerpt(served, 80)}'."
