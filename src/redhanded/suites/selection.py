@@ -26,13 +26,11 @@ from redhanded.suites.catalogue import (
 )
 from redhanded.suites.topic import on_topic_request, with_on_topic_controls
 
-# From what follows `--suite` to suites: a name, a group, a file or a mapping.
-
 _OWASP = re.compile(r"(llm\d\d)(:\d+)?")
 
 
 def is_file(name: str) -> bool:
-    """Names of suites and groups have no dot and no slash, so a file never hides one."""
+    """Whether an entry of `suites` is a file. Names of suites and groups have no dot or slash."""
     return any(mark in name for mark in "./\\")
 
 
@@ -120,7 +118,10 @@ def select(
 
 
 def _giving_way(name: str, suites: list[Suite], taken: set[str]) -> Iterator[Suite]:
-    """Groups grow, and a new member must not stop a run whose own suite had its name first."""
+    """A group's suites, less any whose name a user's own suite has.
+
+    Groups grow between releases.
+    """
     for suite in suites:
         if suite.name in taken and suite.name != name and SUITES.is_ours(suite.name):
             logging.getLogger(__name__).warning(
@@ -177,7 +178,7 @@ def _of_app(app: App, secrets: Sequence[str]) -> list[Suite]:
 
 
 def _named(name: str, own: list[Suite]) -> list[Suite]:
-    """`own` are the suites of the app's rules."""
+    """The suites that a name or a group stands for. `own` are those of the app's rules."""
     name = name.lower()
     if name == DEFAULT:
         return [*own, *default_suites()]
@@ -226,8 +227,6 @@ def _named(name: str, own: list[Suite]) -> list[Suite]:
         "Choose from those of: redhanded list suites. Or give a .yaml, .json, .jsonl or .csv file."
     )
 
-
-# Hands each suite that reads data what the run has for it.
 
 _ANY = "*"  # data for whichever of the chosen suites would otherwise download its own
 
