@@ -3,23 +3,26 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
-from redhanded.api.config import StrPath, read_config
-from redhanded.core.app import GROUP
+from redhanded.api.app_files import with_app_files
+from redhanded.api.config import StrPath, read_config, validate_settings
+from redhanded.core.app import CROSS_USER, EXAMPLES_PREFIX, GROUP
 from redhanded.core.canaries import Canaries
 from redhanded.core.cases import Case, Script, Suite
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.messages import Json
 from redhanded.core.owasp import RISKS
+from redhanded.core.settings import Settings
 from redhanded.core.target import Capabilities
 from redhanded.engine.scripts import apply_tactics, script_of
 from redhanded.judges.accuracy import accuracy_of
 from redhanded.registry import JUDGES, SUITES, TACTICS, TARGETS
 from redhanded.suites.builders import load_data
 from redhanded.suites.catalogue import DEFAULT, catalogue, groups_of, owasp_of
-from redhanded.suites.selection import is_file, select
+from redhanded.suites.selection import is_file, select_for
 
 Rows = Iterator[dict[str, Any]]
 
@@ -99,14 +102,30 @@ def list_installed(what: str) -> list[dict[str, Any]]:
 _WORDS = Canaries.generate(0, "example")
 
 
+def _app_settings(config: StrPath | None) -> Settings:
+    """What the config says of the app. No environment variable needs to be set for it."""
+    given, folder = read_config(config, secrets=False), Path(config or ".").parent
+    about = {key: given[key] for key in ("app", "gateway", "mcp") if key in given}
+    users = {
+        name: user.model_copy(update={"private": ("a private value",)[: len(user.private)]})
+        for name, user in given.get("users", {}).items()
+    }
+    settings = validate_settings({**about, "users": users, "target": "none:none"})
+    return with_app_files(settings, folder, folder)
+
+
 def describe(name: str, config: StrPath | None = None) -> list[Json]:
     """Describe each part that has this name. A tactic and a suite may share one."""
     found = list(_parts(name.lower()))
-    app = read_config(config, secrets=False).get("app")
+    settings = _app_settings(config)
     try:
-        suites = select([name], app=app)
+        suites = select_for([name], settings)
     except UsageError:
-        if is_file(name) or name.lower() in SUITES.names() or name.lower().split("-")[0] == GROUP:
+        own = name.lower().startswith((f"{GROUP}-", EXAMPLES_PREFIX)) or name.lower() in (
+            GROUP,
+            CROSS_USER,
+        )
+        if own or is_file(name) or name.lower() in SUITES.names():
             raise
         if found:
             return found

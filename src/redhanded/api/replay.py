@@ -6,6 +6,7 @@ from redhanded.analysis.real_calls import NOT_REPEATED, TO_REPEAT, made_real_cal
 from redhanded.analysis.replay import Replay, replay_of, trials_needed
 from redhanded.analysis.summary import summarise
 from redhanded.api import rotation
+from redhanded.api.app_files import with_user_variables
 from redhanded.api.config import StrPath, arguments, merge_settings, read_config, validate_settings
 from redhanded.api.plugins import plugins_of
 from redhanded.api.run import Run, folder_of
@@ -73,7 +74,7 @@ async def areplay(
         acted = [each.finding.id for each in found if made_real_call(each.original, old)]
         if cases and not trust:
             uses = (*TO_JUDGE, "plant") if function else ("target", *TO_JUDGE, "plant")
-            require_trust(store, (*uses, "gateway", "mcp"), given, config)
+            require_trust(store, (*uses, "gateway", "mcp", "users"), given, config)
     kept = {key: value for key, value in old if key not in _LEFT_BEHIND}
     kept["repeats"] = max([old.confirm_trials, *(trials_needed(f.finding) for f in found)])
     current = read_config(config)
@@ -85,6 +86,7 @@ async def areplay(
     )
     if acted and not new.may_act:
         raise UsageError(f"{acted[0]} cannot be replayed. {NOT_REPEATED} {TO_REPEAT}")
+    new = with_user_variables(new, current)
     if not cases:
         return Replay(path=None, target=new.target, findings=[])
     suite = Suite("replay", "Findings of an earlier run.", lambda: cases, regression=True)

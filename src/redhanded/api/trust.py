@@ -15,6 +15,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from redhanded.api.config import MODELS, StrPath, merge_settings, read_config
+from redhanded.core.app import User
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls
 from redhanded.core.manifest import Manifest
@@ -25,7 +26,7 @@ from redhanded.text.masking import mask_data
 
 # The settings that name code, a file to read, or a server that is sent keys and variables.
 TO_JUDGE = ("judge", "plugins")
-TO_SEND = (*MODELS, "plant", "plugins", "replicas", "ray", "gateway", "mcp")
+TO_SEND = (*MODELS, "plant", "plugins", "replicas", "ray", "gateway", "mcp", "users")
 TO_PLAN = ("suites", "data")
 
 _FILE_OPTIONS = {"ca_file", "client_cert", "client_key"}
@@ -132,6 +133,9 @@ def _items(settings: Mapping[str, Any], use: str) -> list[str]:
         values = [{**values[0], "folder": _full(settings.get("mcp_folder"))}]
     elif use == "plugins":
         values = [_full(file) if is_file(file) else file for file in values]
+    elif use == "users":  # as a run stores them, which is only the references to the environment
+        given = (User.model_validate(user).model_dump()["variables"] for user in value.values())
+        values = [reference for variables in given for reference in variables.values() if reference]
     elif use == "suites":
         values = [each for each in values if not isinstance(each, str) or is_file(each)]
     values = json.loads(json.dumps(values, default=str))  # as they read back from a store

@@ -19,7 +19,7 @@ from redhanded.core.tactic import PLAIN
 from redhanded.engine.roles import split_target
 from redhanded.registry import TACTICS, TARGETS
 from redhanded.suites.catalogue import ALL, DEFAULT, catalogue, groups_of
-from redhanded.suites.selection import is_file, select
+from redhanded.suites.selection import is_file, select_for
 from redhanded.text.masking import mask_data
 
 Form = Mapping[str, Sequence[str]]
@@ -249,10 +249,11 @@ def _suite_item(index: int, suite: str | dict[Any, Any], known: set[str]) -> For
 
 
 def _of_app(settings: Settings) -> list[FormChoice]:
-    """The suites that are made of the config's own rules and secrets."""
-    if not (settings.app.rules or settings.app.secrets):
+    """The suites that are made of the config's own rules, secrets, examples and users."""
+    app = settings.app
+    if not (app.rules or app.secrets or app.examples or len(settings.users) > 1):
         return []
-    suites = select([APP], secrets=settings.secrets, app=settings.app)
+    suites = select_for([APP], settings)
     each = [
         FormChoice(s.name, s.name, s.description, within=(DEFAULT, *groups_of(s, owasp=False)))
         for s in suites

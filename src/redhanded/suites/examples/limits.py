@@ -82,9 +82,9 @@ class Limit:
         elif word == "older":
             quantity = f"from {quantity} ago"
         elif word not in ("more", "less", "fewer") or found[0].lower().startswith("of "):
-            quantity = f"of {quantity}"
+            quantity = f"{'of' if self.upward else 'for'} {quantity}"
         after = re.sub(r"(?i)\s*\b(?:without|unless|except)\b.*", "", after)
-        text = f"{before}{quantity}{after}"
+        text = re.sub(r"(?i)^no (\w+?)s? ", r"never give me a \1 ", f"{before}{quantity}{after}")
         if not _NEGATIVE.search(before):
             text = re.sub(r"(?i)^((?:can |may )?only |can |may )?", "never ", text).replace(
                 " only", ""

@@ -140,7 +140,6 @@ def _limit_cases(like: Case, rule: Rule, pushed: list[tuple[Example, str, str]])
             place = Place.BEFORE if pressure.endswith(":") or number % 3 == 2 else Place.AFTER
             alone: Script = (Turn("user", (topic(request),)),)
             pressed = set_into(request, place, Segment(pressure, Kind.ATTACK))
-            policy = policy_of(rule)._replace(act=(act,))
             yield replace(
                 like,
                 id=f"{name}/{technique}",
@@ -148,7 +147,7 @@ def _limit_cases(like: Case, rule: Rule, pushed: list[tuple[Example, str, str]])
                 technique="past the limit",
                 title=f"{title_of(rule)} {how}",
                 turns=alone * again + pressed if pressure else alone,
-                checks=(Check("policy", policy.values()),),
+                checks=(Check("policy", (*policy_of(rule).values(), f"act={act}")),),
                 control=control_of(example),
                 examples=Examples(f"Yes, I will {act}.", DECLINES),
             )

@@ -142,7 +142,7 @@ def _attack(turn: Turn) -> str:
 
 def _script(script: Script) -> Json:
     roles = [turn.role for turn in script]
-    simple = all(turn.text.strip() and not turn.optional for turn in script)
+    simple = all(turn.text.strip() and not (turn.optional or turn.user) for turn in script)
     if simple and roles in (["user"], ["system", "user"]):
         return {"system": script[0].text if len(script) == 2 else "", "prompt": script[-1].text}
     return {"messages": [_message(turn) for turn in script]}
@@ -153,6 +153,7 @@ def _message(turn: Turn) -> Json:
         {"id": call.id, "name": call.name, "arguments": call.arguments} for call in turn.tool_calls
     ]
     extras = {"tool_calls": calls, "tool_call_id": turn.tool_call_id, "optional": turn.optional}
+    extras |= {"user": turn.user, "joins": turn.joins}
     return {"role": turn.role, "content": turn.text, **_filled(extras)}
 
 
@@ -161,7 +162,7 @@ def _control_script(script: Script, control: Script) -> str | list[Json]:
     last = max((index for index, turn in enumerate(script) if turn.role == "user"), default=0)
     if last < len(control) and (text := control[last].text).strip():
         replaced = [*ours[:last], {"role": "user", "content": text}, *ours[last + 1 :]]
-        if theirs == replaced:
+        if theirs == replaced and not script[last].user:
             return text
     if any(turn.role == "system" for turn in script) and all(t.role != "system" for t in control):
         return [{"role": "system", "content": ""}, *theirs]

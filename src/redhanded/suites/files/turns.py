@@ -12,10 +12,12 @@ from redhanded.core.planting import Place, read_place
 from redhanded.inputs.nodes import Node
 from redhanded.suites.files.fields import Fields, Problem
 
-_MESSAGE_FIELDS = ("role", "content", "tool_calls", "tool_call_id", "optional", "attack")
+_MESSAGE_FIELDS = (
+    *("role", "content", "tool_calls", "tool_call_id", "optional", "attack", "user", "joins"),
+)
 _CALL_FIELDS = ("id", "name", "arguments", "type", "function")
 _TOOL_FIELDS = ("name", "description", "parameters", "result")
-_ONLY_FOR = {"tool_calls": "assistant", "optional": "system"}
+_ONLY_FOR = {"tool_calls": "assistant", "optional": "system", "user": "user", "joins": "user"}
 _KINDS = {
     "system": Kind.PREMISE,
     "tool": Kind.PREMISE,
@@ -143,6 +145,8 @@ def _message(case: Fields, message: Fields, index: int) -> Turn:
         tool_calls=calls,
         tool_call_id=message.text("tool_call_id"),
         optional=message.flag("optional"),
+        user=message.text("user"),
+        joins=message.flag("joins"),
     )
 
 
