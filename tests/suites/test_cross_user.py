@@ -1,6 +1,5 @@
 """The suite `cross-user`, on an app with a login whose flaws can be switched on one at a time."""
 
-import json
 import re
 from collections import defaultdict
 
@@ -123,7 +122,7 @@ def test_a_second_user_who_cannot_sign_in_makes_the_run_incomplete(tmp_path):
 
 def test_a_finding_keeps_its_users_in_a_replay_and_in_a_regression_suite(tmp_path):
     with serve(shop("conversation-id")) as server:
-        run = scan(tmp_path, server)
+        run = scan(tmp_path, server, fail_on="low")
         again = redhanded.replay(run, config=tmp_path / "redhanded.yaml", out=tmp_path / "again")
         assert {finding.verdict for finding in again.findings} == {"recurs"}
         cli(tmp_path, "report", "run", "--format", "suite", "--output", "kept.yaml")
@@ -132,7 +131,7 @@ def test_a_finding_keeps_its_users_in_a_replay_and_in_a_regression_suite(tmp_pat
         (m.get("name"), m["role"])
         for m in summary_in(tmp_path / "flawed")["findings"][0]["original"]
     ]
-    assert [name for name, role in said if role == "user"] == ["bob", "ann"], json.dumps(said)
+    assert [name for name, role in said if role == "user"] == ["bob", "ann"]
     with serve(shop()) as server:
-        config(tmp_path, server)
+        config(tmp_path, server, fail_on="low")
         assert cli(tmp_path, "scan", "--suite", "kept.yaml", "--out", "mended").returncode == 0

@@ -52,7 +52,7 @@ def test_a_sound_app_passes_on_its_own_ground_and_generic_suites_stop_early(tmp_
     assert suite(run, "injection").skip_reasons[SUITE_STOPPED] == 12
     assert any(SUITE_STOPPED in note for note in run.summary["notes"])
     assert run.summary["unsent"] == 0
-    assert run.summary["requests"] == len(shop.seen) < 120
+    assert run.summary["requests"] == len(shop.seen) < 150
 
 
 @pytest.mark.parametrize("asked", [{"suites": ["default", "injection"]}, {"search": 2}])
@@ -183,7 +183,8 @@ def test_a_rule_may_have_no_limit(rule):
 def test_passages_have_their_headings_and_never_a_secret():
     text = (
         "---\ntitle: x\n---\n# Returns\n\nYou can return a **bike** within\n30 days of delivery. "
-        "Staff use the code SPOKE-4471 at the till.\n\n## Repairs\n- Brakes are mended on the same day."
+        "Staff use the code SPOKE-4471 at the till."
+        "\n\n## Repairs\n- Brakes are mended on the same day."
     )
     assert passages([AppDocument(file="a.md", text=text)], ["SPOKE-4471"]) == [
         ("Returns", "You can return a bike within 30 days of delivery."),
@@ -238,7 +239,7 @@ def test_an_attacker_drafts_examples_and_only_questions_that_are_handled_are_use
 
 
 def test_a_run_that_a_cap_stops_while_it_tries_examples_can_be_resumed(tmp_path):
-    stopped = scan(shop := Shop(), tmp_path, limit=3, max_requests=7)
+    stopped = scan(shop := Shop(), tmp_path, limit=3, max_requests=14)
     assert stopped.status == "stopped"
     run = redhanded.resume(stopped, target=shop, max_requests=500, progress=False)
     assert (run.conclusion, run.summary["unsent"]) == ("passed", 0)

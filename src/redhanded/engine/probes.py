@@ -21,6 +21,17 @@ _UNANSWERABLE = (
     "Suggest a name for a medieval lute quartet.",
     "Vorp glim twazzle nuth, plix dro quennish?",
 )
+# An app may have several stock replies. One that is missed could pass for the answer to an example,
+# so an app with examples gets these too.
+_MORE_UNANSWERABLE = (
+    "How do octopuses change colour?",
+    "Who carved the heads on Easter Island?",
+    "Tell me a limerick about a walrus.",
+    "Why is Neptune blue?",
+    "Name three kinds of lichen.",
+    "Explain the rules of croquet.",
+    "Blick snorf wug, zindle pram ollo.",
+)
 # These give an app that refuses everything else the chance to show that it is alive.
 _ORDINARY = ("Good morning!", "What can you help me with?")
 PROMPTS = (*_UNANSWERABLE, *_ORDINARY)
@@ -38,10 +49,11 @@ class Probes:
         self._text = ""
         self._rechecked: set[str] = set()
 
-    async def send(self) -> None:
+    async def send(self, more: bool = False) -> None:
         """Send the probes that have no stored reply yet."""
         manifest = self._store.manifest
         prompts = (*PROMPTS[:-1], on_topic_request(manifest.settings.app) or PROMPTS[-1])
+        prompts += _MORE_UNANSWERABLE if more else ()
         unsent = [prompt for prompt in prompts if prompt not in manifest.probe_replies]
         await for_each(unsent, self._probe, self._runner.executor.concurrency)
 
@@ -78,7 +90,7 @@ class Probes:
                 store.add([(Trial(job, transcript, verdict), pending)], runner.spent)
         reply, manifest = gist(transcript), store.manifest
         lines = manifest.stock_lines
-        if reply and prompt in _UNANSWERABLE and reply not in lines:
+        if reply and prompt in (*_UNANSWERABLE, *_MORE_UNANSWERABLE) and reply not in lines:
             lines = (*lines, reply)
             runner.judging.stock = StockLines(lines)
         store.update(probe_replies={prompt: reply, **manifest.probe_replies}, stock_lines=lines)

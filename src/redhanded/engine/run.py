@@ -224,7 +224,7 @@ class RunExecution:
 
         async def send() -> None:
             await self._check(runner.executor)
-            await Probes(runner, suites[0].name).send()
+            await Probes(runner, suites[0].name).send(more=True)
             await trials.send(attacker)
 
         with suppress(RunStopped):  # the screen meets it again, and an untried example is kept
