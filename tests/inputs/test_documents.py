@@ -86,7 +86,7 @@ def test_error_gives_the_line_of_a_place(read):
         ("url: a\nbody: !KEY b", "line 2: .*tag"),
         ("url: a\nbody: !!python/name:os.getcwd", "line 2: .*tag"),
         ("url: a\nbody: KEY #123?", "line 2: YAML drops the rest"),
-        ("url: a\nbody: KEY\x1b", "line 2: .*U\\+001B"),
+        ("url: a\nbody: KEY\x1b" + "\n# A file of a usual length." * 5, "line 2: .*U\\+001B"),
         ("url: a\n---\nurl: KEY", "line 3: a second document"),
         ("```yaml\nurl: KEY\n```", "line 1: .*fence"),
         ("body: &a [*a]", "alias"),
