@@ -4,6 +4,7 @@ import asyncio
 import gzip
 import json
 import socket
+from itertools import pairwise
 
 import aiohttp
 import pytest
@@ -179,7 +180,7 @@ def test_streamed_calls_add_up_however_they_are_cut_and_numbered(cuts, numbering
         name, text = function["name"], function["arguments"]
         pieces = [call({"name": name[:4]}, f"c{number}"), {"function": {"name": name[4:]}}]
         ends = [0, *sorted(cuts), 99]
-        pieces += [{"function": {"arguments": text[a:b]}} for a, b in zip(ends, ends[1:])]
+        pieces += [{"function": {"arguments": text[a:b]}} for a, b in pairwise(ends)]
         chunks += [delta(tool_calls=[index | piece]) for piece in pieces]
     answer = Chat().assemble([*chunks, delta("tool_calls")])
     assert answer["choices"][0]["message"]["tool_calls"] == [call(LOOKUP, "c0"), call(REFUND, "c1")]
@@ -246,7 +247,7 @@ def test_it_listens_on_loopback_alone_and_says_when_its_port_is_taken():
             (address,) = gateway._runner.addresses
             assert address == ("127.0.0.1", gateway.settings.port)
             second = Gateway(gateway.settings, {}, Attribution())
-            with pytest.raises(UsageError, match="gateway.port"):
+            with pytest.raises(UsageError, match="cannot listen"):
                 await second.open()
             await second.close()
         with socket.socket() as after:
