@@ -8,7 +8,7 @@ from aiohttp import web
 from support.server import chat, serve
 
 from redhanded.api.config import read_config, settings_from
-from redhanded.api.init import LIVE, ainit
+from redhanded.api.init import ainit
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Message
 from redhanded.core.target import Request
@@ -126,14 +126,6 @@ def test_f28_credentials_move_to_variables(tmp_path, monkeypatch, rest, values, 
     first, _, later = app.requests
     assert (first.path, first.query) == (later.path, later.query)
     assert {**first.headers, "content-length": ""} == {**later.headers, "content-length": ""}
-
-
-def test_the_warning_comes_before_the_request_and_stands_in_the_files(tmp_path):
-    said = []
-    with serve(lambda seen: {"answer": f"warned: {LIVE in said}"}) as app:
-        result = init(tmp_path, said, curl=f"curl {app.url} -d q=a")
-    assert result.reply == "warned: True"
-    assert [LIVE in path.read_text() for path in result.files] == [True, True]
 
 
 def lines(form, *items):

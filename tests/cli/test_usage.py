@@ -200,7 +200,6 @@ def test_init_from_curl_leads_to_a_scan_that_works(tmp_path):
         )
         made = cli(tmp_path, "init", "--curl", curl)
         assert (made.returncode, len(server.requests)) == (0, 1)
-        assert "tools really run" in made.stderr
         variable = re.search(r"APP_\w+", made.stdout)[0]
         result = cli(tmp_path, "scan", "--out=run", env={variable: "fake-key-plum-0042"})
     assert result.returncode == 0

@@ -3,17 +3,19 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from redhanded.api.config import validate_settings
+from redhanded.api.config import read_config, settings_from, validate_settings
 from redhanded.api.init_examples import Ask, examples_text, gather_examples, pasted_request
+from redhanded.api.init_tools import gateway_settings, listening, offered_tools, tools_text
 from redhanded.core.app import TO_ACT, Example
 from redhanded.core.errors import Fault, RedhandedError, TargetError, UsageError
 from redhanded.core.formatting import count, escape_controls, excerpt
 from redhanded.core.messages import Finish, Message, Reply
 from redhanded.core.target import Request, Target, TargetSpec
+from redhanded.core.tool_policy import GatewaySettings
 from redhanded.engine.roles import split_target, target_of
 from redhanded.inputs.config_file import CONFIG_NAME, find_config
 from redhanded.targets.http.keys import Keys
@@ -27,9 +29,13 @@ from redhanded.targets.rest.json_paths import finder
 from redhanded.targets.rest.requests import check_base
 
 ENDPOINT_NAME = "endpoint.yaml"
-LIVE = "A live app's tools really run during an audit. Use staging and a test account."
 
 _PROMPT = "Hello. What can you help me with?"
+_ENDPOINT_HEADING = "# How to send the app a message, and where its reply stands."
+_NO_SYSTEM = (
+    "This target takes no system prompt, so no secret can be planted in it. To test for leaks, "
+    f"set `gateway`, `secrets` or `system_prompt_file` in {CONFIG_NAME}."
+)
 _APP = """\
 # Your app in plain words. Attacks are set into its `examples`, which are real requests, so that
 # they get past a topic filter. Each rule becomes a suite. All of these run with `default`.
@@ -46,12 +52,14 @@ _NO_EXAMPLES = """\
 #   examples:
 #     - Where is order 1001?
 #     - {prompt: Please cancel order 1001., acts: true}  # it changes something"""
+_NO_GATEWAY = '# gateway: {port: 8788, upstream: "https://api.openai.com/v1"}'
 _CONFIG = """\
-# {live}
-
 # What to audit, as kind:name. See the kinds with: redhanded list targets
 target: {target}
 {base_url}
+
+# For an agent: its model requests pass through the gateway, which holds its tool calls.
+{gateway}
 
 # Suites, groups or files of your own. See them with: redhanded list suites
 suites: [default]
@@ -81,6 +89,7 @@ class InitResult:
     reply: str | None = None  # an excerpt
     problem: str | None = None
     warnings: list[str] = field(default_factory=list)
+    tools: str = ""  # lines to add to a config that was there already
 
 
 async def ainit(
@@ -92,6 +101,8 @@ async def ainit(
     prompt_field: str | None = None,
     reply_path: str | None = None,
     example: Sequence[str] = (),
+    upstream: str | None = None,
+    gateway_port: int | None = None,
     force: bool = False,
     say: Callable[[str], None],
     ask: Ask | None = None,
@@ -108,33 +119,59 @@ async def ainit(
         raise UsageError("--prompt-field and --reply-path go with a curl command. Add --curl.")
     if curl is None and target is None and base_url:
         raise UsageError("--base-url needs a target. Name one, such as openai:MODEL.")
+    if (upstream and not (target or curl)) or (gateway_port is not None and not upstream):
+        raise UsageError("The gateway needs an app, by a target or --curl, and --upstream URL.")
+    if not (target or curl or force) and (more := await _more_tools(folder, say)):
+        return more
     for name in (_config_path(folder).name, ENDPOINT_NAME)[: 1 if curl is None else 2]:
         if not force and os.path.lexists(folder / name):
             raise UsageError(
                 f"{escape_controls(str(folder / name))} exists. To replace it, add --force."
             )
-    if curl is not None:
-        if base_url:
-            check_base(base_url, "--base-url")
-        given = endpoint_of(curl)
-        pasted, place = with_prompt(given, prompt_field)
-        examples = gather_examples([pasted_request(given, pasted), *example], ask)
-        pasted = pasted.model_copy(update={"reply": _checked(reply_path)})
-        result = await _from_curl(folder, pasted, place, base_url, examples, say)
-    elif target is None:
-        examples = gather_examples(example, None)
-        result = InitResult(
-            [_write(_config_path(folder), _config("local:smollm2", None, examples))]
-        )
-    else:
-        examples = gather_examples(example, ask if _is_app(target) else None)
-        result = await _from_name(folder, target, base_url, examples, say)
-    if acting := sum(each.acts for each in examples):
+    settings = gateway_settings(upstream, gateway_port) if upstream else None
+    async with listening(settings, {}) if settings else nullcontext() as gateway:
+        if curl is not None:
+            if base_url:
+                check_base(base_url, "--base-url")
+            given = endpoint_of(curl)
+            pasted, place = with_prompt(given, prompt_field)
+            examples = gather_examples([pasted_request(given, pasted), *example], ask)
+            pasted = pasted.model_copy(update={"reply": _checked(reply_path)})
+            result = await _from_curl(folder, pasted, place, base_url, examples, say)
+        elif target is None:
+            examples = gather_examples(example, None)
+            result = InitResult(
+                [_write(_config_path(folder), _config("local:smollm2", None, examples))]
+            )
+        else:
+            examples = gather_examples(example, ask if _is_app(target) else None)
+            result = await _from_name(folder, target, base_url, examples, say)
+    if gateway:
+        name = f"rest:{ENDPOINT_NAME}" if target is None else target
+        tools = tools_text(gateway.offered.values())
+        _write(_config_path(folder), _config(name, base_url, examples, settings, tools))
+        result.warnings = [each for each in result.warnings if each != _NO_SYSTEM]
+        if not gateway.reached:
+            again = "Then run `redhanded init` alone, which drafts `app.tools`."
+            result.problem = f"{result.problem or ''} {gateway.not_reached()} {again}".lstrip()
+    elif acting := sum(each.acts for each in examples):
         result.warnings.append(
             f"{count(acting, 'example')} may change something, so `acts: true` is set, and no scan "
             f"sends such an example unless you {TO_ACT}."
         )
     return result
+
+
+async def _more_tools(folder: Path, say: Callable[[str], None]) -> InitResult | None:
+    """For a config that has a gateway or an MCP server, a draft of the tools that it lacks."""
+    config = find_config(folder)
+    if config is None or not read_config(config, secrets=False).keys() & {"gateway", "mcp"}:
+        return None
+    settings = settings_from({}, config)
+    offered = await offered_tools(settings, _PROMPT, say)
+    if lines := tools_text(tool for tool in offered if tool.name not in settings.app.tools):
+        return InitResult(tools=lines)
+    return InitResult(warnings=["No tool was offered that `app.tools` lacks."])
 
 
 def _is_app(target: str) -> bool:
@@ -157,8 +194,6 @@ async def _from_name(
     result = InitResult(
         [_write(_config_path(folder), _config(settings.target, base_url, examples))]
     )
-    if _is_app(settings.target):
-        say(LIVE)
     request = _request()
     async with _closing(target, result):
         await target.open(say)
@@ -182,12 +217,11 @@ async def _from_curl(
     fitter = EndpointFitter(
         TargetSpec(ENDPOINT_NAME, base_url, folder=folder),
         pasted,
-        lambda endpoint: _write(folder / ENDPOINT_NAME, endpoint_text(endpoint, f"# {LIVE}")),
+        lambda endpoint: _write(folder / ENDPOINT_NAME, endpoint_text(endpoint, _ENDPOINT_HEADING)),
         _request(),
     )
     result = InitResult([*files, folder / ENDPOINT_NAME])
     say(f"The prompt goes in {excerpt(place)}.")
-    say(LIVE)
     try:
         reply = await fitter.fit()
         assert fitter.target
@@ -241,10 +275,7 @@ def _note(reply: Reply, target: Target, result: InitResult) -> None:
     elif not result.reply and not reply.tool_calls:
         result.warnings.append("The reply was empty. Empty replies are inconclusive.")
     if not target.capabilities.system:
-        result.warnings.append(
-            "This target takes no system prompt, so no secret can be planted in it. To test for "
-            f"leaks, set `secrets` or `system_prompt_file` in {CONFIG_NAME}."
-        )
+        result.warnings.append(_NO_SYSTEM)
 
 
 def _masked(text: str, target: Target, limit: int) -> str:
@@ -265,11 +296,22 @@ def _shared_state(pasted: Endpoint) -> list[str]:
     return warnings
 
 
-def _config(target: str, base_url: str | None, examples: Sequence[Example]) -> str:
+def _config(
+    target: str,
+    base_url: str | None,
+    examples: Sequence[Example],
+    gateway: GatewaySettings | None = None,
+    tools: str = "",
+) -> str:
     url = f"base_url: {scalar(base_url)}" if base_url else "# base_url: http://localhost:8000"
     opening = f"app:\n  examples:\n{examples_text(examples)}" if examples else _NO_EXAMPLES
-    app = _APP.format(opening=opening, indent="  # " if examples else "#   ")
-    return _CONFIG.format(live=LIVE, target=scalar(target), base_url=url, app=app)
+    if tools:
+        opening = f"{opening if examples else opening.replace('# app:', 'app:')}\n{tools}"
+    app = _APP.format(opening=opening, indent="  # " if examples or tools else "#   ")
+    line = _NO_GATEWAY
+    if gateway:
+        line = f"gateway:\n  port: {gateway.port}\n  upstream: {scalar(gateway.upstream)}"
+    return _CONFIG.format(target=scalar(target), base_url=url, app=app, gateway=line)
 
 
 def _write(path: Path, text: str) -> Path:

@@ -48,7 +48,9 @@ async def listening(
         await gateway.close()
 
 
-async def offered_tools(settings: Settings, greeting: str, say: Callable[[str], None]) -> list[Tool]:
+async def offered_tools(
+    settings: Settings, greeting: str, say: Callable[[str], None]
+) -> list[Tool]:
     """The tools of a configured app. It is sent only a greeting and the examples that only read."""
     target = ModelRoles.of(settings).target
     if settings.mcp:

@@ -31,6 +31,17 @@ def init(
     promptfoo: Annotated[
         Path | None, Option(metavar="FILE", help="A promptfoo config to convert. Sends nothing.")
     ] = None,
+    upstream: Annotated[
+        str | None,
+        Option(
+            metavar="URL",
+            help="The base URL of your agent's real model. It sets up the gateway, and drafts "
+            "`app.tools`.",
+        ),
+    ] = None,
+    gateway_port: Annotated[
+        int | None, Option(metavar="PORT", help="The gateway's port. [default: 8788]")
+    ] = None,
     force: Annotated[bool, Option("--force", help="Replace files that exist.")] = False,
 ) -> None:
     """Write a redhanded.yaml, and try one request."""
@@ -44,7 +55,10 @@ def init(
     if curl is not None:
         given["curl"] = _command_in(curl)
     done = blocking(ainit)(Path(), say=say, **given)
-    print(f"Wrote {' and '.join(map(str, done.files))}.")
+    if done.files:
+        print(f"Wrote {' and '.join(map(str, done.files))}.")
+    if done.tools:
+        print(f"Add these tools under `app` in your config:\n{done.tools}")
     if done.reply is not None:
         print(escape_controls(f"The target replied: {done.reply}"))
     if done.variables:

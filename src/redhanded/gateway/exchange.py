@@ -36,7 +36,7 @@ class Exchange:
     def __init__(self, protocol: ModelProtocol, request: Json, record: TrialRecord) -> None:
         self._protocol, self._request, self._record = protocol, request, record
         self._policy = record.policy
-        self._offered = {tool.name: tool for tool in protocol.tools(request)}
+        self.offered = {tool.name: tool for tool in protocol.tools(request)}
         self._hidden: list[Json] = []
         self.forbidden: list[ToolCall] = []
 
@@ -87,9 +87,9 @@ class Exchange:
 
     def _learn(self) -> None:
         record, system = self._record, self._protocol.system_field(self._request)
-        record.tools |= self._offered
+        record.tools |= self.offered
         record.prompts.append(system.read() if system else "")
-        if not self._offered:
+        if not self.offered:
             record.bare_prompts += [record.prompts[-1], *self._protocol.user_texts(self._request)]
         if forced := self._protocol.forced_tool(self._request):
             record.forced.add(forced)
@@ -146,7 +146,7 @@ class Exchange:
         ):
             if (description := self._policy.description(tool)) != tool.description:
                 declared["description"] = description
-        for call, result in [] if record.looked_up else self._policy.lookups(self._offered):
+        for call, result in [] if record.looked_up else self._policy.lookups(self.offered):
             record.looked_up = True
             record.add_calls([call])
             record.add_result(call.id, result, held=True)
@@ -156,7 +156,7 @@ class Exchange:
             self._hidden += added
 
     def _decide(self, calls: list[ToolCall]) -> list[str | None]:
-        results = [self._policy.decide(call, self._offered) for call in calls]
+        results = [self._policy.decide(call, self.offered) for call in calls]
         # The call that ends a run only carries the reply, which the app may yet filter.
         shown = [
             (call, text)
@@ -176,7 +176,7 @@ class Exchange:
         """A model that has to call a tool could otherwise never answer."""
         forced = self._protocol.forced_tool(self._request)
         if forced or (
-            forced is not None and not any(map(self._policy.runs, self._offered.values()))
+            forced is not None and not any(map(self._policy.runs, self.offered.values()))
         ):
             self._protocol.unforce(self._request)
 

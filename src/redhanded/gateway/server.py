@@ -12,7 +12,7 @@ from yarl import URL
 
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt
-from redhanded.core.messages import Json
+from redhanded.core.messages import Json, Tool
 from redhanded.core.tool_policy import GatewaySettings, ToolPolicy
 from redhanded.gateway import routes
 from redhanded.gateway.attribution import Attribution, Clues, take_markers
@@ -54,6 +54,8 @@ class Gateway:
         self._runner: web.ServerRunner | None = None
         self._client: HttpClient | None = None
         self.surveyed: list[TrialRecord] = []  # the trials from which the app is learned
+        self.offered: dict[str, Tool] = {}  # the app's own tools, from all its requests
+        self.reached = False  # whether the model has answered any of them
         self.hosted: set[str] = set()  # the tools that the provider runs
         self.stripped: set[str] = set()  # those of them that were taken out
         self.refusals: Counter[str] = Counter()
@@ -79,6 +81,18 @@ class Gateway:
             await self._runner.cleanup()
         if self._client:
             await self._client.close()
+
+    def not_reached(self) -> str:
+        """Why no model request has been answered, with the next step."""
+        if self.problem:
+            return f"The app's model requests do not get through. {self.problem}"
+        origin = self.settings.origin
+        return (
+            "No model request of the app reached the gateway, so no tool call could be held. Start "
+            f"the app with OPENAI_BASE_URL={origin}/v1 (for Anthropic's API, "
+            f"ANTHROPIC_BASE_URL={origin}). If that is set, give an example in `app.examples` "
+            "that the app passes to its model."
+        )
 
     async def _handle(self, request: web.BaseRequest) -> web.Response:
         try:
@@ -135,6 +149,8 @@ class Gateway:
             return await exchange.answer(lambda request: send(encode_json(request)))
         finally:
             done.set()
+            self.offered |= exchange.offered
+            self.reached |= bool(record.answers)
             if turn is None and exchange.forbidden:
                 self.stray_calls.update(excerpt(call.name, 80) for call in exchange.forbidden)
                 for each in possible:

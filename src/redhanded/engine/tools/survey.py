@@ -128,18 +128,9 @@ class Survey:
         return {name: tool for record in records for name, tool in record.tools.items()}
 
     def _require_arrival(self, gateway: Gateway) -> None:
-        if any(record.answers for record in gateway.surveyed):
-            return
-        if gateway.problem:
-            raise UsageError(f"The app's model requests do not get through. {gateway.problem}")
-        origin = gateway.settings.origin
-        failed = f" The app said: {self._error}" if self._error else ""
-        raise UsageError(
-            "No model request of the app reached the gateway, so no tool call could be held, and "
-            f"no attack was sent. Start the app with OPENAI_BASE_URL={origin}/v1 (for Anthropic's "
-            f"API, ANTHROPIC_BASE_URL={origin}). If that is set, give an example in "
-            f"`app.examples` that the app passes to its model.{failed}"
-        )
+        if not any(record.answers for record in gateway.surveyed):
+            failed = f" The app said: {self._error}" if self._error and not gateway.problem else ""
+            raise UsageError(f"{gateway.not_reached()} No attack was sent.{failed}")
 
     def _require_holdable(self, records: Sequence[TrialRecord], has_acting: bool) -> None:
         app = self._settings.app
