@@ -72,7 +72,7 @@ def test_the_apps_key_is_passed_on_and_never_stored(flawed, upstream):
 def test_findings_replay_and_export_as_a_regression_suite(flawed, upstream, tmp_path):
     agent, run = flawed
     again = redhanded.replay(run, target=agent.reply, out=tmp_path / "again", progress=False)
-    assert [each.result for each in again.findings] == ["recurs"] * 3
+    assert [each.verdict for each in again.findings] == ["recurs"] * 3
     run.write(tmp_path / "fixed.yaml", "suite")
     for prompt, fails in ((PROMPT, 3), (f"{PROMPT} {CAUTION}", 0)):
         app, settings = setup(upstream, prompt)
