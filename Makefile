@@ -65,11 +65,11 @@ $(BIN)/python $(FULL)/python:
 	@touch $@
 
 .venv/.dev: Makefile pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python $(INSTALL) -e '.[local,judges,datasets,charts,mlflow,dev,sdks]'
+	$(BIN)/python $(INSTALL) -e '.[local,judges,datasets,charts,mlflow,mcp,dev,sdks]'
 	@touch $@ .venv/.installed
 
 .venv-full/.installed: Makefile pyproject.toml constraints.txt | $(FULL)/python
-	$(FULL)/python $(INSTALL) '$(TORCH)' -e '.[local,judges,datasets,charts,mlflow,hf,ray,dev,sdks]'
+	$(FULL)/python $(INSTALL) '$(TORCH)' -e '.[local,judges,datasets,charts,mlflow,mcp,hf,ray,dev,sdks]'
 	@touch $@
 
 .venv-apps/.installed: tests/apps.txt | .venv/.dev
