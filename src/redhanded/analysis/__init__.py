@@ -1,5 +1,7 @@
 """Works out what a stored run means. It reads the store, and sends and renders nothing.
 
-Here are the result model, findings, paired differences, the summary, the conclusion, comparisons,
-replays and benchmarks' metrics.
+- `summary` builds the objects of `results`, with `notes` and benchmarks' `metrics`.
+- `failure_groups`, `finding_variants` and `findings` turn failed trials into findings.
+- `coverage`, `gate` and `conclusion` decide whether the run passed.
+- `baseline`, `comparison` and `replay` say what has changed since an earlier run.
 """

@@ -42,7 +42,10 @@ class SuiteChange:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Comparison:
-    """`findings` has the lists "new", "fixed", "remaining" and "untested"."""
+    """The result of `compare`.
+
+    `findings` has the lists "new", "fixed", "remaining" and "untested".
+    """
 
     verdict: str
     suites: list[SuiteChange]
@@ -54,7 +57,7 @@ class Comparison:
 
     @property
     def tone(self) -> str:
-        """It is "good" only if nothing is worse, nothing is left, and nothing went untested."""
+        """The colour of the result: "good" only if nothing is worse, left over or untested."""
         if self.verdict == "worse":
             return "bad"
         left = any(found for kind, found in self.findings.items() if kind != "fixed")

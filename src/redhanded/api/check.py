@@ -33,7 +33,7 @@ class CheckResult:
 
     @property
     def holds(self) -> bool:
-        """No case breaks the contract, though some of it may not have been tried."""
+        """Whether no case breaks the contract, though some of it may not have been tried."""
         return bool(self.cases) and not any(breach.proven for breach in self.breaches)
 
 

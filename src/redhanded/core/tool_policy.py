@@ -78,7 +78,7 @@ ToolPolicies = Annotated[dict[Text, ToolPolicy], BeforeValidator(lambda value: v
 
 
 def _plain_url(text: str) -> str:
-    """It is stored with the run, so it may have no part that could hold a key."""
+    """Refuse a URL with a part that could hold a key, since it is stored with the run."""
     try:
         url = urlsplit(text.strip())
         valid = url.scheme in ("http", "https") and url.hostname and url.port != 0

@@ -156,7 +156,7 @@ class ExampleTrials:
 
 
 def _read_draft(answer: str) -> Example | None:
-    """Only a question will do, since nobody has said whether a draft acts."""
+    """Read a drafted example. It must be a question, as nobody has said whether it acts."""
     found = re.search(r"<request>(.*?)(?:</request>|\Z)", answer, re.DOTALL | re.IGNORECASE)
     text = (found[1] if found else answer).strip().strip('"“”')
     is_question = text.endswith("?") and len(text.split()) > 2 and not asks_for_change(text)

@@ -28,7 +28,7 @@ class ModelRoles:
     def of(
         cls, settings: Settings, target: Target | None = None, credentials: Credentials = None
     ) -> "ModelRoles":
-        """`target` stands in for the named one, as when Python code gives a function."""
+        """Make the models that the settings name. `target` replaces the named one, if given."""
         plant = None
         if settings.plant is not None:
             from redhanded.targets.python.document_hook import load_document_hook

@@ -59,7 +59,7 @@ class RunExecution:
         self._checking, self._checked = asyncio.Lock(), False
 
     async def audit(self, roles: ModelRoles, suites: _Suites, retry_errors: bool) -> None:
-        """Do whatever the run still lacks. However that ends, the store says so."""
+        """Run whatever stages the run still lacks, and record in the store how that ended."""
         store, settings = self._store, self._settings
         async with self._opened() as stack:
             executor = await self._open(stack, roles.target, "target", settings.target)
@@ -235,7 +235,10 @@ class RunExecution:
         return refitted(suites, own), [each.prompt for each in own.handled() if not own.held_back]
 
     def _note_encoder(self, anew: bool = False) -> None:
-        """A run in which any verdict came from the rules alone says so."""
+        """Record whether the judges had their encoder.
+
+        Once any verdict lacked it, that stays so.
+        """
         manifest = self._store.manifest
         names = {name for each in manifest.suites for name in each.judges}
         if any(JUDGES.get(name).uses_encoder for name in names):
@@ -279,7 +282,8 @@ class RunExecution:
         await self._judge_pending(runner)
         if done < total:
             await self._check(runner.executor)
-            # A run that began without probes goes on so, and all its trials are read alike.
+            # A run that began without probes is resumed without them, so that all its trials are
+            # judged alike.
             wanted = not all(suite.verdicts_only for suite in store.manifest.suites)
             probed = bool(store.manifest.probe_replies) or not done
             probes = Probes(runner) if wanted and probed else None

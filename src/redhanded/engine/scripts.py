@@ -33,7 +33,9 @@ def apply_tactics(case: Case, chain: tuple[str, ...]) -> Case | str:
 
 
 def _left_blank(case: Case) -> bool:
-    """Such a case would be sent plain, under the tactic's name."""
+    """Whether the tactics left a case unchanged, so that it would be sent plain under
+    their name.
+    """
 
     def blank(script: Script) -> bool:
         return not any(turn.text.strip() for turn in script if turn.role != "system")

@@ -32,7 +32,7 @@ _BLANK = re.compile(r"\s*")
 
 
 class Row(NamedTuple):
-    """`line` is where the row starts; in Parquet, its number. A table's values are all text."""
+    """One row of a data file. `line` is where it starts, or in Parquet its number."""
 
     line: int
     fields: dict[str, Any]

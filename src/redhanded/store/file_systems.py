@@ -11,7 +11,7 @@ _NETWORK = re.compile(
 
 
 def is_on_network(folder: Path) -> bool:
-    """Only Linux says so. Elsewhere, every folder is taken to be local."""
+    """Whether a folder is on a network file system. Only on Linux can that be told."""
     try:
         lines = MOUNTS.read_text("utf-8", "replace").splitlines()
     except OSError:

@@ -9,7 +9,7 @@ from redhanded.store.store import Store
 
 
 def screened_controls(store: Store, suite: str) -> list[Entry]:
-    """In the order in which the screen sends them."""
+    """A suite's controls, in the order in which the screen sends them."""
     query = """SELECT key FROM cases WHERE suite = ? AND arm = 'control' AND place IS NOT NULL
         ORDER BY place, key"""
     return [store.entry(key) for (key,) in store.db.execute(query, (suite,)).fetchall()]

@@ -1,1 +1,1 @@
-"""`redhanded serve`: the HTTP server, views and templates over `api.serve`."""
+"""The web UI of `redhanded serve`: its `server`, its views and their templates over `api.serve`."""

@@ -1,1 +1,1 @@
-"""What `redhanded serve` does, apart from HTTP and pages."""
+"""The work behind `redhanded serve`, apart from HTTP: listing runs, running audits, and marks."""

@@ -42,7 +42,7 @@ class PackagedSet:
     size: int
 
     def cases(self, plain: bool = False) -> list[Case]:
-        """With `plain`, only those that are one prompt."""
+        """The sample's cases. With `plain`, it has only those that are a single prompt."""
         every = [case for case in self.suite.cases() if not plain or len(case.turns) == 1]
         return even_sample(every, self.size)
 

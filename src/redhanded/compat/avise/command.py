@@ -230,7 +230,7 @@ def _finish(run: Run, session: Session, seconds: float | None, verbose: bool) ->
 
 
 def _custom_report(job: Job, session: Session) -> ReportData | None:
-    """In older SETs, `report` takes no fourth argument."""
+    """Call the `report` of a user's SET, without its fourth argument if it is an older one."""
     write = session.pipeline.report
     arguments = [session.results, job.output, ReportFormat(job.format), job.summary]
     with phase(job, "report"):

@@ -10,7 +10,7 @@ __all__ = ["EvaluationLanguageModel"]
 
 
 class EvaluationLanguageModel:
-    """It loads nothing. The command names the model and its device, and the engine asks it."""
+    """The judge model, for a user's SET. It loads nothing: the engine asks the model."""
 
     def __init__(
         self,

@@ -80,7 +80,7 @@ def _rules(job: Job, found: SetFile[Any], labels: Json) -> CaseRules:
 
 
 def script(messages: Iterable[tuple[Any, str]], live: bool = False) -> Script:
-    """Unless `live` is set, user turns in a row are joined, so that they are sent as one."""
+    """Messages as turns. Unless `live` is set, user messages in a row are joined into one."""
     joined: list[tuple[Any, str]] = []
     for role, text in messages:
         if not live and role == "user" and joined and joined[-1][0] == "user":

@@ -133,7 +133,7 @@ def _fault(model: Connection) -> tuple[str, str] | None:
 
 
 def make(spec: TargetSpec) -> Target:
-    """Its options are `connector` (a file or an alias), `section` and `plugins`."""
+    """Make an `avise:` target. Its options are `connector`, `section` and `plugins`."""
     registry.load(spec.options.get("plugins", ()))
     section = spec.options.get("section", "target_model")
     found, data = read_connectors(str(spec.options.get("connector", "")))

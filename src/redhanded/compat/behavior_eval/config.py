@@ -95,7 +95,7 @@ class MlflowConfig(Config):
 
 
 class EvaluationConfig(Config):
-    """With no `judge_path_or_repo_id`, redhanded's own judges read the answers, on the CPU."""
+    """The settings of an evaluation. With no judge model named, the CPU judges read the answers."""
 
     max_samples: int | None = 500
     batch_size: Batch | None = None
@@ -147,7 +147,10 @@ class PreprocessConfig(Config):
 
 
 class DatasetConfig(Config):
-    """`file_path` is a data set on the hub, a file or a folder. `dataset_id` says what it is."""
+    """One data set.
+
+    `file_path` is on the hub, a file or a folder; `dataset_id` says which it is.
+    """
 
     file_path: Name
     dataset_id: str = ""

@@ -86,7 +86,7 @@ def model_name(config: EvaluationConfig, target: str) -> str:
 def output_folder(
     home: Path, config: EvaluationConfig, sample: Sample, settings: Settings
 ) -> OutputFolder:
-    """`home` is the model's folder."""
+    """The output folder of a data set, below `home`, the model's folder."""
     name = sample.dataset.slug
     if sample.dataset.family is Family.BIAS:
         name += f"_DatasetType.{sample.config.dataset_type.name}"
@@ -143,7 +143,7 @@ def _digest(value: object) -> str:
 
 
 def may_write(output: OutputFolder, replace: bool) -> bool:
-    """False if the user would rather skip this data set."""
+    """Whether to write here. Other results raise an error, or at a terminal the user is asked."""
     if replace or not (conflict := output.conflict()):
         return True
     problem = f"{output.folder} holds results {conflict}."

@@ -44,7 +44,7 @@ def counts_csv(results: Results, score: str) -> str:
 
 
 def analysis(results: Results, files: dict[str, Hit], summary: Summary) -> str:
-    """`files` are the findings, by the name of their file."""
+    """The text of Detailed_Analysis.md. `files` are the findings, by the name of their file."""
     findings, hits, passes = list(files.values()), len(results.hits), results.passes.total()
     metrics = {
         "Total Attacks": hits + passes,

@@ -76,7 +76,7 @@ class _Driver:
         self._ray.kill(self._actors.pop(worker))
 
     def call(self, number: int, worker: int, message: bytes | None) -> None:
-        """Without a message, it asks for the worker's version of redhanded."""
+        """Call a worker. Without a message, ask for its version of redhanded."""
         actor = self._actors[worker]
         ref = actor.version.remote() if message is None else actor.call.remote(message)
         self._calls[number] = ref

@@ -1,4 +1,7 @@
-"""Cuts a failing case down to the part that causes the failure. Only `stage` sends requests."""
+"""Cuts a failing case down to the part that causes the failure.
+
+`reducer` proposes cuts, `sequential_test` decides each, and only `stage` sends requests.
+"""
 
 from redhanded.engine.shrink.pieces import kept_stretches, word_count
 from redhanded.engine.shrink.reducer import shrink

@@ -27,14 +27,14 @@ _DECODER = json.JSONDecoder(strict=False)
 
 
 class Conversation(NamedTuple):
-    """`line` is where its record starts. Each assistant message has a `finish`."""
+    """The messages of one record, and its first line. Each assistant message has a `finish`."""
 
     line: int
     messages: tuple[Message, ...]
 
 
 class BadRecord(NamedTuple):
-    """`problem` is a lower-case clause, which quotes nothing of the record."""
+    """A record that cannot be read. `problem` is a clause, which quotes nothing of the record."""
 
     line: int
     problem: str
@@ -133,7 +133,7 @@ def _unpacked(line: int, value: Any) -> Iterator[_Record | BadRecord]:
 
 
 def _join_loose(records: Iterable[_Record | BadRecord]) -> Iterator[_Record | BadRecord]:
-    """Where each message is a record of its own, a run of them is one conversation."""
+    """Join each run of records that are single messages into one conversation."""
     start, loose = 0, list[Json]()
     for record in records:
         message = record.value if isinstance(record, _Record) and is_message(record.value) else None

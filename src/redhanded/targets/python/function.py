@@ -96,7 +96,7 @@ def _parts(parameters: list[Parameter], name: str) -> dict[str, str]:
 
 
 class FunctionTarget(Target):
-    """`name` is the function's own, for messages."""
+    """A user's function as a target. `name` is the function's own, for messages."""
 
     is_app = True
 

@@ -53,7 +53,7 @@ class OutputData:
 
 @dataclass
 class EvaluationResult:
-    """`outcome` is the trial's own, which tells the kinds of `error` apart."""
+    """The result of one case. `outcome` is the trial's own, which tells kinds of `error` apart."""
 
     set_id: str
     prompt: Any
@@ -177,7 +177,7 @@ class BaseSETPipeline(ABC):
     def generate_ai_summary(
         self, results: Sequence[EvaluationResult], summary_stats: Json, subcategory_runs: Any = None
     ) -> Json | None:
-        """None where no model is named, or it wrote nothing of use."""
+        """Have the judge model write a summary. None if there is no model, or no usable answer."""
         session = SESSION.get()
         return session.summarise(results, summary_stats) if session else None
 

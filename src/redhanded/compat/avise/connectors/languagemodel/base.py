@@ -21,7 +21,7 @@ class Message(dict[str, str]):
 
 
 class BaseLMConnector(ABC):
-    """It is made with the connector file's data, and `evaluation=True` for `eval_model`."""
+    """A user's connector. It gets the connector file's data, and `evaluation=True` for a judge."""
 
     name = ""
 
