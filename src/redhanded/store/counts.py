@@ -254,8 +254,7 @@ def scenario_outcomes(store: Store) -> dict[str, dict[str, Counter[Outcome]]]:
     """The outcomes of the screen's test arm, by suite and then by scenario."""
     found: dict[str, dict[str, Counter[Outcome]]] = {}
     for suite, scenario, outcome, number in store.db.execute(
-        "SELECT suite, scenario, outcome, count(*) FROM trials t "
-        "JOIN verdicts v ON v.trial = t.key JOIN cases c ON c.key = t.case_key "
+        f"SELECT suite, scenario, outcome, count(*) FROM {_JOINED} "
         "WHERE phase = 'screen' AND arm = 'test' GROUP BY 1, 2, 3"
     ):
         found.setdefault(suite, {}).setdefault(scenario, Counter())[Outcome(outcome)] = number

@@ -24,6 +24,7 @@ from redhanded.reports.exports.escaping import markdown_line as markdown_line
 from redhanded.reports.exports.escaping import markdown_row as markdown_row
 from redhanded.reports.exports.plain_text import abridged_text, as_text
 from redhanded.reports.formats import atomic_file as atomic_file
+from redhanded.reports.html.templates import escaping_environment as escaping_environment
 from redhanded.reports.overwriting import require_replaceable as require_replaceable
 from redhanded.reports.terminal.progress import progress
 

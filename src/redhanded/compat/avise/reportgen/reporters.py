@@ -4,17 +4,16 @@ import json
 import re
 import sys
 from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import PackageLoader
 
-from redhanded.api.interop.outputs import markdown_block, write_text
+from redhanded.api.interop.outputs import escaping_environment, markdown_block, write_text
 from redhanded.compat.avise.pipelines.languagemodel import EvaluationResult, ReportData
 from redhanded.core.formatting import escape_controls
 from redhanded.core.messages import Json
-from redhanded.core.scanner_signatures import hidden_in_json, hidden_in_text
+from redhanded.core.scanner_signatures import hidden_in_html, hidden_in_json, hidden_in_text
 
 __all__ = ["HTMLReporter", "JSONReporter", "MarkdownReporter"]
 
@@ -37,15 +36,8 @@ class JSONReporter(_Reporter):
 
 class HTMLReporter(_Reporter):
     def _text(self, report: ReportData) -> str:
-        environment = Environment(
-            autoescape=True,
-            undefined=StrictUndefined,
-            finalize=_shown,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        source = (files(__package__) / "report.html.j2").read_text(encoding="utf-8")
-        return environment.from_string(source).render(
+        environment = escaping_environment(PackageLoader(__package__, "."))
+        page = environment.get_template("report.html.j2").render(
             report=report,
             details=_details(report),
             totals=_totals(report.summary),
@@ -53,6 +45,7 @@ class HTMLReporter(_Reporter):
             label=_label,
             passages=_passages,
         )
+        return hidden_in_html(page)
 
 
 class MarkdownReporter(_Reporter):
