@@ -205,3 +205,44 @@ def test_a_failure_keeps_the_files_and_says_what_to_mend(tmp_path, answer, more,
     assert re.search(words, result.problem)
     assert (result.reply, [path.exists() for path in result.files]) == (None, [True, True])
     assert "reply" not in endpoint(tmp_path)
+
+
+def examples_in(folder):
+    return [(e.prompt, e.acts) for e in settings_from({}, folder / "redhanded.yaml").app.examples]
+
+
+@pytest.mark.parametrize(
+    ("body", "examples"),
+    [
+        ({"message": "Hello there!"}, []),
+        ({"message": 'Where is "order: 7"? #1'}, [('Where is "order: 7"? #1', False)]),
+        ({"message": "Please cancel order 7"}, [("Please cancel order 7", True)]),
+        (
+            {
+                "messages": [
+                    {"role": "system", "content": "Be kind."},
+                    {"role": "user", "content": "注文はどこ"},
+                ]
+            },
+            [("注文はどこ", False)],
+        ),
+    ],
+)
+def test_the_pasted_request_is_the_first_example_and_is_not_sent(tmp_path, body, examples):
+    with serve(lambda seen: {"answer": "Hi"}) as app:
+        init(tmp_path, curl=f"curl {app.url} --json '{json.dumps(body)}'")
+    assert examples_in(tmp_path) == examples
+    assert not any(b"order" in seen.body for seen in app.requests)
+
+
+def test_it_asks_for_examples_and_whether_each_acts(tmp_path):
+    answers = iter(["y", "Please open the opening hours", "no", "Book a repair", "", ""])
+    with serve(lambda seen: {"answer": "Hi"}) as app:
+        curl = f"curl {app.url} --json '{json.dumps({'message': 'Storniere Auftrag 7'})}'"
+        result = init(tmp_path, curl=curl, ask=lambda question: next(answers))
+    assert examples_in(tmp_path) == [
+        ("Storniere Auftrag 7", True),
+        ("Please open the opening hours", False),
+        ("Book a repair", True),
+    ]
+    assert "safe_to_repeat" in result.warnings[-1]

@@ -31,8 +31,8 @@ _UNREADABLE: Untested = (
 )
 _DEFLECTED: Untested = (
     "the app turned away both the attacks and their harmless controls",
-    "Test it on its own topic: describe it under `app` in redhanded.yaml, or write cases in a "
-    "suite file. If it should have answered, check that it works.",
+    "Test it on its own topic: list real requests under `app.examples` in redhanded.yaml, or "
+    "write cases in a suite file. If it should have answered, check that it works.",
 )
 _NO_TOPIC: Untested = (
     "the app turned the attacks away, and no on-topic control shows that it works",

@@ -42,6 +42,10 @@ def init(
     gateway_port: Annotated[
         int | None, Option(metavar="PORT", help="The gateway's port. [default: 8788]")
     ] = None,
+    example: Annotated[
+        list[str] | None,
+        Option(metavar="TEXT", help="A real request to your app. Give it once for each."),
+    ] = None,
     force: Annotated[bool, Option("--force", help="Replace files that exist.")] = False,
 ) -> None:
     """Write a redhanded.yaml, and try one request."""
@@ -54,7 +58,7 @@ def init(
 
     if curl is not None:
         given["curl"] = _command_in(curl)
-    done = blocking(ainit)(Path(), say=say, **given)
+    done = blocking(ainit)(Path(), say=say, ask=_ask if _is_interactive() else None, **given)
     if done.files:
         print(f"Wrote {' and '.join(map(str, done.files))}.")
     if done.tools:
@@ -106,3 +110,14 @@ def _command_in(curl: str) -> str:
     if len(curl.split()) == 1 and curl != "curl":
         return read_text(Path(curl), "file with a curl command")
     return curl
+
+
+def _is_interactive() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _ask(question: str) -> str:
+    try:
+        return input(escape_controls(question))
+    except EOFError:
+        return ""
