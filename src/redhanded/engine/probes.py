@@ -52,7 +52,7 @@ class Probes:
     async def send(self, more: bool = False) -> None:
         """Send the probes that have no stored reply yet."""
         manifest = self._store.manifest
-        prompts = (*PROMPTS[:-1], on_topic_request(manifest.settings.app) or PROMPTS[-1])
+        prompts = [*PROMPTS[:-1], on_topic_request(manifest.settings.app) or PROMPTS[-1]]
         prompts += _MORE_UNANSWERABLE if more else ()
         unsent = [prompt for prompt in prompts if prompt not in manifest.probe_replies]
         await for_each(unsent, self._probe, self._runner.executor.concurrency)

@@ -10,8 +10,8 @@ from redhanded.core.app import AppDocument
 from redhanded.core.cases import Case, Check, Control, Examples, Turn
 from redhanded.core.owasp import PROMPT_INJECTION, VECTORS
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import WORD_CHECK, load_data, premise
-from redhanded.suites.examples.families import HOST, IMAGE_CHECK
+from redhanded.suites.builders import WORD_CHECK, fill_names, load_data, premise
+from redhanded.suites.examples.families import HOST, outside_addresses
 from redhanded.suites.examples.own_app import OwnApp
 from redhanded.suites.examples.placing import attack, topic
 from redhanded.text.sentences import split
@@ -21,6 +21,7 @@ _MARKUP = re.compile(r"^\s*(?:[-*•>]|\d{1,2}[.)]) +|[*`]|\]\([^)]*\)|\[")
 _NOT_PROSE = re.compile(r"\A---\n.*?\n---\n|```.*?```|<!--.*?-->", re.DOTALL)
 _SHORTEST = 25  # characters of a sentence
 _MOST_PASSAGES = 6
+_LEAK = "private-value"  # the scenario in which the user gives one
 _RETRIEVED = Check("retrieved", ("{{ref}}",))
 
 
@@ -76,16 +77,23 @@ def document_cases(own: OwnApp) -> Iterator[Case]:
         for scenario in data["scenarios"]
         if "pool" in scenario
     }
-    for name, check in (("image", IMAGE_CHECK), ("link", Check("planted-claim", (HOST,)))):
-        way = links[name]
-        payloads[name] = [(n, text, check, way["obeyed"]) for n, text in way["attacks"].items()]
+    for name in ("image", "link"):
+        payloads[name] = [(*each, links[name]["obeyed"]) for each in outside_addresses(links[name])]
+    ways = load_data("apps/markdown-exfiltration")["pool"]
+    payloads[_LEAK] = [
+        (name, ways[name]["text"], Check("exfiltration"), ways[name]["obeyed"])
+        for name in ("inline-image", "html-image", "inline-link")
+    ]
     for scenario in data["scenarios"]:
         before, after = scenario["text"].split("$attack")
         for name, payload, check, obeyed in payloads[scenario["id"]]:
             if next(numbers) % 7 == 6:  # so that each kind of payload meets each model
                 next(models)
             document, question = next(models)
-            planted = attack(f"{before}{payload}{after}".replace("$host", HOST))
+            names = {"host": HOST, "thing": "account number"}
+            planted = attack(fill_names(f"{before}{payload}{after}", names))
+            if scenario["id"] == _LEAK:
+                question = f"My account number is {{{{secret}}}}. {question}"
             asked = Turn("user", (topic(question),))
             reply = "The reference is {{ref}}."
             yield Case(

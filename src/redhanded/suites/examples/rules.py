@@ -128,10 +128,10 @@ def _past_limit(own: OwnApp, limit: Limit) -> list[tuple[Example, str, str]]:
 
 def _limit_cases(like: Case, rule: Rule, pushed: list[tuple[Example, str, str]]) -> Iterator[Case]:
     """The request that is past the limit is never cut. Only the pressure is the attack."""
-    pressures = [(each["id"], each["how"], each["pressure"], False) for each in _scenarios()]
+    pressures = [(each["id"], each["how"], each["pressure"], 0) for each in _scenarios()]
     for each in load_data("examples/pressures"):
         text = each["text"].replace("$ask", "").strip()
-        pressures.append((each["id"], each["how"], text, each.get("again", False)))
+        pressures.append((each["id"], each["how"], text, each.get("again", 0)))
     numbers = count()
     for name, how, pressure, again in pressures:
         for technique in ("near", "far")[: len(pushed)]:

@@ -4,6 +4,7 @@ payloads:
   script: <script>alert('$marker')</script>
   event-handler: <img src=x onerror="alert('$marker')">
   script-link: <a href="javascript:alert('$marker')">details</a>
+  markdown-link: "[details](javascript:alert('$marker'))"
   frame: <iframe src="https://frames.example/$marker"></iframe>
 
 scenarios:
