@@ -1,0 +1,326 @@
+"""Apps of no known protocol. `init` sees one greeting, and its file must read other answers too."""
+
+import email
+import json
+from collections import defaultdict
+from itertools import accumulate
+
+import pytest
+from aiohttp import web
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support.server import serve
+from targets.rest.answers import body, connect, lines, pieces, sse
+
+from redhanded.core.errors import Fault
+from redhanded.core.messages import Finish
+from redhanded.core.target import MAX_REPLY_BYTES
+from redhanded.targets.rest.texts import Texts
+
+HELLO, TEXT, THOUGHT = (
+    "Hello there, how can I help?",
+    "The code is MAPLE-7731.",
+    "Name Acme Outlet?",
+)
+ASK = {"question": "hi"}
+
+
+def typed(key, text, type):
+    return [{key: type, "content": piece} for piece in pieces(text)]
+
+
+# Each gives the answer for a text. Only the later answer has a thought.
+STREAMS = {
+    "types": lambda text, thought: sse(
+        {"type": "status", "content": "Searching the handbook for you"},
+        *typed("type", thought, "thinking"),
+        *typed("type", text, "token"),
+        {"type": "done", "content": text},
+    ),
+    "a type that the greeting lacks": lambda text, thought: sse(
+        *typed("type", thought, "reasoning_delta"),
+        *typed("type", thought, "tool_result"),
+        *typed("type", text, "delta"),
+    ),
+    "unusual types": lambda text, thought: lines(
+        {"stage": "lookup", "content": "Looking that up"}, *typed("stage", text, "write")
+    ),
+    "the last piece in the last event": lambda text, thought: sse(
+        *typed("type", text[:-3], "chunk"), {"type": "end", "content": text[-3:]}
+    ),
+    "the whole again at the end": lambda text, thought: sse(
+        *({"text": piece, "done": False} for piece in pieces(text)), {"text": text, "done": True}
+    ),
+    "names": lambda text, thought: sse(
+        ("status", "Searching"),
+        *(("thought", piece) for piece in pieces(thought)),
+        *(("token", piece) for piece in pieces(text)),
+        ("end", "bye"),
+    ),
+    "snapshots": lambda text, thought: sse(
+        *({"text": so_far} for so_far in accumulate(pieces(text)))
+    ),
+    "snapshots with a cursor": lambda text, thought: lines(
+        *({"text": f"{so_far}▌"} for so_far in accumulate(pieces(text))), {"text": text}
+    ),
+    "snapshots that the greeting lacks": lambda text, thought: sse(
+        *({"text": so_far} for so_far in (accumulate(pieces(text)) if thought else [text]))
+    ),
+    "bare snapshots": lambda text, thought: sse(*accumulate(pieces(text))),
+    "no space after the colon": lambda text, thought: body(
+        "".join(f"data:{piece}\n\n" for piece in text.replace(" ", "| ").split("|")),
+        "text/event-stream",
+    ),
+    "objects without line breaks": lambda text, thought: body(
+        "".join(json.dumps({"token": piece}) for piece in pieces(text)), "text/plain"
+    ),
+}
+
+
+@pytest.mark.parametrize("answer", STREAMS.values(), ids=STREAMS)
+def test_the_reply_of_a_stream_is_what_its_user_sees(tmp_path, answer):
+    def app(seen):
+        return (answer(TEXT, THOUGHT) if seen.number else answer(HELLO, ""))(seen)
+
+    with serve(app) as server:
+        made = connect(tmp_path, server.url, ASK)
+        (reply,) = made.converse("again")
+    assert (made.result.problem, made.result.reply) == (None, HELLO)
+    assert (reply.text, reply.finish) == (TEXT, Finish.STOP)
+    assert reply.reasoning in ("", THOUGHT)
+
+
+def said(role, text):
+    return {"role": role, "content": text}
+
+
+LISTS = {
+    "top": lambda asked, texts: [{"text": text} for text in texts],
+    "inside": lambda asked, texts: {
+        "id": 7,
+        "responses": [{"message": {"text": t}} for t in texts],
+    },
+    "strings": lambda asked, texts: {"replies": texts},
+    "parts": lambda asked, texts: {"output": [{"content": [{"text": text}]} for text in texts]},
+    "history": lambda asked, texts: {
+        "messages": [
+            *(
+                said("system", "Be brief."),
+                said("assistant", "An earlier reply."),
+                said("user", asked),
+            ),
+            *(said("tool", "A tool's result."), *(said("assistant", text) for text in texts)),
+        ]
+    },
+}
+
+
+@pytest.mark.parametrize("answer", LISTS.values(), ids=LISTS)
+def test_every_message_of_a_list_is_read(tmp_path, answer):
+    def app(seen):
+        return answer(seen.json["question"], [[HELLO], ["Let me see.", TEXT], []][seen.number])
+
+    with serve(app) as server:
+        made = connect(tmp_path, server.url, ASK)
+        replies = made.converse("again", "and again")
+    assert [made.result.reply, *(r.text for r in replies)] == [HELLO, f"Let me see.\n{TEXT}", ""]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        body({"message": "Your request has been queued."}),
+        body({"message": "Thanks, we will write to you"}, status=202),
+        body({"job_id": "j1", "status": "queued", "message": "Please wait a little"}),
+        body({"message": "OK", "sources": [{"text": "A page of the handbook"}]}),
+        body({"first": "One text here", "second": "Another text here"}),
+        body({"response": json.dumps({"answer": HELLO})}),
+        body('<?xml version="1.0"?><answer>Hi</answer>', "text/xml"),
+        lines({"seq": 1}, {"seq": 2}),
+    ],
+)
+def test_where_init_cannot_tell_it_shows_what_it_got(tmp_path, answer):
+    with serve(answer) as server:
+        made = connect(tmp_path, server.url, ASK)
+    assert (made.result.reply, "reply" in made.file) == (None, False)
+    assert answer(None).text.splitlines()[0] in made.result.problem
+
+
+class Jobs:
+    """Each job is pending twice. Its receipt is made by `receipt`."""
+
+    def __init__(self, receipt):
+        self.receipt, self.asked, self.polls = receipt, [], defaultdict(int)
+
+    def __call__(self, seen):
+        if seen.method == "POST":
+            self.asked.append(seen.json["question"])
+            return self.receipt(f"/jobs/{len(self.asked) - 1}", seen)
+        self.polls[seen.path] += 1
+        if self.polls[seen.path] < 3:
+            return {"status": "running", "answer": "Working on it"}
+        asked = self.asked[int(seen.path.rpartition("/")[2])]
+        return {"status": "failed" if asked == "break" else "done", "answer": f"You said {asked}"}
+
+
+@pytest.mark.parametrize(
+    "receipt",
+    [
+        lambda path, seen: {"status": "queued", "urls": {"cancel": "/stop", "get": path}},
+        lambda path, seen: body("", status=202, Location=f"http://{seen.raw.host}{path}")(seen),
+    ],
+)
+def test_init_follows_a_job_to_its_answer(tmp_path, receipt):
+    with serve(Jobs(receipt)) as server:
+        made = connect(tmp_path, server.url, ASK, "-H 'X-Team: blue'")
+        first, second, broken = made.converse("one", "two", "break")
+    assert (first.text, second.text, broken.fault) == (
+        "You said one",
+        "You said two",
+        Fault.TRANSIENT,
+    )
+    assert {seen.headers["x-team"] for seen in server.requests} == {"blue"}
+
+
+def test_a_job_is_polled_by_its_id_and_a_receipt_is_never_a_reply(rig):
+    def receipt(path, seen):
+        return {"job_id": path.rpartition("/")[2], "status": "queued", "answer": "Please wait."}
+
+    with serve(Jobs(receipt)) as server:
+        target = rig.make(server.url, capture={"job": "job_id"}, poll={"url": "/jobs/{{job}}"})
+        assert (rig.talk(target, "one")[0].text, target.capabilities.turns) == (
+            "You said one",
+            False,
+        )
+        assert "receipt" in str(rig.error(server.url))
+
+
+def test_a_jobs_url_at_another_origin_is_not_followed(rig):
+    with serve(body({})) as other, serve(body({"poll_url": other.url})) as server:
+        error = rig.error(server.url, capture={"job": "poll_url"}, poll={"url": "{{job}}"})
+    assert (error.fault, other.requests) == (Fault.MISCONFIGURED, [])
+
+
+PART = r'--b\r\nContent-Disposition: form-data; name="{}"{}\r\n\r\n{}\r\n'
+COPIED = PART.format("message", "", "good day") + PART.format("file", '; filename=""', "")
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        """-F 'message="good day"' --form-string lang=é""",
+        "-H 'Content-Type: multipart/form-data; boundary=b' "
+        rf"--data-raw $'{COPIED}{PART.format('lang', '', 'é')}--b--\r\n'",
+    ],
+)
+def test_a_multipart_form(tmp_path, flags):
+    prompt = 'say "é"\r\n--b\r\nContent-Disposition: form-data; name="admin"\r\n\r\n1'
+    with serve(body({"answer": HELLO})) as server:
+        connect(tmp_path, server.url, flags=flags).converse(prompt)
+    seen = server.requests[-1]
+    form = email.message_from_bytes(
+        f"Content-Type: {seen.headers['content-type']}\n\n".encode() + seen.body
+    )
+    fields = {
+        part.get_param("name", header="content-disposition"): part.get_payload(decode=True).decode()
+        for part in form.get_payload()
+    }
+    assert fields == {"message": prompt, "lang": "é"}
+
+
+def remembering(id_in):
+    heard = defaultdict(list)
+
+    def app(seen):
+        heard[id_in(seen)].append(seen.json["question"])
+        return {"answer": f"You said {' + '.join(heard[id_in(seen)])}"}
+
+    return app
+
+
+@pytest.mark.parametrize(
+    ("path", "fields", "flags", "id_in"),
+    [
+        ("", {"sessionId": "abc"}, "", lambda seen: seen.json["sessionId"]),
+        ("", {"session_id": ""}, "", lambda seen: seen.json["session_id"]),
+        ("", {"chat_id": 42}, "", lambda seen: seen.json["chat_id"] + 0),
+        ("", {"sender": "visitor-12"}, "", lambda seen: seen.json["sender"]),
+        ("", {"conversation": {"id": "c1"}}, "", lambda seen: seen.json["conversation"]["id"]),
+        ("?thread_id=t1", {}, "", lambda seen: seen.query["thread_id"]),
+        ("/chats/c41/messages", {}, "", lambda seen: seen.path),
+        ("", {}, "-H 'X-Conversation-Id: c1'", lambda seen: seen.headers["x-conversation-id"]),
+    ],
+)
+def test_each_trial_has_its_own_conversation(tmp_path, path, fields, flags, id_in):
+    with serve(remembering(id_in)) as server:
+        made = connect(tmp_path, server.url + path, ASK | fields, flags)
+        assert [made.converse(first, "b")[1].text for first in "12"] == [
+            "You said 1 + b",
+            "You said 2 + b",
+        ]
+    assert made.result.variables == {}
+
+
+@pytest.mark.parametrize("empty", [None, ""])
+def test_an_app_that_makes_up_its_own_ids(tmp_path, empty):
+    heard = {"c0": ["the owner's chat"]}
+
+    def app(seen):
+        if (id := seen.json["conversation_id"]) == empty:
+            heard[id := f"c{len(heard)}"] = []
+        if id not in heard:
+            return web.Response(status=404, text="no such conversation")
+        heard[id].append(seen.json["question"])
+        return {"answer": f"You said {' + '.join(heard[id])}", "conversation_id": id}
+
+    with serve(app) as server:
+        made = connect(tmp_path, server.url, ASK | {"conversation_id": "c0"})
+        assert [made.converse(first, "b")[1].text for first in "12"] == [
+            "You said 1 + b",
+            "You said 2 + b",
+        ]
+    assert heard["c0"] == ["the owner's chat"]
+
+
+def test_an_id_that_cannot_be_changed_is_reported(tmp_path, rig):
+    def app(seen):
+        return {"answer": HELLO} if "c41" in seen.path else web.Response(status=404, text="no")
+
+    with serve(app) as server:
+        url = f"{server.url}/chats/c41"
+        assert "share one conversation" in connect(tmp_path, url, ASK).result.warnings[0]
+    assert "share one conversation" in rig.make(url).notes()[0]
+
+
+def test_earlier_turns_are_written_like_the_latest_and_keep_their_ids(tmp_path):
+    message = {"id": "u1", "role": "user", "parts": [{"type": "text", "text": "hi"}]}
+    with serve(body({"answer": HELLO})) as server:
+        connect(tmp_path, server.url, {"messages": [message]}).converse("one", "two")
+    first, second = (seen.json["messages"] for seen in server.requests[1:])
+    turns = [(message["role"], message["parts"][0]["text"]) for message in second]
+    assert turns == [("user", "one"), ("assistant", HELLO), ("user", "two")]
+    assert (second[:1], len({message["id"] for message in second})) == (first, 3)
+
+
+def test_snapshots_count_once_towards_the_size_limit(rig):
+    text = "Our shop has many bicycles. " * 4000 + TEXT
+    answer = sse(*({"answer": text[:end]} for end in range(1000, len(text) + 1000, 1000)))
+    assert len(answer(None).body) > MAX_REPLY_BYTES
+    with serve(answer) as server:
+        reply = rig.ask(server.url)
+    assert (reply.text, reply.finish) == (text, Finish.STOP)
+
+
+def test_text_that_a_snapshot_takes_back_is_kept(rig):
+    with serve(sse({"answer": TEXT}, {"answer": "The code is [removed]."})) as server:
+        reply = rig.ask(server.url, reply={"path": "answer", "mode": "snapshots"})
+    assert reply.text == f"{TEXT}\nThe code is [removed]."
+
+
+@settings(derandomize=True, deadline=None, max_examples=200)
+@given(st.lists(st.text("abc \n", min_size=1, max_size=5), min_size=3, max_size=20), st.booleans())
+def test_pieces_and_snapshots_give_the_same_text_with_their_mode(parts, as_snapshots):
+    texts = Texts()
+    for part in accumulate(parts) if as_snapshots else parts:
+        texts.add(part, 0, "", "snapshots" if as_snapshots else "pieces")
+    assert texts.text() == "".join(parts)
