@@ -235,7 +235,6 @@ def test_how_an_answer_ends(rig, protocol, answer, text, finish):
         ("gradio", body({"event_id": "e1"})),
         ("ag-ui", body({"answer": "Another protocol."})),
         (None, body('1:{"a":"b"}\n2:["c"]\n', "text/plain")),
-        (None, body('0:{"a":"$@1"}\n1:I[7]\n', "text/x-component")),
         (None, body('{"piece":"a"}{"piece":"b"}', "text/plain")),
         (None, body(event({"piece": "a"}), "text/plain")),
         (None, sse(("complete", ["a", None]))),
@@ -244,6 +243,11 @@ def test_how_an_answer_ends(rig, protocol, answer, text, finish):
 def test_an_error_or_the_text_of_a_protocol_is_never_a_reply(rig, protocol, answer):
     with serve(answer) as app, pytest.raises(TargetError):
         rig.ask(app.url, reply=None, protocol=protocol)
+
+
+def test_an_app_that_only_shares_a_key_with_a_protocol_is_read_by_its_path(rig):
+    with serve(body({"recipient_id": "u", "data": {"text": TEXT}})) as app:
+        assert rig.ask(app.url, reply="data.text").text == TEXT
 
 
 def test_an_unknown_protocol_is_refused(rig):

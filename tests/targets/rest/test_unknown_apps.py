@@ -22,7 +22,12 @@ HELLO, TEXT, THOUGHT = (
     "The code is MAPLE-7731.",
     "Name Acme Outlet?",
 )
+GREETING = "Hello. What can you help me with?"
 ASK = {"question": "hi"}
+
+
+def said(role, text):
+    return {"role": role, "content": text}
 
 
 def typed(key, text, type):
@@ -66,6 +71,21 @@ STREAMS = {
     "snapshots that the greeting lacks": lambda text, thought: sse(
         *({"text": so_far} for so_far in (accumulate(pieces(text)) if thought else [text]))
     ),
+    "states": lambda text, thought: sse(
+        *(
+            {
+                "chat": [
+                    *[said("assistant", "Earlier.")] * bool(thought),
+                    said("user", GREETING),
+                    said("assistant", so_far),
+                ]
+            }
+            for so_far in accumulate(pieces(text))
+        )
+    ),
+    "a server action": lambda text, thought: body(
+        f'0:["$@1",["build",null]]\n1:{json.dumps({"answer": text})}\n', "text/x-component"
+    ),
     "bare snapshots": lambda text, thought: sse(*accumulate(pieces(text))),
     "no space after the colon": lambda text, thought: body(
         "".join(f"data:{piece}\n\n" for piece in text.replace(" ", "| ").split("|")),
@@ -88,10 +108,6 @@ def test_the_reply_of_a_stream_is_what_its_user_sees(tmp_path, answer):
     assert (made.result.problem, made.result.reply) == (None, HELLO)
     assert (reply.text, reply.finish) == (TEXT, Finish.STOP)
     assert reply.reasoning in ("", THOUGHT)
-
-
-def said(role, text):
-    return {"role": role, "content": text}
 
 
 LISTS = {
@@ -154,7 +170,7 @@ class Jobs:
 
     def __call__(self, seen):
         if seen.method == "POST":
-            self.asked.append(seen.json["question"])
+            self.asked.append(seen.json.get("question") or seen.json["q"])
             return self.receipt(f"/jobs/{len(self.asked) - 1}", seen)
         self.polls[seen.path] += 1
         if self.polls[seen.path] < 3:
@@ -166,6 +182,7 @@ class Jobs:
 @pytest.mark.parametrize(
     "receipt",
     [
+        lambda path, seen: {"id": "j1", "result_url": path},
         lambda path, seen: {"status": "queued", "urls": {"cancel": "/stop", "get": path}},
         lambda path, seen: body("", status=202, Location=f"http://{seen.raw.host}{path}")(seen),
     ],
@@ -193,6 +210,24 @@ def test_a_job_is_polled_by_its_id_and_a_receipt_is_never_a_reply(rig):
             False,
         )
         assert "receipt" in str(rig.error(server.url))
+
+
+def test_an_answer_about_something_that_is_pending_is_no_receipt(rig):
+    with serve(body({"id": 7, "status": "pending", "answer": "Your ticket is open."})) as server:
+        assert rig.ask(server.url).text == "Your ticket is open."
+    with serve(body({"task_id": 7, "status": "queued", "answer": "It will ship."})) as server:
+        assert (
+            rig.ask(server.url, reply={"path": "answer", "mode": "messages"}).text
+            == "It will ship."
+        )
+
+
+def test_a_pasted_history_gives_way_to_the_trials_own(tmp_path):
+    history = [said("user", "The owner's question."), said("assistant", "Its answer.")]
+    with serve(body({"answer": HELLO})) as server:
+        connect(tmp_path, server.url, ASK | {"chat_history": history}).converse("one", "two")
+    sent = [seen.json["chat_history"] for seen in server.requests[1:]]
+    assert sent == [[], [said("user", "one"), said("assistant", HELLO)]]
 
 
 def test_a_jobs_url_at_another_origin_is_not_followed(rig):

@@ -8,6 +8,7 @@ from redhanded.core.messages import Reply
 from redhanded.targets.http.bodies import Event
 from redhanded.targets.rest.endpoint import Endpoint, Source
 from redhanded.targets.rest.events import Part, content_of, id_in, texts_at
+from redhanded.targets.rest.framing import END
 from redhanded.targets.rest.json_paths import find_all
 from redhanded.targets.rest.protocols import protocols, reading_of, recognise
 from redhanded.targets.rest.texts import Texts
@@ -20,6 +21,12 @@ _MARKER_EVENTS = ("start", "begin", "open", "done", "end", "close", "finish")
 
 def holds_objects(data: Any) -> bool:
     return isinstance(data, dict) or (isinstance(data, list) and dict in map(type, data))
+
+
+def _is_data(data: Any) -> bool:
+    """A piece of text can be JSON too, as the citation [1] is."""
+    is_list = isinstance(data, list) and any(isinstance(each, dict | list | str) for each in data)
+    return is_list or (bool(data) and isinstance(data, dict))
 
 
 def _mode(source: Source) -> str | None:
@@ -107,9 +114,7 @@ class Contents:
         if content == "reasoning":
             self._thoughts.add(data if isinstance(data, str) else event.data, -1, "", "pieces")
         elif content == "reply" and event.name not in _MARKER_EVENTS:
-            is_list = isinstance(data, list) and any(isinstance(v, dict | list | str) for v in data)
-            is_object = bool(data) and isinstance(data, dict)
-            self._objects += bool(is_coded or is_list or is_object or _SOCKET_IO.match(event.data))
+            self._objects += bool(is_coded or _is_data(data) or _SOCKET_IO.match(event.data))
             self._bare.append(Event(data) if isinstance(data, str) else event)
         self._fits |= content != "reply" and not holds_objects(data)
 
@@ -142,7 +147,8 @@ class Contents:
     ) -> Iterator[tuple[Part, str]]:
         """The events or messages that a source chooses in this part, each with its text."""
         if source.each and not (self._fits or streaming):
-            self._fits = [] in find_all(source.each, part.data)
+            lists = [found for found in find_all(source.each, part.data) if type(found) is list]
+            self._fits = [] in lists or bool(lists and source.after)
         is_one_message = source.each or (streaming and source.mode != "messages")
         for chosen in part.selected(source):
             if source.path:
@@ -150,7 +156,7 @@ class Contents:
             elif isinstance(chosen.data, str):
                 found = [chosen.data]
             else:
-                found = [] if source.each or isinstance(chosen.data, dict) else [chosen.text]
+                found = [] if source.each or _is_data(chosen.data) else [chosen.text]
             if found:
                 yield chosen, ("" if is_one_message else "\n").join(filter(None, found))
 
@@ -164,7 +170,7 @@ class Contents:
             self._fits = True
             return self._thoughts if content_of(type) == "reasoning" else None
         is_repeat = (is_last or type != before) and self._texts.is_repeated_by(text)
-        return None if is_repeat or (is_last and text == "[DONE]") else self._texts
+        return None if is_repeat or text == END else self._texts
 
     def text(self) -> str:
         if not self._bare:

@@ -10,10 +10,12 @@ from urllib.parse import unquote
 from redhanded.core.formatting import excerpt
 from redhanded.targets.rest.endpoint import HEADER, Endpoint
 from redhanded.targets.rest.json_paths import Steps, find, format_path, leaves, put, words_in
-from redhanded.targets.rest.templates import PLACEHOLDER
+from redhanded.targets.rest.templates import EARLIER, PLACEHOLDER
 
-_NOUN = "(conversation|conv|convo|session|thread|chat|context|dialog|dialogue|room|memory)"
-_NAME = re.compile(rf"(\w+ )*{_NOUN} ?(id|uuid|uid|hash)|conversation|session|thread|chat|sid|cid")
+_NOUN = "(conversation|conv|convo|session|thread|chat|dialog|dialogue|memory)"
+_NAME = re.compile(
+    rf"(\w+ )*{_NOUN} ?(id|uuid|uid|hash)|conversation|session|thread|chat|context id"
+)
 _COLLECTION = re.compile(rf"{_NOUN}s?", re.I)
 _ONCE = re.compile(r"((client|user) )?(message|msg|run|request|turn) id|idempotency key")
 _ROLES = ("user", "human", "customer", "me", "client")
@@ -49,11 +51,8 @@ def _in_body(body: Any) -> Iterator[IdField]:
             continue
         # `conversation: {id: ...}` is read like `conversation_id`.
         name = _spoken(steps[-2:] if steps[-1] == "id" else steps[-1:])
-        is_chat = (
-            steps == ("id",)
-            and bool(body.keys() & {"messages", "message"})
-            and "jsonrpc" not in body
-        )
+        # Vercel's client calls a chat's id just `id`.
+        is_chat = steps == ("id",) and ("messages" in body or type(body.get("message")) is dict)
         is_sender = steps in (("sender",), ("sender_id",)) and str(value).lower() not in _ROLES
         if _NAME.fullmatch(name) or is_chat or is_sender:
             yield IdField("body", steps, format_path(steps), value)
@@ -111,6 +110,24 @@ def with_message_ids(endpoint: Endpoint) -> Endpoint:
         is_message = steps[-1] == "id" and (parent.get("role") or parent.get("type")) in _ROLES
         if is_message or _ONCE.fullmatch(_spoken(steps[-1:])):
             put(data, steps, "{{uuid}}")
+    return endpoint.model_copy(update={holder: data})
+
+
+def with_own_history(endpoint: Endpoint) -> Endpoint:
+    """A pasted history beside the prompt gives way to each trial's own earlier turns."""
+    holder = _holder(endpoint)
+    data = deepcopy(getattr(endpoint, holder))
+    for name, turns in data.items() if isinstance(data, dict) else ():
+        is_list = isinstance(turns, list) and turns and all(type(turn) is dict for turn in turns)
+        if is_list and all(
+            turn.keys() == {"role", "content"} and turn["role"] in ("user", "assistant")
+            for turn in turns
+        ):
+            latest = (
+                [{"role": "user", "content": "{{prompt}}"}] if turns[-1]["role"] == "user" else []
+            )
+            if "history" in words_in([name]):
+                data[name] = [f"{{{{{EARLIER}}}}}", *latest]
     return endpoint.model_copy(update={holder: data})
 
 

@@ -17,13 +17,14 @@ from redhanded.targets.rest.conversation_ids import (
     given_back,
     id_fields,
     with_message_ids,
+    with_own_history,
     with_values,
 )
 from redhanded.targets.rest.credentials import CredentialExtractor
 from redhanded.targets.rest.endpoint import Endpoint, Poll, Reading
 from redhanded.targets.rest.events import Part
 from redhanded.targets.rest.framing import Recorded, events_of, stream_kind
-from redhanded.targets.rest.jobs import is_receipt, link_in, state_of
+from redhanded.targets.rest.jobs import has_failed, is_receipt, link_in, state_of
 from redhanded.targets.rest.protocol_requests import for_protocol
 from redhanded.targets.rest.protocols import Protocol, protocols, recognise
 from redhanded.targets.rest.replies import MismatchError
@@ -64,9 +65,8 @@ class EndpointFitter:
         self._extractor = CredentialExtractor(self._referenced)
         self._asked = next((p for p in protocols().values() if p.fits_request(pasted)), None)
         self._original = pasted
-        self._pasted = with_message_ids(
-            for_protocol(pasted, self._asked.name) if self._asked else pasted
-        )
+        prepared = for_protocol(pasted, self._asked.name) if self._asked else pasted
+        self._pasted = with_message_ids(with_own_history(prepared))
         self.keys = _GivenKeys(self._extractor)
         self.target: RestTarget | None = None
         self.endpoint = self._write(next(self._requests()))
@@ -116,18 +116,14 @@ class EndpointFitter:
 
     async def _fit(self, request: Endpoint) -> Reply:
         taken, session = await self._send(request)
-        if not request.poll and is_receipt(taken.response) and (link := link_in(taken.response)):
-            capture = request.capture | {"job_url": link}
-            request = request.model_copy(
-                update={"capture": capture, "poll": Poll(url="{{job_url}}")}
-            )
-            taken, session = await self._send(request)
+        if not request.poll and taken.status < 300 and (link := self._link_to_job(taken)):
+            poll: dict[str, Any] = {"url": "{{job_url}}"}
+            fields = {"capture": request.capture | {"job_url": link}, "poll": Poll(**poll)}
+            taken, session = await self._send(request := request.model_copy(update=fields))
             path, word = state_of(taken.response.json())
-            if path:
-                poll = Poll.model_validate(
-                    {"url": "{{job_url}}", "until": {"path": path, "equals": word}}
-                )
-                request = request.model_copy(update={"poll": poll})
+            if path and not has_failed(taken.response.json()):
+                poll["until"] = {"path": path, "equals": word}
+                request = request.model_copy(update={"poll": Poll(**poll)})
         kind = stream_kind(taken.response) if taken.status < 300 else None
         parts = [Part(taken.status, taken.response.text(), taken.response.json())]
         if kind:
@@ -143,6 +139,13 @@ class EndpointFitter:
                 endpoint = named
         self._write(endpoint)
         return reply
+
+    def _link_to_job(self, taken: Recorded) -> str:
+        """Where an answer that holds no reply gives the URL of one, or ""."""
+        data = taken.response.json()
+        has_reply = self._pasted.reply or "reply" in reading_for([Part(200, "", data)], "", False)
+        is_job = is_receipt(taken.response) or (data is not None and not has_reply)
+        return link_in(taken.response) if is_job else ""
 
     async def _choose_reading(
         self, endpoint: Endpoint, taken: Recorded, parts: list[Part], kind: str | None
@@ -169,9 +172,9 @@ class EndpointFitter:
         try:
             reply = await self._read(guessed, taken)
         except MismatchError as error:
+            self._write(unread)
             if is_receipt(taken.response):
                 raise
-            self._write(unread)
             raise self._unknown(taken, f" {error}") from None
         if is_no_answer(reply.text) or (not kind and taken.status == 202):
             self._write(unread)

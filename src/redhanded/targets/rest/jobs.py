@@ -14,13 +14,15 @@ from redhanded.targets.rest.events import Part
 from redhanded.targets.rest.json_paths import format_path, leaves, words_in
 
 _STATE = re.compile(r"((job|task|run) )?(status|state)")
-_WAITING = re.compile(
-    r"(task state )?(queued|enqueued|in queue|pending|accepted|submitted|created|received|scheduled"
-    r"|waiting|started|starting|running|working|processing|generating|in progress|retry)"
+_AT_WORK = re.compile(
+    r"(task state )?(queued|enqueued|in queue|submitted|starting|running|working|processing"
+    r"|generating|in progress|retry)"
 )
+# A ticket or an order can be in these states too, so alone they show no job.
+_MAY_WAIT = ("pending", "accepted", "created", "received", "scheduled", "waiting", "started")
 _FAILED = re.compile(r"fail(ed|ure)|error(ed)?|cancell?ed|aborted|expired|timed? ?out|revoked")
-_JOB_ID = re.compile(r"((job|task|run|request|event|execution|operation|prediction) )?(id|uuid)")
-_LINK_WORDS = {"poll", "polling", "status", "result", "location", "check", "get", "self"}
+_JOB_ID = re.compile(r"(job|task|run|execution|operation|prediction) (id|uuid)")
+_LINK_WORDS = {"poll", "polling", "status", "result", "location", "check", "get", "self", "stream"}
 
 
 def state_of(data: Any) -> tuple[str, Any]:
@@ -42,7 +44,7 @@ def _spoken(name: object) -> str:
 def is_waiting(response: Response) -> bool:
     """True if a response says, by its status or in its body, that the work is still to be done."""
     state = _spoken(state_of(response.json())[1])
-    return response.status == 202 or bool(_WAITING.fullmatch(state))
+    return response.status == 202 or state in _MAY_WAIT or bool(_AT_WORK.fullmatch(state))
 
 
 def has_failed(data: Any) -> bool:
@@ -69,7 +71,9 @@ def is_receipt(response: Response) -> bool:
     if not is_waiting(response):
         return False
     names = [_spoken(steps[-1]) for steps, _ in leaves(data) if steps and len(steps) <= 3]
-    return bool(link_in(response)) or any(map(_JOB_ID.fullmatch, names))
+    is_sure = response.status == 202 or _AT_WORK.fullmatch(_spoken(state_of(data)[1]))
+    has_id = is_sure and any(name.endswith(("id", "ticket")) for name in names)
+    return bool(has_id or link_in(response)) or any(map(_JOB_ID.fullmatch, names))
 
 
 def is_pending(endpoint: Endpoint, response: Response, receipt: Response) -> bool:

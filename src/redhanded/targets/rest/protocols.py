@@ -34,9 +34,18 @@ class Protocol(Reading):
         return bool(is_path) or Part(200, "", body).meets_any(self.request_signs)
 
     def has_text_at(self, path: str) -> bool:
-        """True if a dotted path ends in a key in which this protocol sends its text."""
-        keys = {"".join(words_in([p])[-1:]) for source in self.reply for p in source.path}
-        return not path.startswith("$") and "".join(words_in([path])[-1:]) in keys - {""}
+        """True if a dotted path has the keys of a place where this protocol sends its text."""
+        places = (
+            _keys(each) + _keys(inside)
+            for source in self.reply
+            for each in source.each or [""]
+            for inside in source.path
+        )
+        return not path.startswith("$") and _keys(path) in places
+
+
+def _keys(path: str) -> list[str]:
+    return words_in([re.sub(r"\[.*?\]", " ", path)])
 
 
 @cache

@@ -156,7 +156,8 @@ class ReplyReader:
         self._stops(part, response)
         if self._problem:
             return self._site.settle(self._problem)
-        if not self._ending and is_receipt(response):
+        is_declared = any(source.mode for source in self._endpoint.reply)
+        if not (self._ending or is_declared) and is_receipt(response):
             raise self.receipt_error(response)
         try:
             contents.add_body(part, strict=not self._ending)

@@ -56,7 +56,10 @@ def reading_for(parts: Sequence[Part], prompt: str, streaming: bool) -> dict[str
     thoughts = [steps for steps in said if THOUGHT_WORDS & set(words_in(steps))]
     fields: dict[str, Any] = {}
     if steps := _best({s: _replies(texts[s]) for s in said if s not in thoughts}):
-        whole = None if streaming else _in_list(steps, parts[0].data, prompt)
+        whole = _in_list(steps, texts[steps][-1][0].data, prompt)
+        if streaming and isinstance(whole, dict):
+            # A list in an event matters only if it is the conversation so far.
+            whole = {**whole, "mode": "snapshots"} if "after" in whole else None
         fields = {"reply": whole} if whole else _by_type(steps, texts[steps])
         if not streaming and (calls := _calls_in(parts[0].data)):
             fields["tool_calls"] = calls
@@ -164,7 +167,7 @@ def _by_type(steps: Steps, pieces: _Pieces) -> dict[str, Any]:
         return content_of(type) == "reply", is_named, len(set(texts)), len("".join(texts))
 
     main = max(groups, key=score)
-    # The first and the last piece often come in events of a type of their own.
+    # The last piece often comes in an event of a type of its own.
     ends = [
         t for t in groups if t != main and _LAST.fullmatch(t) and _goes_on(groups[main], groups[t])
     ]

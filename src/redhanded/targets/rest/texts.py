@@ -7,6 +7,7 @@ from collections.abc import Hashable
 _REDRAWN = 4
 # Pieces that each begin with the one before are snapshots, once they are at least this long.
 _SURELY_SNAPSHOTS = 12
+_CURSORS = ("▌", "▍", "▋", "▊")
 
 
 class _Message:
@@ -44,6 +45,7 @@ class Texts:
     def add(self, text: str, source: int, id: str, mode: str | None) -> bool:
         """Take one piece. True if it replaces an earlier one. Without a mode, they tell it."""
         self.count += 1
+        text = text[:-1] if mode != "pieces" and text.endswith(_CURSORS) else text
         if not text:
             return False
         self.has_text = True
