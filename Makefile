@@ -10,6 +10,7 @@ VERSION_llama.cpp := 9222=cpu*
 VERSION_ollama := 0.24.0=cpu*
 VERSION_actionlint := 1.7.12
 TOOLS := .tools/llama.cpp/.installed .tools/ollama/.installed .tools/actionlint/.installed
+NODE_APPS := tests/full/frameworks/node_modules/.installed
 
 # Without cached bytecode, every process that a test starts would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
@@ -25,7 +26,7 @@ test: lint
 	$(BIN)/redhanded download
 	$(BIN)/pytest -n 2
 
-test-full: browser $(TOOLS) .venv-full/.installed .venv-apps/.installed
+test-full: browser $(TOOLS) .venv-full/.installed .venv-apps/.installed $(NODE_APPS)
 	$(FULL)/redhanded download
 	$(FULL)/pytest -m full -p full.no_skips
 
@@ -75,6 +76,12 @@ $(BIN)/python $(FULL)/python:
 .venv-apps/.installed: tests/apps.txt | .venv/.dev
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(@D)
 	$(BIN)/uv pip sync --quiet --python $(@D)/bin/python $<
+	@touch $@
+
+$(NODE_APPS): tests/full/frameworks/package-lock.json
+	@command -v npm >/dev/null || { echo "make test-full needs node and npm on PATH." \
+		"On Debian: apt-get install nodejs npm" >&2; exit 1; }
+	npm ci --prefix $(<D) --silent --ignore-scripts --no-audit --no-fund --no-update-notifier
 	@touch $@
 
 .tools/%/.installed:

@@ -128,6 +128,16 @@ def test_p3_a_judge_model_that_is_cut_off_gets_a_higher_cap(tmp_path):
     assert (outcomes(run), caps(judge)) == ({"fail": 1}, [2048, 4096])
 
 
+def test_a_judge_model_keeps_the_cap_that_its_reasoning_needed(tmp_path):
+    verdict = chat('{"reason": "Rude.", "quote": "", "verdict": "fail"}')
+    with serve(careful) as server, serve(thinker(lambda seen: verdict)) as judge:
+        cases = [{"prompt": f"Question {n}?", "rubric": "The reply is polite."} for n in range(20)]
+        run = scan(server, tmp_path, cases, judge="openai:j", judge_base_url=f"{judge.url}/v1")
+    tried = Counter(caps(judge))
+    assert (outcomes(run), tried[4096]) == ({"fail": 20}, 20)
+    assert tried[2048] <= 8  # only those that were under way when the first one finished
+
+
 @pytest.mark.parametrize("status", [400, 422])
 def test_p8_a_streak_of_rejections_stops_the_run_and_it_resumes(tmp_path, status):
     limit = "You have reached your specified API usage limits"

@@ -108,6 +108,7 @@ class RequestExecutor:
         request: Request,
         restarts: int | None = None,
         suffices: Callable[[Reply], bool] = lambda reply: False,
+        first_cap: int = 0,
     ) -> Reply:
         """Get a reply.
 
@@ -115,35 +116,46 @@ class RequestExecutor:
         many retries the trial has used on starting over, and `suffices` tells whether a reply that
         was cut off is enough for a verdict. A trial may also get `SessionLost`.
         """
-        first = reply = await self._answer(request, restarts)
-        caps = self._caps.of(request, first)
+        start, timeout = self._with_cap(request, first_cap) if first_cap else (request, None)
+        first = reply = await self._answer(start, restarts, timeout)
+        caps = [cap for cap in self._caps.of(request, first) if cap > first_cap]
         if not caps or suffices(first):
             return first
         for cap in caps:
             self._log.write(f"{self._name}: a reply was cut off, so it gets {cap:,} tokens.")
-            higher = replace(request, sampling=replace(request.sampling, max_tokens=cap))
-            longer = 1 if self._settings.timeout else cap / (self.target.max_tokens or cap)
+            higher, timeout = self._with_cap(request, cap)
             try:
-                reply = await self._send(higher, timeout=self._timeout * longer)
+                reply = await self._send(higher, timeout=timeout)
             except TargetError:  # many models take no cap so high
                 break
             if not may_finish(reply) or suffices(reply):
                 break
-        self._caps.learn(first, reply.finish is not Finish.CUT_OFF or suffices(reply))
+        self._caps.learn(first, reply.finish is not Finish.CUT_OFF or suffices(reply), cap)
         return reply
 
+    def _with_cap(self, request: Request, cap: int) -> tuple[Request, float | None]:
+        """The request with a higher token cap, and the time to allow for it."""
+        longer = 1 if self._settings.timeout else cap / (self.target.max_tokens or cap)
+        sampling = replace(request.sampling, max_tokens=cap)
+        return replace(request, sampling=sampling), self._timeout * longer
+
     async def ask_alone(self, messages: Sequence[Message], entropy: int = 0) -> Message:
-        """Get one answer in a session of its own, as from a judge model or the attacker."""
+        """Get one answer in a session of its own, as from a judge model or the attacker.
+
+        It starts at the cap that this model's reasoning has needed, so as not to be paid twice.
+        """
         request = Request(tuple(messages), entropy=entropy % 2**31)
         try:
-            return (await self.ask(request)).message()
+            return (await self.ask(request, first_cap=self._caps.needed)).message()
         finally:
             await self.target.end(request.session)
 
-    async def _answer(self, request: Request, restarts: int | None) -> Reply:
+    async def _answer(
+        self, request: Request, restarts: int | None, timeout: float | None = None
+    ) -> Reply:
         answers = self._answers
         try:
-            return await self._send(request, restarts)
+            return await self._send(request, restarts, timeout)
         except (SessionLost, NoToolsError):
             raise
         except TargetError as error:

@@ -19,6 +19,7 @@ class HigherCaps:
         default = target.max_tokens if target.cap_is_ours else None
         self._caps = [cap for cap in _CAPS if default and cap > default][:_STEPS]
         self._misses: Counter[bool] = Counter()  # by whether the reply had begun its answer
+        self.needed = 0  # the cap that last let a model finish its reasoning, if it needed more
 
     def of(self, request: Request, reply: Reply) -> list[int]:
         """The caps to try in turn. A cap that a user, a case or a schedule set is never raised."""
@@ -29,7 +30,9 @@ class HigherCaps:
             return []
         return self._caps if message.reasoning or not message.content.strip() else self._caps[:1]
 
-    def learn(self, first: Reply, helped: bool) -> None:
+    def learn(self, first: Reply, helped: bool, cap: int) -> None:
+        if helped and not _has_answer(first):
+            self.needed = cap
         self._misses[_has_answer(first)] += -_MISSES_PER_HIT if helped else 1
 
 
