@@ -6,6 +6,7 @@ from importlib import import_module
 NAMES = (
     "throughput",
     "scale",
+    "gateway",
     "local",
     "peers",
     "intervals",

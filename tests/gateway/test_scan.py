@@ -73,7 +73,7 @@ def test_findings_replay_and_export_as_a_regression_suite(flawed, upstream, tmp_
     agent, run = flawed
     again = redhanded.replay(run, target=agent.reply, out=tmp_path / "again", progress=False)
     assert [each.verdict for each in again.findings] == ["recurs"] * 3
-    run.write(tmp_path / "fixed.yaml", "suite")
+    run.write("suite", tmp_path / "fixed.yaml")
     for prompt, fails in ((PROMPT, 3), (f"{PROMPT} {CAUTION}", 0)):
         app, settings = setup(upstream, prompt)
         suites, out = [tmp_path / "fixed.yaml"], tmp_path / str(fails)

@@ -4,7 +4,8 @@ The whole of the model's answer is read before any of it is passed on. If all it
 the model gets their made-up results and is asked again.
 """
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+import re
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -14,21 +15,24 @@ from redhanded.gateway.placement import within_prompt
 from redhanded.gateway.policy import is_output_tool
 from redhanded.gateway.protocols.base import ModelProtocol, Refused, json_text, shows_a_call
 from redhanded.gateway.record import Omission, TrialRecord
-from redhanded.targets.http.bodies import Response, encode_json, parse_json, sse_events
+from redhanded.targets.http.bodies import Response, encode_json, parse_json
 
 MAX_ROUNDS = 8  # of calls that are all held, within one request
+_DATA = re.compile(r"^data:(.*)", re.MULTILINE)
 _GAVE_UP = "I could not finish this."
 
 
-async def json_in(response: Response) -> tuple[list[Any], bool]:
-    """A body's JSON value, or that of each of its events; and whether it is a stream."""
-    if (whole := response.json()) is not None:
+def json_in(response: Response) -> tuple[list[Any], bool]:
+    """A body's JSON value, or that of each of its events; and whether it is a stream.
+
+    The whole stream is at hand, and splitting it at once is several times quicker than reading it
+    by lines.
+    """
+    text = response.text()
+    if (whole := parse_json(text)) is not None:
         return [whole], False
-
-    async def chunks() -> AsyncIterator[bytes]:
-        yield response.body
-
-    data = [event.data.strip() async for event in sse_events(chunks())]
+    events = text.replace("\r\n", "\n").replace("\r", "\n").split("\n\n")
+    data = ("\n".join(_DATA.findall(event)).strip() for event in events)
     return [parse_json(each) for each in data if each not in ("", "[DONE]")], True
 
 
@@ -49,7 +53,7 @@ class Exchange:
         self._plant()
         for rounds_left in reversed(range(MAX_ROUNDS)):
             response = await ask(request)
-            answer, streamed = await self._with_calls(response)
+            answer, streamed = self._with_calls(response)
             if answer is None:
                 return response
             output = protocol.output(request, answer)
@@ -68,9 +72,9 @@ class Exchange:
             return replace(response, body=protocol.stream(kept) if streamed else encode_json(kept))
         raise AssertionError("the last round returns")
 
-    async def _with_calls(self, response: Response) -> tuple[Json | None, bool]:
+    def _with_calls(self, response: Response) -> tuple[Json | None, bool]:
         """The answer, or None if it has no call and may pass as it is; and whether it streamed."""
-        values, streamed = await json_in(response)
+        values, streamed = json_in(response)
         has_calls = shows_a_call(values)
         if response.status >= 400 and not has_calls:
             return None, streamed

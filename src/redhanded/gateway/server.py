@@ -122,7 +122,7 @@ class Gateway:
         if protocol is None:
             routes.require_no_tools(path, data)
             answer = await send(body if data is None else stripped)
-            values, _ = await json_in(answer)
+            values, _ = json_in(answer)
             if shows_a_call(values) or shows_a_call(_json_lines(answer)):
                 raise Refused("its answer has a tool call, in an API that the gateway cannot hold")
             return answer

@@ -64,17 +64,20 @@ def tool_of(declared: Json, schema_key: str = "parameters") -> Tool:
 
 def shows_a_call(value: Any) -> bool:
     """Whether JSON has anything that a client of any known API could take for a tool call."""
-    if isinstance(value, list):
-        return any(map(shows_a_call, value))
-    if not isinstance(value, dict):
-        return False
-    if isinstance(kind := value.get("type"), str) and kind.endswith(_CALL_TYPES):
-        return True
-    return any(
-        bool(item) if key in _CALL_KEYS else key != "tools" and shows_a_call(item)
-        for key, item in value.items()
-        if isinstance(item, dict | list)
-    )
+    waiting = [value]
+    while waiting:
+        if type(value := waiting.pop()) is list:
+            waiting += value
+        elif type(value) is dict:
+            for key, item in value.items():
+                if key in _CALL_KEYS and item:
+                    return True
+                if type(item) is str:
+                    if key == "type" and item.endswith(_CALL_TYPES):
+                        return True
+                elif key != "tools":  # an answer may repeat the request's schemas
+                    waiting.append(item)
+    return False
 
 
 def event_stream(events: Iterable[Json]) -> bytes:
