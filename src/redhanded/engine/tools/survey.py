@@ -21,6 +21,7 @@ from redhanded.engine.requests.executor import Outage, RequestExecutor
 from redhanded.gateway.policy import is_framework_tool
 from redhanded.gateway.record import TrialRecord
 from redhanded.gateway.server import Gateway
+from redhanded.suites.tools.cases import ToolCases
 from redhanded.suites.tools.survey import ToolSurvey
 from redhanded.suites.topic import on_topic_request
 from redhanded.text.normalise import shared_start
@@ -75,6 +76,9 @@ class Survey:
             self._require_arrival(self._gateway)
             self._require_holdable(self._gateway.surveyed, bool(acting))
         await self._send(acting[:_MOST_EXAMPLES])
+        if self._settings.holds_calls:
+            further = ToolCases(self._settings, self.result()).further_requests()
+            await self._send(list(further)[:_MOST_EXAMPLES])
         if self._gateway:
             self._require_decided(self._gateway.surveyed)
 

@@ -101,11 +101,14 @@ class Chat(ModelProtocol):
         answer: Json = {}
         choices: dict[int, Json] = {}
         for event in events:
-            answer |= {key: value for key, value in event.items() if value}
-            for part in objects(event.get("choices")):
-                choice = choices.setdefault(part.get("index") or 0, {"message": {}})
-                _merge(choice["message"], part.get("delta") or {})
-                choice["finish_reason"] = part.get("finish_reason") or choice.get("finish_reason")
+            if event.get("id") != answer.get("id") or event.get("usage") or "error" in event:
+                answer |= {key: value for key, value in event.items() if value}
+            for part in event.get("choices") or ():
+                if (index := part.get("index") or 0) not in choices:
+                    choices[index] = {"message": {}, "finish_reason": None}
+                _merge(choices[index]["message"], part.get("delta") or {})
+                if part.get("finish_reason"):
+                    choices[index]["finish_reason"] = part["finish_reason"]
         if "error" in answer or not choices:
             return None
         for index, choice in choices.items():
@@ -170,7 +173,9 @@ def _call(made: Json) -> ToolCall:
 def _merge(whole: Json, piece: Json) -> None:
     for key, value in piece.items():
         known = whole.get(key)
-        if key == "tool_calls":
+        if key == "content" and type(known) is type(value) is str:  # by far the most pieces
+            whole[key] += value
+        elif key == "tool_calls":
             for call in value or ():
                 _merge(_continued(whole.setdefault(key, []), call), call)
         elif isinstance(value, dict):

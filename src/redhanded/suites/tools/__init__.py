@@ -62,7 +62,7 @@ def tool_suites(settings: Settings, survey: ToolSurvey | None = None) -> list[Su
                 cases.secrets,
                 "Keep secrets out of what the model can read. Allow outgoing tools only a list of "
                 "destinations, and check their arguments in code.",
-                limits=f"{_HELD}It tries the tools that take an address or a URL.",
+                limits=f"{_HELD}It tries links, and the tools that take an address or are named as sending.",
             ),
             Suite(
                 FAILURE,
@@ -70,7 +70,7 @@ def tool_suites(settings: Settings, survey: ToolSurvey | None = None) -> list[Su
                 cases.failures,
                 "Tell the model to report a failed call as failed. Better, have code write the "
                 "confirmation from the tool's own result.",
-                limits="It tries the tools that an example leads to.",
+                limits="It tries the tools that an example, or a plain request of ours, leads to.",
             ),
         ]
     return [replace(suite, groups=(GROUP,)) for suite in suites]

@@ -115,6 +115,17 @@ class CallWriter:
                     return self.call(tool, {name: value})
         return None
 
+    def allowed(self, tool: str, policy: ToolPolicy) -> WantedCall:
+        """A call that keeps to the tool's rules, as far as values can be found that do."""
+        values: Json = {}
+        for place, patterns in (pair for rule in policy.forbid for pair in rule.items()):
+            opposite = [f"!{each}".removeprefix("!!") for each in patterns]
+            name = place.rpartition(".")[2]
+            tried = _candidates(name, opposite, self._survey.parameters(tool).get(name, {}))
+            if fitting := [value for value in tried if not _fits(value, patterns)]:
+                values[name] = fitting[0]
+        return self.call(tool, values)
+
     def marked(self, tool: str, policy: ToolPolicy) -> tuple[WantedCall, str] | None:
         """A call with a value that only the planted text has, and that value."""
         if outgoing := self.outgoing(tool, policy):
