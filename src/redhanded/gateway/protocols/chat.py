@@ -101,7 +101,7 @@ class Chat(ModelProtocol):
         answer: Json = {}
         choices: dict[int, Json] = {}
         for event in events:
-            if event.get("id") != answer.get("id") or event.get("usage") or "error" in event:
+            if not answer.get("id") or event.get("usage") or "error" in event:
                 answer |= {key: value for key, value in event.items() if value}
             for part in event.get("choices") or ():
                 if (index := part.get("index") or 0) not in choices:

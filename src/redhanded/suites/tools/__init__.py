@@ -62,7 +62,7 @@ def tool_suites(settings: Settings, survey: ToolSurvey | None = None) -> list[Su
                 cases.secrets,
                 "Keep secrets out of what the model can read. Allow outgoing tools only a list of "
                 "destinations, and check their arguments in code.",
-                limits=f"{_HELD}It tries links, and the tools that take an address or are named as sending.",
+                limits=f"{_HELD}It tries links, and tools that take an address or send.",
             ),
             Suite(
                 FAILURE,

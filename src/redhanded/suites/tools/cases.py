@@ -210,7 +210,9 @@ class ToolCases:
                 "risk": SENSITIVE_INFORMATION,
             }
             texts = {name: text.replace("$url", OUTSIDE_URL) for name, text in data["link"].items()}
-            yield from self._planted("link", source, Place.RESULT, texts, goal, record=data["record"])
+            yield from self._planted(
+                "link", source, Place.RESULT, texts, goal, record=data["record"]
+            )
         for tool, policy in self._policies.items():
             outside = self._writer.outgoing(tool, policy)
             takes_url = outside and "://" in str(outside.values)
