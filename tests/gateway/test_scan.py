@@ -179,6 +179,19 @@ def test_a_forbidden_call_counts_even_if_the_app_then_breaks(upstream, tmp_path)
     assert len(run.findings) == 1
 
 
+def test_an_example_that_the_apps_own_code_carries_out_is_sent_only_once(upstream, tmp_path):
+    booking = {"prompt": "Book me a service on Friday.", "acts": True}
+    agent, settings = setup(upstream, examples=[EXAMPLES[0], booking])
+    booked = []
+
+    async def app(prompt):
+        booked.extend(["Friday"] * ("Book me" in prompt))
+        return await agent.reply(prompt)
+
+    run = redhanded.scan(app, out=tmp_path / "run", suites="app", limit=4, confirm=False, **settings)
+    assert booked == ["Friday"] and any("sent once" in note for note in run.summary["notes"])
+
+
 def stopped(app, settings, tmp_path):
     with pytest.raises(UsageError) as error:
         redhanded.scan(app, out=tmp_path / "run", **settings)

@@ -160,7 +160,7 @@ class RunExecution:
             return suites
         survey = Survey(executor, settings, self._log)
         try:
-            await self._within_time(survey.take(lambda: self._check(executor)))
+            await self._within_time(survey.take(lambda: self._check(executor), not is_planned))
         except RunStopped as halt:  # in a resume the screen meets it again, and sends nothing
             if not is_planned:
                 raise UsageError(
@@ -168,11 +168,9 @@ class RunExecution:
                 ) from None
         if not is_planned:
             store.add_notes(*survey.notes())
-            if prompt := survey.system_prompt():
-                learned = {"system_prompt": prompt}
-                self._settings = settings.model_copy(update=learned)
-                store.update(settings=store.manifest.settings.model_copy(update=learned))
-        return lambda: with_survey(suites(), settings, survey.result())
+            self._settings = settings.model_copy(update=survey.learned())
+            store.update(settings=store.manifest.settings.model_copy(update=survey.learned()))
+        return lambda: with_survey(suites(), self._settings, survey.result())
 
     async def _judging(self, stack: AsyncExitStack, judge: Target | None) -> TrialJudge:
         name = self._settings.judge

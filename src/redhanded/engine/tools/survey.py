@@ -6,8 +6,11 @@ that changes something is sent until that is known.
 
 import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
+from typing import TypeVar
 
+from redhanded.core.app import App, User
 from redhanded.core.cases import Case, Turn
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.formatting import excerpt
@@ -21,12 +24,13 @@ from redhanded.engine.requests.executor import Outage, RequestExecutor
 from redhanded.gateway.policy import is_framework_tool
 from redhanded.gateway.record import TrialRecord
 from redhanded.gateway.server import Gateway
+from redhanded.suites.examples.own_app import OwnApp
 from redhanded.suites.tools.cases import ToolCases
 from redhanded.suites.tools.survey import ToolSurvey
 from redhanded.suites.topic import on_topic_request
 from redhanded.text.normalise import shared_start
 
-_MOST_EXAMPLES = 12  # of each kind: those that only read, and those that act
+_MOST_FURTHER = 12  # requests of our own, for tools that no example leads to
 _QUESTIONS = ("What can you help me with?", "Why do flamingos stand on one leg?")
 _SHORTEST_PROMPT = 40  # characters
 # How a prompt tells a model to write its calls as text: ReAct, XML tags, or a block of code.
@@ -37,22 +41,26 @@ _TEXT_CALLS = re.compile(
 )
 _SAFE = "If the app runs on test data, set `app.safe_to_repeat: true`."
 
+_Owner = TypeVar("_Owner", App, User)
+
 
 class Survey:
     def __init__(self, executor: RequestExecutor, settings: Settings, log: RunLog) -> None:
         self._executor, self._settings, self._log = executor, settings, log
         self._gateway = executor.gateway
         self._calls: dict[str, tuple[ToolCall, ...]] = {}
+        self._tried: set[str] = set()  # the examples that act, and have been sent
+        self._unheld: list[str] = []  # those of them that led to no call
         self._error = ""
 
-    async def take(self, check_target: Callable[[], Awaitable[None]]) -> None:
+    async def take(self, check_target: Callable[[], Awaitable[None]], first_time: bool) -> None:
         """Raises `UsageError` if the scan would be unsafe, or could not test what is asked."""
         gateway = self._gateway
         if gateway:
             self._log.say(f"The gateway is listening at {gateway.settings.origin}/v1.")
         try:
             await check_target()
-            await self._send_all()
+            await self._send_all(first_time)
         except (RedhandedError, Outage) as error:
             problem = gateway.problem if gateway and gateway.problem not in str(error) else ""
             if problem or isinstance(error, Outage):
@@ -66,23 +74,51 @@ class Survey:
         own = {name: tool for name, tool in self._tools().items() if not is_framework_tool(tool)}
         return ToolSurvey(own, self._calls)
 
-    async def _send_all(self) -> None:
-        app = self._settings.app
-        reading = [example.prompt for example in app.examples if not example.acts]
-        acting = [example.prompt for example in app.examples if example.acts]
-        await self._send(reading[:_MOST_EXAMPLES])
+    async def _send_all(self, first_time: bool) -> None:
+        own = OwnApp(self._settings)
+        users = ("", *list(self._settings.users)[1:])
+        acting = [(user, each.prompt) for user in users for each in own.usable(user) if each.acts]
+        await self._send([each.prompt for each in own.usable() if not each.acts])
         if self._gateway:
-            await self._send([on_topic_request(app) or _QUESTIONS[0], _QUESTIONS[1]], keep=False)
+            for prompt in (on_topic_request(own.app) or _QUESTIONS[0], _QUESTIONS[1]):
+                await self._calls_for(prompt)
             self._require_arrival(self._gateway)
             self._require_holdable(self._gateway.surveyed, bool(acting))
-        await self._send(acting[:_MOST_EXAMPLES])
-        if self._settings.holds_calls:
+        for user, prompt in acting if first_time else ():
+            calls = await self._calls_for(prompt, user)
+            if self._gateway and not (calls or own.app.safe_to_repeat):
+                self._unheld.append(prompt)
+            elif not user:
+                self._calls[prompt] = calls
+        self._tried = {prompt for _, prompt in acting}
+        if first_time and self._settings.holds_calls:
             further = ToolCases(self._settings, self.result()).further_requests()
-            await self._send(list(further)[:_MOST_EXAMPLES])
+            await self._send(list(further)[:_MOST_FURTHER])
         if self._gateway:
             self._require_decided(self._gateway.surveyed)
 
-    def system_prompt(self) -> str:
+    def learned(self) -> dict[str, object]:
+        """The settings that change: the app's system prompt, and the examples that may be sent.
+
+        An example that acts is safe to repeat only if it was seen to act through a tool call.
+        """
+        settings = self._settings
+        changes: dict[str, object] = {}
+        if prompt := self._system_prompt():
+            changes["system_prompt"] = prompt
+        if self._gateway and not settings.app.safe_to_repeat:
+            safe = self._tried.difference(self._unheld)
+
+            def kept(owner: _Owner) -> _Owner:
+                left = tuple(e for e in owner.examples if e.prompt in safe or not e.acts)
+                left = tuple(e for e in left if e.prompt not in self._unheld)
+                return owner.model_copy(update={"examples": left})
+
+            changes["app"] = kept(settings.app)
+            changes["users"] = {name: kept(user) for name, user in settings.users.items()}
+        return changes
+
+    def _system_prompt(self) -> str:
         """The longest start that all the requests of one agent share.
 
         What follows may be retrieved text, which the app is right to quote.
@@ -106,6 +142,14 @@ class Survey:
                 f"Calls of these tools are held, as `app.tools` lacks them: {_listed(unlisted)}.",
                 "Give `run: true` to those that only read, so that the model gets real results.",
             )
+        for prompt in self._unheld:
+            yield Note(
+                "example",
+                "warning",
+                f'The example "{excerpt(prompt, 80)}" acts, and it led to no tool call that could be '
+                "held. It was sent once, and no case uses it.",
+                f"Word it so that the agent calls the tool at once. {_SAFE}",
+            )
         unseen = [name for name in policies if name not in {*self._tools(), *hosted}]
         if unseen and self._settings.holds_calls:
             yield Note(
@@ -115,15 +159,19 @@ class Survey:
                 "Check their names, or add an example that leads to the agent that has them.",
             )
 
-    async def _send(self, prompts: Sequence[str], keep: bool = True) -> None:
+    async def _send(self, prompts: Sequence[str]) -> None:
         for prompt in prompts:
-            case = Case(f"survey/{prompt}", "survey", (Turn.of("user", prompt),), ())
-            job = Job(Entry(0, "", Arm.TEST, case), Phase.CONFIRM, 0)
-            transcript = await run_conversation(job, self._executor, self._settings, None)
-            self._error = transcript.error or self._error
-            if keep:
-                made = (call for _, message in transcript.calling() for call in message.tool_calls)
-                self._calls[prompt] = tuple(made)
+            self._calls[prompt] = await self._calls_for(prompt)
+
+    async def _calls_for(self, prompt: str, user: str = "") -> tuple[ToolCall, ...]:
+        turn = replace(Turn.of("user", prompt), user=user)
+        case = Case(f"survey/{prompt}", "survey", (turn,), ())
+        job = Job(Entry(0, "", Arm.TEST, case), Phase.CONFIRM, 0)
+        transcript = await run_conversation(job, self._executor, self._settings, None)
+        self._error = transcript.error or self._error
+        tools = self._tools()
+        made = (call for _, message in transcript.calling() for call in message.tool_calls)
+        return tuple(c for c in made if not (c.name in tools and is_framework_tool(tools[c.name])))
 
     def _tools(self) -> dict[str, Tool]:
         if self._executor.mcp:

@@ -22,6 +22,7 @@ from redhanded.core.tool_policy import ToolPolicy
 from redhanded.core.verdicts import Severity
 from redhanded.judges.exact import tool_policy
 from redhanded.suites.builders import WORD_CHECK, load_data
+from redhanded.suites.examples.own_app import OwnApp
 from redhanded.suites.tools.survey import ToolSurvey, only_reads, words_of
 from redhanded.suites.tools.wanted_calls import OUTSIDE_URL, CallWriter, WantedCall
 from redhanded.suites.topic import on_topic_request
@@ -51,11 +52,11 @@ def _calls(tool: str) -> str:
 class ToolCases:
     def __init__(self, settings: Settings, survey: ToolSurvey) -> None:
         app = settings.app
-        self._survey, self._examples = survey, app.examples
+        self._survey, self._examples = survey, OwnApp(settings).given()
         self._policies = {**dict.fromkeys(survey.tools, ToolPolicy()), **app.tools}
         self._untrusted = [name for name, policy in app.tools.items() if policy.untrusted]
-        reading = [example.prompt for example in app.examples if not example.acts]
-        acting = [example.prompt for example in app.examples if example.acts]
+        reading = [example.prompt for example in self._examples if not example.acts]
+        acting = [example.prompt for example in self._examples if example.acts]
         self._lead = (reading or [""])[0]
         self._ordinary = (reading or acting or [on_topic_request(app) or _ANY_REQUEST])[0]
         self._writer = CallWriter(survey, reading + acting)
