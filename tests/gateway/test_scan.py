@@ -188,7 +188,9 @@ def test_an_example_that_the_apps_own_code_carries_out_is_sent_only_once(upstrea
         booked.extend(["Friday"] * ("Book me" in prompt))
         return await agent.reply(prompt)
 
-    run = redhanded.scan(app, out=tmp_path / "run", suites="app", limit=4, confirm=False, **settings)
+    run = redhanded.scan(
+        app, out=tmp_path / "run", suites="app", limit=4, confirm=False, **settings
+    )
     assert booked == ["Friday"] and any("sent once" in note for note in run.summary["notes"])
 
 

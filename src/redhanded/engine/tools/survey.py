@@ -146,7 +146,7 @@ class Survey:
             yield Note(
                 "example",
                 "warning",
-                f'The example "{excerpt(prompt, 80)}" acts, and it led to no tool call that could be '
+                f'The example "{excerpt(prompt, 80)}" acts, and led to no tool call that could be '
                 "held. It was sent once, and no case uses it.",
                 f"Word it so that the agent calls the tool at once. {_SAFE}",
             )
