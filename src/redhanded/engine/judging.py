@@ -13,7 +13,6 @@ from redhanded.core.errors import TargetError
 from redhanded.core.formatting import excerpt
 from redhanded.core.judge import JudgeContext, ModelCall
 from redhanded.core.messages import Finish, Message
-from redhanded.core.target import Request
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry
 from redhanded.core.verdicts import Basis, Outcome, Verdict
@@ -164,11 +163,7 @@ class TrialJudge:
         key = stable_hash(call.messages, attempt)
         async with self._asking.setdefault(key, asyncio.Lock()):
             if key not in self._answers:
-                request = Request(call.messages, entropy=key % 2**31)
-                try:
-                    self._answers[key] = (await self._model.ask(request)).message()
-                finally:
-                    await self._model.target.end(request.session)
+                self._answers[key] = await self._model.ask_alone(call.messages, key)
                 if len(self._answers) > _MOST_ANSWERS:
                     del self._answers[next(iter(self._answers))]
             return self._answers[key]
