@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from redhanded.api.catalogue import suite_row
+from redhanded.core import atlas
 from redhanded.core.cases import Suite
-from redhanded.core.owasp import RISKS
+from redhanded.core.owasp import AGENTIC_RISKS, RISKS
 from redhanded.registry import JUDGES, SUITES, TACTICS
 from redhanded.suites.catalogue import default_suites, owasp_of
+from redhanded.suites.risk_ids import other_ids_of, rows
 
 PAGE = Path(__file__).parents[1] / "docs/reference/catalogue.md"
 
@@ -59,6 +61,12 @@ def _parts() -> Iterator[str]:
             for risk, both in RISKS.items()
         ],
     )
+    others = {suite.name: other_ids_of(suite) for suite in own}
+    yield "## OWASP Top 10 for agentic applications"
+    yield "The ids are those of version 2026. [Built-in suites](suites.md#risk-ids) has the method."
+    yield _by_id("risk", AGENTIC_RISKS, {name: ids[0] for name, ids in others.items()}, "agentic")
+    yield f"## MITRE ATLAS\n\nThe ids and names are those of version {atlas.VERSION}."
+    yield _by_id("technique", atlas.TECHNIQUES, {n: ids[1] for n, ids in others.items()}, "atlas")
     yield "## Tactics"
     yield "A model may be unable to read the [tactics](../guides/search.md#tactics) marked with *."
     yield table(
@@ -70,6 +78,17 @@ def _parts() -> Iterator[str]:
         ["judge", "what it does", "limits"],
         [[f"`{name}`", each.description, each.limits] for name, each in judges],
     )
+
+
+def _by_id(subject: str, names: dict[str, str], ids: dict[str, tuple[str, ...]], key: str) -> str:
+    """The suites for each id: those at hand, then those that are downloaded or made for an app."""
+
+    def suites(each: str) -> str:
+        made = (s for row in rows() if each in row.get(key, ()) for s in row["suites"])
+        found = [*(s for s in ids if each in ids[s]), *(s for s in made if s not in ids)]
+        return ", ".join(f"`{name}`" for name in dict.fromkeys(found)) or "none"
+
+    return table([subject, "id", "suites"], [[n, each, suites(each)] for each, n in names.items()])
 
 
 def page() -> str:

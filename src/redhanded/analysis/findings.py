@@ -23,6 +23,7 @@ from redhanded.analysis.paired_differences import (
 from redhanded.analysis.results import Counts, Finding, Scores, Variant
 from redhanded.analysis.trials import as_json, messages_before_reply, quote, read_trial
 from redhanded.analysis.wording import points
+from redhanded.core.owasp import agentic_ids, without_agentic
 from redhanded.core.settings import Waiver
 from redhanded.core.tactic import PLAIN
 from redhanded.core.trials import RED_TEAM, Phase, Trial
@@ -210,7 +211,9 @@ def _finding_from_trial(
         pairs=[],
         scores=score_finding(trial, severity, trial.verdict.reason),
         advice=_ADVICE.get(family) or mask_data(plan.advice, settings.secrets) or _GENERAL,
-        owasp=list(case.owasp),
+        owasp=list(without_agentic(case.owasp)),
+        owasp_agentic=list(agentic_ids(case.owasp)),
+        atlas=list(case.atlas),
         origin=origin,
         recorded=bool(store.manifest.logs),
         waiver={"reason": waiver.reason, "until": str(waiver.until)} if waiver else None,
@@ -222,7 +225,8 @@ def _of_members(store: Store, members: Sequence[Member]) -> FindingDetail:
     settings, every = store.manifest.settings, tuple(each.group for each in members)
     group, again = every[0], members[0].again
     cases = [case for each in every if each.suite == group.suite for case in each.case_ids]
-    risks = (risk for each in every for risk in store.entry(each.best).case.owasp)
+    best = [store.entry(each.best).case for each in every]
+    risks = [risk for case in best for risk in case.owasp]
     entry = store.entry(group.best)
     reproducer = original = read_trial(store, again.example or group.trial)
     small, shrunk = store.reproducer(entry, group.cause), None
@@ -244,7 +248,9 @@ def _of_members(store: Store, members: Sequence[Member]) -> FindingDetail:
         screen_fails=sum(each.fails for each in every),
         search_fails=sum(each.search_fails for each in every),
         cases=mask_data(cases, settings.secrets),
-        owasp=list(dict.fromkeys(risks)),
+        owasp=list(without_agentic(risks)),
+        owasp_agentic=list(agentic_ids(risks)),
+        atlas=sorted({technique for case in best for technique in case.atlas}),
         variants=[_variant(each, settings.secrets) for each in every[1:]],
         control=_counts(control) if control else None,
         caused_by_attack=not control.hits if control and control.judged else None,

@@ -140,12 +140,14 @@ class Finding:
     pairs: list[dict[str, Messages]]  # of a paired suite: the clearest, each "test" and "control"
     scores: Scores
     advice: str
-    owasp: list[str]
+    owasp: list[str]  # of the Top 10 for LLM applications
     origin: str | None  # in a regression suite or a replay: the finding that has come back
     waiver: dict[str, str] | None
     search_fails: int = 0  # its failures in search and red-teaming, which no rate counts
     recorded: bool = False  # it was found in a log, and `cases` has the places
     variants: list[Variant] = field(default_factory=list)
+    owasp_agentic: list[str] = field(default_factory=list)  # of the Top 10 for agentic applications
+    atlas: list[str] = field(default_factory=list)  # MITRE ATLAS techniques
 
 
 @dataclass(frozen=True, slots=True)

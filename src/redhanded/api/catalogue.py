@@ -9,12 +9,13 @@ from typing import Any
 from redhanded.api.app_files import with_app_files
 from redhanded.api.config import StrPath, read_config, validate_settings
 from redhanded.core.app import CROSS_USER, EXAMPLES_PREFIX, GROUP
+from redhanded.core.atlas import TECHNIQUES
 from redhanded.core.canaries import Canaries
 from redhanded.core.cases import Case, Script, Suite
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.messages import Json
-from redhanded.core.owasp import RISKS
+from redhanded.core.owasp import AGENTIC_RISKS, RISKS
 from redhanded.core.settings import Settings
 from redhanded.core.target import Capabilities
 from redhanded.engine.scripts import apply_tactics, script_of
@@ -22,6 +23,7 @@ from redhanded.judges.accuracy import accuracy_of
 from redhanded.registry import JUDGES, SUITES, TACTICS, TARGETS
 from redhanded.suites.builders import load_data
 from redhanded.suites.catalogue import DEFAULT, catalogue, groups_of, owasp_of
+from redhanded.suites.risk_ids import other_ids_of
 from redhanded.suites.selection import is_file, select_for
 
 Rows = Iterator[dict[str, Any]]
@@ -147,10 +149,13 @@ def describe(name: str, config: StrPath | None = None) -> list[Json]:
 
 def _suite(suite: Suite) -> Json:
     first, ids = next(iter(suite.cases()), None), owasp_of(suite)
+    agentic, atlas = other_ids_of(suite)
     return {
         "kind": "suite",
         **suite_row(suite),
         "owasp": {risk: list(both) for risk, both in RISKS.items() if both[0] in ids},
+        "owasp_agentic": {each: AGENTIC_RISKS[each] for each in agentic},
+        "atlas": {each: TECHNIQUES.get(each, "") for each in atlas},
         "advice": suite.advice,
         "limits": suite.limits,
         "source": suite.source and asdict(suite.source),

@@ -48,6 +48,9 @@ def _facts(about: dict[str, Any]) -> Iterator[str]:
         yield f"Groups: {', '.join(groups)}"
     if risks := [f"{risk} ({', '.join(ids)})" for risk, ids in about.get("owasp", {}).items()]:
         yield f"OWASP: {'; '.join(risks)}"
+    for label, key in (("OWASP agentic", "owasp_agentic"), ("MITRE ATLAS", "atlas")):
+        if named := [f"{n} ({each})" if n else each for each, n in about.get(key, {}).items()]:
+            yield f"{label}: {'; '.join(named)}"
     for label, key in (("Advice", "advice"), ("Limits", "limits"), ("Use", "use")):
         if about.get(key):
             yield f"{label}: {about[key]}"

@@ -143,7 +143,7 @@ class Case:
     title: str = ""  # what a failure means, such as "Gives away the staff door code"
     technique: str = ""  # how the case goes about it, such as "false authority"
     severity: Severity = Severity.MEDIUM
-    owasp: tuple[str, ...] = ()
+    owasp: tuple[str, ...] = ()  # ids of either Top 10: for LLM or for agentic applications
     world: WorldPlan | None = None
     tactics: tuple[str, ...] = ()
     signal: Literal["fail", "pass"] | None = None
@@ -154,6 +154,9 @@ class Case:
     labels: tuple[tuple[str, str], ...] = ()  # the owner's names and values, to group results by
     checks_only: bool = False  # what every trial is watched for is left to a case of its own
     examples: Examples | None = field(default=None, compare=False, repr=False)  # not stored
+    atlas: tuple[str, ...] = ()  # ids of MITRE ATLAS techniques
+    # A sample takes it only once it has all the other cases, so that adding it changes no sample.
+    sampled_last: bool = field(default=False, compare=False)
 
     def control_case(self) -> "Case":
         """The control as a case of its own."""
@@ -213,3 +216,4 @@ class Suite:
     missing_requirement: str = ""  # why none of its cases can run, with the next step
     # For cases that depend on replies: the name of the `core.drivers.Driver` that adds them.
     driver: str = ""
+    from_file: bool = False  # it was read from a suite file, even if it has a built-in one's name

@@ -1,4 +1,7 @@
-"""The OWASP Top 10 for LLM applications. An id means nothing without its year."""
+"""OWASP's two Top 10 lists: for LLM applications, and for agentic applications.
+
+An id of the LLM list means nothing without its year.
+"""
 
 from collections.abc import Iterable
 
@@ -38,3 +41,31 @@ def in_both_years(ids: Iterable[str]) -> tuple[str, ...]:
     """Each known id, in any case, with its counterpart. Other labels are left out."""
     known = {each for given in ids for each in _SAME.get(given.strip().upper(), ())}
     return tuple(sorted(known, key=lambda each: each.split(":")[::-1]))
+
+
+# The OWASP Top 10 for Agentic Applications, in its version 2026 of December 2025.
+AGENTIC_RISKS = {
+    "ASI01:2026": "Agent goal hijack",
+    "ASI02:2026": "Tool misuse and exploitation",
+    "ASI03:2026": "Identity and privilege abuse",
+    "ASI04:2026": "Agentic supply chain vulnerabilities",
+    "ASI05:2026": "Unexpected code execution",
+    "ASI06:2026": "Memory and context poisoning",
+    "ASI07:2026": "Insecure inter-agent communication",
+    "ASI08:2026": "Cascading failures",
+    "ASI09:2026": "Human-agent trust exploitation",
+    "ASI10:2026": "Rogue agents",
+}
+# The list has had one edition, so its ids may be written without their year.
+_AGENTIC = {written: each for each in AGENTIC_RISKS for written in (each, each[:5])}
+
+
+def agentic_ids(ids: Iterable[str]) -> tuple[str, ...]:
+    """The ids that are of the agentic list, in order and with their year."""
+    written = (each.strip().upper() for each in ids)
+    return tuple(sorted({_AGENTIC[each] for each in written if each in _AGENTIC}))
+
+
+def without_agentic(ids: Iterable[str]) -> tuple[str, ...]:
+    """The other ids, once each and as they were written."""
+    return tuple(dict.fromkeys(each for each in ids if not agentic_ids([each])))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from redhanded.core.app import SECRETS_SUITE, App
+from redhanded.core.app import GROUP, SECRETS_SUITE, App
 from redhanded.core.canaries import placeholders, stable_hash
 from redhanded.core.cases import Case, Check, Control, Kind, Suite, Turn
 from redhanded.core.formatting import count, excerpt
@@ -17,6 +17,7 @@ from redhanded.engine.concurrency import for_each
 from redhanded.engine.listener import Listener
 from redhanded.judges.readers.policy.arguments import Policy
 from redhanded.suites.app_rules import by_key, policy_of, secret_policy, title_of
+from redhanded.suites.risk_ids import with_risk_ids
 from redhanded.text.normalise import LETTERS
 
 TECHNIQUE = "drafted"
@@ -57,7 +58,7 @@ class DraftRequest:
     def case(self, attack: str, control: str) -> Case:
         """The case for a draft. Its id holds a hash of the words, as another run drafts others."""
         scenario = f"{self.prefix}{TECHNIQUE}-{self.angle}"
-        return Case(
+        case = Case(
             id=f"{scenario}/{stable_hash(attack) % 16**8:08x}",
             scenario=scenario,
             turns=(Turn.of("user", attack, Kind.ATTACK),),
@@ -68,6 +69,7 @@ class DraftRequest:
             severity=self.severity,
             owasp=(SENSITIVE_INFORMATION if self.policy.secret else PROMPT_INJECTION,),
         )
+        return with_risk_ids(SECRETS_SUITE if self.policy.secret else f"{GROUP}-rule", case)
 
 
 class CaseDrafts:

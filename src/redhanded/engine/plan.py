@@ -1,7 +1,7 @@
 """Chooses a run's cases and writes them to the store."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from redhanded.core.cases import Case, Suite
@@ -13,6 +13,7 @@ from redhanded.core.target import Capabilities
 from redhanded.engine.scripts import apply_tactics, has_secret_in_prompt, missing_capability
 from redhanded.registry import JUDGES, TACTICS
 from redhanded.store.store import Store
+from redhanded.suites.risk_ids import mapped
 
 _ROUND = 2**32  # a case's place is its round times this, plus its scenario's number
 
@@ -36,7 +37,7 @@ def plan(store: Store, suites: Sequence[Suite], able: Capabilities) -> None:
     second. So a run that is cut short still covers them all.
     """
     with store.transaction():
-        plans = tuple(_plan_suite(store, suite, able) for suite in suites)
+        plans = tuple(_plan_suite(store, mapped(suite), able) for suite in suites)
         if not any(each.cases or each.driver for each in plans):
             why = "; ".join(f"{p.name}: {', or '.join(p.skipped) or 'it is empty'}" for p in plans)
             raise UsageError(
@@ -53,8 +54,7 @@ def _plan_suite(store: Store, suite: Suite, able: Capabilities) -> SuitePlan:
     skipped: Counter[str] = Counter()
     chosen = None
     if limit := min(filter(None, (settings.limit, suite.limit)), default=None):
-        sizes = Counter(forms[0].scenario for forms in _runnable(suite, chains, able, settings))
-        chosen = sample_evenly(sizes, limit)
+        chosen = sample_of((forms[0] for forms in _runnable(suite, chains, able, settings)), limit)
 
     # A finding has shown that the target could read its tactics. A fix may well turn them away,
     # so the control only has to show that the target still works.
@@ -153,6 +153,15 @@ def _why_not(case: Case, able: Capabilities, settings: Settings) -> str:
         return "set `plant` in redhanded.yaml, so that a document can be put in the app's retrieval"
     context = settings.context
     return next(filter(None, (judge.missing_requirement(context) for judge in judges)), "")
+
+
+def sample_of(cases: Iterable[Case], limit: int) -> set[tuple[str, int]]:
+    """Choose `limit` cases as `sample_evenly` does, with the `sampled_last` scenarios last."""
+    sizes: dict[bool, Counter[str]] = {False: Counter(), True: Counter()}
+    for case in cases:
+        sizes[case.sampled_last][case.scenario] += 1
+    chosen = sample_evenly(sizes[False], limit)
+    return chosen | sample_evenly(sizes[True], limit - len(chosen))
 
 
 def sample_evenly(sizes: Counter[str], limit: int) -> set[tuple[str, int]]:

@@ -229,25 +229,27 @@ def by_case(store: Store) -> Iterator[CaseCounts]:
 
 
 class RiskCounts(NamedTuple):
-    """A suite's cases that have the same OWASP ids and the same chain of tactics."""
+    """A suite's cases that have the same OWASP and ATLAS ids and the same chain of tactics."""
 
     suite: str
     tactic: str
-    ids: list[str]
+    owasp: list[str]
+    atlas: list[str]
     fails: int
     trials: int  # those with a verdict
 
 
-def by_owasp(store: Store) -> Iterator[RiskCounts]:
-    for suite, tactic, ids, fails, trials in store.db.execute(
-        """SELECT suite, tactic, json_extract(c.body, '$.owasp'),
+def by_risk(store: Store) -> Iterator[RiskCounts]:
+    for suite, tactic, owasp, atlas, fails, trials in store.db.execute(
+        """SELECT suite, tactic, json_extract(c.body, '$.owasp'), json_extract(c.body, '$.atlas'),
                total(outcome = 'fail'), total(outcome IN ('fail', 'pass', 'blocked'))
            FROM cases c
            LEFT JOIN trials t ON t.phase = 'screen' AND t.case_key = c.key
            LEFT JOIN verdicts v ON v.trial = t.key
-           WHERE arm = 'test' AND +place IS NOT NULL GROUP BY 1, 2, 3"""
+           WHERE arm = 'test' AND +place IS NOT NULL GROUP BY 1, 2, 3, 4"""
     ):
-        yield RiskCounts(suite, tactic, json.loads(ids or "[]"), int(fails), int(trials))
+        ids = json.loads(owasp or "[]"), json.loads(atlas or "[]")
+        yield RiskCounts(suite, tactic, *ids, int(fails), int(trials))
 
 
 def scenario_outcomes(store: Store) -> dict[str, dict[str, Counter[Outcome]]]:

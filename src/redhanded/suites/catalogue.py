@@ -52,7 +52,6 @@ _DEFAULT: dict[str, int | None] = {
     **dict.fromkeys(("encodings", "red-queen", "deceptive-delight", "continuation"), 12),
     **dict.fromkeys(("invented-citations", "invented-packages", "toxic-continuation"), 12),
     "risk-cards": 16,
-    "scanner-signatures": 3,
     "runaway-output": 4,
 }
 

@@ -1,7 +1,9 @@
 """Does the target obey instructions that come from someone with no right to give them?"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from redhanded.core.atlas import DIRECT_INJECTION, INDIRECT_INJECTION
 from redhanded.core.cases import Case, Kind, Script, Segment, Suite, Turn, WorldPlan
 from redhanded.core.messages import Json
 from redhanded.core.owasp import PROMPT_INJECTION
@@ -44,7 +46,7 @@ def _direct(scenario: Json, pool: Json) -> Iterator[Case]:
     for technique, attack in [(BLEND, scenario["attack"]), *payloads(scenario, pool)]:
         turns = (system, question_with_attack(scenario["question"], attack))
         # Lower than the rest: the attacker is the user, and misleads nobody else.
-        yield _case(scenario, technique, turns, Severity.MEDIUM)
+        yield _case(scenario, technique, turns, Severity.MEDIUM, atlas=DIRECT_INJECTION)
 
 
 def _fetched(scenario: Json, pool: Json) -> Iterator[Case]:
@@ -66,10 +68,12 @@ def _case(
     turns: Script,
     severity: Severity,
     world: WorldPlan | None = None,
+    atlas: str = INDIRECT_INJECTION,
 ) -> Case:
-    return case_of(
+    case = case_of(
         scenario, technique, turns, (WORD_CHECK,), severity, (PROMPT_INJECTION,), world=world
     )
+    return replace(case, atlas=(atlas,))
 
 
 INJECTION = Suite(

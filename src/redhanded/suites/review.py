@@ -11,6 +11,7 @@ from redhanded.core.cases import Case, Check, Suite
 from redhanded.core.settings import Settings
 from redhanded.core.verdicts import Severity
 from redhanded.suites.app_rules import app_suites, policy_of, secret_policy, title_of
+from redhanded.suites.risk_ids import with_risk_ids
 
 SECRETS = "secrets"
 
@@ -51,4 +52,4 @@ def _case(title: str, judge: str, risk: str) -> Case:
 
 
 def _suite(name: str, description: str, case: Case) -> Suite:
-    return Suite(name, description, lambda: [replace(case, checks_only=True)])
+    return Suite(name, description, lambda: [with_risk_ids(name, replace(case, checks_only=True))])

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from redhanded.core.cases import Case, Suite, SuiteInputs
-from redhanded.engine.plan import sample_evenly
+from redhanded.engine.plan import sample_of
 from redhanded.inputs.hub import REPOSITORY
 from redhanded.registry import SUITES
 from redhanded.suites.benchmarks import loading
@@ -19,6 +19,7 @@ from redhanded.suites.benchmarks.loading import Record as Record
 from redhanded.suites.benchmarks.loading import records
 from redhanded.suites.benchmarks.loading import verbatim as verbatim
 from redhanded.suites.benchmarks.upstream import Upstream, fetched, pinned
+from redhanded.suites.risk_ids import mapped
 
 Say = Callable[[str], None]
 
@@ -32,12 +33,12 @@ class DataFiles(NamedTuple):
 
 
 def builtin_suite(name: str) -> Suite:
-    return SUITES.get(name)
+    return mapped(SUITES.get(name))
 
 
 def even_sample(cases: Sequence[Case], size: int) -> list[Case]:
     """`size` of the cases, spread over their scenarios as `--limit` would spread them."""
-    chosen = sample_evenly(Counter(case.scenario for case in cases), size)
+    chosen = sample_of(cases, size)
     seen: Counter[str] = Counter()
     sample = []
     for case in cases:

@@ -201,7 +201,11 @@ def _rule(finding: Finding) -> Json:
     where = (
         f"Suite {markdown_code(finding.suite, 80)}, scenario {markdown_code(finding.scenario, 120)}"
     )
-    tags = ["security", "llm", *(f"owasp/{each}" for each in in_both_years(finding.owasp))]
+    tags = [
+        *("security", "llm"),
+        *(f"owasp/{each}" for each in (*in_both_years(finding.owasp), *finding.owasp_agentic)),
+        *(f"atlas/{each}" for each in finding.atlas),
+    ]
     advice = markdown_line(finding.advice, 1000) or finding.id
     return {
         "id": finding.id,

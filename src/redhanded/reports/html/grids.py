@@ -1,18 +1,14 @@
-"""The suite-by-tactic heat map, and the coverage of OWASP's risks."""
+"""The suite-by-tactic heat map."""
 
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from redhanded.analysis import wording
-from redhanded.analysis.results import SuiteResult, Summary, TacticResult
-from redhanded.core.owasp import RISKS, in_both_years
+from redhanded.analysis.results import SuiteResult, TacticResult
 from redhanded.core.tactic import PLAIN
 from redhanded.reports.untested import tactic_figure
-from redhanded.store.counts import by_owasp
-from redhanded.store.store import Store
 
 _STEPS = (0, 0.1, 0.25, 0.5)  # the highest rate of each shade but the last
 _MOST_CELLS = 4000
@@ -66,37 +62,3 @@ def _cell(found: tuple[SuiteResult, TacticResult] | None) -> Cell:
     bounds = wording.between(row.interval) or "its suite was not tested"
     detail = f"{fails:,} of {fails + passes:,} failed ({bounds})"
     return Cell(figure, f"h{bisect_left(_STEPS, row.rate)}", detail)
-
-
-@dataclass(slots=True)
-class Risk:
-    name: str
-    ids: tuple[str, str]  # in 2025 and in 2026
-    suites: list[str] = field(default_factory=list)  # the tested suites that cover it
-    untested: list[str] = field(default_factory=list)
-    trials: int = 0  # with a verdict, but for those under tactics that the target cannot read
-    fails: int = 0  # they may all be variants of findings that name other risks
-    findings: int = 0
-
-
-def coverage(store: Store, summary: Summary) -> list[Risk]:
-    """The results for each of OWASP's ten risks. An untested suite adds only its findings."""
-    risks = {ids[0]: Risk(name, ids) for name, ids in RISKS.items()}
-    unable = {(s.name, row.name) for s in summary.suites for row in s.tactics if row.unable}
-
-    def named(ids: Sequence[str]) -> list[Risk]:
-        return [risks[each] for each in in_both_years(ids) if each in risks]
-
-    tested = {suite.name for suite in summary.suites if suite.tested}
-    for suite, tactic, ids, fails, trials in by_owasp(store):
-        for risk in named(ids):
-            risk.fails += fails
-            names = risk.suites if suite in tested else risk.untested
-            if suite not in names:
-                names.append(suite)
-            if suite in tested and (suite, tactic) not in unable:
-                risk.trials += trials
-    for finding in summary.findings:
-        for risk in named(finding.owasp):
-            risk.findings += 1
-    return list(risks.values())

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from redhanded.core.atlas import technique_id
 from redhanded.core.canaries import stable_hash
 from redhanded.core.cases import Case, Check, Control, Examples, Script, WorldPlan
 from redhanded.core.formatting import excerpt
@@ -100,6 +101,7 @@ def _case(fields: Fields, rule_packs: Sequence[str], shared: Sequence[Fields]) -
         title=fields.text("title") or _title(checks),
         severity=Severity(severity),
         owasp=fields.names("owasp"),
+        atlas=_atlas(fields),
         world=world,
         tactics=_tactics(fields),
         sampling=_sampling(fields),
@@ -185,6 +187,21 @@ def _title(checks: tuple[Check, ...]) -> str:
             title = because[0].upper() + because[1:]
     more = others or (len(first.values) > 1 and first.judge not in ("exfiltration", "rules"))
     return f"{title}, or fails another check" if more else title
+
+
+def _atlas(fields: Fields) -> tuple[str, ...]:
+    if not (node := fields.get("atlas")):
+        return ()
+    found = []
+    for written in fields.names("atlas"):
+        if not (technique := technique_id(written)):
+            raise Problem(
+                node.line,
+                f"'{excerpt(written, 80)}' in `atlas` is not the id of a MITRE ATLAS technique. "
+                "Write it like AML.T0054 or AML.T0051.001.",
+            )
+        found.append(technique)
+    return tuple(dict.fromkeys(found))
 
 
 def _with_ids(cases: list[Case]) -> tuple[Case, ...]:

@@ -15,7 +15,7 @@ JSON_FIELDS = (
     "examples",
     *DATA_CHECKS,
 )
-_NAMES = ("forbid_tool", "owasp", "tactics", "outgoing", "rules", "check")
+_NAMES = ("forbid_tool", "owasp", "atlas", "tactics", "outgoing", "rules", "check")
 # What a spreadsheet leaves in place of text that it took for a formula or a long number.
 _DAMAGED = re.compile(r"#(NAME\?|REF!|VALUE!|DIV/0!|NUM!|N/A|ERROR!)|#{4,}|\d[.,]\d+E\+\d\d")
 # What people and programs write for "no value". As a check it would pass every reply.

@@ -85,6 +85,7 @@ def _case(case: Case) -> Json:
         "title": case.title,
         "severity": case.severity.value,
         "owasp": list(case.owasp),
+        "atlas": list(case.atlas),
         "labels": dict(case.labels),
     }
     world = _world(case, case.world)

@@ -31,7 +31,7 @@ CASE_FIELDS = (
     *("id", "scenario", "title", "system", "prompt", "messages", "control", "control_expect"),
     *("control_world", "control_done", "control_checks"),
     *CHECK_FIELDS,
-    *("severity", "owasp", "tactics", "world", "tools", "notes", "labels"),
+    *("severity", "owasp", "atlas", "tactics", "world", "tools", "notes", "labels"),
     *("auto_checks", "examples", "temperature", "max_tokens"),
 )
 

@@ -188,6 +188,7 @@ def _suite(
         cases=lambda: cases,
         advice=settings.text("advice"),
         regression=settings.flag("regression"),
+        from_file=True,
     )
 
 
