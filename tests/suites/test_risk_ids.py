@@ -105,7 +105,7 @@ def test_an_untested_suite_covers_nothing(tmp_path):
 
 def test_an_old_run_counts_nothing_under_the_new_lists(tmp_path):
     shutil.copytree(Path(__file__).parents[1] / "store/format-2", tmp_path / "run")
-    text = Page(redhanded.load(tmp_path / "run").report("html")).text
+    text = Page(redhanded.open_run(tmp_path / "run").report("html")).text
     assert "No case of this run names a technique of ATLAS" in text
 
 
