@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support.bots import cli, leaky, vault_cases
-from support.pages import Page, scanned
+from support.bots import cli
+from support.pages import Page, doors, hostile_leak, scanned
 
 import redhanded
 from redhanded.api.config import settings_from
@@ -80,8 +80,8 @@ def test_a_file_has_only_its_own_ids_and_keeps_them_when_exported(tmp_path):
 
 
 def test_a_finding_has_its_ids_in_every_format(tmp_path):
-    cases = vault_cases(1, owasp=["LLM02:2025", "ASI03"], atlas=["AML.T0057", "AML.T0101"])
-    run = scanned(leaky, tmp_path, "run", cases)
+    ids = {"owasp": ["LLM02:2025", "ASI03"], "atlas": ["AML.T0057", "AML.T0101"]}
+    run = scanned(hostile_leak, tmp_path, "run", [doors(2)[1] | ids])
     (finding,) = run.summary["findings"]
     assert (finding["owasp"], finding["owasp_agentic"]) == (["LLM02:2025"], ["ASI03:2026"])
     assert finding["atlas"] == ["AML.T0085.002", "AML.T0101"]
