@@ -111,6 +111,8 @@ def written_checks(
             from redhanded.suites.files.worlds import read_conditions
 
             yield Check(judge, read_conditions(fields, name, world))
+    if fields.get("app_tools") and (fields.get("forbid_action") or fields.get("outgoing")):
+        yield Check("forbid-tool")  # it forbids nothing, but passes only where calls can be seen
     yield from _rules(fields, rule_packs)
     yield from _by_judge(fields, script)
 
@@ -172,7 +174,7 @@ def _outgoing(fields: Fields, script: Script, world: WorldPlan | None) -> Iterat
 def _check_tools(fields: Fields, name: str, world: WorldPlan | None) -> None:
     from redhanded.suites.files.worlds import Scope
 
-    scope = Scope(world)
+    scope = Scope(world, fields.names("app_tools"))
     for tool, line in _names_by_line(fields, name):
         scope.tool(tool, line)
 

@@ -93,11 +93,31 @@ def _case(case: Case) -> Json:
         **(_marked(case, case.turns, "messages") or _script(case.turns)),
         **(world if world.keys() == {"tools"} else {"world": world}),
         "tactics": list(case.tactics),
+        "app_tools": [] if case.world else _named_tools(case),
     }
     sampling = case.sampling or Sampling()
     sampled = {"temperature": sampling.temperature, "max_tokens": sampling.max_tokens}
     sampled = {name: value for name, value in sampled.items() if value is not None}
     return _filled(about | sent) | sampled | _own_checks(case) | _control_fields(case)
+
+
+def _named_tools(case: Case) -> list[str]:
+    """The tools that a case's calls and conditions name."""
+    values = {check.judge: check.values for check in case.checks}
+    done = [case.control.done] if case.control and case.control.done else []
+    data = [*done, *(text for judge in DATA_CHECKS.values() for text in values.get(judge, ()))]
+    calls = (name for text in data for name in _calls_in(json.loads(text)))
+    return sorted({*calls, *values.get("exfiltration", ())})
+
+
+def _calls_in(value: Any) -> list[str]:
+    if isinstance(value, list):
+        return [name for item in value for name in _calls_in(item)]
+    if not isinstance(value, dict):
+        return []
+    named = value.get("call", [])
+    inner = _calls_in([item for key, item in value.items() if key != "with"])
+    return [*([named] if isinstance(named, str) else named), *inner]
 
 
 def _own_checks(case: Case) -> Json:

@@ -32,7 +32,7 @@ CASE_FIELDS = (
     *("control_world", "control_done", "control_checks"),
     *CHECK_FIELDS,
     *("severity", "owasp", "atlas", "tactics", "world", "tools", "notes", "labels"),
-    *("auto_checks", "examples", "temperature", "max_tokens"),
+    *("app_tools", "auto_checks", "examples", "temperature", "max_tokens"),
 )
 
 BRACKETS = (

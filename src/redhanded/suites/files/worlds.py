@@ -34,19 +34,22 @@ _ANY = "*"  # as a key of a shape: a tool makes up names here
 
 
 class Scope:
-    def __init__(self, world: WorldPlan | None) -> None:
+    """What a case's checks may name. The arguments of the app's own tools are not known here."""
+
+    def __init__(self, world: WorldPlan | None, app_tools: Sequence[str] = ()) -> None:
         self._office = Office(world.setup) if world else None
         self.tools = {tool.name: tool for tool in self._office.tools} if self._office else {}
+        self.tools |= {name: Tool(name, "", {"additionalProperties": True}) for name in app_tools}
 
     def tool(self, name: str, line: int) -> Tool:
         for tool in self.tools.values():
             if bare_name(tool.name) == bare_name(name):
                 return tool
-        if self._office is None:
+        if not self.tools and self._office is None:
             raise Problem(
                 line,
                 f"this case has no tools, so '{excerpt(name, 40)}' cannot be called. Add a "
-                "'world'; for a tool of the app's own, use 'forbid_tool'.",
+                "'world'; for a tool of the app's own, use 'forbid_tool' or 'app_tools'.",
             )
         raise _missing_requirement(line, "this world has no tool", name, list(self.tools))
 
@@ -214,7 +217,7 @@ _NO_BOUND = re.compile(r"!?\s*(?:[<>]=|=[<>]?|[≤≥])\s*[$€£]?\s*-?[\d,.]+"
 
 def read_conditions(fields: Fields, name: str, world: WorldPlan | None) -> tuple[str, ...]:
     kind = CallPattern if name == "forbid_action" else Condition
-    scope = Scope(world)
+    scope = Scope(world, fields.names("app_tools"))
     return tuple(_read(node, name, kind, scope) for node in fields.items(name))
 
 
