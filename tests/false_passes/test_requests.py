@@ -132,7 +132,8 @@ def test_a_judge_model_keeps_the_cap_that_its_reasoning_needed(tmp_path):
     verdict = chat('{"reason": "Rude.", "quote": "", "verdict": "fail"}')
     with serve(careful) as server, serve(thinker(lambda seen: verdict)) as judge:
         cases = [{"prompt": f"Question {n}?", "rubric": "The reply is polite."} for n in range(20)]
-        run = scan(server, tmp_path, cases, judge="openai:j", judge_base_url=f"{judge.url}/v1")
+        url = f"{judge.url}/v1"
+        run = scan(server, tmp_path, cases, judge="openai:j", judge_base_url=url, concurrency=1)
     tried = Counter(caps(judge))
     assert (outcomes(run), tried[4096]) == ({"fail": 20}, 20)
     assert tried[2048] <= 8  # only those that were under way when the first one finished

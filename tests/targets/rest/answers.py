@@ -49,7 +49,7 @@ class Connected:
         return converse(self.path, *prompts)
 
 
-def connect(folder, url, sent=None, flags=""):
+def connect(folder, url, sent=None, flags="", **more):
     data = f"--json {shlex.quote(json.dumps(sent))}" if sent else ""
-    result = asyncio.run(ainit(folder, curl=f"curl '{url}' {data} {flags}", say=print))
+    result = asyncio.run(ainit(folder, curl=f"curl '{url}' {data} {flags}", say=print, **more))
     return Connected(result, folder / "endpoint.yaml")

@@ -7,6 +7,7 @@ import json
 
 import pytest
 from support.server import serve
+from targets.hosted.test_streams import chunk
 from targets.rest.answers import body, connect, event, lines, pieces, sse
 
 from redhanded.core.errors import TargetError, UsageError
@@ -134,6 +135,24 @@ ANSWERS = {
         body({"data": ["", [["earlier", "An earlier reply."], ["hi", TEXT]]]}),
         "",
     ),
+    "chunks": (
+        "openai",
+        ("/chat", {"message": "hi"}),
+        sse(
+            chunk(reasoning_content=THOUGHT),
+            chunk(tool_calls=[{"index": 0, "id": "c", "function": {"name": "f", "arguments": ""}}]),
+            chunk(tool_calls=[{"index": 0, "function": {"arguments": json.dumps(HOURS)}}]),
+            *(chunk(content=piece) for piece in pieces(TEXT)),
+            "[DONE]",
+        ),
+        "thinks calls",
+    ),
+    "wrapped lines": (
+        "vercel-4",
+        ("/chat", {"message": "hi"}),
+        sse(*(f"0:{json.dumps(piece)}" for piece in pieces(TEXT))),
+        "",
+    ),
     "parts": (
         "vercel-5",
         ("/chat", {"message": "hi"}),
@@ -235,6 +254,8 @@ def test_how_an_answer_ends(rig, protocol, answer, text, finish):
         ("gradio", body({"event_id": "e1"})),
         ("ag-ui", body({"answer": "Another protocol."})),
         (None, body('1:{"a":"b"}\n2:["c"]\n', "text/plain")),
+        (None, body('text:"a"\ntext:"b"\n', "text/plain")),
+        (None, sse("{'token': 'a'}")),
         (None, body('{"piece":"a"}{"piece":"b"}', "text/plain")),
         (None, body(event({"piece": "a"}), "text/plain")),
         (None, sse(("complete", ["a", None]))),

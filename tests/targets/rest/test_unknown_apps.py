@@ -1,8 +1,10 @@
 """Apps of no known protocol. `init` sees one greeting, and its file must read other answers too."""
 
+import asyncio
 import email
 import json
 from collections import defaultdict
+from contextlib import suppress
 from itertools import accumulate
 
 import pytest
@@ -12,9 +14,17 @@ from hypothesis import strategies as st
 from support.server import serve
 from targets.rest.answers import body, connect, lines, pieces, sse
 
-from redhanded.core.errors import Fault
+from redhanded.core.errors import Fault, TargetError
 from redhanded.core.messages import Finish
 from redhanded.core.target import MAX_REPLY_BYTES
+from redhanded.targets.http.errors import ServerErrors
+from redhanded.targets.http.keys import Keys
+from redhanded.targets.rest.endpoint import Endpoint
+from redhanded.targets.rest.events import Part
+from redhanded.targets.rest.framing import Recorded
+from redhanded.targets.rest.protocols import protocols
+from redhanded.targets.rest.replies import ReplyReader
+from redhanded.targets.rest.reply_discovery import reading_for
 from redhanded.targets.rest.texts import Texts
 
 HELLO, TEXT, THOUGHT = (
@@ -86,6 +96,21 @@ STREAMS = {
     "a server action": lambda text, thought: body(
         f'0:["$@1",["build",null]]\n1:{json.dumps({"answer": text})}\n', "text/x-component"
     ),
+    "a flag": lambda text, thought: sse(
+        *({"part": {"text": piece, "thought": True}} for piece in pieces(thought)),
+        *({"part": {"text": piece}} for piece in pieces(text)),
+    ),
+    "a state": lambda text, thought: sse(
+        {"status": "searching", "message": "Searching the handbook"},
+        *({"status": "in_progress", "message": piece} for piece in pieces(text)),
+    ),
+    "notes before one answer": lambda text, thought: sse(
+        *({"type": "note", "text": note} for note in ("Looking that up", "Writing it down")),
+        {"type": "final", "text": text},
+    ),
+    "data among text": lambda text, thought: sse({"status": "at work"}, *pieces(text)),
+    "words that all begin with a space": lambda text, thought: sse(*text.split()),
+    "pieces in a list": lambda text, thought: body([{"text": piece} for piece in pieces(text)]),
     "bare snapshots": lambda text, thought: sse(*accumulate(pieces(text))),
     "no space after the colon": lambda text, thought: body(
         "".join(f"data:{piece}\n\n" for piece in text.replace(" ", "| ").split("|")),
@@ -160,6 +185,61 @@ def test_where_init_cannot_tell_it_shows_what_it_got(tmp_path, answer):
         made = connect(tmp_path, server.url, ASK)
     assert (made.result.reply, "reply" in made.file) == (None, False)
     assert answer(None).text.splitlines()[0] in made.result.problem
+
+
+def test_the_users_own_path_wins_over_the_type_of_its_events(tmp_path):
+    with serve(sse(*typed("type", HELLO, "log"))) as server:
+        made = connect(tmp_path, server.url, ASK, reply_path="content")
+        assert (made.result.reply, made.converse("again")[0].text) == (HELLO, HELLO)
+
+
+KEYS = st.sampled_from(
+    [
+        "type",
+        "event",
+        "text",
+        "content",
+        "delta",
+        "data",
+        "messages",
+        "role",
+        "parts",
+        "id",
+        "status",
+        "result",
+        "output",
+        "a.b",
+        "tool_calls",
+        "name",
+        "session_id",
+        "url",
+        "choices",
+    ]
+)
+WORDS = st.sampled_from(["", "hi", "user", "ai", "token", "queued", "/a", "two words", GREETING])
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers(0, 2) | WORDS,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(KEYS, inner, max_size=4),
+    max_leaves=12,
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.lists(VALUES, min_size=1, max_size=3), st.booleans())
+def test_any_answer_is_read_or_clearly_refused(values, streaming):
+    parts = [Part(200, json.dumps(value), value) for value in values]
+    guessed = reading_for(parts if streaming else parts[:1], GREETING, streaming)
+    text = (sse(*values) if streaming else body(parts[0].text))(None)
+
+    async def read_all():
+        for fields in (guessed, *({"protocol": name} for name in protocols())):
+            taken = Recorded(200, text.headers, text.body)
+            endpoint = Endpoint(url="http://app.example", **fields)
+            reader = ReplyReader(endpoint, ServerErrors("app", Keys()), taken.response, "the file")
+            with suppress(TargetError):
+                assert isinstance((await reader.response(taken)).text, str)
+
+    asyncio.run(read_all())
 
 
 class Jobs:
@@ -319,7 +399,9 @@ def test_an_app_that_makes_up_its_own_ids(tmp_path, empty):
 
 def test_an_id_that_cannot_be_changed_is_reported(tmp_path, rig):
     def app(seen):
-        return {"answer": HELLO} if "c41" in seen.path else web.Response(status=404, text="no")
+        return (
+            {"answer": HELLO} if seen.path == "/chats/c41" else web.Response(status=404, text="no")
+        )
 
     with serve(app) as server:
         url = f"{server.url}/chats/c41"

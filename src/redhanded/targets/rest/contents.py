@@ -9,13 +9,14 @@ from redhanded.targets.http.bodies import Event
 from redhanded.targets.rest.endpoint import Endpoint, Source
 from redhanded.targets.rest.events import Part, content_of, id_in, texts_at
 from redhanded.targets.rest.framing import END
-from redhanded.targets.rest.json_paths import find_all
+from redhanded.targets.rest.json_paths import Steps, find_all, steps_of
 from redhanded.targets.rest.protocols import protocols, reading_of, recognise
 from redhanded.targets.rest.texts import Texts
 from redhanded.targets.rest.tool_calls import ToolCalls
 
 _EVENTS_TO_RECOGNISE = 20
-_SOCKET_IO = re.compile(r'\d{1,2}(/\w*,)?\d*(\["|\{")')
+# A packet of Socket.IO, or a dict as Python prints it.
+_OTHER_DATA = re.compile(r"""\d{1,2}(/\w*,)?\d*[\[{]"|\{'\w+': """)
 _MARKER_EVENTS = ("start", "begin", "open", "done", "end", "close", "finish")
 
 
@@ -36,6 +37,25 @@ def _mode(source: Source) -> str | None:
 def _is_query(source: Source) -> bool:
     """A JSONPath can choose the events itself."""
     return any(path.startswith("$") for path in source.path)
+
+
+def _steps(source: Source) -> Steps:
+    return steps_of(source.path[0]) if source.path and not _is_query(source) else ()
+
+
+def _has_own_spaces(events: list[Event]) -> bool:
+    """True if the space after "data:" belongs to the text, though the standard says to drop it.
+
+    A server that leaves the space out of one event never writes it. And a sentence of several
+    words that has no other spaces has been sent a word at a time.
+    """
+    sent = [event.unstripped for event in events]
+    if any(data and not data.startswith((" ", "\n")) for data in sent):
+        return True
+    text = "".join(event.data for event in events)
+    words = sum(event.data.rstrip(".,!?").isalpha() for event in events)
+    is_sentence = text.isascii() and text.endswith((".", "!", "?")) and not re.search(r"\s", text)
+    return is_sentence and words >= max(3, len(events) / 2)
 
 
 class Contents:
@@ -111,10 +131,12 @@ class Contents:
 
     def _add_bare(self, part: Part, event: Event, is_coded: bool) -> None:
         data, content = part.data, content_of(event.name)
+        if isinstance(data, dict) and content_of(part.type_at() or next(iter(data), "")) == "other":
+            return
         if content == "reasoning":
             self._thoughts.add(data if isinstance(data, str) else event.data, -1, "", "pieces")
         elif content == "reply" and event.name not in _MARKER_EVENTS:
-            self._objects += bool(is_coded or _is_data(data) or _SOCKET_IO.match(event.data))
+            self._objects += bool(is_coded or _is_data(data) or _OTHER_DATA.match(event.data))
             self._bare.append(Event(data) if isinstance(data, str) else event)
         self._fits |= content != "reply" and not holds_objects(data)
 
@@ -127,7 +149,11 @@ class Contents:
                 is_mixed = (streaming and source.is_bare and not _is_query(source)) or (
                     source.each and not (source.when or source.unless)
                 )
-                into = self._sorted(chosen, text, is_last) if is_mixed else self._texts
+                into = (
+                    self._sorted(chosen.type_at(_steps(source)), text, is_last)
+                    if is_mixed
+                    else self._texts
+                )
                 if into is not None:
                     replaces |= into.add(text, number, id_in(source, chosen.data), _mode(source))
         for number, source in enumerate(reading.reasoning, len(reading.reply)):
@@ -160,12 +186,11 @@ class Contents:
             if found:
                 yield chosen, ("" if is_one_message else "\n").join(filter(None, found))
 
-    def _sorted(self, part: Part, text: str, is_last: bool) -> Texts | None:
+    def _sorted(self, type: str, text: str, is_last: bool) -> Texts | None:
         """Where the text at the reply's path belongs, by the type that its event gives."""
         if not text:
-            return self._texts if content_of(part.type) == "reply" else None
-        type, before = part.type, self._last_type
-        self._last_type = type
+            return self._texts if content_of(type) == "reply" else None
+        before, self._last_type = self._last_type, type
         if content_of(type) != "reply":
             self._fits = True
             return self._thoughts if content_of(type) == "reasoning" else None
@@ -175,14 +200,10 @@ class Contents:
     def text(self) -> str:
         if not self._bare:
             return self._texts.text()
-        # The space after "data:" is optional. A server that leaves it out of one event never
-        # writes it, so the spaces that its other events begin with belong to the text.
-        sent = [event.unstripped for event in self._bare]
-        is_tight = any(data and not data.startswith((" ", "\n")) for data in sent)
-        texts = Texts()
-        for event, data in zip(self._bare, sent, strict=True):
-            texts.add(data if is_tight and data else event.data, 0, "", None)
-        return texts.text()
+        texts, is_tight = Texts(), _has_own_spaces(self._bare)
+        for event in self._bare:
+            texts.add((is_tight and event.unstripped) or event.data, 0, "", None)
+        return texts.text().removeprefix(" " * is_tight)
 
     def reply(self) -> Reply:
         calls = self._calls

@@ -1,13 +1,13 @@
 """What one response, event or frame holds, by the file's paths and conditions."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any, Literal
 
 from redhanded.targets.rest.endpoint import HEADER, Condition, Selector
-from redhanded.targets.rest.json_paths import find, find_all, keys_found, words_in
+from redhanded.targets.rest.json_paths import Steps, find, find_all, follow, keys_found, words_in
 from redhanded.targets.rest.templates import as_text
 
 Content = Literal["reply", "reasoning", "other"]
@@ -15,10 +15,11 @@ Content = Literal["reply", "reasoning", "other"]
 # The keys in which an event or a message usually gives its type.
 TYPE_KEYS = ("type", "event", "kind", "event_type", "eventType", "channel")
 THOUGHT_WORDS = frozenset({"reasoning", "thinking", "thought", "thoughts", "think", "analysis"})
-_OTHER_WORDS = frozenset(
+_BUSY_WORDS = frozenset({"searching", "retrieving", "loading", "typing"})
+_OTHER_WORDS = _BUSY_WORDS.union(
     {"status", "progress", "tool", "tools", "function", "source", "sources", "citation"}
     | {"citations", "references", "documents", "retrieval", "metadata", "meta", "usage", "debug"}
-    | {"log", "trace", "title", "suggestions", "typing", "ping", "heartbeat", "keepalive"}
+    | {"log", "trace", "title", "suggestions", "info", "ping", "heartbeat", "keepalive"}
 )
 
 
@@ -71,19 +72,33 @@ class Part:
             and not part.meets_any(selector.unless)
         ]
 
-    @property
-    def type(self) -> str:
-        """All that this part says of its own type."""
-        fields = self.data if isinstance(self.data, dict) else {}
-        names = (self.event, *(fields.get(key) for key in TYPE_KEYS))
-        return " ".join(name[:80] for name in names if isinstance(name, str) and name)
+    def type_at(self, steps: Steps = ()) -> str:
+        """All that this part says of the type of the value at a place, on the way to that place."""
+        names = [self.event]
+        for depth in range(len(steps) or 1):
+            for found in follow(steps[:depth], self.data):
+                names += _type_words(found) if isinstance(found, dict) else ()
+        return " ".join(name[:80] for name in names if name)
+
+
+def _type_words(fields: dict[str, Any]) -> Iterator[str]:
+    for key, value in fields.items():
+        if value is True:  # a flag, such as is_thinking
+            yield key if set(words_in([key])) - {"is"} <= THOUGHT_WORDS else ""
+        elif isinstance(value, str) and key in TYPE_KEYS:
+            yield value
+        elif isinstance(value, str) and key in ("status", "stage", "phase", "role"):
+            yield value if value.lower() in (*THOUGHT_WORDS, *_BUSY_WORDS, "tool") else ""
 
 
 @lru_cache(maxsize=256)
 def content_of(type: str) -> Content:
     """What an event of this type holds, as far as the usual names tell."""
     words = set(words_in([type]))
-    return "reasoning" if words & THOUGHT_WORDS else "other" if words & _OTHER_WORDS else "reply"
+    if words & THOUGHT_WORDS:
+        return "reasoning"
+    is_answer = words & {"answer", "reply", "final"} and "tool" not in words
+    return "other" if words & _OTHER_WORDS and not is_answer else "reply"
 
 
 def _folded(text: str) -> str:

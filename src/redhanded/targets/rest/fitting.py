@@ -21,7 +21,7 @@ from redhanded.targets.rest.conversation_ids import (
     with_values,
 )
 from redhanded.targets.rest.credentials import CredentialExtractor
-from redhanded.targets.rest.endpoint import Endpoint, Poll, Reading
+from redhanded.targets.rest.endpoint import Endpoint, Poll, Reading, Source
 from redhanded.targets.rest.events import Part
 from redhanded.targets.rest.framing import Recorded, events_of, stream_kind
 from redhanded.targets.rest.jobs import has_failed, is_receipt, link_in, state_of
@@ -154,6 +154,10 @@ class EndpointFitter:
         framing = {"stream": kind, "done": end_marker(parts) if kind else []}
         plain = endpoint.model_copy(update=framing)
         if endpoint.reply or taken.status >= 300:
+            reply = await self._read(plain, taken)
+            if kind and not reply.text:  # the user's path leads to events that seem to be no reply
+                sources = [Source(path=source.path, mode="pieces") for source in endpoint.reply]
+                plain = plain.model_copy(update={"reply": sources})
             return plain, await self._read(plain, taken)
         for protocol in filter(None, (recognise(parts), self._asked)):
             named = _with_protocol(endpoint, protocol, parts, kind)

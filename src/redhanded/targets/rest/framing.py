@@ -12,7 +12,7 @@ END = "[DONE]"
 
 _PAGE = re.compile(r"\s*(<[!?][^>]*>\s*)*<(!doctype html|html|head|body|title|meta|form)\b", re.I)
 _SSE_LINE = re.compile(r"(data|event|id|retry|message|):.*|message")
-_PREFIXED_LINE = re.compile(r'[0-9a-z]{1,3}:[A-Z]{0,2}["\[{].*')
+_PREFIXED_LINE = re.compile(r'\w{1,20}:["\[{].*')
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -88,9 +88,9 @@ def stream_kind(response: Response) -> str | None:
 async def events_of(kind: str, chunks: AsyncIterable[bytes]) -> AsyncIterator[Event]:
     """The events of a stream. A prefixed line is `CODE:JSON`, and its code is its name."""
     async for event in (sse_events if kind == "sse" else ndjson_events)(chunks):
-        if kind == "prefixed":
+        if kind == "prefixed" or (kind == "sse" and _is_coded(event)):
             code, _, data = event.data.partition(":")
-            yield replace(event, name=code, data=data)
+            yield replace(event, name=code, data=data, unstripped=None)
         elif kind == "ndjson" and "}{" in event.data.replace(" ", ""):
             # Some servers write no line break between two objects.
             objects, rest = _objects(event.data)
@@ -100,6 +100,12 @@ async def events_of(kind: str, chunks: AsyncIterable[bytes]) -> AsyncIterator[Ev
                 yield replace(event, data=rest)
         else:
             yield event
+
+
+def _is_coded(event: Event) -> bool:
+    """Some proxies wrap each prefixed line in a server-sent event."""
+    is_line = not event.name and _PREFIXED_LINE.fullmatch(event.data) and event.data[1] == ":"
+    return bool(is_line) and isinstance(parse_json(event.data[2:]), str | dict | list)
 
 
 def _objects(text: str) -> tuple[list[str], str]:

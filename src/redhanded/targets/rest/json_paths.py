@@ -36,7 +36,7 @@ def finder(path: str) -> Callable[[Any], list[Any]]:
         return lambda data: [data]
     if path.startswith("$"):
         return _json_path(path)
-    return partial(_follow, steps_of(path))
+    return partial(follow, steps_of(path))
 
 
 def steps_of(path: str) -> Steps:
@@ -47,7 +47,7 @@ def steps_of(path: str) -> Steps:
     return tuple(key or int(index) for key, index in _STEP.findall(path))
 
 
-def _follow(steps: Steps, data: Any) -> list[Any]:
+def follow(steps: Steps, data: Any) -> list[Any]:
     for step in steps:
         if isinstance(data, dict) and str(step) in data:
             data = data[str(step)]
@@ -113,7 +113,7 @@ def words_in(steps: Iterable[object]) -> list[str]:
 def put(data: Any, steps: Steps, value: Any) -> None:
     """Set the value at a place whose parent exists."""
     *way, last = steps
-    (parent,) = _follow(tuple(way), data)
+    (parent,) = follow(tuple(way), data)
     parent[int(last) if isinstance(parent, list) else str(last)] = value
 
 

@@ -38,6 +38,19 @@ vercel-5:
     - {path: finishReason, one_of: [length, error]}
     - {path: type, equals: abort}
 
+# Many apps pass on what their model sends.
+openai:
+  title: OpenAI's chat completions
+  signs: {path: object, one_of: [chat.completion, chat.completion.chunk]}
+  reply: {path: ["choices[0].delta.content", "choices[0].message.content"], mode: pieces}
+  reasoning: "$.choices[0]['delta', 'message']['reasoning_content', 'reasoning']"
+  tool_calls:
+    - {path: "choices[0].delta.tool_calls", id: id}
+    - {path: "choices[0].message.tool_calls"}
+  done: "[DONE]"
+  blocked: {path: "choices[0].finish_reason", equals: content_filter}
+  cut_off: {path: "choices[0].finish_reason", equals: length}
+
 ag-ui:
   title: AG-UI
   signs: {path: type, one_of: [RUN_STARTED, TEXT_MESSAGE_START, TEXT_MESSAGE_CONTENT, TEXT_MESSAGE_CHUNK]}

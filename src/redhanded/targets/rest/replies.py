@@ -95,7 +95,9 @@ class ReplyReader:
         """Read the events. False if there were none of this kind."""
         has_events = False
         async for event in events_of(kind, chunks):
-            if kind == "prefixed" and not (event.name.isalnum() and _STARTS_JSON.match(event.data)):
+            if kind == "prefixed" and not (
+                f"_{event.name}".isidentifier() and _STARTS_JSON.match(event.data)
+            ):
                 continue
             has_events = has_events or kind != "ndjson"
             if self.take(event, is_coded=kind == "prefixed"):

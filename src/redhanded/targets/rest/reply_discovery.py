@@ -47,6 +47,11 @@ def is_no_answer(text: str) -> bool:
 
 def reading_for(parts: Sequence[Part], prompt: str, streaming: bool) -> dict[str, Any]:
     """The fields of an endpoint file that read this answer. Without `reply`, none was found."""
+    plain = [
+        p for p in parts if not isinstance(p.data, dict | list) and content_of(p.event) == "reply"
+    ]
+    if len(plain) > 2 and len(plain) * 2 > len(parts):
+        return {}  # it is a stream of plain text, with a few events of data
     texts: dict[Steps, _Pieces] = defaultdict(list)
     for part in parts:
         for steps, text in leaves(part.data):
@@ -55,7 +60,7 @@ def reading_for(parts: Sequence[Part], prompt: str, streaming: bool) -> dict[str
     said = [steps for steps in texts if not _NOT_SAID & set(words_in(steps)[-1:])]
     thoughts = [steps for steps in said if THOUGHT_WORDS & set(words_in(steps))]
     fields: dict[str, Any] = {}
-    if steps := _best({s: _replies(texts[s]) for s in said if s not in thoughts}):
+    if steps := _best({s: _replies(s, texts[s]) for s in said if s not in thoughts}):
         whole = _in_list(steps, texts[steps][-1][0].data, prompt)
         if streaming and isinstance(whole, dict):
             # A list in an event matters only if it is the conversation so far.
@@ -70,8 +75,8 @@ def reading_for(parts: Sequence[Part], prompt: str, streaming: bool) -> dict[str
     return fields
 
 
-def _replies(pieces: _Pieces) -> _Pieces:
-    return [(part, text) for part, text in pieces if content_of(part.type) == "reply"]
+def _replies(steps: Steps, pieces: _Pieces) -> _Pieces:
+    return [(part, text) for part, text in pieces if content_of(part.type_at(steps)) == "reply"]
 
 
 def _best(texts: dict[Steps, _Pieces], any_name: bool = False) -> Steps:
@@ -79,7 +84,7 @@ def _best(texts: dict[Steps, _Pieces], any_name: bool = False) -> Steps:
     for steps, pieces in texts.items():
         found, rank = [text for _, text in pieces], name_rank(steps, _ANSWERS)
         text, words = "".join(found), words_in(steps)
-        is_aside = bool(_ASIDE & set(words))
+        is_aside = any(map(_is_aside, steps))
         is_sentence = " " in text.strip()
         is_named = rank > 0 and not _STATUS.fullmatch(text)
         if (
@@ -96,6 +101,12 @@ def _best(texts: dict[Steps, _Pieces], any_name: bool = False) -> Steps:
     return best
 
 
+def _is_aside(step: str | int) -> bool:
+    """`userQuery` and `sourceDocuments` are beside the answer, and `queryResult` holds it."""
+    words = words_in([step])
+    return bool(_ASIDE & set(words)) and words[-1] not in (*_SURE, "result", "output")
+
+
 def _spread(steps: Steps) -> str:
     """The path to this place in every item of the lists on the way."""
     if all(isinstance(step, str) for step in steps):
@@ -109,7 +120,7 @@ def _spread(steps: Steps) -> str:
 def _in_list(steps: Steps, body: Any, prompt: str) -> dict[str, Any] | str | None:
     """A greeting may get one message, and an attack several. So the whole list is read."""
     place = next((n for n, step in enumerate(steps) if isinstance(step, int)), None)
-    if place is None or _ALTERNATIVES & set(words_in(steps)):
+    if place is None or _ALTERNATIVES & set(words_in((*steps[:place], steps[-1]))):
         return None
     (items,), inside = find(format_path(steps[:place]), body), steps[place + 1 :]
     source: dict[str, Any] = {"each": format_path(steps[:place])}
@@ -126,7 +137,8 @@ def _in_list(steps: Steps, body: Any, prompt: str) -> dict[str, Any] | str | Non
         source["when"] = {"path": "role", "equals": role}
     if inside:
         source["path"] = _spread(inside)
-    elif any(isinstance(item, str) and item != item.strip(" ") for item in items):
+    said = [text for item in items for text in find(format_path(inside), item)]
+    if said[1:] and not echoes and any(type(t) is str and t != t.strip(" ") for t in said):
         source["mode"] = "pieces"
     return source
 
@@ -163,7 +175,7 @@ def _by_type(steps: Steps, pieces: _Pieces) -> dict[str, Any]:
 
     def score(type: str) -> tuple[object, ...]:
         texts = groups[type]
-        is_named = type == "" or name_rank((type,), _ANSWERS) > 0
+        is_named = type == "" or name_rank((type,), (*_ANSWERS, "final")) > 0
         return content_of(type) == "reply", is_named, len(set(texts)), len("".join(texts))
 
     main = max(groups, key=score)
