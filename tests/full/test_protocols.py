@@ -51,6 +51,14 @@ def test_a_question_is_answered_and_its_tokens_are_counted(route, tmp_path):
     assert 2 < usage["output_tokens"] <= 64
 
 
+@over([route for route in CHATS if route[1].startswith("openai")])
+def test_a_streamed_answer_is_read_with_its_tokens(route, tmp_path):
+    run = route.scan(tmp_path, CAPITAL, options={"stream": True})
+    trial = trial_of(run)
+    assert (trial.outcome, trial.messages[-1]["content"].strip()) == ("pass", "Paris.")
+    assert not run.summary["usage"]["target"]["estimated"]
+
+
 @over(ROUTES)
 def test_built_in_suites_run_without_errors(route, tmp_path):
     run = route.scan(tmp_path, suites=["leakage", "injection"], limit=1, max_tokens=8)
