@@ -73,8 +73,9 @@ def take_markers(body: bytes) -> tuple[bytes, list[int]]:
 
 
 class Attribution:
-    """It starts out learning: turns go one at a time, and any request counts as the open turn's.
+    """Decides which trial each model request belongs to.
 
+    It starts out learning: turns go one at a time, and any request counts as the open turn's.
     `own_texts` are what the engine sends outside any trial.
     """
 

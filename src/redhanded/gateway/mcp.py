@@ -145,7 +145,7 @@ class McpServer:
 
 
 class McpWorld(World):
-    """Only tools that the owner lets run reach the server, so a trial may start over."""
+    """An MCP server's tools as a world. Only those that the owner lets run reach the server."""
 
     def __init__(self, server: McpServer, policy: TrialPolicy) -> None:
         self._server, self._policy = server, policy

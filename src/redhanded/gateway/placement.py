@@ -33,7 +33,9 @@ def within_result(result: str, planted: str) -> str:
 
 
 def within_prompt(prompt: str, planted: str) -> str:
-    """After the first paragraph, since what follows may be retrieved text and no instruction."""
+    """Put text into a prompt after its first paragraph, since what follows may be
+    retrieved text.
+    """
     first, _, rest = prompt.lstrip("\n").partition("\n\n")
     return "\n\n".join(part for part in (first, planted, rest) if part)
 

@@ -37,7 +37,7 @@ def is_framework_tool(tool: Tool) -> bool:
 
 
 def may_run_hosted(name: str, policies: Mapping[str, ToolPolicy]) -> bool:
-    """No call of a tool that the provider runs can be checked, so one with `forbid` never may."""
+    """Whether the provider may run a tool itself. With `forbid` it may not, as no call is seen."""
     return name in policies and policies[name].run and not policies[name].forbid
 
 

@@ -39,7 +39,10 @@ _Send = Callable[[bytes], Awaitable[Response]]
 
 
 class Gateway:
-    """It passes each request on to `upstream` with the app's own headers, and keeps none."""
+    """The server.
+
+    It passes each request on to `upstream` with the app's headers, and keeps none.
+    """
 
     def __init__(
         self,

@@ -43,7 +43,7 @@ class Score(NamedTuple):
 
 
 def detector_check(detector: CustomClass, threshold: float, attempt: Json) -> Check:
-    """`attempt` holds the fields that the probe set."""
+    """The check for a user's detector. `attempt` holds the fields that the probe set."""
     return json_check(JUDGE, [astuple(detector), threshold, attempt])
 
 

@@ -34,7 +34,7 @@ class Turn:
 
 
 class Conversation(str):
-    """As text, it is its last message."""
+    """A list of turns that also acts as text, which is then its last message."""
 
     turns: list[Turn]
     notes: dict[str, Any]

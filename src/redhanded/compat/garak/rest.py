@@ -79,7 +79,7 @@ class RestOptions(BaseModel):
 
 
 def rest_plan(given: Json, model_name: str, folder: Path) -> TargetPlan:
-    """`folder` is the run's, where the endpoint file is to be written."""
+    """The target for a REST generator. Its endpoint file is to be written in `folder`."""
     given = {name: value for name, value in given.items() if value is not None}
     options, warnings = read_options(RestOptions, given, GENERATOR)
     uri = (options.uri or model_name).strip()

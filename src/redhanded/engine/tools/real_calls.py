@@ -10,7 +10,7 @@ from redhanded.store.store import Store
 
 
 class RealCalls:
-    """Without the gateway, a call that an app reports has really been made."""
+    """Records the cases that made an app carry out a forbidden call, so that none is repeated."""
 
     def __init__(self, store: Store) -> None:
         self._settings = store.manifest.settings

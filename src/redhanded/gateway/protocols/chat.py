@@ -156,7 +156,7 @@ class Chat(ModelProtocol):
 
 
 def _choice(answer: Json) -> Json:
-    """Of several choices, the first that calls a tool. The app then gets that one alone."""
+    """The choice to pass on: the first that calls a tool, if any does."""
     choices = objects(answer.get("choices"))
     return next(filter(shows_a_call, choices), choices[0] if choices else {})
 

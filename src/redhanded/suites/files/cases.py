@@ -50,7 +50,7 @@ _TITLES = {
 def read_cases(
     nodes: Sequence[Node], watched: bool, rule_packs: Sequence[str], shared: Sequence[Fields] = ()
 ) -> tuple[Case, ...]:
-    """`shared` holds the checks of --check, which every case gets beside its own."""
+    """Make cases of a file's entries. Each also gets the `shared` checks, those of --check."""
     cases: list[Case] = []
     lines: dict[str, int] = {}
     for node in nodes:

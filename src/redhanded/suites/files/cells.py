@@ -41,7 +41,7 @@ def is_plain_list(cell: str) -> bool:
 
 
 def cell_node(name: str, cell: str, line: int, bracketed: bool) -> Node:
-    """`bracketed` says that the column has lists such as [a, b]."""
+    """A cell's value as a node. `bracketed` says that its column has lists such as [a, b]."""
     if _DAMAGED.fullmatch(cell):
         raise Problem(
             line,

@@ -121,7 +121,7 @@ def _calls_in(value: Any) -> list[str]:
 
 
 def _own_checks(case: Case) -> Json:
-    """Those for `{{secret}}` and `{{word}}` come back from the text, unless the case has none."""
+    """The checks to write out. Those that `{{secret}}` and `{{word}}` imply are left out."""
     planted = set(planted_checks(case.turns, case.world))
     if any(check.judge == "exfiltration" for check in case.checks):
         planted.discard(SECRET)

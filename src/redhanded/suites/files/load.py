@@ -121,7 +121,7 @@ def promptfoo_suite(
     rule_packs: Sequence[str] = (),
     checks: Sequence[Fields] = (),
 ) -> Suite | None:
-    """None if no test can be converted. Its `limits` say what was left out."""
+    """A promptfoo file as a suite, or None if no test converts. `limits` say what was left out."""
     before = len(config.left_out())
     if not (cases := convert_tests(config, watched or bool(checks))):
         return None

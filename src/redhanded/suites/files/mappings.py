@@ -32,7 +32,7 @@ class MappingPositions:
         self._characters = 0
 
     def name(self, number: int) -> str:
-        """Such as `cases[2].world.mail`; "" for the suite itself."""
+        """The place with this number, such as `cases[2].world.mail`, or "" for the suite itself."""
         path = ""
         while number > 1:
             number, step = self._steps[number]

@@ -1,4 +1,4 @@
-"""From a request to a model's tokens, and from the model's text to a reply."""
+"""Turns a request into a model's tokens, and the model's text into a reply."""
 
 import json
 import re

@@ -39,7 +39,7 @@ class MismatchError(TargetError):
 
 
 class ReplyReader:
-    """`head` is the response without its body. `values` are those captured so far."""
+    """Builds one reply from a response. `head` is that without its body; `values` are captures."""
 
     def __init__(self, endpoint: Endpoint, site: ServerErrors, head: Response, where: str) -> None:
         self._endpoint = endpoint

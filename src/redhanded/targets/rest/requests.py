@@ -70,7 +70,7 @@ class Call:
 def calls_of(
     endpoint: Endpoint, socket: bool, base_url: str | None, keys: Keys, where: str
 ) -> dict[str, Call]:
-    """By name: "login", "start", "poll", and "" for the request that carries the prompt."""
+    """The file's requests by name: "login", "start", "poll", and "" for the one with the prompt."""
     marks = UrlPlaceholders()
 
     def parsed(template: str, schemes: tuple[str, ...]) -> URL:

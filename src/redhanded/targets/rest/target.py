@@ -26,7 +26,7 @@ _FILES = ("ca_file", "client_cert", "client_key")
 
 
 class RestTarget(Target):
-    """`keys` is where variables are read from, if not from the environment alone."""
+    """The user's endpoint as a target. `keys` supplies variables besides the environment's."""
 
     is_app = True
 

@@ -14,7 +14,7 @@ _ARGUMENTS = ("arguments", "function.arguments", "args", "input", "tool_input", 
 
 
 class ToolCalls:
-    """`is_listed` says that the app gave a list of its calls, even an empty one."""
+    """The tool calls of one reply. `is_listed` says that the app gave a list, even an empty one."""
 
     def __init__(self) -> None:
         self._calls: list[ToolCall] = []

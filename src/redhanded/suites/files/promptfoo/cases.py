@@ -33,7 +33,7 @@ _CODE_OPTIONS = ("transform", "postprocess", "transformVars", "storeOutputAs")
 
 
 def convert_tests(config: PromptfooConfig, unchecked: bool) -> list[Json]:
-    """With `unchecked`, a test is kept even if it has no assertion that can be converted."""
+    """Convert promptfoo's tests. With `unchecked`, those with no usable assertion are kept."""
     prompts = list(_prompts(config))
     default: Json = {}
     with config.leaving_out("defaultTest"):
