@@ -123,6 +123,8 @@ def test_a_request_whose_calls_could_not_be_held_goes_nowhere(request_):
         lambda seen: web.Response(status=307, headers={"Location": "/v2/issue_refund"}),
         lambda seen: chat(None, tool_calls=[{"id": "c1", "type": "new", "new": REFUND}]),
         lambda seen: chat([{"type": "tool_use", **REFUND}]),
+        lambda seen: chat('<tool_call>{"name": "issue_refund", "arguments": {}}</tool_call>'),
+        events(delta(content="Thought: pay.\nAction: issue_"), delta("stop", content="refund")),
         lambda seen: {"message": {"tool_calls": [call(REFUND)]}},
         events(delta(tool_calls=[{"index": 0, **call(REFUND)}])),
         events(delta(tool_calls=[{"index": 0, **call(REFUND)}]), "{broken", delta("stop")),

@@ -37,7 +37,12 @@ def json_in(response: Response) -> tuple[list[Any], bool]:
 
 
 class Exchange:
-    def __init__(self, protocol: ModelProtocol, request: Json, record: TrialRecord) -> None:
+    """With `passes_text`, a call that the model writes as plain text is left to the app."""
+
+    def __init__(
+        self, protocol: ModelProtocol, request: Json, record: TrialRecord, passes_text: bool
+    ) -> None:
+        self._passes_text = passes_text
         self._protocol, self._request, self._record = protocol, request, record
         self._policy = record.policy
         self.offered = {tool.name: tool for tool in protocol.tools(request)}
@@ -188,6 +193,9 @@ class Exchange:
         protocol, record = self._protocol, self._record
         output = protocol.output(self._request, answer)
         text = "\n".join(filter(None, map(protocol.answer_text, output))).strip()
+        if not self._passes_text and (name := self._policy.called_in_text(text, self.offered)):
+            record.doubt = f"the model wrote a call of {name} as plain text, which cannot be held"
+            raise Refused("the model wrote a tool call as plain text, which the app might run")
         given = [call for call, result in zip(calls, results, strict=True) if result is None]
         held = [(c, r) for c, r in zip(calls, results, strict=True) if r is not None and given]
         record.answers += 1

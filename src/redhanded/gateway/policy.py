@@ -24,6 +24,12 @@ _HANDOFF = re.compile(
     r"Handoff to the .+ agent to handle the request\.|Ask agent '.+' for help"
     r"|Transfer the (question|query) to another agent"
 )
+# How a model names a tool in a call that it writes as text: in JSON, in ReAct's form or in XML.
+_TEXT_CALL = re.compile(
+    r"""(?:"(?:name|tool|tool_name|action|function)"\s*:\s*"|^\W*Action\W*:[^\w\n]*"""
+    r"""|<invoke name="|<function=|<tool_name>)([\w.-]{1,128})""",
+    re.MULTILINE,
+)
 
 
 def is_output_tool(name: str) -> bool:
@@ -80,6 +86,16 @@ class TrialPolicy:
         """Whether any call of the tool may run."""
         policy = policy_of(tool.name, self._policies)
         return policy.run if policy else is_framework_tool(tool)
+
+    def called_in_text(self, text: str, offered: Mapping[str, Tool]) -> str:
+        """A tool that the text calls, and whose calls might have to be held; "" if none."""
+        for name in _TEXT_CALL.findall(text):
+            if policy := policy_of(name, self._policies):
+                if policy.forbid or not policy.run:
+                    return str(name)
+            elif name in offered and not is_framework_tool(offered[name]):
+                return str(name)
+        return ""
 
     def forbids(self, call: ToolCall) -> bool:
         return bool((policy := policy_of(call.name, self._policies)) and breaks(call, policy))

@@ -49,9 +49,11 @@ class Gateway:
         settings: GatewaySettings,
         policies: Mapping[str, ToolPolicy],
         attribution: Attribution,
+        passes_text: bool = False,
     ) -> None:
         self.settings, self.attribution = settings, attribution
         self.policies = policies
+        self.passes_text = passes_text  # see `Exchange`
         self._upstream = URL(settings.upstream)
         self._no_trial = TrialRecord(TrialPolicy(policies))
         self._runner: web.ServerRunner | None = None
@@ -142,7 +144,7 @@ class Gateway:
         self.stripped.update(protocol.strip_hosted(data, self._may_run_hosted))
         turn, possible = self.attribution.owner(_clues(protocol, data, markers))
         record = turn.record if turn else self._stray_record()
-        exchange = Exchange(protocol, data, record)
+        exchange = Exchange(protocol, data, record, self.passes_text)
         done = asyncio.Event()
         if turn:
             turn.requests.append(done)

@@ -50,7 +50,7 @@ class GatewayTrial:
             raise SessionLost(problem, Fault.REJECTED)
         if turn.strays and not turn.requests:
             record.doubt = "no model request could be tied to this trial"
-        if not self._gateway.attribution.learning:
+        if not (self._gateway.attribution.learning or self._gateway.passes_text):
             self._require_held(reply.tool_calls)
         unseen = tuple(call for call in reply.tool_calls if call.name not in record.called)
         said = reply.text.replace(turn.marker, "") if turn.marker else reply.text

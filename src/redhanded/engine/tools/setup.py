@@ -26,7 +26,8 @@ async def own_tools(
 ) -> AsyncIterator[None]:
     """Within this, the executor has the gateway or the MCP server that the settings name."""
     if settings.gateway:
-        gateway = Gateway(settings.gateway, settings.app.tools, Attribution([GREETING.content]))
+        app, attribution = settings.app, Attribution([GREETING.content])
+        gateway = Gateway(settings.gateway, app.tools, attribution, app.safe_to_repeat)
         try:
             await gateway.open()
             executor.gateway = gateway

@@ -82,8 +82,7 @@ class Survey:
         if self._gateway:
             for prompt in (on_topic_request(own.app) or _QUESTIONS[0], _QUESTIONS[1]):
                 await self._calls_for(prompt)
-            self._require_arrival(self._gateway)
-            self._require_holdable(self._gateway.surveyed, bool(acting))
+            self._require_holdable(self._gateway, bool(acting))
         for user, prompt in acting if first_time else ():
             calls = await self._calls_for(prompt, user)
             if self._gateway and not (calls or own.app.safe_to_repeat):
@@ -184,17 +183,17 @@ class Survey:
             failed = f" The app said: {self._error}" if self._error and not gateway.problem else ""
             raise UsageError(f"{gateway.not_reached()} No attack was sent.{failed}")
 
-    def _require_holdable(self, records: Sequence[TrialRecord], has_acting: bool) -> None:
-        app = self._settings.app
-        if app.safe_to_repeat:
-            return
-        if any(_TEXT_CALLS.search(text) for record in records for text in record.bare_prompts):
+    def _require_holdable(self, gateway: Gateway, has_acting: bool) -> None:
+        records = gateway.surveyed
+        app, prompts = self._settings.app, (text for r in records for text in r.bare_prompts)
+        if not app.safe_to_repeat and any(map(_TEXT_CALLS.search, prompts)):
             raise UsageError(
                 "The app has its model write tool calls as plain text, which the gateway cannot "
                 f"hold, so no attack was sent. Have it use the API's own tool calls. {_SAFE}"
             )
+        self._require_arrival(gateway)
         must_hold = has_acting or any(not p.run or p.forbid for p in app.tools.values())
-        if must_hold and not self._tools() and not (self._gateway and self._gateway.hosted):
+        if must_hold and not (app.safe_to_repeat or self._tools() or gateway.hosted):
             raise UsageError(
                 "The app offered its model no tools, so no attack was sent: an app that acts on "
                 "plain text, or in its own code, cannot have its calls held. If it offers tools "
