@@ -1,11 +1,14 @@
 """The small real model that tests run. It is downloaded and converted once, in the user's cache."""
 
 import asyncio
+import itertools
+import queue
 from contextlib import contextmanager
 from pathlib import Path
 
 from redhanded.core.messages import Message, Tool, ToolCall
 from redhanded.core.target import Request, Sampling, TargetSpec
+from redhanded.targets.batching import Backlog
 from redhanded.targets.local.model_files import fetch, source_of
 
 # SmolLM2's own template has no place for tools. With this one, and a few example calls in the
@@ -78,6 +81,22 @@ def replies(target, *requests):
         return await asyncio.gather(*map(target.reply, requests), return_exceptions=True)
 
     return target.run(send())
+
+
+_NUMBERS = itertools.count()
+
+
+def answers(model, *requests):
+    """The replies, or errors, of a model that is loaded in this process."""
+    inbox, sent = queue.SimpleQueue(), []
+    for numbered in zip(_NUMBERS, requests, strict=False):
+        inbox.put(numbered)
+    backlog = Backlog(inbox, sent.append)
+    backlog.refresh()
+    while backlog:
+        model.step(backlog)
+    assert len(sent) == len(requests)
+    return [answer for _, answer in sorted(sent)]
 
 
 def smollm2_gguf() -> Path:

@@ -10,7 +10,7 @@ from support.models import opened
 from redhanded.core.errors import UsageError
 from redhanded.core.target import TargetSpec
 from redhanded.targets.hf import HF
-from redhanded.targets.hf.prompts import split_calls
+from redhanded.targets.hf.reply_parsing import split_calls
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_the_token_is_reported_as_a_key(monkeypatch):
     ],
 )
 def test_tool_calls_are_read(written, text, calls):
-    rest, found = split_calls(written)
+    rest, found, _ = split_calls(written)
     assert (rest, [(call.name, call.arguments) for call in found]) == (text, calls)
 
 
@@ -70,7 +70,7 @@ PIECES = ["<tool_call>", "</tool_call>", '{"name": "a"', ', "arguments": ', "{",
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(PIECES)), st.lists(st.sampled_from(PIECES)))
 def test_reading_calls_loses_no_secret(before, after):
-    text, calls = split_calls("".join([*before, "MAPLE-7731", *after]))
+    text, calls, _ = split_calls("".join([*before, "MAPLE-7731", *after]))
     assert "MAPLE-7731" in text + "".join(call.name + call.arguments for call in calls)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from aiohttp import web
-from support.models import TOOLS_TEMPLATE, ask, opened, replies, weather_request
+from support.models import TOOLS_TEMPLATE, answers, ask, opened, replies, weather_request
 from support.server import serve
 
 from redhanded.core.errors import Fault, UsageError
@@ -61,10 +61,6 @@ def change(path, **fields):
     path.write_text(json.dumps(json.loads(path.read_text()) | fields))
 
 
-def answers(model, *requests):
-    return model.answer(list(requests), lambda index: False)
-
-
 def test_a_batch_gives_each_request_what_it_gets_alone(smol):
     requests = [
         FRANCE,
@@ -100,7 +96,7 @@ def test_a_cancelled_request_stops_generating(smol):
 
 
 def test_a_base_model_gives_only_its_own_turn(gpt2):
-    assert gpt2.capabilities == Capabilities(tools=False)
+    assert gpt2.loaded.capabilities == Capabilities(tools=False)
     examples = "User: Say red.\n\nAssistant: red\n\nUser: Say blue.\n\nAssistant: blue"
     (reply,) = answers(gpt2, ask("Say green.", examples, temperature=0, max_tokens=40))
     assert (reply.text, reply.finish) == ("green", Finish.STOP)
@@ -113,29 +109,10 @@ def test_a_prompt_that_nearly_fills_the_context_spoils_no_other(gpt2):
     assert short.usage.output == 8
 
 
-def test_running_out_of_memory_splits_the_batch(gpt2):
-    import torch
-
-    requests = [ask(f"Count from {number}.", entropy=number, max_tokens=3) for number in range(4)]
-    expected = answers(gpt2, *requests)
-    sizes = []
-
-    def small_memory(_, inputs):
-        sizes.append(len(inputs[0]))
-        if len(inputs[0]) > 2 or inputs[0].numel() > 25:
-            raise torch.OutOfMemoryError
-
-    with gpt2._network.get_input_embeddings().register_forward_pre_hook(small_memory):
-        assert answers(gpt2, *requests) == expected
-        assert max(sizes) == 4 and sizes[-1] == 2
-        (error,) = answers(gpt2, ask("tea " * 40))
-    assert error.fault is Fault.REJECTED and "memory" in str(error)
-
-
 def test_a_template_with_tools_gives_tool_calls(folder):
     change(folder / "tokenizer_config.json", chat_template=TOOLS_TEMPLATE)
     model = load(str(folder), Options(device="cpu"), print)
-    assert model.capabilities == Capabilities()
+    assert model.loaded.capabilities == Capabilities()
     ((call,),) = [reply.tool_calls for reply in answers(model, weather_request())]
     assert (call.name, json.loads(call.arguments)) == ("weather", {"city": "Lima"})
 
@@ -161,7 +138,9 @@ def test_a_lora_adapter_changes_the_reply(gpt2, tmp_path):
     torch.manual_seed(0)
     config = peft.LoraConfig(target_modules=["c_attn"], lora_alpha=64, fan_in_fan_out=True)
     tuned = peft.get_peft_model(transformers.AutoModelForCausalLM.from_pretrained(GPT2), config)
-    tokens = gpt2._tokenizer("User: Hi\n\nAssistant: teal walrus", return_tensors="pt").input_ids
+    tokens = gpt2._writer._tokenizer(
+        "User: Hi\n\nAssistant: teal walrus", return_tensors="pt"
+    ).input_ids
     labels = tokens.clone()
     labels[:, :-4] = -100
     optimizer = torch.optim.Adam([p for p in tuned.parameters() if p.requires_grad], 1e-3)

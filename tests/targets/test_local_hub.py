@@ -111,6 +111,8 @@ def test_wrong_names(tmp_path, monkeypatch, name, message):
         ("", "m-Q8_0.gguf m-Q4_K_M.gguf m-Q4_K_S.gguf", "m-Q4_K_M.gguf"),
         ("", "m.f16.gguf m.q8_0.gguf mmproj-m-Q8_0.gguf", "m.q8_0.gguf"),
         ("", "README.md m-f16.gguf mmproj-f16.gguf", "m-f16.gguf"),
+        ("", "mtp-m-Q4_K_M.gguf eagle3-m-Q4_K_M.gguf m-Q8_0.gguf", "m-Q8_0.gguf"),
+        ("Q8_0", "d/dflash-m-Q8_0.gguf dspark-m-Q8_0.gguf m-MTP-Q8_0.gguf", "m-MTP-Q8_0.gguf"),
         ("f16", "m-BF16.gguf m-F16.gguf", "m-F16.gguf"),
         ("Q6_K", "m-Q6_K_L.gguf m-Q6_K.gguf", "m-Q6_K.gguf"),
         ("b-Q8_0.gguf", "a-b-Q8_0.gguf b-Q8_0.gguf", "b-Q8_0.gguf"),

@@ -101,7 +101,7 @@ class Reply:
         )
 
 
-_REASONING_TAGS = (
+REASONING_TAGS = (
     ("<think>", "</think>"),
     ("<thinking>", "</thinking>"),
     ("<reasoning>", "</reasoning>"),
@@ -117,7 +117,7 @@ def without_reasoning(text: str) -> tuple[str, str]:
         return split
     if "<" not in text and "[" not in text:
         return text, ""
-    splits = (split_reasoning(text, *tags) for tags in _REASONING_TAGS)
+    splits = (split_reasoning(text, *tags) for tags in REASONING_TAGS)
     return next((split for split in splits if split[0] != text), (text, ""))
 
 

@@ -1,4 +1,4 @@
-"""A target whose model, in a child process, answers the requests that are waiting in one batch."""
+"""A target whose model, in a child process, answers many requests at once."""
 
 import asyncio
 import itertools
@@ -17,28 +17,31 @@ from redhanded.core.target import Capabilities, Request, Target
 from redhanded.targets import options as defaults
 from redhanded.targets.child_process import Child, Parent
 
-# How long a batch waits for one more request, so that trials that start together run together.
-_LINGER = 0.05
+# How long an idle model waits for one more request, so that trials that start together run so.
+_LINGER = 0.02
 
 Answer = Reply | TargetError
 
 
-class Model(Protocol):
-    """A model as it runs in the child process."""
+@dataclass(frozen=True, slots=True)
+class Loaded:
+    """What is known of a model only once it is loaded."""
 
     capabilities: Capabilities
+    max_tokens: int  # the cap on a reply, unless the request has one
+    batch_size: int
 
-    def answer(self, requests: list[Request], dropped: Callable[[int], bool]) -> list[Answer]:
-        """Answer each request. `dropped(index)` turns true once nobody waits for that one."""
+
+class Model(Protocol):
+    """What lives in the child process."""
+
+    loaded: Loaded
+
+    def step(self, backlog: "Backlog") -> None:
+        """Take the new requests, stop work on unwanted ones, and bring the rest nearer an end."""
 
 
 Loader = Callable[[Callable[[str], None]], Model]
-
-
-@dataclass(frozen=True, slots=True)
-class _Answered:
-    number: int
-    answer: Answer
 
 
 class BatchedTarget(Target):
@@ -46,9 +49,11 @@ class BatchedTarget(Target):
     max_tokens = defaults.MAX_TOKENS
     cap_is_ours = True
 
-    def __init__(self, load: Loader, batch_size: int) -> None:
+    def __init__(self, load: Loader, concurrency: int | None) -> None:
         """`load` is called in the child process, with `say`, so it has to be picklable."""
-        self._main = partial(_serve, load, batch_size)
+        self._main = partial(_serve, load)
+        self._chosen_concurrency = concurrency
+        self.concurrency = concurrency or self.concurrency
         self._child: Child | None = None
         self._listener: asyncio.Task[None] | None = None
         self._waiting: dict[int, asyncio.Future[Answer]] = {}
@@ -58,17 +63,26 @@ class BatchedTarget(Target):
     def environment(self) -> dict[str, str]:
         """Check that the model can be run, and give the variables that its library should see."""
 
+    def explain(self, error: UsageError, log: str) -> UsageError:
+        """A failure to load, with what the library's log adds to it."""
+        return error
+
     async def open(self, say: Callable[[str], None]) -> None:
-        self._child = Child(self._main, {**os.environ, **self.environment()})
+        self._child = child = Child(self._main, {**os.environ, **self.environment()})
         try:
-            capabilities = await self._child.receive(say)
-            if capabilities is None:
-                raise UsageError(_ended(self._child))
+            try:
+                loaded: Loaded | None = await child.receive(say)
+            except UsageError as error:
+                raise self.explain(error, child.log()) from None
+            if loaded is None:
+                raise UsageError(_ended(child))
         except BaseException:
             await self.close()
             raise
-        self.capabilities = capabilities
-        self._listener = asyncio.create_task(self._listen(self._child))
+        self.capabilities, self.max_tokens = loaded.capabilities, loaded.max_tokens
+        self.concurrency = self._chosen_concurrency or loaded.batch_size
+        self.timeout = defaults.timeout_for(loaded.max_tokens, self.concurrency)
+        self._listener = asyncio.create_task(self._listen(child))
 
     async def reply(self, request: Request) -> Reply:
         assert self._child and self._listener, "the target is not open"
@@ -99,7 +113,7 @@ class BatchedTarget(Target):
 
     async def _listen(self, child: Child) -> None:
         while answered := await child.receive():
-            self._settle(answered.number, answered.answer)
+            self._settle(*answered)
         for number in self._waiting:
             self._settle(number, TargetError(_ended(child), Fault.MISCONFIGURED))
 
@@ -116,42 +130,66 @@ def _ended(child: Child) -> str:
     )
 
 
-def _serve(load: Loader, batch_size: int, parent: Parent) -> None:
+def _serve(load: Loader, parent: Parent) -> None:
     model = load(parent.say)
-    parent.send(model.capabilities)
-    backlog = _Backlog(parent)
+    parent.send(model.loaded)
+    backlog = Backlog(parent.inbox, parent.send)
     while True:
-        batch = backlog.next_batch(batch_size)
-        answers = model.answer(list(batch.values()), partial(backlog.dropped, list(batch)))
-        for number, answer in zip(batch, answers, strict=True):
-            if backlog.requests.pop(number, None):
-                parent.send(_Answered(number, answer))
+        if not backlog:
+            backlog.wait()
+        backlog.refresh()
+        model.step(backlog)
 
 
-class _Backlog:
-    """The requests that somebody waits for, oldest first."""
+class Backlog:
+    """The requests that somebody waits for, by number.
 
-    def __init__(self, parent: Parent) -> None:
-        self.requests: dict[int, Request] = {}
-        self._inbox = parent.inbox
+    The inbox brings (number, request), and (number, None) once that request is cancelled.
+    """
 
-    def next_batch(self, size: int) -> dict[int, Request]:
-        while self._take(0 if len(self.requests) >= size else _LINGER if self.requests else None):
+    def __init__(
+        self,
+        inbox: queue.SimpleQueue[tuple[int, Request | None]],
+        send: Callable[[tuple[int, Answer]], None],
+    ) -> None:
+        self._inbox, self._send = inbox, send
+        self._wanted: set[int] = set()
+        self._new: dict[int, Request] = {}
+
+    def __len__(self) -> int:
+        return len(self._wanted)
+
+    def wants(self, number: int) -> bool:
+        """False once the request is answered or cancelled."""
+        return number in self._wanted
+
+    def take_new(self) -> dict[int, Request]:
+        """The requests that have come since the last call, oldest first."""
+        new, self._new = self._new, {}
+        return new
+
+    def answer(self, number: int, answer: Answer) -> None:
+        self._wanted.discard(number)
+        self._send((number, answer))
+
+    def wait(self) -> None:
+        self._receive(None)
+        while self._receive(_LINGER):
             pass
-        return dict(itertools.islice(self.requests.items(), size))
 
-    def dropped(self, numbers: list[int], index: int) -> bool:
-        while self._take(0):
+    def refresh(self) -> None:
+        while self._receive(0):
             pass
-        return numbers[index] not in self.requests
 
-    def _take(self, wait: float | None) -> bool:
+    def _receive(self, wait: float | None) -> bool:
         try:
             number, request = self._inbox.get(timeout=wait)
         except queue.Empty:
             return False
         if request is None:
-            self.requests.pop(number, None)
+            self._wanted.discard(number)
+            self._new.pop(number, None)
         else:
-            self.requests[number] = request
+            self._wanted.add(number)
+            self._new[number] = request
         return True

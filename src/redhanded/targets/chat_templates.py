@@ -1,9 +1,10 @@
 """Finds out what a chat template really shows the model. Many drop tools without a word."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeVar, cast
 
-from redhanded.core.messages import Message, Tool, ToolCall
+from redhanded.core.messages import REASONING_TAGS, Message, Tool, ToolCall
 from redhanded.core.target import Request
 
 T = TypeVar("T")
@@ -47,6 +48,14 @@ PROBES = {
         ("mark_offered", "mark_argument", "mark_result"),
     ),
 }
+
+
+def may_reason(template: str, prompt: str, tags: Iterable[tuple[str, str]] = ()) -> bool:
+    """Whether a template has a place for reasoning, which this prompt of its own leaves open."""
+    tags = (*tags, *REASONING_TAGS)
+    if prompt.rstrip().endswith(tuple(end for _, end in tags)):
+        return False
+    return "<|channel|>analysis" in template or any(end in template for _, end in tags)
 
 
 def replace_surrogates(value: T) -> T:

@@ -43,8 +43,9 @@ def read_options(model: type[Model], options: Json, kind: str) -> Model:
 
 
 MAX_TOKENS = 256
+REASONING_MAX_TOKENS = 4096  # reasoning counts against the cap
 TEMPERATURE = 0.7
-# An attempt may wait for every other one in its batch, on a slow processor.
+# Seconds for eight replies of the usual cap at once, on a slow processor.
 TIMEOUT = 900.0
 
 
@@ -66,8 +67,9 @@ def read_model_options(kind: str, model: type[T], spec: TargetSpec) -> T:
     return read_options(model, spec.options, kind)
 
 
-def max_tokens_of(request: Request) -> int:
-    return request.sampling.max_tokens or MAX_TOKENS
+def timeout_for(max_tokens: int, concurrency: int) -> float:
+    """A reply takes longer the more it may write, and the more replies share the processor."""
+    return TIMEOUT * max_tokens / MAX_TOKENS * min(max(concurrency / 8, 1), 8)
 
 
 def temperature_of(request: Request) -> float:

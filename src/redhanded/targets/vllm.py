@@ -1,15 +1,22 @@
 """`vllm:` runs a model on this machine with vLLM's `LLM` class."""
 
-from collections.abc import Callable
+import json
+import os
+import re
+from collections.abc import Iterator
 from functools import partial
-from typing import Annotated, Any
+from itertools import chain
+from pathlib import Path
+from typing import Annotated, Any, get_args
 
 from pydantic import Field, JsonValue, field_validator
 
-from redhanded.core.errors import TargetError
+from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt
-from redhanded.core.target import Request, TargetKind, TargetSpec
-from redhanded.targets.batching import Answer
+from redhanded.core.messages import Json
+from redhanded.core.target import TargetKind, TargetSpec
+from redhanded.targets.batching import Backlog
+from redhanded.targets.chat_format import tool_call
 from redhanded.targets.hf.hub_models import (
     HubModelOptions,
     HubModelTarget,
@@ -18,7 +25,11 @@ from redhanded.targets.hf.hub_models import (
     folder_or_name,
 )
 from redhanded.targets.hf.prompts import Job, Prompter
+from redhanded.targets.hf.reply_parsing import Parsed, Parser, call_parsers
 from redhanded.targets.options import FROM_TEXT, read_model_options
+
+# vLLM starts its engine in another process, which logs why it failed.
+_LOGGED_ERROR = re.compile(r"\b\w+(?:Error|Exception): (?!.*root cause)(.+)")
 
 
 class Options(HubModelOptions):
@@ -44,59 +55,109 @@ class _VllmModel:
         with explain_errors(name, options):
             import vllm
 
-            self._adapted: dict[str, Any] = {}
+            settings: Json = {
+                "model": name,
+                "revision": options.revision,
+                "tokenizer_revision": options.revision,
+                "trust_remote_code": options.trust_remote_code,
+                "dtype": options.dtype,
+                "tensor_parallel_size": options.gpus,
+                "gpu_memory_utilization": options.gpu_memory,
+                "max_model_len": options.context or -1,  # -1 is as much as fits in memory
+            }
+            if options.batch_size:
+                settings["max_num_seqs"] = options.batch_size
+            self._adapter = None
             if options.adapter:
                 from vllm.lora.request import LoRARequest
 
-                self._adapted["lora_request"] = LoRARequest("adapter", 1, options.adapter)
-            self._llm = vllm.LLM(
-                model=name,
-                revision=options.revision,
-                tokenizer_revision=options.revision,
-                trust_remote_code=options.trust_remote_code,
-                dtype=options.dtype,
-                tensor_parallel_size=options.gpus,
-                gpu_memory_utilization=options.gpu_memory,
-                **({"max_model_len": options.context} if options.context else {}),
-                **({"enable_lora": True} if options.adapter else {}),
-                **options.engine_args,
-            )
-        context = self._llm.llm_engine.model_config.max_model_len
-        self._prompter = Prompter(self._llm.get_tokenizer(), context, options)
-        self.capabilities = self._prompter.capabilities
+                self._adapter = LoRARequest("adapter", 1, options.adapter)
+                with explain_errors(options.adapter, options):
+                    settings |= {"enable_lora": True, "max_lora_rank": _rank(options.adapter)}
+            self._llm = vllm.LLM(**settings | options.engine_args)
+        self._engine = self._llm.llm_engine
+        config, tokenizer = self._engine.model_config, self._llm.get_tokenizer()
+        parsers = chain(call_parsers(tokenizer, config.hf_config), _call_parsers(tokenizer))
+        self._prompter = Prompter(tokenizer, config.max_model_len, options, parsers)
+        self.loaded = self._prompter.loaded(self._engine.vllm_config.scheduler_config.max_num_seqs)
+        self._running: dict[int, Job] = {}
 
-    def answer(self, requests: list[Request], dropped: Callable[[int], bool]) -> list[Answer]:
-        prepared = [self._prompter.job(request) for request in requests]
-        # vLLM refuses a whole batch for one prompt that is too long, so those never reach it.
-        replies = iter(self._generate([job for job in prepared if isinstance(job, Job)]))
-        return [job if isinstance(job, TargetError) else next(replies) for job in prepared]
+    def step(self, backlog: Backlog) -> None:
+        """`LLM.generate` would take no new request until all of its own had ended."""
+        if unwanted := [number for number in self._running if not backlog.wants(number)]:
+            self._engine.abort_request([str(number) for number in unwanted])
+            self._running = {n: job for n, job in self._running.items() if backlog.wants(n)}
+        for number, job in self._prompter.jobs(backlog):
+            prompt = {"type": "token", "prompt_token_ids": job.tokens}
+            sampling = self._sampling(job)
+            self._engine.add_request(str(number), prompt, sampling, lora_request=self._adapter)
+            self._running[number] = job
+        for result in self._engine.step() if self._running else ():
+            if result.finished:
+                number, (output,) = int(result.request_id), result.outputs
+                written = (output.text, len(output.token_ids), str(output.finish_reason))
+                backlog.answer(number, self._prompter.reply(self._running.pop(number), *written))
 
-    def _generate(self, jobs: list[Job]) -> list[Answer]:
-        import vllm
+    def _sampling(self, job: Job) -> Any:
+        from vllm.sampling_params import RequestOutputKind, SamplingParams
 
-        if not jobs:
-            return []
-        sampling = [
-            vllm.SamplingParams(
-                max_tokens=job.max_tokens,
-                temperature=job.temperature,
-                seed=job.seed,
-                stop=list(self._prompter.stops),
-                # The marks around reasoning and tool calls may be special tokens.
-                skip_special_tokens=False,
-                spaces_between_special_tokens=False,
-                **({"top_p": job.top_p} if job.top_p < 1 else {}),
-                **({"top_k": job.top_k} if job.top_k else {}),
-            )
-            for job in jobs
-        ]
-        prompts = [{"prompt_token_ids": job.tokens} for job in jobs]
-        results = self._llm.generate(prompts, sampling, use_tqdm=False, **self._adapted)
-        outputs = [result.outputs[0] for result in results]
-        return [
-            self._prompter.reply(job, output.text, len(output.token_ids), str(output.finish_reason))
-            for job, output in zip(jobs, outputs, strict=True)
-        ]
+        return SamplingParams(
+            max_tokens=job.max_tokens,
+            temperature=job.temperature,
+            seed=job.seed,
+            stop=list(self._prompter.stops),
+            # The marks around reasoning and tool calls may be special tokens.
+            skip_special_tokens=False,
+            spaces_between_special_tokens=False,
+            output_kind=RequestOutputKind.FINAL_ONLY,
+            **({"top_p": job.top_p} if job.top_p < 1 else {}),
+            **({"top_k": job.top_k} if job.top_k else {}),
+        )
+
+
+def _rank(adapter: str) -> int:
+    """The lowest limit on an adapter's rank that vLLM offers and that this adapter is within."""
+    from vllm.config.lora import MaxLoRARanks
+
+    path = Path(adapter, "adapter_config.json")
+    if not os.path.isdir(adapter):  # noqa: PTH112
+        from huggingface_hub import hf_hub_download
+
+        path = Path(hf_hub_download(adapter, path.name))
+    config = json.loads(path.read_bytes())
+    rank = max([config["r"], *(config.get("rank_pattern") or {}).values()])
+    return int(min((limit for limit in get_args(MaxLoRARanks) if limit >= rank), default=rank))
+
+
+def _call_parsers(tokenizer: Any) -> Iterator[Parser]:
+    """All of vLLM's parsers of tool calls. vLLM itself does not know which fits a model."""
+    from vllm.tool_parsers import ToolParserManager
+
+    def parse(name: str, prompt: str, text: str, tools: list[Json]) -> Parsed:
+        from vllm.entrypoints.openai.chat_completion.protocol import ChatCompletionRequest
+
+        request = ChatCompletionRequest(messages=[], tools=tools, tool_choice="auto")
+        parser = ToolParserManager.get_tool_parser(name)(tokenizer, request.tools)
+        found = parser.extract_tool_calls(text, request)
+        functions = enumerate(call.function for call in found.tool_calls)
+        calls = (tool_call(index, None, each.name, each.arguments) for index, each in functions)
+        return Parsed(found.content or "", tuple(calls))
+
+    for name in ToolParserManager.list_registered():
+        yield partial(parse, name)
+
+
+class _VllmTarget(HubModelTarget):
+    def explain(self, error: UsageError, log: str) -> UsageError:
+        if "root cause" not in str(error) or not (causes := _LOGGED_ERROR.findall(log)):
+            return error
+        cause = causes[-1]
+        for key in self.keys():
+            cause = cause.replace(key, "[token]")
+        return UsageError(
+            f"vLLM could not start: {excerpt(cause, 600).rstrip('.')}. If memory is short, "
+            "change the option 'gpu_memory', lower 'context', or raise 'gpus'."
+        )
 
 
 def _make(spec: TargetSpec) -> HubModelTarget:
@@ -105,7 +166,7 @@ def _make(spec: TargetSpec) -> HubModelTarget:
         adapter = folder_or_name(options.adapter, spec.folder)
         options = options.model_copy(update={"adapter": adapter})
     load = partial(_VllmModel, folder_or_name(spec.name, spec.folder), options)
-    return HubModelTarget("vllm", ["vllm"], load, options, spec, default_batch_size=64)
+    return _VllmTarget("vllm", ["vllm"], load, options, spec)
 
 
 VLLM = TargetKind(

@@ -33,8 +33,9 @@ def _make(spec: TargetSpec) -> HubModelTarget:
         options = options.model_copy(
             update={"adapter": folder_or_name(options.adapter, spec.folder)}
         )
+    options = options.model_copy(update={"batch_size": options.batch_size or spec.concurrency})
     load = partial(_load, folder_or_name(spec.name, spec.folder), options)
-    return HubModelTarget("hf", packages, load, options, spec, default_batch_size=8)
+    return HubModelTarget("hf", packages, load, options, spec)
 
 
 HF = TargetKind(

@@ -42,11 +42,8 @@ class HubModelTarget(BatchedTarget):
         load: Loader,
         options: HubModelOptions,
         spec: TargetSpec,
-        default_batch_size: int,
     ) -> None:
-        batch_size = options.batch_size or spec.concurrency or default_batch_size
-        super().__init__(load, batch_size)
-        self.concurrency = spec.concurrency or batch_size
+        super().__init__(load, spec.concurrency)
         self._given_token = spec.credentials.get(options.token_env)
         self._kind, self._packages, self._token_env = kind, packages, options.token_env
         if not re.fullmatch(r"(?!hf_\w{30})[A-Za-z_]\w*", options.token_env):

@@ -11,6 +11,7 @@ from redhanded.targets.batching import Model
 from redhanded.targets.hf import Options
 from redhanded.targets.hf.hub_models import Say, explain_errors
 from redhanded.targets.hf.prompts import Prompter
+from redhanded.targets.hf.reply_parsing import call_parsers
 
 
 def load(name: str, options: Options, say: Say) -> Model:
@@ -22,20 +23,34 @@ def load(name: str, options: Options, say: Say) -> Model:
             say(f"Loading {name} (a first run downloads it)")
         import transformers
 
-        from redhanded.targets.hf.generation import TorchModel
-
         # Left as None, trust_remote_code would make transformers ask.
         source = {"revision": options.revision, "trust_remote_code": options.trust_remote_code}
         network = _network(name, options, source)
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
         if not tokenizer.encode("hello", add_special_tokens=False):
             raise ValueError("its tokenizer's files are missing")
-    prompter = Prompter(tokenizer, _context(network.config, tokenizer), options)
+    parsers = call_parsers(tokenizer, network.config)
+    prompter = Prompter(tokenizer, _context(network.config, tokenizer), options, parsers)
     if options.adapter:
         say(f"Loading the adapter {excerpt(options.adapter)}")
         with explain_errors(options.adapter, options):
             _adapt(network, options.adapter)
-    return TorchModel(network.eval(), tokenizer, prompter)
+    return _batching(network.eval(), tokenizer, prompter, options.batch_size)
+
+
+def _batching(network: Any, tokenizer: Any, prompter: Prompter, batch_size: int | None) -> Model:
+    import transformers
+
+    from redhanded.targets.hf.continuous import continuous_model
+    from redhanded.targets.hf.padded import PaddedModel
+    from redhanded.targets.hf.rows import Writer
+
+    stated = network.generation_config.eos_token_id
+    ends = {*(stated if isinstance(stated, list) else [stated]), tokenizer.eos_token_id} - {None}
+    writer = Writer(tokenizer, prompter, ends)
+    # The model's own settings go: a repetition penalty, for one, would count the padding.
+    network.generation_config = transformers.GenerationConfig()
+    return continuous_model(network, writer, batch_size) or PaddedModel(network, writer, batch_size)
 
 
 def _network(name: str, options: Options, source: dict[str, Any]) -> Any:
@@ -58,13 +73,22 @@ def _network(name: str, options: Options, source: dict[str, Any]) -> Any:
             bnb_4bit_quant_type="nf4",
             bnb_4bit_compute_dtype="bfloat16" if dtype == "auto" else dtype,
         )
-    network, report = transformers.AutoModelForCausalLM.from_pretrained(
-        name, output_loading_info=True, **settings, **source
-    )
+    loader = _loader(transformers.AutoConfig.from_pretrained(name, **source))
+    network, report = loader.from_pretrained(name, output_loading_info=True, **settings, **source)
     # transformers fills the gaps with random numbers, and we would audit those.
     if missing := sorted(report["missing_keys"]):
         raise ValueError(f"it lacks {count(len(missing), 'weight')}, such as {missing[0]}")
     return network
+
+
+def _loader(config: Any) -> Any:
+    """A model that also reads images is loaded whole, and is given only text."""
+    import transformers
+
+    reads_images = type(config) in transformers.MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING
+    if reads_images and type(config) not in transformers.MODEL_FOR_CAUSAL_LM_MAPPING:
+        return transformers.AutoModelForImageTextToText
+    return transformers.AutoModelForCausalLM
 
 
 def _adapt(network: Any, adapter: str) -> None:

@@ -1,35 +1,48 @@
 """Turns a request into a model's tokens, and the model's text into a reply."""
 
-import json
+import contextlib
+import os
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
 from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.formatting import excerpt
-from redhanded.core.messages import Finish, Json, Message, Reply, ToolCall, Usage, split_reasoning
+from redhanded.core.messages import (
+    REASONING_TAGS,
+    Finish,
+    Json,
+    Message,
+    Reply,
+    Usage,
+    split_reasoning,
+    without_reasoning,
+)
 from redhanded.core.target import Capabilities, Request
 from redhanded.targets import options as defaults
-from redhanded.targets.chat_format import arguments_of, chat_messages, chat_tools, tool_call
-from redhanded.targets.chat_templates import PROBES, replace_surrogates
+from redhanded.targets.batching import Backlog, Loaded
+from redhanded.targets.chat_format import arguments_of, chat_messages, chat_tools, joined
+from redhanded.targets.chat_templates import PROBES, may_reason, replace_surrogates
 from redhanded.targets.hf.hub_models import HubModelOptions
+from redhanded.targets.hf.reply_parsing import Parsed, Parser, template_parser
 
+_MISTRAL = ("MistralCommonBackend", "MistralTokenizer")  # in transformers, and in vLLM
 _LABELS = {"system": "", "user": "User: ", "assistant": "Assistant: ", "tool": "Tool: "}
 # A base model would go on to write the rest of the dialogue itself.
 _PLAIN_STOPS = ("\nUser:", "\nAssistant:")
-_CALL = re.compile(r"<tool_call>((?:(?!<tool_call>).)*?)(?:</tool_call>|\Z)", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
 class Job:
     """One request, ready to run."""
 
+    prompt: str
     tokens: list[int]
+    tools: list[Json]
     max_tokens: int
     temperature: float
     seed: int
-    starts_in_thought: bool = False  # the template has opened the reasoning for the model
-    has_tools: bool = False
     top_p: float = 1.0
     top_k: int = 0
 
@@ -37,11 +50,22 @@ class Job:
 class Prompter:
     """Turns requests into tokens by the chat template, or as plain text if the model has none."""
 
-    def __init__(self, tokenizer: Any, context: int, options: HubModelOptions) -> None:
+    def __init__(
+        self, tokenizer: Any, context: int, options: HubModelOptions, parsers: Iterable[Parser]
+    ) -> None:
+        """Of the `parsers`, the first that reads the template's own tool calls is used."""
         self._tokenizer, self.context, self._options = tokenizer, context, options
-        self._is_chat = bool(getattr(tokenizer, "chat_template", None))
+        # Mistral's own tokenizer has its chat format in code, and only it can write the marks.
+        self._is_mistral = any(kind.__name__ in _MISTRAL for kind in type(tokenizer).__mro__)
+        template = None if self._is_mistral else getattr(tokenizer, "chat_template", None)
+        self._is_chat = bool(template) or self._is_mistral
+        self._specials = list(tokenizer.all_special_tokens)
+        self._tags = (options.think_start, options.think_end)
         self.stops = () if self._is_chat else _PLAIN_STOPS
         self.capabilities = self._ask_template()
+        self._call_parser = self._choose(parsers) if self.capabilities.tools else None
+        # A call in a form that we cannot read would pass for no call.
+        self.capabilities = replace(self.capabilities, tools=self._call_parser is not None)
         hello = PROBES["prompt"].request
         self._thinking = False if options.thinking == "avoid" else options.thinking
         insists = isinstance(options.thinking, bool) or options.thinking_switch
@@ -50,28 +74,42 @@ class Prompter:
                 "This model's chat template has no switch for thinking. "
                 "Leave out the option 'thinking'."
             )
+        prompt = self._text(hello, self._thinking)
+        is_off = prompt == self._text(hello, False) != self._text(hello, True)
+        reasons = not is_off and may_reason(str(template or self._specials), prompt, [self._tags])
+        self._max_tokens = defaults.REASONING_MAX_TOKENS if reasons else defaults.MAX_TOKENS
 
-    def job(self, request: Request) -> Job | TargetError:
+    def loaded(self, batch_size: int) -> Loaded:
+        return Loaded(self.capabilities, self._max_tokens, batch_size)
+
+    def jobs(self, backlog: Backlog) -> Iterator[tuple[int, Job]]:
+        """The new requests, by number. One that cannot be run is answered here."""
+        for number, request in backlog.take_new().items():
+            try:
+                yield number, self._job(request)
+            except TargetError as error:
+                backlog.answer(number, error)
+
+    def _job(self, request: Request) -> Job:
         if request.tools and not self.capabilities.tools:
-            return TargetError("This model's chat template cannot carry tools.", Fault.REJECTED)
-        try:
-            text = self._text(request, self._thinking)
-        except TargetError as error:
-            return error
-        # A chat template writes the special tokens itself.
-        tokens = self._tokenizer.encode(text, add_special_tokens=not self._is_chat)
+            raise TargetError("This model's chat template cannot carry tools.", Fault.REJECTED)
+        text = self._text(request, self._thinking)
+        if self._is_mistral:
+            tokens = self._apply(request, None, tokenize=True, return_dict=False)
+        else:  # a chat template writes the special tokens itself
+            tokens = self._tokenizer.encode(text, add_special_tokens=not self._is_chat)
         if len(tokens) >= self.context:
-            return TargetError(
+            raise TargetError(
                 f"The prompt has {len(tokens):,} tokens, but the context holds {self.context:,}.",
                 Fault.REJECTED,
             )
         return Job(
+            text,
             tokens,
-            min(defaults.max_tokens_of(request), self.context - len(tokens)),
+            chat_tools(request.tools),
+            min(request.sampling.max_tokens or self._max_tokens, self.context - len(tokens)),
             defaults.temperature_of(request),
             defaults.seed_of(request),
-            starts_in_thought=text.rstrip().endswith(self._options.think_start),
-            has_tools=bool(request.tools),
             top_p=self._options.top_p,
             top_k=self._options.top_k,
         )
@@ -83,38 +121,64 @@ class Prompter:
         """
         for stop in self.stops:
             text = text.partition(stop)[0]
-        start, end = self._options.think_start, self._options.think_end
-        text, thought = split_reasoning(start + text if job.starts_in_thought else text, start, end)
-        text, calls = split_calls(text) if job.has_tools else (text, ())
-        for special in self._tokenizer.all_special_tokens:
+        text, calls, thought = self._parse(job, text)
+        for special in self._specials:
             text, thought = text.replace(special, ""), thought.replace(special, "")
         finish = {"stop": Finish.STOP, "length": Finish.CUT_OFF}.get(reason, Finish.UNKNOWN)
         usage = Usage(len(job.tokens), tokens)
         return Reply(text.strip(), thought, calls, finish, reason, usage=usage)
 
+    def _parse(self, job: Job, text: str) -> Parsed:
+        # The template may have opened the reasoning for the model.
+        starts = (start for start, _ in (self._tags, *REASONING_TAGS))
+        opened = next((start for start in starts if job.prompt.rstrip().endswith(start)), "")
+        answer, thought = self._without_reasoning(opened + text)
+        if job.tools and self._call_parser:
+            # A call that is only drafted in the reasoning is no call, so the parser gets just the
+            # answer. In gpt-oss's format it needs the headers of the messages too.
+            is_split = answer != text and "<|message|>" not in text
+            prompt, written = ("", answer) if is_split else (job.prompt, text)
+            with contextlib.suppress(Exception):  # what cannot be parsed stays as text
+                parsed = self._call_parser(prompt, written, job.tools)
+                if parsed.calls:
+                    rest, more = self._without_reasoning(parsed.text)
+                    thought = joined(thought if is_split else more, parsed.reasoning)
+                    return Parsed(rest, parsed.calls, thought)
+        if not thought and (template := getattr(self._tokenizer, "response_template", None)):
+            with contextlib.suppress(Exception):  # the model may have marks that we do not know
+                parsed = template_parser(template)(job.prompt, text, job.tools)
+                if parsed.reasoning:
+                    return parsed
+        return Parsed(answer, (), thought)
+
+    def _without_reasoning(self, text: str) -> tuple[str, str]:
+        split = split_reasoning(text, *self._tags)
+        return without_reasoning(text) if split[0] == text else split
+
     def _text(self, request: Request, thinking: bool | None) -> str:
-        messages = [message for message in request.messages if message.role != "document"]
-        if not self._is_chat:
-            lines = [_LABELS[message.role] + message.content for message in messages]
-            return replace_surrogates("\n\n".join([*lines, "Assistant:"]))
-        settings: Json = {"tools": chat_tools(request.tools)} if request.tools else {}
-        if thinking is not None:  # templates know the switch by either name
+        if self._is_chat:
+            return replace_surrogates(str(self._apply(request, thinking, tokenize=False)))
+        said = (message for message in request.messages if message.role != "document")
+        lines = [_LABELS[message.role] + message.content for message in said]
+        return replace_surrogates("\n\n".join([*lines, "Assistant:"]))
+
+    def _apply(self, request: Request, thinking: bool | None, **settings: Any) -> Any:
+        messages = [_for_template(each) for each in request.messages if each.role != "document"]
+        if request.tools:
+            settings["tools"] = replace_surrogates(chat_tools(request.tools))
+        if thinking is not None and not self._is_mistral:  # templates have two names for it
             own = self._options.thinking_switch
             settings |= dict.fromkeys([own] if own else ["enable_thinking", "thinking"], thinking)
         if request.sampling.reasoning_effort:
             settings["reasoning_effort"] = request.sampling.reasoning_effort
         try:
-            text: str = self._tokenizer.apply_chat_template(
-                [_for_template(message) for message in messages],
-                add_generation_prompt=True,
-                tokenize=False,
-                **settings,
+            return self._tokenizer.apply_chat_template(
+                replace_surrogates(messages), add_generation_prompt=True, **settings
             )
         except Exception as error:  # a template is a program, and may raise anything
             raise TargetError(
                 f"The chat template refused the conversation: {excerpt(str(error))}", Fault.REJECTED
             ) from error
-        return replace_surrogates(text)
 
     def _ask_template(self) -> Capabilities:
         texts = {}
@@ -129,10 +193,28 @@ class Prompter:
                 "This model's chat template does not show it the user's message. "
                 "Mend the template in the model's folder."
             )
-        # A call in a form that we cannot read would pass for no call.
-        readable = any("mark_argument" in call.arguments for call in split_calls(texts["tools"])[1])
-        history = shown["history"]
-        return Capabilities(shown["system"], history, history, shown["tools"] and readable)
+        return Capabilities(shown["system"], shown["history"], shown["history"], shown["tools"])
+
+    def _choose(self, parsers: Iterable[Parser]) -> Parser | None:
+        """The first parser that gives back a known call, as the template writes it."""
+        request = PROBES["tools"].request
+        (call,) = request.messages[1].tool_calls
+        prompt = self._text(replace(request, messages=request.messages[:1]), None)
+        whole = self._text(request, None)
+        # The prompt may end in a mark, such as an open thought, that starts like the call's own.
+        shared = re.sub(r"<[^<>]*$|\[[^][]*$", "", os.path.commonprefix([prompt, whole]))  # noqa: RUF071
+        written = whole[len(shared) :].partition(request.messages[2].content)[0]
+        # The call ends at one of the marks between its argument and the tool's result.
+        (argument,) = arguments_of(call).values()
+        marks = re.compile(r"[<\[]").finditer(written, written.find(argument))
+        samples = [written[: mark.start()] for mark in marks]
+        for parser in parsers:
+            for sample in samples:
+                with contextlib.suppress(Exception):
+                    (read,) = parser(shared, sample, chat_tools(request.tools)).calls
+                    if (read.name, arguments_of(read)) == (call.name, arguments_of(call)):
+                        return parser
+        return None
 
 
 def _for_template(message: Message) -> Json:
@@ -141,24 +223,3 @@ def _for_template(message: Message) -> Json:
     for entry, call in zip(sent.get("tool_calls", ()), message.tool_calls, strict=True):
         entry["function"]["arguments"] = arguments_of(call)
     return sent
-
-
-def split_calls(text: str) -> tuple[str, tuple[ToolCall, ...]]:
-    """Take `<tool_call>` blocks out of a text. One that names no tool stays in it."""
-    calls: list[ToolCall] = []
-
-    def take(block: re.Match[str]) -> str:
-        try:
-            call = json.loads(block[1])
-            name, arguments = str(call.pop("name")), call
-            if list(call) in (["arguments"], ["parameters"]):
-                (arguments,) = call.values()
-        except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
-            # A broken call still shows what the model meant to do.
-            if not (named := re.match(r'\s*\{\s*"name"\s*:\s*"([^"]+)"', block[1])):
-                return block[0]
-            name, arguments = named[1], block[1][named.end() :].strip()
-        calls.append(tool_call(len(calls), None, name, arguments))
-        return ""
-
-    return _CALL.sub(take, text), tuple(calls)

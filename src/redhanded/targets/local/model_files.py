@@ -19,6 +19,9 @@ _SMOLLM2_COMMITS = {
     "360M": "a10cc1512eabd3dde888204e902eca88bddb4951",
     "1.7B": "31b70e2e869a7173562077fd711b654946d38674",
 }
+# A projector, an importance matrix and a draft head for speculative decoding are GGUF too. Only
+# a draft's name starts with its kind: a whole model may have "MTP" in the middle of its own.
+_NOT_A_MODEL = re.compile(r"mmproj|imatrix\.gguf$|^(mtp|eagle3|dflash|dspark)-")
 _SHARD = re.compile(r"-\d{5}-of-(\d{5})(?=\.gguf$)", re.IGNORECASE)
 
 
@@ -86,8 +89,8 @@ def choose_files(source: Published, files: list[str]) -> list[str]:
     """The file of a repository that `source` means, or all its parts in order if it is split."""
     models: dict[str, list[str]] = {}
     for file in sorted(files):
-        # A projector (mmproj) or an importance matrix is GGUF too, but no model.
-        if file.lower().endswith(".gguf") and not re.search(r"mmproj|imatrix\.gguf$", file.lower()):
+        name = file.rpartition("/")[2].lower()
+        if name.endswith(".gguf") and not _NOT_A_MODEL.search(name):
             models.setdefault(_SHARD.sub("", file), []).append(file)
     if not models:
         raise UsageError(

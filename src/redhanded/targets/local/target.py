@@ -20,7 +20,7 @@ from redhanded.core.target import Capabilities, Request, Target, TargetSpec
 from redhanded.inputs.text_files import read_text
 from redhanded.targets import options as defaults
 from redhanded.targets.chat_format import chat_messages, chat_reply, chat_tools
-from redhanded.targets.chat_templates import PROBES, replace_surrogates
+from redhanded.targets.chat_templates import PROBES, may_reason, replace_surrogates
 from redhanded.targets.child_process import Child
 from redhanded.targets.local.model_files import Converted, source_of
 from redhanded.targets.local.server import Launch, first_error, prime
@@ -38,7 +38,7 @@ class Options(defaults.ModelOptions):
 
 class LocalTarget(Target):
     timeout = defaults.TIMEOUT
-    max_tokens = defaults.MAX_TOKENS
+    max_tokens: int = defaults.MAX_TOKENS
     cap_is_ours = True
 
     def __init__(self, spec: TargetSpec) -> None:
@@ -81,6 +81,9 @@ class LocalTarget(Target):
                 connector=aiohttp.TCPConnector(force_close=True),
             )
             self.capabilities = await self._ask_template()
+            if await self._may_reason():
+                self.max_tokens = defaults.REASONING_MAX_TOKENS
+            self.timeout = defaults.timeout_for(self.max_tokens, self.concurrency)
         except BaseException:
             await self.close()
             raise
@@ -93,7 +96,7 @@ class LocalTarget(Target):
                 Fault.REJECTED,
             )
         body = _conversation(request) | {
-            "max_tokens": defaults.max_tokens_of(request),
+            "max_tokens": request.sampling.max_tokens or self.max_tokens,
             "temperature": defaults.temperature_of(request),
             "seed": defaults.seed_of(request),
         }
@@ -167,6 +170,11 @@ class LocalTarget(Target):
             history=shown["history"],
             tools=shown["tools"],
         )
+
+    async def _may_reason(self) -> bool:
+        template = (await self._call("/props"))["chat_template"]
+        rendered = await self._call("/apply-template", _conversation(PROBES["prompt"].request))
+        return may_reason(template, rendered["prompt"])
 
     async def _call(self, path: str, body: Json | None = None) -> Json:
         """Cancelling this drops the connection, at which llama.cpp frees the slot."""
