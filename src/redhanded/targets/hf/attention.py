@@ -81,7 +81,6 @@ class ForwardPass:
         self._masks: dict[tuple[Any, ...], list[Any]] = {}
         self._lists: list[list[int]] = []
 
-    @torch.inference_mode()
     def run(self, network: Any, scored: Sequence[Span]) -> Any:
         """The scores of the token that follows each of the `scored` spans."""
         ends = self._plan(_CPU_CALL if network.device.type == "cpu" else _GPU_CALL)
@@ -96,10 +95,10 @@ class ForwardPass:
 
         current = _CURRENT.set(self)
         try:
-            with network.get_output_embeddings().register_forward_pre_hook(keep_wanted):
-                return network(input_ids=inputs[0], position_ids=inputs[1], use_cache=False).logits[
-                    0
-                ]
+            head = network.get_output_embeddings()
+            with torch.inference_mode(), head.register_forward_pre_hook(keep_wanted):
+                output = network(input_ids=inputs[0], position_ids=inputs[1], use_cache=False)
+            return output.logits[0]
         finally:
             _CURRENT.reset(current)
 
