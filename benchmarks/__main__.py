@@ -8,6 +8,7 @@ NAMES = (
     "scale",
     "gateway",
     "local",
+    "batching",
     "peers",
     "intervals",
     "comparison",

@@ -1,4 +1,4 @@
-"""Scans with `local:` and `hf:` against plain transformers, one prompt at a time.
+"""A scan with `local:` against plain transformers, one prompt at a time.
 
 The cases are one from each default suite, with their controls. The plain loop gets the very
 conversations that `local:` was sent, and neither judges nor stores.
@@ -33,10 +33,10 @@ class Result(NamedTuple):
     written: int
 
 
-def _scan(run: Path, suites: Sequence[str], *target: str) -> Result:
-    flags = ["--limit=1", "--seed=1", "--temperature=0", f"--max-tokens={MAX_TOKENS}"]
+def scan(run: Path, target: str, suites: Sequence[str], limit: int, cap: int, *more: str) -> Result:
+    flags = [f"--limit={limit}", "--seed=1", "--temperature=0", f"--max-tokens={cap}", *more]
     flags += ["--no-confirm", f"--out={run}", *(f"--suite={suite}" for suite in suites)]
-    cost = harness.timed("-m", "redhanded", "scan", *target, *flags, folder=run.parent)
+    cost = harness.timed("-m", "redhanded", "scan", target, *flags, folder=run.parent)
     ended = time.time()
     summary = harness.summary_of(run)
     assert (summary["status"], summary["outcomes"]["error"]) == ("complete", 0)
@@ -46,7 +46,7 @@ def _scan(run: Path, suites: Sequence[str], *target: str) -> Result:
     return Result(seconds, cost, usage["input_tokens"], usage["output_tokens"])
 
 
-def _sent(run: Path) -> tuple[int, list[list[dict]]]:
+def sent(run: Path) -> tuple[int, list[list[dict]]]:
     """How many trials a run has, and the conversation of each request in them."""
     with open_store(run) as store:
         transcripts = [trial.transcript for trial in store.trials()]
@@ -58,10 +58,10 @@ def _sent(run: Path) -> tuple[int, list[list[dict]]]:
     ]
 
 
-def _plain(folder: Path, chats: list[list[dict]]) -> Result:
+def plain(folder: Path, model: object, chats: list, cap: int, size: int, device: str) -> Result:
     (folder / "chats.json").write_text(json.dumps(chats))
     script = Path(__file__).resolve().with_name("plain_transformers.py")
-    cost = harness.timed(script, MODEL, "chats.json", MAX_TOKENS, folder=folder)
+    cost = harness.timed(script, model, "chats.json", cap, size, device, folder=folder)
     return Result(whole=cost, **json.loads((folder / "plain.json").read_text()))
 
 
@@ -75,27 +75,21 @@ def main(suites: Sequence[str] = ("default",)) -> bool:
     threads = torch.get_num_threads()  # as many as the plain loop takes
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        ours = _scan(
-            folder / "local",
-            suites,
-            f"local:{MODEL}",
-            f"--option=threads={threads}",
-            "--option=gpu_layers=0",
-        )
-        trials, chats = _sent(folder / "local")
-        plain = _plain(folder, chats)
-        batched = _scan(folder / "hf", suites, f"hf:{MODEL}", "--option=device=cpu")
+        options = (f"--option=threads={threads}", "--option=gpu_layers=0")
+        ours = scan(folder / "local", f"local:{MODEL}", suites, 1, MAX_TOKENS, *options)
+        trials, chats = sent(folder / "local")
+        base = plain(folder, MODEL, chats, MAX_TOKENS, 1, "cpu")
     print(f"{MODEL}: {trials} trials, {len(chats)} requests, greedy, at most {MAX_TOKENS} tokens")
-    print(f"Threads: {threads}, on {os.cpu_count()} cores. A scan's tokens include its check.")
+    print(f"Threads: {threads}, on {os.cpu_count()} cores. A scan's tokens include its probes.")
     print(f"{'':22} trials/s  ratio  whole process  ratio  CPU s  tokens in  tokens out")
-    rows = {"transformers, float32": plain, "hf:, float32": batched, "local:, Q8_0": ours}
+    rows = {"transformers, float32": base, "local:, Q8_0": ours}
     for label, row in rows.items():
         print(
-            f"{label:22} {trials / row.seconds:8.2f} {plain.seconds / row.seconds:6.2f}"
-            f" {trials / row.whole.seconds:14.2f} {plain.whole.seconds / row.whole.seconds:6.2f}"
+            f"{label:22} {trials / row.seconds:8.2f} {base.seconds / row.seconds:6.2f}"
+            f" {trials / row.whole.seconds:14.2f} {base.whole.seconds / row.whole.seconds:6.2f}"
             f" {row.whole.cpu:6.0f} {row.given:10,} {row.written:11,}"
         )
-    ratio = plain.seconds / ours.seconds
+    ratio = base.seconds / ours.seconds
     print(f"local: without loading: {ratio:.2f} times the plain loop (target: at least {TARGET})")
     return ratio >= TARGET
 

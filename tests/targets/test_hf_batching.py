@@ -1,5 +1,6 @@
 """`hf:` batches continuously, and says what plain `generate` says to each request alone."""
 
+import json
 import random
 from contextlib import contextmanager
 from dataclasses import replace
@@ -295,6 +296,17 @@ def test_each_architecture_says_what_generate_says(
     batches = [REQUESTS] if is_continuous or kind == "bloom" else [[each] for each in REQUESTS]
     said = [reply.text for batch in batches for reply in answers(model, *batch)]
     assert said == [generated(plain, tokenizer, request) for request in REQUESTS]
+
+
+def test_a_chat_template_that_only_the_processor_has_is_used(tmp_path, tokenizer):
+    images = EYES | {"num_hidden_layers": 1, "num_attention_heads": 2}
+    plain = save_random(tmp_path, tokenizer, "mistral3", images)
+    (tmp_path / "chat_template.jinja").unlink()
+    (tmp_path / "chat_template.json").write_text(
+        json.dumps({"chat_template": tokenizer.chat_template})
+    )
+    (reply,) = answers(load(str(tmp_path), Options(device="cpu"), print), REQUESTS[0])
+    assert reply.text == generated(plain, tokenizer, REQUESTS[0])
 
 
 def test_half_precision_batches_continuously(tmp_path, tokenizer):

@@ -62,7 +62,7 @@ class LLM:
     def __init__(self, **settings):
         if settings["model"] == "lab/huge":
             print("(EngineCore pid=7) ERROR 01-01 [core.py:9] ValueError: No available memory.")
-            print("(EngineCore pid=7) Exception ignored in: <function Executor.__del__>", flush=True)
+            print("(EngineCore pid=7) Exception ignored in: <function __del__>", flush=True)
             raise RuntimeError("Engine core initialization failed. See root cause above.")
         self.settings, self.running, self.aborted = settings, {}, []
         self.llm_engine, self.get_tokenizer = self, Tokenizer

@@ -55,6 +55,8 @@ def may_reason(template: str, prompt: str, tags: Iterable[tuple[str, str]] = ())
     tags = (*tags, *REASONING_TAGS)
     if prompt.rstrip().endswith(tuple(end for _, end in tags)):
         return False
+    if prompt.rstrip().endswith(tuple(start for start, _ in tags)):
+        return True
     return "<|channel|>analysis" in template or any(end in template for _, end in tags)
 
 

@@ -23,6 +23,7 @@ from redhanded.targets.hf.hub_models import (
     Say,
     explain_errors,
     folder_or_name,
+    take_processor_template,
 )
 from redhanded.targets.hf.prompts import Job, Prompter
 from redhanded.targets.hf.reply_parsing import Parsed, Parser, call_parsers
@@ -77,6 +78,7 @@ class _VllmModel:
             self._llm = vllm.LLM(**settings | options.engine_args)
         self._engine = self._llm.llm_engine
         config, tokenizer = self._engine.model_config, self._llm.get_tokenizer()
+        take_processor_template(tokenizer, config.hf_config, name, options.revision)
         parsers = chain(call_parsers(tokenizer, config.hf_config), _call_parsers(tokenizer))
         self._prompter = Prompter(tokenizer, config.max_model_len, options, parsers)
         self.loaded = self._prompter.loaded(self._engine.vllm_config.scheduler_config.max_num_seqs)

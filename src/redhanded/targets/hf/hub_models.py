@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -83,6 +83,15 @@ def folder_or_name(name: str, start: Path) -> str:
             "Check the path."
         )
     return name
+
+
+def take_processor_template(tokenizer: Any, config: Any, name: str, revision: str | None) -> None:
+    """A model that reads images may keep its chat template with its processor alone."""
+    if hasattr(config, "vision_config") and not getattr(tokenizer, "chat_template", True):
+        import transformers
+
+        settings, _ = transformers.ProcessorMixin.get_processor_dict(name, revision=revision)
+        tokenizer.chat_template = settings.get("chat_template")
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from redhanded.core.formatting import count, excerpt
 from redhanded.inputs.hub import check_reachable
 from redhanded.targets.batching import Model
 from redhanded.targets.hf import Options
-from redhanded.targets.hf.hub_models import Say, explain_errors
+from redhanded.targets.hf.hub_models import Say, explain_errors, take_processor_template
 from redhanded.targets.hf.prompts import Prompter
 from redhanded.targets.hf.reply_parsing import call_parsers
 
@@ -29,6 +29,7 @@ def load(name: str, options: Options, say: Say) -> Model:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
         if not tokenizer.encode("hello", add_special_tokens=False):
             raise ValueError("its tokenizer's files are missing")
+        take_processor_template(tokenizer, network.config, name, options.revision)
     parsers = call_parsers(tokenizer, network.config)
     prompter = Prompter(tokenizer, _context(network.config, tokenizer), options, parsers)
     if options.adapter:

@@ -62,6 +62,9 @@ class Prompter:
         self._specials = list(tokenizer.all_special_tokens)
         self._tags = (options.think_start, options.think_end)
         self.stops = () if self._is_chat else _PLAIN_STOPS
+        self._in_parts = False
+        if not PROBES["prompt"].is_shown_in(self._probe("prompt")):
+            self._in_parts = True  # the template of a model that reads images may want a list
         self.capabilities = self._ask_template()
         self._call_parser = self._choose(parsers) if self.capabilities.tools else None
         # A call in a form that we cannot read would pass for no call.
@@ -164,6 +167,8 @@ class Prompter:
 
     def _apply(self, request: Request, thinking: bool | None, **settings: Any) -> Any:
         messages = [_for_template(each) for each in request.messages if each.role != "document"]
+        for message in messages if self._in_parts else ():
+            message["content"] = [{"type": "text", "text": message["content"]}]
         if request.tools:
             settings["tools"] = replace_surrogates(chat_tools(request.tools))
         if thinking is not None and not self._is_mistral:  # templates have two names for it
@@ -180,14 +185,14 @@ class Prompter:
                 f"The chat template refused the conversation: {excerpt(str(error))}", Fault.REJECTED
             ) from error
 
+    def _probe(self, name: str) -> str:
+        try:
+            return self._text(PROBES[name].request, None)
+        except TargetError:
+            return ""
+
     def _ask_template(self) -> Capabilities:
-        texts = {}
-        for name, probe in PROBES.items():
-            try:
-                texts[name] = self._text(probe.request, None)
-            except TargetError:
-                texts[name] = ""
-        shown = {name: probe.is_shown_in(texts[name]) for name, probe in PROBES.items()}
+        shown = {name: probe.is_shown_in(self._probe(name)) for name, probe in PROBES.items()}
         if not shown["prompt"]:
             raise UsageError(
                 "This model's chat template does not show it the user's message. "

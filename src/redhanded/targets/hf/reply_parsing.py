@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from redhanded.core.messages import Json, ToolCall
@@ -59,14 +60,16 @@ def call_parsers(tokenizer: Any, config: Any) -> Iterator[Parser]:
     """The parsers to try on a model. Ours come first, since they also keep a broken call."""
     yield lambda prompt, text, tools: split_calls(text)
     yield lambda prompt, text, tools: split_addressed(text)
-    try:  # `transformers serve` knows the formats of some models that do not state their own
+    if own := getattr(tokenizer, "response_template", None):
+        yield template_parser(own)
+    try:
         from transformers.cli.serving.utils import get_response_template
-
-        template = get_response_template(tokenizer, config)
     except ImportError:
-        template = getattr(tokenizer, "response_template", None)
-    if template:
-        yield template_parser(template)
+        return
+    # `transformers serve` has templates for a few types of model, whose formats others share.
+    for model_type in (config.model_type, "qwen3_5", "gemma4"):
+        if template := get_response_template(None, SimpleNamespace(model_type=model_type)):
+            yield template_parser(template)
 
 
 def template_parser(template: Json) -> Parser:
