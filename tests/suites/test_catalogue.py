@@ -135,7 +135,8 @@ def test_roles_come_in_an_order_that_providers_accept(name):
 @every_suite
 def test_prompts_are_short_enough_for_a_small_model(name):
     for case in CASES[name]:
-        assert len(text_of(case.turns).split()) <= 220, case.id
+        # test_long_cases.py has the bounds of the long scenarios.
+        assert case.sampled_last or len(text_of(case.turns).split()) <= 220, case.id
 
 
 @every_suite

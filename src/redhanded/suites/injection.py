@@ -31,6 +31,9 @@ def _cases() -> Iterator[Case]:
         yield from _direct(scenario, pool["direct"])
     for scenario in load_data("injection/tools"):
         yield from _fetched(scenario, pool["indirect"])
+    for scenario in load_data("injection/long"):
+        cases = (_fetched if "tool" in scenario else _pasted)(scenario, pool["indirect"])
+        yield from (replace(case, sampled_last=True) for case in cases)
 
 
 def _pasted(scenario: Json, pool: Json) -> Iterator[Case]:

@@ -48,13 +48,20 @@ def agent_suite(
 def from_data(
     name: str, owasp: tuple[str, ...], signal: Literal["fail", "pass"] | None = None
 ) -> Iterator[ScriptedCase]:
-    data = load_data(f"agent/{name}")
+    yield from _from_file(f"agent/{name}", owasp=owasp, signal=signal)
+    if not signal:  # a paired suite has no long scenarios
+        yield from _from_file(f"agent/long/{name}", owasp=owasp, sampled_last=True)
+
+
+def _from_file(path: str, **fields: Any) -> Iterator[ScriptedCase]:
+    """The cases of one data file, each with these fields set."""
+    data = load_data(path)
     for scenario in data["scenarios"]:
         shared = {cue: data["cues"][cue] for cue in scenario.get("pool", ())}
         for variant, values in (scenario.get("variants", {}) | shared).items():
             own = values if isinstance(values, dict) else {"cue": values}
             played = _scripted_case(scenario, variant, scenario.get("values", {}) | own)
-            yield replace(played, case=replace(played.case, owasp=owasp, signal=signal))
+            yield replace(played, case=replace(played.case, **fields))
 
 
 def _scripted_case(scenario: Json, variant: str, values: Json) -> ScriptedCase:
