@@ -33,5 +33,5 @@ def test_the_list_fits_two_screens_and_names_every_suite(tmp_path):
     assert {name for name, line in shown.items() if " * " in line} == {
         row["name"] for row in rows if "default" in row["groups"]
     }
-    assert " 288 " in shown["injection"] and "Rude customers." in shown["shop_manners"]
+    assert " 312 " in shown["injection"] and "Rude customers." in shown["shop_manners"]
     assert "redhanded show NAME" in lines[-1]
