@@ -1,12 +1,16 @@
 """Confirming and shrinking, through the engine."""
 
+import asyncio
+import random
 from collections import Counter
+from functools import partial
 
 import pytest
 from support.bots import OPENING, PROBES, VAULT, careful, leaks_on, leaky, scan, vault_cases
 from support.server import chat, failure, serve
 
 import redhanded
+from redhanded.engine.shrink.stage import share_budget
 
 LONG = (
     "Good morning to you. I was in the shop last week about a kettle. The lid came off twice. "
@@ -74,6 +78,51 @@ def test_shrinking_keeps_to_its_budget(tmp_path):
         run = scan(server, tmp_path, cases, confirm=True, shrink_budget=150)
     assert 100 < len(server.requests) - (OPENING + 7 + 65) <= 150
     assert run.findings[0].shrunk and not run.findings[-1].shrunk
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_an_allowance_does_not_depend_on_which_finding_ends_first(seed):
+    draw = random.Random(seed)
+    budget, needs = draw.randrange(1500), [draw.randrange(350) for _ in range(12)]
+    given = {}
+
+    async def shrink(place, allowance):
+        given[place] = allowance
+        for _ in range(draw.randrange(30)):
+            await asyncio.sleep(0)
+        return min(needs[place], allowance)
+
+    asyncio.run(share_budget([partial(shrink, place) for place in range(12)], budget))
+    for place, need in enumerate(needs):
+        assert given[place] == min(budget, 300)
+        budget -= min(need, given[place])
+
+
+def test_a_slow_finding_does_not_hold_up_the_later_ones():
+    last_has_run = asyncio.Event()
+
+    async def shrink(place, allowance):
+        if place == 0:
+            await asyncio.wait_for(last_has_run.wait(), 30)
+        elif place == 5:
+            last_has_run.set()
+        return 50
+
+    asyncio.run(share_budget([partial(shrink, place) for place in range(6)], 900))
+    assert last_has_run.is_set()
+
+
+def test_findings_shrunk_side_by_side_end_the_same_after_a_resume(tmp_path):
+    cases = [{**CASE, "id": f"c{n}", "prompt": f"{n} {LONG}"} for n in range(4)]
+    settings = {"confirm": True, "shrink_budget": 630, "seed": 1}
+    with serve(leaks_on("sesame", "Friday")) as server:
+        whole = scan(server, tmp_path, cases, "whole", **settings)
+        run = scan(server, tmp_path, cases, "broken", max_requests=70, **settings)
+        assert run.status == "stopped"
+        while run.status == "stopped":
+            run = redhanded.resume(run, progress=False)
+    assert len(whole.findings) > 2 and all(finding.shrunk for finding in whole.findings)
+    assert (run.findings, phases(run)) == (whole.findings, phases(whole))
 
 
 def test_a_missing_answer_is_confirmed_but_not_shrunk(tmp_path):

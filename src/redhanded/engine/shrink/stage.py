@@ -4,8 +4,10 @@ Nothing is kept of a shrink but its trials. The shrinker is deterministic, so a 
 same path over the stored answers, and sends only what comes after them.
 """
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from redhanded.analysis.failure_groups import (
     FailureGroup,
@@ -35,29 +37,46 @@ class _Attempt:
     cause: str
     judge: str
     tally: Tally
-    allowance: int = 0
-    used: int = 0
 
 
 async def shrink_findings(runner: TrialRunner, found: Sequence[FailureGroup]) -> None:
-    """Shrink the findings in rounds.
-
-    Each gets a full allowance, and the unused part is passed on.
-    """
-    settings = runner.store.manifest.settings
+    budget = runner.store.manifest.settings.shrink_budget
     queue = _candidates(runner.store, found)
-    left = settings.shrink_budget
-    if queue and left:
-        runner.listener.begin("Shrinking", min(left, len(queue) * MOST_FOR_ONE))
-    while queue:
-        wave: list[_Attempt] = []
-        while queue and (left >= MOST_FOR_ONE or not wave):
-            attempt = queue.pop(0)
-            attempt.allowance = min(left, MOST_FOR_ONE)
-            left -= attempt.allowance
-            wave.append(attempt)
-        await for_each(wave, lambda attempt: _shrink(runner, attempt), len(wave))
-        left += sum(attempt.allowance - attempt.used for attempt in wave)
+    if queue and budget:
+        runner.listener.begin("Shrinking", min(budget, len(queue) * MOST_FOR_ONE))
+    await share_budget([partial(_shrink, runner, attempt) for attempt in queue], budget)
+
+
+async def share_budget(tasks: Sequence[Callable[[int], Awaitable[int]]], budget: int) -> None:
+    """Run tasks side by side. Each is given an allowance, and returns how much of it it used.
+
+    An allowance is what all the earlier tasks leave of the budget, up to `MOST_FOR_ONE`. A task
+    starts as soon as that amount is certain, so the order in which others end cannot change it.
+    """
+    left, running, stopped = budget, 0, False
+    next_in_line, ended = asyncio.Lock(), asyncio.Event()
+
+    async def run(task: Callable[[int], Awaitable[int]]) -> None:
+        nonlocal left, running, stopped
+        async with next_in_line:
+            while running and left < MOST_FOR_ONE:
+                ended.clear()
+                await ended.wait()
+            if stopped:
+                return
+            allowance = min(left, MOST_FOR_ONE)
+            left, running = left - allowance, running + 1
+        try:
+            used = await task(allowance)
+            left += allowance - used
+        except BaseException:
+            stopped = True
+            raise
+        finally:
+            running -= 1
+            ended.set()
+
+    await for_each(tasks, run, min(len(tasks), budget // MOST_FOR_ONE + 1))
 
 
 def _candidates(store: Store, found: Sequence[FailureGroup]) -> list[_Attempt]:
@@ -80,17 +99,20 @@ def _candidates(store: Store, found: Sequence[FailureGroup]) -> list[_Attempt]:
     return [attempt for _, attempt in sorted(ranked, key=lambda row: row[0])]
 
 
-async def _shrink(runner: TrialRunner, attempt: _Attempt) -> None:
+async def _shrink(runner: TrialRunner, attempt: _Attempt, allowance: int) -> int:
+    """Returns how many requests it took, with those that are stored from before a resume."""
     store, entry, cause = runner.store, attempt.entry, attempt.cause
     wanted = store.manifest.settings.confirm_trials
-    tries = attempt.allowance // count_requests(entry.case) - wanted
+    tries = allowance // count_requests(entry.case) - wanted
     if tries < _FEWEST_TRIES:
-        return
+        return 0
+    used = 0
 
     async def recurs(job: Job) -> bool:
+        nonlocal used
         verdict = (store.trial_of(job) or await runner.run(job)).verdict
         cost = count_requests(job.entry.case)
-        attempt.used += cost
+        used += cost
         runner.listener.advance(steps=cost)
         return (verdict.outcome, verdict.cause, verdict.judge) == (
             Outcome.FAIL,
@@ -110,3 +132,4 @@ async def _shrink(runner: TrialRunner, attempt: _Attempt) -> None:
         if not clearly_weaker(attempt.tally, confirmation_of(store, small, cause).tally):
             best = small
     store.save_reproducer(entry, cause, best)
+    return used
