@@ -121,7 +121,7 @@ def test_findings_shrunk_side_by_side_end_the_same_after_a_resume(tmp_path):
         assert run.status == "stopped"
         while run.status == "stopped":
             run = redhanded.resume(run, progress=False)
-    assert len(whole.findings) > 2 and all(finding.shrunk for finding in whole.findings)
+    assert len({trial.scenario for trial in whole.trials() if trial.phase == "shrink"}) == 4
     assert (run.findings, phases(run)) == (whole.findings, phases(whole))
 
 
