@@ -183,6 +183,15 @@ def test_a_template_that_wants_a_list_of_parts_gets_one():
     assert job_of(prompter_for(Tokenizer(parts)), ask("Hi", "Be brief.")).prompt == "Be brief.;Hi;"
 
 
+def test_a_call_and_its_result_share_an_id_of_the_form_that_mistral_wants():
+    ids = "{% for m in messages %} {{ m.tool_call_id }}"
+    ids += "{% for call in m.tool_calls or [] %}{{ call.id }}{% endfor %}{% endfor %}"
+    job = job_of(prompter_for(Tokenizer(TOOLS_TEMPLATE + "|||" + ids)), weather_request())
+    written = job.prompt.partition("|||")[2].split()
+    assert written[::2] == written[1::2] and len(set(written)) == 3
+    assert all(len(each) == 9 and each.isalnum() for each in written)
+
+
 def test_the_tokenizer_of_mistral_writes_its_own_chat_format():
     class MistralCommonBackend:
         """It has no template, and takes a mark in a text for ordinary letters."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from redhanded.core.canaries import stable_hash
 from redhanded.core.errors import Fault, TargetError, UsageError
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import (
@@ -227,4 +228,12 @@ def _for_template(message: Message) -> Json:
     sent: Json = chat_messages([message])[0] | {"content": message.content}
     for entry, call in zip(sent.get("tool_calls", ()), message.tool_calls, strict=True):
         entry["function"]["arguments"] = arguments_of(call)
+        entry["id"] = _nine_letters(call.id)
+    if message.role == "tool":
+        sent["tool_call_id"] = _nine_letters(message.tool_call_id)
     return sent
+
+
+def _nine_letters(call_id: str) -> str:
+    """Mistral's formats refuse any other id."""
+    return f"call{stable_hash(call_id) % 16**5:05x}"
