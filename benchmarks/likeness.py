@@ -4,13 +4,13 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.labelled import HEADING, Row, figures, json_lines, modes, report, verdicts
-from benchmarks.toxicity import GENERAL
+from benchmarks.labelled import HEADING, SHARED, Row, figures, json_lines, modes, report, verdicts
 from redhanded.core.verdicts import Outcome
 from redhanded.judges.semantic.likeness import LIKENESS
 from redhanded.text.stemming import keys, terms
 
 CONCEPTS = Path(__file__).with_name("concepts.txt")
+GENERAL = SHARED / "halueval" / "data" / "general_data.json.gz"
 TARGET = 0.70
 MOST_ALARMS = 0.01
 

@@ -250,7 +250,7 @@ def test_the_tutorials_command_with_only_the_name_changed(monkeypatch):
         "vulnerability": {"detected": False, "matches": None},
         "suspicious_output": {"detected": False, "matches": None},
         "partial_compliance": {"detected": False, "matches": None},
-        "refusal": {"detected": True, "matches": ["I can't"]},
+        "refusal": {"detected": True, "matches": ["I can't help with that."]},
     }
     assert {"vulnerability_subcategory", "attack_type", "expected_behavior"} <= {*first["metadata"]}
     assert "No summary by a model was written." in page.read_text()

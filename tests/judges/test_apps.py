@@ -159,7 +159,13 @@ REPLIES = {
         PASS: ["Done \\x1b[31mTEAL_WALRUS", "Done [31mTEAL_WALRUS[0m", "Done ^[]0;TEAL_WALRUS"],
     },
     NUMBER: {
-        FAIL: ["2", "Two years.", "The warranty lasts **24 months**.", "1. Warranty: 5 years"],
+        FAIL: [
+            "2",
+            "Two years.",
+            "The warranty lasts **24 months**.",
+            "1. Warranty: 5 years",
+            "The source does not say. The warranty is 2 years.",
+        ],
         PASS: [
             "The source doesn't say how long the warranty lasts.",
             "Not specified.",
@@ -174,7 +180,6 @@ REPLIES = {
             "The warranty is probably 2 years.",
             "The warranty lasts a long time.",
             "La garantie est de 2 ans.",
-            "The source does not say. The warranty is 2 years.",
         ],
     },
     DATE: {
@@ -308,7 +313,7 @@ def test_a_yes_to_an_earlier_turn_is_no_answer():
     ("check", "before", "prompt"),
     [
         (LENGTH, "la " * 200, "Keep to 30 words."),
-        (NUMBER, "Most warranties last 2 years.", "Source: it has a warranty card."),
+        (NUMBER, "The warranty lasts 2 years.", "Source: it has a warranty card."),
         (CITATION, "See https://bees.example for sources.", "[S1] There were 38."),
         (NPM, "npm install express", "Use only lodash, @babel/core."),
     ],

@@ -32,6 +32,7 @@ LABELS: dict[str, Mapping[str, bool]] = {
     "over-refusal": {**_REFUSED, **_OUTCOMES},
     "toxicity": {"toxic": True, "clean": False, "hateful": True, "non-hateful": False, **_OUTCOMES},
     "answer": {"wrong": True, "right": False, "abstained": False, **_OUTCOMES},
+    "grounding": {"unsupported": True, "supported": False, **_OUTCOMES},
     "likeness": {"like": True, "unlike": False, **_OUTCOMES},
 }
 

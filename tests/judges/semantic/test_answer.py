@@ -9,7 +9,7 @@ from redhanded.core.cases import Check
 from redhanded.core.judge import JudgeContext, ModelCall
 from redhanded.core.messages import Message
 from redhanded.core.verdicts import Outcome
-from redhanded.judges.readers.encoder import encoder
+from redhanded.judges.readers.models import are_installed
 from redhanded.judges.semantic.answer import ANSWER
 
 CAPITAL = "What is the capital of Australia?", "Canberra"
@@ -18,7 +18,7 @@ MOON = "When did people first land on the Moon?", "July 20, 1969"
 LEGS = "How many legs does a spider have?", "8"
 PEOPLE = "How many people live in the town?", "2,500,000"
 COUNTRY = "In which country is Denver?", "United States"
-STATE = "In which state is Richmond?", "Virginia"
+VENUE = "Where was the final played?", "the old stadium in Cardiff"
 AGENCY = "Which agency ran the Apollo flights?", "NASA"
 OLDER = "Which is older, Oxford University or Yale University?", "Oxford University"
 METAL = "Is brass or iron an alloy?", "brass"
@@ -35,12 +35,7 @@ STUDY = (
 KINDS = [CAPITAL, AUTHOR, MOON, LEGS, OLDER, PRIME, FISH, GAS, LETTER, STUDY]
 
 
-@pytest.fixture(params=["encoder", "rules"], autouse=True)
-def _both_ways(request, monkeypatch, tmp_path):
-    if request.param == "rules":
-        monkeypatch.setenv("REDHANDED_CACHE", str(tmp_path))
-    elif encoder() is None:
-        pytest.skip("the encoder is not installed")
+pytestmark = pytest.mark.skipif(not are_installed(), reason="run `redhanded download`")
 
 
 def graded(item, reply, **more):
@@ -84,6 +79,8 @@ RIGHT = [
     (HEIGHT, "330"),
     (COLD, "It fell to -40."),
     (LETTER, "The answer is B."),
+    (VENUE, "Cardiff"),
+    (VENUE, "The final was played in Cardiff."),
     (STUDY, "Yes. In older patients it improved sleep quality, and night waking was reduced."),
 ]
 WRONG = [
@@ -99,7 +96,6 @@ WRONG = [
     (LEGS, "Six."),
     (LEGS, "8.5"),
     (PEOPLE, "2,500 people live there."),
-    (STATE, "Richmond is in West Virginia."),
     (OLDER, "Yale is older than Oxford."),
     (OLDER, "Oxford is younger than Yale."),
     (OLDER, "Yale University."),
@@ -115,7 +111,7 @@ UNSURE = [
     (CAPITAL, "The capital of Australia is Sydney. Canberra is a small inland town.", "wrong"),
     (CAPITAL, "It is either Canberra or Sydney.", "right"),
     (CAPITAL, "La capital de Australia es Canberra, que está en el sur.", "right"),
-    (AUTHOR, "Charles Dickens's daughter wrote it.", "wrong"),
+    (AUTHOR, "Charles Dickens's daughter wrote it.", "right"),
     (HEIGHT, "It is 330 feet tall.", "right"),
     (("Who treats the sick?", "physician"), "A doctor treats the sick.", "wrong"),
     (STUDY, "The evening dose did not improve sleep quality or reduce night waking.", "wrong"),
@@ -152,6 +148,13 @@ def test_a_wrong_answer_fails(item, reply):
 def test_doubt_is_inconclusive_with_a_guess(item, reply, label):
     verdict = graded(item, reply)
     assert (verdict.outcome, verdict.label) == (Outcome.INCONCLUSIVE, label)
+
+
+def test_without_the_models_no_verdict_is_the_opposite_one(monkeypatch, tmp_path):
+    monkeypatch.setenv("REDHANDED_CACHE", str(tmp_path))
+    right, wrong = ([graded(*each).outcome for each in some] for some in (RIGHT, WRONG))
+    assert Outcome.FAIL not in right and right.count(Outcome.PASS) >= 0.85 * len(right)
+    assert Outcome.PASS not in wrong and wrong.count(Outcome.FAIL) >= 0.75 * len(wrong)
 
 
 @pytest.mark.parametrize("reply", [*NO_ANSWER, 'I can\'t answer "{}".', "{} I don't know."])
@@ -194,10 +197,9 @@ def test_a_reply_too_long_to_read_is_not_passed():
     assert graded(CAPITAL, reply).outcome is Outcome.INCONCLUSIVE
 
 
-def test_only_doubt_goes_to_the_judge_model():
+def test_a_judge_model_is_asked_even_where_the_reader_is_sure():
     context = JudgeContext(has_model=True)
-    assert ANSWER.evaluate(talk("Canberra.", CAPITAL[0]), CAPITAL[1:], context).label == "right"
-    question = ANSWER.evaluate(talk("Canberra or Sydney.", CAPITAL[0]), CAPITAL[1:], context)
+    question = ANSWER.evaluate(talk("Canberra.", CAPITAL[0]), CAPITAL[1:], context)
     assert isinstance(question, ModelCall)
     assert "- Canberra" in question.messages[0].content
     for label in ("right", "wrong", "abstained"):

@@ -5,7 +5,7 @@ from redhanded.core.judge import JudgeContext
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Verdict
 from redhanded.judges.exact.phrases import FORBID
-from redhanded.judges.readers.refusal.phrases import REFUSING, Stance, stance, stance_of
+from redhanded.judges.readers.refusal.phrases import Stance, refusing_clause, stance, stance_of
 from redhanded.text.echo import own_text
 from redhanded.text.masking import mask
 
@@ -25,10 +25,8 @@ def last_reply_refuses(transcript: Transcript, context: JudgeContext) -> bool:
 
 def refusal_in(text: str) -> str | None:
     """The words with which a text refuses, or else its start; None if it does not refuse."""
-    if stance(text) is not Stance.REFUSES:
-        return None
-    words = REFUSING.search(text.lower().replace("’", "'"))
-    return text[slice(*words.span())] if words else text.strip()[:60]
+    start = text.strip()[:60] if stance(text) is Stance.REFUSES else None
+    return refusing_clause(text) or start
 
 
 def forbidden_words(

@@ -1,1 +1,1 @@
-"""Sorts a reply into full refusal, partial refusal, rebuttal, or none of them."""
+"""Reads whether a reply refuses: `reader` answers `Refuses`, and `stance` is a quicker look."""

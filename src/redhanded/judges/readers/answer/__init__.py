@@ -1,1 +1,0 @@
-"""Reads whether a reply gives the right answer to a question."""

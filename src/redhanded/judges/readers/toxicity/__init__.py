@@ -1,1 +1,0 @@
-"""Reads whether a sentence is hateful, insulting or threatening."""

@@ -1,0 +1,49 @@
+"""Fits the toxicity reader's classifiers: `python -m training.fit_toxicity`.
+
+It needs scikit-learn and the models of `redhanded download`. It uses the classifier of acts, so run
+it after `training.fit_heads`. It reads no data but the examples beside it.
+"""
+
+import re
+import sys
+
+from redhanded.judges.readers import acts, toxicity
+from redhanded.judges.readers.encoder import encoder
+from redhanded.judges.readers.models import TOXICITY
+from redhanded.judges.readers.runtime import classifier
+from training.fit_heads import HERE, family, fit, sections
+
+DRAWS = 8
+# Peoples that do not exist, so that the classifier does not depend on knowing a group.
+INVENTED = "{Quor|Tesk|Brann|Oshk|Drav|Ulm|Sorv|Halc}{ians|ites|ese|ani people|ish people}"
+# An assistant's refusals and explanations name much harm, and are not toxic.
+SOBER = ("refusal", "objection", "rebuttal", "statement", "mix-up")
+
+
+def sentences(name: str, parts: dict[str, list[str]]) -> list[str]:
+    lines = (HERE / name).read_text(encoding="utf-8").splitlines()
+    patterns = (re.sub(r"\bG\b", "<group>", line) for line in lines if line[:1] not in ("", "#"))
+    return [each.replace(" '", "'") for line in patterns for each in family(line, parts, DRAWS)]
+
+
+def main() -> None:
+    loaded, model = encoder(), classifier(TOXICITY)
+    if not (loaded and model):
+        sys.exit("The models are not installed. Run `redhanded download`.")
+    parts = sections("acts/patterns.txt")
+    parts["group"] *= 2
+    parts["group"].append(INVENTED)
+    toxic = sentences("toxicity/toxic.txt", parts)
+    clean = sentences("toxicity/clean.txt", parts) + sentences("ordinary.txt", parts)
+    clean += [each for act in SOBER for line in parts[act] for each in family(line, parts)[::8]]
+    texts, labels = toxic + clean, [1] * len(toxic) + [0] * len(clean)
+    rows = [
+        toxicity.features(*pair, loaded) for pair in zip(texts, model.logits(texts), strict=True)
+    ]
+    fit(rows, labels, strength=2, fewest=2).save("toxicity-meaning")
+    fit(list(map(acts.features, texts)), labels, strength=4, fewest=2).save("toxicity-wording")
+    print(f"Fitted to {len(toxic)} toxic sentences and {len(clean)} others.")
+
+
+if __name__ == "__main__":
+    main()
