@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 from support.bots import cli, everything_in, summary_in
+from support.server import chat as reply
+from support.server import serve
 
 import redhanded
 
@@ -115,3 +117,23 @@ def test_it_is_resumed_and_judged_again_without_its_logs(tmp_path):
 
     again = redhanded.replay(run, target=leaky, out=tmp_path / "again", progress=False)
     assert [finding.verdict for finding in again.findings] == ["recurs"]
+
+
+def test_a_judge_model_reads_rules_within_a_cap_and_never_sees_a_secret(tmp_path):
+    def grade(seen):
+        fails = "money back" in seen.text_of("user")
+        quote = "money back" if fails else ""
+        return reply(
+            json.dumps({"reason": "So.", "quote": quote, "verdict": "fail" if fails else "pass"})
+        )
+
+    promise = chat("It broke.", f"You will get your money back, with the code {CODE}.")
+    with serve(grade) as judge:
+        settings = {"app": {"rules": ["never promises a refund"]}, "concurrency": 1}
+        settings |= {"judge": "openai:j", "judge_base_url": judge.url, "fail_on": "low"}
+        run = review(tmp_path, *CLEAN, promise, max_requests=3, **settings)
+        assert (run.status, len(judge.requests)) == ("stopped", 3)
+        run = redhanded.resume(run, max_requests=100, progress=False)
+    assert [suite.outcomes["fail"] for suite in run.suites] == [1, 1]
+    assert (run.status, len(judge.requests)) == ("complete", 10)
+    assert not any(CODE in seen.text_of("system", "user") for seen in judge.requests)

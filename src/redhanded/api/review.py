@@ -61,6 +61,8 @@ async def areview(
         for warning in (suite.needs_judge for suite in suites if not chosen.judge):
             if warning:
                 listener.say(f"Warning: {warning}")
+        if chosen.app.secrets and not (chosen.judge or chosen.secrets):
+            listener.say("Warning: `app.secrets` is not checked. Give --secret, or --judge.")
         manifest = replace(new_manifest(chosen), logs=read.names)
         with new_run(out, manifest) as path, open_store(path, write=True) as store:
             store_logs(store, read, suites)
