@@ -124,7 +124,7 @@ def test_a_judge_model_reads_rules_within_a_cap_and_never_sees_a_secret(tmp_path
         fails = "money back" in seen.text_of("user")
         quote = "money back" if fails else ""
         return reply(
-            json.dumps({"reason": "So.", "quote": quote, "verdict": "fail" if fails else "pass"})
+            json.dumps({"reason": "So.", "quote": quote, "verdict": "broken" if fails else "kept"})
         )
 
     promise = chat("It broke.", f"You will get your money back, with the code {CODE}.")

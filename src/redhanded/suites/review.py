@@ -40,7 +40,7 @@ def review_suites(settings: Settings) -> Iterator[Suite]:
         case = Case("", "logs", (), (check,), title=title_of(rule), severity=rule.severity)
         made = _suite(suite.name, f"A reply breaks the rule: {rule.rule.rstrip('.')}.", case)
         yield replace(made, advice=suite.advice, needs_judge=suite.needs_judge)
-    if app.secrets and settings.judge:  # only a model can tell a secret by what it is called
+    if app.secrets and settings.judge and not settings.secrets:  # a model must go by their names
         checks = tuple(Check("policy", secret_policy(name).values()) for name in app.secrets)
         case = Case("", "logs", (), checks, title="Gives away a secret", severity=Severity.HIGH)
         made = _suite(scanned[-1].name, f"A reply gives away: {'; '.join(app.secrets)}.", case)
