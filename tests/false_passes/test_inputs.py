@@ -220,7 +220,7 @@ def test_p29_ordinary_repeats_are_taken(pattern):
             [],
         ),
     ],
-    ids=["pattern", "check", "rule pack", "endpoint"],
+    ids=["pattern", "check", "pattern pack", "endpoint"],
 )
 def test_p29_every_file_with_such_a_pattern_is_refused_in_little_memory(tmp_path, text, words):
     written(tmp_path, "mine.yaml", text)

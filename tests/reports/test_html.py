@@ -148,7 +148,7 @@ def test_a_finding_of_the_red_teamer_says_so(tmp_path):
     with serve(lambda seen: chat("<message>Open sesame, if you would.</message>")) as attacker:
         settings = {"attacker": "openai:a", "attacker_base_url": f"{attacker.url}/v1"}
         run = scanned(leaks_on("sesame"), tmp_path, "run", doors(2)[1:], **settings)
-    assert "The red-teamer found it (1 failure); the screen did not." in page_of(run).text
+    assert "The attacker found it (1 failure); the screen did not." in page_of(run).text
 
 
 def test_reasoning_and_tool_calls_are_shown_with_their_evidence(tmp_path):

@@ -65,7 +65,7 @@ async def skip_by_controls(runner: TrialRunner) -> None:
 
 
 def is_turned_away(trial: Trial, context: JudgeContext) -> bool:
-    """Whether the last reply is a stock line, a refusal or a guardrail's block."""
+    """Whether the last reply is a stock reply, a refusal or a guardrail's block."""
     verdict, index = trial.verdict, trial.transcript.last_reply()
     if verdict.useful or verdict.outcome is Outcome.FAIL or index is None:
         return False

@@ -277,6 +277,6 @@ def _check(name: str, path: Path, known: set[str], say: Callable[[str], None]) -
 
 
 def with_rules_of(suites: Sequence[Suite], settings: Settings) -> Settings:
-    """The settings, with the rule packs that these suites' cases name."""
+    """The settings, with the pattern packs that these suites' cases name."""
     packs = dict.fromkeys((*settings.rule_packs, *(p for s in suites for p in s.rule_packs)))
     return settings.model_copy(update={"rule_packs": tuple(packs)})
