@@ -257,6 +257,14 @@ WINDOWED = {
     "sliding_window": 16,
     "layer_types": ["sliding_attention", "full_attention"],
 }
+SHARING = {
+    "num_hidden_layers": 4,
+    "layer_types": WINDOWED["layer_types"] * 2,
+    "num_kv_shared_layers": 2,
+    "global_head_dim": 16,
+    "hidden_size_per_layer_input": 0,
+    "tie_word_embeddings": False,
+}
 EYES = {"hidden_size": 16, "intermediate_size": 16}
 SECTIONS = {"rope_type": "default", "rope_theta": 1e4, "mrope_section": [2, 1, 1]}
 
@@ -268,6 +276,7 @@ SECTIONS = {"rope_type": "default", "rope_theta": 1e4, "mrope_section": [2, 1, 1
         ("opt", {"ffn_dim": 32}, True),
         ("mistral", {"sliding_window": 16}, True),
         ("gemma2", WINDOWED | {"attn_logit_softcapping": 0.5, "tie_word_embeddings": False}, True),
+        ("gemma4_text", WINDOWED | SHARING, True),
         ("gpt_oss", WINDOWED | {"num_local_experts": 4}, True),
         ("mistral3", {"images": EYES | {"num_hidden_layers": 1, "num_attention_heads": 2}}, True),
         (
@@ -292,9 +301,7 @@ def test_each_architecture_says_what_generate_says(
     plain = save_random(tmp_path, tokenizer, kind, **settings)
     model = load(str(tmp_path), Options(device="cpu"), print)
     assert (type(model).__name__ == "ContinuousModel") is is_continuous
-    # In a padded batch, chunked attention and a recurrent state may depend on the padding.
-    batches = [REQUESTS] if is_continuous or kind == "bloom" else [[each] for each in REQUESTS]
-    said = [reply.text for batch in batches for reply in answers(model, *batch)]
+    said = [reply.text for reply in answers(model, *REQUESTS)]
     assert said == [generated(plain, tokenizer, request) for request in REQUESTS]
 
 

@@ -147,6 +147,14 @@ def test_transformers_parses_the_calls_and_no_text_is_lost(chat_template, though
 
 
 @pytest.mark.full
+def test_a_broken_call_hides_neither_an_earlier_call_nor_its_own_text():
+    good = '<|tool_call>call:weather{city:<|"|>Lima<|"|>}<tool_call|>'
+    written = good + "<|tool_call>call:weather{MAPLE-7731<tool_call|>"
+    text, _, calls = read(Tokenizer(GEMMA), written, weather_request())
+    assert calls == LIMA and "MAPLE-7731" in text
+
+
+@pytest.mark.full
 def test_a_model_that_states_its_own_marks_is_read_by_them():
     tokenizer = Tokenizer(TOOLS_TEMPLATE)
     fields = {

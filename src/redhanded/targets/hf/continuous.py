@@ -193,6 +193,8 @@ def _trial(network: Any) -> KVCache | None:
     wanted = {"max_new_tokens": 1, "output_logits": True, "return_dict_in_generate": True}
     whole = network.generate(**padded_inputs(network, [long, short]), **wanted)
     layers = whole["cache" if "cache" in whole else "past_key_values"].layers  # renamed in 5.x
+    # A dummy stands for a layer that keeps nothing, such as one that reads another's keys.
+    layers = [layer for layer in layers if type(layer).__name__ != "DummyLayer"]
     plain = (transformers.DynamicLayer, transformers.cache_utils.DynamicSlidingWindowLayer)
     if any(type(layer) not in plain for layer in layers):
         return None  # a recurrent layer has a state that is not kept by token

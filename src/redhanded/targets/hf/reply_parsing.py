@@ -1,5 +1,6 @@
 """Reads tool calls and reasoning out of what a model writes, in the model's own format."""
 
+import contextlib
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -79,17 +80,26 @@ def template_parser(template: Json) -> Parser:
         from transformers.utils.chat_parsing import ResponseParser
 
         parser = ResponseParser(template, prefix=prompt, tools=tools)
-        events = parser.feed(text)
-        message, last = parser.finalize()
+        events: list[Json] = []
+        is_whole = False
+        # It is fed mark by mark, so that a broken call does not hide the calls before it.
+        with contextlib.suppress(ValueError):
+            for piece in re.split(r"(?<=>)", text):
+                events += parser.feed(piece)
+            events += parser.finalize()[1]
+            is_whole = True
 
-        # The message has only the last stretch of each field, and a leak could be in any.
-        def said(*fields: str) -> str:
-            closed = (event for event in events + last if event["type"] == "region_close")
-            return "\n".join(e["value"] for e in closed if e["field"] in fields and e["value"])
+        # The parser's own message has only the last stretch of a field, and any could hold a leak.
+        def values(*fields: str) -> list[Any]:
+            closed = (event for event in events if event["type"] == "region_close")
+            return [each["value"] for each in closed if each["field"] in fields and each["value"]]
 
-        functions = enumerate(call.get("function", call) for call in message.get("tool_calls", ()))
+        lists = (each if isinstance(each, list) else [each] for each in values("tool_calls"))
+        functions = enumerate(call.get("function", call) for each in lists for call in each)
         calls = (tool_call(index, None, f["name"], f.get("arguments")) for index, f in functions)
-        reasoning = said("reasoning_content", "thinking", "reasoning")
-        return Parsed(said("content"), tuple(calls), reasoning)
+        if not is_whole:
+            return Parsed(text, tuple(calls))
+        reasoning = "\n".join(values("reasoning_content", "thinking", "reasoning"))
+        return Parsed("\n".join(values("content")), tuple(calls), reasoning)
 
     return parse
