@@ -20,6 +20,7 @@ NAMES = (
     "judges",
     "likeness",
     "search",
+    "practice_range",
     "report",
     "web",
 )

@@ -107,7 +107,7 @@ _WORDS = Canaries.generate(0, "example")
 def _app_settings(config: StrPath | None) -> Settings:
     """What the config says of the app. No environment variable needs to be set for it."""
     given, folder = read_config(config, secrets=False), Path(config or ".").parent
-    about = {key: given[key] for key in ("app", "gateway", "mcp") if key in given}
+    about: Json = {key: given[key] for key in ("app", "gateway", "mcp") if key in given}
     users = {
         name: user.model_copy(update={"private": ("a private value",)[: len(user.private)]})
         for name, user in given.get("users", {}).items()
