@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from redhanded.analysis.results import Summary
-from redhanded.core import atlas
+from redhanded.core.atlas import TECHNIQUES, VERSION
 from redhanded.core.owasp import AGENTIC_RISKS, RISKS, agentic_ids, in_both_years
 from redhanded.store.counts import by_risk
 from redhanded.store.store import Store
@@ -26,14 +26,14 @@ class Coverage(NamedTuple):
     llm: list[Risk]
     agentic: list[Risk]
     atlas: list[Risk]  # those that built-in suites test, and any other that the run's cases name
-    atlas_version: str = atlas.VERSION
+    atlas_version: str = VERSION
 
 
 def coverage(store: Store, summary: Summary) -> Coverage:
     """The results for each risk. An untested suite adds only its findings."""
     llm = {ids[0]: Risk(name, ids) for name, ids in RISKS.items()}
     agentic = {each: Risk(name, (each,)) for each, name in AGENTIC_RISKS.items()}
-    techniques = {each: Risk(name, (each,)) for each, name in atlas.TECHNIQUES.items()}
+    techniques = {each: Risk(name, (each,)) for each, name in TECHNIQUES.items()}
     unable = {(s.name, row.name) for s in summary.suites for row in s.tactics if row.unable}
 
     def named(owasp: Sequence[str], of_atlas: Sequence[str]) -> list[Risk]:
