@@ -282,7 +282,10 @@ class Hosted(Target):
     async def send(self, method: str, url: URL, body: Json | None = None) -> Response:
         assert self._client, "the target is not open"
         raw = None if body is None else encode_json(body)
-        return await self._client.send(method, url, raw, self._headers)
+        # llama.cpp closes a connection after a stream without saying so, which would lose the
+        # next request that is sent on it.
+        closing = {"connection": "close"} if body and body.get("stream") else {}
+        return await self._client.send(method, url, raw, self._headers | closing)
 
     def model_step(self) -> str:
         name = excerpt(self.model, 80)
