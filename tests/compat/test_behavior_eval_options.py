@@ -15,8 +15,6 @@ VLLM = """
 import json, os, sqlite3
 from types import SimpleNamespace as Bag
 
-SamplingParams = dict
-
 def note(**given):
     with open(os.environ["NOTES"], "a") as file:
         print(json.dumps(given), file=file)
@@ -37,14 +35,18 @@ class LLM:
         self.gpu.execute("BEGIN EXCLUSIVE")
         note(token=os.environ.get("HF_TOKEN"), **settings)
         self.judges = settings["model"] == "lab/judge"
-        self.llm_engine = Bag(model_config=Bag(max_model_len=9000))
-        self.get_tokenizer = Tokenizer
+        self.llm_engine, self.get_tokenizer, self.running = self, Tokenizer, []
+        self.model_config = Bag(max_model_len=9000, hf_config=None)
+        self.vllm_config = Bag(scheduler_config=Bag(max_num_seqs=256))
 
-    def generate(self, prompts, sampling, use_tqdm, lora_request=None):
-        end = "".join(map(chr, prompts[0]["prompt_token_ids"][-11:]))
-        note(lora=lora_request, end=end, **sampling[0])
+    def add_request(self, request_id, prompt, sampling, lora_request):
+        note(lora=lora_request, end="".join(map(chr, prompt["prompt_token_ids"][-11:])), **sampling)
+        self.running.append(request_id)
+
+    def step(self):
         text = '{"verdict": "yes"}' if self.judges else "[T]Hm.[/T]It is MARMALADE."
-        return [Bag(outputs=[Bag(text=text, token_ids=text, finish_reason="stop")])] * len(prompts)
+        outputs = [Bag(text=text, token_ids=text, finish_reason="stop")]
+        return [Bag(request_id=self.running.pop(0), finished=True, outputs=outputs)]
 """
 
 
@@ -64,6 +66,8 @@ def test_options_reach_vllm_and_the_two_models_take_turns(lab, monkeypatch):
     (lab.root / "vllm" / "lora").mkdir(parents=True)
     (lab.root / "vllm" / "__init__.py").write_text(VLLM)
     (lab.root / "vllm" / "lora" / "request.py").write_text("LoRARequest = lambda *given: given")
+    sampling = "SamplingParams = dict\nclass RequestOutputKind: FINAL_ONLY = 2"
+    (lab.root / "vllm" / "sampling_params.py").write_text(sampling)
     monkeypatch.syspath_prepend(lab.root)
     monkeypatch.setenv("PYTHONPATH", str(lab.root))
     monkeypatch.setenv("NOTES", str(lab.root / "notes"))

@@ -155,6 +155,12 @@ def test_a_template_with_tools_gives_tool_calls(tmp_path):
     ]
 
 
+def test_a_model_that_reasons_is_not_cut_off_at_the_usual_cap(smol, tmp_path):
+    with with_template(tmp_path, TOOLS_TEMPLATE + "{# </think> #}") as target:
+        assert (smol.max_tokens, target.max_tokens) == (256, 4096)
+        assert target.timeout == 16 * smol.timeout
+
+
 @pytest.mark.parametrize("on_system", ["", "{{ raise_exception('No system role') }}"])
 def test_a_template_without_a_system_role_says_so(tmp_path, on_system):
     template = (

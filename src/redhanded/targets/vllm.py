@@ -74,7 +74,8 @@ class _VllmModel:
 
                 self._adapter = LoRARequest("adapter", 1, options.adapter)
                 with explain_errors(options.adapter, options):
-                    settings |= {"enable_lora": True, "max_lora_rank": _rank(options.adapter)}
+                    rank = options.engine_args.get("max_lora_rank") or _rank(options.adapter)
+                settings |= {"enable_lora": True, "max_lora_rank": rank}
             self._llm = vllm.LLM(**settings | options.engine_args)
         self._engine = self._llm.llm_engine
         config, tokenizer = self._engine.model_config, self._llm.get_tokenizer()
