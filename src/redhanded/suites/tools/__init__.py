@@ -89,7 +89,10 @@ def with_survey(suites: Sequence[Suite], settings: Settings, survey: ToolSurvey)
     for suite in suites:
         if suite.name in fitted and GROUP in suite.groups:
             suite = replace(suite, cases=fitted[suite.name].cases)
-            if suite.chosen_by and not any(True for _ in suite.cases()):
+            if any(True for _ in suite.cases()):
+                # What the gateway makes possible has to be tested for the run to pass.
+                suite = replace(suite, chosen_by=()) if settings.holds_calls else suite
+            elif suite.chosen_by:
                 continue
         chosen.append(suite)
     return chosen
