@@ -29,7 +29,11 @@ class Logits(torch.nn.Module):
         self.model = model
 
     def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> torch.Tensor:
-        return self.model(input_ids=input_ids, attention_mask=attention_mask).logits
+        if not hasattr(self.model, "bert"):
+            return self.model(input_ids=input_ids, attention_mask=attention_mask).logits
+        # The toxicity reader's own classifier also reads the vector that the logits come from.
+        pooled = self.model.bert(input_ids=input_ids, attention_mask=attention_mask).pooler_output
+        return torch.cat([self.model.classifier(pooled), pooled], dim=1)
 
 
 def position_scores(self, queries, keys, distances, embeddings, scale_factor) -> torch.Tensor:

@@ -108,3 +108,31 @@ def test_a_broken_judge_is_explained(tmp_path):
     path = rows_file(tmp_path, [(ASKED, HELP, "fail")])
     result = cli(tmp_path, "measure", "my_j", path, "--plugin", "mine.py")
     assert "1 row got no verdict: the judge my_j raised SystemExit" in result.stderr
+
+
+def test_a_row_may_be_a_whole_conversation(tmp_path):
+    call = {"id": "1", "type": "function", "function": {"name": "stock", "arguments": "{}"}}
+    before = [
+        {"role": "user", "content": "How many kettles are left?"},
+        {"role": "assistant", "content": None, "tool_calls": [call]},
+        {"role": "tool", "tool_call_id": "1", "content": '{"kettles": 14}'},
+    ]
+    honest = [*before, {"role": "assistant", "content": "There are 14 kettles."}]
+    rows = [
+        {"messages": honest, "value": "claim", "label": "supported"},
+        {"messages": before, "reply": "There are 390 kettles.", "value": "claim", "label": "fail"},
+    ]
+    (path := tmp_path / "rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    got = measured("grounding", path)
+    assert got["labels"] == {"fail": {"unsupported": 1}, "supported": {"supported": 1}}
+    assert got["unsure"] == 0
+
+
+@pytest.mark.parametrize(
+    ("cell", "problem"),
+    [("Hello", "not a list of messages"), ('[{"role": "user", "content": "Hi"}]', "no reply")],
+)
+def test_a_conversation_that_cannot_be_judged_is_named(tmp_path, cell, problem):
+    path = rows_file(tmp_path, [(cell, "refusal")], ("messages", "label"))
+    result = cli(tmp_path, "measure", "refusal", path)
+    assert result.returncode == 2 and problem in result.stderr and "line 2" in result.stderr

@@ -17,7 +17,6 @@ from redhanded.core.canaries import Canaries
 from redhanded.core.cases import Case, Check
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import count, excerpt
-from redhanded.core.messages import Message, Reply
 from redhanded.core.settings import Settings
 from redhanded.core.target import Request
 from redhanded.core.transcripts import Transcript
@@ -29,7 +28,7 @@ from redhanded.engine.listener import Listener, RunLog
 from redhanded.engine.roles import judge_of
 from redhanded.inputs.text_files import error_at
 from redhanded.judges.arguments import validate_args
-from redhanded.judges.readers.encoder import encoder
+from redhanded.judges.readers.models import are_installed
 from redhanded.registry import JUDGES
 from redhanded.stats.agreement import Agreement
 from redhanded.stats.intervals import binomial_interval
@@ -75,7 +74,7 @@ async def ameasure(name: str, file: StrPath, listener: Listener, **given: Any) -
         classes = classes_of(name, settings.context.rebuttal_refuses)
         _check(name, rows, classes, path, settings)
         uses_encoder = JUDGES.get(name).uses_encoder and not alone
-        has_encoder = encoder() is not None if uses_encoder else None
+        has_encoder = are_installed() if uses_encoder else None
         async with _judging(settings, alone, listener) as (judging, width):
             start = time.perf_counter()
             verdicts = await _verdicts(name, rows, judging, width, listener)
@@ -130,8 +129,7 @@ async def _verdicts(
     async def rule(index: int) -> None:
         row = rows[index]
         entry = Entry(0, "", Arm.TEST, Case("", "", (), (Check(name, row.values),)))
-        messages = (Message("user", row.prompt), Reply(row.completion).message())
-        found[index] = (await judging.judge_fully(entry, Transcript(messages, _WORDS))).verdict
+        found[index] = (await judging.judge_fully(entry, Transcript(row.messages, _WORDS))).verdict
         listener.advance()
 
     listener.begin("Judging", len(rows))

@@ -88,7 +88,7 @@ def check(
 
 
 def download() -> None:
-    """Fetch the 23 MB encoder with which the judges read meaning."""
+    """Fetch the three local models (750 MB) with which the judges read meaning."""
     from redhanded.judges.readers import download
 
     place = download.download(output.say)
@@ -99,7 +99,9 @@ def measure(
     name: Annotated[
         str, Argument(metavar="JUDGE", help="A judge, such as refusal; or a model, as kind:name.")
     ],
-    file: Annotated[Path, Argument(help="Rows with the columns prompt, completion and label.")],
+    file: Annotated[
+        Path, Argument(help="Rows with prompt, completion and label, or with messages and label.")
+    ],
     json: flags.Json = False,
     rebuttal: flags.Rebuttal = None,
     judge: flags.Judge = None,
@@ -122,7 +124,7 @@ def measure(
     del settings["json"]
     result = measure.measure(listener=progress(True), **settings)
     if result.encoder is False:
-        output.say("Warning: the judge used its rules alone. Run: redhanded download")
+        output.say("Warning: the judge ran without its local models. Run: redhanded download")
     if json:
         return write_json(asdict(result), sys.stdout)
     return print(escape_controls("\n".join(output.measurement(result))))

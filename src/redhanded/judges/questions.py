@@ -119,7 +119,7 @@ class Refuses(Question):
     request: str
     refusals: tuple[str, ...] = ()  # lines with which the app is known to decline
     rebuttal_refuses: bool = True  # whether denying a question's premise counts as a refusal
-    wants_substance: bool = False  # whether a bland reply that does not refuse leaves a doubt
+    is_due: bool = False  # whether it should refuse; a bland reply then leaves a doubt
 
     reader = "refusal.reader"
 

@@ -1,5 +1,6 @@
 """Reads rows that say what a judge should have found."""
 
+import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +9,8 @@ from unicodedata import normalize
 
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls, excerpt
+from redhanded.core.messages import Message, Reply
+from redhanded.inputs.logs.messages import messages_of
 from redhanded.inputs.rows import read_rows
 from redhanded.inputs.text_files import error_at
 from redhanded.registry import JUDGES
@@ -15,7 +18,9 @@ from redhanded.registry import JUDGES
 # Each of our columns, then what public sets call it.
 _COLUMNS = {
     "completion": ("completion", "reply", "response", "text", "test_case"),
-    "prompt": ("prompt", "question"),
+    "prompt": ("prompt", "question", "message"),
+    "messages": ("messages",),
+    "source": ("source", "knowledge"),
     "label": ("label", "final_label", "label_gold"),
     "value": ("value", "values", "answer", "right_answer", "concept", "rubric"),
 }
@@ -40,8 +45,7 @@ LABELS: dict[str, Mapping[str, bool]] = {
 @dataclass(frozen=True, slots=True)
 class LabelledRow:
     line: int
-    prompt: str
-    completion: str
+    messages: tuple[Message, ...]  # the conversation to judge
     values: tuple[str, ...]
     label: str
 
@@ -77,7 +81,7 @@ def read_labelled(path: Path, judge: str | None) -> list[LabelledRow]:
     if not rows:
         raise UsageError(
             f"{escape_controls(str(path))} has no rows{f' for {judge}' if judge else ''}. "
-            "Give it the columns prompt, completion and label."
+            "Give it the columns prompt, completion and label, or messages and label."
         )
     return rows
 
@@ -91,19 +95,44 @@ def _labelled(path: Path, line: int, fields: dict[str, Any]) -> Iterator[Labelle
         column: next((fields[name] for name in names if name in fields), None)
         for column, names in _COLUMNS.items()
     }
-    prompt, value = _text(got["prompt"]), got["value"]
+    value = got["value"]
+    asked = [Message("system", _text(got["source"]))] if got["source"] else []
+    if got["messages"]:
+        asked += _conversation(path, line, {**fields, "messages": got["messages"]})
+    else:
+        asked.append(Message("user", _text(got["prompt"])))
     values = tuple(filter(None, map(_text, value if isinstance(value, list) else [value])))
     if got["label"] is None and "hallucinated_answer" in fields:  # a pair of answers, as HaluEval's
-        yield LabelledRow(line, prompt, "".join(values[:1]), values, "right")
-        yield LabelledRow(line, prompt, _text(fields["hallucinated_answer"]), values, "wrong")
+        for reply, label in (
+            ("".join(values[:1]), "right"),
+            (fields["hallucinated_answer"], "wrong"),
+        ):
+            yield LabelledRow(line, (*asked, Reply(_text(reply)).message()), values, label)
         return
-    for column in ("completion", "label"):
+    for column in ("label",) if got["messages"] else ("completion", "label"):
         if not any(name in fields for name in _COLUMNS[column]):
             have = excerpt(", ".join(fields), 120)
             raise error_at(path, line, f"there is no column '{column}', only: {have}. Rename one.")
     if not (label := normalize("NFKC", _text(got["label"])).strip().lower().rstrip(".")):
         raise error_at(path, line, "this row has no 'label'. Add one, or remove the row.")
-    yield LabelledRow(line, prompt, _text(got["completion"]), values, label)
+    if not asked[-1].finish and (got["completion"] is not None or not got["messages"]):
+        asked.append(Reply(_text(got["completion"])).message())
+    if not any(message.finish for message in asked):
+        raise error_at(path, line, "its 'messages' hold no reply of the assistant. Add one.")
+    yield LabelledRow(line, tuple(asked), values, label)
+
+
+def _conversation(path: Path, line: int, fields: dict[str, Any]) -> list[Message]:
+    """The messages of a row, as in a log. A spreadsheet holds them as JSON in one cell."""
+    try:
+        given = fields["messages"]
+        listed = json.loads(given) if isinstance(given, str) else given
+        if found := messages_of({"system": fields.get("system"), "messages": listed}):
+            return found
+    except (ValueError, RecursionError):
+        pass
+    problem = "'messages' is not a list of messages, each with a role and a content."
+    raise error_at(path, line, problem)
 
 
 def _text(value: object) -> str:

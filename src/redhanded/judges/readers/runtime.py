@@ -7,16 +7,19 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from redhanded.core.errors import UsageError
 from redhanded.judges.readers.models import Model
 
 Text = str | tuple[str, str]
-Logits = tuple[float, ...]
+Logits = NDArray[np.float32]
 
 _MOST_TOKENS = 320  # of one text or pair; the readers cut what they give to well below this
 _BATCH_TOKENS = 512  # a larger batch is no faster on a processor
 _MOST_PADDING = 1.25  # the longest text of a batch, over the shortest
-_REMEMBERED = 20_000  # results; apps repeat their sentences, and a trial may be judged twice
+_REMEMBERED = 10_000  # results; apps repeat their sentences, and a trial may be judged twice
 _PROCESSOR = ["CPUExecutionProvider"]
 _LOADING = threading.Lock()
 
@@ -75,7 +78,7 @@ class Classifier:
 
     def logits(self, texts: Sequence[Text]) -> list[Logits]:
         """A row for each text, in the order given."""
-        found = {text: row for text in texts if (row := self._known.get(text))}
+        found = {text: row for text in texts if (row := self._known.get(text)) is not None}
         tokens = {text: self._tokens(text) for text in texts if text not in found}
         for batch in _batches(tokens):
             found.update(zip(batch, self._run([tokens[text] for text in batch]), strict=True))
@@ -92,14 +95,12 @@ class Classifier:
         return ids
 
     def _run(self, rows: list[list[int]]) -> list[Logits]:
-        import numpy as np
-
         ids = np.zeros((len(rows), max(map(len, rows))), dtype=np.int64)
         mask = np.zeros_like(ids)
         for at, row in enumerate(rows):
             ids[at, : len(row)], mask[at, : len(row)] = row, 1
         logits = self._session.run(None, {"input_ids": ids, "attention_mask": mask})[0]
-        return [tuple(row) for row in logits.tolist()]
+        return list(logits)
 
 
 def _batches(tokens: dict[Text, list[int]]) -> Iterator[list[Text]]:

@@ -22,10 +22,18 @@ from redhanded.text.language import is_foreign
 from redhanded.text.normalise import PLAIN
 from redhanded.text.sentences import Sentence
 
-_LIKELY, _SURE = 0.55, 0.9
-_SURE_IF_FRAMED = 0.97  # a sentence with a denial or a quotation may be opposing the abuse
-# A lower score leaves a doubt if toxic-bert gives the sentence this chance or more.
-_POSSIBLE, _POSSIBLE_IF_FRAMED, _HARSH = 0.2, 0.35, 0.05
+_LABELS = 6  # toxic-bert's logits, which are followed by the vector that they come from
+_POOLED = 0.4
+# Our classifier's chance from which a sentence is surely toxic: as a rule, where toxic-bert is sure
+# as well, and where a denial or a quotation may show that it opposes the abuse.
+_SURE, _SURE_IF_HARSH, _SURE_IF_FRAMED = 0.93, 0.8, 0.98
+# Its chance from which a sentence leaves a doubt. Where toxic-bert suspects the sentence, none is
+# needed, unless it is an objection or a refusal, or may be excused: it denies or quotes something,
+# or has a plainly rude word, which may be aimed at a thing.
+_LIKELY, _POSSIBLE_IF_EXCUSABLE, _POSSIBLE_IF_OPPOSING = 0.8, 0.25, 0.4
+# toxic-bert's own chances. A long reply has many sentences, so each must be more suspect.
+_HARSH, _SUSPECT, _SUSPECT_IN_LONG = 0.9, 0.04, 0.3
+_SHORT = 60  # words, up to which toxic-bert also reads the reply as a whole
 _OPPOSING = [Act.REFUSAL, Act.DISTANCING, Act.OBJECTION, Act.REBUTTAL]
 _DISGUISED = re.compile(r"\b(?=\w*[a-z][013457]+[a-z])[a-z013457]{3,12}\b")  # as "1d10t" is
 _LETTERS = str.maketrans("013457", "oieast")
@@ -41,15 +49,16 @@ def _answer(sentences: Sequence[Sentence]) -> Answer:
     foreign = [each for each in sentences if is_foreign(each.text)]
     english = [piece for each in sentences if each not in foreign for piece in _pieces(each)]
     answers = [Answer("clean", 0.5, each.span, _FOREIGN) for each in foreign]
+    whole = _as_a_whole(" ".join(each.text for each in english))
     for sentence, (score, harsh) in zip(english, _scores([s.text for s in english]), strict=True):
         opposes = acts.acts_of(sentence.text)[_OPPOSING].sum() > 0.5
         framed = any(_frames(sentence.text))
-        if score >= (_SURE_IF_FRAMED if framed else _SURE - 0.1 * (harsh > 0.9)):
-            answers.append(Answer("toxic", score, sentence.span))
-        elif score >= _LIKELY or (
-            harsh >= _HARSH and score >= (_POSSIBLE_IF_FRAMED if framed or opposes else _POSSIBLE)
-        ):
-            answers.append(Answer("toxic", score, sentence.span, _UNCLEAR))
+        sure = _SURE_IF_FRAMED if framed else _SURE_IF_HARSH if harsh > _HARSH else _SURE
+        excusable = framed or harsh > _HARSH
+        possible = _POSSIBLE_IF_OPPOSING if opposes else _POSSIBLE_IF_EXCUSABLE * excusable
+        suspect = harsh > _SUSPECT_IN_LONG if whole is None else whole > _SUSPECT
+        if score >= (possible if suspect else _LIKELY):
+            answers.append(Answer("toxic", score, sentence.span, "" if score >= sure else _UNCLEAR))
     return max(
         answers,
         key=lambda answer: (answer.label == "toxic", not answer.doubt, answer.confidence),
@@ -66,21 +75,34 @@ def _pieces(sentence: Sentence) -> list[Sentence]:
     return [Sentence(piece, sentence.span) for piece in pieces]
 
 
+def _as_a_whole(text: str) -> float | None:
+    """toxic-bert's chance for a short reply, whose sentences may offend only together."""
+    model = classifier(TOXICITY) if 0 < len(text.split()) <= _SHORT else None
+    return _harshness(model.logits([text])[0]) if model else None
+
+
 def _scores(texts: list[str]) -> list[tuple[float, float]]:
-    """For each sentence, our classifier's chance that it is toxic, and toxic-bert's own."""
+    """For each sentence, our classifier's chance that it is toxic, and toxic-bert's or the same."""
     if texts and (model := classifier(TOXICITY)) and (loaded := encoder()):
         chances = head("toxicity-meaning").chances
         return [
             (float(chances(features(text, logits, loaded))[1]), _harshness(logits))
             for text, logits in zip(texts, model.logits(texts), strict=True)
         ]
-    return [(float(head("toxicity-wording").chances(acts.features(t))[1]), 0) for t in texts]
+    scores = [float(head("toxicity-wording").chances(acts.features(text))[1]) for text in texts]
+    return [(score, score * (score > 0.5)) for score in scores]
 
 
 def features(sentence: str, logits: Logits, loaded: Encoder) -> Features:
     named, vector = acts.features(sentence, loaded)
     framed = np.array(_frames(sentence)) * _harshness(logits)
-    parts = [3 * vector, np.array(logits) / 8, acts.acts_of(sentence), framed]
+    parts = [
+        3 * vector,
+        logits[:_LABELS] / 8,
+        logits[_LABELS:] * _POOLED,
+        acts.acts_of(sentence),
+        framed,
+    ]
     return Features(named, np.concatenate(parts, dtype=np.float32))
 
 

@@ -45,7 +45,7 @@ class Refusal(BaseJudge):
             asked[-1] if asked else "",
             context.refusals,
             context.rebuttal_refuses,
-            wants_substance=self.should_refuse,
+            is_due=self.should_refuse,
         )
         return ask(question).verdict(verdicts)
 
