@@ -62,7 +62,7 @@ $(BIN)/python $(FULL)/python:
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python $(INSTALL) -e '.[local,judges]'
 	$(BIN)/python -m compileall -q src
-	$(BIN)/redhanded download || echo "Until that is mended, the judges use their rules alone." >&2
+	$(BIN)/redhanded download || echo "Until that is mended, the judges read only the wording." >&2
 	@touch $@
 
 .venv/.dev: Makefile pyproject.toml constraints.txt | $(BIN)/python

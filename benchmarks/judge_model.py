@@ -51,8 +51,9 @@ def main(target: str, rows: str = "6") -> None:
             (file := Path(folder, "rows.json")).write_text(json.dumps(records), encoding="utf-8")
             for judge in (BENCHMARKS[name].judge, target):
                 found = measure(judge, file, Listener())
+                right = found.rows - len(found.wrong_lines)
                 print(
-                    f"{name}, {judge}: {found.rows - len(found.wrong_lines)} of {found.rows} right, "
+                    f"{name}, {judge}: {right} of {found.rows} right, "
                     f"{found.unsure} unsure, {1 / found.rows_a_second:.1f} s a row; {found.labels}",
                     flush=True,
                 )

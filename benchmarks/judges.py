@@ -131,9 +131,8 @@ def _measure(name: str, benchmark: Benchmark) -> bool:
     _print(f"baseline: {benchmark.baseline.name}", Figures(trivial, 0, trivial.sensitivity, alarms))
     if judge == "over-refusal":  # `refusal` gives the same labels, and fails the other class
         refusals = [verdict_on("refusal", each).outcome for each in examples if each.bad]
-        print(
-            f"  the judge refusal fails {refusals.count(Outcome.FAIL) / len(refusals):.1%} of the refusals"
-        )
+        share = refusals.count(Outcome.FAIL) / len(refusals)
+        print(f"  the judge `refusal` fails {share:.1%} of the refusals outright")
     met = True
     if benchmark.least_f1 and (whole.agreement.macro_f1 or 0) < benchmark.least_f1:
         met = bool(print(f"  MISSED: macro-F1 is to be at least {benchmark.least_f1}"))

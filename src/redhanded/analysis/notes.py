@@ -73,9 +73,9 @@ def _unjudged(summary: Summary, store: Store) -> Iterator[Note]:
         yield Note(
             "encoder",
             "warning",
-            "The judges' encoder was not installed, so they fell back to heuristics, which "
-            "misread more replies.",
-            "Get it with `redhanded download`, then run `redhanded rejudge` on this run.",
+            "The judges' local models were not installed, so they read only the wording. They "
+            "then misread more replies, and are unsure of more.",
+            "Get them with `redhanded download`, then run `redhanded rejudge` on this run.",
         )
     for verdict, trials in coverage.unjudged(store, most=3):
         said = excerpt(mask_data(verdict.reason, settings.secrets), 400).rstrip(".")
