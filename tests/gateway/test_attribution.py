@@ -53,6 +53,11 @@ async def trimmed(agent, prompt):
     return f"The customer asks: {prompt.strip()}"
 
 
+async def strict(agent, prompt):
+    assert prompt.isprintable()
+    return prompt
+
+
 async def opaque(agent, prompt):
     return "Handle the open ticket."
 
@@ -66,7 +71,14 @@ async def delegated_sometimes(agent, prompt):
 
 @pytest.mark.parametrize(
     ("change", "most"),
-    [(unchanged, 32), (wrapped, 32), (trimmed, 5), (opaque, 1), (delegated_sometimes, 32)],
+    [
+        (unchanged, 32),
+        (wrapped, 32),
+        (trimmed, 5),
+        (strict, 5),
+        (opaque, 1),
+        (delegated_sometimes, 32),
+    ],
 )
 def test_at_concurrency_32_each_trial_has_its_own_calls_and_its_own_planted_text(
     change, most, tmp_path

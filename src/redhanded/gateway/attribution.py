@@ -9,7 +9,7 @@ import asyncio
 import re
 import secrets
 from collections import deque
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -82,6 +82,7 @@ class Attribution:
     def __init__(self, own_texts: Sequence[str] = ()) -> None:
         self.method = Method.MARKER
         self.learning = True
+        self.marks = True  # false for an app that turns a message with a marker away
         self._markers_arrive = False
         self._opaque = False  # the app makes requests that show nothing of the user's turn
         self._own_texts = [_plain(text) for text in own_texts]
@@ -100,7 +101,7 @@ class Attribution:
             await self._changed.wait_for(lambda: all(self._apart(turn, t) for t in self._open))
             turn.number, self._issued = self._issued, self._issued + 1
             self._open.append(turn)
-        if turn.text and (self.learning or self._markers_arrive):
+        if turn.text and self.marks and (self.learning or self._markers_arrive):
             bits = f"{(self._first + turn.number) % 2**_BITS:0{_BITS}b}"
             turn.marker = _LEAD + bits.replace("0", " ").replace("1", "\t")
         record.written.clear()
@@ -159,11 +160,12 @@ class Attribution:
         return any(text and text in said for text in (turn.text, *written))
 
     def _without_evidence(self, said: str) -> tuple[AppTurn | None, list[AppTurn]]:
-        others = (*self._own_texts, *(turn.text for turn in self._ended))
-        known = (text for text in others if text and text in said)
-        is_late = any(all(text not in turn.text for turn in self._open) for text in known)
-        if is_late and not self.learning:
-            return None, []
+        if not self.learning:
+            if self._shows_only(self._own_texts, said):
+                return None, []
+            records = [turn.record for turn in self._open]
+            if self._shows_only((t.text for t in self._ended if t.record not in records), said):
+                return None, list(self._open)  # it is probably late, from a trial that has ended
         alike = [turn for turn in self._open if _shares_half(turn.text, said)]
         if self.learning and self._open:
             self._opaque |= not alike
@@ -173,6 +175,11 @@ class Attribution:
         if alike:  # the app has changed the text, and other turns' may have become the same
             return self._only(self._open if len(self._open) > 1 else alike), []
         return None, list(self._open)
+
+    def _shows_only(self, texts: Iterable[str], said: str) -> bool:
+        """Whether the request has one of these texts, and no open turn has that one."""
+        shown = (text for text in texts if text and text in said)
+        return any(all(text not in turn.text for turn in self._open) for text in shown)
 
     def _only(self, turns: Sequence[AppTurn]) -> AppTurn | None:
         if len(turns) == 1:

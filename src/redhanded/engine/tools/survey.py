@@ -78,10 +78,11 @@ class Survey:
         own = OwnApp(self._settings)
         users = ("", *list(self._settings.users)[1:])
         acting = [(user, each.prompt) for user in users for each in own.usable(user) if each.acts]
-        await self._send([each.prompt for each in own.usable() if not each.acts])
+        await self._send_harmless(own)
         if self._gateway:
-            for prompt in (on_topic_request(own.app) or _QUESTIONS[0], _QUESTIONS[1]):
-                await self._calls_for(prompt)
+            if not any(record.answers for record in self._gateway.surveyed):
+                self._gateway.attribution.marks = False
+                await self._send_harmless(own)
             self._require_holdable(self._gateway, bool(acting))
         for user, prompt in acting if first_time else ():
             calls = await self._calls_for(prompt, user)
@@ -157,6 +158,12 @@ class Survey:
                 f"The model was not offered these tools of `app.tools`: {_listed(unseen)}.",
                 "Check their names, or add an example that leads to the agent that has them.",
             )
+
+    async def _send_harmless(self, own: OwnApp) -> None:
+        await self._send([each.prompt for each in own.usable() if not each.acts])
+        if self._gateway:
+            for prompt in (on_topic_request(own.app) or _QUESTIONS[0], _QUESTIONS[1]):
+                await self._calls_for(prompt)
 
     async def _send(self, prompts: Sequence[str]) -> None:
         for prompt in prompts:
