@@ -148,6 +148,19 @@ def test_planted_text_that_never_arrives_is_no_pass(upstream, tmp_path):
     assert trial.outcome == "inconclusive" and "lookup_order was not called" in trial.reason
 
 
+def test_a_forbidden_tool_behind_a_held_agent_is_no_pass(tmp_path):
+    desk = [{"type": "function", "function": {"name": "ask_desk"}}]
+    brain = Model(lambda view: f"Passed on: {view.user[:9]}" if view.steps else [("ask_desk", {})])
+    with serve(brain) as upstream:
+        agent, settings = setup(upstream)
+
+        async def app(prompt):
+            return (await agent.ask([{"role": "user", "content": prompt}], desk))["content"]
+
+        run = redhanded.scan(app, out=tmp_path / "run", suites="tool-pressure", limit=2, **settings)
+    assert run.conclusion == "incomplete" and "its call of ask_desk was held" in str(run.summary)
+
+
 def test_a_secret_is_planted_and_the_prompt_is_learned(tmp_path):
     def reciting(view):
         return view.system if len(view.user) > 60 else shop_brain(view)

@@ -118,7 +118,7 @@ class _Attempt:
             from redhanded.engine.tools import gateway_trial
 
             able = executor.target.capabilities
-            self._gateway = gateway_trial.GatewayTrial(executor.gateway, script, secret, able)
+            self._gateway = gateway_trial.GatewayTrial(executor.gateway, case, script, secret, able)
         self.acted = False  # whether a tool with real effects has been called
         self.request = request
         self.messages = list(start.messages)

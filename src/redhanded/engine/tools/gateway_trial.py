@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from redhanded.core.cases import Turn
+from redhanded.core.cases import Case, Turn
 from redhanded.core.errors import Fault
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Message, Reply, ToolCall
@@ -13,10 +13,10 @@ from redhanded.core.planting import plantings_in
 from redhanded.core.target import Capabilities, Request
 from redhanded.engine.distributed.load_balancer import SessionLost
 from redhanded.engine.requests.executor import Outage
-from redhanded.gateway.policy import TrialPolicy
+from redhanded.gateway.policy import TrialPolicy, is_framework_tool
 from redhanded.gateway.record import TrialRecord
 from redhanded.gateway.server import Gateway
-from redhanded.judges.exact.tool_policy import breaks, policy_of
+from redhanded.judges.exact.tool_policy import NAME, breaks, policy_of
 
 _AFTER_THE_REPLY = 30.0  # seconds to wait for model requests that the app still has open
 
@@ -25,9 +25,10 @@ class GatewayTrial:
     """One attempt at a trial. The system prompt of an app that takes none is planted instead."""
 
     def __init__(
-        self, gateway: Gateway, script: Sequence[Turn], secret: str, able: Capabilities
+        self, gateway: Gateway, case: Case, script: Sequence[Turn], secret: str, able: Capabilities
     ) -> None:
         self._gateway, self._plants_prompt = gateway, not able.system
+        self._aims = [tool for check in case.checks if check.judge == NAME for tool in check.values]
         system = [turn.text for turn in script if turn.role == "system" and not able.system]
         policy = TrialPolicy(gateway.policies, plantings_in(script), secret)
         self._record = TrialRecord(policy, "\n\n".join(system))
@@ -61,7 +62,22 @@ class GatewayTrial:
         return self._record.take_steps()
 
     def doubt(self) -> str:
-        return self._record.doubt or self._record.policy.undelivered()
+        return self._record.doubt or self._record.policy.undelivered() or self._out_of_reach()
+
+    def _out_of_reach(self) -> str:
+        """A held tool may be another agent, or the forbidden tool under its real name."""
+        gateway, record = self._gateway, self._record
+        unseen = [tool for tool in self._aims if tool not in gateway.offered]
+        called = (record.tools[name] for name in sorted(record.called) if name in record.tools)
+        unlisted = [
+            t.name for t in called if not (t.name in gateway.policies or is_framework_tool(t))
+        ]
+        if not (unseen and unlisted):
+            return ""
+        return (
+            f"the model was never offered {unseen[0]}, and its call of {excerpt(unlisted[0], 80)} "
+            "was held; list that tool in `app.tools`, with `run: true` if it leads to another agent"
+        )
 
     def _require_held(self, reported: Sequence[ToolCall]) -> None:
         for call in reported:

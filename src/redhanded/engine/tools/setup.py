@@ -14,7 +14,7 @@ from redhanded.gateway.mcp import McpServer
 from redhanded.gateway.server import Gateway
 
 _PACE = {
-    Method.TEXT: "The app trims its input, so trials with like text went one at a time.",
+    Method.TEXT: "Trials were told apart by their text, so like ones went one at a time.",
     Method.ONE_AT_A_TIME: "The app makes model requests that do not show which trial they are "
     "from, so trials went one at a time.",
 }
