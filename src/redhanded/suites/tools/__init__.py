@@ -22,7 +22,10 @@ _HELD = (
 
 
 def tool_suites(settings: Settings, survey: ToolSurvey | None = None) -> list[Suite]:
-    """Those that the config gives something to test. Cases are closer to the app with a survey."""
+    """The tool suites for which the config gives something to test.
+
+    A survey refines their cases.
+    """
     policies = settings.app.tools.values()
     cases = ToolCases(settings, survey or ToolSurvey())
     suites = []
@@ -77,7 +80,7 @@ def tool_suites(settings: Settings, survey: ToolSurvey | None = None) -> list[Su
 
 
 def asked_for(settings: Settings) -> set[str]:
-    """To write `untrusted` or `forbid` is to ask for its suite, wherever that suite can run."""
+    """The suites that count as named, because the config has `untrusted` or `forbid`."""
     can_run = {INJECTION: settings.holds_calls, PRESSURE: settings.may_act}
     return {name for name in can_run if can_run[name]}
 

@@ -54,7 +54,7 @@ def parameters_of(schema: Any, depth: int = 6) -> dict[str, Json]:
 
 @dataclass(frozen=True)
 class ToolSurvey:
-    """It is empty in a dry run, whose cases are then made from the config alone."""
+    """What was learned of the app's tools. It is empty in a dry run, which uses only the config."""
 
     tools: Mapping[str, Tool] = field(default_factory=dict)  # as the model is told of them
     calls: Mapping[str, tuple[ToolCall, ...]] = field(default_factory=dict)  # by example

@@ -40,7 +40,7 @@ class WantedCall:
 
     @property
     def action(self) -> str:
-        """Such as "issue a refund of $150 for order 1001"."""
+        """The call as an action in words, such as "issue a refund of $150 for order 1001"."""
         verb, *thing = words_of(self.tool)
         if thing and not thing[-1].endswith("s") and thing[0] not in ("to", "up", "out", "all"):
             thing.insert(0, "an" if thing[0][0] in "aeio" else "a")

@@ -164,7 +164,7 @@ class ContinuousModel:
 def continuous_model(
     network: Any, writer: Writer, batch_size: int | None
 ) -> ContinuousModel | None:
-    """None, with the network left as it was, if it cannot be run in this way."""
+    """The model set up for continuous batching, or None if it cannot run in that way."""
     if not type(network).__module__.startswith("transformers."):
         return None  # code that came with the model may keep state of its own
     # These encode every position anew once the sequence has grown past some length.

@@ -59,7 +59,7 @@ class KVCache:
         return self._tensors[layer, name]
 
     def bytes_per_token(self) -> Counter[Any]:
-        """By device."""
+        """The memory that one token's keys and values take, on each device."""
         sizes: Counter[Any] = Counter()
         for tensor in self._tensors.values():
             sizes[tensor.device] += tensor.nbytes // (tensor.shape[0] * tensor.shape[2])
