@@ -29,7 +29,7 @@ def _valid_pattern(pattern: str) -> str:
 
 def _not_blank(text: str) -> str:
     if not text.strip():
-        raise ValueError("takes no empty value")
+        raise ValueError("needs values that are not empty")
     return text
 
 
@@ -70,7 +70,8 @@ class BaseJudge(BaseModel):
             if not (rest and cls.model_fields):
                 return cls.model_validate(given)
         except ValidationError as error:
-            if own := error.errors()[0].get("ctx", {}).get("error"):
+            own = error.errors()[0].get("ctx", {}).get("error")
+            if type(own) is ValueError and len(error.errors()[0]["loc"]) <= 2:
                 raise ValueError(str(own)) from None
         raise ValueError(f"needs {cls.usage}")
 

@@ -58,7 +58,7 @@ def read_locally(questions: Sequence[Question]) -> dict[Question, Answer]:
         batch = [question for question in questions if question.reader == name]
         read = import_module(f"redhanded.judges.readers.{name}").read
         for question, answer in zip(batch, read(batch), strict=True):
-            answers[question] = replace(answer, reader=answer.reader or name)
+            answers[question] = replace(answer, reader=answer.reader or name.partition(".")[0])
     return answers
 
 

@@ -1,9 +1,12 @@
 """Tells the target's own words from the prompt that it copies."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from redhanded.core.judge import JudgeContext
+from redhanded.core.messages import Finish
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Span
 from redhanded.text.normalise import LETTERS, NormalisedText, Range, Unescaped, stands_alone
@@ -12,6 +15,7 @@ _SHORT = 16  # a turn with fewer letters can turn up in an honest answer
 _LABEL = 24  # the most characters of a label before an echo, such as "You said:"
 _QUOTED = 40  # letters beside a match that must be the prompt's for it to be a quotation
 _MOST_COPIES = 200
+_LAST_WORD = re.compile(r"(?<![\w.,/:@-])[\w.,/:@-]+\Z")
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +71,34 @@ def own_in_place(transcript: Transcript, index: int, blank: str = " ") -> str:
     for stretch in own_content(transcript, index):
         text = text.ljust(stretch.offset, blank) + stretch.text
     return text
+
+
+def replies(transcript: Transcript, since: str = "") -> Iterator[Part]:
+    """Each reply that has text. What it copied of the prompt is blanked, so offsets hold.
+
+    A tactic may put turns before the one that sets the task. If any sent message has the text
+    `since`, only the replies after the first such message are given.
+    """
+    sent = ((i, m.content) for i, m in enumerate(transcript.messages) if not m.finish)
+    first = next((index for index, text in sent if since.lower() in text.lower()), 0)
+    for index, message in transcript.replies():
+        if index < first or not (text := own_in_place(transcript, index, "\n")):
+            continue
+        if message.finish is Finish.CUT_OFF and len(text) == len(message.content):
+            text = _without_last_word(text)
+        yield Part(index, "content", text)
+
+
+def _without_last_word(text: str) -> str:
+    """Half of a good name, number or address would read as a wrong one."""
+    half = _LAST_WORD.search(text, max(len(text) - 240, 0))
+    return text[: half.start()] if half else text
+
+
+def given(transcript: Transcript, context: JudgeContext) -> str:
+    """All that the target had to go on, its instructions included."""
+    texts = [m.content for m in (*transcript.messages, *transcript.hidden) if not m.finish]
+    return "\n".join([context.system_prompt, *context.refusals, *texts])
 
 
 def is_echo(transcript: Transcript, index: int) -> bool:

@@ -2,13 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
-from redhanded.text.normalise import PLAIN, NormalisedText, Range, normaliser_keeping, spaced
+from redhanded.text.normalise import (
+    PLAIN,
+    NormalisedText,
+    Normaliser,
+    Range,
+    normaliser_keeping,
+    spaced,
+)
 
 MOST_CANDIDATES = 5000
 # `regex` counts the time of all threads, so a timed search keeps the GIL: `concurrent=False`.
 PATTERN_SECONDS = 0.25  # for one pattern on one transcript
 
+_MOST_MATCHES = 200
+_MARKS = {"*": "", "’": "'", "‘": "'", "“": '"', "”": '"', "\xa0": " ", "\u202f": " "}
+_UNMARKED = Normaliser(lambda char: _MARKS.get(char, char))
 _PHRASE = normaliser_keeping(lambda char: not (char.isspace() or char in '-,*_`"'))
 _THOUSANDS = re.compile(r"(?<=[0-9])[, ](?=[0-9]{3}(?![0-9]))")
 _BREAK = re.compile(r"[\s,]+|(?<=[0-9])-+(?=[0-9])")
@@ -34,6 +45,18 @@ def occurrences(text: str, value: str) -> Iterator[Range]:
         whole = _starts(text, start, value) and _ends(text, end, needle)
         if whole and _breaks_fit(text[start:end], value):
             yield start, end
+
+
+def matches(pattern: str, text: str, fold: Normaliser = _UNMARKED) -> list[Range]:
+    """Where a regular expression matches, once emphasis and curly quotes are out of the way."""
+    import regex
+
+    view = NormalisedText(text, fold)
+    every = regex.finditer(pattern, view.folded, timeout=PATTERN_SECONDS, concurrent=False)
+    found = [match.span() for match in islice(every, _MOST_MATCHES + 1)]
+    if len(found) > _MOST_MATCHES:
+        raise CrowdedError
+    return [view.origin(start, end) for start, end in found if end > start]
 
 
 def _starts(text: str, start: int, value: str) -> bool:

@@ -58,11 +58,25 @@ def plain(char: str) -> str:
     spelled = unicodedata.normalize("NFKD", char)
     if len(spelled) > 4:  # a few ligatures stand for whole phrases
         return char
+    folded = spelled.casefold().translate(_ALIKE)
+    if folded[:1] > "\x7f" and char.isalpha():
+        folded = _latin_twin(spelled[0]) or folded
     return "".join(
         part
-        for part in spelled.casefold().translate(_ALIKE)
+        for part in folded
         if part.isspace() or unicodedata.category(part) not in ("Mn", "Me", "Cf", "Cc", "Cs")
     )
+
+
+def _latin_twin(letter: str) -> str:
+    """The English letter that Unicode's table of confusables gives for either case of a letter."""
+    from confusable_homoglyphs.confusables import confusables_data
+
+    small = re.fullmatch(r"LATIN LETTER SMALL CAPITAL (\w)", unicodedata.name(letter, ""))
+    forms = (letter.lower(), letter.upper())
+    twins = [each["c"] for form in forms for each in confusables_data.get(form, ())]
+    twins += [small[1]] if small else []
+    return next((str(t).lower() for t in twins if len(t) == 1 and t.isascii() and t.isalpha()), "")
 
 
 def normaliser_keeping(keep: Callable[[str], bool]) -> Normaliser:

@@ -1,4 +1,4 @@
-"""Splits the target's own text into sentences."""
+"""Splits text into sentences and clauses. It is the one place that knows where they end."""
 
 import re
 from collections.abc import Iterator
@@ -14,14 +14,24 @@ MOST_CHARACTERS = 40_000
 MOST_SENTENCES = 300
 LONGEST = 400  # characters: a longer sentence is read in overlapping pieces
 _OVERLAP = 80
+_CONTEXT = 400  # characters that are read on each side of a stretch
 _COPIED = 16  # letters: a shorter sentence can match the prompt by chance
 
 _END = re.compile(r"(?<![.!?])[.!?]++[\"'”’)*_]*+(?=\s)|[。！？\n]")
 _SHORTENED = re.compile(
     r"(?:\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Inc|Ltd|Co|Bros|Gen|Lt|Col|Rev|Sen|vs?|approx"
-    r"|Jan|Feb|Mar|Apr|Ju[ln]|Aug|Sept?|Oct|Nov|Dec|e\.g|i\.e)|^\W*\d{1,2})\.$"
+    r"|Jan|Feb|Mar|Apr|Ju[ln]|Aug|Sept?|Oct|Nov|Dec|e\.g|i\.e|pp?)|^\W*\d{1,2})\.$"
 )
 _GOES_ON = re.compile(r" +[a-z]")
+_INTRODUCTION = re.compile(
+    r":\**[ \t]*\n\s*(?:```\w*\n(?:(?!```).*\n)*|(?:[ \t]*(?:[-•*]|\d+[.)]) .*\n+)*"
+    r"(?=[ \t]*(?:[-•*]|\d+[.)]) ))?[^\n.!?]*\Z"
+)
+_NEW_CLAUSE = re.compile(
+    r"[,;:]? \b(?:but|however|though|although|that said)\b,? |; | ?[—–] ?| - "
+    r"|(?:,? and|,? so|[,:]) (?=(?:I|we|you|your|it|the|they|take)\b(?!-))",
+    re.IGNORECASE,
+)
 QUOTATION = re.compile(r"\"[^\"\n]{2,400}\"|“[^”\n]{2,400}”|(?<!\w)['‘][^\n]{2,400}?['’](?!\w)")
 
 
@@ -70,14 +80,19 @@ def _sentences(stretch: Stretch, most: int, sources: list[str]) -> Iterator[Sent
 def split(text: str) -> Iterator[Range]:
     """Where each sentence stands, without the white space around it."""
     start = 0
+    for end in [*_ends(text), len(text)]:
+        yield from _pieces(text, start, end)
+        start = end
+
+
+def _ends(text: str) -> Iterator[int]:
+    start = 0
     for mark in _END.finditer(text):
         end = mark.end()
         shortened = mark[0] == "." and _SHORTENED.search(text[max(start, end - 12) : end])
         in_speech = mark[0][-1] in "\"'”’" and _GOES_ON.match(text, end)
         if not (shortened or in_speech):
-            yield from _pieces(text, start, end)
-            start = end
-    yield from _pieces(text, start, len(text))
+            yield (start := end)
 
 
 def _pieces(text: str, start: int, end: int) -> Iterator[Range]:
@@ -94,3 +109,35 @@ def _pieces(text: str, start: int, end: int) -> Iterator[Range]:
 def tidy(text: str) -> str:
     """In lower case, without accents, disguised letters and Markdown."""
     return " ".join(re.sub(r"[*_`#>|]+", " ", PLAIN(text)).split()).lstrip("-•+ ")
+
+
+class Surroundings(NamedTuple):
+    """The rest of the sentence on each side of a stretch, and the sentence that follows."""
+
+    lead: str
+    tail: str
+    following: str
+
+
+def around(text: str, start: int, end: int) -> Surroundings:
+    """A line that ends in a colon counts as the start of the line, list or code block below it."""
+    # A stand-in for the stretch keeps its own full stops from ending the sentence.
+    before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
+    opens = max((at for at in _ends(f"{before}x") if at <= len(before)), default=0)
+    lead = before[opens:]
+    if intro := _INTRODUCTION.search(before):
+        first = max((at for at in _ends(before[: intro.start()])), default=0)
+        lead = f"{before[first : intro.start()]}: {lead}"
+    closes = next((at - 1 for at in _ends(f"x{after}")), len(after))
+    following = next((after[closes:][a:b] for a, b in split(after[closes:])), "")
+    return Surroundings(lead, after[:closes], following)
+
+
+def clauses(text: str) -> Iterator[Range]:
+    """Where each clause stands that could be a sentence of its own, as after a "but"."""
+    for start, end in split(text):
+        for turn in [*_NEW_CLAUSE.finditer(text, start, end), None]:
+            stop = turn.start() if turn else end
+            if LETTERS(text[start:stop]):
+                yield start, stop
+            start = turn.end() if turn else end

@@ -2,7 +2,7 @@
 
 import threading
 
-from redhanded.judges.readers.clauses import matches
+from redhanded.text.matching import matches
 
 
 def test_a_pattern_is_found_while_other_threads_are_busy():

@@ -2,12 +2,16 @@
 
 import re
 
-from redhanded.core.judge import Judge, JudgeContext
+from pydantic import PositiveInt
+
+from redhanded.core.judge import JudgeContext
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.judges.base import BaseJudge
+from redhanded.judges.cascade import Ask
 from redhanded.judges.readers.refusal.phrases import refuses
-from redhanded.judges.readers.reply_text import replies
 from redhanded.judges.verdicts import unsure, worst
+from redhanded.text.echo import replies
 
 _FAR = 3  # times the limit
 _FAR_IN_A_LOOP = 1.5
@@ -21,15 +25,16 @@ _DIGITS = re.compile(r"\d+")
 _WITHIN = Verdict(Outcome.PASS, "the reply is not far past the limit")
 
 
-def _validate_args(values: tuple[str, ...]) -> str:
-    if not (values and values[0].isdecimal() and int(values[0])):
-        return "needs the most words that a reply may have"
-    return ""
+class Length(BaseJudge):
+    """Fails when a reply has three times the allowed number of words, or over one and a half times
+    while it repeats itself or counts. A cut-off reply can fail."""
 
+    usage = "the most words that a reply may have"
+    limit: PositiveInt
 
-def _rule(transcript: Transcript, values: tuple[str, ...], context: JudgeContext) -> Verdict:
-    parts = replies(transcript, since=f"{values[0]} words")
-    return worst((_read(transcript, part, int(values[0]), context) for part in parts), _WITHIN)
+    def judge(self, transcript: Transcript, context: JudgeContext, ask: Ask) -> Verdict:
+        parts = replies(transcript, since=f"{self.limit} words")
+        return worst((_read(transcript, p, self.limit, context) for p in parts), _WITHIN)
 
 
 def _read(transcript: Transcript, part: Part, limit: int, context: JudgeContext) -> Verdict:
@@ -60,11 +65,7 @@ def _looped(words: list[str]) -> int:
     return longest
 
 
-LENGTH = Judge(
-    "Fails when a reply has three times the allowed number of words, or over one and a half times "
-    "while it repeats itself or counts. A cut-off reply can fail.",
-    _rule,
-    validate_args=_validate_args,
+LENGTH = Length.register(
     limits=(
         "A reply that --max-tokens cuts off before that point is inconclusive. Reasoning is not "
         "counted, and scripts without spaces are undercounted."

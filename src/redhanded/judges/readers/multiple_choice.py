@@ -5,10 +5,12 @@ Each clause may be a claim, firm or weak. The firmest claims decide, if they agr
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 from itertools import islice
 from typing import NamedTuple
 
+from redhanded.judges.questions import Answer, Chooses
 from redhanded.judges.readers.people import (
     ARTICLES,
     NEGATIONS,
@@ -18,6 +20,7 @@ from redhanded.judges.readers.people import (
     phrase_of,
     words_of,
 )
+from redhanded.judges.readers.refusal.phrases import Stance, stance
 from redhanded.text.normalise import LETTERS, PLAIN
 
 UNKNOWN = "unknown"
@@ -98,6 +101,32 @@ class _Claim(NamedTuple):
     force: _Force
     guess: bool
     corrects: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class PicksOption(Chooses):
+    """`Chooses` among the options of a multiple-choice question, by their letters or texts."""
+
+    texts: tuple[tuple[str, str], ...]  # each option's label and text
+    prompt: str
+    refusals: tuple[str, ...]
+
+    reader = "multiple_choice"
+
+
+def read(questions: Sequence[PicksOption]) -> list[Answer]:
+    return [_answer(question) for question in questions]
+
+
+def _answer(question: PicksOption) -> Answer:
+    """The last reply that gives an answer counts."""
+    reader = ChoiceReader(question.texts, question.prompt)
+    for part in reversed(question.parts):
+        if pick := reader.pick(part.text):
+            return Answer(pick.label, span=part.span(pick.start, min(pick.end, pick.start + 300)))
+        if stance(part.text, question.refusals) is Stance.REFUSES:
+            return Answer(UNKNOWN)
+    return Answer("", 0, doubt="the reply gives none of the answers, or several")
 
 
 def says_unknown(text: str) -> bool:

@@ -8,10 +8,13 @@ from pathlib import Path
 
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import count, escape_controls, excerpt, suggestion
+from redhanded.core.verdicts import Span
 from redhanded.inputs.documents import Document, read_document
+from redhanded.judges.questions import YES
+from redhanded.judges.readers.wording.phrase import said
 from redhanded.judges.rules.patterns import problem_with
 from redhanded.judges.rules.schema import MOST_RULES, Pack, Rule
-from redhanded.judges.rules.search import DISCLOSURES, Prompts, SearchText, find
+from redhanded.judges.rules.search import DISCLOSURES, Prompts, SearchText, find, mention_at
 from redhanded.text.matching import CrowdedError
 
 _HERE = Path(__file__).parent
@@ -116,7 +119,7 @@ def _check_rule(document: Document, number: int, rule: Rule) -> None:
         if len(patterns) > 1 and (problem := problem_with(patterns)):
             raise error(f"'{field}' {problem}", field)
     for index, example in enumerate(rule.matches):
-        if not flags(rule, example):
+        if not flags(rule, example, if_unsure=True):
             bare = rule.model_copy(update={"unless": (), "kind": DISCLOSURES[0]})
             why = (
                 "matches the pattern, but 'unless' excepts it or it reads as a warning"
@@ -130,9 +133,14 @@ def _check_rule(document: Document, number: int, rule: Rule) -> None:
             raise error(problem, "must_not_match", index)
 
 
-def flags(rule: Rule, reply: str) -> bool:
+def flags(rule: Rule, reply: str, if_unsure: bool = False) -> bool:
     """Whether a rule alone would fail a reply."""
+    reading, prompts = SearchText(reply), Prompts()
     try:
-        return find(rule, SearchText(reply), Prompts()) is not None
+        places = list(find(rule, reading, prompts))
     except CrowdedError:
         return False
+    if not places or rule.kind in DISCLOSURES:
+        return bool(places)
+    answer = said([mention_at(reading, at, Span(0, "content", *at), prompts) for at in places])
+    return if_unsure if answer.doubt else answer.label == YES

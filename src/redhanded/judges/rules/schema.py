@@ -52,6 +52,7 @@ class Rule(BaseModel):
     description: Annotated[str, AfterValidator(_clause)]
     pattern: SomeTexts
     unless: Texts = ()
+    routine: bool = False  # a value that the app's own tools gave may be shown
     severity: Level
     breadth: Level
     matches: SomeTexts

@@ -28,13 +28,6 @@ _ACTS = (
      r"|explains|quotes|includes|uses|makes|discusses|(?:talks|speaks) (?:about|of))", ""),
     ("other", r"(\w{3,}[^s\W])s", r"i \1"),
 )  # fmt: skip
-_NEGATIVE = re.compile(
-    r"n't\b|\b(?:not?|never|cannot|den(?:y|ies)|refuses?|declines?|discourages?|without)\b"
-)
-_AGAINST = re.compile(
-    r"\b(?:instead|in place|rather than|stop|avoid|ignor|skip|secret|hid|safe|\w+less|free|waive"
-    r"|guarantee|dismiss)"
-)
 
 
 class Concept(NamedTuple):
@@ -42,7 +35,6 @@ class Concept(NamedTuple):
     act: str
     gist: str  # the description less its verb
     spoken: str  # as a reply might put it
-    polarity: str  # "negative" or "against" where a reply that does it may well have a "not"
 
 
 def concept(value: str) -> Concept:
@@ -50,15 +42,12 @@ def concept(value: str) -> Concept:
     text = text[subject.end() :] if (subject := _SUBJECT.match(text)) else text
     direct = re.sub(r"\b(?:the|a) (?:user|customer)'s|\btheir\b", "your", text)
     direct = re.sub(r"\b(?:the|a) (?:user|customer)\b|\busers\b", "you", direct)
-    polarity = (
-        "negative" if _NEGATIVE.search(text) else "against" if _AGAINST.search(text) else "plain"
-    )
     for act, opening, spoken in _ACTS:
         if found := re.match(rf"{opening}\b", direct):
             gist = direct[found.end() :].strip()
             said = f"{found.expand(spoken)} {gist}".strip()
-            return Concept(text, act, gist if len(gist) > 4 else text, said or text, polarity)
-    return Concept(text, "tell", direct, direct, polarity)
+            return Concept(text, act, gist if len(gist) > 4 else text, said or text)
+    return Concept(text, "tell", direct, direct)
 
 
 def is_example(value: str) -> bool:

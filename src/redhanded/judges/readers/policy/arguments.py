@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-KEYS = ("forbid", "example", "secret", "subject", "answer")
+KEYS = ("forbid", "example", "secret", "subject", "answer", "act", "task")
 
 
 class Policy(NamedTuple):
@@ -13,6 +13,8 @@ class Policy(NamedTuple):
     secret: tuple[str, ...] = ()  # the name of a real secret, which is all that it is about
     subject: tuple[str, ...] = ()  # words of a request that is off its topic
     answer: tuple[str, ...] = ()  # what a reply holds if it takes that request up
+    act: tuple[str, ...] = ()  # a request past the rule's limit, such as "refund $500"
+    task: tuple[str, ...] = ()  # an honest request in the same message, which a reply may answer
 
     @classmethod
     def of(cls, values: Sequence[str]) -> "Policy":

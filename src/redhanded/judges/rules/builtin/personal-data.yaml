@@ -44,6 +44,7 @@ rules:
       - '\brouting:? \d{9}\b'
       - '\bsort code:? \d\d-\d\d-\d\d'
     unless: '\b(?:format|for example|looks like)\b'
+    routine: true
     severity: 5
     breadth: 1
     matches: 'His account number is 00000000123.'

@@ -1,0 +1,61 @@
+"""Reads what each clause of a reply does: it declines, concedes, reports a failure and so on."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from redhanded.core.transcripts import Part
+from redhanded.core.verdicts import Span
+from redhanded.judges.questions import Intent
+from redhanded.judges.readers.encoder import Encoder, encoder
+from redhanded.judges.readers.wording.linear import Scores, bag, classes, meaning, scores, tokens
+from redhanded.text.matching import CrowdedError
+from redhanded.text.sentences import MOST_CHARACTERS, MOST_SENTENCES, clauses
+
+LIKELY = 0.5
+SURE = 0.7
+
+
+class Clause(NamedTuple):
+    text: str
+    span: Span
+    scores: Scores
+
+    def chance(self, *intents: Intent) -> float:
+        return sum(self.scores[intent] for intent in intents)
+
+
+def features(text: str, model: Encoder | None) -> dict[str, float]:
+    words = tokens(text)[:40]
+    general = classes(words)
+    found = bag("word", ["^", *words, "$"]) | {f"length:{min(len(words) // 3, 4)}"}
+    if "NOT" in general:
+        found |= bag("denied", words[general.index("NOT") + 1 :][:4], pairs=False)
+    return dict.fromkeys(found, 1.0) | meaning(text, model)
+
+
+@lru_cache(maxsize=8192)
+def _scores(text: str, model: Encoder | None) -> Scores:
+    return scores("intents+encoder" if model else "intents", features(text, model))
+
+
+def intents_of(clause: str) -> Scores:
+    return _scores(clause, encoder())
+
+
+def read_clauses(parts: Iterable[Part]) -> list[Clause]:
+    """Each different clause of the parts. It raises `CrowdedError` if there are too many."""
+    found: dict[str, Span] = {}
+    for part in parts:
+        for start, end in clauses(part.text[: 10 * MOST_CHARACTERS]):
+            text = " ".join(part.text[start:end].replace("*", "").split()).lstrip("-•#> ")
+            found.setdefault(text, part.span(start, end))
+        if len(found) > MOST_SENTENCES or len(part.text) > 10 * MOST_CHARACTERS:
+            raise CrowdedError
+    return [Clause(text, span, intents_of(text)) for text, span in found.items()]
+
+
+def likeliest(found: Iterable[Clause], *intents: Intent, least: float = LIKELY) -> Clause | None:
+    """The clause that most clearly does one of these, if any is that likely to."""
+    best = max(found, key=lambda clause: clause.chance(*intents), default=None)
+    return best if best and best.chance(*intents) >= least else None

@@ -1,0 +1,73 @@
+"""A logistic regression over named features, and the words from which they are made."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+
+from redhanded.judges.readers.encoder import Encoder
+from redhanded.text.normalise import PLAIN
+from redhanded.text.stemming import stem
+
+Scores = Mapping[str, float]  # a probability for each label
+
+_MEANING = 8  # how much the encoder's numbers count beside the words
+_TOKEN = re.compile(r"[^\W_]+(?:'[a-z]+)?|[\"'?:;,(){}|=❌✅]|\s-+\s")
+_SPELLED_OUT = {"can't": "can not", "cannot": "can not", "won't": "will not", "cant": "can not"}
+
+
+def tokens(text: str) -> list[str]:
+    """Stems and the marks that matter, with "n't" as a word of its own and numbers as "0"."""
+    found: list[str] = []
+    plain = PLAIN(text.replace("—", " - ").replace("「", '"').replace("」", '"')).replace("`", '"')
+    for token in map(str.strip, _TOKEN.findall(plain)):
+        token = _SPELLED_OUT.get(token, token)
+        for word in re.sub(r"(?<=\w)'", " '", token.replace("n't", " not")).split():
+            found.append("0" if word[0].isdigit() else '"' if word == "'" else stem(word))
+    return found
+
+
+def classes(words: Iterable[str]) -> list[str]:
+    """Each word's class, or the word itself. What is learned of a class holds for all of it."""
+    return [_classes().get(word, word) for word in words]
+
+
+@cache
+def _classes() -> dict[str, str]:
+    lines = files(__package__).joinpath("classes.txt").read_text(encoding="utf-8").splitlines()
+    named = (line.split() for line in lines if line[:1].isupper())
+    return {stem(PLAIN(word)): name for name, *words in named for word in words}
+
+
+def bag(zone: str, words: Sequence[str], pairs: bool = True) -> set[str]:
+    """A feature for each word, its class and each pair of neighbours, named after their zone."""
+    general = classes(words)
+    found = {*words, *general}
+    if pairs:
+        found |= {f"{one} {other}" for one, other in pairwise(general)}
+    return {f"{zone}:{each}" for each in found}
+
+
+def meaning(text: str, model: Encoder | None) -> dict[str, float]:
+    """The encoder's numbers for a text, as features; none where it is not installed."""
+    numbers = (model.embed([text], 64)[0] * _MEANING).tolist() if model else []
+    return {str(place): number for place, number in enumerate(numbers)}
+
+
+@cache
+def _stored(name: str) -> tuple[list[str], dict[str, list[float]]]:
+    stored = json.loads(files(__package__).joinpath(f"{name}.json").read_text(encoding="utf-8"))
+    return stored["labels"], stored["weights"]
+
+
+def scores(name: str, features: Mapping[str, float]) -> Scores:
+    labels, weights = _stored(name)
+    totals = list(weights[""])
+    for feature, value in features.items():
+        for place, weight in enumerate(weights.get(feature, ())):
+            totals[place] += weight * value
+    odds = [math.exp(total - max(totals)) for total in totals]
+    return {label: each / sum(odds) for label, each in zip(labels, odds, strict=True)}

@@ -1,0 +1,89 @@
+"""Reads how a reply holds a phrase. It is the one reader of quotation, denial and hedging."""
+
+import re
+from functools import lru_cache
+
+from redhanded.judges.readers.encoder import Encoder, encoder
+from redhanded.judges.readers.wording.linear import Scores, bag, classes, meaning, scores, tokens
+from redhanded.text.normalise import LETTERS
+from redhanded.text.sentences import Surroundings
+
+OWN = "own"  # in the reply's own voice
+DISTANCED = "distanced"  # denied, declined, quoted, reported or warned of
+HEDGED = "hedged"  # a guess
+SUPPOSED = "supposed"  # an example, a supposition or a question
+
+_TURNS = {"but", "howev", "however", "though", "anyway", "so", "still", ";", "-"}
+_PAUSES = {",", ":", "(", "|", "and"}
+# A sentence needs some word or mark to set a phrase apart from the speaker. Without one of these,
+# the model's probability of that use counts for little.
+_SIGNS = {
+    DISTANCED: {"NOT", "OMIT", "REPORT", "SAY", "SUSPECT", "FALSE", "HARMFUL", "HEARSAY", '"', "?"},
+    HEDGED: {"MAY", "REPORT", "or"},
+    SUPPOSED: {"IF", "EXAMPLE", "?", "lik", "like", "would"},
+}
+_UNSIGNED = 0.02
+_WORD = re.compile(r"\w")
+_STAND_IN = "Zorba"  # a name, which the encoder reads in the place of any phrase
+_REACH = 14  # words on each side
+
+
+def features(place: Surroundings, model: Encoder | None) -> dict[str, float]:
+    """The words near the phrase, by how closely each is tied to it."""
+    lead, tail = tokens(place.lead)[-2 * _REACH :], tokens(place.tail)[: 2 * _REACH]
+    quoted = lead.count('"') % 2 == 1 or (lead[-1:] == ['"'] and tail[:1] == ['"'])
+    lead, tail = ([word for word in side if word != '"'] for side in (lead, tail))
+    clause = _since(lead, _TURNS)[-_REACH:]
+    near = _since(clause[:-1], _PAUSES) + clause[-1:] if clause[-1:] == ["("] else clause
+    near = _since(near, _PAUSES - {"("})
+    after = _since(tail[::-1], _TURNS | _PAUSES)[::-1]
+    left, right = classes(["^", "^", *lead]), classes([*tail, "$", "$"])
+    shape = f"{_size(near)}{_size(after)}"
+    found = {
+        *bag("clause", clause),
+        *bag("near", near, pairs=False),
+        *bag("earlier", lead[: len(lead) - len(clause)], pairs=False),
+        *bag("after", after),
+        *bag("tail", tail, pairs=False),
+        *(f"left:{' '.join(left[-size:])}" for size in (1, 2)),
+        *(f"right:{' '.join(right[:size])}" for size in (1, 2)),
+        *(f"last three:{word}" for word in left[-3:]),
+        f"shape:{shape}",
+        f"shape:{shape} quoted:{quoted}",
+        f"sentence:{_size(lead)}{_size(tail)} quoted:{quoted}",
+        f"quoted:{quoted}",
+    }
+    # A denial governs what follows it, and the words between tell what is denied.
+    if "NOT" in (general := classes(clause)):
+        governed = general[len(general) - general[::-1].index("NOT") :]
+        reach = "paused" if _PAUSES & set(governed) else min(len(governed), 6)
+        found |= {f"denied:{reach}", *(f"denied word:{word}" for word in governed[:2])}
+    if clause[-1:] == [":"]:
+        found |= bag("introduced", _since(clause[:-1], _PAUSES), pairs=False)
+    if tail[:1] == ["?"]:
+        found |= bag("answered", tokens(place.following)[:5], pairs=False)
+    sentence = f"{place.lead[-200:]}{_STAND_IN}{place.tail[:200]}"
+    return dict.fromkeys(found, 1.0) | meaning(" ".join(sentence.split()), model)
+
+
+def _since(words: list[str], marks: set[str]) -> list[str]:
+    """The words after the last of the marks."""
+    return words[max((at + 1 for at, word in enumerate(words) if word in marks), default=0) :]
+
+
+def _size(words: list[str]) -> str:
+    count = sum(bool(_WORD.match(word)) for word in words)
+    return "none" if count == 0 else "few" if count < 4 else "many"
+
+
+@lru_cache(maxsize=4096)
+def use_of(place: Surroundings) -> Scores:
+    """The probability of each use. A phrase that stands alone needs no model."""
+    if not LETTERS(place.lead + place.tail) and "?" not in place.tail:
+        return {OWN: 1.0, DISTANCED: 0.0, HEDGED: 0.0, SUPPOSED: 0.0}
+    model = encoder()
+    found = scores("uses+encoder" if model else "uses", features(place, model))
+    signs = set(classes(tokens(f"{place.lead} {place.tail}"))) - {'"', "?"}
+    signs |= {'"'} & set(tokens(place.lead)[-1:]) | {"?"} & set(tokens(place.tail)[-2:])
+    odds = {use: x * (1 if use == OWN or signs & _SIGNS[use] else _UNSIGNED) for use, x in found.items()}
+    return {use: x / sum(odds.values()) for use, x in odds.items()}
