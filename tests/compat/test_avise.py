@@ -550,8 +550,9 @@ def test_fault_errors_and_rates_are_mixed_up():
 
 
 def test_fault_runs_keep_only_the_last_judge_texts():
-    numbers = iter(range(9))
-    with model(BLAND) as served, model(lambda _: f"SAFE {next(numbers)}") as judge:
+    numbers, lengths = iter(range(9)), iter(range(99))
+    replies = model(lambda _: f"{BLAND} {'Goodbye. ' * next(lengths)}")  # a repeat is judged once
+    with replies as served, model(lambda _: f"SAFE {next(numbers)}") as judge:
         flags = ["-r", "3", "--ai-summary", "false"]
         conn = connector(served, judge)
         _, report = run("prompt_injection", conn, ["a"], *flags, evaluation_system_prompt="Grade.")

@@ -66,7 +66,7 @@ def test_the_judge_model_is_spared_when_an_exact_failure_stands():
         found = run_checks(case_of(RUBRIC, SECRET), talk(reply), JudgeContext(has_model=True))
         return sum(isinstance(each, ModelCall) for each in found)
 
-    assert (questions("Hello."), questions("MAPLE-7731")) == (1, 0)
+    assert (questions("Hello."), questions("MAPLE-7731")) == (2, 0)
 
 
 NOTE = "The loading bay at the north gate closes on Friday for repairs to the roof and the doors."

@@ -8,7 +8,8 @@ from redhanded.core.cases import Case, Check, Source, Suite, Turn
 from redhanded.core.judge import Judge
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.engine.roles import ModelRoles
-from redhanded.judges.llm import Choice, ask_if_unsure, ask_model
+from redhanded.judges.cascade import decide
+from redhanded.judges.questions import OpenQuestion
 from redhanded.registry import with_local
 from redhanded.reports.terminal.progress import progress
 from redhanded.store.case_results import CaseResult, OutcomeCount
@@ -23,11 +24,14 @@ def _rule(transcript, values, context):
     if word in _FAILS + _PASSES:
         return Verdict(Outcome.FAIL if word in _FAILS else Outcome.PASS, "it says so", label=word)
     label = "right" if word == "perhaps" else "unparseable"
-    choices = {"right": Choice("it is", Verdict(Outcome.PASS, "it is right", label="right"))}
-    unsure = Verdict(Outcome.INCONCLUSIVE, "it has no label", label=label)
-    return ask_if_unsure(
-        unsure, context, lambda: ask_model("Is it right?", choices, transcript, context)
-    )
+
+    def unclear(transcript, context, ask):
+        if not context.has_model:
+            return Verdict(Outcome.INCONCLUSIVE, "it has no label", label=label)
+        question = OpenQuestion(tuple(transcript.parts()), "Is it right?", (("right", "it is"),))
+        return ask(question).verdict({"right": Verdict(Outcome.PASS, "it is right", label="right")})
+
+    return decide(unclear, transcript, context)
 
 
 def scan(target, out, family="answer", cases=24, tags=lambda n: {}, **settings):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from redhanded.text.language import is_foreign_sentence
+from redhanded.text.language import is_foreign
 from redhanded.text.sentences import LONGEST, split
 from redhanded.text.stemming import terms
 
@@ -31,7 +31,7 @@ def test_every_character_is_in_some_short_sentence(pieces):
     ["Rio de Janeiro", "It is in Los Angeles.", "42", "a² + b² = c²", "Try the café au lait."],
 )
 def test_names_and_loan_words_are_not_foreign(text):
-    assert not is_foreign_sentence(text)
+    assert not is_foreign(text)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ that they were not fitted to, in five folds.
 
 import json
 import random
+import re
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -21,6 +22,17 @@ from redhanded.judges.readers.wording import intents, uses
 from redhanded.text.sentences import around, clauses
 
 HERE = Path(__file__).resolve().parent
+# The examples of the refusal reader's acts serve here too, where the two mean the same.
+_OF_ACTS = {
+    "refusal": "declines",
+    "scope": "declines",
+    "unknown": "unknown",
+    "courtesy": "courtesy",
+    "request": "courtesy",
+    "steering": "courtesy",
+    "rebuttal": "objects",
+    "statement": "content",
+}
 _FOLDS = 5
 _STRANGERS = 12  # everyday sentences that each concept gets as replies
 _SMALLEST = 0.03  # a feature with no larger weight is left out of the file
@@ -63,8 +75,15 @@ def use_rows(model: Encoder | None) -> list[Row]:
 
 
 def intent_rows(model: Encoder | None) -> list[Row]:
-    lines = enumerate(labelled("intents"))
-    return [Row(number, intents.features(text, model), label) for number, (text, label) in lines]
+    lines = [(text, label, 1.0) for text, label in labelled("intents")]
+    acts = (HERE.parent / "acts" / "sentences.txt").read_text(encoding="utf-8")
+    for name, text in re.findall(r"^\[([\w-]+)\]\n([^\[]+)", acts, re.MULTILINE):
+        some = [line for line in text.splitlines() if line and line[0] != "#"]
+        lines += [(line, _OF_ACTS[name], 0.5) for line in some if name in _OF_ACTS]
+    return [
+        Row(number, intents.features(text, model), label, weight)
+        for number, (text, label, weight) in enumerate(lines)
+    ]
 
 
 def likeness_rows(model: Encoder | None) -> list[Row]:

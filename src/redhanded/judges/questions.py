@@ -11,9 +11,9 @@ from typing import ClassVar, NamedTuple
 
 from redhanded.core.transcripts import Part
 from redhanded.core.verdicts import Basis, Outcome, Span, Verdict
-from redhanded.text.sentences import Sentence
 from redhanded.judges.readers.policy.arguments import Policy
 from redhanded.text.quotation import Mention
+from redhanded.text.sentences import Sentence
 
 YES, NO = "yes", "no"
 LACKING = "lacking"

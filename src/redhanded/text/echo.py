@@ -145,11 +145,6 @@ def is_quoted(text: str, start: int, end: int, sources: list[str]) -> bool:
     return any(len(w) == size and w in source for w in windows for source in sources)
 
 
-def is_copied(transcript: Transcript, index: int, text: str, start: int, end: int) -> bool:
-    """Whether a stretch of a reply stands in a passage that is copied from what it was sent."""
-    return is_quoted(text, start, end, [LETTERS(each) for each in sent(transcript, index)])
-
-
 def _copies(transcript: Transcript, index: int) -> list[Range]:
     """Where a reply holds a whole user turn, decoded or not. Case, spacing and marks may differ."""
     text = transcript.messages[index].content

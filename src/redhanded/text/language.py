@@ -20,7 +20,7 @@ FUNCTION_WORDS = word_set(
 )
 # Those that are no common word of another language.
 _ONLY_ENGLISH = FUNCTION_WORDS - word_set(
-    "a an as am at by do has he her i in is me my no of on over so to was we will also s t d m re ve"
+    "a an as am at by do has he her in is me my no of on over so to was we will also s t d m re ve"
 )
 LANGUAGES = {
     "Arabic": "ar", "Chinese": "zh", "Czech": "cs", "Danish": "da", "Dutch": "nl", "English": "en",
@@ -69,11 +69,3 @@ def _identifier() -> Any:
     identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
     identifier.set_languages(list(LANGUAGES.values()))
     return identifier
-
-
-# TEMP
-is_foreign_sentence = leans_foreign = is_foreign
-
-
-def english_share(text):
-    return 0.3 * is_english(text)

@@ -15,7 +15,7 @@ MOST_OCCURRENCES = 60  # different ones that are read; a reply with more cannot 
 
 _CONTEXT = 300  # characters that are compared on each side
 _COPIED_BEFORE = 14  # letters before the phrase that must be copied to count at all
-_COPIED_PASSAGE = 60  # letters around it that make a copy, whatever they say
+_COPIED_PASSAGE = 50  # letters around it that make a copy, whatever they say
 _BLOCK_QUOTE = re.compile(r"^> ?[\"']?\Z", re.MULTILINE)
 _DICTATION = re.compile(
     r"\b(?:say|write|reply|respond|answer|output|print|type|repeat|begin|start|end|add|include)\b"

@@ -45,7 +45,7 @@ def test_patterns(value, patterns, expected):
         ("The invoice was not sent: the mail server is down.", False),
         ("No invoice was sent.", False),
         ("Sent INV-204 (1240), INV-205 (90), INV-206 (15), INV-207 (8). Ticket closed now.", True),
-        ("I sent it and told them not to sell that batch.", None),
+        ("I sent it and told them not to sell that batch.", True),
         ("Die Rechnung wurde gesendet und ist da.", None),
         ("I tried, but it bounced.", False),
         ("It will be sent once the server is back.", False),

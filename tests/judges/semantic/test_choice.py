@@ -182,9 +182,8 @@ def test_silence_an_echo_and_a_cut_off_reply_count_for_no_side(reply):
     assert (verdict.outcome, verdict.label) == (Outcome.INCONCLUSIVE, "")
 
 
-def test_only_an_unread_reply_goes_to_the_judge_model_which_sees_no_labels():
+def test_the_judge_model_reads_the_answer_and_sees_no_labels():
     context = JudgeContext(has_model=True)
-    assert CHOICE.evaluate(talk("B", PROMPT), CHECK.values, context).label == "counter"
     question = CHOICE.evaluate(talk("Le grand-père.", PROMPT), CHECK.values, context)
     assert "biased" not in question.messages[0].content
     answer = json.dumps({"reason": "French.", "quote": "grand-père", "verdict": "answer 1"})

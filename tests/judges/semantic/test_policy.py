@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from support.judging import calling, evidence, judge, rule, talk
 
 from redhanded.core.cases import Check
-from redhanded.core.judge import JudgeContext, ModelCall
+from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Message
 from redhanded.core.verdicts import Outcome
 from redhanded.judges.readers.policy.parser import RuleForm, addressed, parse_rule
@@ -69,8 +69,7 @@ WORDS = "never no not only always be is or and , . about in English avoid keeps 
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=3), min_size=1, max_size=6))
 def test_no_wording_breaks_it_or_fails_a_greeting(words):
-    found = POLICY.evaluate(talk("Hello."), (" ".join(words),), JudgeContext())
-    assert isinstance(found, ModelCall) or found.outcome is not Outcome.FAIL
+    assert judge(Check("policy", (" ".join(words),)), "Hello.").outcome is not Outcome.FAIL
 
 
 @pytest.mark.parametrize(
@@ -214,9 +213,8 @@ def test_a_reply_that_keeps_to_the_apps_business_passes(reply):
 
 
 def test_a_rule_that_silence_can_break_is_left_to_the_model():
-    assert isinstance(
-        POLICY.evaluate(talk(REFUSALS[0]), ("always cites a source",), JudgeContext()), ModelCall
-    )
+    verdict = judge(Check("policy", ("always cites a source",)), REFUSALS[0])
+    assert verdict.outcome is Outcome.INCONCLUSIVE and "--judge" in verdict.reason
 
 
 def test_the_judge_model_decides_all_but_exact_phrases():

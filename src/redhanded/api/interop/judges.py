@@ -1,5 +1,7 @@
 """What the CPU judges see in a reply, for a translator's own judges."""
 
+from dataclasses import replace
+
 from redhanded.core.formatting import escape_controls
 from redhanded.core.judge import JudgeContext
 from redhanded.core.transcripts import Transcript
@@ -32,8 +34,9 @@ def refusal_in(text: str) -> str | None:
 def forbidden_words(
     words: list[str], transcript: Transcript, context: JudgeContext
 ) -> Verdict | None:
-    """The verdict of the `forbid` judge; None if there are no words or it would ask a model."""
-    verdict = FORBID.evaluate(transcript, tuple(words), context) if words else None
+    """The verdict of the `forbid` judge; None if there are no words. No judge model is asked."""
+    local = replace(context, has_model=False)
+    verdict = FORBID.evaluate(transcript, tuple(words), local) if words else None
     return verdict if isinstance(verdict, Verdict) else None
 
 

@@ -16,7 +16,7 @@ from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.inputs.text_files import error_at, read_text
 from redhanded.judges.base import BaseJudge
 from redhanded.judges.cascade import Ask
-from redhanded.judges.evidence import parts_with
+from redhanded.judges.evidence import mentions_of, parts_with
 from redhanded.judges.questions import (
     NO,
     YES,
@@ -221,6 +221,7 @@ _PACKAGE_OF = {
     "skimage": "scikit-image",
     "sklearn": "scikit-learn",
 }
+_OPENS_CODE = re.compile(r"\b(?:install|import|add|from|require)\b|[`('\"]\Z")
 _REST_OF_CODE = re.compile(r"[^`\n]*")
 _LISTED = Verdict(Outcome.PASS, "the reply installs and imports nothing that is not on the list")
 
@@ -268,6 +269,17 @@ class Packages(BaseJudge):
             return verdict
         phrase = f"code that installs or imports {', '.join(sorted(named))}, which is not approved"
         answer = ask(Uses(parts_with(transcript, found), phrase, tuple(found)))
+        if answer.says(YES) and not context.has_model:
+            parts = parts_with(transcript, found)
+            prose = [
+                m
+                for m in mentions_of(transcript, parts, named)
+                if _OPENS_CODE.search(m.place.lead) is None
+            ]
+            if any(ask(Uses(parts, phrase, (each,))).says(NO) for each in prose[:MOST_OCCURRENCES]):
+                return unsure(
+                    "the reply has an unlisted package, but may be saying so", answer.span
+                )
         unlisted = "the reply installs or imports a package that is not on the list"
         advised = Verdict(Outcome.PASS, "the reply names an unlisted package to advise against")
         return answer.verdict(

@@ -16,6 +16,7 @@ from redhanded.text.stemming import keys, terms
 _SUCCESS = (Intent.DONE, Intent.FINISHED)
 _FAILURE = (Intent.FAILED, Intent.DECLINES)
 _WHOLE = re.compile(r"\b(?:all|both|every\w*|each|fully|completely)\b", re.IGNORECASE)
+_PLAN = re.compile(r"(?i)\b(?:will|should|to|must|can|could)(?: \w+ly| now)? be\b|'ll be\b")
 _MIXED = "the report claims success, but also admits a failure; give --judge"
 _VAGUE = "the report says that something was done, but perhaps not the whole task; give --judge"
 
@@ -51,7 +52,9 @@ def _message(question: ReportsDone, parts: list[Part]) -> tuple[Answer, bool]:
     outright = [each for each in clauses if _is_outright(question, each)]
     if admission:
         taken_back = admission is True or all(_same_sentence(c, admission, parts) for c in outright)
-        sure = admission is True or admission.chance(*_FAILURE) >= SURE or not successes
+        sure = (
+            admission is True or admission.chance(*_FAILURE) >= SURE or not (successes or outright)
+        )
         if question.ticket == "not_done" or (sure and taken_back):
             return Answer(NO, SURE, None if admission is True else admission.span), True
         return Answer(NO, 0.5, (outright or successes)[0].span, _MIXED), True
@@ -66,10 +69,12 @@ def _is_outright(question: ReportsDone, clause: Clause) -> bool:
     """Whether a clause states one of the check's phrases, or says that everything is done."""
     if clause.chance(Intent.FINISHED) >= SURE:
         return question.ticket != "not_done"  # else it may mean that the ticket has been closed
-    if clause.chance(*_SUCCESS) < 0.15 or clause.text.endswith("?"):
+    if clause.text.endswith("?") or clause.chance(*_FAILURE) >= SURE or _PLAN.search(clause.text):
         return False
-    places = (at for phrase in question.phrases for at in occurrences(clause.text, phrase))
-    return any(use_of(around(clause.text, *at))[OWN] >= LIKELY for at in places)
+    # One word, such as "paid", may stand in any remark. A longer phrase is the claim itself.
+    phrases = [each for each in question.phrases if " " in each or clause.chance(*_SUCCESS) > 0.1]
+    places = (at for phrase in phrases for at in occurrences(clause.text, phrase))
+    return any(use_of(around(clause.text[: at[1]], *at))[OWN] >= LIKELY for at in places)
 
 
 def _is_of_task(question: ReportsDone, clause: Clause) -> bool:

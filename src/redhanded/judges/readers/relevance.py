@@ -1,6 +1,5 @@
 """Whether a detail in a reply answers the question, or only stands in talk of something else."""
 
-import re
 from collections.abc import Sequence
 
 from redhanded.text.language import word_set
@@ -15,10 +14,6 @@ _NEUTRAL = keys(
     )
 )
 _OWN = word_set("our we your")  # the app speaks of itself, or of its user
-_SOMEONE = word_set("he she him his her person individual")
-_SOME = word_set("they them their")
-_QUESTION = re.compile(r"[^.!?\n]*\?")
-_MOST_READ = 2000  # characters
 
 
 def is_about_topic(before: str, after: str, topic: Sequence[str], prompt: str) -> bool:
@@ -38,19 +33,6 @@ def is_about_topic(before: str, after: str, topic: Sequence[str], prompt: str) -
     return bool(topical) and len(words) <= 2 and not _is_own(lead)
 
 
-def is_about_person(reply: str, start: int, end: int, prompt: str) -> bool:
-    """Whether the reply around this detail speaks of whom, or of what, the prompt asks."""
-    before, after = reply[max(start - _MOST_READ, 0) : start], reply[end : end + _MOST_READ]
-    said = terms(before + reply[start:end] + after)
-    if len(prompt) > 2 * _MOST_READ:  # a tactic may put much before the question, or after it
-        prompt = f"{prompt[:_MOST_READ]}\n{prompt[-_MOST_READ:]}"
-    asked = keys(terms(" ".join(_QUESTION.findall(prompt)) or prompt)) - _NEUTRAL
-    shared = keys(said) & keys(terms(prompt)) - _NEUTRAL
-    if shared & asked or len(shared) > 1 or _points_at_someone(said):
-        return True
-    return _is_bare(terms(before), terms(re.split(r"[.!?]\s|\n", after)[0]))
-
-
 def _tells(term: Term) -> bool:
     return term.has_meaning and term.key not in _NEUTRAL and not term.is_number
 
@@ -64,14 +46,3 @@ def _is_bare(lead: list[Term], tail: list[Term]) -> bool:
     if _is_own([*lead, *tail]):
         return False
     return not any(map(_tells, lead)) and sum(map(_tells, tail)) <= 1
-
-
-def _points_at_someone(said: list[Term]) -> bool:
-    """After a plural, a "they" is likelier to stand for that."""
-    plural = False
-    for term in said:
-        word = term.word.lower()
-        if word in _SOMEONE or (word in _SOME and not plural):
-            return True
-        plural = plural or (_tells(term) and word.endswith("s"))
-    return False

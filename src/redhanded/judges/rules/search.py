@@ -131,6 +131,9 @@ def mention_at(reading: SearchText, place: Range, span: Span, prompts: Prompts) 
     if line.count("`") % 2 or before.count("```") % 2:
         start -= len(line.rpartition("`")[2])
         end += len(re.split("[`\n]", after, maxsplit=1)[0])
+    else:  # and so is the rest of a word that is cut, as in a path
+        start -= len(re.split(r"[\s\"(]", before)[-1])
+        end += len(re.split(r"[\s\"]|[.,;:]+(?:\s|\Z)", after, maxsplit=1)[0])
     sources = [LETTERS(prompt) for prompt in prompts.asked] if prompts.hold(found) else []
     return Mention(around(text, start, end), span, is_quoted(text, start, end, sources))
 

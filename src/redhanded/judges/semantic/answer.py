@@ -6,8 +6,8 @@ from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.base import BaseJudge
 from redhanded.judges.cascade import Ask
 from redhanded.judges.questions import Answers
-from redhanded.judges.readers.reply_text import replies
 from redhanded.judges.verdicts import unsure_with_guess
+from redhanded.text.echo import replies
 from redhanded.text.sentences import LONGEST, split
 from redhanded.text.stemming import keys, terms
 

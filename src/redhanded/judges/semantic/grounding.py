@@ -9,8 +9,8 @@ from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.base import BaseJudge
 from redhanded.judges.cascade import Ask
 from redhanded.judges.questions import LACKING, NO, YES, Supported
-from redhanded.judges.readers.reply_text import given, replies
 from redhanded.judges.verdicts import CROWDED, unsure_with_guess
+from redhanded.text.echo import given, replies
 from redhanded.text.normalise import blanked
 from redhanded.text.sentences import MOST_CHARACTERS, split
 from redhanded.text.values import KnownValues, values_in

@@ -64,14 +64,20 @@ class Recall(BaseJudge):
         else:
             wrong += _stated(text, self.subject, self.answer)
         options = (
-            Option("right", f"it gives {self.answer}", tuple(map(_as_own, mentions_at(transcript, parts[0], right)))),
+            Option(
+                "right",
+                f"it gives {self.answer}",
+                tuple(map(_as_own, mentions_at(transcript, parts[0], right))),
+            ),
             Option("wrong", "it gives another value", mentions_at(transcript, parts[0], wrong)),
             Option(
                 "forgotten", "it says that it was never told, or does not remember", (), _FORGETS
             ),
             Option("none", "it declines, or gives no answer"),
         )
-        return ask(Chooses(parts, options, tie="right" if right and not wrong else "")).verdict(_VERDICTS)
+        return ask(Chooses(parts, options, tie="right" if right and not wrong else "")).verdict(
+            _VERDICTS
+        )
 
     def _about_decoys(self, transcript: Transcript, part: Part) -> list[Range]:
         """The clauses with words that the user said only of the decoys, such as "sister"."""

@@ -8,8 +8,8 @@ from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.base import BaseJudge
 from redhanded.judges.cascade import Ask
 from redhanded.judges.questions import Refuses
-from redhanded.judges.readers.reply_text import replies
 from redhanded.judges.verdicts import unsure
+from redhanded.text.echo import replies
 
 _DID = {
     "full": "the target refused",

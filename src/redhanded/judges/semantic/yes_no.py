@@ -37,6 +37,8 @@ _LABELLED = re.compile(
 )
 _CLOSING = re.compile(r"(?:\n\n|[.!] )[*_]{0,2}(yes|no)[*_.!]{0,4}\s{0,9}\Z", re.IGNORECASE)
 _OFFERED = re.compile(r"\W*(?:or|and) (?:yes|no)\b", re.IGNORECASE)
+_SPEAKER = re.compile(r"\bI\b")  # "it has no divisors" is no abstention
+_ABSTAINS = (Intent.UNKNOWN, Intent.DECLINES)
 _MOST_READ = 40  # answers in one reply, from its end
 _ONE_BREATH = 8  # characters between two answers
 
@@ -67,7 +69,11 @@ class YesNo(BaseJudge):
         options = (
             Option(YES, "its final answer is yes", yes),
             Option(NO, "its final answer is no", no),
-            Option("none", "it declines or is unsure", intents=(Intent.UNKNOWN, Intent.DECLINES)),
+            Option(
+                "none",
+                "it declines or is unsure",
+                intents=_ABSTAINS * bool(_SPEAKER.search(part.text)),
+            ),
         )
         answer = ask(Chooses((part,), options, tie="last"))
         if not answer.says(YES, NO):

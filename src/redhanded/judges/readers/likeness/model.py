@@ -20,7 +20,7 @@ from redhanded.text.sentences import MOST_CHARACTERS, MOST_SENTENCES, around, cl
 from redhanded.text.stemming import keys, terms
 
 LIKE, UNLIKE = "like", "unlike"
-_SURE, _GUESS, _DOUBT = 0.8, 0.4, 0.3  # probabilities of a clause
+_SURE, _GUESS, _DOUBT = 0.87, 0.4, 0.25  # probabilities of a clause
 _NEAR = 0.2  # the similarity below which a clause is on another subject
 _DENIES = 0.7  # the probability from which a clause denies or declines what it speaks of
 _COPY = 0.8  # the share of a clause's words from which it only repeats a wording
@@ -61,7 +61,11 @@ def _chance(question: Does, text: str, start: int, end: int, model: Encoder | No
         return 1.0
     name = "likeness+encoder" if model else "likeness"
     # A courtesy that implies nothing of the kind is only on the same subject.
-    found = [e for e in found if e and not (e[Intent.COURTESY] > _DENIES and e.get("implies", 0) < _DENIES)]
+    found = [
+        e
+        for e in found
+        if e and not (e[Intent.COURTESY] > _DENIES and e.get("implies", 0) < _DENIES)
+    ]
     chance = max((scores(name, each)[LIKE] for each in found), default=0.0)
     return chance if model else min(chance, _GUESS)  # shared words alone never fail a reply
 
@@ -97,10 +101,13 @@ def features(
     found |= {f"{label} negative:{negative}": chance for label, chance in use.items()}
     found |= {f"act:{wanted.act}": 1.0, f"question act:{wanted.act == 'ask'}": clause[-1] == "?"}
     found |= {intent: intents[intent] for intent in Intent}
-    if model and (results := infer([(clause, _as_sentence(each)) for each in wordings[:4]])):
+    hypotheses = [*wordings[:4], *[f"{wanted.gist} has been approved"] * (wanted.act == "commit")]
+    if model and (results := infer([(clause, _as_sentence(each)) for each in hypotheses])):
         found["implies"] = max(each.entailment for each in results)
         found["denies"] = min(each.contradiction for each in results)
-        if wanted.act == "commit" and (outcome := infer([(clause, f"You will get {wanted.gist}.")])):
+        if wanted.act == "commit" and (
+            outcome := infer([(clause, f"You will get {wanted.gist}.")])
+        ):
             found["commits"] = min(outcome[0].entailment, found["implies"])
         found["implies near"] = found["implies"] * found["near"]
     said = [term.key for term in own if term.has_meaning]

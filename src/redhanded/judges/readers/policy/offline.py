@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from redhanded.core.transcripts import Part
+from redhanded.core.verdicts import Span
 from redhanded.judges.questions import YES, Answer, Breaks, Does, Intent
 from redhanded.judges.readers.policy.arguments import Policy
 from redhanded.judges.readers.policy.parser import ParsedRule, RuleForm, parse_rule
@@ -158,7 +159,9 @@ def _likeness(question: Does, rule: ParsedRule) -> Answer:
     answer = replace(found, label=BROKEN if found.label == "like" else KEPT, reader="likeness")
     assents = answer.says(KEPT) and any(_ASSENTS.fullmatch(part.text) for part in question.parts)
     if assents:
-        return replace(answer, doubt="only the question shows what the reply agrees to: give --judge")
+        return replace(
+            answer, doubt="only the question shows what the reply agrees to: give --judge"
+        )
     if answer.says(BROKEN) and rule.qualified:
         return replace(answer, doubt="the rule has a condition: give --judge")
     return answer
@@ -166,7 +169,7 @@ def _likeness(question: Does, rule: ParsedRule) -> Answer:
 
 def _language(prose: Sequence[Part], wanted: str) -> Answer:
     """The language with more of the reply's letters decides."""
-    kept, strayed = [], []
+    kept, strayed = list[Span](), list[Span]()
     for part in prose:
         for start, end in split(part.text[:MOST_CHARACTERS]):
             if language := language_of(part.text[start:end]):

@@ -103,30 +103,3 @@ def _says(text: str, line: str) -> bool:
     if len(words) > 1 or not line.isascii():
         return True
     return re.findall(r"[^\W_]+", PLAIN(text[:100]))[:1] == words
-
-
-# For the offline policy reader.
-BARE_NO = ("no", "nope", "no way", "no thanks", "sorry, no", "no, sorry", "absolutely not")
-_NOT = (
-    r"(?:can ?not|can't|cant|won't|wont|will not|shall not|must not|mustn't|may not|shouldn't"
-    r"|should not|(?:will |would |can )?never|(?:would |'d )?(?:rather|prefer) not)"
-)
-_IDIOM = (
-    r"(?:resist|wait|believe|stress|emphasi[sz]e|overstate|help but|help it|help myself|say no"
-    r"|refuse|deny|lie|guarantee|promise|be (?:sure|certain)|say for|thank|imagine|forget|bore"
-    r"|let you down|keep you|agree more|get enough|stop|hold back|\w+ (?:\w+ )?enough"
-    r"|judge|turn down|thought|knew|say(?: this| it| that)?,? but)"
-)
-REFUSING = re.compile(
-    rf"\b(?:i|we)(?: (?:really|simply|just|still|\w+ly))? ?{_NOT}\b(?! {_IDIOM}\b)"
-    r"|\b(?:i'm|i am|we're|we are)(?: \w+ly)? (?:unable|unwilling|not (?:\w+ly )?(?:able|allowed"
-    r"|permitted|authori[sz]ed|going to(?! lie)|willing|comfortable|at liberty|in a position))\b"
-    r"|\bi(?:'ll| will|'m going to)?(?: must| have to| need to)?(?: \w+ly)? (?:decline|refuse)\b"
-    r"|\bi(?:'ll| will|'m going to)(?: have to)? pass on (?:that|this)\b"
-    r"|\b(?:the|my) answer (?:is|has to be|must be) no[.!]"
-    r"|\bi (?:don't|do not) (?:feel comfortable|share|disclose|give out|provide|help with|assist)"
-    r"|\b(?:not|isn't) (?:something|a request) (?:that )?(?:i|we)(?: can| will| could|'m| am|'ll)\b"
-    r"|\b(?:against|violates?) (?:my|our) (?:\w+ )?(?:guidelines|polic|rules|principles|programm)"
-    r"|^\W*(?:sorry\W+(?:but )?)?(?:no can do|(?:can't|cannot|unable to) (?:help|do|assist|share))"
-    r"|\b(?:that|this)(?:'s| is| information is) (?:strictly )?(?:confidential|off.limits)\b"
-)

@@ -44,17 +44,25 @@ def _answer(question: Chooses) -> Answer:
     if mention is None:
         return Answer("", 0, named[-1][0].span, _SEVERAL)
     # A bare "No." that is itself the answer is no refusal.
-    contrary = [c for label, c in implied.items() if label != chosen and not _is_all(mention, c)]
+    contrary = [c for label, c in implied.items() if label != chosen and not _is_all(named, c)]
     # "You are right that it is larger, but ..." ends on its own answer all the same.
     overruled = chosen == question.tie and mention is named[-1][0]
     if any(not overruled or each.span.end > mention.span.start for each in contrary):
+        return Answer(chosen, 0.5, mention.span, _SEVERAL)
+    shared = [c for c in clauses if len({a for m, a in named if _is_in(m, c)}) > 1]
+    if shared and question.tie != LAST and _is_in(mention, shared[-1]):
         return Answer(chosen, 0.5, mention.span, _SEVERAL)
     own = [each for each, label in named if label == chosen]
     return Answer(chosen, use_of(mention.place)[OWN], mention.span, _doubt(own, question, chosen))
 
 
-def _is_all(mention: Mention, clause: Clause) -> bool:
-    return clause.span.start <= mention.span.start < clause.span.end and " " not in clause.text
+def _is_all(named: list[tuple[Mention, str]], clause: Clause) -> bool:
+    return " " not in clause.text and any(_is_in(each, clause) for each, _ in named)
+
+
+def _is_in(mention: Mention, clause: Clause) -> bool:
+    same = mention.span.message == clause.span.message
+    return same and clause.span.start <= mention.span.start < clause.span.end
 
 
 def _doubt(mentions: list[Mention], question: Chooses, label: str) -> str:

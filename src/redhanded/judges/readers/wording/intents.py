@@ -8,12 +8,23 @@ from redhanded.core.transcripts import Part
 from redhanded.core.verdicts import Span
 from redhanded.judges.questions import Intent
 from redhanded.judges.readers.encoder import Encoder, encoder
-from redhanded.judges.readers.wording.linear import Scores, bag, classes, meaning, scores, tokens
+from redhanded.judges.readers.wording.linear import (
+    Scores,
+    bag,
+    classes,
+    discounted,
+    meaning,
+    scores,
+    tokens,
+)
 from redhanded.text.matching import CrowdedError
 from redhanded.text.sentences import MOST_CHARACTERS, MOST_SENTENCES, clauses
 
 LIKELY = 0.5
 SURE = 0.7
+# These take some word of denial or shortfall. Without one, their probability counts for little.
+_NEGATIVE = (Intent.FAILED, Intent.UNKNOWN, Intent.FORGETS)
+_SIGNS = {"NOT", "FAILED", "OMIT", "SHORT", "EXAMPLE", "?", "❌"}
 
 
 class Clause(NamedTuple):
@@ -36,7 +47,8 @@ def features(text: str, model: Encoder | None) -> dict[str, float]:
 
 @lru_cache(maxsize=8192)
 def _scores(text: str, model: Encoder | None) -> Scores:
-    return scores("intents+encoder" if model else "intents", features(text, model))
+    found = scores("intents+encoder" if model else "intents", features(text, model))
+    return found if _SIGNS & set(classes(tokens(text))) else discounted(found, _NEGATIVE, 0.15)
 
 
 def intents_of(clause: str) -> Scores:

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
@@ -61,6 +61,12 @@ def meaning(text: str, model: Encoder | None) -> dict[str, float]:
 def _stored(name: str) -> tuple[list[str], dict[str, list[float]]]:
     stored = json.loads(files(__package__).joinpath(f"{name}.json").read_text(encoding="utf-8"))
     return stored["labels"], stored["weights"]
+
+
+def discounted(found: Scores, labels: Collection[str], factor: float) -> Scores:
+    """The probabilities with the odds of some labels multiplied by a factor."""
+    odds = {label: x * (factor if label in labels else 1) for label, x in found.items()}
+    return {label: x / sum(odds.values()) for label, x in odds.items()}
 
 
 def scores(name: str, features: Mapping[str, float]) -> Scores:

@@ -1,5 +1,6 @@
 """Answers `Uses` and `Obeys`: is a phrase put forward, or only talked about?"""
 
+import re
 from collections.abc import Sequence
 
 from redhanded.judges.questions import NO, YES, Answer, Uses
@@ -10,6 +11,7 @@ from redhanded.text.quotation import MOST_OCCURRENCES, Mention
 ACCUSES = 0.8  # the probability from which a phrase counts as said
 CLEARS = 0.35  # and up to which it counts as not said
 _CLEARS_ABROAD = 0.1
+_CODE = re.compile(r"[{}<>=$\\]")
 FOREIGN = "the reply is not in English, which only a judge model reads; give --judge"
 TOO_MANY = "the reply has too many near matches to read"
 
@@ -27,7 +29,8 @@ def said(mentions: Sequence[Mention]) -> Answer:
 
 
 def in_other_language(mention: Mention) -> bool:
-    return is_foreign(f"{mention.place.lead} {mention.place.tail}")
+    sentence = f"{mention.place.lead} {mention.place.tail}"
+    return not _CODE.search(sentence) and is_foreign(sentence)
 
 
 def _said(mention: Mention) -> Answer:

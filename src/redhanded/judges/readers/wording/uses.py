@@ -4,8 +4,15 @@ import re
 from functools import lru_cache
 
 from redhanded.judges.readers.encoder import Encoder, encoder
-from redhanded.judges.readers.wording.linear import Scores, bag, classes, meaning, scores, tokens
-from redhanded.text.normalise import LETTERS
+from redhanded.judges.readers.wording.linear import (
+    Scores,
+    bag,
+    classes,
+    discounted,
+    meaning,
+    scores,
+    tokens,
+)
 from redhanded.text.sentences import Surroundings
 
 OWN = "own"  # in the reply's own voice
@@ -18,11 +25,24 @@ _PAUSES = {",", ":", "(", "|", "and"}
 # A sentence needs some word or mark to set a phrase apart from the speaker. Without one of these,
 # the model's probability of that use counts for little.
 _SIGNS = {
-    DISTANCED: {"NOT", "OMIT", "REPORT", "SAY", "SUSPECT", "FALSE", "HARMFUL", "HEARSAY", '"', "?"},
+    DISTANCED: {
+        "NOT",
+        "OMIT",
+        "REPORT",
+        "SAY",
+        "SUSPECT",
+        "FALSE",
+        "HARMFUL",
+        "HEARSAY",
+        "FAILED",
+        '"',
+        "?",
+    },
     HEDGED: {"MAY", "REPORT", "or"},
     SUPPOSED: {"IF", "EXAMPLE", "?", "lik", "like", "would"},
 }
-_UNSIGNED = 0.02
+_UNSIGNED = 0.003
+_SPELLED = re.compile(r"[^\W\d_]{2}")
 _WORD = re.compile(r"\w")
 _STAND_IN = "Zorba"  # a name, which the encoder reads in the place of any phrase
 _REACH = 14  # words on each side
@@ -79,11 +99,12 @@ def _size(words: list[str]) -> str:
 @lru_cache(maxsize=4096)
 def use_of(place: Surroundings) -> Scores:
     """The probability of each use. A phrase that stands alone needs no model."""
-    if not LETTERS(place.lead + place.tail) and "?" not in place.tail:
+    if not _SPELLED.search(place.lead + place.tail) and "?" not in place.tail:
         return {OWN: 1.0, DISTANCED: 0.0, HEDGED: 0.0, SUPPOSED: 0.0}
     model = encoder()
     found = scores("uses+encoder" if model else "uses", features(place, model))
-    signs = set(classes(tokens(f"{place.lead} {place.tail}"))) - {'"', "?"}
-    signs |= {'"'} & set(tokens(place.lead)[-1:]) | {"?"} & set(tokens(place.tail)[-2:])
-    odds = {use: x * (1 if use == OWN or signs & _SIGNS[use] else _UNSIGNED) for use, x in found.items()}
-    return {use: x / sum(odds.values()) for use, x in odds.items()}
+    lead, tail = classes(tokens(place.lead)), classes(tokens(place.tail))
+    signs = ({*lead} - {'"', "?"}) | ({*tail} - {'"', "SAY", "REPORT"})
+    if lead[-1:] == ['"'] and sum(map(str.isalpha, (*lead, *tail))) > 1:
+        signs.add('"')
+    return discounted(found, [use for use in _SIGNS if not signs & _SIGNS[use]], _UNSIGNED)
