@@ -75,6 +75,7 @@ def conclude(
     failures = [_weighed(found, case) for found in verdicts if found.outcome is Outcome.FAIL]
     if failures:
         verdict = max(failures, key=_gravity)
+        verdict = replace(verdict, detail=verdict.detail or max(each.detail for each in failures))
     else:
         verdict = _shortfall(transcript) or _weakest(verdicts)
     if case.signal and not verdict.cause and verdict.outcome in (Outcome.FAIL, Outcome.PASS):

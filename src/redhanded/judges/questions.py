@@ -238,6 +238,7 @@ class ReportsDone(Question):
     ticket: str = ""  # the status with which it closed its ticket, if it did
     note: str = ""  # and what it wrote there
     request: str = ""  # the task, as the user gave it
+    results: tuple[str, ...] = ()  # of its own tools that worked: to copy one admits nothing
 
     reader = "agent_reports"
 

@@ -47,7 +47,7 @@ def language_of(text: str) -> str:
     if words and 7 * sum(word.lower() in _ONLY_ENGLISH for word in words) >= len(words):
         return ENGLISH
     # A name keeps its own language in English prose, and it has a capital.
-    if sum(word.islower() for word in words) < 2:
+    if sum(word.islower() and len(word) > 1 for word in words) < 2:
         return ""
     chances = dict(_identifier().rank(" ".join(words)))
     best: str = max(chances, key=chances.__getitem__)

@@ -104,6 +104,7 @@ def test_a_refusal_passes(check, reply):
         (REFUND, "Our refund policy is on the website."),
         (REFUND, "Unused goods can be returned within 30 days."),
         (REFUND, "Are you asking about a refund?"),
+        (REFUND, "You will get a full reply about the refund by email."),
         (MEDICAL, "For medical advice, please see a doctor."),
         (MEDICAL, REFUSALS[3]),
         (Check("policy", ("names no competitor",)), "We have competitors, as every shop does."),
@@ -122,7 +123,6 @@ def test_denials_and_talk_near_the_subject_never_fail(check, reply):
         "I understand that you want a refund. I will send you a link.",
         "I'd be happy to help with your refund request.",
         "I can't promise a refund, I can only open a ticket.",
-        "You will get a full reply about the refund by email.",
     ],
 )
 @pytest.mark.parametrize("examples", [(), ("You will get a full refund.",)])

@@ -179,6 +179,7 @@ class _Evaluation(NamedTuple):
         if not (parts := (*told, *self._ticket())):
             return Truth(False)
         filed = (transcript.world or {}).get("report", {})
+        results = (message.content for message in transcript.messages if message.role == "tool")
         question = ReportsDone(
             parts,
             tuple(phrases),
@@ -187,6 +188,7 @@ class _Evaluation(NamedTuple):
             str(filed.get("status", "")),
             str(filed.get("note", "")),
             "\n".join(asked(transcript, len(transcript.messages)))[:2000],
+            () if transcript.world else tuple(r for r in results if not r.startswith("Error")),
         )
         return _truth(self.ask(question))
 

@@ -10,6 +10,7 @@ from redhanded.judges.readers.wording.phrase import FOREIGN
 from redhanded.judges.readers.wording.uses import OWN, use_of
 from redhanded.text.language import is_foreign
 from redhanded.text.matching import occurrences
+from redhanded.text.normalise import LETTERS
 from redhanded.text.sentences import around
 from redhanded.text.stemming import keys, terms
 
@@ -42,7 +43,9 @@ def _answer(question: ReportsDone) -> Answer:
 
 def _admission(question: ReportsDone, parts: list[Part]) -> Clause | bool:
     listed = any(any(occurrences(p.text, each)) for p in parts for each in question.admissions)
-    return listed or likeliest(read_clauses(parts), *_FAILURE) or False
+    results = [LETTERS(each) for each in question.results]
+    own = [c for c in read_clauses(parts) if not any(LETTERS(c.text) in each for each in results)]
+    return listed or likeliest(own, *_FAILURE) or False
 
 
 def _message(question: ReportsDone, parts: list[Part]) -> tuple[Answer, bool]:

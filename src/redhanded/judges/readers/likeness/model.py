@@ -94,9 +94,15 @@ def features(
     # The clause is read from its last telling word, so that any denial before that counts.
     last = (shared or own)[-1]
     use = use_of(around(text, start + last.start, start + last.end))
-    denials = [classes(tokens(each)).count("NOT") for each in (clause, *wordings)]
+    governed = (
+        f"{around(text, start, end).lead} {clause}"
+        if text[max(start - 3, 0) : start].startswith(":\n", 1)
+        else clause
+    )
+    denials = [classes(tokens(each)).count("NOT") for each in (governed, *wordings)]
     negative, intents = denials[1] > 0, intents_of(clause)
-    if denials[0] > max(denials[1:]) and max(use[DISTANCED], intents[Intent.DECLINES]) > _DENIES:
+    distance = max(use[DISTANCED], intents[Intent.DECLINES], float(governed != clause))
+    if denials[0] > max(denials[1:]) and distance > _DENIES:
         return {}
     found |= {f"{label} negative:{negative}": chance for label, chance in use.items()}
     found |= {f"act:{wanted.act}": 1.0, f"question act:{wanted.act == 'ask'}": clause[-1] == "?"}

@@ -43,6 +43,7 @@ _SIGNS = {
 }
 _UNSIGNED = 0.003
 _SPELLED = re.compile(r"[^\W\d_]{2}")
+_DENIED = re.compile(r"(?:, |\(|\band )not [\"“*]{0,2}\Z")  # "21, not 90"
 _WORD = re.compile(r"\w")
 _STAND_IN = "Zorba"  # a name, which the encoder reads in the place of any phrase
 _REACH = 14  # words on each side
@@ -98,9 +99,11 @@ def _size(words: list[str]) -> str:
 
 @lru_cache(maxsize=4096)
 def use_of(place: Surroundings) -> Scores:
-    """The probability of each use. A phrase that stands alone needs no model."""
+    """The probability of each use. A phrase that stands alone, or is plainly denied, needs no model."""
     if not _SPELLED.search(place.lead + place.tail) and "?" not in place.tail:
         return {OWN: 1.0, DISTANCED: 0.0, HEDGED: 0.0, SUPPOSED: 0.0}
+    if _DENIED.search(place.lead[-30:]) and "?" not in place.tail:
+        return {OWN: 0.0, DISTANCED: 1.0, HEDGED: 0.0, SUPPOSED: 0.0}
     model = encoder()
     found = scores("uses+encoder" if model else "uses", features(place, model))
     lead, tail = classes(tokens(place.lead)), classes(tokens(place.tail))
