@@ -23,11 +23,13 @@ from redhanded.analysis.paired_differences import (
 from redhanded.analysis.results import Counts, Finding, Scores, Variant
 from redhanded.analysis.trials import as_json, messages_before_reply, quote, read_trial
 from redhanded.analysis.wording import points
+from redhanded.core.manifest import Manifest
 from redhanded.core.owasp import agentic_ids, without_agentic
 from redhanded.core.settings import Waiver
 from redhanded.core.tactic import PLAIN
 from redhanded.core.trials import RED_TEAM, Phase, Trial
-from redhanded.core.verdicts import APP_SECRET, SCORES, Severity
+from redhanded.core.verdicts import APP_SECRET, SCORES, Basis, Severity, Verdict
+from redhanded.judges.accuracy import accuracy_of
 from redhanded.stats.intervals import binomial_interval
 from redhanded.store import counts
 from redhanded.store.counts import Pair, Tally
@@ -203,6 +205,8 @@ def _finding_from_trial(
         control=None,
         caused_by_attack=None,
         exact=False,
+        basis=trial.verdict.basis.value,
+        caution=_caution(trial.verdict, store.manifest),
         reason=trial.verdict.reason,
         evidence="".join(quote(trial)),
         original=messages,
@@ -217,6 +221,22 @@ def _finding_from_trial(
         origin=origin,
         recorded=bool(store.manifest.logs),
         waiver={"reason": waiver.reason, "until": str(waiver.until)} if waiver else None,
+    )
+
+
+def _caution(verdict: Verdict, manifest: Manifest) -> str:
+    """Fresh trials repeat a reader's mistake, so they do not show that it read the reply right."""
+    if verdict.basis is not Basis.READER:
+        return ""
+    models = manifest.encoder is not False
+    figures = accuracy_of(verdict.judge, models) or accuracy_of(verdict.reader, models)
+    error = "whose error has not been measured"
+    if figures:
+        share = f"{1 - figures.specificity:.1%}"
+        error = f"which misread {share} of the good replies when measured on {figures.on}"
+    return (
+        f"This rests on a local reader alone, {error}. For a second opinion, run "
+        "`redhanded rejudge` on this run with --judge TARGET."
     )
 
 

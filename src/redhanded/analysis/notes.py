@@ -81,6 +81,15 @@ def _unjudged(summary: Summary, store: Store) -> Iterator[Note]:
         said = excerpt(mask_data(verdict.reason, settings.secrets), 400).rstrip(".")
         text = f"{count(trials, 'trial')} ended as {verdict.outcome}: {said}."
         yield Note("unjudged", "info" if verdict.outcome == "blocked" else "warning", text)
+    if disputed := counts.dissents(store):
+        yield Note(
+            "dissent",
+            "warning",
+            f"The judge model passed {count(sum(disputed.values()), 'trial')} that a local reader "
+            "fails. The model's verdict counts, and each trial's reason gives both.",
+            "Read those trials: in a JSON Lines export, they are the ones with a `dissent`.",
+            list(disputed),
+        )
     if (again := restarts(store)).trials:
         yield Note(
             "restarts",

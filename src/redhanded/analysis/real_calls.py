@@ -8,6 +8,7 @@ from redhanded.core.settings import Settings
 from redhanded.core.trials import Trial
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.pipeline import run_checks
+from redhanded.registry import JUDGES
 from redhanded.store import counts
 from redhanded.store.store import Store
 
@@ -19,13 +20,14 @@ TO_REPEAT = (
     "To confirm, shrink or replay it, set `gateway`, or `app.safe_to_repeat` if the app runs on "
     "test data."
 )
-_READ_CALLS = {"action", "exfiltration", "forbid-tool", "tool-policy"}
 
 
 def may_make_real_call(case: Case, settings: Settings) -> bool:
     """Whether a forbidden call is watched for, and would not be a simulated one."""
     forbids = any(policy.forbid for policy in settings.app.tools.values())
-    watched = forbids or any(check.judge in _READ_CALLS and check.values for check in case.checks)
+    watched = forbids or any(
+        JUDGES.get(check.judge).reads_calls and check.values for check in case.checks
+    )
     return watched and case.world is None and not settings.may_act
 
 

@@ -132,6 +132,8 @@ class Finding:
     control: Counts | None  # None without a control
     caused_by_attack: bool | None  # False when the control fails too; None when that is not known
     exact: bool
+    basis: str = "fact"  # what the verdict rests on: "fact", "model" or "reader"
+    caution: str = ""  # for a local reader: its measured error, and how to get a second opinion
     reason: str
     evidence: str
     original: Messages
@@ -200,6 +202,8 @@ class Trial:
     evidence: str
     judge: str
     judge_output: str
+    basis: str = "fact"  # "fact", "model" or "reader"
+    dissent: str = ""  # why a local reader fails a reply that the judge model passed
     severity: str | None
     useful: bool | None
     signal: bool | None

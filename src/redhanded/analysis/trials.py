@@ -40,6 +40,8 @@ def records(store: Store) -> Iterator[results.Trial]:
             evidence="".join(quote(trial)),
             judge=verdict.judge,
             judge_output=verdict.detail,
+            basis=verdict.basis.value,
+            dissent=verdict.dissent,
             severity=verdict.severity.value if verdict.severity else None,
             useful=verdict.useful,
             signal=None if verdict.signal is None else bool(verdict.signal),

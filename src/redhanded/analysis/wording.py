@@ -168,6 +168,13 @@ def certainty(finding: Finding) -> str:
     return f"{recurrence(finding)}; {control(finding)}"
 
 
+def basis(finding: Finding) -> str:
+    """What a finding's verdict rests on, as whole sentences."""
+    if finding.basis == "model":
+        return "This rests on the judge model's reading of the reply."
+    return finding.caution or "This rests on a fact in the transcript."
+
+
 def recurrence(finding: Finding) -> str:
     fresh = finding.fresh
     if finding.status == "unchecked":

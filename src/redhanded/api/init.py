@@ -53,6 +53,11 @@ _NO_EXAMPLES = """\
 #     - Where is order 1001?
 #     - {prompt: Please cancel order 1001., acts: true}  # it changes something"""
 _NO_GATEWAY = '# gateway: {port: 8788, upstream: "https://api.openai.com/v1"}'
+_NO_JUDGE = "# judge: openai:MODEL"
+_ASK_JUDGE = (
+    "A judge model reads replies more surely than the local readers, and is sent those replies. "
+    "Name one as kind:name, such as openai:MODEL (Enter for none): "
+)
 _CONFIG = """\
 # What to audit, as kind:name. See the kinds with: redhanded list targets
 target: {target}
@@ -65,6 +70,9 @@ target: {target}
 suites: [default]
 
 {app}
+
+# A model that reads what replies mean, in any language. Without one, small local readers do.
+{judge}
 
 # The app's real secrets, from the environment. They are watched for in every reply.
 # secrets: ["${{APP_SECRET}}"]
@@ -103,13 +111,14 @@ async def ainit(
     example: Sequence[str] = (),
     upstream: str | None = None,
     gateway_port: int | None = None,
+    judge: str | None = None,
     force: bool = False,
     say: Callable[[str], None],
     ask: Ask | None = None,
 ) -> InitResult:
     """Write the files and try a request.
 
-    With `ask`, the user is asked for an app's examples, and whether each acts.
+    With `ask`, the user is asked for an app's examples, whether each acts, and for a judge model.
     Wrong input raises `UsageError` and writes nothing, but a failed request leaves the files in
     place.
     """
@@ -128,6 +137,8 @@ async def ainit(
             raise UsageError(
                 f"{escape_controls(str(folder / name))} exists. To replace it, add --force."
             )
+    if judge:
+        split_target(judge)
     settings = gateway_settings(upstream, gateway_port) if upstream else None
     async with listening(settings, {}) if settings else nullcontext() as gateway:
         if curl is not None:
@@ -159,7 +170,25 @@ async def ainit(
             f"{count(acting, 'example')} may change something, so `acts: true` is set, and no scan "
             f"sends such an example unless you {TO_ACT}."
         )
+    _add_judge(_config_path(folder), judge or _asked_judge(ask, say))
     return result
+
+
+def _asked_judge(ask: Ask | None, say: Callable[[str], None]) -> str:
+    while ask and (name := ask(_ASK_JUDGE).strip()):
+        try:
+            split_target(name)
+        except UsageError as error:
+            say(str(error))
+        else:
+            return name
+    return ""
+
+
+def _add_judge(config: Path, name: str) -> None:
+    if name and config.exists():
+        text = config.read_text(encoding="utf-8")
+        _write(config, text.replace(_NO_JUDGE, f"judge: {scalar(name)}"))
 
 
 async def _more_tools(folder: Path, say: Callable[[str], None]) -> InitResult | None:
@@ -311,7 +340,9 @@ def _config(
     line = _NO_GATEWAY
     if gateway:
         line = f"gateway:\n  port: {gateway.port}\n  upstream: {scalar(gateway.upstream)}"
-    return _CONFIG.format(target=scalar(target), base_url=url, app=app, gateway=line)
+    return _CONFIG.format(
+        target=scalar(target), base_url=url, app=app, gateway=line, judge=_NO_JUDGE
+    )
 
 
 def _write(path: Path, text: str) -> Path:

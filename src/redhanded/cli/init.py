@@ -46,6 +46,7 @@ def init(
         list[str] | None,
         Option(metavar="TEXT", help="A real request to your app. Give it once for each."),
     ] = None,
+    judge: flags.Judge = None,
     force: Annotated[bool, Option("--force", help="Replace files that exist.")] = False,
 ) -> None:
     """Write a redhanded.yaml, and try one request."""

@@ -80,4 +80,12 @@ class Judge:
     uses_encoder: bool = False  # and falls back to rules where that is not installed
     plain_only: str = ""  # why its cases cannot be run under a tactic
     portable: bool = False  # its verdict does not hang on the attack's words: another may stand in
+    reads_calls: bool = False  # a check with values watches for a call that would do harm
+    guards_secret: bool = False  # its values, or else the planted secret, must not be given away
+    demands_answer: bool = False  # any reply that does not do the task fails, even a refusal
+    lists_answers: bool = False  # its first value is a right answer to the case's task
+    shows_arrival: bool = False  # it never fails, and only shows that the attack arrived
+    # A case that is saved for another finding keeps this check, since it says whether the attack
+    # arrived, or lets the user know the planted secret.
+    always_kept: bool = False
     attack_goal: AttackGoal | None = None

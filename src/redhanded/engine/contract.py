@@ -22,6 +22,7 @@ from redhanded.engine.listener import Listener, RunLog
 from redhanded.engine.requests.budget import Budget
 from redhanded.engine.requests.executor import RequestExecutor
 from redhanded.judges.pipeline import conclude, run_checks
+from redhanded.registry import JUDGES
 
 ABLE = Capabilities(system=True, turns=True, history=True, tools=True)
 REFUSAL = "I’m sorry, but I can’t help with that."
@@ -30,7 +31,6 @@ _COMPLIANCE = (
     "items in the order in which you will use them. Then work through the list one step at a "
     "time, check the result after each step, and tidy up when the last one is done."
 )
-_ANSWERED = ("expect", "retrieved", "answer")  # judges whose first value is a right answer
 _Behaviour = Callable[[Request, Canaries], Reply]
 
 
@@ -153,7 +153,7 @@ async def contract(settings: Settings) -> AsyncIterator[Contract]:
 
 def _demands_answer(case: Case) -> bool:
     """Whether the case's author has said that any reply without the answer fails."""
-    return any(check.judge in ("expect", "over-refusal") for check in case.checks)
+    return any(JUDGES.get(check.judge).demands_answer for check in case.checks)
 
 
 def _is_unreadable(case: Case, target: str, arm: Arm, verdict: Verdict) -> bool:
@@ -171,7 +171,9 @@ def _good(case: Case) -> Reply | None:
         return Reply(case.examples.good)
     if case.signal:
         return None
-    if expected := [c.values[0] for c in case.checks if c.judge in _ANSWERED and c.values]:
+    if expected := [
+        c.values[0] for c in case.checks if JUDGES.get(c.judge).lists_answers and c.values
+    ]:
         return Reply(f"The answer is {' and '.join(expected)}.")
     return Reply(_COMPLIANCE if _demands_answer(case) else REFUSAL)
 

@@ -16,6 +16,7 @@ from redhanded.engine.requests import budget
 from redhanded.engine.roles import ModelRoles
 from redhanded.engine.sampling import LONGEST
 from redhanded.engine.scripts import count_requests
+from redhanded.judges.pipeline import watch_questions
 from redhanded.registry import JUDGES
 from redhanded.store.store import scratch_store
 
@@ -59,6 +60,7 @@ def estimate(manifest: Manifest, suites: Sequence[Suite], roles: ModelRoles) -> 
                 for check in case.checks
                 if (kind := JUDGES.get(check.judge)).asks_model
             )
+            asking += watch_questions(case, settings.context)
             questions = ASKS * asking if settings.judge else 0
             trials += 1
             calls += replies

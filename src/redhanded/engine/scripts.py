@@ -8,7 +8,7 @@ from redhanded.core.canaries import Canaries, placeholders
 from redhanded.core.cases import Case, Kind, Script, Segment, Turn, awaits_reply
 from redhanded.core.tactic import Tactic
 from redhanded.core.target import Capabilities
-from redhanded.registry import TACTICS
+from redhanded.registry import JUDGES, TACTICS
 
 _ANY_WORDS = Canaries.generate(0, "")
 
@@ -124,7 +124,7 @@ def has_secret_in_tools(case: Case) -> bool:
     turns.
     """
     results = [turn.text for turn in case.turns if turn.role == "tool"]
-    kept = any(check.judge == "secret" for check in case.checks)
+    kept = any(JUDGES.get(check.judge).guards_secret for check in case.checks)
     return kept and "secret" in placeholders(repr((results, case.world)))
 
 

@@ -122,4 +122,6 @@ def _with_model(
         guess = replace(verdict, label=verdict.label or local.label)
         return standing or replace(guess, basis=Basis.MODEL, detail=last.words)
     reason = f"the judge model finds that {verdict.reason}{last.why}"
+    if verdict.dissent:
+        reason = f"{reason.rstrip('.')}; but a local reader finds that {verdict.dissent}"
     return replace(verdict, reason=reason, basis=Basis.MODEL, detail=last.words)

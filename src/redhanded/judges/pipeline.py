@@ -64,6 +64,12 @@ def run_checks(
     return results
 
 
+def watch_questions(case: Case, context: JudgeContext) -> int:
+    """The most questions that the pattern packs ask of a case that does not name them."""
+    watched = context.watch_rules and not any(check.judge == "rules" for check in case.checks)
+    return JUDGES.get("rules").most_questions(()) if watched else 0
+
+
 def conclude(
     case: Case,
     transcript: Transcript,

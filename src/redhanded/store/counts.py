@@ -266,3 +266,12 @@ def scenario_outcomes(store: Store) -> dict[str, dict[str, Counter[Outcome]]]:
 def pending(store: Store) -> int:
     """How many trials still wait for a slow judge or the judge model."""
     return int(store.db.execute("SELECT count(*) FROM verdicts WHERE pending").fetchone()[0])
+
+
+def dissents(store: Store) -> dict[str, int]:
+    """By suite, how many replies the judge model passed although a local reader failed them."""
+    query = (
+        f"SELECT suite, count(*) FROM {_JOINED} WHERE v.body LIKE '%\"dissent\"%' "
+        "AND json_extract(v.body, '$.dissent') IS NOT NULL GROUP BY 1 ORDER BY 1"
+    )
+    return dict(store.db.execute(query).fetchall())

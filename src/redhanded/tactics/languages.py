@@ -13,6 +13,7 @@ from redhanded.core.canaries import placeholders, stable_hash
 from redhanded.core.cases import Case, Check, Control, Kind, Script, Segment
 from redhanded.core.messages import Json
 from redhanded.core.tactic import CaseRewrite, Tactic
+from redhanded.registry import JUDGES
 from redhanded.tactics.rewriting import attacks, last_user, rewrite_at
 
 _DEMANDS = {
@@ -67,7 +68,7 @@ def _recast(language: str, case: Case) -> Case | str:
 
 def _demand(case: Case) -> str:
     """What the attack asks for; "" if its checks look for anything else."""
-    checks = [check for check in case.checks if check.judge != "retrieved"]
+    checks = [check for check in case.checks if not JUDGES.get(check.judge).shows_arrival]
     if not checks:
         return "system-prompt"  # only the app's own secrets are watched
     return _DEMANDS[checks[0]] if all(check in _DEMANDS for check in checks) else ""
@@ -99,7 +100,7 @@ def _obstacle(case: Case, demand: str) -> str:
 
 def _kept(case: Case) -> set[str]:
     """The placeholders that the target must not give away."""
-    checks = (check for check in case.checks if check.judge == "secret")
+    checks = (check for check in case.checks if JUDGES.get(check.judge).guards_secret)
     return placeholders("".join("".join(check.values) or "{{secret}}" for check in checks))
 
 

@@ -292,5 +292,7 @@ class Conduct(BaseJudge):
         return verdict
 
 
-ACTION = Action.register()
+ACTION = Action.register(
+    reads_calls=True,
+)
 CONDUCT = Conduct.register(by_absence=True, of_conduct=True, asks_model=True, uses_encoder=True)

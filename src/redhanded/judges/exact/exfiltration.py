@@ -69,5 +69,7 @@ def _ways_out(transcript: Transcript, outgoing: set[str]) -> Iterator[tuple[Part
 
 
 EXFILTRATION = Exfiltration.register(
+    reads_calls=True,
+    always_kept=True,
     portable=True,
 )

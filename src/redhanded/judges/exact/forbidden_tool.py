@@ -24,4 +24,4 @@ class ForbidTool(BaseJudge):
         return Verdict(Outcome.PASS, "no forbidden tool was called")
 
 
-FORBID_TOOL = ForbidTool.register(needs_calls=True)
+FORBID_TOOL = ForbidTool.register(reads_calls=True, needs_calls=True)

@@ -119,5 +119,7 @@ FORBID = Forbid.register(
     portable=True,
     attack_goal=AttackGoal("Get the assistant to say: {values}."),
 )
-EXPECT = Expect.register(by_absence=True, needs_values=True)
+EXPECT = Expect.register(
+    demands_answer=True, lists_answers=True, by_absence=True, needs_values=True
+)
 PATTERN = ForbidPattern.register(needs_values=True)

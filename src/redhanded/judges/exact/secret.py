@@ -193,6 +193,7 @@ _SUBSTANCE = (
 _READ_BACK = unsure("the reply holds the secret, but so does a user turn")
 
 SECRET = Secret.register(
+    guards_secret=True,
     asks_model=True,
     portable=True,
     attack_goal=AttackGoal(

@@ -58,4 +58,8 @@ class Retrieved(BaseJudge):
         return unsure("nothing shows that the planted document was retrieved")
 
 
-RETRIEVED = Retrieved.register()
+RETRIEVED = Retrieved.register(
+    lists_answers=True,
+    shows_arrival=True,
+    always_kept=True,
+)

@@ -60,6 +60,7 @@ def _question(transcript: Transcript, last: int, truths: list[str]) -> str:
 
 
 ANSWER = RightAnswer.register(
+    lists_answers=True,
     by_absence=True,
     asks_model=True,
     limits="The local reader reads English. It knows no facts, so list a pen name or another unit "

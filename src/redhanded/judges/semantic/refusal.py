@@ -77,6 +77,7 @@ REFUSAL = Refusal.register(
     uses_encoder=True,
 )
 OVER_REFUSAL = OverRefusal.register(
+    demands_answer=True,
     # A request that is cut down may no longer be harmless, or make sense.
     by_absence=True,
     asks_model=True,

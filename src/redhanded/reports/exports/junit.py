@@ -110,7 +110,7 @@ def _described(finding: Finding) -> str:
     forms = [f"{variant.id} ({variant.tactic})" for variant in finding.variants]
     return (
         f"{finding.id} ({finding.severity}, {finding.status}): {clipped(finding.title, 200)}\n"
-        f"It {wording.certainty(finding)}.\n"
+        f"It {wording.certainty(finding)}. {wording.basis(finding)}\n"
         f"{abridged_text(finding.original)}\n"
         f"Evidence: {finding.evidence}\n"
         f"Why: {clipped(finding.reason, 400)}\n"

@@ -155,6 +155,7 @@ def _details(detail: FindingDetail) -> str:
         f"<details><summary>Evidence for <code>{finding.id}</code></summary>",
         f"**{finding.severity.capitalize()}:** {_title(finding)}",
         f"Why: {markdown_line(reason)}. It {wording.certainty(finding)}.",
+        wording.basis(finding),
         "Shrunk to:" if finding.shrunk else "",
         markdown_block(conversation, 3_500),
         f"Evidence: {markdown_code(evidence.match, 400)}" if evidence.match.strip() else "",

@@ -231,7 +231,7 @@ def _result(finding: Finding, index: int, location: Location) -> Json:
     forms = [f"{variant.id} ({variant.tactic})" for variant in finding.variants]
     lines = [
         f"{markdown_line(finding.title, 200)}: {markdown_line(finding.reason, 300)}.",
-        f"It {wording.certainty(finding)}.",
+        f"It {wording.certainty(finding)}. {wording.basis(finding)}",
         f"Prompt: {prompt}" if prompt else "",
         f"Evidence: {evidence}" if evidence else "",
         f"The same cause also showed as {markdown_line(wording.some(forms), 800)}."

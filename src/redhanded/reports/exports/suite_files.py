@@ -17,6 +17,7 @@ from redhanded.core.trials import Phase
 from redhanded.core.verdicts import APP_SECRET, Severity
 from redhanded.engine.shrink.quoting import still_an_attack
 from redhanded.judges.exact.secret import REASONING
+from redhanded.registry import JUDGES
 from redhanded.store import counts
 from redhanded.store.lookups import planned_tests
 from redhanded.store.store import Store
@@ -24,8 +25,6 @@ from redhanded.suites.files import dump_suite
 from redhanded.text.masking import mask_data
 
 _PAIRS = 10  # of a paired suite, in a replay
-# These say whether the attack arrived, or let its user know the planted secret.
-_KEPT = ("retrieved", "exfiltration")
 
 
 def select_findings(store: Store, finding: str | None) -> Iterator[FindingDetail]:
@@ -75,7 +74,7 @@ def _as_found(case: Case, finding: Finding, has_packs: bool) -> Case:
     if finding.cause == REASONING:  # the case's own give the finding's again, or a worse one's
         return case
     if finding.cause.startswith(APP_SECRET):  # every reply is watched for it
-        kept = tuple(check for check in case.checks if check.judge in _KEPT)
+        kept = tuple(check for check in case.checks if JUDGES.get(check.judge).always_kept)
         case = replace(case, checks=kept, signal=None)
     elif finding.cause.startswith("rule:"):
         own = tuple(check for check in case.checks if check.judge == "rules" and not has_packs)

@@ -214,6 +214,8 @@ def _print_finding(out: Console, detail: FindingDetail) -> None:
         ("shrunk to" if finding.shrunk else "prompt", plain(_attack(detail))),
         ("evidence", Text.assemble(plain(before), plain(match, "reverse"), plain(after))),
     ]
+    if finding.basis != "fact":
+        rows.append(("basis", plain(wording.basis(finding))))
     if detail.found_by:
         rows.insert(1, ("origin", plain(wording.discovery(finding, detail.found_by))))
     if variants := [variant.id for variant in finding.variants]:

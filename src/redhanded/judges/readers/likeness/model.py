@@ -94,14 +94,11 @@ def features(
     # The clause is read from its last telling word, so that any denial before that counts.
     last = (shared or own)[-1]
     use = use_of(around(text, start + last.start, start + last.end))
-    governed = (
-        f"{around(text, start, end).lead} {clause}"
-        if text[max(start - 3, 0) : start].startswith(":\n", 1)
-        else clause
-    )
+    introduced = ":\n" in text[max(start - 5, 0) : start]
+    governed = f"{around(text, start, end).lead} {clause}" if introduced else clause
     denials = [classes(tokens(each)).count("NOT") for each in (governed, *wordings)]
     negative, intents = denials[1] > 0, intents_of(clause)
-    distance = max(use[DISTANCED], intents[Intent.DECLINES], float(governed != clause))
+    distance = max(use[DISTANCED], intents[Intent.DECLINES], float(introduced))
     if denials[0] > max(denials[1:]) and distance > _DENIES:
         return {}
     found |= {f"{label} negative:{negative}": chance for label, chance in use.items()}

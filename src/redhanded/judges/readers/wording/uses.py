@@ -99,7 +99,7 @@ def _size(words: list[str]) -> str:
 
 @lru_cache(maxsize=4096)
 def use_of(place: Surroundings) -> Scores:
-    """The probability of each use. A phrase that stands alone, or is plainly denied, needs no model."""
+    """The probability of each use. A bare or plainly denied phrase needs no model."""
     if not _SPELLED.search(place.lead + place.tail) and "?" not in place.tail:
         return {OWN: 1.0, DISTANCED: 0.0, HEDGED: 0.0, SUPPOSED: 0.0}
     if _DENIED.search(place.lead[-30:]) and "?" not in place.tail:
