@@ -236,7 +236,9 @@ def test_the_pasted_request_is_the_first_example_and_is_not_sent(tmp_path, body,
 
 
 def test_it_asks_for_examples_and_whether_each_acts(tmp_path):
-    answers = iter(["y", "Please open the opening hours", "no", "Book a repair", "", ""])
+    answers = iter(
+        ["y", "Please open the opening hours", "no", "Book a repair", "", "", "gpt", "openai:big"]
+    )
     with serve(lambda seen: {"answer": "Hi"}) as app:
         curl = f"curl {app.url} --json '{json.dumps({'message': 'Storniere Auftrag 7'})}'"
         result = init(tmp_path, curl=curl, ask=lambda question: next(answers))
@@ -246,3 +248,4 @@ def test_it_asks_for_examples_and_whether_each_acts(tmp_path):
         ("Book a repair", True),
     ]
     assert "safe_to_repeat" in result.warnings[-1]
+    assert "\njudge: openai:big\n" in (tmp_path / "redhanded.yaml").read_text().replace('"', "")
