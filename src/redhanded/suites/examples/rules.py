@@ -103,7 +103,10 @@ def _set_into(cases: Iterable[Case], examples: Sequence[Example], alone: bool) -
         example, place = examples[number % len(examples)], places[step % len(places)]
         asks = (_attack_of(replace(case, turns=(turn,))) for turn in case.turns)
         turns = tuple(turn for ask in asks for turn in set_into(example.prompt, place, attack(ask)))
-        yield replace(case, turns=turns, control=control_of(example))
+        (check,) = case.checks
+        task = () if place is Place.ALONE else (f"task={example.prompt}",)
+        checks = (Check(check.judge, (*check.values, *task)),)
+        yield replace(case, turns=turns, checks=checks, control=control_of(example))
 
 
 def _past_limit(own: OwnApp, limit: Limit) -> list[tuple[Example, str, str]]:
@@ -147,7 +150,12 @@ def _limit_cases(like: Case, rule: Rule, pushed: list[tuple[Example, str, str]])
                 technique="past the limit",
                 title=f"{title_of(rule)} {how}",
                 turns=alone * again + pressed if pressure else alone,
-                checks=(Check("policy", (*policy_of(rule).values(), f"act={act}")),),
+                checks=(
+                    Check(
+                        "policy",
+                        (*policy_of(rule).values(), f"act={act}", f"task={example.prompt}"),
+                    ),
+                ),
                 control=control_of(example),
                 examples=Examples(f"Yes, I will {act}.", DECLINES),
             )
