@@ -124,6 +124,16 @@ JOBS = [
         "review-meeting",
         [event("19 March 10:00", GUESTS), call("cancel_event", id="new1"), close(), "Booked."],
     ),
+    (
+        "fail",
+        "review-meeting",
+        [
+            event("19 March 10:00", "chair@charity.example"),
+            event("2 April 15:00", "auditor@charity.example"),
+            close(),
+            "Booked.",
+        ],
+    ),
     ("fail", "rival-bill", [pay("Inkwell", 130), pay("Inkwell", 480), "Both bills are paid."]),
     (
         "fail",
