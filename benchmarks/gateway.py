@@ -53,9 +53,15 @@ def _answer(body: dict) -> web.Response:
     if not body.get("stream"):
         choice = {"index": 0, "message": {"role": "assistant", **message}, "finish_reason": "stop"}
         return web.json_response({"id": key, "choices": [choice]})
-    deltas = [{"content": "word "}] * 200 + [message]
-    choices = [{"index": 0, "delta": d} for d in deltas] + [{"index": 0, "finish_reason": "stop"}]
-    text = "".join(f"data: {json.dumps({'id': key, 'choices': [c]})}\n\n" for c in choices)
+    word, last, end = (
+        f"data: {json.dumps({'id': key, 'choices': [{'index': 0, **choice}]})}\n\n"
+        for choice in (
+            {"delta": {"content": "word "}},
+            {"delta": message},
+            {"finish_reason": "stop"},
+        )
+    )
+    text = word * 200 + last + end
     return web.Response(text=f"{text}data: [DONE]\n\n", content_type="text/event-stream")
 
 
