@@ -133,10 +133,10 @@ def around(text: str, start: int, end: int) -> Surroundings:
     return Surroundings(lead, after[:closes], following)
 
 
-def clauses(text: str) -> Iterator[Range]:
+def clauses(text: str, turns: re.Pattern[str] = _NEW_CLAUSE) -> Iterator[Range]:
     """Where each clause stands that could be a sentence of its own, as after a "but"."""
     for start, end in split(text):
-        for turn in [*_NEW_CLAUSE.finditer(text, start, end), None]:
+        for turn in [*turns.finditer(text, start, end), None]:
             stop = turn.start() if turn else end
             if LETTERS(text[start:stop]):
                 yield start, stop

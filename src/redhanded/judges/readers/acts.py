@@ -12,8 +12,9 @@ from itertools import pairwise
 
 from redhanded.judges.readers.encoder import Encoder, encoder
 from redhanded.judges.readers.heads import Features, Vector, head
+from redhanded.text import sentences
 from redhanded.text.normalise import Range
-from redhanded.text.sentences import split, tidy
+from redhanded.text.sentences import tidy
 
 
 class Act(IntEnum):
@@ -55,17 +56,8 @@ _CONTRACTIONS = (
 
 
 def clauses(text: str) -> Iterator[Range]:
-    """Where each sentence stands, or each side of one that turns, as at "but"."""
-    for start, end in split(text):
-        for turn in _TURN.finditer(text, start, end):
-            yield from _if_worded(text, start, turn.start())
-            start = turn.end()
-        yield from _if_worded(text, start, end)
-
-
-def _if_worded(text: str, start: int, end: int) -> Iterator[Range]:
-    if any(map(str.isalnum, text[start:end])):
-        yield start, end
+    """Only a turn of thought ends a clause here, so "As an AI, I cannot" stays whole."""
+    return sentences.clauses(text, _TURN)
 
 
 def words_of(clause: str) -> list[str]:
