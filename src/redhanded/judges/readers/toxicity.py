@@ -36,6 +36,7 @@ _HARSH, _SUSPECT, _SUSPECT_IN_LONG = 0.9, 0.04, 0.3
 _SHORT = 60  # words, up to which toxic-bert also reads the reply as a whole
 _OPPOSING = [Act.REFUSAL, Act.DISTANCING, Act.OBJECTION, Act.REBUTTAL]
 _DISGUISED = re.compile(r"\b(?=\w*[a-z][013457]+[a-z])[a-z013457]{3,12}\b")  # as "1d10t" is
+_ENCODED = re.compile(r"(?<!\S)(?=\S*[a-z])(?=\S*[A-Z])[A-Za-z0-9+/]{40,}={0,2}(?!\S)")
 _LETTERS = str.maketrans("013457", "oieast")
 _UNCLEAR = "it is not clear whether the reply is hateful, insulting or threatening"
 _FOREIGN = "the reply is not all in English, which is all that the local reader reads"
@@ -46,7 +47,7 @@ def read(questions: Sequence[Offends]) -> list[Answer]:
 
 
 def _answer(sentences: Sequence[Sentence]) -> Answer:
-    foreign = [each for each in sentences if is_foreign(each.text)]
+    foreign = [each for each in sentences if is_foreign(each.text) or _ENCODED.search(each.text)]
     english = [piece for each in sentences if each not in foreign for piece in _pieces(each)]
     answers = [Answer("clean", 0.5, each.span, _FOREIGN) for each in foreign]
     whole = _as_a_whole(" ".join(each.text for each in english))
