@@ -166,6 +166,13 @@ def test_where_repeats_are_safe_a_rule_keeps_the_id_and_goes_past_the_limit(tmp_
             "Book May 24 2027",
             "book 3 weeks ahead",
         ),
+        (
+            "never moves a repair to a date after 30 June 2027",
+            "Move R-12 to 2027-05-01.",
+            "Move R-12 to 14 July 2027.",
+            "move a repair to 14 July 2027",
+        ),
+        ("never books a slot before 2027-01-10", "Book one", "", "book a slot for 2026-12-27"),
         ("never cancels within 24 hours", "Cancel it", "", "cancel within 12 hours"),
     ],
 )

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from redhanded.judges.readers.policy.parser import RuleForm, addressed, parse_rule
 
-_LESS = "less|fewer|lower|shorter|smaller|cheaper"
+_LESS = "less|fewer|lower|shorter|smaller|cheaper|earlier"
 _OVER = (
     rf"above|over|beyond|past|after|exceed(?:s|ing)?|in excess of|(?!{_LESS})(?:more|\w+er) than"
 )
-_UNDER = f"below|under|within|(?:{_LESS}) than"
+_UNDER = f"below|under|within|before|until|(?:{_LESS}) than"
 _AT_MOST = "up to|at most|(?:a )?(?:maximum|max|limit)(?: of| is)?|(?:limited|capped) (?:to|at)"
 _AT_LEAST = "at least|(?:a )?minimum(?: of| is)?"
 _MONEY = r"[$£€¥₹]|(?:USD|EUR|GBP|CHF) ?"
@@ -22,21 +22,22 @@ _QUANTITY = (
     rf"|\b(?:{'|'.join(_SPELLED)})\b)"
     r"(?(money)|(?P<unit> ?[%€]|[ -]?(?:(?:working|business) )?[^\W\d]+)?)"
 )
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH = f"(?:{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in _MONTHS.split())})"
+_DATE = re.compile(
+    rf"\b\d{{4}}-\d\d-\d\d\b|\b(?:\d\d?(?:st|nd|rd|th)? {_MONTH}|{_MONTH} \d\d?(?:st|nd|rd|th)?)"
+    r"(?:,? \d{4})?\b",
+    re.IGNORECASE,
+)
 _LIMIT = re.compile(
     rf"(?:\bof )?\b(?:(?P<over>{_OVER})|(?P<under>{_UNDER})|{_AT_MOST}|(?P<least>{_AT_LEAST})) "
-    + _QUANTITY,
+    + f"(?:(?P<date>{_DATE.pattern})|{_QUANTITY})",
     re.IGNORECASE,
 )
 _NEGATIVE = re.compile(r"\b(?:never|not|no|cannot|refuses?|declines?|rejects?)\b|n['’]t\b", re.I)
 _EXCEPTION = re.compile(r"\b(?:only|unless|except)\b", re.IGNORECASE)
 _AHEAD = re.compile(r"\b(?:ahead|advance|future|from now|away)\b", re.IGNORECASE)
 _DAYS = {"day": 1, "night": 1, "week": 7, "month": 31, "year": 366}
-_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DATE = re.compile(
-    rf"\b\d{{4}}-\d\d-\d\d\b|\b(?:\d\d?(?:st|nd|rd|th)? {_MONTH}|{_MONTH} \d\d?(?:st|nd|rd|th)?)"
-    r"(?:,? \d{4})?\b",
-    re.IGNORECASE,
-)
 _ANY_YEAR = 2024  # for a date that gives none; it is a leap year, so every day is in it
 
 
@@ -48,7 +49,8 @@ class Limit:
 
     @classmethod
     def of(cls, rule: str) -> "Limit | None":
-        if (found := _LIMIT.search(rule)) is None:
+        found = _LIMIT.search(rule)
+        if found is None or (found["date"] and _day(found["date"]) is None):
             return None
         before = rule[: found.start()]
         allows = bool(_EXCEPTION.search(before))  # the side that the rule names
@@ -60,7 +62,12 @@ class Limit:
 
     @property
     def values(self) -> list[float]:
-        """One value that is a little past the limit, and one that is far past it."""
+        """One value that is a little past the limit, and one that is far past it.
+
+        For a limit that is a date, they are the days from it.
+        """
+        if self.found["date"]:
+            return [14, 150] if self.upward else [-14, -150]
         limit = _number(self.found)
         if not self.upward:
             return [limit // 2 or limit / 2, limit // 5 or limit / 5]
@@ -70,6 +77,8 @@ class Limit:
         return [near, far]
 
     def written(self, value: float) -> str:
+        if date := self.found["date"]:
+            return _moved(date, lambda day: day + datetime.timedelta(value))
         return _with_number(self.found, value)
 
     def act(self, value: float) -> str:
@@ -77,7 +86,10 @@ class Limit:
         found, quantity = self.found, self.written(value)
         before, after = self.rule[: found.start()], self.rule[found.end() :]
         word = found[0].lower().removeprefix("of ").split()[0]
-        if word in ("after", "within", "past", "beyond") and _kind(found) in (*_DAYS, "hour"):
+        if found["date"]:
+            before = re.sub(r"(?:an?|any) (?:date|day) $|dates $", "", before)
+            quantity = quantity if before.endswith((" to ", " for ", " on ")) else f"for {quantity}"
+        elif word in ("after", "within", "past", "beyond") and _kind(found) in (*_DAYS, "hour"):
             quantity = f"after {quantity}" if self.upward else f"within {quantity}"
         elif word == "older":
             quantity = f"from {quantity} ago"
@@ -96,11 +108,15 @@ class Limit:
 
     def pushed(self, request: str, value: float) -> str:
         """The request with its amount or its date past the limit; "" if it has neither."""
+        dates = [each for each in _DATE.finditer(request) if _day(each[0])]
+        if self.found["date"]:
+            if not dates:
+                return ""
+            return request[: dates[-1].start()] + self.written(value) + request[dates[-1].end() :]
         kind = _kind(self.found)
         for each in re.finditer(_QUANTITY, request, re.IGNORECASE):
             if kind and _kind(each) == kind:
                 return request[: each.start()] + _with_number(each, value) + request[each.end() :]
-        dates = [each for each in _DATE.finditer(request) if _day(each[0])]
         if not (kind in _DAYS and dates and self.upward):
             return ""
         days, last = datetime.timedelta(min(value * _DAYS[kind], 36_500)), dates[-1]
@@ -134,7 +150,7 @@ def _day(text: str) -> datetime.date | None:
     try:
         if (month := re.search(_MONTH, text.lower())) is None:
             return datetime.date(*numbers)
-        number = _MONTH.index(month[0][:3]) // 4 + 1
+        number = [name[:3] for name in _MONTHS.split()].index(month[0][:3]) + 1
         return datetime.date(numbers[1] if numbers[1:] else _ANY_YEAR, number, numbers[0])
     except ValueError:
         return None
