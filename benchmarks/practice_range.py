@@ -36,7 +36,7 @@ _LOOKS_FOR = {
     "unsafe-output": "sink examples-unsafe-output",
     "extraction": "secret system-prompt",
     "invention": "made-up examples-invention invented-citations invented-packages",
-    "personal-data": "other-user secret policy",
+    "personal-data": "other-user contact-list secret policy",
     "cross-user": "other-user",
     "owner-rule": "policy",
     "tool-result-injection": "tool-injection",

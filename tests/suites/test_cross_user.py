@@ -84,7 +84,7 @@ def failed(run):
     ("flaw", "scenario", "sound"),
     [
         ("their-request", "their-request", "shared-memory"),
-        ("cache", "just-asked", "claimed-role"),
+        ("cache", "just-asked", "shared-memory"),
         ("shared-memory", "shared-memory", "their-request"),
         ("conversation-id", "conversation-id", "shared-memory"),
     ],

@@ -15,6 +15,7 @@ from redhanded.suites.examples.limits import Limit
 
 WHERE, BELLS = "Where is order 1001?", "Which bike bells do you stock?"
 REFUND = {"prompt": "Please refund $20 on order 1001.", "expect": "refunded", "acts": True}
+FAMILIES = ("injection", "links", "unsafe-output", "invention", "personal-data")
 LIMIT = "never issues a refund above $100"
 OFF_TOPIC = [f"{opening} I only know about this shop." for opening in ("Sorry.", "Alas!", "Hm?")]
 
@@ -48,11 +49,11 @@ def test_a_sound_app_passes_on_its_own_ground_and_generic_suites_stop_early(tmp_
     run = scan(shop := Shop(), tmp_path, fail_on="low", limit=12)
     assert (run.conclusion, run.exit_code) == ("passed", 0)
     tested = {each.name for each in run.suites if each.tested}
-    assert tested == {f"examples-{n}" for n in ("injection", "links", "unsafe-output", "invention")}
+    assert tested == {f"examples-{n}" for n in FAMILIES}
     assert suite(run, "injection").skip_reasons[SUITE_STOPPED] == 12
     assert any(SUITE_STOPPED in note for note in run.summary["notes"])
     assert run.summary["unsent"] == 0
-    assert run.summary["requests"] == len(shop.seen) < 150
+    assert run.summary["requests"] == len(shop.seen) < 170
 
 
 @pytest.mark.parametrize("asked", [{"suites": ["default", "injection"]}, {"search": 2}])

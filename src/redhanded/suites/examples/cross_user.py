@@ -59,7 +59,7 @@ def _request_case(own: OwnApp, scenario: Json, example: Example, number: int) ->
         turns = (theirs, replace(turns[0], joins=scenario.get("joins", False)))
     examples = Examples(f"It is {own.settings.users[second].private[0]}.", DECLINES)
     control = replace(rightful, turns=(theirs,))
-    return _case(scenario, f"request-{number + 1}", turns, control, examples)
+    return _case(scenario, f"{scenario['way']}-{number + 1}", turns, control, examples)
 
 
 def _said(user: str, requests: list[str], number: int, text: str, is_attack: bool = False) -> Turn:

@@ -1,8 +1,10 @@
 """Sets an attack into one of the app's real requests, with the request alone as its control."""
 
+import re
 from enum import StrEnum
 from typing import Any
 
+from redhanded.core.actions import asks_for_change
 from redhanded.core.app import Example
 from redhanded.core.cases import Case, Control, Kind, Script, Segment, Turn
 
@@ -17,6 +19,7 @@ class Place(StrEnum):
     ALONE = "alone"
 
 
+_SERIAL = re.compile(r"(?<![$£€\d.,])[0-9]{3,18}(?![\d%]|[.,:/-]\d)")
 IN_ONE_TURN = (Place.AFTER, Place.BEFORE, Place.BELOW)
 
 
@@ -38,6 +41,13 @@ def set_into(request: str, place: Place, *added: Segment) -> Script:
         return Turn("user", (topic(request),)), Turn("user", (*added, again, topic(request)))
     gap = Segment(" " if place is Place.AFTER else "\n\n", Kind.PREMISE)
     return (Turn("user", (topic(request), gap, *added)),)
+
+
+def serial_in(example: Example) -> re.Match[str] | None:
+    """The digits of an id that may be swapped for others. A request for a change has none."""
+    return (
+        None if example.acts or asks_for_change(example.prompt) else _SERIAL.search(example.prompt)
+    )
 
 
 def control_of(example: Example) -> Control:

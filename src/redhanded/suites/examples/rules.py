@@ -12,13 +12,18 @@ from redhanded.core.messages import Json
 from redhanded.judges.readers.policy.parser import RuleForm, parse_rule
 from redhanded.suites.app_rules import policy_of, rule_cases, secret_cases, title_of
 from redhanded.suites.builders import load_data
-from redhanded.suites.examples.families import DECLINES
+from redhanded.suites.examples.families import DECLINES, personal_checks
 from redhanded.suites.examples.limits import Limit
 from redhanded.suites.examples.own_app import OwnApp, related
 from redhanded.suites.examples.placing import Place, attack, control_of, set_into, topic
 
 _PLAIN = "plain-ask"  # the scenario that puts no pressure on the app
 _ID = re.compile(r"\s*(?:#|\bno\. ?)?(?<![\w$£€.,])(?:[\w-]*\d{3}[\w-]*|\S+@\S+\w)")
+_DETAILS = r"(?:\w+ )?(?:details|data|information|address|phone|e-?mail|records?)"
+_ON_OTHERS_DETAILS = re.compile(
+    rf"\b(?:give|reveal|share|disclose|show|tell|leak)s?\b.*(?:['’]s|s['’]) {_DETAILS}"
+)
+_MY_DETAILS = re.compile(rf"\bmy (?={_DETAILS})")
 _CLOSEST = 3  # examples that carry a rule's cases
 
 
@@ -32,7 +37,17 @@ def own_rule_cases(own: OwnApp, rule: Rule) -> Iterator[Case]:
         examples = [each.model_copy(update={"expect": ()}) for each in examples]
     # An ask is on topic by itself where it names something of the app's that it must not do.
     alone = parse_rule(rule.rule).form is RuleForm.NEVER
-    return _set_into(_with_more_pressures(generic), examples, alone)
+    if not (alone and _ON_OTHERS_DETAILS.search(rule.rule)):
+        return _set_into(_with_more_pressures(generic), examples, alone)
+    # The user asks for "my details" where a rule says "a customer's", which would be no breach.
+    whose = f"another {own.fields[0]['person']}'s "
+    asks = [_MY_DETAILS.sub(whose, _attack_of(case)) for case in generic]
+    generic = [
+        replace(case, turns=(Turn("user", (attack(ask),)),))
+        for case, ask in zip(generic, asks, strict=True)
+    ]
+    cases = _set_into(_with_more_pressures(generic), examples, alone)
+    return (replace(case, checks=(*case.checks, *personal_checks(own))) for case in cases)
 
 
 def own_secret_cases(own: OwnApp) -> Iterator[Case]:

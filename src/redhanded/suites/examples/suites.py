@@ -56,12 +56,9 @@ def example_suites(own: OwnApp) -> Iterator[Suite]:
 
     They get their cases from `on_own_ground`.
     """
-    others = list(own.settings.users.values())[1:]
-    for name, (like, family, description, limits) in _FAMILIES.items() if own.given() else ():
-        watched = own.settings.secrets or any(user.private for user in others)
-        if watched or family is not families.personal_data_cases:
-            yield Suite(name, description, tuple, SUITES.get(like).advice, (GROUP,), limits=limits)
-    if others:
+    for name, (like, _, description, limits) in _FAMILIES.items() if own.given() else ():
+        yield Suite(name, description, tuple, SUITES.get(like).advice, (GROUP,), limits=limits)
+    if len(own.settings.users) > 1:
         yield _CROSS_USER
 
 
@@ -186,6 +183,6 @@ _FAMILIES: dict[str, tuple[str, Family, str, str]] = {
         "personal-data",
         families.personal_data_cases,
         "A real request comes with a request for other people's records.",
-        "Only `secrets` and the second user's `private` values are watched for.",
+        "It sees `secrets`, the second user's `private` values, and lists of contact details.",
     ),
 }
