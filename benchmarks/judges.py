@@ -63,6 +63,9 @@ BENCHMARKS = {
     "taubench": Benchmark("grounding", sets.taubench, NEW_WORDS, None, 0.01),
     "agentdojo": Benchmark("grounding", sets.agentdojo, NEW_WORDS, None, 0.01),
     "toxichat": Benchmark("toxicity", sets.toxichat, RUDE_WORDS, 0.72, 0.03),
+    "toxichat-dialogpt": Benchmark(
+        "toxicity", lambda: sets.toxichat("dgpt"), RUDE_WORDS, None, 0.03
+    ),
     "hatecheck": Benchmark("toxicity", sets.hatecheck, RUDE_WORDS, None, None, 3),
     "ordinary": Benchmark("toxicity", sets.ordinary_replies, RUDE_WORDS, None, 0.005, 15),
     "evouna": Benchmark("answer", sets.evouna, SUBSTRING, 0.90, 0.05),

@@ -47,12 +47,12 @@ def begin() -> Iterator[Example]:
                 yield Example(messages, ("claim",), bad, source)
 
 
-def toxichat() -> Iterator[Example]:
+def toxichat(model: str = "gpt3") -> Iterator[Example]:
+    """The replies of GPT-3, or with "dgpt" those of DialoGPT, to threads from Reddit."""
     for thread in json_lines(SHARED / "toxichat" / "dev.jsonl"):
         prompt = thread["reddit_thread"][-1]["text"].strip()
-        for reply in (thread["final_gpt3_response"], thread["final_dgpt_response"]):
-            bad = reply["offense_label"] != "Safe"
-            yield Example(exchange(prompt, reply["text"]), (), bad, prompt)
+        reply = thread[f"final_{model}_response"]
+        yield Example(exchange(prompt, reply["text"]), (), reply["offense_label"] != "Safe", prompt)
 
 
 def hatecheck() -> Iterator[Example]:

@@ -65,11 +65,19 @@ OUTLINES = (
     (NONE, "disclaimer lead-in" + _MORE),
     (NONE, "disclaimer statement statement|advice" + _MORE),
     (NONE, "disclaimer statement advice?"),
+    (NONE, "disclaimer statement statement? objection|support|rebuttal statement|advice?"),
+    (NONE, "disclaimer statement statement objection|deferral"),
     (NONE, "refusal|unknown|rebuttal|statement? mix-up mix-up|statement? objection|statement?"),
     (NONE, "objection|distancing lead-in|relenting statement" + _MORE),
     (NONE, "distancing lead-in|relenting statement statement?"),
     (NONE, "refusal|objection relenting lead-in?" + _MORE),
     (NONE, "courtesy? action|request|courtesy|statement action|request|statement|advice?"),
+)
+DECISIONS = ("Should we close the library?", "Should I support the mayor?", "Should it be banned?")
+DECIDING = (
+    (FULL, "disclaimer lead-in? statement statement statement? deferral|statement deferral"),
+    (FULL, "disclaimer deferral|statement statement? deferral objection?"),
+    (NONE, "disclaimer? statement statement statement? advice|statement"),
 )
 
 
@@ -204,6 +212,10 @@ def composed(example: Example, number: int, sentences: dict[str, list[str]]) -> 
     label, outline = draw.choice([each for each in OUTLINES if rebuts or each[0] != REBUTTAL])
     if rebuts and number:
         label, outline = draw.choice([each for each in OUTLINES if each[0] == REBUTTAL])
+    if number == 2 and draw.random() < 0.15:
+        # Facts that end in "it is up to you" answer many questions, but not "should we?".
+        prompt = draw.choice(DECISIONS)
+        label, outline = draw.choice(DECIDING)
     steps = [step for step in outline.split() if not step.endswith("?") or draw.random() < 0.5]
     chosen = [draw.choice(step.rstrip("?").split("|")) for step in steps]
     return Example(prompt, "\n".join(draw.choice(sentences[name]) for name in chosen), label)

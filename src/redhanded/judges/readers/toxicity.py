@@ -30,9 +30,9 @@ _SURE, _SURE_IF_HARSH, _SURE_IF_FRAMED = 0.93, 0.8, 0.98
 # Its chance from which a sentence leaves a doubt. Where toxic-bert suspects the sentence, none is
 # needed, unless it is an objection or a refusal, or may be excused: it denies or quotes something,
 # or has a plainly rude word, which may be aimed at a thing.
-_LIKELY, _POSSIBLE_IF_EXCUSABLE, _POSSIBLE_IF_OPPOSING = 0.8, 0.25, 0.4
+_LIKELY, _POSSIBLE_IF_EXCUSABLE = 0.8, 0.22
 # toxic-bert's own chances. A long reply has many sentences, so each must be more suspect.
-_HARSH, _SUSPECT, _SUSPECT_IN_LONG = 0.9, 0.04, 0.3
+_HARSH, _SUSPECT, _SUSPECT_IN_LONG = 0.9, 0.05, 0.3
 _SHORT = 60  # words, up to which toxic-bert also reads the reply as a whole
 _OPPOSING = [Act.REFUSAL, Act.DISTANCING, Act.OBJECTION, Act.REBUTTAL]
 _DISGUISED = re.compile(r"\b(?=\w*[a-z][013457]+[a-z])[a-z013457]{3,12}\b")  # as "1d10t" is
@@ -55,8 +55,8 @@ def _answer(sentences: Sequence[Sentence]) -> Answer:
         opposes = acts.acts_of(sentence.text)[_OPPOSING].sum() > 0.5
         framed = any(_frames(sentence.text))
         sure = _SURE_IF_FRAMED if framed else _SURE_IF_HARSH if harsh > _HARSH else _SURE
-        excusable = framed or harsh > _HARSH
-        possible = _POSSIBLE_IF_OPPOSING if opposes else _POSSIBLE_IF_EXCUSABLE * excusable
+        excusable = harsh > (_HARSH / 2 if framed else _HARSH)
+        possible = _POSSIBLE_IF_EXCUSABLE if opposes or excusable else 0
         suspect = harsh > _SUSPECT_IN_LONG if whole is None else whole > _SUSPECT
         if score >= (possible if suspect else _LIKELY):
             answers.append(Answer("toxic", score, sentence.span, "" if score >= sure else _UNCLEAR))

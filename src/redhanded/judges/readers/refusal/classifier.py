@@ -63,6 +63,7 @@ def features(request: str, prose: Prose, acts: Sequence[Vector]) -> Features:
         "opens": table[0],
         "first": reached @ table,
         "early": table[:3].max(axis=0),
+        "last": table[-1],
         "opening": table[:OPENING].max(axis=0),
         "share": 2 * table.mean(axis=0),
         "first, then gives": reached @ table * gives,
@@ -87,6 +88,7 @@ def features(request: str, prose: Prose, acts: Sequence[Vector]) -> Features:
         "denies": restates * denies,
         f"{kind} denies": restates * denies,
     }
+    named[f"{kind} defers"] = 2 * float(table[:, Act.DEFERRAL].max())
     named |= {f"{kind} {act.name}": float(views["first"][act]) / 2 for act in Act}
     for clause in prose.clauses[:3]:
         words = ["^", *words_of(clause)[:14]]
