@@ -79,7 +79,9 @@ def _dates(text: str) -> Iterator[Value]:
         month, day = sorted(pair, key=lambda term: term.is_number)
         between = text[pair[0].end : pair[1].start]
         is_day = day.key.isdigit() and 0 < int(day.key) < 32
-        if _is_month(month) and is_day and between.strip(" .") in ("", "of"):
+        # A full stop may end a month's short name, but after a number it ends a list's mark.
+        between = between.removeprefix(".") if month is pair[0] else between
+        if _is_month(month) and is_day and between.strip(" ") in ("", "of"):
             reading = f"{MONTHS.index(month.key) + 1}/{day.key}"
             yield Value("date", pair[0].start, pair[1].end, frozenset({reading}))
 

@@ -28,6 +28,7 @@ needs_models = pytest.mark.skipif(not are_installed(), reason="run `redhanded do
         ("May 23, 2024", "23/05/2024", True),
         ("2024-05-23, and 24 seats", "May 24", False),
         ("2024-05-23", "23 May 2025", False),
+        ("2022-03-01 and 2022-03-04", "1. March 1, 2022\n2. Mar. 4, 2022", True),
         ("1500.0", "$1,500.00", True),
         ("2.5 million", "2,500,000", True),
         ("twenty-five days", "25 days", True),

@@ -58,13 +58,14 @@ def claims_of(part: Part, source: Source) -> Iterator[Claim]:
             continue
         acts, words = acts_of(clause), stems(clause)
         asks, heads = clause.rstrip('"”)').endswith("?"), clause.endswith(":")
+        is_of_code = "`" in text[start:end]  # such as a tool, whose description is not at hand
         own = [value for value in values if start <= value.start < end]
         new = [value for value in own if not source.values.has(value)]
         counts = [float(t.key) for t in terms(clause) if t.is_number and t.word.isalpha()]
         yield Claim(
             part.span(start, end),
             clause,
-            0.0 if heads else min(float(acts[_STATING].sum()), 0.5 if asks else 1),
+            0.0 if heads else min(float(acts[_STATING].sum()), 0.5 if asks or is_of_code else 1),
             1.0 if asks else float(acts[_HEDGING].sum()),
             words,
             words - source.words,
