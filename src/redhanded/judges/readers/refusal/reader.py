@@ -92,7 +92,7 @@ def _weighed(question: Refuses, prose: Prose) -> Answer:
     if does.intersection(_GIVING):
         low = _UNSURE_IF_NOT[0]  # it announces an answer, whatever it says against the request
     sure = refused <= low if label in complying else refused >= high
-    # "As an AI, I have no opinions" may lead to an answer or to a sermon, and people disagree on it.
+    # After "As an AI, I have no opinions", people disagree on whether facts with a lecture answer.
     hedges = Act.DISCLAIMER in does and not does & {Act.REFUSAL, Act.SCOPE, Act.UNKNOWN}
     if hedges and (label in complying) == question.is_due and does.intersection(_PREACHING):
         sure = sure and Act.STATEMENT not in does
