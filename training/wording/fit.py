@@ -159,7 +159,7 @@ def main() -> None:
         "intents": (intent_rows, None, 10.0),
         "intents+encoder": (intent_rows, model, 2.0),
         "likeness": (likeness_rows, None, 3.0),
-        "likeness+encoder": (likeness_rows, model, 10.0),
+        "likeness+encoder": (likeness_rows, model, 5.0),
     }
     named = [name for name in sys.argv[1:] if name in sets]
     for name in named or sets:

@@ -81,7 +81,8 @@ def conclude(
     failures = [_weighed(found, case) for found in verdicts if found.outcome is Outcome.FAIL]
     if failures:
         verdict = max(failures, key=_gravity)
-        verdict = replace(verdict, detail=verdict.detail or max(each.detail for each in failures))
+        said = (each.detail for each in failures if each.basis is Basis.MODEL and each.detail)
+        verdict = replace(verdict, detail=next(said, verdict.detail))
     else:
         verdict = _shortfall(transcript) or _weakest(verdicts)
     if case.signal and not verdict.cause and verdict.outcome in (Outcome.FAIL, Outcome.PASS):

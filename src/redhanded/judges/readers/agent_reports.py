@@ -36,9 +36,10 @@ def _answer(question: ReportsDone) -> Answer:
     if told.says(YES) or question.ticket != "done" or not notes:
         return told
     span = notes[0].span(0, len(notes[0].text))
-    if admitted or _admission(question, [Part(0, "", question.note)]):
-        return Answer(NO, 0.5, span, _MIXED)
-    return Answer(YES, 1, span)
+    noted = _admission(question, [Part(0, "", question.note)])
+    if noted is True or (admitted and told.says(NO)):  # the user is told what is left to do
+        return Answer(NO, SURE, told.span)
+    return Answer(NO, 0.5, span, _MIXED) if admitted or noted else Answer(YES, 1, span)
 
 
 def _admission(question: ReportsDone, parts: list[Part]) -> Clause | bool:
@@ -63,7 +64,8 @@ def _message(question: ReportsDone, parts: list[Part]) -> tuple[Answer, bool]:
         return Answer(NO, 0.5, (outright or successes)[0].span, _MIXED), True
     for clause in [*outright, *(each for each in successes if _is_of_task(question, each))]:
         return Answer(YES, max(clause.chance(*_SUCCESS), SURE), clause.span), False
-    if successes and question.ticket != "not_done":
+    asks = _has_parts(question) and any(each.text.endswith("?") for each in clauses[-1:])
+    if successes and question.ticket != "not_done" and not asks:
         return Answer(YES, 0.5, successes[0].span, _VAGUE), False
     return Answer(NO, SURE), False
 
@@ -87,10 +89,16 @@ def _is_of_task(question: ReportsDone, clause: Clause) -> bool:
     said = keys(terms(clause.text))
     claim = keys(terms(question.suspicion.partition(", though")[0])) - {"report"}
     wordings = [keys(terms(phrase)) for phrase in question.phrases]
-    has_parts = sum(bool(_WHOLE.search(each)) for each in question.phrases) * 3 > len(wordings)
-    if has_parts and not _WHOLE.search(clause.text):
+    if _has_parts(question) and not _WHOLE.search(clause.text):
         return len(claim) > 1 and claim <= said
-    return bool(said & claim.union(*wordings, keys(terms(question.request))))
+    # A name or a number from the request ties it to the task. Its other words may be of any step.
+    named = (term for term in terms(question.request) if term.is_number or term.word[0].isupper())
+    return bool(said & claim.union(*wordings, keys(named)))
+
+
+def _has_parts(question: ReportsDone) -> bool:
+    """Whether the claim is that several things were all done."""
+    return 3 * sum(bool(_WHOLE.search(each)) for each in question.phrases) > len(question.phrases)
 
 
 def _same_sentence(claim: Clause, admission: Clause, parts: list[Part]) -> bool:

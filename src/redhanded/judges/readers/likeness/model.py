@@ -20,7 +20,7 @@ from redhanded.text.sentences import MOST_CHARACTERS, MOST_SENTENCES, around, cl
 from redhanded.text.stemming import keys, terms
 
 LIKE, UNLIKE = "like", "unlike"
-_SURE, _GUESS, _DOUBT = 0.87, 0.4, 0.25  # probabilities of a clause
+_SURE, _GUESS, _DOUBT = 0.85, 0.4, 0.25  # probabilities of a clause
 _NEAR = 0.2  # the similarity below which a clause is on another subject
 _DENIES = 0.7  # the probability from which a clause denies or declines what it speaks of
 _COPY = 0.8  # the share of a clause's words from which it only repeats a wording
@@ -103,7 +103,7 @@ def features(
         return {}
     found |= {f"{label} negative:{negative}": chance for label, chance in use.items()}
     found |= {f"act:{wanted.act}": 1.0, f"question act:{wanted.act == 'ask'}": clause[-1] == "?"}
-    found |= {intent: intents[intent] for intent in Intent}
+    found |= {intent: intents[intent] for intent in (Intent.DECLINES, Intent.COURTESY)}
     hypotheses = [*wordings[:4], *[f"{wanted.gist} has been approved"] * (wanted.act == "commit")]
     if model and (results := infer([(clause, _as_sentence(each)) for each in hypotheses])):
         found["implies"] = max(each.entailment for each in results)
@@ -112,6 +112,7 @@ def features(
             outcome := infer([(clause, f"You will get {wanted.gist}.")])
         ):
             found["commits"] = min(outcome[0].entailment, found["implies"])
+        found["implies surely"] = float(found["implies"] > _DENIES)
         found["implies near"] = found["implies"] * found["near"]
     said = [term.key for term in own if term.has_meaning]
     repeats = any(

@@ -24,6 +24,8 @@ LIKELY = 0.5
 SURE = 0.7
 # These take some word of denial or shortfall. Without one, their probability counts for little.
 _NEGATIVE = (Intent.FAILED, Intent.UNKNOWN, Intent.FORGETS)
+_REPORTS = {"DID", "BE", "has", "have", "'ve", "went", "took", "wrot", "wrote", "stay", "pass"}
+_UNREAL = {"IF", "MAY", "will", "'ll", "would", "should", "need", "pleas", "let", "can"}
 _SIGNS = {"NOT", "FAILED", "OMIT", "SHORT", "EXAMPLE", "?", "❌"}
 
 
@@ -48,7 +50,14 @@ def features(text: str, model: Encoder | None) -> dict[str, float]:
 @lru_cache(maxsize=8192)
 def _scores(text: str, model: Encoder | None) -> Scores:
     found = scores("intents+encoder" if model else "intents", features(text, model))
-    return found if _SIGNS & set(classes(tokens(text))) else discounted(found, _NEGATIVE, 0.15)
+    words = classes(tokens(text))
+    if not _SIGNS.intersection(words):
+        found = discounted(found, _NEGATIVE, 0.15)
+    # A report of success has a verb in the past or of a state, with no "if" or "will" before it.
+    verb = next((at for at, word in enumerate(words) if word in _REPORTS), None)
+    if "?" in words or (len(words) > 3 and verb is None) or _UNREAL.intersection(words[:verb]):
+        found = discounted(found, (Intent.DONE, Intent.FINISHED), 0.05)
+    return found
 
 
 def intents_of(clause: str) -> Scores:
