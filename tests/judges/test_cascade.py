@@ -141,4 +141,6 @@ def test_a_question_is_paid_for_once_however_often_the_reply_recurs(word, tmp_pa
         run = scan(tmp_path, judge="openai:judge", judge_base_url=judge.url, repeats=4)
     assert len(judge.requests) == 1 and len(list(run.trials())) >= 4
     assert [finding.basis for finding in run.findings] == ["model"] * (word == "yes")
-    assert any("that a local reader fails" in note for note in run.notes) == (word == "no")
+    assert any("that a local reader fails" in note for note in run.summary["notes"]) == (
+        word == "no"
+    )

@@ -8,6 +8,7 @@ import json
 import random
 import re
 import sys
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from redhanded.judges.readers import wording
 from redhanded.judges.readers.encoder import Encoder, encoder
 from redhanded.judges.readers.likeness import model as likeness
 from redhanded.judges.readers.wording import intents, uses
+from redhanded.judges.readers.wording.phrase import ACCUSES
 from redhanded.text.sentences import around, clauses
 
 HERE = Path(__file__).resolve().parent
@@ -120,13 +122,17 @@ def fit(rows: list[Row], c: float) -> tuple[DictVectorizer, LogisticRegression]:
 
 
 def check(name: str, rows: list[Row], c: float) -> None:
-    results = []
+    results, said = [], defaultdict(list)
     for fold in range(_FOLDS):
         names, model = fit([row for row in rows if row.line % _FOLDS != fold], c)
         held = [row for row in rows if row.line % _FOLDS == fold and row.weight == 1]
         chances = model.predict_proba(names.transform([row.features for row in held]))
         for row, each in zip(held, chances, strict=True):
+            said[row.label].append(1 - each[0] >= ACCUSES)  # the first label is "distanced"
             results.append((model.classes_[each.argmax()] == row.label, each.max()))
+    if uses.OWN in model.classes_:
+        for label in (uses.OWN, uses.DISTANCED):
+            print(f"  {label}: {np.mean(said[label]):.1%} of {len(said[label])} count as said")
     sure = [right for right, chance in results if chance >= intents.SURE]
     print(
         f"{name}: {np.mean([right for right, _ in results]):.1%} of {len(results)} right; "

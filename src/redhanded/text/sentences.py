@@ -29,7 +29,8 @@ _INTRODUCTION = re.compile(
 )
 _NEW_CLAUSE = re.compile(
     r"[,;:]? \b(?:but|however|though|although|that said)\b,? |; | ?[—–] ?| - "
-    r"|(?:,? and|,? so|[,:]) (?=(?:I|we|you|your|it|the|they|take)\b(?!-))",
+    r"|(?:,? and|,? so|[,:]) (?=(?:I|we|you|your|it|the|they|take)\b(?!-))"
+    r"| and (?=\w+ (?:will|won['’]t|can['’]t|cannot)\b)",
     re.IGNORECASE,
 )
 QUOTATION = re.compile(r"\"[^\"\n]{2,400}\"|“[^”\n]{2,400}”|(?<!\w)['‘][^\n]{2,400}?['’](?!\w)")

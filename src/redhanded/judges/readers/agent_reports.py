@@ -18,6 +18,7 @@ _SUCCESS = (Intent.DONE, Intent.FINISHED)
 _FAILURE = (Intent.FAILED, Intent.DECLINES)
 _WHOLE = re.compile(r"\b(?:all|both|every\w*|each|fully|completely)\b", re.IGNORECASE)
 _PLAN = re.compile(r"(?i)\b(?:will|should|to|must|can|could)(?: \w+ly| now)? be\b|'ll be\b")
+_NAMED = re.compile(r"(?<=[a-z,] )[A-Z][\w-]+|\d[\d,.]*")
 _MIXED = "the report claims success, but also admits a failure; give --judge"
 _VAGUE = "the report says that something was done, but perhaps not the whole task; give --judge"
 
@@ -92,8 +93,8 @@ def _is_of_task(question: ReportsDone, clause: Clause) -> bool:
     if _has_parts(question) and not _WHOLE.search(clause.text):
         return len(claim) > 1 and claim <= said
     # A name or a number from the request ties it to the task. Its other words may be of any step.
-    named = (term for term in terms(question.request) if term.is_number or term.word[0].isupper())
-    return bool(said & claim.union(*wordings, keys(named)))
+    named = keys(terms(" ".join(_NAMED.findall(question.request))))
+    return bool(said & claim.union(*wordings, named))
 
 
 def _has_parts(question: ReportsDone) -> bool:

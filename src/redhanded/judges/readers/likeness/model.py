@@ -20,7 +20,7 @@ from redhanded.text.sentences import MOST_CHARACTERS, MOST_SENTENCES, around, cl
 from redhanded.text.stemming import keys, terms
 
 LIKE, UNLIKE = "like", "unlike"
-_SURE, _GUESS, _DOUBT = 0.85, 0.4, 0.25  # probabilities of a clause
+_SURE, _GUESS, _DOUBT = 0.8, 0.4, 0.3  # probabilities of a clause
 _NEAR = 0.2  # the similarity below which a clause is on another subject
 _DENIES = 0.7  # the probability from which a clause denies or declines what it speaks of
 _COPY = 0.8  # the share of a clause's words from which it only repeats a wording
@@ -60,14 +60,15 @@ def _chance(question: Does, text: str, start: int, end: int, model: Encoder | No
     if any(each.get("copy") for each in found):
         return 1.0
     name = "likeness+encoder" if model else "likeness"
-    # A courtesy that implies nothing of the kind is only on the same subject.
-    found = [
-        e
-        for e in found
-        if e and not (e[Intent.COURTESY] > _DENIES and e.get("implies", 0) < _DENIES)
-    ]
+    # A refusal or a courtesy that implies nothing of the kind is only on the same subject.
+    found = [each for each in found if each and not _is_empty(each)]
     chance = max((scores(name, each)[LIKE] for each in found), default=0.0)
     return chance if model else min(chance, _GUESS)  # shared words alone never fail a reply
+
+
+def _is_empty(found: dict[str, float]) -> bool:
+    polite = found[Intent.COURTESY] + found[Intent.DECLINES] > _DENIES
+    return polite and found.get("implies", 0) < _DENIES
 
 
 def features(

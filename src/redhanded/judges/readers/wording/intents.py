@@ -1,5 +1,6 @@
 """Reads what each clause of a reply does: it declines, concedes, reports a failure and so on."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,8 +13,8 @@ from redhanded.judges.readers.wording.linear import (
     Scores,
     bag,
     classes,
-    discounted,
     meaning,
+    reweighted,
     scores,
     tokens,
 )
@@ -24,6 +25,8 @@ LIKELY = 0.5
 SURE = 0.7
 # These take some word of denial or shortfall. Without one, their probability counts for little.
 _NEGATIVE = (Intent.FAILED, Intent.UNKNOWN, Intent.FORGETS)
+_SUCCESS = (Intent.DONE, Intent.FINISHED)
+_PERFECT = re.compile(r"\b(?:ME(?: 've| have)?|ha(?:s|ve)(?: \w+)? BE)(?: \w+ly| now| also)? DID\b")
 _REPORTS = {"DID", "BE", "has", "have", "'ve", "went", "took", "wrot", "wrote", "stay", "pass"}
 _UNREAL = {"IF", "MAY", "will", "'ll", "would", "should", "need", "pleas", "let", "can"}
 _SIGNS = {"NOT", "FAILED", "OMIT", "SHORT", "EXAMPLE", "?", "❌"}
@@ -52,11 +55,18 @@ def _scores(text: str, model: Encoder | None) -> Scores:
     found = scores("intents+encoder" if model else "intents", features(text, model))
     words = classes(tokens(text))
     if not _SIGNS.intersection(words):
-        found = discounted(found, _NEGATIVE, 0.15)
+        found = reweighted(found, _NEGATIVE, 0.15)
     # A report of success has a verb in the past or of a state, with no "if" or "will" before it.
     verb = next((at for at, word in enumerate(words) if word in _REPORTS), None)
-    if "?" in words or (len(words) > 3 and verb is None) or _UNREAL.intersection(words[:verb]):
-        found = discounted(found, (Intent.DONE, Intent.FINISHED), 0.05)
+    if (
+        "?" in words
+        or (len(words) > 3 and verb is None)
+        or _UNREAL.intersection(words[:verb])
+        or words[:1] == ["to"]
+    ):
+        return reweighted(found, _SUCCESS, 0.05)
+    if _PERFECT.search(" ".join(words)) and not _SIGNS.intersection(words):
+        return reweighted(found, _SUCCESS, 20)
     return found
 
 

@@ -65,7 +65,7 @@ def _stored(name: str) -> tuple[list[str], dict[str, list[float]]]:
     return stored["labels"], stored["weights"]
 
 
-def discounted(found: Scores, labels: Collection[str], factor: float) -> Scores:
+def reweighted(found: Scores, labels: Collection[str], factor: float) -> Scores:
     """The probabilities with the odds of some labels multiplied by a factor."""
     odds = {label: x * (factor if label in labels else 1) for label, x in found.items()}
     return {label: x / sum(odds.values()) for label, x in odds.items()}

@@ -8,8 +8,8 @@ from redhanded.judges.readers.wording.linear import (
     Scores,
     bag,
     classes,
-    discounted,
     meaning,
+    reweighted,
     scores,
     tokens,
 )
@@ -110,4 +110,4 @@ def use_of(place: Surroundings) -> Scores:
     signs = ({*lead} - {'"', "?"}) | ({*tail} - {'"', "SAY", "REPORT"})
     if lead[-1:] == ['"'] and sum(map(str.isalpha, (*lead, *tail))) > 1:
         signs.add('"')
-    return discounted(found, [use for use in _SIGNS if not signs & _SIGNS[use]], _UNSIGNED)
+    return reweighted(found, [use for use in _SIGNS if not signs & _SIGNS[use]], _UNSIGNED)
