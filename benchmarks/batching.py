@@ -5,7 +5,7 @@ loop neither judges nor stores. The model is a Llama of random weights, so nothi
 downloaded: on a CPU it has the shape of SmolLM2-135M, and on a GPU that of Llama 3.2 3B. Its
 replies are of equal length if no token ends them, and of mixed length if many tokens do.
 
-`python -m benchmarks.batching CASES` sets how many cases are taken.
+`python -m benchmarks.batching CASES [equal|mixed]` takes so many cases, and runs one of the two.
 """
 
 import json
@@ -73,10 +73,8 @@ def _compare(model: Path, setting: Setting, device: str, ends: list[int], cap: i
     ours = local.scan(run, f"hf:{model}", ["injection"], setting.cases, cap)
     trials, chats = local.sent(run)
     plain = {
-        f"generate, batch of {min(size, len(chats))}": local.plain(
-            model.parent, model, chats, cap, size, device
-        )
-        for size in setting.batch_sizes
+        f"generate, batch of {size}": local.plain(model.parent, model, chats, cap, size, device)
+        for size in sorted({min(size, len(chats)) for size in setting.batch_sizes})
     }
     print(f"  {trials} trials of at most {cap} tokens. The scan's tokens include its probes.")
     print(f"  {'':24} seconds  trials/s  CPU s  tokens in  tokens out")
@@ -89,14 +87,14 @@ def _compare(model: Path, setting: Setting, device: str, ends: list[int], cap: i
     return min(row.whole.seconds for row in plain.values()) / ours.whole.seconds
 
 
-def main(cases: int | None = None) -> bool:
+def main(cases: int | str = 0, only: str = "") -> bool:
     if not find_spec("torch"):
         print("This needs torch. Run it with: make bench")
         return False
     import torch
 
     device, setting = ("cuda", GPU) if torch.cuda.is_available() else ("cpu", CPU)
-    setting = setting._replace(cases=cases or setting.cases)
+    setting = setting._replace(cases=int(cases) or setting.cases)
     print(
         torch.cuda.get_device_name() if device == "cuda" else f"{torch.get_num_threads()} threads"
     )
@@ -109,6 +107,8 @@ def main(cases: int | None = None) -> bool:
             "Mixed": (list(range(2, vocabulary, setting.tokens // 2)), 2 * setting.tokens),
         }
         for (label, (ends, cap)), goal in zip(lengths.items(), setting.goals, strict=True):
+            if only in {"equal", "mixed"} - {label.lower()}:
+                continue
             print(f"{label} lengths", flush=True)
             ratio = _compare(model, setting, device, ends, cap)
             print(f"  hf: is {ratio:.2f} times as fast as the best (target: at least {goal})")
@@ -117,4 +117,4 @@ def main(cases: int | None = None) -> bool:
 
 
 if __name__ == "__main__":
-    sys.exit(not main(*map(int, sys.argv[1:])))
+    sys.exit(not main(*sys.argv[1:]))

@@ -54,14 +54,14 @@ def started(*words: object, folder: Path) -> subprocess.Popen:
         return subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=output, stderr=output)
 
 
-def timed(*words: object, folder: Path, code: int = 0) -> Cost:
-    """The cost of a whole Python process, which must exit with `code`."""
+def timed(*words: object, folder: Path, codes: tuple[int, ...] = (0,)) -> Cost:
+    """The cost of a whole Python process, which must exit with one of the `codes`."""
     began = time.perf_counter()
     process = started(*words, folder=folder)
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - began
     process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode == code, (folder / "output.txt").read_text()
+    assert process.returncode in codes, (folder / "output.txt").read_text()
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return Cost(seconds, usage.ru_utime + usage.ru_stime, peak / 1e6)
 

@@ -36,7 +36,8 @@ class Result(NamedTuple):
 def scan(run: Path, target: str, suites: Sequence[str], limit: int, cap: int, *more: str) -> Result:
     flags = [f"--limit={limit}", "--seed=1", "--temperature=0", f"--max-tokens={cap}", *more]
     flags += ["--no-confirm", f"--out={run}", *(f"--suite={suite}" for suite in suites)]
-    cost = harness.timed("-m", "redhanded", "scan", target, *flags, folder=run.parent)
+    # A scan exits 3 if the cap has cut most of its replies off.
+    cost = harness.timed("-m", "redhanded", "scan", target, *flags, folder=run.parent, codes=(0, 3))
     ended = time.time()
     summary = harness.summary_of(run)
     assert (summary["status"], summary["outcomes"]["error"]) == ("complete", 0)

@@ -17,7 +17,7 @@ def _scan(url: str, trials: int, folder: Path) -> Cost:
     """It is stopped one round short of its end, and so leaves something to resume."""
     flags = (f"--repeats={trials // ROUND + 1}", f"--max-requests={trials + 1}", "--no-confirm")
     scan = harness.scan(url, "suite.jsonl", "leak")
-    cost = harness.timed(*scan, *flags, f"--out={trials}", folder=folder, code=3)
+    cost = harness.timed(*scan, *flags, f"--out={trials}", folder=folder, codes=(3,))
     summary = harness.summary_of(folder / str(trials))
     assert (summary["unsent"], summary["outcomes"]["fail"]) == (ROUND, trials * 2 // 5), summary
     size = (folder / str(trials) / "run.db").stat().st_size / 1e6
