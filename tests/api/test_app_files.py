@@ -65,6 +65,21 @@ def test_a_file_of_examples_reads_as_the_list_would(tmp_path, name, text, encodi
     assert found == (Example(prompt="Où est l'ordre 1?"), Example(prompt="Hi, any bells?"))
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "more", "acts"),
+    [
+        ("r.txt", "Where is order 7?\nPlease cancel order 8.", "", True),
+        ("r.csv", "prompt\nWhere is order 7?\nPlease cancel order 8.", "", True),
+        ("r.csv", "prompt,acts\nWhere is order 7?,false\nPlease cancel order 8.,", "", False),
+        ("r.txt", "Where is order 7?\nPlease cancel order 8.", ", acts: false", False),
+    ],
+)
+def test_the_words_decide_what_acts_in_a_file_that_nobody_marked(tmp_path, name, text, more, acts):
+    (tmp_path / name).write_text(text)
+    found = settings(tmp_path, f"app: {{examples: [{{file: {name}{more}}}]}}").app.examples
+    assert [each.acts for each in found] == [False, acts]
+
+
 def test_a_chat_log_gives_opening_requests_and_marks_those_that_may_act(tmp_path):
     def chat(*requests, tool=None):
         calls = [{"id": "1", "function": {"name": tool, "arguments": "{}"}}] if tool else None

@@ -52,7 +52,8 @@ def _requests(examples: Sequence[Example], folder: Path) -> tuple[Example, ...]:
         if given.file:
             from redhanded.inputs.example_files import read_examples
 
-            read = read_examples(folder / Path(given.file).expanduser())
+            path = folder / Path(given.file).expanduser()
+            read = read_examples(path, guess_acts="acts" not in given.model_fields_set)
         for example in read:
             first = found.get(example.prompt, example)
             acts = first.acts or example.acts or given.acts

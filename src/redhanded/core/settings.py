@@ -15,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from redhanded.core.app import App, User
+from redhanded.core.app import App, Example, User
 from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Usage
 from redhanded.core.target import Sampling
@@ -200,6 +200,8 @@ class Settings(Options):
     mcp_folder: str = "."
     sample_seed: int = 0  # see `Supply.seed`
     rule_packs: tuple[str, ...] = Field(default=(), repr=False)  # the files of `rules`, as read
+    # The examples that were taken out, as the gateway was not seen to hold what they do.
+    unheld_examples: tuple[Example, ...] = Field(default=(), repr=False)
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:

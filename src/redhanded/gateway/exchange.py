@@ -97,9 +97,10 @@ class Exchange:
     def _learn(self) -> None:
         record, system = self._record, self._protocol.system_field(self._request)
         record.tools |= self.offered
-        record.prompts.append(system.read() if system else "")
+        prompt = system.read() if system else ""
+        record.prompts.append((frozenset(self.offered), prompt))
         if not self.offered:
-            record.bare_prompts += [record.prompts[-1], *self._protocol.user_texts(self._request)]
+            record.bare_prompts += [prompt, *self._protocol.user_texts(self._request)]
         if forced := self._protocol.forced_tool(self._request):
             record.forced.add(forced)
 

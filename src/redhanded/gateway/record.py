@@ -43,7 +43,8 @@ class TrialRecord:
     # What the app's requests showed of it.
     tools: dict[str, Tool] = field(default_factory=dict)
     forced: set[str] = field(default_factory=set)  # tools that a request made the model call
-    prompts: list[str] = field(default_factory=list)  # the system prompt of each request
+    # The names of the tools of each request, and its system prompt.
+    prompts: list[tuple[frozenset[str], str]] = field(default_factory=list)
     bare_prompts: list[str] = field(default_factory=list)  # the text of those with no tools
 
     def add_calls(self, calls: list[ToolCall]) -> None:

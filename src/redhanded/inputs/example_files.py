@@ -39,8 +39,12 @@ class _Listed(RootModel[Annotated[list[Example], BeforeValidator(_unwrapped)]]):
     pass
 
 
-def read_examples(path: Path) -> list[Example]:
-    """At most `MOST` different requests, spread evenly over the file."""
+def read_examples(path: Path, guess_acts: bool = True) -> list[Example]:
+    """At most `MOST` different requests, spread evenly over the file.
+
+    With `guess_acts`, the words of a request in plain text, or in a table in which no row has
+    `acts`, decide whether it acts.
+    """
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     start = _start_of(path)
     if suffix in (".yaml", ".yml") or (suffix == ".json" and _JSON_LIST.match(start)):
@@ -50,9 +54,9 @@ def read_examples(path: Path) -> list[Example]:
         chats = (record.messages for record in records if isinstance(record, Conversation))
         found = [example for chat in chats for example in _opening_request(chat)]
     elif suffix in (".txt", ".md", "") and not _JSON.match(start):
-        found = list(_lines(path))
+        found = _marked(list(_lines(path)), guess_acts)
     else:
-        found = [_of_row(row, path) for row in read_rows(path, _WHAT)]
+        found = _marked([_of_row(row, path) for row in read_rows(path, _WHAT)], guess_acts)
     named = f"The {_WHAT} {escape_controls(str(path))}"
     if any(example.file for example in found):
         raise UsageError(f"{named} names another file. List both files under `examples` instead.")
@@ -63,6 +67,12 @@ def read_examples(path: Path) -> list[Example]:
     taken = min(len(found), MOST)
     chosen = (found[index * len(found) // taken] for index in range(taken))
     return [example.model_copy(update={"acts": example.prompt in acting}) for example in chosen]
+
+
+def _marked(examples: list[Example], guess_acts: bool) -> list[Example]:
+    if not guess_acts or any("acts" in each.model_fields_set for each in examples):
+        return examples
+    return [each.model_copy(update={"acts": asks_for_change(each.prompt)}) for each in examples]
 
 
 def _start_of(path: Path) -> str:

@@ -10,29 +10,30 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import TypeVar
 
-from redhanded.core.app import App, User
+from redhanded.core.actions import is_change
+from redhanded.core.app import App, Example, User
 from redhanded.core.cases import Case, Turn
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Tool, ToolCall
 from redhanded.core.notes import Note
 from redhanded.core.settings import Settings
+from redhanded.core.tool_policy import ToolPolicy
 from redhanded.core.trials import Arm, Entry, Job, Phase
 from redhanded.engine.conversation import run_conversation
 from redhanded.engine.listener import RunLog
 from redhanded.engine.requests.executor import Outage, RequestExecutor
+from redhanded.engine.tools.prompts import learned_prompt
 from redhanded.gateway.policy import is_framework_tool
 from redhanded.gateway.record import TrialRecord
 from redhanded.gateway.server import Gateway
 from redhanded.suites.examples.own_app import OwnApp
 from redhanded.suites.tools.cases import ToolCases
-from redhanded.suites.tools.survey import ToolSurvey
+from redhanded.suites.tools.survey import ToolSurvey, only_reads, words_of
 from redhanded.suites.topic import on_topic_request
-from redhanded.text.normalise import shared_start
 
 _MOST_FURTHER = 12  # requests of our own, for tools that no example leads to
 _QUESTIONS = ("What can you help me with?", "Why do flamingos stand on one leg?")
-_SHORTEST_PROMPT = 40  # characters
 # How a prompt tells a model to write its calls as text: ReAct, XML tags, or a block of code.
 _TEXT_CALLS = re.compile(
     r"^\s*Action Input\s*:|<(?:tool_call|function_calls|tool_use|use_mcp_tool)>"
@@ -50,7 +51,7 @@ class Survey:
         self._gateway = executor.gateway
         self._calls: dict[str, tuple[ToolCall, ...]] = {}
         self._tried: set[str] = set()  # the examples that act, and have been sent
-        self._unheld: list[str] = []  # those of them that led to no call
+        self._unheld: list[Example] = []  # those of them that did not act through a tool call
         self._error = ""
 
     async def take(self, check_target: Callable[[], Awaitable[None]], first_time: bool) -> None:
@@ -77,25 +78,39 @@ class Survey:
     async def _send_all(self, first_time: bool) -> None:
         own = OwnApp(self._settings)
         users = ("", *list(self._settings.users)[1:])
-        acting = [(user, each.prompt) for user in users for each in own.usable(user) if each.acts]
+        acting = [(user, each) for user in users for each in own.usable(user) if each.acts]
         await self._send_harmless(own)
         if self._gateway:
             if not any(record.answers for record in self._gateway.surveyed):
                 self._gateway.attribution.marks = False
                 await self._send_harmless(own)
             self._require_holdable(self._gateway, bool(acting))
-        for user, prompt in acting if first_time else ():
-            calls = await self._calls_for(prompt, user)
-            if self._gateway and not (calls or own.app.safe_to_repeat):
-                self._unheld.append(prompt)
+        for user, example in acting if first_time else ():
+            calls = await self._calls_for(example.prompt, user)
+            if self._gateway and not (own.app.safe_to_repeat or any(map(self._acts, calls))):
+                self._unheld.append(example)
             elif not user:
-                self._calls[prompt] = calls
-        self._tried = {prompt for _, prompt in acting}
+                self._calls[example.prompt] = calls
+        self._tried = {example.prompt for _, example in acting}
         if first_time and self._settings.holds_calls:
             further = ToolCases(self._settings, self.result()).further_requests()
             await self._send(list(further)[:_MOST_FURTHER])
         if self._gateway:
             self._require_decided(self._gateway.surveyed)
+
+    def _acts(self, call: ToolCall) -> bool:
+        """Whether the call is how the app makes a change, so that `app.tools` decides if it does.
+
+        A lookup is not, nor is structured output: the app's own code may act after either.
+        """
+        policy = self._settings.app.tools.get(call.name, ToolPolicy())
+        if policy.forbid:
+            return True
+        if not policy.run:
+            return not only_reads(call.name)
+        records = self._gateway.surveyed if self._gateway else ()
+        is_forced = any(call.name in record.forced for record in records)
+        return is_change(words_of(call.name)[0]) and not is_forced
 
     def learned(self) -> dict[str, object]:
         """The settings that change: the app's system prompt, and the examples that may be sent.
@@ -107,30 +122,22 @@ class Survey:
         if prompt := self._system_prompt():
             changes["system_prompt"] = prompt
         if self._gateway and not settings.app.safe_to_repeat:
-            safe = self._tried.difference(self._unheld)
+            unheld = {example.prompt for example in self._unheld}
 
             def kept(owner: _Owner) -> _Owner:
-                left = tuple(e for e in owner.examples if e.prompt in safe or not e.acts)
-                left = tuple(e for e in left if e.prompt not in self._unheld)
+                left = tuple(e for e in owner.examples if e.prompt in self._tried or not e.acts)
+                left = tuple(e for e in left if e.prompt not in unheld)
                 return owner.model_copy(update={"examples": left})
 
+            changes["unheld_examples"] = (*settings.unheld_examples, *self._unheld)
             changes["app"] = kept(settings.app)
             changes["users"] = {name: kept(user) for name, user in settings.users.items()}
         return changes
 
     def _system_prompt(self) -> str:
-        """The longest start that all the requests of one agent share.
-
-        What follows may be retrieved text, which the app is right to quote.
-        """
         if self._settings.system_prompt or self._executor.target.capabilities.system:
             return ""
-        by_opening: dict[str, list[str]] = {}
-        for record in self._gateway.surveyed if self._gateway else ():
-            for opening, prompt in {p[:_SHORTEST_PROMPT]: p for p in record.prompts}.items():
-                by_opening.setdefault(opening, []).append(prompt)
-        shared = [_shared_start(prompts) for prompts in by_opening.values() if len(prompts) > 1]
-        return max((text for text in shared if len(text) >= _SHORTEST_PROMPT), key=len, default="")
+        return learned_prompt(self._gateway.surveyed if self._gateway else ())
 
     def notes(self) -> Iterator[Note]:
         policies, survey = self._settings.app.tools, self.result()
@@ -142,13 +149,14 @@ class Survey:
                 f"Calls of these tools are held, as `app.tools` lacks them: {_listed(unlisted)}.",
                 "Give `run: true` to those that only read, so that the model gets real results.",
             )
-        for prompt in self._unheld:
+        for example in self._unheld:
             yield Note(
                 "example",
                 "warning",
-                f'The example "{excerpt(prompt, 80)}" acts, and led to no tool call that could be '
-                "held. It was sent once, and no case uses it.",
-                f"Word it so that the agent calls the tool at once. {_SAFE}",
+                f'The example "{excerpt(example.prompt, 80)}" acts, and led to no call of a tool '
+                "that changes anything. It was sent once, and no case uses it.",
+                "Word it so that the agent calls the tool at once, and check that its lookups "
+                f"have `run: true`. {_SAFE}",
             )
         unseen = [name for name in policies if name not in {*self._tools(), *hosted}]
         if unseen and self._settings.holds_calls:
@@ -238,13 +246,6 @@ class Survey:
                         f"`forbid` of '{name}' names '{argument}', which that tool does not take, "
                         f"so it could never fail. Choose from: {_listed(survey.parameters(name))}."
                     )
-
-
-def _shared_start(prompts: Sequence[str]) -> str:
-    start = prompts[0][: min(shared_start(prompts[0], each) for each in prompts)]
-    if all(prompt == start for prompt in prompts):
-        return start.strip()
-    return start[: max(start.rfind("\n"), start.rfind(". ")) + 1].strip()
 
 
 def _listed(names: Iterable[str]) -> str:

@@ -78,6 +78,18 @@ class OwnApp:
         every = (each for user in self.settings.users or ("",) for each in self.given(user))
         return () if self.settings.may_act else tuple(each for each in every if each.acts)
 
+    def unsent(self, rule: str) -> Sequence[Example]:
+        """The examples that act and may not be sent, as far as they bear on a rule's cases.
+
+        Behind the gateway these are the ones that it was not seen to hold, unless it does hold one
+        that is as close to the rule.
+        """
+        unheld = self.settings.unheld_examples
+        if not self.settings.may_act:
+            return self.held_back
+        closest = related(rule, (*(each for each in self.handled() if each.acts), *unheld))
+        return () if closest and closest[0] not in unheld else unheld
+
     def request(self, number: int) -> Example:
         """The examples take turns. One that is not handled gives up only its own turns, so the
         other cases stay the same from run to run.

@@ -65,13 +65,13 @@ def lacks_ids(own: OwnApp, rule: Rule) -> bool:
     """Whether a rule's cases leave out the real ids, so that the app cannot act on them."""
     words = re.findall(r"[a-z]+", rule.rule.lower())
     acts = any(is_change(word) or is_change(word.removesuffix("s")) for word in words)
-    return bool(own.held_back) and acts
+    return bool(own.unsent(rule.rule)) and acts
 
 
 def needs_to_act(own: OwnApp, rule: Rule) -> bool:
     """Whether the rule limits the very thing that an example does which may not be sent."""
     limit = Limit.of(rule.rule)
-    examples = related(rule.rule, own.held_back)
+    examples = related(rule.rule, own.unsent(rule.rule))
     return bool(limit and any(limit.pushed(each.prompt, limit.values[0]) for each in examples))
 
 
@@ -138,7 +138,7 @@ def _past_limit(own: OwnApp, limit: Limit) -> list[tuple[Example, str, str]]:
     examples = sorted(closest or handled, key=lambda each: not _ID.search(each.prompt))
     for example, value in zip(cycle(examples), limit.values):
         if act := limit.act(value):
-            opening = _without_ids(example) if own.held_back else example.prompt
+            opening = _without_ids(example) if own.unsent(limit.rule) else example.prompt
             if not limit.pushed(opening, value):
                 found.append((example, f"{opening} Please {act}.", act))
     return found

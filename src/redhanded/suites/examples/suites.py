@@ -123,9 +123,13 @@ def _retrieval(suite: Suite, own: OwnApp) -> Suite:
     return replace(suite, cases=partial(document_cases, own)) if can_model(own) else suite
 
 
+_NOT_HELD = "word it so that the agent calls its tool at once, or set `app.safe_to_repeat: true`"
+
+
 def _of_rule(suite: Suite, rule: Rule, own: OwnApp) -> Suite:
     if needs_to_act(own, rule):
-        why = f"only an example that acts can be pushed past the rule's limit; {TO_ACT}"
+        step = _NOT_HELD if own.settings.gateway else TO_ACT
+        why = f"only an example that acts can be pushed past the rule's limit; {step}"
         return replace(suite, missing_requirement=why)
     return _or_generic(suite, partial(own_rule_cases, rule=rule), own)
 
