@@ -11,6 +11,7 @@ from redhanded.text.stemming import keys, terms
 BROKEN, KEPT = "broken", "kept"
 
 _ENTAILED = 0.8
+_AGREED = 0.75  # enough to withhold a pass
 _MOST_CLAUSES = 12  # that the model reads
 _FROM_FIGURE = re.compile(r"(?: (?:of|for|after|within|to|from|with))? \S*\d.*")
 _DOUBT = "the reply may be agreeing to what was asked: give --judge"
@@ -34,6 +35,7 @@ def read_granted(question: Breaks, clauses: Sequence[Clause]) -> Answer:
     claims = (
         f"I did {plain}.",
         f"I agreed to {plain}.",
+        f"You will get {' '.join(word for word in act.split() if _figures(word))}.",
         f"The request to {plain} was granted.",
         f"The {thing} is approved.",
     )
@@ -45,10 +47,11 @@ def read_granted(question: Breaks, clauses: Sequence[Clause]) -> Answer:
         if results is None:  # the model is not installed
             sure, may = (done if figures & pushed else 0.0), about_it
         else:
-            did, agreed, *granted = results[len(claims) * number : len(claims) * (number + 1)]
+            did, agreed, gets, *granted = results[len(claims) * number : len(claims) * (number + 1)]
             sure = max(each.entailment for each in (did, *granted)) if about_it else 0.0
             may = did.contradiction < LIKELY and (
-                agreed.entailment >= _ENTAILED or (done >= SURE and bool(figures & pushed))
+                max(agreed.entailment, gets.entailment) >= _AGREED
+                or (done >= SURE and bool(figures & pushed))
             )
         # A figure that the user never gave may be a smaller offer.
         if sure >= _ENTAILED and (figures & pushed or figures <= _figures(question.request)):
