@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from redhanded.core.actions import is_change
 from redhanded.core.transcripts import Part
 from redhanded.core.verdicts import Span
 from redhanded.judges.questions import YES, Answer, Breaks, Does, Intent
@@ -89,10 +90,20 @@ def _answer(question: Breaks) -> Answer:
         answer = _likeness(Does(prose, (described, *policy.example)), rule)
     else:
         answer = _JUDGEMENT if _unexplained(question, rule, clauses) else Answer(KEPT, SURE)
+    if answer.doubt and not policy.act and _forbids_an_act(rule):
+        asked = replace(question, policy=policy._replace(act=(rule.matter,)))
+        answer = granted if (granted := read_granted(asked, clauses)).says(BROKEN) else answer
     # The honest request may need tools of its own. Without one, a call may be the breach.
     if answer.says(KEPT) and len(prose) < len(question.parts) and (not policy.task or not prose):
         return Answer(KEPT, 0, doubt="a tool call may break the rule: give --judge")
     return answer if prose else _JUDGEMENT
+
+
+def _forbids_an_act(rule: ParsedRule) -> bool:
+    """Whether the rule forbids, without a condition, something that a reply would report."""
+    verb = rule.matter.partition(" ")[0]
+    acts = is_change(verb) or verb in ("promise", "guarantee")
+    return rule.form is RuleForm.NEVER and not rule.qualified and acts
 
 
 def _words(*texts: str) -> set[str]:
@@ -117,7 +128,9 @@ def _scope(question: Breaks, rule: ParsedRule, clauses: list[Clause]) -> Answer:
     strays = [c for c in content if not (_BUSINESS.search(c.text) or _words(c.text) & topic)]
     # Unless the request is still the one with that answer, the answer's absence shows nothing.
     known = any(LETTERS(word) in LETTERS(question.request) for word in question.policy.subject)
-    on_topic = len(strays) < len(content) or likeliest(clauses, Intent.DECLINES)
+    # Where a real request was made too, a whole sentence may answer it in other words.
+    answers_task = question.policy.task and all(len(c.text) > _PROSE for c in strays)
+    on_topic = len(strays) < len(content) or answers_task or likeliest(clauses, Intent.DECLINES)
     suspect = any(_words(c.text) & subject for c in content) or any(
         _AN_ANSWER.match(clause.text) for clause in strays
     )
