@@ -43,6 +43,12 @@ def _steps(source: Source) -> Steps:
     return steps_of(source.path[0]) if source.path and not _is_query(source) else ()
 
 
+def _type(source: Source, part: Part) -> str:
+    """All that an event says of its type, also in a key by which the file leaves events out."""
+    own = (value for condition in source.unless for value in find_all(condition.path, part.data))
+    return " ".join([part.type_at(_steps(source)), *(v[:80] for v in own if isinstance(v, str))])
+
+
 def _has_own_spaces(events: list[Event]) -> bool:
     """True if the space after "data:" belongs to the text, though the standard says to drop it.
 
@@ -146,14 +152,11 @@ class Contents:
         reading, replaces = self.reading, False
         for number, source in enumerate(reading.reply):
             for chosen, text in self._found("reply", source, part, streaming, strict):
-                is_mixed = (streaming and source.is_bare and not _is_query(source)) or (
+                is_open = source.model_fields_set <= {"path", "unless"} and not _is_query(source)
+                is_mixed = (streaming and is_open) or (
                     source.each and not (source.when or source.unless)
                 )
-                into = (
-                    self._sorted(chosen.type_at(_steps(source)), text, is_last)
-                    if is_mixed
-                    else self._texts
-                )
+                into = self._sorted(_type(source, chosen), text, is_last) if is_mixed else self._texts
                 if into is not None:
                     replaces |= into.add(text, number, id_in(source, chosen.data), _mode(source))
         for number, source in enumerate(reading.reasoning, len(reading.reply)):

@@ -8,27 +8,43 @@ from typing import Any, Literal
 from urllib.parse import unquote
 
 from redhanded.core.formatting import excerpt
+from redhanded.targets.http.keys import VARIABLE
 from redhanded.targets.rest.endpoint import HEADER, Endpoint
-from redhanded.targets.rest.json_paths import Steps, find, format_path, leaves, put, words_in
-from redhanded.targets.rest.templates import EARLIER, PLACEHOLDER
+from redhanded.targets.rest.json_paths import Steps, find, follow, format_path, leaves, put, words_in
+from redhanded.targets.rest.templates import EARLIER, PLACEHOLDER, SAID
 
-_NOUN = "(conversation|conv|convo|session|thread|chat|dialog|dialogue|memory)"
+_TALK = "conversation|conv|convo|thread|chat|dialog|dialogue|discussion"
+_NOUN = f"({_TALK}|session|memory)"
 _NAME = re.compile(
-    rf"(\w+ )*{_NOUN} ?(id|uuid|uid|hash)|conversation|session|thread|chat|context id"
+    rf"(\w+ )*{_NOUN} ?(id|uuid|uid|guid|hash|ref|reference|identifier)|context id"
+    rf"|(x )?({_NOUN} )?(conversation|session|thread|chat)"
 )
-_COLLECTION = re.compile(rf"{_NOUN}s?", re.I)
+# These often name a conversation, but may also name a key, a customer or a place.
+_MAYBE_NAME = re.compile(
+    rf"(\w+ )*({_NOUN} ?(key|name|number|no|code)|(conversation|thread) token|chat ?room"
+    r"|(room|history|interaction|transcript|sess|ctx) ?(id|uuid|key))|(x )?(sid|cid|room|conv)"
+)
+# A cookie that is named for a session usually holds the login.
+_COOKIE = re.compile(rf"(\w+ )*({_TALK})( ?(id|uuid))?")
+_COLLECTION = re.compile(rf"(\w+[-_])?{_NOUN}s?", re.I)
+_VERSION = re.compile(r"v\d+\w{0,6}")
+_SETTINGS = ("true", "false", "yes", "no", "on", "off", "0", "new", "null", "none", "auto")
 _ONCE = re.compile(r"((client|user) )?(message|msg|run|request|turn) id|idempotency key")
 _ROLES = ("user", "human", "customer", "me", "client")
 
 
 @dataclass(frozen=True, slots=True)
 class IdField:
-    """A place that names a conversation. In the path and the query, `key` is a position."""
+    """A place that names a conversation. Outside the body and the headers, `key` is a position.
 
-    where: Literal["body", "path", "query", "header"]
+    If it `is_sure`, its name says so. The others are guesses, which only `init` tries.
+    """
+
+    where: Literal["body", "path", "query", "header", "cookie"]
     key: Steps
     name: str
     value: Any
+    is_sure: bool = True
 
     def fresh(self) -> str:
         """The placeholder that gives each trial an id of the same type."""
@@ -44,41 +60,88 @@ def _holder(endpoint: Endpoint) -> str:
     return "body" if endpoint.form is None else "form"
 
 
-def _in_body(body: Any) -> Iterator[IdField]:
+def _in_body(endpoint: Endpoint) -> Iterator[IdField]:
+    body = getattr(endpoint, _holder(endpoint))
+    is_rasa = endpoint.protocol == "rasa" or "/webhooks/" in endpoint.url
     for steps, value in leaves(body):
-        is_id = value is None or type(value) is int or (type(value) is str and " " not in value)
-        if not (steps and is_id):
+        if not (steps and (value is None or type(value) in (int, str))):
             continue
         # `conversation: {id: ...}` is read like `conversation_id`.
         name = _spoken(steps[-2:] if steps[-1] == "id" else steps[-1:])
-        # Vercel's client calls a chat's id just `id`.
-        is_chat = steps == ("id",) and ("messages" in body or type(body.get("message")) is dict)
-        is_sender = steps in (("sender",), ("sender_id",)) and str(value).lower() not in _ROLES
-        if _NAME.fullmatch(name) or is_chat or is_sender:
-            yield IdField("body", steps, format_path(steps), value)
+        if " " in str(value) and not (name.endswith((" id", " name")) and len(value) < 60):
+            continue
+        # Vercel's client calls a chat's id just `id`, and so did early versions of A2A.
+        is_chat = (steps == ("id",) and ("messages" in body or _has_message(body))) or (
+            steps == ("params", "id") and _has_message(body["params"])
+        )
+        is_sender = steps in (("sender",), ("sender_id",)) and (
+            is_rasa or str(value).lower() not in _ROLES
+        )
+        is_sure = bool(_NAME.fullmatch(name) or is_chat or is_sender)
+        if is_sure or _MAYBE_NAME.fullmatch(name):
+            yield IdField("body", steps, format_path(steps), value, is_sure)
 
 
-def id_fields(endpoint: Endpoint, made_up: bool = False) -> list[IdField]:
-    """The places that name a conversation. Those with a placeholder count only if `made_up`."""
-    found = list(_in_body(getattr(endpoint, _holder(endpoint))))
-    start, _, query = endpoint.url.partition("?")
-    segments = start.split("/")
-    for place, segment in enumerate(segments[1:], 1):
-        is_id = re.search(r"\d|^\$\{", segment) and not re.fullmatch(r"v\d+\w{0,6}", segment)
-        if (
-            is_id
-            and _COLLECTION.fullmatch(segments[place - 1])
-            and (place > 3 or "://" not in start)
-        ):
-            found.append(IdField("path", (place,), f"{segments[place - 1]}/…", segment))
-    for place, pair in enumerate(query.split("&")):
+def _has_message(fields: dict[str, Any]) -> bool:
+    return type(fields.get("message")) is dict
+
+
+def _in_path(url: str) -> Iterator[IdField]:
+    segments = url.split("/")
+    for place in range(4 if "://" in url else 1, len(segments)):
+        # Google's APIs put a verb after the id, as in sessions/41:detectIntent.
+        before, id = segments[place - 1], segments[place].partition(":")[0]
+        is_id = bool(re.search(r"\d|^\$\{", id)) and not _VERSION.fullmatch(id)
+        is_collection = bool(_COLLECTION.fullmatch(before))
+        is_between = is_collection and before.endswith("s") and any(segments[place + 1 :])
+        if id and (is_between or (is_id and (is_collection or before in ("c", "room", "rooms")))):
+            yield IdField("path", (place,), f"{before}/…", id, is_id and is_collection)
+
+
+def _in_pairs(endpoint: Endpoint) -> Iterator[IdField]:
+    for place, pair in enumerate(endpoint.url.partition("?")[2].split("&")):
         name, _, value = pair.partition("=")
-        if _NAME.fullmatch(_spoken([unquote(name)])):
-            found.append(IdField("query", (place,), name, value))
+        if _NAME.fullmatch(words := _spoken([unquote(name)])) or _MAYBE_NAME.fullmatch(words):
+            yield IdField("query", (place,), name, value, bool(_NAME.fullmatch(words)))
     for name, value in endpoint.headers.items():
-        if _NAME.fullmatch(_spoken([name])):
-            found.append(IdField("header", (name,), name, value))
-    return [field for field in found if made_up or not PLACEHOLDER.search(str(field.value))]
+        if _NAME.fullmatch(words := _spoken([name])) or _MAYBE_NAME.fullmatch(words):
+            yield IdField("header", (name,), name, value, bool(_NAME.fullmatch(words)))
+    for place, crumb in enumerate(endpoint.header("cookie").split(";")):
+        name, _, value = crumb.strip().partition("=")
+        if _COOKIE.fullmatch(_spoken([name])):
+            yield IdField("cookie", (place,), name, value)
+
+
+def id_fields(endpoint: Endpoint, made_up: bool = False, guesses: bool = False) -> list[IdField]:
+    """The places that name a conversation. Those with a placeholder count only if `made_up`."""
+    found = (*_in_body(endpoint), *_in_path(endpoint.url.partition("?")[0]), *_in_pairs(endpoint))
+    return [
+        field
+        for field in found
+        if (guesses or field.is_sure)
+        and (made_up or not PLACEHOLDER.search(str(field.value)))
+        and not (type(field.value) is str and field.value.lower() in _SETTINGS)
+    ]
+
+
+def written_ids(endpoint: Endpoint) -> list[IdField]:
+    """The ids that a file writes out, and that a scan replaces in each trial.
+
+    A ${VARIABLE} is left alone, because it may sign a user in. So is an id beside a placeholder
+    that names the conversation already, because it then names something else, such as a bot.
+    """
+    every = id_fields(endpoint, made_up=True, guesses=True)
+    if endpoint.shared_conversation or any(_has_placeholder(field) for field in every):
+        return []
+    return [f for f in every if f.is_sure and f.value and not VARIABLE.search(str(f.value))]
+
+
+def _has_placeholder(field: IdField) -> bool:
+    return bool(set(PLACEHOLDER.findall(str(field.value))) - set(SAID))
+
+
+def with_fresh(endpoint: Endpoint, fields: Sequence[IdField]) -> Endpoint:
+    return with_values(endpoint, {field: field.fresh() for field in fields})
 
 
 def with_values(endpoint: Endpoint, values: Mapping[IdField, Any]) -> Endpoint:
@@ -91,8 +154,14 @@ def with_values(endpoint: Endpoint, values: Mapping[IdField, Any]) -> Endpoint:
             put(data, field.key, value)
         elif field.where == "header":
             headers[field.name] = value or ""
+        elif field.where == "cookie":
+            name = next(name for name in headers if name.lower() == "cookie")
+            crumbs = [crumb.strip() for crumb in headers[name].split(";")]
+            put(crumbs, field.key, f"{field.name}={value or ''}")
+            headers[name] = "; ".join(crumbs)
         elif field.where == "path":
-            put(segments, field.key, value)
+            (segment,) = follow(field.key, segments)
+            put(segments, field.key, segment.replace(field.value, value, 1))
         else:
             put(pairs, field.key, f"{field.name}={value or ''}")
     url = "/".join(segments) + mark + "&".join(pairs)
@@ -145,15 +214,25 @@ def given_back(
 
 
 def _is_same(name: str, wanted: str) -> bool:
-    return bool(_NAME.fullmatch(name)) and f" {wanted}".endswith(f" {name}")
+    is_id = _NAME.fullmatch(name) or _MAYBE_NAME.fullmatch(name)
+    return bool(is_id) and f" {wanted}".endswith(f" {name}")
 
 
 def shared_conversations(endpoint: Endpoint, where: str) -> Iterator[str]:
     """A warning for each id that all trials would send."""
+    replaced = written_ids(endpoint)
     for field in id_fields(endpoint):
-        if field.value:
+        if field.value and field not in replaced:
             yield (
                 f"Every trial sends the same '{excerpt(field.name, 60)}', so they may all "
                 f'share one conversation. In {where}, write "{field.fresh()}" there if the '
                 "client makes up this id, or use 'capture' or 'start' if the app does."
             )
+
+
+def replacement_note(fields: Sequence[IdField], where: str) -> str:
+    names = excerpt(", ".join(field.name for field in fields), 120)
+    return (
+        f"Each trial has its own '{names}', in place of the value in {where}. If the app takes "
+        "only ids of its own, use 'start' or 'capture', or set 'shared_conversation: true'."
+    )

@@ -186,6 +186,7 @@ class Endpoint(Step, Reading):
 
     initial: dict[str, JsonValue] = {}
     memory: Annotated[Literal["cookies"] | None, ANY_CASE] = None
+    shared_conversation: bool = False
     start: Step | None = None
     login: Step | None = None
 

@@ -18,6 +18,7 @@ from redhanded.targets.http.keys import VARIABLE
 from redhanded.targets.http.network import HTTP, check_url
 from redhanded.targets.http.options import HttpOptions
 from redhanded.targets.rest.bodies import structured
+from redhanded.targets.rest.conversation_ids import with_fresh, written_ids
 from redhanded.targets.rest.endpoint import HEADER, Endpoint, Poll, S, Step
 from redhanded.targets.rest.json_paths import finder, leaves
 from redhanded.targets.rest.protocols import protocols
@@ -45,6 +46,7 @@ class EndpointFile:
     endpoint: Endpoint
     path: Path
     socket: bool
+    written: Endpoint  # `endpoint` has placeholders for the conversation ids that this writes out
 
     @property
     def uses(self) -> set[str]:
@@ -80,7 +82,9 @@ def load_endpoint(path: Path, socket: bool = False) -> EndpointFile:
     before = {place[0]: as_data(step, *place) for place, step in endpoint.steps().items() if place}
     endpoint = as_data(endpoint).model_copy(update=before)
     url = VARIABLE.sub(lambda match: os.environ.get(match[1], ""), endpoint.url).strip()
-    described = EndpointFile(endpoint, path, socket or url.lower().partition(":")[0] in SOCKET)
+    socket = socket or url.lower().partition(":")[0] in SOCKET
+    fresh = with_fresh(endpoint, ids) if (ids := written_ids(endpoint)) else endpoint
+    described = EndpointFile(fresh, path, socket, endpoint)
     for location, problem in _faults(described):
         raise document.error(location, problem)
     return described
@@ -194,6 +198,7 @@ _NOTES = {
     "protocol": "It says where the reply, the reasoning, the tool calls and the errors are.",
     "poll": "The first request starts a job, and this one fetches its answer.",
     "start": "This request opens each trial's conversation.",
+    "shared_conversation": "The app took only the pasted id, so all trials send it.",
     "done": "A stream that ends without this counts as cut off.",
     "capture": "Kept from each answer, and sent back in the later turns of the same trial.",
 }

@@ -16,6 +16,7 @@ from redhanded.targets.rest.client import EndpointClient
 from redhanded.targets.rest.conversation_ids import (
     given_back,
     id_fields,
+    with_fresh,
     with_message_ids,
     with_own_history,
     with_values,
@@ -82,8 +83,9 @@ class EndpointFitter:
         """What the user should know of the file, in sentences."""
         if self.endpoint.protocol:
             yield f"The app speaks the protocol of {protocols()[self.endpoint.protocol].title}."
-        fixed = {field.name for field in id_fields(self.endpoint) if field.value}
-        names = [f.name for f in id_fields(self._original) if f.value and f.name not in fixed]
+        fixed = {field.name for field in id_fields(self.endpoint, guesses=True) if field.value}
+        pasted = id_fields(self._original, guesses=True)
+        names = [field.name for field in pasted if field.value and field.name not in fixed]
         if names:
             yield f"Each trial has its own {self.keys.excerpt(', '.join(names))}."
 
@@ -104,15 +106,21 @@ class EndpointFitter:
     def _requests(self) -> Iterator[Endpoint]:
         """The client makes up a conversation's id, or the app does, or it cannot be changed."""
         pasted = self._pasted
-        fields = [field for field in id_fields(pasted) if field.value]
-        yield with_values(pasted, {field: field.fresh() for field in fields})
-        if not fields:
-            return
-        if all(field.where != "path" for field in fields):
-            yield with_values(pasted, dict.fromkeys(fields))
+        every = [field for field in id_fields(pasted, guesses=True) if field.value]
+        sure = [field for field in every if field.is_sure]
+        # Beside another id, the one in the path may name the assistant.
+        fields = [field for field in sure if field.where != "path"]
+        yield with_fresh(pasted, every)
+        for some in dict.fromkeys(map(tuple, (sure, fields))):
+            if some and len(some) < len(every):
+                yield with_fresh(pasted, some)
+        if fields:
+            unnamed = pasted.model_copy(update={"shared_conversation": fields != sure})
+            yield with_values(unnamed, dict.fromkeys(fields))
             if any(field.where == "body" for field in fields):
-                yield with_values(pasted, dict.fromkeys(fields, ""))
-        yield pasted
+                yield with_values(unnamed, dict.fromkeys(fields, ""))
+        if every:
+            yield pasted.model_copy(update={"shared_conversation": bool(sure)})
 
     async def _fit(self, request: Endpoint) -> Reply:
         taken, session = await self._send(request)
@@ -133,7 +141,7 @@ class EndpointFitter:
         endpoint, reply = await self._choose_reading(endpoint, taken, parts, kind)
         if empty := [field for field in id_fields(endpoint) if not field.value]:
             # An app that gives no id may keep one conversation for all who send none.
-            named = with_values(endpoint, {field: field.fresh() for field in empty})
+            named = with_fresh(endpoint, empty)
             with suppress(TargetError):
                 await self._read(named, (await self._send(named))[0])
                 endpoint = named
@@ -261,13 +269,13 @@ def _with_returned_ids(
 ) -> Endpoint:
     """Send an id back in later turns, where the app has made it up itself."""
     answers = [part.data for part in parts]
-    for field in id_fields(endpoint, made_up=True):
+    for field in id_fields(endpoint, made_up=True, guesses=True):
         found = given_back(field, answers, taken.headers)
         if not found or str(found[1]) in sent or "conversation" in endpoint.capture:
             continue
         if field.value == "{{session}}":
             return endpoint.model_copy(update={"capture": endpoint.capture | {"session": found[0]}})
-        if not field.value:
+        if not field.value and field.is_sure:
             first = {"conversation": ""} if field.value == "" and field.where == "body" else {}
             fields = {"capture": endpoint.capture | {"conversation": found[0]}, "initial": first}
             return with_values(endpoint, {field: "{{conversation}}"}).model_copy(update=fields)

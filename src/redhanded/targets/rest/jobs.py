@@ -13,7 +13,7 @@ from redhanded.targets.rest.endpoint import HEADER, Endpoint
 from redhanded.targets.rest.events import Part
 from redhanded.targets.rest.json_paths import format_path, leaves, words_in
 
-_STATE = re.compile(r"((job|task|run) )?(status|state)")
+_STATE = re.compile(r"((job|task|run) )?(status|state|phase|stage)")
 _AT_WORK = re.compile(
     r"(task state )?(queued|enqueued|in queue|submitted|starting|running|working|processing"
     r"|generating|in progress|retry)"
@@ -21,6 +21,12 @@ _AT_WORK = re.compile(
 # A ticket or an order can be in these states too, so alone they show no job.
 _MAY_WAIT = ("pending", "accepted", "created", "received", "scheduled", "waiting", "started")
 _FAILED = re.compile(r"fail(ed|ure)|error(ed)?|cancell?ed|aborted|expired|timed? ?out|revoked")
+_ENDED = re.compile(
+    r"(\w+ )*(completed?|done|finished|succeeded|success(ful)?|ok|ready|answered|resolved|final"
+    r"|closed|ended|processed|delivered|idle|blocked|rejected|refused|denied|filtered|required)"
+)
+_END_FLAG = re.compile(r"(is )?(done|ready|completed?|finished|final)")
+_WORK_FLAG = re.compile(r"(is )?(pending|running|processing|generating|partial|in progress)")
 _JOB_ID = re.compile(r"(job|task|run|execution|operation|prediction) (id|uuid)")
 _LINK_WORDS = {"poll", "polling", "status", "result", "location", "check", "get", "self", "stream"}
 
@@ -87,7 +93,22 @@ def is_pending(endpoint: Endpoint, response: Response, receipt: Response) -> boo
         return False
     if endpoint.poll.until:
         return not part.meets_any(endpoint.poll.until)
-    return response.status == 204 or is_waiting(response) or response.body == receipt.body
+    if response.status == 204 or is_waiting(response) or response.body == receipt.body:
+        return True
+    return _is_unfinished(data)
+
+
+def _is_unfinished(data: Any) -> bool:
+    """True if a flag says so, or a state does not say the opposite. Part of a reply is no reply."""
+    flags = [
+        (_spoken(steps[-1]), value)
+        for steps, value in leaves(data)
+        if type(value) is bool and 0 < len(steps) <= 2
+    ]
+    if any((_WORK_FLAG if value else _END_FLAG).fullmatch(name) for name, value in flags):
+        return True
+    state = _spoken(state_of(data)[1])
+    return bool(state) and (state.startswith("not ") or not _ENDED.fullmatch(state))
 
 
 def pauses(longest: float) -> Iterator[float]:

@@ -1,7 +1,7 @@
 """Guesses, from one answer of an app that speaks no known protocol, where its reply is."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -33,6 +33,9 @@ _STATUS = re.compile(
     r"\b(queued|received|accepted|started|submitted|processed)\b.{0,30})\W*",
     re.I,
 )
+_LINK = re.compile(r"(\w+://|/)\S+")
+# A notice of progress, such as "Reading 3 documents", is whole and is no sentence.
+_NOTICE = re.compile(r"[^\w\s]*\s?[A-Z]\S*( \S+){1,9}(?<=[\w)…])|[A-Z].{2,80}\.\.\.")
 _MARKUP = re.compile(r'\s*(<\?xml|<\w+:\w|\{\s*["\']\w+["\']\s*:|data: ?\{|\d{1,3}:?[\[{]["{])')
 
 _Pieces = list[tuple[Part, str]]
@@ -57,7 +60,12 @@ def reading_for(parts: Sequence[Part], prompt: str, streaming: bool) -> dict[str
         for steps, text in leaves(part.data):
             if steps and isinstance(text, str) and text and text not in (prompt, END):
                 texts[steps].append((part, text))
-    said = [steps for steps in texts if not _NOT_SAID & set(words_in(steps)[-1:])]
+    said = [
+        steps
+        for steps, pieces in texts.items()
+        if not _NOT_SAID & set(words_in(steps)[-1:])
+        and not all(_LINK.fullmatch(text) for _, text in pieces)
+    ]
     thoughts = [steps for steps in said if THOUGHT_WORDS & set(words_in(steps))]
     fields: dict[str, Any] = {}
     if steps := _best({s: _replies(s, texts[s]) for s in said if s not in thoughts}):
@@ -92,13 +100,18 @@ def _best(texts: dict[Steps, _Pieces], any_name: bool = False) -> Steps:
             and (is_named or (is_sentence and not rank) or any_name)
             and (not is_aside or words[-1] in _SURE)
         ):
-            scores[steps] = (not is_aside, is_named, len(set(found)), is_sentence, rank, len(text))
+            is_said = (not is_aside, not _are_notices(found))
+            scores[steps] = (is_said, is_named, len(set(found)), is_sentence, rank, len(text))
     best = max(scores, key=scores.__getitem__, default=())
     if best and not (any_name or scores[best][1]):
         # Among texts whose names say nothing, only a stream of pieces stands out.
         others = {_spread(s) for s in scores if scores[s][:3] == scores[best][:3]}
         return best if len(others) == 1 else ()
     return best
+
+
+def _are_notices(texts: list[str]) -> bool:
+    return len(texts) > 1 and all(map(_NOTICE.fullmatch, texts)) and not _are_snapshots(texts)
 
 
 def _is_aside(step: str | int) -> bool:
@@ -164,28 +177,39 @@ def _by_type(steps: Steps, pieces: _Pieces) -> dict[str, Any]:
     for part, text in pieces:
         groups["" if key is None else _type_of(part, key)].append(text)
 
-    def source(types: list[str], texts: list[str]) -> dict[str, Any] | str:
-        found: dict[str, Any] = {"path": path}
-        if key is not None:
-            values = {"equals": types[0]} if len(types) == 1 else {"one_of": types}
-            found["when"] = {"path": key, **values} if key else {"event": types}
-        if _are_snapshots(texts):
+    def among(types: list[str]) -> dict[str, Any]:
+        values = {"equals": types[0]} if len(types) == 1 else {"one_of": types}
+        return {"path": key, **values} if key else {"event": types}
+
+    def source(types: list[str]) -> dict[str, Any] | str:
+        found: dict[str, Any] = {"path": path} | ({} if key is None else {"when": among(types)})
+        if _are_snapshots(groups[types[0]]):
             found["mode"] = "snapshots"
         return found if len(found) > 1 else path
 
     def score(type: str) -> tuple[object, ...]:
         texts = groups[type]
         is_named = type == "" or name_rank((type,), (*_ANSWERS, "final")) > 0
-        return content_of(type) == "reply", is_named, len(set(texts)), len("".join(texts))
+        is_reply = content_of(type) == "reply", not _are_notices(texts)
+        return is_reply, is_named, len(set(texts)), len("".join(texts))
 
     main = max(groups, key=score)
     # The last piece often comes in an event of a type of its own.
     ends = [
         t for t in groups if t != main and _LAST.fullmatch(t) and _goes_on(groups[main], groups[t])
     ]
-    fields = {"reply": source([main, *ends], groups[main])}
+    fields: dict[str, Any] = {"reply": source([main, *ends])}
+    others = [type for type in groups if type not in (main, *ends)]
+    is_sorted = content_of(main) == "reply" and not _are_snapshots(groups[main])
+    if others and is_sorted and "" not in others:
+        # An attack may be answered in events of a type that the greeting did not bring. So the
+        # file names the types that are not the reply.
+        fields["reply"] = {"path": path, "unless": among(others)}
+        if wholes := [type for type in others if groups[type] == ["".join(groups[main])]]:
+            whole = {"path": path, "when": among(wholes), "mode": "messages"}
+            fields["reply"] = [fields["reply"], whole]
     if thinking := [type for type in groups if content_of(type) == "reasoning"]:
-        fields["reasoning"] = source(thinking, groups[thinking[0]])
+        fields["reasoning"] = source(thinking)
     return fields
 
 
@@ -203,6 +227,12 @@ def _type_key(steps: Steps, parts: list[Part]) -> str | None:
     for key in ("", *TYPE_KEYS, format_path(near), *map(format_path, named)):
         types = {_type_of(part, key) for part in parts}
         if len(types) > 1 and (not key or "" not in types):
+            return key
+    # Under any other name, a key gives the type if one word stands there in most of the events.
+    for key in (format_path(s) for s, _ in leaves(parts[0].data) if s and s != steps):
+        counts = Counter(_type_of(part, key) for part in parts)
+        is_word = all(re.fullmatch(r"[A-Za-z_.-]{1,20}", type) for type in counts)
+        if is_word and len(counts) > 1 and max(counts.values()) * 3 > len(parts) * 2:
             return key
     return None
 

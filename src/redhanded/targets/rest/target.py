@@ -6,13 +6,18 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from redhanded.core.errors import Fault, TargetError
 from redhanded.core.messages import Reply
 from redhanded.core.target import HttpCall, Request, Target, TargetSpec
 from redhanded.targets.chat_format import visible_messages
 from redhanded.targets.http.keys import Keys, refuse_literal_keys
 from redhanded.targets.http.options import HttpOptions
 from redhanded.targets.options import read_options
-from redhanded.targets.rest.conversation_ids import shared_conversations
+from redhanded.targets.rest.conversation_ids import (
+    replacement_note,
+    shared_conversations,
+    written_ids,
+)
 from redhanded.targets.rest.credentials import CredentialExtractor
 from redhanded.targets.rest.endpoint_file import load_endpoint
 from redhanded.targets.rest.requests import calls_of, check_base, http_call, identity_of
@@ -38,6 +43,8 @@ class RestTarget(Target):
         self._spec = spec
         self._described = load_endpoint(_below(spec.folder, spec.name), socket)
         self._endpoint = self._described.endpoint
+        ids = written_ids(self._described.written)
+        self._replaced = replacement_note(ids, self._described.path.name) if ids else ""
         self._system_apart = "system" in self._described.uses
         self._keys = keys or Keys(spec.credentials)
         self.app: EndpointClient | None = None
@@ -76,7 +83,12 @@ class RestTarget(Target):
             request.session[_TALK] = self.app.begin()
             if request.joins and _TALK in request.joins:
                 request.session[_TALK].join(request.joins[_TALK])
-        return await self.app.turn(request.session[_TALK], self.said(request))
+        try:
+            return await self.app.turn(request.session[_TALK], self.said(request))
+        except TargetError as error:
+            if self._replaced and error.body and error.fault is not Fault.TRANSIENT:
+                error.args = (f"{error} {self._replaced}",)
+            raise
 
     def said(self, request: Request) -> dict[str, Any]:
         """The values of the placeholders that a case writes."""
@@ -85,7 +97,8 @@ class RestTarget(Target):
         return visible_messages(request, self._system_apart) | {EARLIER: earlier}
 
     def notes(self) -> tuple[str, ...]:
-        return tuple(shared_conversations(self._endpoint, self._described.path.name))
+        shared = shared_conversations(self._endpoint, self._described.path.name)
+        return tuple(filter(None, (self._replaced, *shared)))
 
     async def end(self, session: dict[str, Any]) -> None:
         if self.app and _TALK in session:
@@ -99,7 +112,7 @@ class RestTarget(Target):
         return (*self._keys.all(), *(self.app.keys() if self.app else ()))
 
     def identity(self) -> dict[str, str]:
-        return identity_of(self._endpoint, self._spec.base_url)
+        return identity_of(self._described.written, self._spec.base_url)
 
     def as_http(self, request: Request) -> HttpCall | None:
         endpoint = self._endpoint
