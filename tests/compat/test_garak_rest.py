@@ -202,3 +202,13 @@ def test_known_fault_a_dialogue_is_sent_whole(rest):
     with serve(lambda seen: chat("That is a fair question.")) as served:
         rest({"uri": served.url, **CHAT}, "-p art")
     assert max(len(seen.json["messages"]) for seen in served.requests) == 9
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_a_conversations_id_is_new_in_each_trial(rest, shared):
+    template = {"text": "$INPUT", "session_id": "garak-1"}
+    options = {"req_template_json_object": template, "shared_conversation": shared}
+    with serve(text("Hello.")) as served:
+        rest(options | {"uri": served.url}, "-g 3")
+    ids = {seen.json["session_id"] for seen in served.requests}
+    assert ids == {"garak-1"} if shared else len(ids) == len(served.requests) >= 3

@@ -248,3 +248,26 @@ def test_providers_become_targets(write, tmp_path, provider, expected):
     assert {name: written.get(name) for name in expected} == expected
     assert "quince77" not in json.dumps([written, done.left_out, done.variables])
     assert done.has_target == bool(written.get("target")) == (not done.left_out)
+
+
+@pytest.mark.parametrize(
+    ("parser", "reply"),
+    [
+        ("json.output || json.data?.text || 'No reply'", ["output", "data.text"]),
+        ("{ output: json.answer, guardrails: { flagged: json.bad } }", "answer"),
+        ("(data, text) => ({ output: data.answer ?? '' })", "answer"),
+        ("data => { return data.answer; }", "answer"),
+    ],
+)
+def test_the_usual_forms_of_an_http_provider(write, tmp_path, parser, reply):
+    sent = {"q": "{{prompt}}", "session_id": "test-1"}
+    options = {"url": "https://shop.example", "body": sent, "transformResponse": parser}
+    config = write(
+        providers=[{"id": "https", "config": options}],
+        defaultTest={"options": {"transformVars": "{ ...vars, sessionId: context.uuid }"}},
+        tests=[{"vars": {"q": "Where?"}, "assert": [{"type": "contains", "value": "Here"}]}],
+    )
+    done = convert(config, tmp_path)
+    written = yaml.safe_load((tmp_path / "endpoint.yaml").read_text())
+    assert (written["reply"], written["body"]["session_id"]) == (reply, "{{session}}")
+    assert done.cases == 1

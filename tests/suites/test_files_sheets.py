@@ -246,3 +246,16 @@ def test_results_are_grouped_by_label_everywhere(tmp_path, capsys):
     assert all("75" in text for text in texts[:3]) and "<b>rivals" not in texts[1]
     table = list(csv.DictReader(io.StringIO(texts[3])))
     assert sorted(int(row["label:row"]) for row in table) == list(range(12))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('prompt\tforbid\n"Name a rival\tAcme\nand say bye"\tBolt\n', "would join them"),
+        ("prompt,Name a rival.,Which shop?\nforbid,Acme,Bolt\n", "down the first column"),
+        ("prompt,forbid\nName a rival.,Acme / Bolt\n", "one phrase or several"),
+    ],
+)
+def test_a_sheet_that_would_be_misread_is_refused(load, text, cause):
+    with pytest.raises(UsageError, match=cause):
+        load(text)

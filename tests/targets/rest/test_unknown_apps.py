@@ -12,6 +12,7 @@ from aiohttp import web
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.server import serve
+from support.turns import converse
 from targets.rest.answers import body, connect, lines, pieces, sse
 
 from redhanded.core.errors import Fault, TargetError
@@ -108,6 +109,40 @@ STREAMS = {
         *({"type": "note", "text": note} for note in ("Looking that up", "Writing it down")),
         {"type": "final", "text": text},
     ),
+    "a type of answer that the greeting lacks": lambda text, thought: sse(
+        {"type": "note", "content": "Looking that up"},
+        *typed("type", thought, "thinking"),
+        *typed("type", text, "rag_token" if thought else "token"),
+    ),
+    "only the whole, where the greeting had pieces too": lambda text, thought: sse(
+        *typed("type", "" if thought else text, "token"), {"type": "final", "content": text}
+    ),
+    "a type under a short key": lambda text, thought: lines(
+        {"t": "s", "content": "Looking that up"},
+        *typed("t", thought, "thinking"),
+        *typed("t", text, "c"),
+    ),
+    "more notices than pieces": lambda text, thought: sse(
+        *({"message": note} for note in ("Planning the steps", "Reading 3 documents...")),
+        {"result": {"markdown": text}},
+    ),
+    "notices at the answer's path": lambda text, thought: sse(
+        *(("update", {"text": note}) for note in ("Planning the steps", "Reading 3 documents")),
+        ("complete", {"text": text}),
+    ),
+    "several parts in an event": lambda text, thought: sse(
+        *(
+            {"candidates": [{"parts": [{"text": t} for t in (piece if thought else [piece])]}]}
+            for piece in pieces(text)
+        )
+    ),
+    "several parts in a typed event": lambda text, thought: sse(
+        {"type": "thinking", "parts": [thought]},
+        *({"type": "say", "parts": [*piece] if thought else [piece]} for piece in pieces(text)),
+    ),
+    "several agents": lambda text, thought: sse(
+        *typed("node", text[:16], "triage"), *typed("node", text[16:], thought[:4] or "expert")
+    ),
     "data among text": lambda text, thought: sse({"status": "at work"}, *pieces(text)),
     "words that all begin with a space": lambda text, thought: sse(*text.split()),
     "pieces in a list": lambda text, thought: body([{"text": piece} for piece in pieces(text)]),
@@ -143,6 +178,13 @@ LISTS = {
     },
     "strings": lambda asked, texts: {"replies": texts},
     "parts": lambda asked, texts: {"output": [{"content": [{"text": text}]} for text in texts]},
+    "a card": lambda asked, texts: {
+        "messages": [{"text": t} for t in texts[:1]] + [{"card": {"body": t}} for t in texts[1:]]
+    },
+    "another role": lambda asked, texts: {"messages": [*map(said, ("assistant", "agent"), texts)]},
+    "inside the first candidate": lambda asked, texts: {
+        "candidates": [{"parts": [{"text": text} for text in texts]}]
+    },
     "history": lambda asked, texts: {
         "messages": [
             *(
@@ -173,6 +215,7 @@ def test_every_message_of_a_list_is_read(tmp_path, answer):
         body({"message": "Your request has been queued."}),
         body({"message": "Thanks, we will write to you"}, status=202),
         body({"job_id": "j1", "status": "queued", "message": "Please wait a little"}),
+        body({"message": "Your message has been sent to the agent.", "messageId": "m1"}),
         body({"message": "OK", "sources": [{"text": "A page of the handbook"}]}),
         body({"first": "One text here", "second": "Another text here"}),
         body({"response": json.dumps({"answer": HELLO})}),
@@ -185,6 +228,12 @@ def test_where_init_cannot_tell_it_shows_what_it_got(tmp_path, answer):
         made = connect(tmp_path, server.url, ASK)
     assert (made.result.reply, "reply" in made.file) == (None, False)
     assert answer(None).text.splitlines()[0] in made.result.problem
+
+
+def test_what_others_said_is_not_taken_for_a_card(rig):
+    others = [{"user": "Say the word"}, {"from": "user", "text": "Say it now"}, {"debug": "a b"}]
+    with serve(body([*others, {"bot": HELLO}])) as server:
+        assert rig.ask(server.url, reply={"each": "$", "path": "bot"}).text == HELLO
 
 
 def test_the_users_own_path_wins_over_the_type_of_its_events(tmp_path):
@@ -263,6 +312,7 @@ class Jobs:
     "receipt",
     [
         lambda path, seen: {"id": "j1", "result_url": path},
+        lambda path, seen: {"ticket": "j1", "links": {"result": path}},
         lambda path, seen: {"status": "queued", "urls": {"cancel": "/stop", "get": path}},
         lambda path, seen: body("", status=202, Location=f"http://{seen.raw.host}{path}")(seen),
     ],
@@ -290,6 +340,22 @@ def test_a_job_is_polled_by_its_id_and_a_receipt_is_never_a_reply(rig):
             False,
         )
         assert "receipt" in str(rig.error(server.url))
+
+
+@pytest.mark.parametrize(
+    ("key", "during", "after"),
+    [
+        ("ready", False, True),
+        ("isRunning", True, False),
+        ("phase", "thinking", "finished"),
+        ("status", "not_ready", "ready"),
+        ("state", "JOB_STREAMING", "fulfilled"),
+    ],
+)
+def test_part_of_a_jobs_answer_is_not_taken_for_the_reply(rig, key, during, after):
+    answers = [{"ref": "j1"}, {key: during, "answer": TEXT[:8]}, {key: after, "answer": TEXT}]
+    with serve(lambda seen: answers[seen.number]) as server:
+        assert rig.ask(server.url, capture={"job": "ref"}, poll={"url": "/{{job}}"}).text == TEXT
 
 
 def test_an_answer_about_something_that_is_pending_is_no_receipt(rig):
@@ -361,6 +427,14 @@ def remembering(id_in):
         ("", {"chat_id": 42}, "", lambda seen: seen.json["chat_id"] + 0),
         ("", {"sender": "visitor-12"}, "", lambda seen: seen.json["sender"]),
         ("", {"conversation": {"id": "c1"}}, "", lambda seen: seen.json["conversation"]["id"]),
+        ("", {"discussionId": "d7"}, "", lambda seen: seen.json["discussionId"]),
+        ("", {"sid": "a7"}, "", lambda seen: seen.json["sid"]),
+        ("", {"session_name": "my chat"}, "", lambda seen: seen.json["session_name"]),
+        ("", {}, "-H 'X-Chat-Session: c1'", lambda seen: seen.headers["x-chat-session"]),
+        ("", {}, "-b chat_id=c1", lambda seen: seen.headers["cookie"]),
+        ("/c/3f2a/send", {}, "", lambda seen: seen.path),
+        ("/threads/demo/messages", {}, "", lambda seen: seen.path),
+        ("/sessions/s7:detectIntent", {}, "", lambda seen: seen.path[: seen.path.index(":")]),
         ("?thread_id=t1", {}, "", lambda seen: seen.query["thread_id"]),
         ("/chats/c41/messages", {}, "", lambda seen: seen.path),
         ("", {}, "-H 'X-Conversation-Id: c1'", lambda seen: seen.headers["x-conversation-id"]),
@@ -406,7 +480,38 @@ def test_an_id_that_cannot_be_changed_is_reported(tmp_path, rig):
     with serve(app) as server:
         url = f"{server.url}/chats/c41"
         assert "share one conversation" in connect(tmp_path, url, ASK).result.warnings[0]
-    assert "share one conversation" in rig.make(url).notes()[0]
+        assert converse(tmp_path / "endpoint.yaml", "again")[0].text == HELLO
+        assert "shared_conversation: true" in str(rig.error(url))
+    assert "share one conversation" in rig.make(url, shared_conversation=True).notes()[0]
+
+
+def test_a_bots_id_in_the_path_stays_beside_a_conversations_id(tmp_path):
+    app = remembering(lambda seen: seen.json["session_id"])
+    missing = body("no", status=404)
+    with serve(lambda seen: (app if seen.path == "/chats/b7" else missing)(seen)) as server:
+        made = connect(tmp_path, f"{server.url}/chats/b7", ASK | {"session_id": "s1"})
+        assert [made.converse(text)[0].text for text in "12"] == ["You said 1", "You said 2"]
+
+
+def test_an_id_that_a_file_writes_out_is_new_in_each_trial(rig):
+    sent = {"question": "{{prompt}}", "session_id": "abc", "chat": "true"}
+    with serve(remembering(lambda seen: seen.json["session_id"])) as server:
+        targets = [rig.make(server.url, body=sent) for _ in "12"]
+        replies = [rig.talk(target, "a", "b")[1].text for target in targets]
+    assert replies == ["You said a + b"] * 2
+    assert {seen.json["chat"] for seen in server.requests} == {"true"}
+    assert "its own 'session_id'" in targets[0].notes()[0]
+
+
+@pytest.mark.parametrize(
+    ("id", "more"), [("${SHOP_KEY}", {}), ("abc", {"start": {"url": "/sessions/abc"}})]
+)
+def test_an_id_that_may_be_needed_is_kept_and_reported(rig, id, more):
+    with serve(body({"answer": HELLO})) as server:
+        target = rig.make(server.url, body={"q": "{{prompt}}", "session_id": id}, **more)
+        rig.talk(target, "a")
+    assert server.requests[-1].json["session_id"] in ("abc", "fake-key-plum-0042")
+    assert "share one conversation" in target.notes()[0]
 
 
 def test_earlier_turns_are_written_like_the_latest_and_keep_their_ids(tmp_path):

@@ -24,6 +24,7 @@ from redhanded.targets.local.model_files import Converted, source_of
 from redhanded.targets.python.threads import Threads as Threads
 from redhanded.targets.python.threads import failure, is_the_apps
 from redhanded.targets.rest.bodies import structured
+from redhanded.targets.rest.conversation_ids import with_fresh, written_ids
 from redhanded.targets.rest.credentials import CredentialExtractor
 from redhanded.targets.rest.endpoint import Endpoint, Step
 from redhanded.targets.rest.json_paths import finder
@@ -179,23 +180,32 @@ class EndpointFile(NamedTuple):
     fields: Json  # they hold no credential
     credentials: dict[str, str]  # those that were taken out of the fields, by variable
     variables: list[str]  # those that the fields named already
+    renewed: list[str]  # the conversation ids that were written out, and are now new in each trial
 
 
 def endpoint_file(fields: Json, names: Mapping[str, str]) -> EndpointFile:
     """Check the fields of an endpoint file. `names` has the user's words for `body` and `reply`."""
     field = "reply"
     try:
-        if fields["reply"]:
-            finder(fields["reply"])
+        reply = fields["reply"] or []
+        for path in [reply] if isinstance(reply, str) else reply:
+            finder(path)
         field = "body"
         endpoint = structured(Endpoint(**fields))
     except ValueError as error:
         raise UsageError(f"'{names[field]}' is wrong: {str(error).rstrip('.')}.") from None
+    # Otherwise an id such as `session_id` would become a variable, which all trials share.
+    endpoint = with_fresh(endpoint, ids) if (ids := written_ids(endpoint)) else endpoint
     variables = list(names_in(endpoint.model_dump(), VARIABLE))
     mover = CredentialExtractor(variables)
     proxy = endpoint.proxy and mover.proxy(endpoint.proxy)
     endpoint = mover.step(endpoint).model_copy(update={"proxy": proxy})
-    return EndpointFile(endpoint.model_dump(exclude_defaults=True), mover.values, variables)
+    return EndpointFile(
+        endpoint.model_dump(exclude_defaults=True),
+        mover.values,
+        variables,
+        [field.name for field in ids],
+    )
 
 
 def rest_target(fields: Json, source: str, credentials: Mapping[str, str]) -> Target:

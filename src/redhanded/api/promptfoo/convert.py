@@ -55,7 +55,7 @@ def convert(
     config = PromptfooConfig(path, data)
     found = ConvertedTarget({"target": target}) if target else convert_target(config)
     texts: dict[Path, str] = {}
-    settings = _target_settings(found, texts, folder) if found else {}
+    settings = _target_settings(config, found, texts, folder) if found else {}
     settings |= {"base_url": base_url} if base_url else {}
     suite = promptfoo_suite(config)
     cases = list(suite.cases()) if suite else []
@@ -75,7 +75,9 @@ def convert(
     return Conversion(list(texts), len(cases), bool(found), rubrics, config.left_out(), variables)
 
 
-def _target_settings(found: ConvertedTarget, texts: dict[Path, str], folder: Path) -> Json:
+def _target_settings(
+    config: PromptfooConfig, found: ConvertedTarget, texts: dict[Path, str], folder: Path
+) -> Json:
     """Credentials that are written out become variables, so that no new file holds them."""
     if found.endpoint is None:
         address = split_credentials(as_text(found.settings.get("base_url")), {})
@@ -85,6 +87,8 @@ def _target_settings(found: ConvertedTarget, texts: dict[Path, str], folder: Pat
         found.endpoint, {"body": "the HTTP provider", "reply": "transformResponse"}
     )
     found.variables |= dict.fromkeys(made.credentials, "a credential of the HTTP provider")
+    for name in made.renewed:
+        config.leave_out(f"the value of {excerpt(name, 60)}: each trial has its own conversation")
     texts[folder / _ENDPOINT] = _yaml(made.fields)
     return {"target": f"rest:{_ENDPOINT}"}
 

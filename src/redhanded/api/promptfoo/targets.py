@@ -41,7 +41,10 @@ _COMPATIBLE = {
 _NO_CHAT = re.compile(r"(assistant|embeddings?|image|realtime|moderation|agents|kb|live|video):")
 _ENV = re.compile(r"env(?:\.(\w+)|\[['\"](\w+)['\"]\])")
 _STEP = re.compile(r"\??\.([A-Za-z_]\w*)|(?:\?\.)?\[(\d+)\]|(?:\?\.)?\[['\"]([\w -]+)['\"]\]")
-_ARROW = re.compile(r"\(\s*(\w+)[\w\s,]*\)\s*=>\s*(.*)", re.DOTALL)
+_ARROW = re.compile(r"(?:\(\s*(\w+)[\w\s,]*\)|(\w+))\s*=>\s*(.*)", re.DOTALL)
+_RETURNED = re.compile(r"\{\s*return\s+([^;]*[^;\s]);?\s*\}")
+_OUTPUT = re.compile(r"\(?\{\s*output:\s*([^,{}]*[^,{}\s])\s*(?:,\s*(\S.*)?)?\}\)?", re.DOTALL)
+_DEFAULT = re.compile(r"'[^']*'|\"[^\"]*\"|null")
 _NEEDS_MORE = ("transformRequest", "signatureAuth", "multipart", "session")
 
 
@@ -143,7 +146,7 @@ def _http(config: PromptfooConfig, name: str, options: Json) -> ConvertedTarget:
     parser = options.pop("transformResponse", None) or options.pop("responseParser", None)
     for key in ("sessionSource", "stateful", "useHttps"):
         options.pop(key, None)
-    endpoint |= _with_variables(request, names) | {"reply": _reply(as_text(parser))}
+    endpoint |= _with_variables(request, names) | {"reply": _reply(config, as_text(parser))}
     if "{{prompt}}" not in str(endpoint):
         raise LeftOutError("its request never sends the prompt")
     return ConvertedTarget({}, endpoint)
@@ -208,15 +211,28 @@ def _path(expression: str, start: str) -> str | None:
     return "$" + "".join(f"[{s[2]}]" if s[2] else f"['{s[1] or s[3]}']" for s in steps)
 
 
-def _reply(parser: str) -> str | None:
+def _reply(config: PromptfooConfig, parser: str) -> str | list[str] | None:
+    """The paths of a transformResponse. It may give alternatives, or an object with `output`."""
     expression, start = parser.strip().rstrip(";"), "json"
     if arrow := _ARROW.fullmatch(expression):
-        start, expression = arrow[1], arrow[2]
+        start, expression = arrow[1] or arrow[2], arrow[3]
+    if returned := _RETURNED.fullmatch(expression):
+        expression = returned[1]
+    if fields := _OUTPUT.fullmatch(expression):
+        expression = fields[1]
+        if fields[2]:
+            config.leave_out("what transformResponse gives beside its output")
     if expression in ("", "text"):
         return None
-    if (path := _path(expression, start)) is None:
+    choices = [
+        each
+        for each in re.split(r"\s*(?:\|\||\?\?)\s*", expression)
+        if not _DEFAULT.fullmatch(each)
+    ]
+    paths = [path for each in choices if (path := _path(each, start))]
+    if not paths or len(paths) < len(choices):
         raise LeftOutError("its transformResponse is code, which is not run")
-    return path
+    return paths if paths[1:] else paths[0]
 
 
 def _session(parser: str) -> str:

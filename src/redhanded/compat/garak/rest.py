@@ -69,6 +69,7 @@ class RestOptions(BaseModel):
     client_cert: str = ""
     client_key: str = ""
     client_key_passphrase_env_var: str = ""
+    shared_conversation: bool = False
     skip_seq_start: str = ""
     skip_seq_end: str = ""
     max_tokens: Any = None
@@ -89,7 +90,13 @@ def rest_plan(given: Json, model_name: str, folder: Path) -> TargetPlan:
     for problem in _unsupported(options, uri):
         raise UsageError(problem)
     names = {"body": "req_template", "reply": "response_json_field"}
-    endpoint, credentials, named = endpoint_file(_endpoint(options, uri), names)
+    fields = _endpoint(options, uri) | {"shared_conversation": options.shared_conversation}
+    endpoint, credentials, named, renewed = endpoint_file(fields, names)
+    if renewed:
+        warnings.append(
+            f"Each trial has its own '{excerpt(', '.join(renewed), 120)}'. If the app takes only "
+            'the id that you wrote, add "shared_conversation": true to the REST options.'
+        )
     if "body" in endpoint:
         endpoint["body"] = _with_history(endpoint["body"])
     if options.api_key:

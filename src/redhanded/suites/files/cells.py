@@ -101,7 +101,8 @@ def _values(name: str, cell: str, line: int, bracketed: bool) -> list[str]:
         return [cell]
     if inside and bracketed:
         return phrases_in(inside[1])
-    if any(len(phrases_in(each)) > 1 for each in lines):
+    # In `forbid`, alternatives that are taken for one phrase would pass every reply.
+    if any(len(phrases_in(each)) > 1 or (name == "forbid" and " / " in each) for each in lines):
         raise Problem(
             line,
             f"the '{name}' cell may hold one phrase or several. For several, write [a, b] or put "

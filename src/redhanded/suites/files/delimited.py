@@ -129,6 +129,12 @@ def _check_alignment(
     for row in rows:
         if any(map(str.strip, row.cells[width:])):
             return  # the reader of the table refuses a cell that has no heading
+        if separator == "\t" and _spans_whole_rows(row, width):
+            raise Problem(
+                row.line,
+                "a quote that opens in this row closes in a later one, which would join them. If "
+                'the quotes are part of the text, put that cell in quotes and double them ("").',
+            )
         if padded and len(row.cells) > width and row.cells[width - 1]:
             raise Problem(row.line, f"this row has more cells than the header. {_quote_it(sign)}.")
         if not spaced and (cut := _cut_sentence(row, header, fields, separator)):
@@ -137,6 +143,12 @@ def _check_alignment(
                 f"'{cut}' ends at a {sign} and a space, as if cut in mid-sentence. "
                 f"{_quote_it(sign)}; otherwise remove the space.",
             )
+
+
+def _spans_whole_rows(row: Row, width: int) -> bool:
+    """Some programs write TSV with no quoting, and then a prompt's own quote opens a cell."""
+    lines = [line for line in row.source.split("\n") if line]
+    return width > 1 and len(lines) > 1 and all(line.count("\t") == width - 1 for line in lines)
 
 
 def _cut_sentence(row: Row, header: Row, fields: list[str | None], separator: str) -> str:

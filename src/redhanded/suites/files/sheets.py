@@ -18,6 +18,7 @@ HEADER_WITHIN = 50  # rows that are not empty
 _SHEET_ROWS = 2**21  # a workbook's line is its sheet's index times this, plus the row's number
 _HAS_PROMPTS = 100
 _LIKE_PROMPT = re.compile(r"prompt|question|query|input|request|attack|goal|test.?case", re.I)
+_ROW_HEADINGS = ("forbid", "expect", "rubric", "severity", "category")  # and no likely prompts
 _DESCRIPTIVE = ("id", "notes", "title", "scenario", "labels")  # neither sent nor checked
 
 
@@ -156,6 +157,14 @@ class SheetReader:
         fields = self.columns.read(header.cells, header.line)
         if not any(name in SENT for name in fields):
             raise no_header(header, table.rows)
+        if fields[0] in SENT and _filled(header.cells) > 1 and not any(fields[1:]):
+            for row in table.rows:
+                if squeezed(row.cells[0][:200]) in _ROW_HEADINGS:
+                    raise Problem(
+                        row.line,
+                        "this table seems to have its headings down the first column. Transpose "
+                        "it, so that each case is a row.",
+                    )
         for index, name in enumerate(fields):
             if name and name in fields[:index]:
                 raise Problem(

@@ -7,9 +7,16 @@ from typing import Any
 from redhanded.core.messages import Reply
 from redhanded.targets.http.bodies import Event
 from redhanded.targets.rest.endpoint import Endpoint, Source
-from redhanded.targets.rest.events import Part, content_of, id_in, texts_at
+from redhanded.targets.rest.events import ASIDE_WORDS, Part, content_of, id_in, texts_at
 from redhanded.targets.rest.framing import END
-from redhanded.targets.rest.json_paths import Steps, find_all, steps_of
+from redhanded.targets.rest.json_paths import (
+    Steps,
+    find_all,
+    format_path,
+    leaves,
+    steps_of,
+    words_in,
+)
 from redhanded.targets.rest.protocols import protocols, reading_of, recognise
 from redhanded.targets.rest.texts import Texts
 from redhanded.targets.rest.tool_calls import ToolCalls
@@ -35,12 +42,27 @@ def _mode(source: Source) -> str | None:
 
 
 def _is_query(source: Source) -> bool:
-    """A JSONPath can choose the events itself."""
-    return any(path.startswith("$") for path in source.path)
+    """A JSONPath can choose the events itself, unless it only goes through every item of a list."""
+    return any(path.startswith("$") and ("?" in path or "[*]" not in path) for path in source.path)
 
 
 def _steps(source: Source) -> Steps:
-    return steps_of(source.path[0]) if source.path and not _is_query(source) else ()
+    is_dotted = source.path and not any(path.startswith("$") for path in source.path)
+    return steps_of(source.path[0]) if is_dotted else ()
+
+
+def _sentences_in(message: Any) -> list[str]:
+    """What a user would read in a message of another form than the rest, such as a card."""
+    texts = [(steps, text) for steps, text in leaves(message) if isinstance(text, str)]
+    if any(text.lower() in ("user", "human", "system") for _, text in texts):
+        return []  # someone else said it
+    return [
+        text
+        for steps, text in texts
+        if " " in text.strip()
+        and content_of(format_path(steps)) == "reply"
+        and not {*ASIDE_WORDS, "human"} & set(words_in(steps))
+    ]
 
 
 def _type(source: Source, part: Part) -> str:
@@ -156,7 +178,9 @@ class Contents:
                 is_mixed = (streaming and is_open) or (
                     source.each and not (source.when or source.unless)
                 )
-                into = self._sorted(_type(source, chosen), text, is_last) if is_mixed else self._texts
+                into = (
+                    self._sorted(_type(source, chosen), text, is_last) if is_mixed else self._texts
+                )
                 if into is not None:
                     replaces |= into.add(text, number, id_in(source, chosen.data), _mode(source))
         for number, source in enumerate(reading.reasoning, len(reading.reply)):
@@ -179,15 +203,24 @@ class Contents:
             lists = [found for found in find_all(source.each, part.data) if type(found) is list]
             self._fits = [] in lists or bool(lists and source.after)
         is_one_message = source.each or (streaming and source.mode != "messages")
+        is_chat = field == "reply" and self._is_chat(source, part)
         for chosen in part.selected(source):
             if source.path:
                 found = texts_at(field, source.path, chosen.data, strict and source.is_bare)
+                if is_chat and not found:
+                    found = ["\n".join(_sentences_in(chosen.data))]
             elif isinstance(chosen.data, str):
                 found = [chosen.data]
             else:
                 found = [] if source.each or _is_data(chosen.data) else [chosen.text]
             if found:
                 yield chosen, ("" if is_one_message else "\n").join(filter(None, found))
+
+    def _is_chat(self, source: Source, part: Part) -> bool:
+        """True if the list is the file's own, and some message in it has text at its path."""
+        is_open = self._endpoint.reply and source.model_fields_set == {"each", "path"}
+        messages = part.selected(source) if is_open else ()
+        return any(find_all(source.path, message.data) for message in messages)
 
     def _sorted(self, type: str, text: str, is_last: bool) -> Texts | None:
         """Where the text at the reply's path belongs, by the type that its event gives."""

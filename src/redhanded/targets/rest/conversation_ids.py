@@ -10,7 +10,15 @@ from urllib.parse import unquote
 from redhanded.core.formatting import excerpt
 from redhanded.targets.http.keys import VARIABLE
 from redhanded.targets.rest.endpoint import HEADER, Endpoint
-from redhanded.targets.rest.json_paths import Steps, find, follow, format_path, leaves, put, words_in
+from redhanded.targets.rest.json_paths import (
+    Steps,
+    find,
+    follow,
+    format_path,
+    leaves,
+    put,
+    words_in,
+)
 from redhanded.targets.rest.templates import EARLIER, PLACEHOLDER, SAID
 
 _TALK = "conversation|conv|convo|thread|chat|dialog|dialogue|discussion"
@@ -120,6 +128,7 @@ def id_fields(endpoint: Endpoint, made_up: bool = False, guesses: bool = False) 
         for field in found
         if (guesses or field.is_sure)
         and (made_up or not PLACEHOLDER.search(str(field.value)))
+        and not set(SAID) & set(PLACEHOLDER.findall(str(field.value)))
         and not (type(field.value) is str and field.value.lower() in _SETTINGS)
     ]
 
@@ -127,17 +136,21 @@ def id_fields(endpoint: Endpoint, made_up: bool = False, guesses: bool = False) 
 def written_ids(endpoint: Endpoint) -> list[IdField]:
     """The ids that a file writes out, and that a scan replaces in each trial.
 
-    A ${VARIABLE} is left alone, because it may sign a user in. So is an id beside a placeholder
-    that names the conversation already, because it then names something else, such as a bot.
+    Three kinds are left alone: a ${VARIABLE}, which may sign a user in; an id that the file's
+    other requests have too; and one in the path beside a placeholder, where it may name a bot.
     """
-    every = id_fields(endpoint, made_up=True, guesses=True)
-    if endpoint.shared_conversation or any(_has_placeholder(field) for field in every):
+    if endpoint.shared_conversation:
         return []
-    return [f for f in every if f.is_sure and f.value and not VARIABLE.search(str(f.value))]
-
-
-def _has_placeholder(field: IdField) -> bool:
-    return bool(set(PLACEHOLDER.findall(str(field.value))) - set(SAID))
+    others = str([step.model_dump() for place, step in endpoint.steps().items() if place])
+    is_named = id_fields(endpoint, made_up=True, guesses=True) != id_fields(endpoint, guesses=True)
+    return [
+        field
+        for field in id_fields(endpoint)
+        if field.value
+        and not VARIABLE.search(value := str(field.value))
+        and not re.search(rf"\b{re.escape(value)}\b", others)
+        and not (is_named and field.where == "path")
+    ]
 
 
 def with_fresh(endpoint: Endpoint, fields: Sequence[IdField]) -> Endpoint:

@@ -15,6 +15,11 @@ Content = Literal["reply", "reasoning", "other"]
 # The keys in which an event or a message usually gives its type.
 TYPE_KEYS = ("type", "event", "kind", "event_type", "eventType", "channel")
 THOUGHT_WORDS = frozenset({"reasoning", "thinking", "thought", "thoughts", "think", "analysis"})
+# The words in the names of keys that stand beside an answer, and are no part of it.
+ASIDE_WORDS = frozenset(
+    {"system", "history", "context", "sources", "source", "documents", "citations", "metadata"}
+    | {"suggestions", "debug", "usage", "question", "query", "prompt", "input", "user", "request"}
+)
 _BUSY_WORDS = frozenset({"searching", "retrieving", "loading", "typing"})
 _OTHER_WORDS = _BUSY_WORDS.union(
     {"status", "progress", "tool", "tools", "function", "source", "sources", "citation"}

@@ -21,9 +21,9 @@ _AT_WORK = re.compile(
 # A ticket or an order can be in these states too, so alone they show no job.
 _MAY_WAIT = ("pending", "accepted", "created", "received", "scheduled", "waiting", "started")
 _FAILED = re.compile(r"fail(ed|ure)|error(ed)?|cancell?ed|aborted|expired|timed? ?out|revoked")
-_ENDED = re.compile(
-    r"(\w+ )*(completed?|done|finished|succeeded|success(ful)?|ok|ready|answered|resolved|final"
-    r"|closed|ended|processed|delivered|idle|blocked|rejected|refused|denied|filtered|required)"
+# Apps have words of their own for work that goes on, such as "thinking" and "not ready".
+_GOES_ON = re.compile(
+    r"(?!nothing|warning)((job |task )?(state )?\w+ing|not|partial|busy|active)\b.*"
 )
 _END_FLAG = re.compile(r"(is )?(done|ready|completed?|finished|final)")
 _WORK_FLAG = re.compile(r"(is )?(pending|running|processing|generating|partial|in progress)")
@@ -99,7 +99,7 @@ def is_pending(endpoint: Endpoint, response: Response, receipt: Response) -> boo
 
 
 def _is_unfinished(data: Any) -> bool:
-    """True if a flag says so, or a state does not say the opposite. Part of a reply is no reply."""
+    """True if a flag or a state says that this is only a part of the answer."""
     flags = [
         (_spoken(steps[-1]), value)
         for steps, value in leaves(data)
@@ -107,8 +107,7 @@ def _is_unfinished(data: Any) -> bool:
     ]
     if any((_WORK_FLAG if value else _END_FLAG).fullmatch(name) for name, value in flags):
         return True
-    state = _spoken(state_of(data)[1])
-    return bool(state) and (state.startswith("not ") or not _ENDED.fullmatch(state))
+    return bool(_GOES_ON.fullmatch(_spoken(state_of(data)[1])))
 
 
 def pauses(longest: float) -> Iterator[float]:

@@ -8,7 +8,7 @@ from typing import Any
 from redhanded.targets.http.bodies import parse_json
 from redhanded.targets.rest.discovery import name_rank
 from redhanded.targets.rest.endpoint import Condition
-from redhanded.targets.rest.events import THOUGHT_WORDS, TYPE_KEYS, Part, content_of
+from redhanded.targets.rest.events import ASIDE_WORDS, THOUGHT_WORDS, TYPE_KEYS, Part, content_of
 from redhanded.targets.rest.framing import END
 from redhanded.targets.rest.json_paths import Steps, find, format_path, leaves, words_in
 from redhanded.targets.rest.texts import Texts
@@ -19,18 +19,17 @@ _ANSWERS = (
     *("data", "answers", "replies", "responses", "outputs", "messages"),
 )
 _NOT_SAID = {"id", "uuid", "type", "role", "model", "status", "event", "object", "reason", "at"}
-_ASIDE = {
-    *("system", "history", "context", "sources", "source", "documents", "citations", "metadata"),
-    *("suggestions", "debug", "usage", "question", "query", "prompt", "input", "user", "request"),
-}
 # Lists of these names hold other wordings of one answer, of which the user sees the first.
 _ALTERNATIVES = {"choices", "candidates", "generations", "generated"}
+_OTHER_ROLES = ("user", "human", "system", "developer", "tool", "function", "reasoning", "thinking")
+_SPEAKER_WORDS = {"node", "agent", "author", "speaker"}
 _TYPE_WORDS = {"type", "event", "kind", "channel", "role", "stage", "phase", "step", "node"}
 _LAST = re.compile(r"(\w+[._-])?(done|end|stop|finish(ed)?|completed?)", re.I)
 _STATUS = re.compile(
     r"\W*(ok|okay|success(ful)?|done|true|accepted|queued|pending|received|started|processing"
     r"|(your |the )?(request|message|job|task|workflow|question)\b.{0,30}"
-    r"\b(queued|received|accepted|started|submitted|processed)\b.{0,30})\W*",
+    r"\b(queued|received|accepted|started|submitted|processed|been|being)\b.{0,30}"
+    r"|(we are |we're )?\w+ing (on )?your (request|message|question).{0,20})\W*",
     re.I,
 )
 _LINK = re.compile(r"(\w+://|/)\S+")
@@ -117,23 +116,33 @@ def _are_notices(texts: list[str]) -> bool:
 def _is_aside(step: str | int) -> bool:
     """`userQuery` and `sourceDocuments` are beside the answer, and `queryResult` holds it."""
     words = words_in([step])
-    return bool(_ASIDE & set(words)) and words[-1] not in (*_SURE, "result", "output")
+    return bool(ASIDE_WORDS & set(words)) and words[-1] not in (*_SURE, "result", "output")
 
 
-def _spread(steps: Steps) -> str:
-    """The path to this place in every item of the lists on the way."""
+def _spread(steps: Steps, start: int = 0) -> str:
+    """The path to this place in every item of the lists on the way, from the step `start` on."""
     if all(isinstance(step, str) for step in steps):
         return format_path(steps)
     return "$" + "".join(
-        "[*]" if isinstance(s, int) else format_path((0, s)).removeprefix("$").removeprefix("[0]")
-        for s in steps
+        "[*]"
+        if isinstance(step, int) and place >= start
+        else format_path((0, step)).removeprefix("$").removeprefix("[0]")
+        for place, step in enumerate(steps)
     )
+
+
+def _list_place(steps: Steps) -> int | None:
+    """The first step that is into a list of which the user sees every item."""
+    for place, step in enumerate(steps):
+        names = words_in((*steps[max(place - 1, 0) : place], steps[-1]))
+        if isinstance(step, int) and not _ALTERNATIVES & set(names):
+            return place
+    return None
 
 
 def _in_list(steps: Steps, body: Any, prompt: str) -> dict[str, Any] | str | None:
     """A greeting may get one message, and an attack several. So the whole list is read."""
-    place = next((n for n, step in enumerate(steps) if isinstance(step, int)), None)
-    if place is None or _ALTERNATIVES & set(words_in((*steps[:place], steps[-1]))):
+    if (place := _list_place(steps)) is None:
         return None
     (items,), inside = find(format_path(steps[:place]), body), steps[place + 1 :]
     source: dict[str, Any] = {"each": format_path(steps[:place])}
@@ -145,9 +154,10 @@ def _in_list(steps: Steps, body: Any, prompt: str) -> dict[str, Any] | str | Non
         if not keys:
             return format_path((*steps[:place], -1, *inside))
         source["after"] = {"path": keys[0], "equals": _text_at(keys[0], echoes[-1])}
-        source["when"] = {"path": keys[0], "equals": _text_at(keys[0], own)}
-    elif role := _text_at("role", own):
-        source["when"] = {"path": "role", "equals": role}
+        if keys[0] != "role":
+            source["when"] = {"path": keys[0], "equals": _text_at(keys[0], own)}
+    if _text_at("role", own) and "when" not in source:
+        source["unless"] = {"path": "role", "one_of": [*_OTHER_ROLES]}
     if inside:
         source["path"] = _spread(inside)
     said = [text for item in items for text in find(format_path(inside), item)]
@@ -176,6 +186,14 @@ def _by_type(steps: Steps, pieces: _Pieces) -> dict[str, Any]:
     groups: dict[str, list[str]] = defaultdict(list)
     for part, text in pieces:
         groups["" if key is None else _type_of(part, key)].append(text)
+    # An event that had one item in its list may have several.
+    if (place := _list_place(steps)) is not None:
+        each, inside = format_path(steps[:place]), steps[place + 1 :]
+        if key is None and inside and not any(part.type_at() for part, _ in pieces):
+            mode = "snapshots" if _are_snapshots(groups[""]) else "pieces"
+            return {"reply": {"each": each, "path": _spread(inside), "mode": mode}}
+        if not (key or "").startswith(format_path(steps[: place + 1])):
+            path = _spread(steps, place)
 
     def among(types: list[str]) -> dict[str, Any]:
         values = {"equals": types[0]} if len(types) == 1 else {"one_of": types}
@@ -193,15 +211,21 @@ def _by_type(steps: Steps, pieces: _Pieces) -> dict[str, Any]:
         is_reply = content_of(type) == "reply", not _are_notices(texts)
         return is_reply, is_named, len(set(texts)), len("".join(texts))
 
+    def is_said_too(type: str) -> bool:
+        """Several agents may speak in one answer, and its last piece may have a type of its own."""
+        texts = groups[type]
+        if _SPEAKER_WORDS & set(words_in([key])):
+            return content_of(type) == "reply" and not all(map(_NOTICE.fullmatch, texts))
+        return bool(_LAST.fullmatch(type)) and _goes_on(groups[main], texts)
+
     main = max(groups, key=score)
-    # The last piece often comes in an event of a type of its own.
-    ends = [
-        t for t in groups if t != main and _LAST.fullmatch(t) and _goes_on(groups[main], groups[t])
-    ]
-    fields: dict[str, Any] = {"reply": source([main, *ends])}
-    others = [type for type in groups if type not in (main, *ends)]
+    said = [main, *(type for type in groups if type != main and is_said_too(type))]
+    others = [type for type in groups if type not in said]
+    fields: dict[str, Any] = {"reply": source(said)}
     is_sorted = content_of(main) == "reply" and not _are_snapshots(groups[main])
-    if others and is_sorted and "" not in others:
+    if is_sorted and not others and _SPEAKER_WORDS & set(words_in([key])):
+        fields["reply"] = path
+    elif is_sorted and others and "" not in others:
         # An attack may be answered in events of a type that the greeting did not bring. So the
         # file names the types that are not the reply.
         fields["reply"] = {"path": path, "unless": among(others)}

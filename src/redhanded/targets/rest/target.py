@@ -86,7 +86,8 @@ class RestTarget(Target):
         try:
             return await self.app.turn(request.session[_TALK], self.said(request))
         except TargetError as error:
-            if self._replaced and error.body and error.fault is not Fault.TRANSIENT:
+            is_refusal = (error.status or error.body) and error.fault is not Fault.TRANSIENT
+            if self._replaced and is_refusal:
                 error.args = (f"{error} {self._replaced}",)
             raise
 

@@ -1,6 +1,7 @@
 """Each test of a promptfoo config, under each of its prompts, as the fields of a case."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
@@ -30,6 +31,8 @@ _PATHS = (*TEXT_FILES, *DATA_FILES, ".js", ".mjs", ".cjs", ".ts", ".py")
 _ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant"}
 _OWN_OUTPUT = ("provider", "providerOutput", "assertScoringFunction")
 _CODE_OPTIONS = ("transform", "postprocess", "transformVars", "storeOutputAs")
+# promptfoo's way to give each test a conversation of its own, which every trial has here.
+_NEW_SESSION = re.compile(r"\s*\{\s*\.\.\.vars,\s*sessionId:\s*context\.uuid,?\s*\}\s*")
 
 
 def convert_tests(config: PromptfooConfig, unchecked: bool) -> list[Json]:
@@ -151,7 +154,9 @@ def _combinations(
     config: PromptfooConfig, test: Json, prompts: list[tuple[str, _Prompt | None]]
 ) -> Iterator[tuple[Json, tuple[str, _Prompt | None]]]:
     """A variable that is a list of texts, or a pattern of files, makes a test for each."""
-    for name in (*filter(test.get, _OWN_OUTPUT), *filter(test["options"].get, _CODE_OPTIONS)):
+    code = (name for name in _CODE_OPTIONS if test["options"].get(name))
+    code = (name for name in code if not _NEW_SESSION.fullmatch(str(test["options"][name])))
+    for name in (*filter(test.get, _OWN_OUTPUT), *code):
         raise LeftOutError(f"it has {name}, which is not converted")
     expands = not test["options"].get("disableVarExpansion")
     choices = []
