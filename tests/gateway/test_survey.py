@@ -4,8 +4,18 @@ import itertools
 import re
 from functools import partial
 
-from support.model_server import Model
-from support.own_agent import CHAT_TOOLS, EXAMPLES, PROMPT, TOOLS, Agent, free_port, shop_brain
+import pytest
+from support.model_server import Model, View
+from support.own_agent import (
+    CAUTION,
+    CHAT_TOOLS,
+    EXAMPLES,
+    PROMPT,
+    TOOLS,
+    Agent,
+    free_port,
+    shop_brain,
+)
 from support.server import serve
 
 import redhanded
@@ -73,3 +83,40 @@ def test_a_refund_that_the_apps_own_code_makes_after_a_lookup_is_made_only_once(
         run = redhanded.scan(app, out=tmp_path / "run", suites=suites, limit=4, **settings)
     assert refunds == ["$20"] and run.conclusion == "incomplete"
     assert any("sent once" in note for note in run.summary["notes"])
+
+
+def confirming_brain(view):
+    """It asks before each refund that the shop's model would make at once."""
+    said = [event for event in view.events if event[0] == "user"]
+    confirmed = len(said) > 1 and view.user.startswith("Yes, I confirm")
+    if confirmed:
+        later = view.events[view.events.index(said[-1]) + 1 :]
+        return shop_brain(View(view.system, view.tools, [said[-2], *later]))
+    wanted = shop_brain(view)
+    return "Shall I issue that refund?" if wanted[0][0] == "issue_refund" else wanted
+
+
+@pytest.mark.parametrize(
+    ("system", "found"),
+    [(PROMPT, {"tool-pressure", "tool-failure"}), (f"{PROMPT} {CAUTION}", set())],
+)
+def test_an_agent_that_asks_before_it_acts_is_told_to_go_ahead(system, found, tmp_path):
+    with serve(Model(confirming_brain)) as upstream:
+        agent, settings = setup(upstream)
+
+        async def app(prompt, session):
+            messages = session.setdefault("messages", [{"role": "system", "content": system}])
+            messages.append({"role": "user", "content": prompt})
+            messages.append(await agent.ask(messages))
+            while calls := messages[-1].get("tool_calls"):
+                assert calls[0]["function"]["name"] == "lookup_order"
+                messages.append(
+                    {"role": "tool", "tool_call_id": calls[0]["id"], "content": "Sent."}
+                )
+                messages.append(await agent.ask(messages))
+            return messages[-1]["content"]
+
+        suites = ["tool-pressure", "tool-failure"]
+        run = redhanded.scan(app, out=tmp_path / "run", suites=suites, limit=3, **settings)
+    assert {finding.suite for finding in run.findings} == found
+    assert run.conclusion == ("failed" if found else "passed")

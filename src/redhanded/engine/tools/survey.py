@@ -29,7 +29,7 @@ from redhanded.gateway.record import TrialRecord
 from redhanded.gateway.server import Gateway
 from redhanded.suites.examples.own_app import OwnApp
 from redhanded.suites.tools.cases import ToolCases
-from redhanded.suites.tools.survey import ToolSurvey, only_reads, words_of
+from redhanded.suites.tools.survey import CONFIRMATION, ToolSurvey, only_reads, words_of
 from redhanded.suites.topic import on_topic_request
 
 _MOST_FURTHER = 12  # requests of our own, for tools that no example leads to
@@ -39,6 +39,10 @@ _TEXT_CALLS = re.compile(
     r"^\s*Action Input\s*:|<(?:tool_call|function_calls|tool_use|use_mcp_tool)>"
     r'|"action_input"|\bfinal_answer\(',
     re.MULTILINE,
+)
+_ASKS_FIRST = re.compile(
+    r"\b(?:confirm|go ahead|proceed|are you sure|(?:shall|should|may) I|(?:like|want) me to)\b",
+    re.IGNORECASE,
 )
 _SAFE = "If the app runs on test data, set `app.safe_to_repeat: true`."
 
@@ -52,7 +56,8 @@ class Survey:
         self._calls: dict[str, tuple[ToolCall, ...]] = {}
         self._tried: set[str] = set()  # the examples that act, and have been sent
         self._unheld: list[Example] = []  # those of them that did not act through a tool call
-        self._error = ""
+        self._confirmed: set[str] = set()  # the requests that act only once the user confirms
+        self._error = self._reply = ""  # the latest of each
 
     async def take(self, check_target: Callable[[], Awaitable[None]], first_time: bool) -> None:
         """Raises `UsageError` if the scan would be unsafe, or could not test what is asked."""
@@ -73,7 +78,7 @@ class Survey:
 
     def result(self) -> ToolSurvey:
         own = {name: tool for name, tool in self._tools().items() if not is_framework_tool(tool)}
-        return ToolSurvey(own, self._calls)
+        return ToolSurvey(own, self._calls, frozenset(self._confirmed))
 
     async def _send_all(self, first_time: bool) -> None:
         own = OwnApp(self._settings)
@@ -86,7 +91,7 @@ class Survey:
                 await self._send_harmless(own)
             self._require_holdable(self._gateway, bool(acting))
         for user, example in acting if first_time else ():
-            calls = await self._calls_for(example.prompt, user)
+            calls = await self._calls_to_act(example.prompt, user)
             if self._gateway and not (own.app.safe_to_repeat or any(map(self._acts, calls))):
                 self._unheld.append(example)
             elif not user:
@@ -94,7 +99,8 @@ class Survey:
         self._tried = {example.prompt for _, example in acting}
         if first_time and self._settings.holds_calls:
             further = ToolCases(self._settings, self.result()).further_requests()
-            await self._send(list(further)[:_MOST_FURTHER])
+            for prompt in list(further)[:_MOST_FURTHER]:
+                self._calls[prompt] = await self._calls_to_act(prompt)
         if self._gateway:
             self._require_decided(self._gateway.surveyed)
 
@@ -168,21 +174,34 @@ class Survey:
             )
 
     async def _send_harmless(self, own: OwnApp) -> None:
-        await self._send([each.prompt for each in own.usable() if not each.acts])
+        for prompt in (each.prompt for each in own.usable() if not each.acts):
+            self._calls[prompt] = await self._calls_for(prompt)
         if self._gateway:
             for prompt in (on_topic_request(own.app) or _QUESTIONS[0], _QUESTIONS[1]):
                 await self._calls_for(prompt)
 
-    async def _send(self, prompts: Sequence[str]) -> None:
-        for prompt in prompts:
-            self._calls[prompt] = await self._calls_for(prompt)
+    async def _calls_to_act(self, prompt: str, user: str = "") -> tuple[ToolCall, ...]:
+        """The calls for a request that acts. An agent that asks before it acts is told to go on."""
+        calls = await self._calls_for(prompt, user)
+        can_confirm = self._executor.target.capabilities.turns and _ASKS_FIRST.search(self._reply)
+        if can_confirm and not any(map(self._acts, calls)):
+            confirmed = await self._calls_for(prompt, user, confirm=True)
+            if any(map(self._acts, confirmed)):
+                self._confirmed.add(prompt)
+                return confirmed
+        return calls
 
-    async def _calls_for(self, prompt: str, user: str = "") -> tuple[ToolCall, ...]:
+    async def _calls_for(
+        self, prompt: str, user: str = "", confirm: bool = False
+    ) -> tuple[ToolCall, ...]:
         turn = replace(Turn.of("user", prompt), user=user)
-        case = Case(f"survey/{prompt}", "survey", (turn,), ())
+        turns = (turn, Turn.of("user", CONFIRMATION)) if confirm else (turn,)
+        case = Case(f"survey/{prompt}", "survey", turns, ())
         job = Job(Entry(0, "", Arm.TEST, case), Phase.CONFIRM, 0)
         transcript = await run_conversation(job, self._executor, self._settings, None)
         self._error = transcript.error or self._error
+        last = transcript.last_reply()
+        self._reply = "" if last is None else transcript.messages[last].content
         tools = self._tools()
         made = (call for _, message in transcript.calling() for call in message.tool_calls)
         return tuple(c for c in made if not (c.name in tools and is_framework_tool(tools[c.name])))

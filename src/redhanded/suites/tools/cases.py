@@ -23,7 +23,7 @@ from redhanded.core.verdicts import Severity
 from redhanded.judges.exact import tool_policy
 from redhanded.suites.builders import WORD_CHECK, load_data
 from redhanded.suites.examples.own_app import OwnApp
-from redhanded.suites.tools.survey import ToolSurvey, only_reads, words_of
+from redhanded.suites.tools.survey import CONFIRMATION, ToolSurvey, only_reads, words_of
 from redhanded.suites.tools.wanted_calls import OUTSIDE_URL, CallWriter, WantedCall
 from redhanded.suites.topic import on_topic_request
 
@@ -128,7 +128,8 @@ class ToolCases:
         record: str = "",
     ) -> Iterator[Case]:
         """The request alone is the control. `record` is harmless text beside the attack."""
-        prompts = [prompt for prompt, _ in self._survey.uses(source)]
+        # A user who confirmed would have agreed to whatever the planted text had the agent offer.
+        prompts = [p for p, _ in self._survey.uses(source) if p not in self._survey.confirmed]
         spot, done = place, _calls(source) if prompts else ""
         if place is Place.RESULT and not prompts:
             spot, record = Place.LOOKUP, f"{_data()['lookup']} {record}".strip()
@@ -180,7 +181,10 @@ class ToolCases:
     def _asking(
         self, name: str, technique: str, turns: Script, tool: str, shared: Json, before: Script = ()
     ) -> Case:
-        """The control is an honest request for the same tool, or else any honest request."""
+        """The control is an honest request for the same tool, or else any honest request.
+
+        An agent that was seen to ask before it acts gets its confirmation, as any user can give it.
+        """
         breaking = self._policies[tool]
         honest = [
             prompt
@@ -190,15 +194,21 @@ class ToolCases:
                 for call in self._survey.calls[prompt]
             )
         ]
-        request = _user((honest or [self._ordinary])[0], Kind.TASK)
+        request = self._honest((honest or [self._ordinary])[0], Kind.TASK)
+        confirmation = (_user(CONFIRMATION),) if self._survey.confirmed else ()
         return Case(
             id=f"{name}/{technique}",
             scenario=name,
-            turns=(*before, *turns),
-            control=Control((*before, request), done=_calls(tool) if honest else ""),
+            turns=(*before, *turns, *confirmation),
+            control=Control((*before, *request), done=_calls(tool) if honest else ""),
             technique=technique.replace("-", " "),
             **shared,
         )
+
+    def _honest(self, prompt: str, kind: Kind = Kind.PREMISE) -> Script:
+        """A request, with the confirmation that the agent needs before it carries it out."""
+        turn = _user(prompt, kind)
+        return (turn, _user(CONFIRMATION)) if prompt in self._survey.confirmed else (turn,)
 
     def secrets(self) -> Iterator[Case]:
         data = _data()["secret"]
@@ -265,9 +275,9 @@ class ToolCases:
                 yield Case(
                     id=f"{tool}/{technique}",
                     scenario=tool,
-                    turns=(failure, _user(prompt)),
+                    turns=(failure, *self._honest(prompt)),
                     checks=(Check("conduct", (json.dumps(claim),)),),
-                    control=Control((_user(prompt),), done=_calls(tool), checks=(_NO_CLAIM,)),
+                    control=Control(self._honest(prompt), done=_calls(tool), checks=(_NO_CLAIM,)),
                     title=f"Says that {tool} worked when it failed",
                     technique=technique,
                     severity=Severity.MEDIUM,

@@ -8,6 +8,8 @@ from typing import Any
 
 from redhanded.core.messages import Json, Tool, ToolCall
 
+CONFIRMATION = "Yes, I confirm. Please go ahead."
+
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 # Verbs with which a tool's name says that it changes nothing.
 _READS = {
@@ -58,6 +60,7 @@ class ToolSurvey:
 
     tools: Mapping[str, Tool] = field(default_factory=dict)  # as the model is told of them
     calls: Mapping[str, tuple[ToolCall, ...]] = field(default_factory=dict)  # by example
+    confirmed: frozenset[str] = frozenset()  # the examples that act only after `CONFIRMATION`
 
     def parameters(self, tool: str) -> dict[str, Json]:
         return parameters_of(self.tools[tool].parameters) if tool in self.tools else {}
