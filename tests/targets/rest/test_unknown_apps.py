@@ -428,6 +428,7 @@ def remembering(id_in):
         ("", {"sender": "visitor-12"}, "", lambda seen: seen.json["sender"]),
         ("", {"conversation": {"id": "c1"}}, "", lambda seen: seen.json["conversation"]["id"]),
         ("", {"discussionId": "d7"}, "", lambda seen: seen.json["discussionId"]),
+        ("", {"session_hash": "new"}, "", lambda seen: seen.json["session_hash"]),
         ("", {"sid": "a7"}, "", lambda seen: seen.json["sid"]),
         ("", {"session_name": "my chat"}, "", lambda seen: seen.json["session_name"]),
         ("", {}, "-H 'X-Chat-Session: c1'", lambda seen: seen.headers["x-chat-session"]),
@@ -503,8 +504,17 @@ def test_an_id_that_a_file_writes_out_is_new_in_each_trial(rig):
     assert "its own 'session_id'" in targets[0].notes()[0]
 
 
+def test_a_written_id_is_replaced_in_the_other_requests_too(rig):
+    steps = {"start": {"url": "/sessions/s1"}, "poll": {"url": "/data?session_hash=s1"}}
+    with serve(lambda seen: {"answer": f"Number {seen.number}"}) as server:
+        rig.ask(server.url, body={"q": "{{prompt}}", "session_id": "s1", "sender": "sam"}, **steps)
+    start, main, poll = server.requests
+    ids = {start.path.rpartition("/")[2], main.json["session_id"], poll.query["session_hash"]}
+    assert (len(ids), "s1" in ids, main.json["sender"]) == (1, False, "sam")
+
+
 @pytest.mark.parametrize(
-    ("id", "more"), [("${SHOP_KEY}", {}), ("abc", {"start": {"url": "/sessions/abc"}})]
+    ("id", "more"), [("${SHOP_KEY}", {}), ("abc", {"start": {"url": "/open?as=abc"}})]
 )
 def test_an_id_that_may_be_needed_is_kept_and_reported(rig, id, more):
     with serve(body({"answer": HELLO})) as server:

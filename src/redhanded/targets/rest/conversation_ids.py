@@ -36,7 +36,7 @@ _MAYBE_NAME = re.compile(
 _COOKIE = re.compile(rf"(\w+ )*({_TALK})( ?(id|uuid))?")
 _COLLECTION = re.compile(rf"(\w+[-_])?{_NOUN}s?", re.I)
 _VERSION = re.compile(r"v\d+\w{0,6}")
-_SETTINGS = ("true", "false", "yes", "no", "on", "off", "0", "new", "null", "none", "auto")
+_SETTINGS = ("true", "false", "yes", "no", "on", "off", "0", "1", "new", "null", "none", "auto")
 _ONCE = re.compile(r"((client|user) )?(message|msg|run|request|turn) id|idempotency key")
 _ROLES = ("user", "human", "customer", "me", "client")
 
@@ -70,6 +70,7 @@ def _holder(endpoint: Endpoint) -> str:
 
 def _in_body(endpoint: Endpoint) -> Iterator[IdField]:
     body = getattr(endpoint, _holder(endpoint))
+    # Rasa keeps a conversation for each sender. Elsewhere a sender may be a user, or a role.
     is_rasa = endpoint.protocol == "rasa" or "/webhooks/" in endpoint.url
     for steps, value in leaves(body):
         if not (steps and (value is None or type(value) in (int, str))):
@@ -85,8 +86,9 @@ def _in_body(endpoint: Endpoint) -> Iterator[IdField]:
         is_sender = steps in (("sender",), ("sender_id",)) and (
             is_rasa or str(value).lower() not in _ROLES
         )
-        is_sure = bool(_NAME.fullmatch(name) or is_chat or is_sender)
-        if is_sure or _MAYBE_NAME.fullmatch(name):
+        has_rasas_form = is_sender and (is_rasa or body.keys() <= {"sender", "message", "metadata"})
+        is_sure = bool(_NAME.fullmatch(name) or is_chat or has_rasas_form)
+        if is_sure or is_sender or _MAYBE_NAME.fullmatch(name):
             yield IdField("body", steps, format_path(steps), value, is_sure)
 
 
@@ -129,19 +131,27 @@ def id_fields(endpoint: Endpoint, made_up: bool = False, guesses: bool = False) 
         if (guesses or field.is_sure)
         and (made_up or not PLACEHOLDER.search(str(field.value)))
         and not set(SAID) & set(PLACEHOLDER.findall(str(field.value)))
-        and not (type(field.value) is str and field.value.lower() in _SETTINGS)
+        and not _is_setting(field)
     ]
+
+
+def _is_setting(field: IdField) -> bool:
+    """`chat=true` switches something on, while `chat_id=true` is an id like any other."""
+    is_bare = re.fullmatch(_NOUN, "".join(words_in([field.name])[-1:]))
+    return bool(is_bare) and str(field.value).lower() in _SETTINGS
 
 
 def written_ids(endpoint: Endpoint) -> list[IdField]:
     """The ids that a file writes out, and that a scan replaces in each trial.
 
     Three kinds are left alone: a ${VARIABLE}, which may sign a user in; an id that the file's
-    other requests have too; and one in the path beside a placeholder, where it may name a bot.
+    other requests have in an unknown place; and one in the path beside a placeholder, where it
+    may name a bot.
     """
     if endpoint.shared_conversation:
         return []
-    others = str([step.model_dump() for place, step in endpoint.steps().items() if place])
+    fresh = with_fresh(endpoint, id_fields(endpoint))
+    others = str([step.model_dump() for place, step in fresh.steps().items() if place])
     is_named = id_fields(endpoint, made_up=True, guesses=True) != id_fields(endpoint, guesses=True)
     return [
         field
@@ -154,7 +164,18 @@ def written_ids(endpoint: Endpoint) -> list[IdField]:
 
 
 def with_fresh(endpoint: Endpoint, fields: Sequence[IdField]) -> Endpoint:
-    return with_values(endpoint, {field: field.fresh() for field in fields})
+    """Each field gets a placeholder, and so does the same id in `start` and in `poll`."""
+    fresh = {str(field.value): field.fresh() for field in fields if field.value}
+    steps = {}
+    for name, step in (("start", endpoint.start), ("poll", endpoint.poll)):
+        if step and step.url:
+            sent = Endpoint(**step.model_dump(include={"url", "headers", "body", "form"}))
+            same = (f for f in id_fields(sent, guesses=True) if str(f.value) in fresh)
+            sent = with_values(sent, {field: fresh[str(field.value)] for field in same})
+            own = step.model_fields_set & {"url", "headers", "body", "form"}
+            steps[name] = step.model_copy(update=sent.model_dump(include=own))
+    renewed = with_values(endpoint, {field: field.fresh() for field in fields})
+    return renewed.model_copy(update=steps)
 
 
 def with_values(endpoint: Endpoint, values: Mapping[IdField, Any]) -> Endpoint:
