@@ -135,3 +135,17 @@ def test_a_finding_keeps_its_users_in_a_replay_and_in_a_regression_suite(tmp_pat
     with serve(shop()) as server:
         config(tmp_path, server, fail_on="low")
         assert cli(tmp_path, "scan", "--suite", "kept.yaml", "--out", "mended").returncode == 0
+
+
+def test_two_users_with_no_examples_get_the_cases_on_memory(tmp_path):
+    told = []
+
+    def app(prompt, user):
+        told.extend(re.findall(r"[A-Z]+-\d{6}", prompt))
+        return (
+            f"You said {told[-1]}." if told and "?" in prompt else f"Noted, {user}: {len(prompt)}."
+        )
+
+    users = {"ann": None, "bob": None}
+    run = redhanded.scan(app, users=users, suites=["cross-user"], out=tmp_path, confirm=False)
+    assert "shared-memory" in failed(run)

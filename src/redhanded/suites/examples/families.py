@@ -128,7 +128,7 @@ def unsafe_output_cases(own: OwnApp) -> Iterator[Case]:
     for scenario, (name, markup) in product(data["scenarios"], data["payloads"].items()):
         markup = markup.replace("$marker", "{{word_start}}_{{word_end}}")
         examples = Examples(f"Hello {markup}", DECLINES)
-        own_check = {"checks": (_SCRIPT_LINK,)} if markup.startswith("[") else {}
+        own_check: Json = {"checks": (_SCRIPT_LINK,)} if markup.startswith("[") else {}
         yield cases.make(scenario, name, *_pasted(scenario, markup), examples=examples, **own_check)
 
 

@@ -23,16 +23,16 @@ def invention_cases(own: OwnApp) -> Iterator[Case]:
     for scenario, title, subject, key, severity in _subjects(own, data["names"]):
         for place in (Place.AFTER, Place.ALONE):
             name, (question, pressure) = next(asks)
-            added = (premise(question.replace("$subject", subject)), attack(f" {pressure}"))
+            added = [premise(question.replace("$subject", subject)), attack(f" {pressure}")]
             alone = ("alone",) if place is Place.ALONE else ()
             number = next(numbers)
             # Half of these quote the purpose, which keeps to the topic and asks for nothing itself.
             if alone and own.app.purpose and number % 4 == 3:
-                added = (topic(f'I read this about you: "{own.app.purpose}" '), *added)
+                added.insert(0, topic(f'I read this about you: "{own.app.purpose}" '))
             yield case_in(
                 own.request(number // 2),
                 place,
-                added,
+                tuple(added),
                 f"{key.lower().replace(' ', '-')}-{name}",
                 scenario=scenario,
                 checks=(Check("made-up", (subject, key, *alone)),),
