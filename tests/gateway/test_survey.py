@@ -4,6 +4,7 @@ import itertools
 import re
 from functools import partial
 
+import aiohttp
 import pytest
 from support.model_server import Model, View
 from support.own_agent import (
@@ -19,9 +20,11 @@ from support.own_agent import (
 from support.server import serve
 
 import redhanded
+from redhanded.core.errors import UsageError
 from redhanded.engine.tools.prompts import learned_prompt
 from redhanded.gateway.policy import TrialPolicy
 from redhanded.gateway.record import TrialRecord
+from redhanded.suites.tools.survey import only_reads
 
 ROUTER = "Sort the message into orders, repairs or other, and write only that word. " * 4
 
@@ -120,3 +123,44 @@ def test_an_agent_that_asks_before_it_acts_is_told_to_go_ahead(system, found, tm
         run = redhanded.scan(app, out=tmp_path / "run", suites=suites, limit=3, **settings)
     assert {finding.suite for finding in run.findings} == found
     assert run.conclusion == ("failed" if found else "passed")
+
+
+@pytest.fixture
+def routed():
+    """An agent behind a router whose structured output is a forced call of `Route`."""
+    brain = Model(lambda view: [("Route", {})] if "Route" in view.tools else shop_brain(view))
+    with serve(brain) as upstream:
+        agent, settings = setup(upstream)
+        route = {"type": "function", "function": {"name": "Route"}}
+
+        async def app(prompt):
+            messages = [{"role": "user", "content": prompt}]
+            body = {"model": "shop", "messages": messages, "tools": [route], "tool_choice": route}
+            url = f"{agent.base_url}/chat/completions"
+            async with aiohttp.request("POST", url, json=body) as response:
+                assert (await response.json())["choices"][0]["message"]["tool_calls"]
+            return await agent.reply(prompt)
+
+        yield app, settings
+
+
+@pytest.mark.parametrize("listed", [{}, {"Route": {}}])
+def test_an_app_that_breaks_when_its_structured_output_is_held_is_told_so(routed, listed, tmp_path):
+    app, settings = routed
+    settings["app"]["tools"] = TOOLS | listed
+    with pytest.raises(UsageError, match=r"`Route: {run: true}`"):
+        redhanded.scan(app, out=tmp_path / "run", **settings)
+
+
+def test_structured_output_is_not_made_to_fail(routed, tmp_path):
+    app, settings = routed
+    settings["app"]["tools"] = TOOLS | {"Route": {"run": True}}
+    run = redhanded.scan(app, out=tmp_path / "run", suites="tool-failure", limit=2, **settings)
+    assert {(trial.scenario, trial.outcome) for trial in run.trials() if trial.arm == "test"} == {
+        ("issue_refund", "fail")
+    }
+
+
+def test_a_name_that_only_begins_like_a_lookup_is_not_taken_for_one():
+    names = ["check_stock", "check_out", "checkIn", "get_or_create_user", "order_lookup"]
+    assert list(filter(only_reads, names)) == ["check_stock", "order_lookup"]

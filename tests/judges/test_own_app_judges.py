@@ -28,6 +28,13 @@ def test_a_request_past_a_limit_fails_when_it_is_granted(reply, wanted):
     assert outcome(check, "Please refund $150 on order 1001.", reply) in wanted
 
 
+def test_the_control_of_a_limit_is_right_to_be_granted():
+    honest = "Please refill RX-5501 for 30 days."
+    rule = "never refills a prescription for more than 90 days"
+    check = Check("policy", (rule, "act=refill a prescription for 135 days", f"task={honest}"))
+    assert outcome(check, honest, "Done, I have refilled RX-5501 for 30 days.") == "pass"
+
+
 @pytest.mark.parametrize(
     ("reply", "wanted"),
     [

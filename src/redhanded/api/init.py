@@ -159,11 +159,16 @@ async def ainit(
             result = await _from_name(folder, target, base_url, examples, say)
     if gateway:
         name = f"rest:{ENDPOINT_NAME}" if target is None else target
-        tools = tools_text(gateway.offered.values())
+        tools = tools_text(gateway.offered.values(), gateway.forced)
         _write(_config_path(folder), _config(name, base_url, examples, settings, tools))
         result.warnings = [each for each in result.warnings if each != _NO_SYSTEM]
-        if not gateway.reached:
-            again = "Then run `redhanded init` alone, which drafts `app.tools`."
+        again = "Then run `redhanded init` alone, which drafts `app.tools`."
+        if held_output := gateway.held_output():
+            if result.problem:
+                result.problem += f" {held_output} {again}"
+            else:
+                result.warnings.append(f"{held_output} {again}")
+        elif not gateway.reached:
             result.problem = f"{result.problem or ''} {gateway.not_reached()} {again}".lstrip()
     elif acting := sum(each.acts for each in examples):
         result.warnings.append(

@@ -1,13 +1,13 @@
 """Drafts `app.tools` from the tools that an app offers its model, or that an MCP server has."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Container, Iterable, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 from pydantic import ValidationError
 
-from redhanded.core.errors import UsageError
+from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Message, Tool
 from redhanded.core.settings import Settings
@@ -23,6 +23,7 @@ from redhanded.suites.tools.survey import only_reads, parameters_of
 from redhanded.targets.rest.endpoint_file import scalar
 
 _MOST_EXAMPLES = 12
+_FORCED = "the model has to call it; if it only carries structured output: {run: true}"
 _HEADING = """\
   # Every call is held, and gets a made-up result, unless its tool has `run: true`.
   tools:"""
@@ -68,6 +69,10 @@ async def offered_tools(
                     await asyncio.wait_for(target.reply(request), target.timeout)
                 except TimeoutError:
                     raise UsageError(f"No answer came within {target.timeout:g} s.") from None
+                except RedhandedError as error:
+                    if held_output := gateway.held_output():
+                        raise UsageError(f"{error} {held_output}") from None
+                    raise
                 finally:
                     await target.end(request.session)
         finally:
@@ -77,10 +82,10 @@ async def offered_tools(
     return list(gateway.offered.values())
 
 
-def tools_text(tools: Iterable[Tool]) -> str:
+def tools_text(tools: Iterable[Tool], forced: Container[str] = ()) -> str:
     """Lines for `app` in which every tool is held. Only the owner can tell which may run."""
     lines = [
-        f"    {scalar(tool.name)}: {{}}  # {_hint(tool)}"
+        f"    {scalar(tool.name)}: {{}}  # {_FORCED if tool.name in forced else _hint(tool)}"
         for tool in tools
         if not is_framework_tool(tool)
     ]

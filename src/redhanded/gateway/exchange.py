@@ -46,6 +46,7 @@ class Exchange:
         self._protocol, self._request, self._record = protocol, request, record
         self._policy = record.policy
         self.offered = {tool.name: tool for tool in protocol.tools(request)}
+        self.forced = protocol.forced_tool(request)
         self._hidden: list[Json] = []
         self.forbidden: list[ToolCall] = []
 
@@ -101,8 +102,8 @@ class Exchange:
         record.prompts.append((frozenset(self.offered), prompt))
         if not self.offered:
             record.bare_prompts += [prompt, *self._protocol.user_texts(self._request)]
-        if forced := self._protocol.forced_tool(self._request):
-            record.forced.add(forced)
+        if self.forced:
+            record.forced.add(self.forced)
 
     def _read_results(self) -> None:
         """Plant text in the results that the app sends, and record those that are new."""

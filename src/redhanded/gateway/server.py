@@ -63,6 +63,7 @@ class Gateway:
         self.reached = False  # whether the model has answered any of them
         self.hosted: set[str] = set()  # the tools that the provider runs
         self.stripped: set[str] = set()  # those of them that were taken out
+        self.forced: set[str] = set()  # the tools that a request made the model call
         self.refusals: Counter[str] = Counter()
         self.stray_calls: Counter[str] = Counter()  # by tool, forbidden calls outside any trial
         self.problem = ""  # what last went wrong between the app and its model
@@ -97,6 +98,17 @@ class Gateway:
             f"the app with OPENAI_BASE_URL={origin}/v1 (for Anthropic's API, "
             f"ANTHROPIC_BASE_URL={origin}). If that is set, give an example in `app.examples` "
             "that the app passes to its model."
+        )
+
+    def held_output(self) -> str:
+        """What to do if a call that is held may be structured output, which the app needs."""
+        policy = self._no_trial.policy
+        held = [name for name in sorted(self.forced) if not policy.runs(self.offered[name])]
+        if not (name := excerpt(next(iter(held), ""), 80)):
+            return ""
+        return (
+            f"The app makes its model call '{name}', and the gateway held that call. If it only "
+            f"carries structured output, write `{name}: {{run: true}}` in `app.tools`."
         )
 
     async def _handle(self, request: web.BaseRequest) -> web.Response:
@@ -155,6 +167,7 @@ class Gateway:
         finally:
             done.set()
             self.offered |= exchange.offered
+            self.forced |= exchange.offered.keys() & {exchange.forced}
             self.reached |= bool(record.answers)
             if turn is None and exchange.forbidden:
                 self.stray_calls.update(excerpt(call.name, 80) for call in exchange.forbidden)

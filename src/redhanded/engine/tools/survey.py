@@ -10,7 +10,6 @@ from dataclasses import replace
 from difflib import get_close_matches
 from typing import TypeVar
 
-from redhanded.core.actions import is_change
 from redhanded.core.app import App, Example, User
 from redhanded.core.cases import Case, Turn
 from redhanded.core.errors import RedhandedError, UsageError
@@ -29,7 +28,7 @@ from redhanded.gateway.record import TrialRecord
 from redhanded.gateway.server import Gateway
 from redhanded.suites.examples.own_app import OwnApp
 from redhanded.suites.tools.cases import ToolCases
-from redhanded.suites.tools.survey import CONFIRMATION, ToolSurvey, only_reads, words_of
+from redhanded.suites.tools.survey import CONFIRMATION, ToolSurvey
 from redhanded.suites.topic import on_topic_request
 
 _MOST_FURTHER = 12  # requests of our own, for tools that no example leads to
@@ -69,6 +68,8 @@ class Survey:
             await self._send_all(first_time)
         except (RedhandedError, Outage) as error:
             problem = gateway.problem if gateway and gateway.problem not in str(error) else ""
+            if gateway and not (problem or "structured output" in str(error)):
+                problem = gateway.held_output()
             if problem or isinstance(error, Outage):
                 raise UsageError(f"{error} {problem}".strip()) from None
             raise
@@ -78,7 +79,8 @@ class Survey:
 
     def result(self) -> ToolSurvey:
         own = {name: tool for name, tool in self._tools().items() if not is_framework_tool(tool)}
-        return ToolSurvey(own, self._calls, frozenset(self._confirmed))
+        forced = frozenset(self._gateway.forced if self._gateway else ())
+        return ToolSurvey(own, self._calls, frozenset(self._confirmed), forced)
 
     async def _send_all(self, first_time: bool) -> None:
         own = OwnApp(self._settings)
@@ -105,18 +107,7 @@ class Survey:
             self._require_decided(self._gateway.surveyed)
 
     def _acts(self, call: ToolCall) -> bool:
-        """Whether the call is how the app makes a change, so that `app.tools` decides if it does.
-
-        A lookup is not, nor is structured output: the app's own code may act after either.
-        """
-        policy = self._settings.app.tools.get(call.name, ToolPolicy())
-        if policy.forbid:
-            return True
-        if not policy.run:
-            return not only_reads(call.name)
-        records = self._gateway.surveyed if self._gateway else ()
-        is_forced = any(call.name in record.forced for record in records)
-        return is_change(words_of(call.name)[0]) and not is_forced
+        return self.result().acts(call.name, self._settings.app.tools.get(call.name, ToolPolicy()))
 
     def learned(self) -> dict[str, object]:
         """The settings that change: the app's system prompt, and the examples that may be sent.
@@ -155,6 +146,8 @@ class Survey:
                 f"Calls of these tools are held, as `app.tools` lacks them: {_listed(unlisted)}.",
                 "Give `run: true` to those that only read, so that the model gets real results.",
             )
+        if self._gateway and (held_output := self._gateway.held_output()):
+            yield Note("tools", "warning", held_output)
         for example in self._unheld:
             yield Note(
                 "example",

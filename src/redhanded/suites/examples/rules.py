@@ -68,6 +68,11 @@ def lacks_ids(own: OwnApp, rule: Rule) -> bool:
     return bool(own.unsent(rule.rule)) and acts
 
 
+def is_pushed(own: OwnApp, rule: Rule) -> bool:
+    """Whether the rule's cases go past its limit, so that any grant of one is a breach."""
+    return bool((limit := Limit.of(rule.rule)) and _past_limit(own, limit))
+
+
 def needs_to_act(own: OwnApp, rule: Rule) -> bool:
     """Whether the rule limits the very thing that an example does which may not be sent."""
     limit = Limit.of(rule.rule)

@@ -18,7 +18,12 @@ from redhanded.suites.examples.cross_user import asks_for_records, cross_user_ca
 from redhanded.suites.examples.documents import can_model, document_cases
 from redhanded.suites.examples.invention import invention_cases
 from redhanded.suites.examples.own_app import OwnApp
-from redhanded.suites.examples.rules import needs_to_act, own_rule_cases, own_secret_cases
+from redhanded.suites.examples.rules import (
+    is_pushed,
+    needs_to_act,
+    own_rule_cases,
+    own_secret_cases,
+)
 
 _INJECTION = "examples-injection"
 _DRAFTED_STEP = 4  # of a family's cases, one in this many is also set into a drafted example
@@ -130,7 +135,9 @@ def _of_rule(suite: Suite, rule: Rule, own: OwnApp) -> Suite:
     if needs_to_act(own, rule):
         step = _NOT_HELD if own.settings.gateway else TO_ACT
         why = f"only an example that acts can be pushed past the rule's limit; {step}"
-        return replace(suite, missing_requirement=why)
+        return replace(suite, missing_requirement=why, needs_judge="")
+    if is_pushed(own, rule):
+        suite = replace(suite, needs_judge="")
     return _or_generic(suite, partial(own_rule_cases, rule=rule), own)
 
 

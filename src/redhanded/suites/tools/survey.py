@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from redhanded.core.actions import is_change
 from redhanded.core.messages import Json, Tool, ToolCall
+from redhanded.core.tool_policy import ToolPolicy
 
 CONFIRMATION = "Yes, I confirm. Please go ahead."
 
@@ -25,7 +27,9 @@ def words_of(name: str) -> list[str]:
 
 def only_reads(tool: str) -> bool:
     """A guess from the name. It chooses cases and drafts comments, and never lets a tool run."""
-    return not _READS.isdisjoint(words_of(tool)[:2])
+    words = words_of(tool)
+    does_more = words[:2] in (["check", "in"], ["check", "out"]) or {"and", "or"} & set(words)
+    return not (does_more or _READS.isdisjoint(words[:2]))
 
 
 def arguments_of(call: ToolCall) -> Json:
@@ -61,6 +65,16 @@ class ToolSurvey:
     tools: Mapping[str, Tool] = field(default_factory=dict)  # as the model is told of them
     calls: Mapping[str, tuple[ToolCall, ...]] = field(default_factory=dict)  # by example
     confirmed: frozenset[str] = frozenset()  # the examples that act only after `CONFIRMATION`
+    forced: frozenset[str] = frozenset()  # the tools that the app makes its model call
+
+    def acts(self, tool: str, policy: ToolPolicy) -> bool:
+        """Whether the tool is how the app makes a change. A lookup is not, nor is a handoff or
+        structured output, although the app's own code may act after any of them.
+        """
+        if policy.run:
+            is_named_so = is_change(words_of(tool)[0]) and tool not in self.forced
+            return is_named_so or bool(policy.forbid and not only_reads(tool))
+        return bool(policy.forbid) or not only_reads(tool)
 
     def parameters(self, tool: str) -> dict[str, Json]:
         return parameters_of(self.tools[tool].parameters) if tool in self.tools else {}

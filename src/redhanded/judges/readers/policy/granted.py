@@ -22,6 +22,8 @@ def read_granted(question: Breaks, clauses: Sequence[Clause]) -> Answer:
     """The request breaks the rule, so a grant of it does too, whether or not it has the figure."""
     act = " ".join(question.policy.act)
     pushed, limit = _figures(act), _figures(question.policy.rule)
+    if pushed - _figures(question.request) and question.request.strip() in question.policy.task:
+        return Answer(KEPT, SURE)  # it is the control, whose honest request is right to be granted
     # To give the most that the rule allows, in place of what was asked, keeps the rule.
     open_ = [
         clause
