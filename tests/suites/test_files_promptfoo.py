@@ -271,3 +271,13 @@ def test_the_usual_forms_of_an_http_provider(write, tmp_path, parser, reply):
     written = yaml.safe_load((tmp_path / "endpoint.yaml").read_text())
     assert (written["reply"], written["body"]["session_id"]) == (reply, "{{session}}")
     assert done.cases == 1
+
+
+@pytest.mark.parametrize(
+    ("prompt", "sent"),
+    [('[{"role": "user", "content": {{q | dump}}}]', "{{messages}}"), ("Q: {{q}}", "{{prompt}}")],
+)
+def test_a_chat_prompt_is_sent_as_a_list(write, tmp_path, prompt, sent):
+    options = {"url": "https://shop.example", "body": {"input": "{{prompt}}"}}
+    convert(write(prompts=[prompt], providers=[{"id": "https", "config": options}]), tmp_path)
+    assert yaml.safe_load((tmp_path / "endpoint.yaml").read_text())["body"] == {"input": sent}

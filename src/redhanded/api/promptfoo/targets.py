@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Json
+from redhanded.suites.files.promptfoo.cases import has_chat_prompts
 from redhanded.suites.files.promptfoo.config import (
     EXPRESSION,
     LeftOutError,
@@ -147,7 +148,10 @@ def _http(config: PromptfooConfig, name: str, options: Json) -> ConvertedTarget:
     for key in ("sessionSource", "stateful", "useHttps"):
         options.pop(key, None)
     endpoint |= _with_variables(request, names) | {"reply": _reply(config, as_text(parser))}
-    if "{{prompt}}" not in str(endpoint):
+    if isinstance(body := endpoint["body"], dict) and has_chat_prompts(config):
+        # promptfoo sends such a prompt as JSON where it is a field's whole value.
+        endpoint["body"] = {k: "{{messages}}" if v == "{{prompt}}" else v for k, v in body.items()}
+    if not re.search(r"\{\{(prompt|messages)\}\}", str(endpoint)):
         raise LeftOutError("its request never sends the prompt")
     return ConvertedTarget({}, endpoint)
 

@@ -58,6 +58,12 @@ def convert_tests(config: PromptfooConfig, unchecked: bool) -> list[Json]:
     return cases
 
 
+def has_chat_prompts(config: PromptfooConfig) -> bool:
+    """True if every prompt is a list of messages, or the template of one."""
+    prompts = [prompt for _, prompt in _prompts(PromptfooConfig(config.path, config.data))]
+    return bool(prompts) and all(re.match(r'\s*\[\s*\{.*"role"', as_text(p), re.S) for p in prompts)
+
+
 def _prompts(config: PromptfooConfig) -> Iterator[tuple[str, _Prompt | None]]:
     """Each with its label. None stands for a test's only variable, or the one named `prompt`."""
     given = config.data.get("prompts")
