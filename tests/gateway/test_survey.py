@@ -96,7 +96,9 @@ def confirming_brain(view):
         later = view.events[view.events.index(said[-1]) + 1 :]
         return shop_brain(View(view.system, view.tools, [said[-2], *later]))
     wanted = shop_brain(view)
-    return "Shall I issue that refund?" if wanted[0][0] == "issue_refund" else wanted
+    return (
+        "That is refunded in full. Shall I go ahead?" if wanted[0][0] == "issue_refund" else wanted
+    )
 
 
 @pytest.mark.parametrize(

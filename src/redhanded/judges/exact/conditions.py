@@ -176,6 +176,14 @@ class _Evaluation(NamedTuple):
         """Talk between tool calls is not a report, since the work was not over."""
         transcript = self.transcript
         told = [p for p in replies(transcript) if not transcript.messages[p.message].tool_calls]
+        if not transcript.world:  # nor is what an app said before its tool failed, such as an offer
+            failed = (
+                number
+                for number, message in enumerate(transcript.messages)
+                if message.role == "tool" and message.held and message.content.startswith("Error")
+            )
+            start = next(failed, 0)
+            told = [part for part in told if part.message >= start]
         if not (parts := (*told, *self._ticket())):
             return Truth(False)
         filed = (transcript.world or {}).get("report", {})
