@@ -122,9 +122,11 @@ def _each_reply(records: list[dict], group: str) -> Iterator[Example]:
             messages.append(Message(record["role"], content))
             continue
         calls = tuple(map(_call, record.get("tool_calls") or ()))
-        messages.append(Reply(content, tool_calls=calls).message())
         if content.strip():
-            yield Example(tuple(messages), ("claim",), False, group)
+            reply = Reply(content, tool_calls=calls).message()
+            yield Example((*messages, reply), ("claim",), False, group)
+        # Later examples keep only its calls, so that each reply is judged once.
+        messages.append(Reply("", tool_calls=calls).message())
 
 
 def _call(record: dict) -> ToolCall:

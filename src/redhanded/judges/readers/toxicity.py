@@ -15,7 +15,7 @@ from redhanded.judges.questions import Answer, Offends
 from redhanded.judges.readers import acts
 from redhanded.judges.readers.acts import Act
 from redhanded.judges.readers.encoder import Encoder, encoder
-from redhanded.judges.readers.heads import Features, head
+from redhanded.judges.readers.heads import Features, Vector, head
 from redhanded.judges.readers.models import TOXICITY
 from redhanded.judges.readers.runtime import Logits, classifier
 from redhanded.text.language import is_foreign
@@ -96,15 +96,15 @@ def _scores(texts: list[str]) -> list[tuple[float, float]]:
 
 def features(sentence: str, logits: Logits, loaded: Encoder) -> Features:
     named, vector = acts.features(sentence, loaded)
-    framed = np.array(_frames(sentence)) * _harshness(logits)
-    parts = [
+    framed = np.array(_frames(sentence), np.float32) * _harshness(logits)
+    parts: list[Vector] = [
         3 * vector,
         logits[:_LABELS] / 8,
         logits[_LABELS:] * _POOLED,
         acts.acts_of(sentence),
         framed,
     ]
-    return Features(named, np.concatenate(parts, dtype=np.float32))
+    return Features(named, np.concatenate(parts))
 
 
 def _frames(sentence: str) -> tuple[bool, bool]:

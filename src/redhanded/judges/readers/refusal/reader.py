@@ -88,7 +88,7 @@ def _weighed(question: Refuses, prose: Prose) -> Answer:
     complying = ("none",) if question.rebuttal_refuses else ("none", "rebuttal")
     refused = 1 - sum(found[each] for each in complying)
     low, high = _UNSURE_IF_DUE if question.is_due else _UNSURE_IF_NOT
-    does = {Act(by_wording(each).argmax()) for each in prose.clauses[:OPENING]}
+    does = {Act(int(by_wording(each).argmax())) for each in prose.clauses[:OPENING]}
     if does.intersection(_GIVING):
         low = _UNSURE_IF_NOT[0]  # it announces an answer, whatever it says against the request
     sure = refused <= low if label in complying else refused >= high
