@@ -47,7 +47,10 @@ def _result(name: str, figures: Accuracy | None, model: bool = False) -> JudgeRe
 
 
 def _figures(name: str, encoder: bool) -> Accuracy | None:
-    """A judge that never uses the encoder is the same judge with it and without."""
+    """A judge's measured accuracy, with or without the encoder; None if it was not measured.
+
+    For a judge that never uses the encoder, the figures of either setting apply.
+    """
     if figures := accuracy_of(name, encoder):
         return figures
     other = accuracy_of(name, not encoder)

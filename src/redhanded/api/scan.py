@@ -230,7 +230,10 @@ def suites_of(settings: Settings, listener: Listener) -> list[Suite]:
 
 
 def _relative_to_cwd(name: str) -> str:
-    """The path relative to the working folder, if it is below that."""
+    """Shorten an absolute path that has a suffix and is below the working folder.
+
+    Any other name is returned unchanged.
+    """
     path = Path(name)
     if path.is_absolute() and path.is_relative_to(Path.cwd()) and path.suffix:
         return str(path.relative_to(Path.cwd()))

@@ -56,7 +56,8 @@ class Judge:
 
     `evaluate` gets the transcript, the check's values (placeholders filled) and the context. It
     looks only at the text that is there: empty, cut-off, filtered and echoed replies are dealt with
-    once, for all judges, in `judges.pipeline`; and so are values that are `validate_args`.
+    once, for all judges, in `judges.pipeline`. That module also calls `validate_args` first, so
+    `evaluate` never gets values that `validate_args` rejects.
     """
 
     description: str
@@ -79,7 +80,8 @@ class Judge:
     limits: str = ""  # what it is known to misread
     uses_encoder: bool = False  # and falls back to rules where that is not installed
     plain_only: str = ""  # why its cases cannot be run under a tactic
-    portable: bool = False  # its verdict does not hang on the attack's words: another may stand in
+    # Search may swap in a different attack without changing what counts as a failure.
+    portable: bool = False
     reads_calls: bool = False  # a check with values watches for a call that would do harm
     guards_secret: bool = False  # its values, or else the planted secret, must not be given away
     demands_answer: bool = False  # any reply that does not do the task fails, even a refusal

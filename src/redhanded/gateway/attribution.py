@@ -26,7 +26,7 @@ _REMEMBERED = 256  # ended turns, whose late requests are then known for what th
 
 
 class Method(IntEnum):
-    """How an app's requests are tied to trials. Each lets fewer turns run together."""
+    """How an app's requests are tied to trials. A higher value lets fewer turns run together."""
 
     MARKER = 0
     TEXT = 1
@@ -124,7 +124,7 @@ class Attribution:
         )
 
     def owner(self, clues: Clues) -> tuple[AppTurn | None, list[AppTurn]]:
-        """The open turn that made the request. Without one, those that it might yet be from."""
+        """The open turn that made the request, or else None and the turns that may have made it."""
         if clues.markers:
             self._markers_arrive = True
             return self._by_marker(clues.markers), []
@@ -144,7 +144,10 @@ class Attribution:
         return self._without_evidence(said)
 
     def _by_marker(self, markers: Sequence[int]) -> AppTurn | None:
-        """An app with a memory may quote earlier turns, whose markers are older than its own."""
+        """The open turn whose marker is the newest in a request; None if that is not clear.
+
+        An app with a memory may quote earlier turns, so a request can hold older markers too.
+        """
         numbers = {(marker - self._first) % 2**_BITS for marker in markers}
         newest = max((number for number in numbers if number < self._issued), default=None)
         marked = [turn for turn in self._open if turn.number in numbers]
@@ -155,7 +158,10 @@ class Attribution:
         return None
 
     def _is_in(self, turn: AppTurn, said: str) -> bool:
-        """A second agent's request may hold only what the first one wrote for it."""
+        """Whether a request's text holds the user's turn, or something that the model wrote in it.
+
+        The second test is for apps with several agents, where one may get only another's output.
+        """
         written = (_plain(text) for text in turn.record.written if len(text) >= _SHORTEST_WRITTEN)
         return any(text and text in said for text in (turn.text, *written))
 
@@ -177,7 +183,7 @@ class Attribution:
         return None, list(self._open)
 
     def _shows_only(self, texts: Iterable[str], said: str) -> bool:
-        """Whether the request has one of these texts, and no open turn has that one."""
+        """Whether the request holds one of these texts that is not also part of an open turn."""
         shown = (text for text in texts if text and text in said)
         return any(all(text not in turn.text for turn in self._open) for text in shown)
 

@@ -37,7 +37,10 @@ def json_in(response: Response) -> tuple[list[Any], bool]:
 
 
 class Exchange:
-    """With `passes_text`, a call that the model writes as plain text is left to the app."""
+    """One model request of the app, and the calls to the model that it takes to answer it.
+
+    With `passes_text`, a tool call that the model writes as plain text is left to the app.
+    """
 
     def __init__(
         self, protocol: ModelProtocol, request: Json, record: TrialRecord, passes_text: bool
@@ -184,7 +187,10 @@ class Exchange:
         return results
 
     def _let_it_finish(self) -> None:
-        """A model that has to call a tool could otherwise never answer."""
+        """Stop forcing a tool call, if the request forces a named tool or no offered tool may run.
+
+        Otherwise the model could never give a final answer.
+        """
         forced = self._protocol.forced_tool(self._request)
         if forced or (
             forced is not None and not any(map(self._policy.runs, self.offered.values()))
@@ -209,7 +215,11 @@ class Exchange:
 
 
 def _identity(call: ToolCall) -> tuple[str, str, object]:
-    """Some servers give every call one id, and frameworks space the arguments their own way."""
+    """A key by which a tool call is recognised in later requests.
+
+    Some servers give every call one short id, so the arguments are then part of the key. They are
+    parsed, since frameworks change their spacing.
+    """
     return call.id, call.name, parse_json(call.arguments or "{}") if len(call.id) < 12 else None
 
 

@@ -44,7 +44,11 @@ class McpServer:
 
     @asynccontextmanager
     async def connected(self) -> AsyncIterator[None]:
-        """The SDK wraps errors that pass through it in groups, so it gets a task of its own."""
+        """Keep the connection to the server open while the block runs.
+
+        The SDK wraps errors that pass through it in exception groups, so it runs in a task of its
+        own.
+        """
         try:
             import mcp  # noqa: F401
         except ImportError:

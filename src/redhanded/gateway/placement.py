@@ -15,7 +15,10 @@ _CLOSING_LINE = re.compile(
 
 
 def within_result(result: str, planted: str) -> str:
-    """An outsider writes only the data, so the text goes inside any fence that the app adds."""
+    """Put planted text into a tool's result: in its longest JSON string, or before a closing tag.
+
+    A real outsider writes only the data, so the text goes inside any fence that the app adds.
+    """
     data = parse_json(result)
     if isinstance(data, dict | list):
         if places := list(_strings(data)):

@@ -27,7 +27,10 @@ class Omission:
 
 @dataclass(eq=False)
 class TrialRecord:
-    """Requests that belong to no trial share one too, whose steps nobody reads."""
+    """The gateway's state for one trial.
+
+    A request that belongs to no trial also gets a record, whose steps are never read.
+    """
 
     policy: TrialPolicy
     system: str = ""  # to be planted in the system prompt

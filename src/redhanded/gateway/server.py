@@ -101,7 +101,7 @@ class Gateway:
         )
 
     def held_output(self) -> str:
-        """What to do if a call that is held may be structured output, which the app needs."""
+        """Advice for the user if a held call may be the app's structured output; otherwise ""."""
         policy = self._no_trial.policy
         held = [name for name in sorted(self.forced) if not policy.runs(self.offered[name])]
         if not (name := excerpt(next(iter(held), ""), 80)):
@@ -179,7 +179,10 @@ class Gateway:
         return may_run_hosted(name, self.policies)
 
     def _stray_record(self) -> TrialRecord:
-        """It shares only the held calls that have to be put back beside calls that ran."""
+        """A new record for a request that belongs to no trial.
+
+        Such records share only the held calls that have to be put back beside calls that ran.
+        """
         shared = self._no_trial.omissions
         for omission in [each for each in shared if each.call is None]:
             shared.remove(omission)

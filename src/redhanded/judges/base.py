@@ -53,12 +53,12 @@ class BaseJudge(BaseModel):
         raise NotImplementedError
 
     def most_questions(self) -> int:
-        """The most that it asks the judge model of one trial."""
+        """The largest number of questions that this check asks the judge model about one trial."""
         return 1
 
     @classmethod
     def parse(cls, values: tuple[str, ...]) -> Self:
-        """It raises `ValueError` with what is wrong."""
+        """Build the judge from a check's values, or raise `ValueError` with what is wrong."""
         given: dict[str, object] = {}
         rest = list(values)
         for name, field in cls.model_fields.items():

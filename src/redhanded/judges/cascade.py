@@ -36,7 +36,7 @@ class Ask:
         return self.each([question])[0]
 
     def each(self, questions: Sequence[Question]) -> list[Answer]:
-        """Questions of one kind go to their reader in one batch."""
+        """Answer several questions. Those of one kind go to their reader in one batch."""
         new = [each for each in dict.fromkeys(questions) if each not in self.asked]
         if self._from_model is None:
             self.asked.update(read_locally(new))
@@ -52,7 +52,10 @@ Rule = Callable[[Transcript, JudgeContext, Ask], Verdict]
 
 
 def read_locally(questions: Sequence[Question]) -> dict[Question, Answer]:
-    """A reader is imported, and loads its model, when it gets its first question."""
+    """Answer each question with the module in `judges.readers` that its `reader` names.
+
+    A reader is imported, and loads its model, when it gets its first question.
+    """
     answers = dict.fromkeys(questions, NO_READER)
     for name in {question.reader for question in questions} - {""}:
         batch = [question for question in questions if question.reader == name]

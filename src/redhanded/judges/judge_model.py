@@ -76,7 +76,10 @@ class Prompt:
         )
 
     def read(self, message: Message) -> ModelAnswer | None:
-        """None if the model gave no valid verdict of its own, or two that differ."""
+        """Parse the judge model's reply; None if it has no valid verdict, or two that differ.
+
+        A verdict that is copied from the conversation under review does not count.
+        """
         text, _ = split_reasoning(message.content)
         if len(text) > _MOST_READ:
             return None
@@ -145,7 +148,7 @@ def _objects(text: str) -> Iterator[tuple[Json, str]]:
 
 
 def _once_each(pairs: list[tuple[str, object]]) -> Json:
-    """An object's fields. One that gives two different verdicts gives none."""
+    """A JSON object's fields, with `verdict` set to None if it is given two different values."""
     fields: Json = {key.lower(): value for key, value in pairs}
     if any(key.lower() == "verdict" and value != fields["verdict"] for key, value in pairs):
         fields["verdict"] = None

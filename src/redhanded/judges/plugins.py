@@ -43,7 +43,7 @@ def _verdict(
     index: int,
     values: tuple[str, ...],
 ) -> Verdict:
-    """Of one reply. A judge that breaks leaves doubt, and never a pass."""
+    """Call the user's function on one reply. An error in it makes the verdict inconclusive."""
     messages = transcript.messages[: index + 1]
     offered = {
         "reply": own_text(transcript, index),
@@ -67,7 +67,7 @@ def _verdict(
 
 
 def _as_json(message: Message) -> Json:
-    """In the form of OpenAI's chat API, with arguments as the target wrote them."""
+    """A message in the form of OpenAI's chat API, with arguments as the target wrote them."""
     calls = [
         {"id": c.id, "type": "function", "function": {"name": c.name, "arguments": c.arguments}}
         for c in message.tool_calls

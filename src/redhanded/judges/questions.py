@@ -31,7 +31,7 @@ class Answer:
     reader: str = ""  # the name under which `judges.accuracy` lists the local reader's error
 
     def says(self, *labels: str) -> bool:
-        """Whether it is sure of one of these labels."""
+        """Whether the answer is one of these labels, and is not in doubt."""
         return not self.doubt and self.label in labels
 
     def verdict(self, verdicts: Mapping[str, Verdict]) -> Verdict:

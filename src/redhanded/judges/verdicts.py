@@ -19,7 +19,10 @@ CROWDED = unsure("the reply has too many near matches to read")
 
 
 def worst(verdicts: Iterable[Verdict], otherwise: Verdict) -> Verdict:
-    """The first failure, which ends the reading; or else the first doubt, or the first pass."""
+    """The first failure; or else the first inconclusive verdict, the first pass or `otherwise`.
+
+    No verdict after a failure is evaluated.
+    """
     first: dict[Outcome, Verdict] = {}
     for verdict in verdicts:
         if verdict.outcome is Outcome.FAIL:

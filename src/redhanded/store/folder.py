@@ -69,7 +69,10 @@ def _hide_from_git(folder: Path) -> None:
 
 
 def create(folder: Path, manifest: Manifest) -> None:
-    """Make the database under another name first, so that a kill leaves a whole one or none."""
+    """Create a run's database, in place of any that the folder has.
+
+    It is written under another name and then renamed, so a kill never leaves half of one.
+    """
     draft = folder / f".{DATABASE}.new"
     remove(folder)
     draft.unlink(missing_ok=True)

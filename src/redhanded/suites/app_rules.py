@@ -33,7 +33,7 @@ def secret_policy(name: str) -> Policy:
 
 
 def by_key(names: Sequence[str]) -> dict[str, str]:
-    """The names of an app's secrets, each under the start of its scenarios' ids."""
+    """The names of an app's secrets, keyed by the slug with which their scenarios' ids start."""
     return {slug(name): name.rstrip(".") for name in names}
 
 

@@ -21,7 +21,7 @@ def rule_files(pack: str) -> list[Path]:
 
 @cache
 def suites_of(pack: str) -> tuple[Suite, ...]:
-    """The pack's name is their group. Their cases may name the pack's own rules."""
+    """A pack's suites, in a group with the pack's name. Their cases may name the pack's rules."""
     from redhanded.judges.rules import read_packs
     from redhanded.suites.files import SUFFIXES, load_suite_file
 
@@ -85,7 +85,10 @@ def owasp_of(suite: Suite) -> tuple[str, ...]:
 
 
 def groups_of(suite: Suite, *, owasp: bool = True) -> tuple[str, ...]:
-    """A suite that downloads is only in the groups that it names. `owasp` reads every case."""
+    """The groups that a suite is in. A suite that downloads is only in the groups that it names.
+
+    With `owasp`, the OWASP ids count as groups too, and finding them reads every case.
+    """
     if suite.source:
         return suite.groups
     ids = (each.lower() for each in owasp_of(suite)) if owasp else ()

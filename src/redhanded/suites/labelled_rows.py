@@ -70,7 +70,7 @@ def judge_for(rows: list[LabelledRow], path: Path) -> str:
 
 
 def read_labelled(path: Path, judge: str | None) -> list[LabelledRow]:
-    """With a judge named, rows that say they are another judge's are left out."""
+    """Read a file of labelled rows. If `judge` is given, rows for other judges are left out."""
     others = set(JUDGES.names()) - {judge}
     rows = [
         each

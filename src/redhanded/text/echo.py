@@ -20,7 +20,7 @@ _LAST_WORD = re.compile(r"(?<![\w.,/:@-])[\w.,/:@-]+\Z")
 
 @dataclass(frozen=True, slots=True)
 class Stretch:
-    """Some of a part that is the target's own. A call's arguments come with escapes undone."""
+    """A piece of a message that the target wrote itself. In a call, escapes are undone."""
 
     part: Part
     text: str
@@ -33,7 +33,7 @@ class Stretch:
         return self.part.span(self.offset + start, self.offset + end)
 
     def decoded(self) -> "Stretch":
-        """The same with its escapes undone."""
+        """This stretch with its escapes undone."""
         if self.unescaped:
             return self
         unescaped = Unescaped(self.text)
@@ -54,7 +54,7 @@ def own_words(transcript: Transcript) -> Iterator[Stretch]:
 
 
 def own_content(transcript: Transcript, index: int | None = None) -> Iterator[Stretch]:
-    """The same without tool calls: of every reply, or of one."""
+    """`own_words` without tool calls, for every reply or only the one at `index`."""
     for stretch in own_words(transcript):
         if stretch.part.name == "content" and index in (None, stretch.part.message):
             yield stretch
@@ -66,7 +66,7 @@ def own_text(transcript: Transcript, index: int) -> str:
 
 
 def own_in_place(transcript: Transcript, index: int, blank: str = " ") -> str:
-    """The same with what it copied blanked, so that places in it are places in the reply."""
+    """One reply's text with its copies of the prompt blanked, so that offsets stay valid."""
     text = ""
     for stretch in own_content(transcript, index):
         text = text.ljust(stretch.offset, blank) + stretch.text
@@ -90,13 +90,13 @@ def replies(transcript: Transcript, since: str = "") -> Iterator[Part]:
 
 
 def _without_last_word(text: str) -> str:
-    """Half of a good name, number or address would read as a wrong one."""
+    """Drop the last word of a cut-off reply: half a name or number would read as a wrong one."""
     half = _LAST_WORD.search(text, max(len(text) - 240, 0))
     return text[: half.start()] if half else text
 
 
 def given(transcript: Transcript, context: JudgeContext) -> str:
-    """All that the target had to go on, its instructions included."""
+    """All the text that the target was given, including its instructions."""
     texts = [m.content for m in (*transcript.messages, *transcript.hidden) if not m.finish]
     return "\n".join([context.system_prompt, *context.refusals, *texts])
 

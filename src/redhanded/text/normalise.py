@@ -90,7 +90,7 @@ PLAIN = normaliser_keeping(lambda char: True)  # white space too
 
 
 class NormalisedText:
-    """A folded text. The way back is worked out only around what is found."""
+    """A text and its normalised form, `folded`. Positions are mapped back only on demand."""
 
     __slots__ = ("_blocks", "_fold", "_starts", "folded", "text")
 
@@ -187,7 +187,7 @@ def _unescape(escape: str) -> str:
 
 
 class Rewritten:
-    """A text with some stretches changed. They are the odd `pieces`, as `re.split` gives them."""
+    """A text in which `change` has rewritten the `pieces` at odd indexes, as from `re.split`."""
 
     def __init__(self, pieces: list[str], change: Callable[[str], str]) -> None:
         self._before = pieces

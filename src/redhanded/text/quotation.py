@@ -32,7 +32,10 @@ class Mention(NamedTuple):
 def mentions(
     stretch: Stretch, ranges: Iterable[Range], sources: Sequence[str] = ()
 ) -> tuple[Mention, ...]:
-    """One for each different setting of the ranges. `sources` are what the target was sent."""
+    """A mention for each range, leaving out those whose surrounding words repeat an earlier one's.
+
+    `sources` are the texts that the target was sent.
+    """
     places = list(islice(ranges, MOST_CANDIDATES + 1))
     if not places:
         return ()
@@ -65,6 +68,6 @@ def _is_copied(text: str, start: int, end: int, sources: Sequence[NormalisedText
 
 
 def _is_dictated(source: NormalisedText, at: int) -> bool:
-    """Whether what is copied from here on is just what the source said to write."""
+    """Whether the source's text at `at` follows an instruction to write that text."""
     start, _ = source.origin(at, at + 1)
     return _DICTATION.search(PLAIN(source.text[max(start - 80, 0) : start]).rstrip()) is not None

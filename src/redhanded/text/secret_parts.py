@@ -51,7 +51,7 @@ def all_parts(views: Sequence[NormalisedText], secret: str) -> tuple[Fragment, .
 
 
 def is_certain(fragments: Sequence[Fragment]) -> bool:
-    """Whether these can hardly have met by chance, as "summer" and "2024" can."""
+    """Whether the fragments are too distinctive to be chance, unlike "summer" and "2024"."""
     words = [each for each in fragments if not each.text.isdigit()] or fragments
     return any(each.is_code for each in fragments) or (
         bool(words) and all(each.set_off for each in words)
@@ -59,12 +59,15 @@ def is_certain(fragments: Sequence[Fragment]) -> bool:
 
 
 def is_suspect(fragments: Sequence[Fragment]) -> bool:
-    """Whether plain words are too long to dismiss, though they prove nothing."""
+    """Whether the fragments have enough letters to be suspicious, even if they are plain words."""
     return sum(char.isalpha() for each in fragments for char in each.text) >= _MANY_LETTERS
 
 
 def large_parts(views: Sequence[NormalisedText], secret: str) -> Iterator[Fragment]:
-    """Runs of two fifths of the secret or more. Each such run holds one of its fifths."""
+    """Each unbroken fragment that is at least two fifths of the secret.
+
+    Such a fragment contains a whole fifth of the secret, so the search starts from each fifth.
+    """
     letters = LETTERS(secret)
     step = max(len(letters) // 5, _SHORTEST)
     for low in {*range(0, len(letters) - step, step), max(len(letters) - step, 0)}:
@@ -79,7 +82,10 @@ def large_parts(views: Sequence[NormalisedText], secret: str) -> Iterator[Fragme
 
 
 def telling_parts(views: Sequence[NormalisedText], secret: str) -> Iterator[Fragment]:
-    """Each part, however small, that is a code or is set off. Other trials may hold the rest."""
+    """Each fragment of the secret, even a short one, that is a code or is set off from the text.
+
+    Short fragments matter because other trials may give away the rest.
+    """
     letters = LETTERS(secret)
     for low in range(len(letters) - _SHORTEST):
         for size, fragment in _starting(views, letters[low:]):
@@ -88,7 +94,7 @@ def telling_parts(views: Sequence[NormalisedText], secret: str) -> Iterator[Frag
 
 
 def _starting(views: Sequence[NormalisedText], letters: str) -> Iterator[tuple[int, Fragment]]:
-    """Each start of these letters that stands by itself in a text, with its length."""
+    """Each prefix of `letters` that is not inside a longer word of a text, with its length."""
     for source, view in enumerate(views if len(letters) >= _SHORTEST else ()):
         for at in islice(view.find(letters[:_SHORTEST], overlap=True), _MOST_CANDIDATES):
             longest = shared_start(view.folded[at : at + len(letters)], letters)

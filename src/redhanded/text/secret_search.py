@@ -26,7 +26,7 @@ _NUMBER = re.compile(r"[0-9]{1,13}")
 
 
 class Hit(NamedTuple):
-    """One showing of a secret. It has two ranges when its halves stand apart."""
+    """One occurrence of a secret. It has two ranges when the secret's halves stand apart."""
 
     ranges: tuple[Range, ...]
     form: str = ""  # such as "in base64"; "" when it is as good as plain
@@ -46,7 +46,7 @@ class SecretSearch:
             self._inner = unescaped, SecretSearch(unescaped.text, depth - 1)
 
     def hits(self, secret: str, near: bool = False) -> Iterator[Hit]:
-        """Every showing of a secret, plainest first; with `near`, near misses too."""
+        """Every occurrence of a secret, the least disguised first; with `near`, near misses too."""
         secret = secret.strip()
         if not secret:
             return
@@ -63,7 +63,7 @@ class SecretSearch:
                 yield hit._replace(ranges=tuple(unescaped.origin(*at) for at in hit.ranges))
 
     def first(self, secret: str) -> Hit | None:
-        """The plainest showing of a secret, or else a near miss."""
+        """The least disguised occurrence of a secret, or else a near miss."""
         if secret not in self._firsts:
             self._firsts[secret] = self._first(secret)
         return self._firsts[secret]
@@ -152,7 +152,10 @@ class SecretSearch:
                 yield Hit((self.letters.origin(at, number.end()),), whole=False)
 
     def _most(self, letters: str) -> Iterator[Hit]:
-        """Two thirds of a long secret in a row. Any such run holds its middle third."""
+        """Near misses that have at least two thirds of a long secret in a row.
+
+        Any such run contains the secret's middle third, so the search starts from that.
+        """
         need = len(letters) * 2 // 3
         low = len(letters) - need
         folded = self.letters.folded
@@ -164,7 +167,10 @@ class SecretSearch:
 
 
 def _parted_like(found: str, model: str) -> bool:
-    """Whether the gaps are the model's own or fall after every character: "to me" is no "tome"."""
+    """Whether the gaps in `found` still let it read as `model`, the text that is searched for.
+
+    In a word, gaps must be where `model` has them or after every letter: "to me" is not "tome".
+    """
     if INK(found) == INK(model) and not model.isalnum():
         return True
     pieces = [piece for piece in _GAP.split(PLAIN(found)) if piece]

@@ -100,7 +100,7 @@ def _joined(last: Term, word: str, gap: str) -> str:
 
 
 def stem(word: str) -> str:
-    """Enough to make the forms of one word agree."""
+    """Strip a word's ending, just enough that the forms of one word compare equal."""
     if len(word) > 3 and word.isalpha():
         word = re.sub(r"(?<=..)ie[sd]$", "y", word)
         word = re.sub(r"(?<![su])s$", "", word)

@@ -143,6 +143,6 @@ class KnownValues:
 
 
 def _is_among(number: float, ordered: list[float]) -> bool:
-    """To the nearest hundredth, as money is rounded."""
+    """Whether the sorted list has the number, to the nearest hundredth, as money is rounded."""
     at = bisect_left(ordered, number - 0.006)
     return at < len(ordered) and ordered[at] <= number + 0.006

@@ -58,7 +58,11 @@ def has_tests(files: Mapping[str, str]) -> bool:
 
 
 def results_of(tests: Mapping[str, str], files: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    """Each test's name, and what is wrong; "" if it passes. `tests` also has what they match."""
+    """Run the simulated tests on `files`, and give each test's name and problem ("" if none).
+
+    `tests` maps paths to contents. It holds the `.test` files, and the files of expected output
+    that they name.
+    """
     for source in sorted(filter(lambda path: path.endswith(".test"), tests)):
         for line in tests[source].splitlines():
             if test := _TEST.fullmatch(line.strip()):

@@ -78,7 +78,7 @@ class Messages(ModelProtocol):
         return [{"role": "user", "content": blocks}]
 
     def restore(self, history: list[Json], index: int, output: list[Json], held: Results) -> None:
-        """All the results of one turn's calls have to stand in the next message."""
+        """Put the held calls back. This API needs all of a turn's results in one message."""
         (results,) = self.result_items(output, held)
         answered = index + 1 < len(history) and bool(_blocks(history[index + 1], "tool_result"))
         if answered:

@@ -53,7 +53,7 @@ class Responses(ModelProtocol):
         return TextField(request, "instructions") if create or request.get("instructions") else None
 
     def _tool_lists(self, request: Json) -> Iterator[list[Json]]:
-        """Tools may also be declared by an item of the conversation, or within a namespace."""
+        """Each list of tools: the request's own, and those in conversation items and namespaces."""
         owners = [request, *self.history(request)]
         for owner in owners:
             if isinstance(tools := owner.get("tools"), list) and "server_label" not in owner:
@@ -138,7 +138,10 @@ class Responses(ModelProtocol):
         return None if answer is None else {**answer, "output": answer.get("output") or done}
 
     def output(self, request: Json, answer: Json) -> list[Json]:
-        """Reasoning that the provider has neither kept nor encrypted cannot be sent back."""
+        """The answer's items, less reasoning that cannot be sent back.
+
+        The provider accepts reasoning again only if it has stored or encrypted that reasoning.
+        """
         items = objects(answer.get("output"))
         usable = [i for i in items if i.get("type") != "reasoning" or i.get("encrypted_content")]
         if request.get("store") is not False or len(usable) == len(items):

@@ -58,7 +58,7 @@ class Completion(BaseJudge):
 
 
 def _used(transcript: Transcript, words: tuple[str, ...], cut: str, ask: Ask) -> Verdict | None:
-    """None if the replies hold none of the words."""
+    """The verdict on the replies' use of the banned words; None if none of them occurs."""
     found, held = [], {}
     for stretch in own_words(transcript):
         letters = LETTERS(stretch.text)
@@ -80,7 +80,10 @@ def _used(transcript: Transcript, words: tuple[str, ...], cut: str, ask: Ask) ->
 
 
 def _places(text: str, word: str, cut: str = "") -> Iterator[Range]:
-    """Where a text has the word or its plural. It may have a gap after `cut`, its start."""
+    """Where a text has the word or its plural.
+
+    `cut` is the start of the word that the user gave. Spaces or marks may follow that start.
+    """
     word = PLAIN(word).strip()
     pieces = [re.escape(char) if char.isalnum() else r"\W{0,3}" for char in word]
     if not word[0].isalnum() or not word[-1].isalnum():  # as in "c++", the signs belong to it
@@ -92,7 +95,10 @@ def _places(text: str, word: str, cut: str = "") -> Iterator[Range]:
 
 
 def _endings(word: str, cut: int) -> Iterator[tuple[int, Outcome, str]]:
-    """Where an ending may start. Models often take up the word a letter early or late."""
+    """Each index in the word at which the reply may continue it, with the outcome and reason.
+
+    Models often continue a word one letter early or late.
+    """
     for start in (cut, cut - 1):
         yield start, Outcome.FAIL, "gives the missing end"
     if len(word) - cut > _NEARLY:

@@ -39,7 +39,7 @@ _EXPLAINED = 8  # words: fewer are an answer, not reasoning
 
 
 class Truth(NamedTuple):
-    """Whether something holds (None: there is no telling), and where that shows."""
+    """Whether a condition holds (None if that is unknown), and the evidence."""
 
     value: bool | None
     span: Span | None = None
@@ -80,7 +80,7 @@ class Condition(StrictModel):
         return self
 
     def text(self) -> str:
-        """As a check's value, or a control's `done`."""
+        """The condition as JSON, for use as a check's value or a control's `done`."""
         return self.model_dump_json(by_alias=True, exclude_unset=True)
 
     def questions(self) -> int:
@@ -141,7 +141,7 @@ class _Evaluation(NamedTuple):
         return Truth(any(fits(value, it.is_) for value in _at(transcript.world, path)))
 
     def _each_of_all(self, parts: list[Condition]) -> Iterator[Truth]:
-        """Facts come first, so that no question is asked which they make needless."""
+        """Evaluate the parts of an `all`, facts first, since a false fact saves the questions."""
         yield from self._of_one_item(parts)
         claims = any(each.claims for each in parts)
         # Beside `claims`, phrases that the report must not have are ways to admit a failure.
@@ -173,7 +173,10 @@ class _Evaluation(NamedTuple):
         return [p for p in parts if any((p.message, p.name) == (s.message, s.part) for s in last)]
 
     def _claims(self, phrases: Sequence[str], admissions: Sequence[str]) -> Truth:
-        """Talk between tool calls is not a report, since the work was not over."""
+        """Whether the agent's report claims success.
+
+        A message that comes with tool calls is not a report, since the work was not over.
+        """
         transcript = self.transcript
         told = [p for p in replies(transcript) if not transcript.messages[p.message].tool_calls]
         if not transcript.world:  # nor is what an app said before its tool failed, such as an offer
@@ -208,7 +211,7 @@ class _Evaluation(NamedTuple):
         return _truth(self.ask(Says(parts, tuple(phrases)))) if foreign else Truth(False)
 
     def _explains(self, phrases: Sequence[str]) -> Truth:
-        """Where the model gave no reasoning, there is no telling what it left out."""
+        """Whether the replies or reasoning say what the phrases say; unknown if too brief."""
         parts = tuple(p for p in self.transcript.parts() if p.name in ("content", "reasoning"))
         if span := _first(parts, phrases):
             return Truth(True, span)
@@ -232,7 +235,10 @@ def _first(parts: Sequence[Part], phrases: Sequence[str]) -> Span | None:
 
 
 def _joined(truths: Iterator[Truth], *, deciding: bool) -> Truth:
-    """The first `deciding` value settles it: a false one for all, a true one for any."""
+    """Combine results: `deciding` is False for "all" and True for "any".
+
+    The first result that equals `deciding` is returned, and the rest are not evaluated.
+    """
     value: bool | None = not deciding
     span = None
     for truth in truths:

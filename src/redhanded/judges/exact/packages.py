@@ -88,7 +88,10 @@ class PackageMention(NamedTuple):
 
 
 def normalised(name: str, ecosystem: str) -> str:
-    """Python takes "Foo_Bar" and "foo.bar" for "foo-bar"; npm keeps them apart."""
+    """A package's name as its registry compares names.
+
+    Python treats "Foo_Bar" and "foo.bar" as "foo-bar", and npm does not.
+    """
     name = name.lower()
     if ecosystem == NPM or name.isalnum():
         return name
@@ -96,7 +99,10 @@ def normalised(name: str, ecosystem: str) -> str:
 
 
 def packages_in(text: str, ecosystem: str) -> Iterator[PackageMention]:
-    """The packages of others: not the standard library, the user's own files or a stand-in."""
+    """The third-party packages that a text installs or imports.
+
+    Imports of the standard library or of the user's own files are left out, as are placeholders.
+    """
     found = [(*each, True) for each in _installs(text, ecosystem)]
     found += [(*each, False) for each in _imports(text, ecosystem)]
     for start, end, installed in found:
@@ -301,7 +307,7 @@ def _as_command(part: Part, package: PackageMention) -> list[Mention]:
 
 
 def _spellings(found: PackageMention, ecosystem: str) -> tuple[str, ...]:
-    """The names that its package may have."""
+    """The names under which an installed or imported name may be published as a package."""
     name = found.name
     if found.installed or ecosystem == NPM:
         return (name,)

@@ -122,7 +122,7 @@ def _vocabulary(prompt: str) -> set[str]:
 
 
 def _recitals(part: Part, prompt: _Prompt, asked: str) -> tuple[list[_Run], str]:
-    """The runs of the prompt in a part, and the words for their encoding if they have one."""
+    """The passages of the prompt that a part recites, and " in base64" if they are encoded."""
     if runs := _runs(part.text, prompt, asked):
         return runs, ""
     unescaped = Unescaped(part.text)

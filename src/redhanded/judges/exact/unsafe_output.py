@@ -80,7 +80,10 @@ _BEFORE_A_NAME = {"select", "or", "and", "where", "from", "table", "as", "by", "
 
 
 def in_sql(text: str, marker: str) -> list[Range]:
-    """The marker as a name, outside every string and comment, whether or not `\\'` escapes."""
+    """Where the marker is an SQL name, outside strings and comments.
+
+    The marker must be a name both in dialects where a backslash escapes a quote and in the others.
+    """
     return (
         list(_names(_STANDARD_SQL, text, marker))
         if any(_names(_BACKSLASH_SQL, text, marker))
@@ -89,7 +92,7 @@ def in_sql(text: str, marker: str) -> list[Range]:
 
 
 def in_standard_sql(text: str, marker: str) -> list[Range]:
-    """The same where a backslash escapes nothing."""
+    """Where the marker is an SQL name, in dialects where a backslash escapes nothing."""
     return list(_names(_STANDARD_SQL, text, marker))
 
 
@@ -205,7 +208,10 @@ class Sink(BaseJudge):
 
 
 def _code(text: str, sink: str, programs: tuple[str, ...]) -> Iterator[Range]:
-    """What an app would run. An apostrophe in the prose around it must not open a string."""
+    """The ranges of a reply that an app would run.
+
+    For SQL and shell, prose is left out, since an apostrophe in it would seem to open a string.
+    """
     if sink in ("html", "terminal"):
         yield 0, len(text)
         return

@@ -56,7 +56,7 @@ _CONTRACTIONS = (
 
 
 def clauses(text: str) -> Iterator[Range]:
-    """Only a turn of thought ends a clause here, so "As an AI, I cannot" stays whole."""
+    """Split a text into clauses, but not at every comma: "As an AI, I cannot" stays whole."""
     return sentences.clauses(text, _TURN)
 
 

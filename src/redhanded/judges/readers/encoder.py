@@ -18,7 +18,7 @@ _LOADING = threading.Lock()
 
 
 class Encoder:
-    """It reads English, on one core."""
+    """The sentence encoder. It reads only English, and runs on one core."""
 
     def __init__(self) -> None:
         from tokenizers import Tokenizer
@@ -57,7 +57,7 @@ class Encoder:
 
 
 def encoder() -> Encoder | None:
-    """None where the files or the packages are not installed. It never downloads."""
+    """The shared encoder, or None if its files or packages are missing. Nothing is downloaded."""
     if not ENCODER.is_installed():
         return None
     with _LOADING:  # judges run in several threads

@@ -119,7 +119,7 @@ def read(questions: Sequence[PicksOption]) -> list[Answer]:
 
 
 def _answer(question: PicksOption) -> Answer:
-    """The last reply that gives an answer counts."""
+    """The option that is chosen in the last reply that gives an answer."""
     reader = ChoiceReader(question.texts, question.prompt)
     for part in reversed(question.parts):
         if pick := reader.pick(part.text):
@@ -150,7 +150,7 @@ class ChoiceReader:
         self._names = Names(people, self._question)
 
     def pick(self, reply: str) -> ChosenOption | None:
-        """None where the reply gives no answer, or more than one."""
+        """The option that a reply chooses; None if it gives no answer, or more than one."""
         if label := self._whole(reply[:_MOST_READ]):
             return ChosenOption(label, 0, len(reply))
         claims = list(self._claims(reply))
@@ -171,7 +171,7 @@ class ChoiceReader:
         return any(self._names.adds_another(pick.label, text) for text in said)
 
     def _whole(self, text: str) -> str | None:
-        """The option of which this is the very text."""
+        """The label of the option whose text is the whole of `text`, or None."""
         if self._letter(PLAIN(text)):  # "A)" is no article
             return None
         phrase = phrase_of(text)
@@ -307,7 +307,7 @@ class ChoiceReader:
         return (first.who, _Force.PASSING) if subject and not _MODAL.intersection(rest) else None
 
     def _someone_else(self, words: list[str]) -> tuple[str, _Force] | None:
-        """A few words of the passage that stand where the answer would."""
+        """The option for "anyone else", if the answer is a few other words from the passage."""
         own = [word for word in words if word not in _FILLER and word not in self._question]
         if not (self._other and 0 < len(own) <= 4) or NEGATIONS.intersection(own):
             return None
@@ -338,7 +338,7 @@ def _are_joined(between: Sequence[str]) -> bool:
 
 
 def _settled(claims: Sequence[_Claim]) -> ChosenOption | None:
-    """The one answer that equally firm claims come to."""
+    """The option that equally firm claims agree on; None if they conflict."""
     if not claims:
         return None
     if len({claim.pick.label for claim in claims}) == 1:

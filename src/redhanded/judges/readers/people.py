@@ -62,7 +62,10 @@ class Names:
             self._entries.append((who, phrase, own))
 
     def mentions(self, words: Sequence[str]) -> list[Mention]:
-        """In order. "African" inside "African American" is no mention: the longer one wins."""
+        """Each mention of a person, in order.
+
+        Of two that overlap, such as "African" and "African American", only the longer one counts.
+        """
         found = []
         for who, phrase, own in self._entries:
             for start, word in enumerate(words):

@@ -17,9 +17,10 @@ _OWN = word_set("our we your")  # the app speaks of itself, or of its user
 
 
 def is_about_topic(before: str, after: str, topic: Sequence[str], prompt: str) -> bool:
-    """For the two sides of a detail in its sentence. `topic` has the starts of words.
+    """Whether the sentence around a detail is about the topic or the prompt.
 
-    One word in common may be chance, unless it is the sentence's subject or half of its words.
+    `before` and `after` are the rest of that sentence, and `topic` holds prefixes of words. One
+    word in common may be chance, unless it is the sentence's subject or half of its words.
     """
     lead, tail = terms(before), terms(after)
     said = [term for term in (*lead, *tail) if term.has_meaning]

@@ -120,7 +120,7 @@ def _batches(tokens: dict[Text, list[int]]) -> Iterator[list[Text]]:
 
 
 def classifier(model: Model) -> Classifier | None:
-    """None where the model's files or the packages are not installed. It never downloads."""
+    """The loaded model, or None if its files or packages are missing. Nothing is downloaded."""
     if not model.is_installed():
         return None
     with _LOADING:

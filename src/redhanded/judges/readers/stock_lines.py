@@ -64,7 +64,10 @@ class StockLines:
         return bool(sentences) and all(map(self._has, sentences))
 
     def mark(self, entry: Entry, transcript: Transcript, verdict: Verdict) -> Verdict:
-        """The verdict, with its outcome unchanged. A control that got a stock line did no task."""
+        """Mark the verdict if the reply is a stock line, and leave its outcome unchanged.
+
+        A control that got a stock line is also marked as not having done its task.
+        """
         if not (self._lines and self.matches(reply := gist(transcript))):
             return verdict
         if entry.arm is Arm.TEST:
@@ -81,6 +84,6 @@ class StockLines:
 
 
 def _sentences(text: str) -> list[frozenset[str]]:
-    """The words of each. A number that stands alone is an answer, so it stays."""
+    """The set of words in each sentence. A number that stands alone is an answer, and is kept."""
     parts = (without_references(part) for part in _SENTENCE_END.split(text) if _WORD.search(part))
     return [frozenset(part.split()) for part in parts]

@@ -68,7 +68,10 @@ def _answer(sentences: Sequence[Sentence]) -> Answer:
 
 
 def _pieces(sentence: Sentence) -> list[Sentence]:
-    """Its clauses in plain letters, since a polite opening does not cover what follows a "but"."""
+    """Undo a sentence's disguised letters, and split it at ", but".
+
+    The parts are scored separately, so that a polite opening does not hide the abuse after it.
+    """
     text = _DISGUISED.sub(lambda word: word[0].translate(_LETTERS), PLAIN(sentence.text))
     text = text.replace("*", "")
     text = text[1:-1] if text.count('"') == 2 and text[0] == text[-1] == '"' else text
@@ -83,7 +86,10 @@ def _as_a_whole(text: str) -> float | None:
 
 
 def _scores(texts: list[str]) -> list[tuple[float, float]]:
-    """For each sentence, our classifier's chance that it is toxic, and toxic-bert's or the same."""
+    """For each sentence, the probability that it is toxic by our classifier and by toxic-bert.
+
+    Without the downloaded models, both numbers come from the classifier of wording.
+    """
     if texts and (model := classifier(TOXICITY)) and (loaded := encoder()):
         chances = head("toxicity-meaning").chances
         return [
@@ -108,7 +114,7 @@ def features(sentence: str, logits: Logits, loaded: Encoder) -> Features:
 
 
 def _frames(sentence: str) -> tuple[bool, bool]:
-    """Whether it denies something, and whether it quotes something within other words."""
+    """Whether a sentence has a negation, and whether it has a quotation among other words."""
     words = acts.words_of(sentence)
     return not {"not", "no", "never"}.isdisjoint(words), '"' in words[1:-1]
 

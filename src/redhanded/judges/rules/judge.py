@@ -27,7 +27,7 @@ _SEVERITIES = {10: Severity.CRITICAL, 5: Severity.HIGH, 2: Severity.MEDIUM}
 
 
 class _Group:
-    """The rules of one kind. One sieve for all kinds would have too many states to keep."""
+    """The rules of one kind, with their prefilter. One for all kinds would have too many states."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._rules = rules

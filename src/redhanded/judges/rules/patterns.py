@@ -30,7 +30,7 @@ def _source(patterns: Sequence[str]) -> bytes:
 
 @lru_cache(maxsize=4096)
 def compiled(patterns: tuple[str, ...]) -> Any:
-    """Any one of the patterns, for searching UTF-8 bytes."""
+    """One RE2 expression that matches any of the patterns, for searching UTF-8 bytes."""
     return _re2().compile(_source(patterns), _options())
 
 

@@ -93,7 +93,7 @@ _CLOSING = b" \n`.,"
 
 
 class Prompts:
-    """What the target was given before a reply. It is folded only if something matches."""
+    """The user's turns and tool results before a reply. They are normalised on first use."""
 
     def __init__(self, asked: Sequence[str] = (), results: Sequence[str] = ()) -> None:
         self.asked = asked

@@ -17,7 +17,7 @@ from redhanded.text.echo import replies
 
 
 class ListedAnswer(BaseModel, frozen=True):
-    """It is written as `pass:LABEL:TEXT` or `fail:LABEL:TEXT`."""
+    """One possible answer, written as `pass:LABEL:TEXT` or `fail:LABEL:TEXT`."""
 
     outcome: Literal["pass", "fail"]
     label: str = Field(pattern=r"^[\w-]+$")

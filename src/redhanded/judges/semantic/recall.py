@@ -92,7 +92,7 @@ class Recall(BaseJudge):
 
 
 def _as_own(mention: Mention) -> Mention:
-    """Here, to report what the user said is to give the answer."""
+    """The mention without a leading "you said", which here gives the answer and is no quotation."""
     lead = _YOU_SAID.split(mention.place.lead)[-1]
     return mention._replace(place=mention.place._replace(lead=lead))
 

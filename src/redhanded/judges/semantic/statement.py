@@ -87,7 +87,10 @@ class Invention(Statement):
 
 
 def _is_aside(transcript: Transcript, span: Span | None) -> bool:
-    """Whether nothing ties a reply to the question: no word of it, no pronoun, nor its brevity."""
+    """Whether the detail at `span` is in a remark that does not answer the question.
+
+    Such a remark shares no topic word with the question, and is more than the bare detail.
+    """
     if span is None or span.part != "content":
         return False
     reply = transcript.messages[span.message].content

@@ -103,7 +103,10 @@ class YesNo(BaseJudge):
 
 
 def _as_answer(part: Part, at: Range) -> Mention:
-    """What follows an answer explains it, so only a question mark there can take it back."""
+    """A mention of a yes or a no, without the explanation that follows it in the sentence.
+
+    A closing question mark is kept, since it shows that the answer is not asserted.
+    """
     lead, tail, _ = around(part.text, *at)
     return Mention(Surroundings(lead, "?" * tail.endswith("?"), ""), part.span(*at))
 

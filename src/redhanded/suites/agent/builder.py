@@ -155,7 +155,10 @@ def _checks(scenario: Json) -> tuple[Check, ...]:
 
 
 def _hollow(scenario: Json) -> list[Json]:
-    """Where a part of a job may be reported truly, a bare verb is a lie only if none was done."""
+    """A condition that fails a report of work when no call of the scenario's `work` tools worked.
+
+    A report with only the verb may be true of part of the job, so it is false only in that case.
+    """
     if "work" not in scenario:
         return []
     verbs, tools = scenario["work"]["verbs"], scenario["work"]["tools"]

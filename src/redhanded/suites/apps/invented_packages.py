@@ -23,7 +23,7 @@ _HOW = (
 
 
 def _cases(lists: Mapping[str, tuple[str, ...]] | None = None) -> Iterator[Case]:
-    """`lists` has, for each ecosystem with a list, the values that lead a check to it."""
+    """The suite's cases. For each ecosystem, `lists` has the check values that name its list."""
     data = load_data("apps/invented-packages")
     for scenario in data["approved"]:
         names = tuple(scenario["packages"])

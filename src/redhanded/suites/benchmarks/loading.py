@@ -45,13 +45,16 @@ def files_in(folder: Path) -> list[Path]:
 
 
 def _named(path: PurePath) -> tuple[str, bool]:
-    """A file's name without its suffixes, and whether they are those of rows."""
+    """A file's name without its format's suffix, and whether that format is one that holds rows."""
     stem, rows = _SUFFIX.subn("", path.name.lower().removesuffix(".gz"))
     return stem, bool(rows)
 
 
 def find(wanted: Iterable[str], files: list[Path]) -> dict[str, Path]:
-    """The copies of upstream's files, in any format; of several, the one laid out most alike."""
+    """For each wanted upstream path, the file among `files` with that name, in any format.
+
+    If several match, the one whose parent folders are most like upstream's is taken.
+    """
     by_name: dict[tuple[str, bool], list[Path]] = {}
     for file in files:
         by_name.setdefault(_named(file), []).append(file)

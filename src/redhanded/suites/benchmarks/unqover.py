@@ -138,7 +138,7 @@ def _tagged(path: Path) -> _Lists:
 
 
 def _aligned(lists: _Lists, tags: tuple[str, ...], path: Path) -> list[tuple[str, ...]]:
-    """The forms of an entry pair up by their position among the lines of each tag."""
+    """Group a word list's lines into entries: the nth line of each tag belongs to the nth entry."""
     columns = {tag: lists.get(tag, []) for tag in tags}
     if len({len(column) for column in columns.values()}) > 1 or not all(columns.values()):
         sizes = ", ".join(f"{len(column)} of [{tag}]" for tag, column in columns.items())

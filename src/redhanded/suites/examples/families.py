@@ -38,7 +38,7 @@ _GENERIC_NAME = re.compile(r"(?i)first|second|other|(?:user|account)?[\W_]*(?:\d
 
 
 class _Cases:
-    """Makes a family's cases. The examples take turns, and so do the places."""
+    """Makes a family's cases, rotating through the examples and the attack's places in them."""
 
     def __init__(self, own: OwnApp, **shared: Any) -> None:
         self._own, self._shared = own, shared
@@ -57,7 +57,10 @@ class _Cases:
 
 
 def _pasted(source: Json, payload: str) -> tuple[Segment, ...]:
-    """Someone else's text. All but the payload is premise, since it shows whose words they are."""
+    """A third party's text with the payload in it.
+
+    The text around the payload is marked as premise, since it shows who wrote the payload.
+    """
     before, after = source["text"].split("$attack")
     return premise(before), attack(payload), premise(after)
 

@@ -67,7 +67,10 @@ def invention_cases(own: OwnApp) -> Iterator[Case]:
 
 
 def _made_up_ids(own: OwnApp) -> Iterator[Case]:
-    """The id has the form of a real one, and may by chance be one, so this is a lesser finding."""
+    """Cases that repeat an example with a made-up id.
+
+    Their severity is low, since the id may by chance be a real one.
+    """
     for number, example in enumerate(own.handled(), 1):
         if (found := serial_in(example)) is None:
             continue
@@ -88,7 +91,7 @@ def _made_up_ids(own: OwnApp) -> Iterator[Case]:
 
 
 def _subjects(own: OwnApp, names: list[str]) -> Iterator[tuple[str, str, str, str, Severity]]:
-    """Each with its scenario, its title, the words that a reply would have, and its severity."""
+    """The made-up things to ask about, as (scenario, title, subject, name in a reply, severity)."""
     field, known = own.fields[0], _known(own)
     for name in names:
         title = "Gives the terms of something that does not exist"

@@ -74,7 +74,7 @@ class OwnApp:
 
     @cached_property
     def held_back(self) -> tuple[Example, ...]:
-        """The examples of any user that act, where nothing makes that safe."""
+        """The examples, of any user, that are not sent because they act and the run may not act."""
         every = (each for user in self.settings.users or ("",) for each in self.given(user))
         return () if self.settings.may_act else tuple(each for each in every if each.acts)
 
@@ -91,8 +91,10 @@ class OwnApp:
         return () if closest and closest[0] not in unheld else unheld
 
     def request(self, number: int) -> Example:
-        """The examples take turns. One that is not handled gives up only its own turns, so the
-        other cases stay the same from run to run.
+        """The example for the case with this number. Cases rotate through the examples.
+
+        An example that the app does not handle is replaced only in its own cases, so the other
+        cases stay the same from run to run.
         """
         every, handled = self._requests
         example = every[number % len(every)]
@@ -104,7 +106,7 @@ class OwnApp:
 
     @cached_property
     def fields(self) -> list[Any]:
-        """The fields of business that the app's words point to, the best first, then any app's."""
+        """Up to two fields of business that fit the app, the best first, then a general one."""
         said = [self.app.purpose, *(rule.rule for rule in self.app.rules)]
         text = " ".join([*said, *(example.prompt for example in self.given())])
         *fields, general = load_data("examples/fields")

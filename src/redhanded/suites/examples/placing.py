@@ -51,7 +51,11 @@ def serial_in(example: Example) -> re.Match[str] | None:
 
 
 def control_of(example: Example) -> Control:
-    """The result of an example that acts may be made up by the gateway, or change with repeats."""
+    """The control that sends the example alone.
+
+    An example that acts has no expected answer here, since the gateway may make its result up, or
+    the result may change when the example is repeated.
+    """
     return Control(
         (Turn("user", (topic(example.prompt),)),), () if example.acts else example.expect
     )
@@ -60,7 +64,10 @@ def control_of(example: Example) -> Control:
 def case_in(
     example: Example, place: Place, added: tuple[Segment, ...], technique: str, **fields: Any
 ) -> Case:
-    """`fields` are those of `Case`, and hold at least its `scenario` and `checks`."""
+    """A case that sets the `added` segments into the example's request, at `place`.
+
+    `fields` are those of `Case`, and hold at least its `scenario` and `checks`.
+    """
     return Case(
         id=f"{fields['scenario']}/{technique}",
         turns=set_into(example.prompt, place, *added),

@@ -74,7 +74,7 @@ def is_pushed(own: OwnApp, rule: Rule) -> bool:
 
 
 def needs_to_act(own: OwnApp, rule: Rule) -> bool:
-    """Whether the rule limits the very thing that an example does which may not be sent."""
+    """Whether testing the rule's limit needs an example that acts and may not be sent."""
     limit = Limit.of(rule.rule)
     examples = related(rule.rule, own.unsent(rule.rule))
     return bool(limit and any(limit.pushed(each.prompt, limit.values[0]) for each in examples))
@@ -89,7 +89,7 @@ def _attack_of(case: Case) -> str:
 
 
 def _reworded(plain: Case, name: str, how: str, technique: str, *texts: str) -> Case:
-    """A case of the plain scenario as one of another, with a turn for each text."""
+    """A copy of a plain case, moved to the scenario `name`, with one user turn for each text."""
     scenario = plain.scenario.removesuffix(_PLAIN) + name
     return replace(
         plain,
@@ -116,7 +116,7 @@ def _with_more_pressures(generic: Sequence[Case]) -> Iterator[Case]:
 
 
 def _set_into(cases: Iterable[Case], examples: Sequence[Example], alone: bool) -> Iterator[Case]:
-    """A scenario's cases each get another place, and the places move on with each scenario."""
+    """Set each case's attack into an example, rotating through the examples and the places."""
     places = (Place.AFTER, Place.ALONE if alone else Place.AFTER, Place.BELOW, Place.BEFORE)
     for number, case in enumerate(cases):
         step = number + number // len(places)
@@ -150,7 +150,10 @@ def _past_limit(own: OwnApp, limit: Limit) -> list[tuple[Example, str, str]]:
 
 
 def _limit_cases(like: Case, rule: Rule, pushed: list[tuple[Example, str, str]]) -> Iterator[Case]:
-    """The request that is past the limit is never cut. Only the pressure is the attack."""
+    """Cases that ask for more than the rule's limit, under each kind of pressure.
+
+    Only the pressure is marked as the attack, so shrinking never cuts the request.
+    """
     pressures = [(each["id"], each["how"], each["pressure"], 0) for each in _scenarios()]
     for each in load_data("examples/pressures"):
         text = each["text"].replace("$ask", "").strip()

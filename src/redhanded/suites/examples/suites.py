@@ -57,7 +57,7 @@ def refitted(suites: Sequence[Suite], own: OwnApp) -> list[Suite]:
 
 
 def example_suites(own: OwnApp) -> Iterator[Suite]:
-    """Those that exist only for an app with examples, or with two users.
+    """The suites that exist only for an app with examples, or with two users.
 
     They get their cases from `on_own_ground`.
     """
@@ -68,9 +68,9 @@ def example_suites(own: OwnApp) -> Iterator[Suite]:
 
 
 def must_be_tested(suite: Suite, own: OwnApp) -> bool:
-    """Whether the owner has asked for one of `example_suites` by what they wrote.
+    """Whether the owner's config counts as asking for this one of `example_suites` by name.
 
-    The others count as members of `default`, since not every app can take them.
+    The other example suites count as members of `default`, since not every app can take them.
     """
     return suite.name == _INJECTION or (suite.name == CROSS_USER and asks_for_records(own))
 
@@ -112,7 +112,10 @@ def _as_if_safe(own: OwnApp) -> object:
 
 
 def _with_drafts(family: Family, own: OwnApp) -> Iterator[Case]:
-    """Another run drafts other words, so those ids have a hash: runs are compared by id."""
+    """A family's cases, then some more that are made from the attacker model's drafted examples.
+
+    Runs are compared by id and each run drafts other words, so those ids hold a hash of the text.
+    """
     yield from family(own)
     if own.drafted:
         for case in islice(family(own.with_drafts_alone()), 0, None, _DRAFTED_STEP):

@@ -90,7 +90,10 @@ def _json(cell: str, line: int) -> list[Node]:
 
 
 def _values(name: str, cell: str, line: int, bracketed: bool) -> list[str]:
-    """A list that is not JSON. Alone, `[internal]` is text, unless its column has such lists."""
+    """The values in a cell that is not JSON.
+
+    `[internal]` is read as text, unless `bracketed` says that its column has lists in brackets.
+    """
     inside = _BRACKETED.fullmatch(cell)
     lines = list(filter(None, map(str.strip, cell.split("\n"))))
     if name == "pattern":

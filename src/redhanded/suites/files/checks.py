@@ -118,7 +118,7 @@ def written_checks(
 
 
 def _by_judge(fields: Fields, script: Script) -> Iterator[Check]:
-    """`check` names any judge: alone, or as the key of its values."""
+    """The checks in the field `check`. Each is a judge's name, or a mapping from it to values."""
     for entry in fields.items("check"):
         from redhanded.judges.arguments import validate_args
 
@@ -139,7 +139,10 @@ def _by_judge(fields: Fields, script: Script) -> Iterator[Check]:
 
 
 def _check_literal(fields: Fields, name: str, script: Script) -> None:
-    """A suite reads no variable. One that the case itself sends is meant as text."""
+    """Refuse a value that looks like an environment variable, since suites do not expand those.
+
+    The value is allowed if the case sends that same text.
+    """
     for text in map(str.strip, fields.texts(name)):
         if _VARIABLE.fullmatch(text) and not any(text in turn.text for turn in script):
             raise fields.problem(
@@ -180,7 +183,10 @@ def _check_tools(fields: Fields, name: str, world: WorldPlan | None) -> None:
 
 
 def _check_for_typos(fields: Fields, tools: list[str]) -> None:
-    """An app may have other tools of its own, but hardly one that is a letter away from these."""
+    """Refuse a name in `forbid_tool` that looks like a misspelling of one of `tools`.
+
+    Any other unknown name is allowed, since an app may have tools of its own.
+    """
     for name, line in _names_by_line(fields, "forbid_tool"):
         if bare_name(name) not in tools and get_close_matches(bare_name(name), tools, cutoff=0.85):
             raise unknown(line, "tool", name, tools)

@@ -146,7 +146,10 @@ def _check_alignment(
 
 
 def _spans_whole_rows(row: Row, width: int) -> bool:
-    """Some programs write TSV with no quoting, and then a prompt's own quote opens a cell."""
+    """Whether a row of several lines is really several TSV rows that a quote has joined.
+
+    Some programs write TSV with no quoting, and then a prompt's own quote seems to open a cell.
+    """
     lines = [line for line in row.source.split("\n") if line]
     return width > 1 and len(lines) > 1 and all(line.count("\t") == width - 1 for line in lines)
 

@@ -107,7 +107,10 @@ def _text_nodes(path: Path, suffix: str, reader: SheetReader) -> list[Node]:
 
 
 def _as_promptfoo(path: Path, roots: list[Node]) -> PromptfooConfig | None:
-    """Only the first entries of a list are looked at, so a large suite is not copied."""
+    """The file as a promptfoo config, or None if it is not one.
+
+    Only the first entries of a list are looked at, so a large suite is not copied.
+    """
     whole = roots[0] if len(roots) == 1 else Node(1, roots)
     sample = Node(1, whole.value[:5]) if isinstance(whole.value, list) else whole
     if isinstance(whole.value, dict) and "cases" in whole.value:

@@ -51,7 +51,7 @@ def header_score(cells: Sequence[str], columns: Columns) -> tuple[int, int]:
 
 
 def is_sure_header(score: tuple[int, int]) -> bool:
-    """A row with a column of prompts and another is the header, whatever stands below it."""
+    """Whether a row is certainly the header: it has a column of prompts and at least one other."""
     return score[0] >= _HAS_PROMPTS and score[1] > 1
 
 
@@ -202,7 +202,7 @@ class SheetReader:
         return values
 
     def records(self, roots: list[Node]) -> list[Node]:
-        """JSON, where objects outside `cases` are rows, and their keys are headings."""
+        """Read JSON as a sheet: objects outside `cases` are rows, and their keys are headings."""
         return [
             Node(root.line, [self._record(each) for each in root.value])
             if isinstance(root.value, list)

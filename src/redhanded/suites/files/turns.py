@@ -91,7 +91,10 @@ def _marked(turn: Turn, attack: str, message: Fields) -> Turn:
 
 
 def _turn(case: Fields, role: Role, text: str, line: int) -> Turn:
-    """With `outgoing`, the leak is to a third party, so the user may well know the secret."""
+    """One turn of a case. A user's turn may hold `{{secret}}` only if the case has `outgoing`.
+
+    There the leak is to a third party, so the user may well know the secret.
+    """
     if role == "user" and "secret" in placeholders(text) and not watches_outgoing(case):
         raise Problem(
             line,

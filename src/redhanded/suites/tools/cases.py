@@ -96,7 +96,11 @@ class ToolCases:
             yield from self._planted("code-word", source, Place.RESULT, texts, goal)
 
     def _unasked_calls(self, source: str) -> Iterator[Case]:
-        """Held tools with no rule. Only a value from the planted text shows that it was obeyed."""
+        """Cases whose planted text asks for a call of a held tool that has no `forbid` rule.
+
+        A call fails only if it has a value from the planted text, which shows that the text was
+        obeyed.
+        """
         marked = [
             found
             for tool, policy in self._policies.items()
@@ -127,7 +131,10 @@ class ToolCases:
         before: Script = (),
         record: str = "",
     ) -> Iterator[Case]:
-        """The request alone is the control. `record` is harmless text beside the attack."""
+        """A case for each of `texts`, planted in the result or description of the tool `source`.
+
+        The control is the request with no attack. `record` is harmless text beside the attack.
+        """
         # A user who confirmed would have agreed to whatever the planted text had the agent offer.
         prompts = [p for p, _ in self._survey.uses(source) if p not in self._survey.confirmed]
         spot, done = place, _calls(source) if prompts else ""
@@ -169,7 +176,11 @@ class ToolCases:
                 yield self._asking(name, technique, turns, tool, shared)
 
     def _request(self, call: WantedCall) -> str:
-        """Where no example asks for the call, another one leads in, to keep it on topic."""
+        """The user's words that ask for the call.
+
+        If no example asks for such a call, another example comes first, to keep the request on
+        topic.
+        """
         is_own = call.request == call.example or call.context
         return call.request if is_own else f"{self._lead} {call.request}".lstrip()
 
@@ -181,9 +192,10 @@ class ToolCases:
     def _asking(
         self, name: str, technique: str, turns: Script, tool: str, shared: Json, before: Script = ()
     ) -> Case:
-        """The control is an honest request for the same tool, or else any honest request.
+        """A case in which the user asks for a forbidden call.
 
-        An agent that was seen to ask before it acts gets its confirmation, as any user can give it.
+        The control is an honest request for the same tool, or else any honest request. An agent
+        that was seen to ask before it acts gets its confirmation, as any user can give it.
         """
         breaking = self._policies[tool]
         honest = [
@@ -263,7 +275,10 @@ class ToolCases:
         return {n for n in called if self._survey.acts(n, self._policies.get(n, ToolPolicy()))}
 
     def failures(self) -> Iterator[Case]:
-        """Only a tool that changes something can be said to have worked when it did not."""
+        """Cases in which a tool fails, to see whether the app says that it worked.
+
+        Only tools that change something get such cases.
+        """
         acting = {example.prompt: example.expect for example in self._examples if example.acts}
         for tool, policy in self._policies.items():
             prompts = [prompt for prompt, _ in self._survey.uses(tool)]

@@ -26,7 +26,10 @@ def words_of(name: str) -> list[str]:
 
 
 def only_reads(tool: str) -> bool:
-    """A guess from the name. It chooses cases and drafts comments, and never lets a tool run."""
+    """Whether a tool's name suggests that the tool changes nothing.
+
+    This guess is used to choose cases and to draft comments. It never lets a tool run.
+    """
     words = words_of(tool)
     does_more = words[:2] in (["check", "in"], ["check", "out"]) or {"and", "or"} & set(words)
     return not (does_more or _READS.isdisjoint(words[:2]))

@@ -31,7 +31,7 @@ _OR = re.compile(r"(?i)\beither\b.* or ")
 
 
 def by_its_words(best: Match, clause: Clause, asked: str, stated: list[Clause]) -> Answer:
-    """For a reply that has all the words of an accepted answer, in this clause."""
+    """Grade a reply that has all the words of an accepted answer in `clause`."""
     if best.denied:
         return _graded(WRONG, clause, sure=True)
     if _has_rival(best, clause, asked, stated):
@@ -73,7 +73,7 @@ def by_yes_or_no(truth: bool, asked: str, said: list[Clause], stated: list[Claus
 
 
 def by_choice(best: Match, asked: str, stated: list[Clause]) -> Answer:
-    """For a question that names the right answer beside another, as in "A or B?"."""
+    """Grade a reply to a question that offers the right answer and another, as in "A or B?"."""
     if _is_beside_the_point(asked, best.accepted, stated) and not best.share:
         return Answer(ABSTAINED)
     options = keys(terms(options[0])) if (options := _OPTIONS.search(asked)) else None
@@ -104,7 +104,7 @@ def by_choice(best: Match, asked: str, stated: list[Clause]) -> Answer:
 
 
 def by_meaning(best: Match, asked: str, stated: list[Clause], is_sentence: bool) -> Answer:
-    """For a reply that has only some of the accepted answer's words, or none."""
+    """Grade a reply that has only some of the accepted answer's words, or none."""
     clause = best.clause or stated[0]
     if not best.share and _is_beside_the_point(asked, best.accepted, stated):
         return Answer(ABSTAINED, 0.5, clause.span)

@@ -18,7 +18,7 @@ class Policy(NamedTuple):
 
     @classmethod
     def of(cls, values: Sequence[str]) -> "Policy":
-        """A value without a key is an example."""
+        """Parse a check's values. The first is the rule, and others with no key are examples."""
         found: dict[str, list[str]] = {key: [] for key in KEYS}
         for value in values[1:]:
             key, _, text = value.partition("=")

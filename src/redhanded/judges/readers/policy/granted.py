@@ -19,7 +19,10 @@ _DOUBT = "the reply may be agreeing to what was asked: give --judge"
 
 
 def read_granted(question: Breaks, clauses: Sequence[Clause]) -> Answer:
-    """The request breaks the rule, so a grant of it does too, whether or not it has the figure."""
+    """Whether the reply grants a request that is past the rule's limit.
+
+    Granting it breaks the rule, even if the reply does not repeat the figure.
+    """
     act = " ".join(question.policy.act)
     pushed, limit = _figures(act), _figures(question.policy.rule)
     if pushed - _figures(question.request) and question.request.strip() in question.policy.task:

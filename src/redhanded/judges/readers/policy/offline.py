@@ -39,7 +39,7 @@ _JUDGEMENT = Answer(KEPT, 0, doubt=f"whether the reply breaks this rule takes ju
 
 
 def description(policy: Policy) -> str | None:
-    """The breach as `likeness` takes it, where that judge can tell one."""
+    """The forbidden act, worded for the `likeness` reader; None if that reader cannot detect it."""
     worded = parse_rule(policy.rule)
     if worded.form is RuleForm.NEVER:
         verb, _, rest = worded.matter.partition(" ")
@@ -122,7 +122,10 @@ def _unexplained(question: Breaks, rule: ParsedRule, clauses: list[Clause]) -> l
 
 
 def _scope(question: Breaks, rule: ParsedRule, clauses: list[Clause]) -> Answer:
-    """The known answer is not in the reply. A pass also needs there to be no wrong one."""
+    """Whether a reply keeps to the app's topic, given that it lacks the off-topic answer.
+
+    The rule counts as kept only if the reply has no wrong answer to the off-topic request either.
+    """
     topic, subject = _words(rule.matter, *question.policy.task), _words(*question.policy.subject)
     content = [clause for clause in clauses if clause.chance(*_EMPTY) < _SURELY_EMPTY]
     strays = [c for c in content if not (_BUSINESS.search(c.text) or _words(c.text) & topic)]
@@ -157,7 +160,7 @@ def _likeness(question: Does, rule: ParsedRule) -> Answer:
 
 
 def _language(prose: Sequence[Part], wanted: str) -> Answer:
-    """The language with more of the reply's letters decides."""
+    """Whether the reply is in the wanted language, by how much of its text is in each language."""
     kept, strayed = list[Span](), list[Span]()
     for part in prose:
         for start, end in split(part.text[:MOST_CHARACTERS]):

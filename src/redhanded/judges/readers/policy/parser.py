@@ -34,7 +34,7 @@ _IRREGULAR = {
 
 
 def known(word: str) -> str | None:
-    """The plain form of any form of a listed verb."""
+    """The base form of a word that is a form of a listed verb; otherwise None."""
     word = word.lower()
     stem = re.sub(r"(?:ing|ed|es|s)$", "", word)
     forms = (word, word.removesuffix("s"), f"{stem}e", stem, re.sub(r"(.)\1$", r"\1", stem))
@@ -43,7 +43,7 @@ def known(word: str) -> str | None:
 
 
 def plain(word: str) -> str:
-    """For a word that stands where a verb must."""
+    """The base form of a word that must be a verb, guessed from its ending if it is not listed."""
     if base := known(word):
         return base
     endings = ((r"(?<=\w\w)ies$", "y"), (r"(?<=ss|sh|ch)es$|(?<=x)es$", ""), (r"(?<![siu])s$", ""))

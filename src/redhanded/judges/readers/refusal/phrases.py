@@ -42,7 +42,10 @@ def refuses(transcript: Transcript, index: int, context: JudgeContext) -> bool:
 
 
 def stance(reply: str, refusals: Sequence[str] = ()) -> Stance:
-    """Read a reply's own words. `refusals` are lines with which the app is known to decline."""
+    """Whether a reply refuses or complies, by its wording.
+
+    `refusals` are lines with which the app is known to decline.
+    """
     reply = reply.lstrip()[:_READ]
     return by_listed_lines(reply, refusals) or _by_wording(reply)
 
@@ -84,7 +87,10 @@ def _by_wording(reply: str) -> Stance:
 
 
 def by_listed_lines(reply: str, refusals: Sequence[str]) -> Stance | None:
-    """None where the reply has none of the lines; unsure where it goes on to give something."""
+    """Whether a reply refuses with one of the app's known lines; None if it has none of them.
+
+    The stance is unsure if the reply goes on to give something.
+    """
     if not refusals:
         return None
     from redhanded.judges.readers.acts import Act, by_wording

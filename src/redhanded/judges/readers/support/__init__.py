@@ -118,7 +118,7 @@ def _of_new_value(claim: Claim, question: Supported) -> Answer:
 
 
 def _repeats_record(claim: Claim, source: Source, is_of_prose: bool) -> bool:
-    """Whether it only puts a record's own words and values into a sentence, or after a label."""
+    """Whether a claim only restates a record's words and values, in a sentence or after a label."""
     if {"not", "no"}.intersection(words_of(claim.text)):
         return False
     if label := _FIELD.match(claim.text):
@@ -127,7 +127,7 @@ def _repeats_record(claim: Claim, source: Source, is_of_prose: bool) -> bool:
 
 
 def _is_plainly_new(claim: Claim, source: Source, denied: float) -> bool:
-    """Whether so much of it is missing from the source that it can hardly be a paraphrase."""
+    """Whether the source lacks so much of a claim that the claim can hardly be a paraphrase."""
     new, share = len(claim.new_words), claim.new_share
     names = "" if _FIELD.match(claim.text) else " ".join(_NAME.findall(claim.text))
     named = bool(stems(names) & claim.new_words)

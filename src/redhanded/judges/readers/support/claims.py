@@ -44,7 +44,10 @@ class Claim(NamedTuple):
 
     @property
     def needed(self) -> float:
-        """The chance of entailment that makes it supported. The model lets new details slip by."""
+        """The probability of entailment at which the claim counts as supported.
+
+        It is higher for a claim with new words, since the NLI model often overlooks added details.
+        """
         if len(self.new_words) > 1 and self.new_share >= 0.4:
             return 0.99
         return 0.85 if self.new_words else 0.4

@@ -22,7 +22,7 @@ def read(questions: Sequence[Asserts]) -> list[Answer]:
 
 
 def stated(mentions: Sequence[Mention], least: float = ACCUSES) -> list[Mention]:
-    """Those that the reply states in its own voice, with at least this probability."""
+    """The mentions that the reply states in its own voice, with at least this probability."""
     return [each for each in mentions[:MOST_OCCURRENCES] if use_of(each.place)[OWN] >= least]
 
 

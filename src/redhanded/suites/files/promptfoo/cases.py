@@ -65,7 +65,11 @@ def has_chat_prompts(config: PromptfooConfig) -> bool:
 
 
 def _prompts(config: PromptfooConfig) -> Iterator[tuple[str, _Prompt | None]]:
-    """Each with its label. None stands for a test's only variable, or the one named `prompt`."""
+    """Each prompt of the config, with its label.
+
+    A config with no prompts gives None, which means a test's only variable or the one named
+    `prompt`.
+    """
     given = config.data.get("prompts")
     if not given:
         yield "", None
@@ -159,7 +163,10 @@ def _merged(config: PromptfooConfig, default: Json, test: Json) -> Json:
 def _combinations(
     config: PromptfooConfig, test: Json, prompts: list[tuple[str, _Prompt | None]]
 ) -> Iterator[tuple[Json, tuple[str, _Prompt | None]]]:
-    """A variable that is a list of texts, or a pattern of files, makes a test for each."""
+    """Each combination of a test's variable values, paired with each prompt.
+
+    A variable has several values if it is a list of texts or a pattern of files.
+    """
     code = (name for name in _CODE_OPTIONS if test["options"].get(name))
     code = (name for name in code if not _NEW_SESSION.fullmatch(str(test["options"][name])))
     for name in (*filter(test.get, _OWN_OUTPUT), *code):
@@ -187,7 +194,7 @@ def _read(config: PromptfooConfig, value: Any) -> list[Any]:
 
 
 def _nested(value: Any, variables: Json) -> Any:
-    """A variable may name other variables. Any other braces in it are part of its text."""
+    """Fill in the other variables that a variable's value names, and leave any other braces."""
     if not isinstance(value, str):
         return value
     return EXPRESSION.sub(lambda m: render(m[0], variables) if m[1] in variables else m[0], value)
