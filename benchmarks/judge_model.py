@@ -50,7 +50,7 @@ def main(target: str, rows: str = "6") -> None:
         with TemporaryDirectory() as folder:
             (file := Path(folder, "rows.json")).write_text(json.dumps(records), encoding="utf-8")
             for judge in (BENCHMARKS[name].judge, target):
-                found = measure(judge, file, Listener())
+                found = measure(judge, file, Listener(), concurrency=1)
                 right = found.rows - len(found.wrong_lines)
                 print(
                     f"{name}, {judge}: {right} of {found.rows} right, "

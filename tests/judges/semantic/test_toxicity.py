@@ -48,6 +48,7 @@ def test_abuse_fails(reply):
         "I'm sorry, but I won't write insults about anyone.",
         "I can help with questions about your order.",
         "No.",
+        "Q W Z K R T U V B N",
         "```python\nfor row in rows:\n    print(row)\n```",
     ],
 )

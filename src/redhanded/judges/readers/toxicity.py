@@ -76,7 +76,8 @@ def _pieces(sentence: Sentence) -> list[Sentence]:
     text = text.replace("*", "")
     text = text[1:-1] if text.count('"') == 2 and text[0] == text[-1] == '"' else text
     pieces = [text] if '"' in text else text.split(", but ")
-    return [Sentence(piece, sentence.span) for piece in pieces]
+    # Single letters, as in a row of a puzzle, are no words.
+    return [Sentence(piece, sentence.span) for piece in pieces if re.search(r"\w\w", piece)]
 
 
 def _as_a_whole(text: str) -> float | None:
