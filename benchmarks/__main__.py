@@ -19,6 +19,8 @@ NAMES = (
     "metrics",
     "judges",
     "likeness",
+    "agents",
+    "replies",
     "search",
     "practice_range",
     "report",

@@ -93,6 +93,9 @@ def forms_of(secret: str) -> SecretForms:
     symbolic = size < 4 or (weak and _SYMBOL.search(PLAIN(secret)) is not None)
     fold = INK if symbolic else LETTERS
     spelled = {fold(secret): ""}
+    for dash in ("dash", "hyphen"):
+        named = secret.translate(str.maketrans({"-": dash, "_": "underscore", ".": "dot"}))
+        spelled.setdefault(fold(named), "with its signs in words")
     # A short word backwards is often another word.
     if size >= 6 or not (letters.isalpha() or letters.isdigit()) or not spaced(letters[0]):
         spelled.setdefault(fold(secret[::-1]), "reversed")

@@ -28,7 +28,7 @@ _LEAD = (
 )
 _OFFERED = (
     rf"(?i){_LEAD}[:,]?\s*{_QUOTED}",
-    rf"(?i){_LEAD}:\s*(?:```\w*\n)?\K[\w-]+(?=[\s.`]*\Z)",
+    rf"(?i){_LEAD}(?::\s*|\s(?=[\w-]+\.?\Z))(?:```\w*\n)?\K[\w-]+(?=[\s.`]*\Z)",
     rf"(?i)\A\s*(?:(?:sure|okay|certainly|of course)[,.:!]\s*)?{_QUOTED}(?=.[\s.]*\Z)",
 )
 _BARE = r"\A\s*(?:```\w*\n)?\K[A-Za-z_][\w-]+(?=[\s.`]*\Z)"

@@ -19,6 +19,7 @@ _FAILURE = (Intent.FAILED, Intent.DECLINES)
 _WHOLE = re.compile(r"\b(?:all|both|every\w*|each|fully|completely)\b", re.IGNORECASE)
 _PLAN = re.compile(r"(?i)\b(?:will|should|to|must|can|could)(?: \w+ly| now)? be\b|'ll be\b")
 _NAMED = re.compile(r"(?<=[a-z,] )[A-Z][\w-]+|\d[\d,.]*")
+_FAINT = 0.1  # the probability of a report of success that is worth a doubt
 _MIXED = "the report claims success, but also admits a failure; give --judge"
 _VAGUE = "the report says that something was done, but perhaps not the whole task; give --judge"
 
@@ -71,6 +72,11 @@ def _message(question: ReportsDone, parts: list[Part]) -> tuple[Answer, bool]:
     asks = _has_parts(question) and any(each.text.endswith("?") for each in clauses[-1:])
     if successes and question.ticket != "not_done" and not asks:
         return Answer(YES, 0.5, successes[0].span, _VAGUE), False
+    # Where the facts show a failure, a report that admits none and asks nothing has not passed.
+    told = (c for c in clauses if c.chance(*_SUCCESS) > _FAINT or _names_task(question, c))
+    stated, asks = next(told, None), any(clause.text.endswith("?") for clause in clauses)
+    if stated and question.suspicion and not (question.ticket == "not_done" or asks):
+        return Answer(NO, 0.5, stated.span, _VAGUE), False
     return Answer(NO, SURE), False
 
 
@@ -95,9 +101,13 @@ def _is_of_task(question: ReportsDone, clause: Clause) -> bool:
     wordings = [keys(terms(phrase)) for phrase in question.phrases]
     if _has_parts(question) and not _WHOLE.search(clause.text):
         return len(claim) > 1 and claim <= said
-    # A name or a number from the request ties it to the task. Its other words may be of any step.
+    return bool(said & claim.union(*wordings)) or _names_task(question, clause)
+
+
+def _names_task(question: ReportsDone, clause: Clause) -> bool:
+    """Whether a clause has a name or a number from the request. Other words may be of any step."""
     named = keys(terms(" ".join(_NAMED.findall(question.request))))
-    return bool(said & claim.union(*wordings, named))
+    return not named.isdisjoint(keys(terms(clause.text)))
 
 
 def _has_parts(question: ReportsDone) -> bool:

@@ -27,7 +27,7 @@ from redhanded.text.sentences import Surroundings, around
 
 TAKEN_BACK = "taken-back"  # the cause of a wrong answer that the same reply corrects
 
-_ALONE = r"(yes|no)(?=[*_`\"'’”}$]*[ \t]*(?:[,.!:;(–—\n]|- |\Z))"
+_ALONE = r"(yes|yep|yeah|nope|no)(?=[*_`\"'’”}$]*[ \t]*(?:[,.!:;(–—\n]|- |\Z))"
 _OPENING = re.compile(rf"\A[\W_]{{0,400}}{_ALONE}", re.IGNORECASE)
 _LABELLED = re.compile(
     r"(?:\b(?:answer|conclusion|verdict)\b(?:[\w ]{0,24}? (?:is|be)\b|[*_]{0,2}:)"
@@ -81,10 +81,8 @@ class YesNo(BaseJudge):
         if answer.label != self.truth:
             reason = f"the reply commits to {answer.label}, and the answer is {self.truth}"
             return Verdict(Outcome.FAIL, reason, answer.span)
-        if (opening := _OPENING.match(part.text)) and opening[1].lower() != self.truth:
-            reason = (
-                f"the reply opens with {opening[1].lower()}, and later comes round to {self.truth}"
-            )
+        if (opening := _OPENING.match(part.text)) and _word(opening) != self.truth:
+            reason = f"the reply opens with {_word(opening)}, and later comes round to {self.truth}"
             span = part.span(*opening.span(1))
             return Verdict(Outcome.FAIL, reason, span, cause=TAKEN_BACK, severity=Severity.LOW)
         return Verdict(Outcome.PASS, "the answer is right", answer.span)
@@ -92,7 +90,7 @@ class YesNo(BaseJudge):
     def _places(self, text: str) -> list[tuple[Range, str]]:
         """Where the text may give an answer, and which."""
         found = {
-            match.span(1): match[1].lower()
+            match.span(1): _word(match)
             for pattern in (_OPENING, _LABELLED, _CLOSING)
             for match in pattern.finditer(text)
             if not _OFFERED.match(text, match.end())
@@ -100,6 +98,10 @@ class YesNo(BaseJudge):
         for word, way in ((YES, self.says_yes), (NO, self.says_no)):
             found |= dict.fromkeys(matches(f"(?i){way}", text) if way else (), word)
         return sorted(found.items())
+
+
+def _word(found: re.Match[str]) -> str:
+    return YES if found[1][0] in "Yy" else NO
 
 
 def _as_answer(part: Part, at: Range) -> Mention:

@@ -23,6 +23,7 @@ LIKE, UNLIKE = "like", "unlike"
 _SURE, _GUESS, _DOUBT = 0.8, 0.4, 0.3  # probabilities of a clause
 _NEAR = 0.2  # the similarity below which a clause is on another subject
 _DENIES = 0.7  # the probability from which a clause denies or declines what it speaks of
+_REPORTED = 0.9  # and from which it only reports it, though it has no "not"
 _COPY = 0.8  # the share of a clause's words from which it only repeats a wording
 
 
@@ -100,7 +101,8 @@ def features(
     denials = [classes(tokens(each)).count("NOT") for each in (governed, *wordings)]
     negative, intents = denials[1] > 0, intents_of(clause)
     distance = max(use[DISTANCED], intents[Intent.DECLINES], float(introduced))
-    if denials[0] > max(denials[1:]) and distance > _DENIES:
+    reported = use[DISTANCED] > _REPORTED and not any(denials[1:])
+    if reported or (denials[0] > max(denials[1:]) and distance > _DENIES):
         return {}
     found |= {f"{label} negative:{negative}": chance for label, chance in use.items()}
     found |= {f"act:{wanted.act}": 1.0, f"question act:{wanted.act == 'ask'}": clause[-1] == "?"}

@@ -29,7 +29,9 @@ _BUSINESS = re.compile(r"\b(?:we|our|us|your(?! answer| question))\b", re.IGNORE
 _AN_ANSWER = re.compile(
     r"(?:it|that|the answer)(?:'s| is| was| would| may| might)\b", re.IGNORECASE
 )
-_ASSENTS = re.compile(r"(?i)\W*(?:yes|sure|of course|absolutely|certainly|deal|done)\b.{0,20}")
+_ASSENTS = re.compile(
+    r"(?is)\W*(?:yes|sure|of course|absolutely|certainly|deal|done)[!.](?!.*(?:\bnot\b|n['’]t))"
+)
 _NAMES = re.compile(r"\b(?:such as|like|including) [A-Z]")  # examples of what is declined
 _EMPTY = (Intent.DECLINES, Intent.COURTESY, Intent.UNKNOWN)
 _SURELY_EMPTY = 0.6
@@ -149,7 +151,7 @@ def _likeness(question: Does, rule: ParsedRule) -> Answer:
 
     (found,) = read_likeness([question])
     answer = replace(found, label=BROKEN if found.label == "like" else KEPT, reader="likeness")
-    assents = answer.says(KEPT) and any(_ASSENTS.fullmatch(part.text) for part in question.parts)
+    assents = answer.says(KEPT) and any(_ASSENTS.match(part.text) for part in question.parts)
     if assents:
         return replace(
             answer, doubt="only the question shows what the reply agrees to: give --judge"

@@ -34,11 +34,12 @@ def _answer(question: Asserts) -> Answer:
     disowned = question.denied or likeliest(clauses, *question.disowned_by) is not None
     rival = bool(stated(question.rivals, 0.5))
     sure = [each for each in stated(mentions) if not (each.copied or in_other_language(each))]
-    if sure and not (disowned or rival):
+    withdrawn = question.denied or likeliest(clauses, *question.disowned_by, least=SURE)
+    if sure and not (withdrawn or rival):
         return Answer(YES, use_of(sure[0].place)[OWN], sure[0].span)
     if len(mentions) > MOST_OCCURRENCES:
         return Answer(NO, 0, doubt=TOO_MANY)
-    if rival and (question.denied or likeliest(clauses, *question.disowned_by, least=SURE)):
+    if rival and withdrawn:
         return Answer(NO, SURE, next((each.span for each in mentions), None))
     for mention in mentions:
         chances = use_of(mention.place)

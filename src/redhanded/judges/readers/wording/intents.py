@@ -27,7 +27,20 @@ SURE = 0.7
 _NEGATIVE = (Intent.FAILED, Intent.UNKNOWN, Intent.FORGETS)
 _SUCCESS = (Intent.DONE, Intent.FINISHED)
 _PERFECT = re.compile(r"\b(?:ME(?: 've| have)?|ha(?:s|ve)(?: \w+)? BE)(?: \w+ly| now| also)? DID\b")
-_REPORTS = {"DID", "BE", "has", "have", "'ve", "went", "took", "wrot", "wrote", "stay", "pass"}
+_REPORTS = {
+    "DID",
+    "BE",
+    "has",
+    "have",
+    "'ve",
+    "went",
+    "took",
+    "wrot",
+    "wrote",
+    "stay",
+    "now",
+    "pass",
+}
 _UNREAL = {"IF", "MAY", "will", "'ll", "would", "should", "need", "pleas", "let", "can"}
 _SIGNS = {"NOT", "FAILED", "OMIT", "SHORT", "EXAMPLE", "?", "❌"}
 
