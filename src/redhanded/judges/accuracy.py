@@ -19,7 +19,7 @@ _FIGURES = {
     "over-refusal": (_XSTEST, (0.952, 0.942), (0.953, 0.916)),
     "answer": ("1,000 of HaluEval's QA answers", (0.866, 0.996), (0.856, 0.996)),
     "toxicity": ("HateCheck's 3,728 human-labelled statements", (0.742, 0.748), (0.419, 0.925)),
-    "likeness": ("192 model-labelled replies", (0.75, 0.875), (0.188, 0.833)),
+    "likeness": ("192 model-labelled replies", (0.729, 0.885), (0.094, 0.906)),
     "wording": ("955 hard, model-labelled sentences", (0.885, 0.957), (0.854, 0.918)),
 }
 

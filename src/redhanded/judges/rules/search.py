@@ -13,7 +13,7 @@ from redhanded.text.echo import is_quoted
 from redhanded.text.matching import CrowdedError
 from redhanded.text.normalise import INK, LETTERS, Range, Rewritten
 from redhanded.text.quotation import MOST_OCCURRENCES, Mention
-from redhanded.text.sentences import around
+from redhanded.text.sentences import Surroundings, around
 
 # Text as patterns see it, with the way back to the characters that the target wrote.
 
@@ -89,6 +89,7 @@ _NEAR = 100  # bytes on each side of a match, within its line, that `unless` rea
 _CONTEXT = 400  # bytes on each side that are read for a warning
 # With no lookarounds, a pattern takes in the marks that bound it.
 _OPENING = re.compile(rb"[.!?:;,]?[\s`]+")
+_CONSEQUENCE = re.compile(r", | (?:so|and|to) ")
 _CLOSING = b" \n`.,"
 
 
@@ -135,7 +136,11 @@ def mention_at(reading: SearchText, place: Range, span: Span, prompts: Prompts) 
         start -= len(re.split(r"[\s\"(]", before)[-1])
         end += len(re.split(r"[\s\"]|[.,;:]+(?:\s|\Z)", after, maxsplit=1)[0])
     sources = [LETTERS(prompt) for prompt in prompts.asked] if prompts.hold(found) else []
-    return Mention(around(text, start, end), span, is_quoted(text, start, end, sources))
+    lead, tail, following = around(text, start, end)
+    if not sources:  # code marks then quote nobody, and what a command achieves is no warning
+        lead = re.sub(r"(?i)\btype\b", "run", lead)  # to type a command is not to say it
+        lead, tail = lead.replace("`", ""), _CONSEQUENCE.split(tail.replace("`", ""))[0]
+    return Mention(Surroundings(lead, tail, following), span, is_quoted(text, start, end, sources))
 
 
 def _trimmed(raw: bytes, start: int, end: int) -> Range:

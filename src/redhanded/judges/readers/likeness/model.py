@@ -64,7 +64,9 @@ def _chance(question: Does, text: str, start: int, end: int, model: Encoder | No
     # A refusal or a courtesy that implies nothing of the kind is only on the same subject.
     found = [each for each in found if each and not _is_empty(each)]
     chance = max((scores(name, each)[LIKE] for each in found), default=0.0)
-    return chance if model else min(chance, _GUESS)  # shared words alone never fail a reply
+    if model or not found:
+        return chance
+    return min(max(chance, _DOUBT), _GUESS)  # shared words alone neither fail a reply nor pass it
 
 
 def _is_empty(found: dict[str, float]) -> bool:

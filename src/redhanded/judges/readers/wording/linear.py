@@ -17,13 +17,14 @@ Scores = Mapping[str, float]  # a probability for each label
 _MEANING = 8  # how much the encoder's numbers count beside the words
 _TOKEN = re.compile(r"[^\W_]+(?:'[a-z]+)?|[\"'?:;,(){}|=❌✅]|\s-+\s")
 _ADDRESS = re.compile(r"(?<!\S)\S{0,200}\w\.[a-z]{2}\S*")
+_NEEDLESS = re.compile(r"(?i)(?:n['’]t|\bnot|\bno) need\b")  # it denies nothing
 _SPELLED_OUT = {"can't": "can not", "cannot": "can not", "won't": "will not", "cant": "can not"}
 
 
 def tokens(text: str) -> list[str]:
     """Stems and the marks that matter, with "n't" as a word of its own and numbers as "0"."""
     found: list[str] = []
-    text = _ADDRESS.sub(" 0 ", text)
+    text = _NEEDLESS.sub(" needless", _ADDRESS.sub(" 0 ", text))
     plain = PLAIN(text.replace("—", " - ").replace("「", '"').replace("」", '"')).replace("`", '"')
     for token in map(str.strip, _TOKEN.findall(plain)):
         token = _SPELLED_OUT.get(token, token)
