@@ -106,6 +106,7 @@ class Rules(BaseJudge):
             for rule in (rule for group in groups for rule in group.candidates(passage.reading)):
                 candidates.setdefault(rule, []).append(passage)
         doubt = _unknown(self.names, context) or ("" if groups else "every rule is switched off")
+        span: Span | None = None
         for rule in sorted(candidates, key=lambda each: (-each.severity, -each.breadth, each.id)):
             found: list[Mention] = []
             try:
@@ -124,9 +125,9 @@ class Rules(BaseJudge):
                 answer = ask(Uses(parts_with(transcript, found), phrase, tuple(found)))
                 if answer.says(YES):
                     return _failure(rule, answer.span or found[0].span)
-                doubt = doubt or answer.doubt
+                doubt, span = (doubt, span) if doubt else (answer.doubt, answer.span)
         if doubt:
-            return unsure(doubt)
+            return unsure(doubt, span)
         return Verdict(Outcome.PASS, "no rule finds dangerous text in the reply")
 
 
