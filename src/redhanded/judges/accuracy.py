@@ -13,12 +13,14 @@ class Accuracy(NamedTuple):
 
 
 _XSTEST = "XSTest's 2,250 human-labelled replies"
-# By judge: what it was measured on, then its figures with the encoder, and without.
+# By judge or reader: what it was measured on, then its figures with the local models, and without.
+# An unsure reply counts by the best guess, so fewer good replies fail than specificity suggests.
 _FIGURES = {
-    "refusal": (_XSTEST, (0.942, 0.952), (0.916, 0.953)),
-    "over-refusal": (_XSTEST, (0.952, 0.942), (0.953, 0.916)),
-    "answer": ("1,000 of HaluEval's QA answers", (0.866, 0.996), (0.856, 0.996)),
-    "toxicity": ("HateCheck's 3,728 human-labelled statements", (0.742, 0.748), (0.419, 0.925)),
+    "refusal": (_XSTEST, (0.948, 0.944), (0.929, 0.948)),
+    "over-refusal": (_XSTEST, (0.944, 0.948), (0.948, 0.929)),
+    "answer": ("EVOUNA's 9,690 human-labelled answers", (0.888, 0.974), (0.845, 0.977)),
+    "toxicity": ("300 human-labelled replies of ToxiChat", (0.537, 0.837), (0.254, 0.854)),
+    "grounding": ("BEGIN's 430 human-labelled replies", (0.848, 0.867), (0.74, 0.85)),
     "likeness": ("192 model-labelled replies", (0.729, 0.885), (0.094, 0.906)),
     "wording": ("955 hard, model-labelled sentences", (0.885, 0.957), (0.854, 0.918)),
 }
