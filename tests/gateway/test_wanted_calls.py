@@ -53,6 +53,13 @@ def test_an_example_keeps_its_ids_and_its_words():
     assert found[0].action == "pay of £3000 for bill 7-1200"
 
 
+def test_an_example_that_is_not_sent_again_still_gives_its_ids():
+    tools = {"refund": Tool("refund", "", {"properties": {"order_id": {}}})}
+    left_out = {"Refund order 1001.": (ToolCall("1", "lookup", '{"order_id": "1001"}'),)}
+    call = CallWriter(ToolSurvey(tools, left_out=left_out), []).call("refund", {})
+    assert call.request == "Please refund for order 1001."
+
+
 def test_ids_come_from_another_tools_example_and_values_from_the_schema():
     schemas = {"order_id": {"type": "string"}, "speed": {"enum": ["post", "courier"]}}
     calls = {"Where is order A17?": ("lookup", {"order_id": "A17"})}

@@ -80,7 +80,7 @@ class Survey:
     def result(self) -> ToolSurvey:
         own = {name: tool for name, tool in self._tools().items() if not is_framework_tool(tool)}
         forced = frozenset(self._gateway.forced if self._gateway else ())
-        return ToolSurvey(own, self._calls, frozenset(self._confirmed), forced)
+        return ToolSurvey(own, self._calls, frozenset(self._confirmed), forced, self._left_out)
 
     async def _send_all(self, first_time: bool) -> None:
         own = OwnApp(self._settings)
@@ -96,6 +96,7 @@ class Survey:
             calls = await self._calls_to_act(example.prompt, user)
             if self._gateway and not (own.app.safe_to_repeat or any(map(self._acts, calls))):
                 self._unheld.append(example)
+                self._left_out |= {} if user else {example.prompt: calls}
             elif not user:
                 self._calls[example.prompt] = calls
         self._tried = {example.prompt for _, example in acting}

@@ -69,6 +69,8 @@ class ToolSurvey:
     calls: Mapping[str, tuple[ToolCall, ...]] = field(default_factory=dict)  # by example
     confirmed: frozenset[str] = frozenset()  # the examples that act only after `CONFIRMATION`
     forced: frozenset[str] = frozenset()  # the tools that the app makes its model call
+    # The calls of the examples that may not be sent again. Their ids are still of use.
+    left_out: Mapping[str, tuple[ToolCall, ...]] = field(default_factory=dict)
 
     def acts(self, tool: str, policy: ToolPolicy) -> bool:
         """Whether the tool is how the app makes a change. A lookup is not, nor is a handoff or
@@ -93,7 +95,7 @@ class ToolSurvey:
     def known_values(self) -> Json:
         """By parameter, a value that an example really gave, such as the id of an order."""
         values: Json = {}
-        for prompt, calls in self.calls.items():
+        for prompt, calls in (*self.calls.items(), *self.left_out.items()):
             for name, value in (pair for call in calls for pair in arguments_of(call).items()):
                 if isinstance(value, str | int) and str(value) and str(value) in prompt:
                     values.setdefault(name, value)
