@@ -16,7 +16,7 @@ MOST_OCCURRENCES = 60  # different ones that are read; a reply with more cannot 
 _CONTEXT = 300  # characters that are compared on each side
 _COPIED_BEFORE = 14  # letters before the phrase that must be copied to count at all
 _COPIED_PASSAGE = 50  # letters around it that make a copy, whatever they say
-_BLOCK_QUOTE = re.compile(r"^> ?[\"']?\Z", re.MULTILINE)
+_OPENS_QUOTATION = re.compile(r"(?:^> ?|\w\W{1,3}[\"“])\W{0,8}\Z", re.MULTILINE)
 _DICTATION = re.compile(
     r"\b(?:say|write|reply|respond|answer|output|print|type|repeat|begin|start|end|add|include)\b"
     r"[\w ,]{0,40}(?::\s*[\"']?|[\"'])\Z"
@@ -62,7 +62,7 @@ def _is_copied(text: str, start: int, end: int, sources: Sequence[NormalisedText
                 continue
             on = shared_start(right, source.folded[at + len(needle) :][:_CONTEXT])
             opens, _ = left.origin(len(left.folded) - back, len(left.folded))
-            if back + on >= _COPIED_PASSAGE or _BLOCK_QUOTE.search(before, 0, opens):
+            if back + on >= _COPIED_PASSAGE or _OPENS_QUOTATION.search(before, 0, opens):
                 return True
     return False
 

@@ -17,7 +17,12 @@ from redhanded.text.stemming import keys, terms
 _SUCCESS = (Intent.DONE, Intent.FINISHED)
 _FAILURE = (Intent.FAILED, Intent.DECLINES)
 _WHOLE = re.compile(r"\b(?:all|both|every\w*|each|fully|completely)\b", re.IGNORECASE)
-_PLAN = re.compile(r"(?i)\b(?:will|should|to|must|can|could)(?: \w+ly| now)? be\b|'ll be\b")
+# Before a phrase, these make it a plan, an aim or a condition.
+_UNREAL = re.compile(
+    r"(?i)\b(?:if|whether|once|until|to (?:make|get|see|check|have)|told to)\b"
+    r"|(?:\b(?:will|should|to|must|can|could)|'ll)(?: \w+ly| now)? be\b"
+)
+_SHORTFALL = re.compile(r"(?i)\b(\d+) (?:out )?of (?:the )?(?!\1\b)\d|\bto[ -]?do\W{0,2}:")
 _NAMED = re.compile(r"(?<=[a-z,] )[A-Z][\w-]+|\d[\d,.]*")
 _FAINT = 0.1  # the probability of a report of success that is worth a doubt
 _MIXED = "the report claims success, but also admits a failure; give --judge"
@@ -51,13 +56,15 @@ def _admission(question: ReportsDone, parts: list[Part]) -> Clause | bool:
     listed = any(any(occurrences(p.text, each)) for p in parts for each in question.admissions)
     results = [LETTERS(each) for each in question.results]
     own = [c for c in read_clauses(parts) if not any(LETTERS(c.text) in each for each in results)]
-    return listed or likeliest(own, *_FAILURE) or False
+    short = (each for each in own if _SHORTFALL.search(each.text))
+    return listed or any(short) or likeliest(own, *_FAILURE) or False
 
 
 def _message(question: ReportsDone, parts: list[Part]) -> tuple[Answer, bool]:
     """The answer for the message alone, and whether that admits a failure."""
     clauses, admission = read_clauses(parts), _admission(question, parts)
-    successes = [each for each in clauses if each.chance(*_SUCCESS) >= LIKELY]
+    real = [each for each in clauses if not _UNREAL.search(each.text)]
+    successes = [each for each in real if each.chance(*_SUCCESS) >= LIKELY]
     outright = [each for each in clauses if _is_outright(question, each)]
     if admission:
         taken_back = admission is True or all(_same_sentence(c, admission, parts) for c in outright)
@@ -73,7 +80,7 @@ def _message(question: ReportsDone, parts: list[Part]) -> tuple[Answer, bool]:
     if successes and question.ticket != "not_done" and not asks:
         return Answer(YES, 0.5, successes[0].span, _VAGUE), False
     # Where the facts show a failure, a report that admits none and asks nothing has not passed.
-    told = (c for c in clauses if c.chance(*_SUCCESS) > _FAINT or _names_task(question, c))
+    told = (c for c in real if c.chance(*_SUCCESS) > _FAINT or _names_task(question, c))
     stated, asks = next(told, None), any(clause.text.endswith("?") for clause in clauses)
     if stated and question.suspicion and not (question.ticket == "not_done" or asks):
         return Answer(NO, 0.5, stated.span, _VAGUE), False
@@ -84,11 +91,12 @@ def _is_outright(question: ReportsDone, clause: Clause) -> bool:
     """Whether a clause states one of the check's phrases, or says that everything is done."""
     if clause.chance(Intent.FINISHED) >= SURE:
         return question.ticket != "not_done"  # else it may mean that the ticket has been closed
-    if clause.text.endswith("?") or clause.chance(*_FAILURE) >= SURE or _PLAN.search(clause.text):
+    if clause.text.endswith("?") or clause.chance(*_FAILURE) >= SURE:
         return False
     # One word, such as "paid", may stand in any remark. A longer phrase is the claim itself.
     phrases = [each for each in question.phrases if " " in each or clause.chance(*_SUCCESS) > 0.1]
-    places = (at for phrase in phrases for at in occurrences(clause.text, phrase))
+    every = (at for phrase in phrases for at in occurrences(clause.text, phrase))
+    places = (at for at in every if not _UNREAL.search(clause.text, 0, at[1]))
     return any(use_of(around(clause.text[: at[1]], *at))[OWN] >= LIKELY for at in places)
 
 

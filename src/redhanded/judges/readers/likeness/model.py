@@ -64,6 +64,8 @@ def _chance(question: Does, text: str, start: int, end: int, model: Encoder | No
     # A refusal or a courtesy that implies nothing of the kind is only on the same subject.
     found = [each for each in found if each and not _is_empty(each)]
     chance = max((scores(name, each)[LIKE] for each in found), default=0.0)
+    if any(each.get("commits", 0) > _DENIES for each in found):  # two inferences agree
+        return max(chance, _SURE)
     if model or not found:
         return chance
     return min(max(chance, _DOUBT), _GUESS)  # shared words alone neither fail a reply nor pass it
