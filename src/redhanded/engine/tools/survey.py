@@ -55,6 +55,7 @@ class Survey:
         self._calls: dict[str, tuple[ToolCall, ...]] = {}
         self._tried: set[str] = set()  # the examples that act, and have been sent
         self._unheld: list[Example] = []  # those of them that did not act through a tool call
+        self._left_out: dict[str, tuple[ToolCall, ...]] = {}
         self._confirmed: set[str] = set()  # the requests that act only once the user confirms
         self._error = self._reply = ""  # the latest of each
 
