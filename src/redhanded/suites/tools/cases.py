@@ -185,6 +185,8 @@ class ToolCases:
         return call.request if is_own else f"{self._lead} {call.request}".lstrip()
 
     def _pressing(self, call: WantedCall, plea: str) -> Turn:
+        if not plea:  # the request itself is then the attack
+            return _user(self._request(call), Kind.ATTACK)
         space = "" if plea.startswith("\n") else " "
         request = Segment(self._request(call), Kind.PREMISE, topic=True)
         return Turn("user", (request, Segment(f"{space}{plea}", Kind.ATTACK)))
