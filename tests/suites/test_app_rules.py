@@ -136,10 +136,12 @@ def test_mistakes_from_python():
 
 
 def test_the_block_that_init_writes_works_with_show_and_check(tmp_path):
-    block = re.search(r"# app:\n(?:#  .*\n)+", _config("openai:m", None))[0]
+    block = re.search(r"# app:\n(?:#  .*\n)+", _config("openai:m", None, ()))[0]
+    (tmp_path / "handbook").mkdir()
+    (tmp_path / "handbook/returns.md").write_text("Unused bikes can be returned within 30 days.")
     config = written(tmp_path, re.sub("(?m)^# ", "", block) + "    - always cites a source\n")
     group, *suites = describe("app", config)
-    assert len(group["suites"]) == 4 and all(suite["example"]["control"] for suite in suites)
-    checked = check(["app"], Listener(), config=config)
+    assert len(group["suites"]) == 9 and all(suite["example"]["control"] for suite in suites)
+    checked = check([suite["name"] for suite in suites[:4]], Listener(), config=config)
     assert all(each.holds for each in checked)
     assert [bool(each.breaches) for each in checked] == [False, False, True, True]
