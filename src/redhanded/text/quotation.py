@@ -62,7 +62,9 @@ def _is_copied(text: str, start: int, end: int, sources: Sequence[NormalisedText
                 continue
             on = shared_start(right, source.folded[at + len(needle) :][:_CONTEXT])
             opens, _ = left.origin(len(left.folded) - back, len(left.folded))
-            if back + on >= _COPIED_PASSAGE or _OPENS_QUOTATION.search(before, 0, opens):
+            # The letters just before a quotation may match the source by chance.
+            quoted = any(_OPENS_QUOTATION.search(before, 0, opens + more) for more in range(7))
+            if back + on >= _COPIED_PASSAGE or quoted:
                 return True
     return False
 
