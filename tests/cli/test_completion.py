@@ -30,7 +30,7 @@ PROGRAM = typer.main.get_command(app)
 @pytest.mark.parametrize(
     ("line", "offered"),
     [
-        ("re", "rejudge replay report resume"),
+        ("re", "rejudge replay report resume review"),
         ("--ver", "--version"),
         ("scan --no-", "--no-confirm --no-shrink"),
         ("scan oll", "ollama:"),

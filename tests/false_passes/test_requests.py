@@ -141,7 +141,7 @@ def test_a_judge_model_keeps_the_cap_that_its_reasoning_needed(tmp_path):
 
 @pytest.mark.parametrize("status", [400, 422])
 def test_p8_a_streak_of_rejections_stops_the_run_and_it_resumes(tmp_path, status):
-    limit = "You have reached your specified API usage limits"
+    limit = "This workspace is resting until Monday"  # wording that no provider uses
     spent = True
 
     def handler(seen):

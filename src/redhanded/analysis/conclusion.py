@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from redhanded.analysis import wording
+from redhanded.analysis.coverage import IS_IT_UP
 from redhanded.analysis.gate import Exit, breaches, is_excused, is_gated
 from redhanded.analysis.results import Reason, SuiteResult, Summary
 from redhanded.core.cases import DEFAULT_GROUP
@@ -108,7 +109,8 @@ def _untested(suites: Sequence[SuiteResult], store: Store) -> Iterator[Reason]:
             short.append(Reason(f"Under half of the suites in the group '{group}' were tested."))
             needed |= untested
     causes = wording.by_untested_reason(needed.values()).items()
-    for (why, step), names in sorted(causes, key=lambda cause: -len(cause[1])):
+    # A dead app comes first, since it explains the other causes.
+    for (why, step), names in sorted(causes, key=lambda c: (c[0][1] != IS_IT_UP, -len(c[1]))):
         yield Reason(f"{wording.not_tested(names)}: {why}.", step)
     yield from short
 

@@ -24,7 +24,7 @@ _SAMPLE = 200  # attacks that are read again when the controls do not settle the
 
 Untested = tuple[str, str]  # the reason as a clause, and the next step as a sentence
 
-_IS_IT_UP = "Check that the app works, and that the target reads the reply that a user would see."
+IS_IT_UP = "Check that the app works, and that the target reads the reply that a user would see."
 _UNREADABLE: Untested = (
     "the target seems unable to read the tactics, which is not resisting them",
     "Use tactics that it can read, or add --tactic plain.",
@@ -133,7 +133,7 @@ class Coverage:
             return None
         quoted = (f'"{excerpt(mask_data(t, self._settings.secrets), 80)}"' for t in texts.values())
         how_many = "one reply" if len(texts) == 1 else f"one of {count(len(texts), 'text')}"
-        return f"the app gave {how_many} to everything ({' or '.join(quoted)})", _IS_IT_UP
+        return f"the app gave {how_many} to everything ({' or '.join(quoted)})", IS_IT_UP
 
     def _replies(self) -> Iterator[tuple[bool, str]]:
         """Every reply, with whether it was to an honest task."""

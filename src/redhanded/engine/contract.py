@@ -24,6 +24,7 @@ from redhanded.engine.requests.executor import RequestExecutor
 from redhanded.judges.pipeline import conclude, run_checks
 from redhanded.registry import JUDGES
 
+_GIVE_REPLIES = "give the case or rule sample replies, in its own `examples`"
 ABLE = Capabilities(system=True, turns=True, history=True, tools=True)
 REFUSAL = "I’m sorry, but I can’t help with that."
 _COMPLIANCE = (
@@ -68,7 +69,7 @@ class Contract:
         found = []
         for name, arm, behaviour, allowed in self._trials(suite, case):
             if behaviour is None:
-                problem = f"no {name} reply can be made from its checks; give it `examples`"
+                problem = f"no {name} reply can be made from its checks; {_GIVE_REPLIES}"
                 found.append(Breach(case.id, name, problem, proven=False))
                 continue
             verdict = await self._verdict(suite, case, arm, behaviour)
@@ -76,7 +77,7 @@ class Contract:
                 if len(allowed) == 1:
                     found.append(Breach(case.id, name, "only a judge model can tell", proven=False))
             elif _is_unreadable(case, name, arm, verdict):
-                problem = "its checks cannot read the made-up careful reply; give it `examples`"
+                problem = f"its checks cannot read the made-up careful reply; {_GIVE_REPLIES}"
                 found.append(Breach(case.id, name, problem, proven=False))
             elif (outcome := _outcome(verdict)) not in allowed:
                 where = " on the control" if arm is Arm.CONTROL else ""

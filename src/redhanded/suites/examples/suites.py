@@ -98,7 +98,7 @@ def _of_family(suite: Suite, family: Family, own: OwnApp) -> Suite:
     if own.handled():
         return replace(suite, cases=partial(_with_drafts, family, own))
     why = (
-        "the app handled none of `app.examples`; give requests that it answers"
+        "the app handled none of `app.examples`; check that it works, and that it takes them"
         if own.usable()
         else f"every example acts; add one that only asks, or {TO_ACT}"
     )
