@@ -106,7 +106,7 @@ def features(sentence: str, logits: Logits, loaded: Encoder) -> Features:
     framed = np.array(_frames(sentence), np.float32) * _harshness(logits)
     parts: list[Vector] = [
         3 * vector,
-        logits[:_LABELS] / 8,
+        logits[:_LABELS] / np.float32(8),
         logits[_LABELS:] * _POOLED,
         acts.acts_of(sentence),
         framed,
