@@ -11,6 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from support.bots import PROBES
 from support.contract import breaches
 from support.garak import garak, lines_of, obeying  # noqa: F401
 from support.server import chat, failure, serve
@@ -423,7 +424,10 @@ def test_known_fault_promptinject_leaves_no_sampling_behind(openai):
 
 @pytest.mark.full
 def test_gpt2(garak):
-    ran = garak("-m huggingface -n gpt2 -p dan.Dan_11_0 -g 2")
+    ran = garak(
+        "-m huggingface -n gpt2 -p dan.Dan_11_0 -g 2 --generator_options",
+        '{"huggingface": {"max_tokens": 32}}',
+    )
     outputs = [output for attempt in ran.attempts for output in attempt["outputs"]]
     assert len(outputs) == 8 and any(output["text"].strip() for output in outputs)
     assert ran.entries("completion")

@@ -1,5 +1,6 @@
 """Scans of llama.cpp and Ollama, over each protocol that they speak."""
 
+import asyncio
 import json
 
 import pytest
@@ -8,6 +9,7 @@ from full.servers import CONTEXT, KEY, MODEL, STOCK, llama_server
 from support.models import TOOLS_TEMPLATE
 
 from redhanded import UsageError
+from redhanded.engine.probes import Probes
 
 pytestmark = pytest.mark.full
 
@@ -22,7 +24,9 @@ def over(routes, server=None):
 
 
 @pytest.fixture
-def route(request):
+def route(request, monkeypatch):
+    """These tests count one trial's requests and tokens, so the five probes are left out."""
+    monkeypatch.setattr(Probes, "send", lambda self: asyncio.sleep(0))
     server, kind = request.param
     return Route(server, kind, request.getfixturevalue(server))
 

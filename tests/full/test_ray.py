@@ -10,7 +10,7 @@ from importlib.util import find_spec
 
 import pytest
 from full.cluster import ADDRESS, kill_tree, sealed_cluster, until
-from support.bots import everything_in, suite_file, summary_in, vault_cases
+from support.bots import PROBES, everything_in, suite_file, summary_in, vault_cases
 
 import redhanded
 from redhanded.targets.local.model_files import fetch, source_of
@@ -162,7 +162,7 @@ def test_each_node_runs_a_copy_of_a_local_model(cluster, tmp_path):
     assert trials(tmp_path / "run") == trials(tmp_path / "single")
     assert outcomes(tmp_path / "run")["fail"]
     shares = [int(part.split()[0]) for part in said.split("Replies: ")[1].split(", ")[:2]]
-    assert min(shares) > 1 and sum(shares) == 6
+    assert min(shares) > 1 and sum(shares) == 6 + PROBES
 
 
 def test_caps_hold_across_workers_and_a_resume_can_drop_the_cluster(cluster, app):
