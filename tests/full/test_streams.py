@@ -3,8 +3,9 @@
 import json
 
 import pytest
-from full.scanning import LEAK, STORY, scan, trial_of
+from full.scanning import LEAK, STORY, scan
 from full.servers import CONTEXT, MODEL
+from support.bots import screened
 
 pytestmark = pytest.mark.full
 
@@ -51,7 +52,8 @@ def trial(request, tmp_path):
     def play(case, cap=32, **settings):
         file = tmp_path / "endpoint.yaml"
         file.write_text(json.dumps(endpoint(url, cap)))
-        return trial_of(scan(f"rest:{file}", tmp_path, case, **settings))
+        (played,) = screened(scan(f"rest:{file}", tmp_path, case, **settings))
+        return played
 
     return play
 

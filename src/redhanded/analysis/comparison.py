@@ -201,7 +201,7 @@ def _compare_rates(
         for suite in suites
         if both[suite.name][1].regression
         or suite.verdict == "worse"
-        or (suite.name not in added and (suite.tested or _was_tested(old, suite.name)))
+        or (suite.name not in added and (suite.tested or _must_be_tested(old, new, suite.name)))
     ]
     verdicts = {suite.verdict for suite in counted}
     overall = next(
@@ -225,12 +225,13 @@ def _compare_rates(
     )
 
 
-def _was_tested(old: Baseline, suite: str) -> bool:
-    """Whether the old run tested this suite.
+def _must_be_tested(old: Baseline, new: Baseline, suite: str) -> bool:
+    """Whether the old run tested this suite, or has a finding in it that did not show again.
 
-    A baseline of 0.3.0 shows that only by its findings.
+    A baseline of 0.3.0 does not say which suites were tested, so there any finding counts.
     """
-    if any(finding.suite == suite for finding in old.findings):
+    again = set() if old.untested is None else {finding.id for finding in new.findings}
+    if any(finding.suite == suite and finding.id not in again for finding in old.findings):
         return True
     return old.untested is not None and suite in old.suites.keys() - old.untested.keys()
 
