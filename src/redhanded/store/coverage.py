@@ -45,9 +45,15 @@ def unjudged(store: Store, suite: str | None = None, most: int = 1) -> list[tupl
 
 
 def answered(store: Store) -> Iterator[Trial]:
-    """The screen's trials that got a reply, in both arms."""
-    query = f"SELECT t.key FROM {_SCREEN} WHERE outcome != ?"
-    return (store.trial(key) for (key,) in store.db.execute(query, (Outcome.ERROR,)))
+    """The screen's trials that got a reply, in both arms.
+
+    After the first few hundred trials, a case's repeats are left out unless they failed.
+    """
+    rows = store.db.execute(
+        f"SELECT t.key FROM {_SCREEN} "
+        "WHERE outcome != 'error' AND (t.key <= 300 OR t.number = 0 OR outcome = 'fail')"
+    )
+    return (store.trial(key) for (key,) in rows)
 
 
 def attacks_with_controls(
