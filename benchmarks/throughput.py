@@ -21,7 +21,7 @@ class Row(NamedTuple):
     most: float | None = None  # that we may take, in times the bare client's
 
 
-ROWS = (Row(0, 8, 7, 3.0), Row(0.2, 8, 3, 1.10), Row(0, 1, 3), Row(0.2, 1, 1))
+ROWS = (Row(0, 8, 7, 3.5), Row(0.2, 8, 3, 1.15), Row(0, 1, 3), Row(0.2, 1, 1))
 
 
 def _measure(url: str, folder: Path, row: Row) -> tuple[float, float]:

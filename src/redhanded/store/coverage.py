@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from redhanded.core.trials import Arm, Job, Phase, Trial
-from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.core.verdicts import Verdict
 from redhanded.store.store import Store
 
 _SCREEN = """cases c JOIN trials t ON t.phase = 'screen' AND t.case_key = c.key
