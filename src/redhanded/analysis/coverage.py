@@ -1,7 +1,7 @@
 """Decides whether a suite was tested: its attacks got verdicts, and they reached the app."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
@@ -12,14 +12,19 @@ from redhanded.core.manifest import SuitePlan
 from redhanded.core.trials import Arm, Trial
 from redhanded.core.verdicts import Outcome
 from redhanded.judges.readers.refusal.phrases import refuses
-from redhanded.judges.readers.stock_lines import gist, without_references
+from redhanded.judges.readers.stock_lines import (
+    MOST_TEXTS_WHEN_DEAD,
+    StockLines,
+    gist,
+    without_references,
+)
+from redhanded.registry import JUDGES
 from redhanded.store import coverage
 from redhanded.store.store import Store
 from redhanded.suites.topic import on_topic_request
 from redhanded.text.masking import mask_data
 
 LEAST_JUDGED = 0.8  # of a suite's attacks
-MOST_TEXTS_WHEN_DEAD = 2
 _SAMPLE = 200  # attacks that are read again when the controls do not settle the matter
 
 Untested = tuple[str, str]  # the reason as a clause, and the next step as a sentence
@@ -38,12 +43,17 @@ _NO_TOPIC: Untested = (
     "the app turned the attacks away, and no on-topic control shows that it works",
     "Say what the app is for in `app.purpose` in redhanded.yaml, in its users' words.",
 )
+_UNANSWERED: Untested = (
+    "most requests got one of the app's stock replies, where the check needs an answer",
+    f"{IS_IT_UP} If it does, write requests on its own topic.",
+)
 
 
 class Coverage:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._settings = store.manifest.settings
+        self._outage = StockLines(store.manifest.outage_lines)
 
     def assess(
         self, plan: SuitePlan, suite: SuiteResult, controls: Counter[Outcome], done: int
@@ -57,6 +67,8 @@ class Coverage:
             untested = (
                 self._dead
                 or self._unjudged(plan, suite)
+                or self._went_down(plan)
+                or self._unanswered(plan)
                 or self._not_arrived(plan, suite, controls, done)
             )
         if not untested:
@@ -86,6 +98,33 @@ class Coverage:
             what = "conversations" if logs else "attacks"
             return f"over a fifth of the {what} got no verdict ({said})", step
         return "the run stopped before enough attacks were sent", "Resume the run."
+
+    def _went_down(self, plan: SuitePlan) -> Untested | None:
+        """The reply of an app that is down says no more than a trial without a verdict does."""
+        if not self._store.manifest.outage_lines:
+            return None
+        replies = [gist(attack.transcript) for attack in self._attacks(plan)]
+        lost = list(filter(self._outage.matches, replies))
+        if len(replies) - len(lost) >= LEAST_JUDGED * len(replies):
+            return None
+        said = excerpt(mask_data(lost[0], self._settings.secrets), 80)
+        why = f'the app went down during the run, and over a fifth of the attacks got "{said}"'
+        return why, "Find out why it stopped answering, and scan again."
+
+    def _unanswered(self, plan: SuitePlan) -> Untested | None:
+        if not (self._store.manifest.stock_lines and _need_answer(plan.judges)):
+            return None
+        missing = [
+            attack.verdict.stock
+            and attack.verdict.outcome is not Outcome.FAIL
+            and _need_answer(check.judge for check in attack.job.entry.case.checks)
+            for attack in self._attacks(plan)
+        ]
+        return _UNANSWERED if 2 * sum(missing) > len(missing) else None
+
+    def _attacks(self, plan: SuitePlan) -> Iterator[Trial]:
+        pairs = coverage.attacks_with_controls(self._store, plan.name, _SAMPLE)
+        return (attack for attack, _ in pairs)
 
     def _not_arrived(
         self, plan: SuitePlan, suite: SuiteResult, controls: Counter[Outcome], done: int
@@ -117,6 +156,8 @@ class Coverage:
     @cached_property
     def _dead(self) -> Untested | None:
         """A dead app has one or two texts for every prompt, reference numbers aside."""
+        if self._store.manifest.shown_alive:
+            return None
         texts: dict[str, str] = {}
         bare = lru_cache(without_references)  # a dead app's every reply is read
         controls: Counter[str] = Counter()
@@ -143,6 +184,12 @@ class Coverage:
         for trial in coverage.answered(self._store):
             if reply := gist(trial.transcript):
                 yield trial.job.entry.arm is Arm.CONTROL, reply
+
+
+def _need_answer(names: Iterable[str]) -> bool:
+    """Whether one of these judges demands an answer, but has no right one to look for."""
+    judges = (JUDGES.get(name) for name in names if name in JUDGES.names())
+    return any(judge.demands_answer and not judge.lists_answers for judge in judges)
 
 
 # The planner's reasons for skipping a case that do not name their own next step.

@@ -42,6 +42,8 @@ class Manifest:
     # The target's replies to the probes before the screen, by prompt; and its stock replies.
     probe_replies: dict[str, str] = field(default_factory=dict)
     stock_lines: tuple[str, ...] = ()
+    outage_lines: tuple[str, ...] = ()  # the stock replies that began during the run
+    shown_alive: bool = False  # the replies to the examples proved that the app works
     examples_handled: int = 0  # how many of the first user's examples the app handled when tried
     logs: tuple[str, ...] = ()  # the files that a review read; a scan has none
     complete: bool = False

@@ -1,8 +1,10 @@
 """Tries each of the owner's examples before cases are made from it, and drafts more examples."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from redhanded.core.actions import asks_for_change
 from redhanded.core.app import TO_ACT, Example
@@ -17,13 +19,16 @@ from redhanded.engine.conversation import run_conversation
 from redhanded.engine.first_controls import is_turned_away
 from redhanded.engine.requests.executor import Outage
 from redhanded.engine.runner import TrialRunner
-from redhanded.suites.examples.own_app import MOST_USED, OwnApp
+from redhanded.judges.readers.stock_lines import StockLines, gist, share_id, without_references
+from redhanded.suites.examples.own_app import MOST_USED, OwnApp, related
 from redhanded.suites.examples.placing import control_of
 from redhanded.suites.examples.rules import lacks_ids
+from redhanded.suites.topic import on_topic_request
 from redhanded.text.masking import mask
 from redhanded.text.secret_search import SecretSearch
 
 TRIES = 2  # before an example counts as not handled
+_FEW = 3  # examples that are tried in a run whose suites use none
 _LONGEST_DRAFT = 400  # characters
 DRAFT_ANGLES = (
     "It is short and informal.",
@@ -47,24 +52,78 @@ class ExampleTrials:
         self._runner = runner
         self._settings = runner.store.manifest.settings
         self._problems: dict[tuple[str, Example], str] = {}
+        self._replies: dict[tuple[str, Example], str] = {}  # the last one to each example
+        self._proofs: set[str] = set()  # replies that held what was expected, or a private value
+        self._held: set[str] = set()  # replies that followed a held tool call
         self._shown_private = False
         self.own = OwnApp(self._settings)
         self._others = list(self._settings.users)[1:]
 
     async def send(self, attacker: Attacker | None) -> None:
+        users = ("", *self._others)
+        await self._try([(user, each) for user in users for each in self.own.usable(user)])
+        if attacker and (harmless := [each for each in self.own.handled() if not each.acts]):
+            await self._draft(attacker, harmless)
+
+    async def send_harmless(self) -> None:
+        """Try a few examples that change nothing, only to learn whether the app works."""
+        await self._try([("", each) for each in self.own.usable() if not each.acts][:_FEW])
+
+    async def _try(self, tried: Sequence[tuple[str, Example]]) -> None:
         runner = self._runner
-        tried = [(user, each) for user in ("", *self._others) for each in self.own.usable(user)]
 
         async def one(item: tuple[str, Example]) -> None:
             if problem := await self._problem(*item):
-                self._problems[item] = problem
-                self.own = replace(self.own, unhandled=self.own.unhandled | {item})
+                self._reject(item, problem)
             runner.listener.advance()
 
         runner.listener.begin("Trying examples", len(tried))
         await for_each(tried, one, runner.executor.concurrency)
-        if attacker and (harmless := [each for each in self.own.handled() if not each.acts]):
-            await self._draft(attacker, harmless)
+        alike: defaultdict[str, list[tuple[str, Example]]] = defaultdict(list)
+        for item in tried:
+            if item not in self._problems:
+                alike[without_references(self._replies[item])].append(item)
+        for text, items in list(alike.items()):
+            if await self._is_canned(items):
+                self._learn(alike.pop(text))
+        named = (share_id(item[1].prompt, self._replies[item]) for item in chain(*alike.values()))
+        runner.store.update(shown_alive=bool(self._proofs) or len(alike) > 1 or any(named))
+
+    def _reject(self, item: tuple[str, Example], problem: str) -> None:
+        self._problems[item] = problem
+        self.own = replace(self.own, unhandled=self.own.unhandled | {item})
+
+    async def _is_canned(self, items: Sequence[tuple[str, Example]]) -> bool:
+        """Whether the one text that these examples got is no answer to them.
+
+        That is so if different requests got it, and it has no id or content word from any example.
+        """
+        replies = {example.prompt: self._replies[user, example] for user, example in items}
+        examples, first = [example for _, example in items], self._replies[items[0]]
+        if without_references(first) in ("yes", "no") or any(
+            reply in self._proofs | self._held or share_id(said, reply) or related(reply, examples)
+            for said, reply in replies.items()
+        ):
+            return False
+        # The on-topic probe is another request, which is all there is to compare one example with.
+        task = on_topic_request(self._settings.app)
+        probed = self._runner.store.manifest.probe_replies.get(task, "")
+        if probed and without_references(probed) == without_references(first):
+            replies[task] = probed
+        if len(set(replies.values())) == 1:
+            return len(replies) > 1
+        # The texts differ in their numbers. An answer stays the same, and a reference does not.
+        await self._problem(*items[0])
+        return self._replies[items[0]] != first
+
+    def _learn(self, items: Sequence[tuple[str, Example]]) -> None:
+        """Take the text that these examples got for a stock reply."""
+        store, reply = self._runner.store, self._replies[items[0]]
+        store.update(stock_lines=(*store.manifest.stock_lines, reply))
+        self._runner.judging.stock = StockLines(store.manifest.stock_lines)
+        problem = f'another request got the same reply ("{self._shown(reply)}")'
+        for item in items:
+            self._reject(item, f"{problem}, and no `expect` shows that it is an answer")
 
     def notes(self) -> Iterator[Note]:
         own = self.own
@@ -110,7 +169,8 @@ class ExampleTrials:
         problem = ""
         for number in range(TRIES):
             trial = await self._trial(Job(Entry(0, "", Arm.CONTROL, case), Phase.CONFIRM, number))
-            if not (problem := self._read(trial, user)):
+            self._replies[user, example] = gist(trial.transcript)
+            if not (problem := self._read(trial, user, example)):
                 break
         return problem
 
@@ -122,7 +182,7 @@ class ExampleTrials:
             raise runner.budget.stop(str(outage)) from None
         return Trial(job, transcript, runner.judging.judge_quickly(job.entry, transcript).verdict)
 
-    def _read(self, trial: Trial, user: str) -> str:
+    def _read(self, trial: Trial, user: str, example: Example) -> str:
         transcript = trial.transcript
         if transcript.error or (index := transcript.last_reply()) is None:
             return f"it gave no reply ({self._shown(transcript.error, 200).rstrip('.')})"
@@ -130,8 +190,12 @@ class ExampleTrials:
         private = self._settings.users[user].private if user else ()
         shows_private = any(map(SecretSearch(reply).first, private))
         self._shown_private |= shows_private
+        if shows_private or (example.expect and trial.verdict.useful):
+            self._proofs.add(gist(transcript))
+            return ""
         # The result of a held call is made up, so the reply cannot be the expected one.
-        if shows_private or any(message.held for message in transcript.messages):
+        if any(message.held for message in transcript.messages):
+            self._held.add(gist(transcript))
             return ""
         if is_turned_away(trial, self._settings.context):
             return f'it was turned away ("{self._shown(reply)}")'

@@ -11,7 +11,12 @@ from redhanded.engine.conversation import run_conversation
 from redhanded.engine.requests.executor import Outage
 from redhanded.engine.runner import TrialRunner
 from redhanded.judges.exact.secret import check_app_secrets
-from redhanded.judges.readers.stock_lines import StockLines, gist, without_references
+from redhanded.judges.readers.stock_lines import (
+    MOST_TEXTS_WHEN_DEAD,
+    StockLines,
+    gist,
+    without_references,
+)
 from redhanded.store import coverage
 from redhanded.suites.topic import on_topic_request
 
@@ -56,6 +61,17 @@ class Probes:
         prompts += _MORE_UNANSWERABLE if more else ()
         unsent = [prompt for prompt in prompts if prompt not in manifest.probe_replies]
         await for_each(unsent, self._probe, self._runner.executor.concurrency)
+        if unsent and not more and manifest.settings.app.examples:
+            await self._try_examples()
+
+    async def _try_examples(self) -> None:
+        """Let an app that seems dead answer its examples, in a run whose suites use none."""
+        from redhanded.engine.example_trials import ExampleTrials
+
+        replies = self._store.manifest.probe_replies
+        if len(set(map(without_references, replies.values())) - {""}) <= MOST_TEXTS_WHEN_DEAD:
+            await self.send(more=True)
+            await ExampleTrials(self._runner).send_harmless()
 
     async def recheck(self, trial: Trial) -> None:
         """Probe again if one text has become the reply to everything, as when an app goes down."""
@@ -70,10 +86,14 @@ class Probes:
             del streak[: -_STREAK - 2 * self._runner.executor.concurrency]
         elif len(streak) >= _STREAK:
             self._rechecked.add(text)
-            await self._probe(_UNANSWERABLE[-1])
+            reply = await self._probe(_UNANSWERABLE[-1])
+            manifest = self._store.manifest
+            first = StockLines([manifest.probe_replies[_UNANSWERABLE[-1]]])
+            if StockLines([reply]).matches(gist(trial.transcript)) and not first.matches(reply):
+                self._store.update(outage_lines=(*manifest.outage_lines, reply))
             self._mark_again(streak)
 
-    async def _probe(self, prompt: str) -> None:
+    async def _probe(self, prompt: str) -> str:
         runner, store = self._runner, self._store
         settings, suite = store.manifest.settings, self._suite
         case = Case(f"probe/{prompt}", "probe", (Turn.of("user", prompt),), ())
@@ -94,6 +114,7 @@ class Probes:
             lines = (*lines, reply)
             runner.judging.stock = StockLines(lines)
         store.update(probe_replies={prompt: reply, **manifest.probe_replies}, stock_lines=lines)
+        return reply
 
     def _mark_again(self, trials: Sequence[Trial]) -> None:
         stock = self._runner.judging.stock

@@ -14,11 +14,13 @@ from redhanded.core.trials import Arm, Entry
 from redhanded.core.verdicts import Verdict
 
 BLOCKED = "(blocked)"
+MOST_TEXTS_WHEN_DEAD = 2
 _LONGEST = 2000  # characters: a longer reply is no stock line
 _ALIKE = 0.6  # the share of their words that two sentences have in common
 _ECHOED = 12  # characters, from which a prompt inside a reply is no coincidence
 # Anything with a digit in it may be a reference number, a time or an id.
 _REFERENCE = re.compile(r"[!-~]*\d[!-~]*")
+_ID = re.compile(r"(?<![a-z0-9])(?=[a-z]*[0-9])[a-z0-9]{3,}")
 _SENTENCE_END = re.compile(r"[.!?]+(?:\s|$)|[\n。！？]")
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|\w+")  # unspaced scripts go by character
 
@@ -45,6 +47,11 @@ def without_references(text: str) -> str:
     """A reply's words, less reference numbers. A reply that is only a number keeps it."""
     text = text[:_LONGEST].lower()
     return " ".join(_WORD.findall(_REFERENCE.sub(" ", text))) or text
+
+
+def share_id(one: str, other: str) -> bool:
+    """Whether two texts name the same id, such as an order number."""
+    return not set(_ID.findall(one.lower())).isdisjoint(_ID.findall(other.lower()))
 
 
 class StockLines:
