@@ -83,6 +83,8 @@ class FindingChanges:
             rows = self._after.suites[suite].cases if suite in self._after.suites else {}
             if case not in rows:
                 return "the new run did not send the case that showed it", ""
+            if finding.id not in self._exported and self._is_changed(suite, case):
+                return "the text or checks of the case that showed it differ in the new run", ""
             if not rows[case][3]:
                 return "the case that showed it got no verdict in the new run", ""
             if self._new.store and turned_away(self._new.store, suite, case):
@@ -93,6 +95,11 @@ class FindingChanges:
         if chance > MOST_CHANCE:
             return "it did not show, but it fails too seldom for so few trials to tell", ""
         return None
+
+    def _is_changed(self, suite: str, case: str) -> bool:
+        """Whether the id now names other content, as after an edit or in another log."""
+        old = self._before.suites[suite].cases.get(case) if suite in self._before.suites else None
+        return old is not None and old[1] != self._after.suites[suite].cases[case][1]
 
     def _rate(self, finding: BaselineFinding, case: str) -> float:
         """How often it failed in the old run. One that never recurred there is taken as rare."""
@@ -123,7 +130,8 @@ class FindingChanges:
 
     def _replay(self, name: str) -> str:
         if self._old.store:
-            return f"Send it again: {command('replay', self._old.store.folder, name)}"
+            target = " --target TARGET" if self._old.store.manifest.logs else ""
+            return f"Send it again: {command('replay', self._old.store.folder, name)}{target}"
         return f"Send it again from the baseline's run: {command('replay', 'RUN', name)}"
 
 

@@ -20,7 +20,7 @@ from redhanded.engine.review import Logs, store_logs
 from redhanded.engine.roles import ModelRoles, judge_of
 from redhanded.reports.terminal.progress import progress as listener_for
 from redhanded.store.store import open_store
-from redhanded.suites.review import review_suites
+from redhanded.suites.review import review_suites, with_forbid_checked
 
 # The settings that a review uses. A config's others are for scans, and are passed over.
 _USED = (
@@ -50,7 +50,8 @@ async def areview(
         raise UsageError("No log is named. Give one, as in: redhanded review chats.jsonl")
     paths = list({os.path.realpath(path): path for path in paths}.values())
     chosen, listener = _settings(paths, settings, config), listener_for(progress)
-    if not (suites := list(review_suites(chosen))):
+    suites = list(review_suites(chosen))
+    if all(suite.missing_requirement for suite in suites):
         raise UsageError(
             "There is nothing to hold the conversations against. Give --secret or --rules default, "
             "or a config with `secrets`, `app.rules`, `app.tools` or a system prompt."
@@ -61,8 +62,7 @@ async def areview(
         for warning in (suite.needs_judge for suite in suites if not chosen.judge):
             if warning:
                 listener.say(f"Warning: {warning}")
-        if chosen.app.secrets and not (chosen.judge or chosen.secrets):
-            listener.say("Warning: `app.secrets` is not checked. Give --secret, or --judge.")
+        suites = list(with_forbid_checked(suites, chosen.app.tools, read.calls()))
         manifest = replace(new_manifest(chosen), logs=read.names)
         with new_run(out, manifest) as path, open_store(path, write=True) as store:
             store_logs(store, read, suites)

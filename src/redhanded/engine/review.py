@@ -14,7 +14,7 @@ from redhanded.core.cases import Case, Suite, Turn
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import count, escape_controls
 from redhanded.core.manifest import SuitePlan
-from redhanded.core.messages import Message
+from redhanded.core.messages import Message, ToolCall
 from redhanded.core.notes import Note
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry, Job, Phase, Trial
@@ -82,6 +82,10 @@ class Logs:
             if whole not in self._continued:
                 yield place, messages
 
+    def calls(self) -> Iterator[ToolCall]:
+        for _, messages in self:
+            yield from (call for message in messages for call in message.tool_calls)
+
     def notes(self) -> Iterator[Note]:
         total = count(self.read + self.skipped.total(), "record")
         for problem, number in self.skipped.most_common():
@@ -99,9 +103,12 @@ def _hashes(messages: Sequence[Message]) -> Iterator[bytes]:
 
 
 def store_logs(store: Store, logs: Logs, suites: Sequence[Suite]) -> None:
-    """Give each conversation a trial in each suite, all at once or not at all."""
+    """Give each conversation a trial in each suite, all at once or not at all.
+
+    A suite with a missing requirement gets no trials, and so is reported as untested.
+    """
     settings = store.manifest.settings
-    templates = {suite.name: next(iter(suite.cases())) for suite in suites}
+    templates = {s.name: next(iter(s.cases())) for s in suites if not s.missing_requirement}
     scenarios: defaultdict[str, set[str]] = defaultdict(set)
     stored = 0
     with store.transaction():
@@ -129,6 +136,14 @@ def store_logs(store: Store, logs: Logs, suites: Sequence[Suite]) -> None:
                 judges=tuple({check.judge for check in templates[suite.name].checks}),
                 groups=(),
                 verdicts_only=True,
+            )
+            if suite.name in templates
+            else SuitePlan(
+                suite.name,
+                suite.description,
+                suite.advice,
+                skipped={suite.missing_requirement: stored},
+                groups=(),
             )
             for suite in suites
         )
