@@ -127,7 +127,7 @@ def print_judges(out: Console, judges: Sequence[JudgeResult]) -> None:
             )
             line(out, f"Judge {judge.name}: {figures}, on {judge.measured_on}.", "dim")
     if rest := [judge.name for judge in judges if judge.sensitivity is None]:
-        line(out, f"Judges with no error rate of their own: {', '.join(rest)}.", "dim")
+        line(out, f"Judges that are not measured as a whole: {', '.join(rest)}.", "dim")
 
 
 SHOWN = 5
