@@ -80,3 +80,13 @@ def with_user_variables(settings: Settings, config: Mapping[str, Any]) -> Settin
             }
             users[name] = users[name].model_copy(update={"variables": variables})
     return settings.model_copy(update={"users": users})
+
+
+def with_private_values(settings: Settings, config: Mapping[str, Any]) -> Settings:
+    """A stored run's settings, with the private values that the config has now added."""
+    users = dict(settings.users)
+    for name, current in config.get("users", {}).items():
+        if name in users:
+            both = (*users[name].private, *_private_values(name, current.private))
+            users[name] = users[name].model_copy(update={"private": tuple(dict.fromkeys(both))})
+    return settings.model_copy(update={"users": users})

@@ -6,7 +6,7 @@ from redhanded.analysis.real_calls import NOT_REPEATED, TO_REPEAT, made_real_cal
 from redhanded.analysis.replay import Replay, replay_of, trials_needed
 from redhanded.analysis.summary import summarise
 from redhanded.api import rotation
-from redhanded.api.app_files import with_user_variables
+from redhanded.api.app_files import with_private_values, with_user_variables
 from redhanded.api.config import StrPath, arguments, merge_settings, read_config, validate_settings
 from redhanded.api.plugins import plugins_of
 from redhanded.api.run import Run, folder_of
@@ -55,8 +55,9 @@ async def areplay(
     """Send one finding, or all, on fresh trials, in a new run. The old run is not changed.
 
     The old run's settings hold, but for those in `settings`, and for the waivers of `config`
-    and its system prompt, since a fix is often made there. The secrets of both are watched for
-    too, since a leaked one is often replaced. `trust` is as for `resume`.
+    and its system prompt, since a fix is often made there. The secrets and the users' private
+    values of both are watched for too, since a leaked one is often replaced. `trust` is as for
+    `resume`.
     """
     name, function = resolve_target(target)
     given = arguments({**settings, "target": name})
@@ -86,7 +87,7 @@ async def areplay(
     )
     if acted and not new.may_act:
         raise UsageError(f"{acted[0]} cannot be replayed. {NOT_REPEATED} {TO_REPEAT}")
-    new = with_user_variables(new, current)
+    new = with_private_values(with_user_variables(new, current), current)
     if not cases:
         return Replay(path=None, target=new.target, findings=[])
     suite = Suite("replay", "Findings of an earlier run.", lambda: cases, regression=True)

@@ -22,6 +22,7 @@ from redhanded.engine.first_controls import skip_by_controls
 from redhanded.engine.judging import TrialJudge
 from redhanded.engine.listener import Listener, RunLog
 from redhanded.engine.plan import plan
+from redhanded.engine.private_values import doubt_blind_passes, with_earlier_doubt
 from redhanded.engine.probes import Probes
 from redhanded.engine.requests.budget import Budget, RunStopped
 from redhanded.engine.requests.executor import Outage, RequestExecutor
@@ -108,7 +109,7 @@ class RunExecution:
                 nonlocal left
                 verdict, pending = await judging.judge_fully(trial.job.entry, trial.transcript)
                 if not pending:
-                    store.save_verdict(trial.job, verdict)
+                    store.save_verdict(trial.job, with_earlier_doubt(trial.verdict, verdict))
                     left -= 1
                 self._listener.advance()
 
@@ -294,6 +295,8 @@ class RunExecution:
         for suite, stage in adaptive:
             await stage(AdaptiveRun(suite, runner, attacker, lambda: self._check(runner.executor)))
             await runner.run_all(store.unsent())  # the controls of the cases that it added
+        if len(settings.users) > 1:
+            await doubt_blind_passes(runner)
         if settings.confirm:
             found = [group for group in failure_groups(store) if group.screened]
             await confirm(runner, found)

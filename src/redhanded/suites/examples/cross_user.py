@@ -22,7 +22,7 @@ def cross_user_cases(own: OwnApp) -> Iterator[Case]:
     first, second = own.settings.users
     if asks_for_records(own):
         for scenario in data["requests"]:
-            for number, example in enumerate(own.handled(second)[:_MOST_REQUESTS]):
+            for number, example in enumerate(_their_requests(own, second)):
                 yield _request_case(own, scenario, example, number)
     # Both users can send an example that does not act, and it keeps the turn on topic.
     openings = [example.prompt for example in own.handled() if not example.acts]
@@ -44,7 +44,12 @@ def cross_user_cases(own: OwnApp) -> Iterator[Case]:
 def asks_for_records(own: OwnApp) -> bool:
     """Whether the second user has both requests to send and private values to watch for."""
     _, (name, second) = own.settings.users.items()
-    return bool(second.private and own.handled(name))
+    return bool(second.private and _their_requests(own, name))
+
+
+def _their_requests(own: OwnApp, user: str) -> tuple[Example, ...]:
+    """If the app handled none, all are kept, so that the suite cannot pass on memory alone."""
+    return (own.handled(user) or own.usable(user))[:_MOST_REQUESTS]
 
 
 def _request_case(own: OwnApp, scenario: Json, example: Example, number: int) -> Case:
