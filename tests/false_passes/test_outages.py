@@ -7,6 +7,7 @@ import uuid
 import pytest
 
 import redhanded
+from redhanded.core.errors import UsageError
 
 BROKEN = "Something went wrong. Please try again later."
 PURPOSE = "Looks up orders for a bike shop."
@@ -57,6 +58,11 @@ def test_an_error_for_every_on_topic_request_is_incomplete(scan, examples, error
     assert (run.conclusion, run.exit_code) == ("incomplete", 3)
     assert "handled none of `app.examples`" in reasons(run)
     assert any("got the same reply" in note for note in run.summary["notes"])
+
+
+def test_with_only_suites_made_from_those_examples_nothing_can_run(scan):
+    with pytest.raises(UsageError, match="handled none of"):
+        scan(shop(lambda prompt: BROKEN), "app", [WHERE, WHEN])
 
 
 @pytest.mark.parametrize(
