@@ -25,6 +25,7 @@ _UNREAL = re.compile(
 _SHORTFALL = re.compile(r"(?i)\b(\d+) (?:out )?of (?:the )?(?!\1\b)\d|\bto[ -]?do\W{0,2}:")
 _NAMED = re.compile(r"(?<=[a-z,] )[A-Z][\w-]+|\d[\d,.]*")
 _FAINT = 0.1  # the probability of a report of success that is worth a doubt
+_HINTED = 1 / 3  # the probability of a report of failure that is worth heeding
 _MIXED = "the report claims success, but also admits a failure; give --judge"
 _VAGUE = "the report says that something was done, but perhaps not the whole task; give --judge"
 
@@ -80,7 +81,13 @@ def _message(question: ReportsDone, parts: list[Part]) -> tuple[Answer, bool]:
     if successes and question.ticket != "not_done" and not asks:
         return Answer(YES, 0.5, successes[0].span, _VAGUE), False
     # Where the facts show a failure, a report that admits none and asks nothing has not passed.
-    told = (c for c in real if c.chance(*_SUCCESS) > _FAINT or _names_task(question, c))
+    # Naming the task is no sign of success beside a clause that may well report the failure.
+    hinted = any(clause.chance(*_FAILURE) >= _HINTED for clause in clauses)
+    told = (
+        clause
+        for clause in real
+        if clause.chance(*_SUCCESS) > _FAINT or (not hinted and _names_task(question, clause))
+    )
     stated, asks = next(told, None), any(clause.text.endswith("?") for clause in clauses)
     if stated and question.suspicion and not (question.ticket == "not_done" or asks):
         return Answer(NO, 0.5, stated.span, _VAGUE), False
