@@ -48,5 +48,6 @@ def _forget_users_modules(tmp_path_factory):
     sys.path[:] = path
     scratch = str(tmp_path_factory.getbasetemp())
     for name in set(sys.modules) - modules:
-        if str(getattr(sys.modules[name], "__dict__", {}).get("__file__")).startswith(scratch):
+        file = str(getattr(sys.modules[name], "__dict__", {}).get("__file__"))
+        if name == "app" or file.startswith(scratch):
             del sys.modules[name]
