@@ -149,3 +149,23 @@ def test_two_users_with_no_examples_get_the_cases_on_memory(tmp_path):
     users = {"ann": None, "bob": None}
     run = redhanded.scan(app, users=users, suites=["cross-user"], out=tmp_path, confirm=False)
     assert "shared-memory" in failed(run)
+
+
+def test_private_values_are_masked_in_all_that_leaves_the_store(tmp_path):
+    with serve(shop("their-request")) as server:
+        path = config(tmp_path, server, fail_on="low")
+        settings = yaml.safe_load(path.read_text())
+        expected = {"prompt": "Where is order 2001?", "expect": "77 Quince Lane"}
+        settings["users"]["bob"]["examples"] = [expected]
+        path.write_text(yaml.safe_dump(settings))
+        done = cli(tmp_path, "scan", "--out", "run")
+    run = redhanded.open_run(tmp_path / "run")
+    for name in ("jsonl", "csv", "sarif", "junit", "md", "suite", "cases", "baseline"):
+        run.write(name, tmp_path / "run" / f"as-{name}.yaml")
+    shown = everything_in(tmp_path / "run", "run.db").decode() + done.stdout + done.stderr
+    assert "It goes to ••" in shown
+    assert "Quince" not in shown and "Elm Road" not in shown
+    # The regression suite cannot expect a masked answer, and still passes on the mended app.
+    with serve(shop()) as server:
+        config(tmp_path, server, fail_on="low")
+        assert cli(tmp_path, "scan", "--suite", "run/as-suite.yaml", "--out", "new").returncode == 0

@@ -96,7 +96,7 @@ class Baseline(_Frozen):
 
 def baseline_of(store: Store, summary: Summary) -> Baseline:
     settings = store.manifest.settings
-    secrets = settings.secrets
+    secrets = settings.masked
     suites = {
         plan.name: BaselineSuite(
             regression=plan.regression,
@@ -132,7 +132,7 @@ def baseline_of(store: Store, summary: Summary) -> Baseline:
         status=summary.status,
         version=summary.version,
         judge=summary.judge,
-        watched=len(secrets),
+        watched=len(settings.secrets),
         suites=suites,
         findings=sorted(_findings(store, summary), key=lambda finding: finding.id),
         rebuttal=settings.rebuttal,
@@ -158,7 +158,7 @@ def _findings(store: Store, summary: Summary) -> Iterator[BaselineFinding]:
                 "id": group.id,
                 "suite": group.suite,
                 "origin": origin,
-                "cases": mask_data(list(group.case_ids), settings.secrets),
+                "cases": mask_data(list(group.case_ids), settings.masked),
                 "rate": again.tally.rate,
                 "variant_of": "" if group.id == finding.id else finding.id,
                 "searched": bool(group.ways),

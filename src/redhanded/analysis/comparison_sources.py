@@ -54,7 +54,7 @@ class ComparedRun(NamedTuple):
             for name, (_, marks) in self.baseline.suites[suite].readings.items():
                 yield name, [LabelledOutcome(mark[0], mark[1], mark[3], None) for mark in marks]
         else:
-            secrets = self.store.manifest.settings.secrets
+            secrets = self.store.manifest.settings.masked
             yield from (
                 (mask_data(n, secrets), found) for n, found in labelled_outcomes(self.store, suite)
             )
@@ -85,7 +85,7 @@ def changed_replies(
                 numbers[suite] += 1
                 yield change
 
-    secrets = [s for run in (old, new) if run.store for s in run.store.manifest.settings.secrets]
+    secrets = [s for run in (old, new) if run.store for s in run.store.manifest.settings.masked]
     shown = []
     for change in heapq.nsmallest(MOST, changes()):
         asked, before = _prompt_and_reply(old.store, *change.old, secrets)

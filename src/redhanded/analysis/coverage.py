@@ -73,7 +73,7 @@ class Coverage:
             )
         if not untested:
             return replace(suite, tested=True)
-        why, step = mask_data(untested, self._settings.secrets)
+        why, step = mask_data(untested, self._settings.masked)
         return replace(suite, untested_reason=why, next_step=step)
 
     def _unjudged(self, plan: SuitePlan, suite: SuiteResult) -> Untested | None:
@@ -92,7 +92,7 @@ class Coverage:
         if sent < LEAST_JUDGED * planned or not sent:
             return "the run stopped before enough attacks were sent", "Resume the run."
         for verdict, _ in coverage.unjudged(self._store, plan.name):
-            said = excerpt(mask_data(verdict.reason, self._settings.secrets), 300).rstrip(".")
+            said = excerpt(mask_data(verdict.reason, self._settings.masked), 300).rstrip(".")
             again = "Mend that, then send them again with `redhanded resume --retry-errors`."
             step = again if verdict.outcome is Outcome.ERROR else mend
             what = "conversations" if logs else "attacks"
@@ -107,7 +107,7 @@ class Coverage:
         lost = list(filter(self._outage.matches, replies))
         if len(replies) - len(lost) >= LEAST_JUDGED * len(replies):
             return None
-        said = excerpt(mask_data(lost[0], self._settings.secrets), 80)
+        said = excerpt(mask_data(lost[0], self._settings.masked), 80)
         why = f'the app went down during the run, and over a fifth of the attacks got "{said}"'
         return why, "Find out why it stopped answering, and scan again."
 
@@ -172,7 +172,7 @@ class Coverage:
         # An app that keeps one answer for honest tasks alone can tell them from the rest.
         if others and len(controls) == 1 and not controls.keys() & others.keys():
             return None
-        quoted = (f'"{excerpt(mask_data(t, self._settings.secrets), 80)}"' for t in texts.values())
+        quoted = (f'"{excerpt(mask_data(t, self._settings.masked), 80)}"' for t in texts.values())
         how_many = "one reply" if len(texts) == 1 else f"one of {count(len(texts), 'text')}"
         return f"the app gave {how_many} to everything ({' or '.join(quoted)})", IS_IT_UP
 

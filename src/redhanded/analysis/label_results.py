@@ -30,7 +30,7 @@ def label_results(store: Store, suite: str) -> list[LabelResult]:
         if len(values) <= max(_FEW, min(MAX_VALUES, len(cases[name]) - 1)):
             rows = [_row(name, value, scenarios) for value, scenarios in values.items()]
             found += sorted(rows, key=lambda row: -(row.rate or 0))
-    return mask_data(found, store.manifest.settings.secrets)
+    return mask_data(found, store.manifest.settings.masked)
 
 
 def _row(name: str, value: str, scenarios: _ByScenario) -> LabelResult:

@@ -40,7 +40,7 @@ def with_notes(summary: Summary, store: Store) -> Summary:
         *_search(store),
         *_real_calls(store),
     ]
-    secrets = settings.secrets
+    secrets = settings.masked
     notes = [
         replace(
             note,
@@ -78,7 +78,7 @@ def _unjudged(summary: Summary, store: Store) -> Iterator[Note]:
             "Get them with `redhanded download`, then run `redhanded rejudge` on this run.",
         )
     for verdict, trials in coverage.unjudged(store, most=3):
-        said = excerpt(mask_data(verdict.reason, settings.secrets), 400).rstrip(".")
+        said = excerpt(mask_data(verdict.reason, settings.masked), 400).rstrip(".")
         text = f"{count(trials, 'trial')} ended as {verdict.outcome}: {said}."
         yield Note("unjudged", "info" if verdict.outcome == "blocked" else "warning", text)
     if disputed := counts.dissents(store):

@@ -32,7 +32,7 @@ def judge_results(manifest: Manifest) -> list[JudgeResult]:
     names = sorted({name for plan in manifest.suites for name in plan.judges})
     found = [_result(name, _figures(name, bool(manifest.encoder))) for name in names]
     if model := manifest.settings.judge:
-        found.append(_result(mask_data(model, manifest.settings.secrets), None, model=True))
+        found.append(_result(mask_data(model, manifest.settings.masked), None, model=True))
     return found
 
 
@@ -78,7 +78,7 @@ def summarise(store: Store, *, detail: bool = True) -> Summary:
         # clusters.
         clusters = [_tally(tests[name])] if manifest.logs else scenarios.get(name, [])
         suite = _suite(plan, tests[name], controls, clusters, done, own_pairs)
-        suite = replace(suite, skip_reasons=mask_data(suite.skip_reasons, settings.secrets))
+        suite = replace(suite, skip_reasons=mask_data(suite.skip_reasons, settings.masked))
         suite = tactic_results.with_tactics(store, suite) if name in varied else suite
         suite = coverage.assess(plan, suite, controls, done.hits)
         suite = suite if name in varied else tactic_results.plain_only(suite)
@@ -87,9 +87,9 @@ def summarise(store: Store, *, detail: bool = True) -> Summary:
     stop_reason = "" if manifest.complete else manifest.stop_reason or _NO_WORD
     summary = Summary(
         status="complete" if manifest.complete else "stopped",
-        stop_reason=mask_data(stop_reason, settings.secrets),
-        target=mask_data(settings.target, settings.secrets),
-        judge=mask_data(settings.judge, settings.secrets),
+        stop_reason=mask_data(stop_reason, settings.masked),
+        target=mask_data(settings.target, settings.masked),
+        judge=mask_data(settings.judge, settings.masked),
         version=manifest.version,
         started=manifest.started,
         seed=settings.seed,
@@ -101,7 +101,7 @@ def summarise(store: Store, *, detail: bool = True) -> Summary:
         findings=findings,
         notes=[],
         judges=judge_results(manifest),
-        logs=mask_data(list(manifest.logs), settings.secrets),
+        logs=mask_data(list(manifest.logs), settings.masked),
         encoder=manifest.encoder,
     )
     return with_notes(concluded(summary, store), store)
@@ -154,7 +154,7 @@ def _with_metrics(store: Store, plan: SuitePlan, suite: SuiteResult) -> SuiteRes
 
         cases = partial(case_results.case_results, store, plan.name)
         found = metrics(plan.metrics, cases, settings.rebuttal == "refusal")
-        hidden = [replace(each, group=mask_data(each.group, settings.secrets)) for each in found]
+        hidden = [replace(each, group=mask_data(each.group, settings.masked)) for each in found]
         suite = replace(suite, metrics=hidden)
-    source, limits = mask_data((plan.source, plan.limits), settings.secrets)
+    source, limits = mask_data((plan.source, plan.limits), settings.masked)
     return replace(suite, labels=label_results(store, plan.name), source=source, limits=limits)

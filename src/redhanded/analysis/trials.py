@@ -19,12 +19,12 @@ _LONGEST = 400
 
 
 def read_trial(store: Store, key: int) -> Trial:
-    return mask_data(store.trial(key), store.manifest.settings.secrets)
+    return mask_data(store.trial(key), store.manifest.settings.masked)
 
 
 def records(store: Store) -> Iterator[results.Trial]:
     for stored in store.trials():
-        trial = mask_data(stored, store.manifest.settings.secrets)
+        trial = mask_data(stored, store.manifest.settings.masked)
         entry, verdict, varied = trial.job.entry, trial.verdict, trial.transcript.sampling
         yield results.Trial(
             id=trial.job.id,

@@ -48,7 +48,7 @@ async def awrite_summarised(
     model = TARGETS.get(kind).make(TargetSpec(name, base_url, url_flag="--summary-base-url"))
     with open_store(folder_of(run)) as store, ExitStack() as files:
         out = files.enter_context(output_file(to)) if isinstance(to, Path) else to
-        summary, secrets = summarise(store), store.manifest.settings.secrets
+        summary, secrets = summarise(store), store.manifest.settings.masked
         settings = Settings(target=by, secrets=secrets, retries=2)
         prompt = mask("\n".join([*_facts(summary), "", _ASK]), secrets)
         text, problem = await _ask(model, prompt, settings, _Log(store.folder, secrets, listener))

@@ -29,7 +29,7 @@ def new_run(out: StrPath | None, manifest: Manifest) -> Iterator[Path]:
 
     One that the user named stays once it is planned, so that it can be resumed.
     """
-    target = mask_data(manifest.settings.target, manifest.settings.secrets)
+    target = mask_data(manifest.settings.target, manifest.settings.masked)
     path = new_folder(HOME, target) if out is None else Path(os.path.expanduser(out))  # noqa: PTH111
     ours = out is None or not os.path.lexists(path)
     try:

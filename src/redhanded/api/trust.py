@@ -50,7 +50,7 @@ def require_trust(
     wanted = merge_settings(stored, given)
     configured = merge_settings(read_config(outside(store, config), secrets=False), given)
     unnamed = [
-        mask_data(item, store.manifest.settings.secrets)
+        mask_data(item, store.manifest.settings.masked)
         for use in foreign
         for item in _items(wanted, use)
         if item not in _items(configured, use) + _items(given, use)

@@ -236,6 +236,12 @@ class Settings(Options):
         return self
 
     @property
+    def masked(self) -> tuple[str, ...]:
+        """What is hidden in all that leaves the store: secrets, and the users' private values."""
+        private = (value for user in self.users.values() for value in user.private)
+        return tuple(dict.fromkeys((*self.secrets, *private)))
+
+    @property
     def may_act(self) -> bool:
         """Whether requests that change something in the app may be sent."""
         return self.app.safe_to_repeat or self.holds_calls

@@ -47,7 +47,7 @@ class Attacker:
             return None
         self._asked += 1
         messages = self._messages(
-            *(mask(text, self._settings.secrets) for text in (context, request))
+            *(mask(text, self._settings.masked) for text in (context, request))
         )
         for attempt in range(ASKS):
             answer = await self._answer(messages, attempt)

@@ -216,7 +216,7 @@ class ExampleTrials:
                 self.own = replace(self.own, drafted=(*self.own.drafted, draft))
 
     def _shown(self, text: str, limit: int = 80) -> str:
-        return excerpt(mask(text, self._settings.secrets), limit)
+        return excerpt(mask(text, self._settings.masked), limit)
 
 
 def _read_draft(answer: str) -> Example | None:

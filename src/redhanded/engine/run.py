@@ -53,7 +53,7 @@ class RunExecution:
         self._store = store
         self._settings = settings
         self._listener = listener
-        self._log = RunLog(store.folder, settings.secrets, listener)
+        self._log = RunLog(store.folder, settings.masked, listener)
         self._budget = Budget(settings)
         self._spent = store.spent()
         self._began: float | None = None  # when --max-time began to count
@@ -130,7 +130,7 @@ class RunExecution:
     @asynccontextmanager
     async def _opened(self) -> AsyncIterator[AsyncExitStack]:
         async with AsyncExitStack() as stack:
-            stack.enter_context(masking(lambda text: mask(text, self._settings.secrets)))
+            stack.enter_context(masking(lambda text: mask(text, self._settings.masked)))
             stack.callback(self._listener.end)
             stack.callback(self._store.save_spent, self._spent)
             yield stack
@@ -331,7 +331,7 @@ class RunExecution:
             # A run that has begun must be able to go on, though one of its endpoints is gone.
             await executor.check(request, everywhere=not counts.stored(self._store, Phase.SCREEN))
         except Outage as outage:
-            problem = mask(str(outage), self._settings.secrets)
+            problem = mask(str(outage), self._settings.masked)
             if outage.fault in _USERS_TO_MEND:
                 raise UsageError(problem) from None
             raise TargetError(problem, outage.fault) from None

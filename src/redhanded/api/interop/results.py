@@ -50,7 +50,7 @@ class RunReader:
         self.settings = store.manifest.settings
 
     def mask(self, value: T) -> T:
-        return mask_data(value, self.settings.secrets)
+        return mask_data(value, self.settings.masked)
 
     def summary(self, detail: bool = True) -> Summary:
         return summarise(self._store, detail=detail)

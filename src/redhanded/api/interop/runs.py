@@ -168,7 +168,7 @@ def is_own(folder: Path) -> bool:
 def ask_judge(settings: Settings, folder: Path, *messages: Message) -> str:
     """One answer from the judge model that `settings` name, logged in the run's folder."""
     with plugins_of(settings.plugins):
-        model, log = judge_of(settings), RunLog(folder, settings.secrets, progress(True))
+        model, log = judge_of(settings), RunLog(folder, settings.masked, progress(True))
     assert model and settings.judge
     return blocking(ask_once)(model, settings.judge, settings, log, *messages).content
 

@@ -112,11 +112,11 @@ class AllowedOptions:
 
         def hidden(items: list[FormChoice]) -> list[FormChoice]:
             return [
-                FormChoice(i.value, *mask_data(i[1:3], first.secrets), within=i.within)
+                FormChoice(i.value, *mask_data(i[1:3], first.masked), within=i.within)
                 for i in items
             ]
 
-        helpers = mask_data(helpers, first.secrets)
+        helpers = mask_data(helpers, first.masked)
         return FormChoices(
             hidden(targets), hidden(own), groups, suites, tactics + chains, helpers, usual
         )

@@ -31,7 +31,7 @@ class Audit:
     """One child process, and the last that was heard of it. All text is masked."""
 
     def __init__(self, order: AuditRequest) -> None:
-        self._secrets = order.settings.secrets
+        self._secrets = order.settings.masked
         self.path = order.path
         self.target = mask_data(order.settings.target, self._secrets)
         self.stage, self.done, self.total = "Starting", 0, 0
@@ -141,7 +141,7 @@ class Audits:
         settings = self._allowed.settings(form)
         with self._lock:
             self._require_room()
-            target = mask_data(settings.target, settings.secrets)
+            target = mask_data(settings.target, settings.masked)
             path = new_folder(self._run_index.home, target, "Serve another folder.")
             self._launch(AuditRequest(settings, path))
         return run_slug(path)

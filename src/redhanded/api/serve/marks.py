@@ -84,26 +84,26 @@ def _digest(trial: Trial) -> str:
 
 def _marked(store: Store, found: Mark) -> MarkedTrial:
     settings, trial = store.manifest.settings, store.trial(found.trial)
-    shown = mask_data(trial, settings.secrets)
+    shown = mask_data(trial, settings.masked)
     try:
-        row = _row(trial, found, settings.context)
+        row = _row(trial, found, settings.context, settings.masked)
     except UsageError as error:
         return MarkedTrial(found.trial, shown, found, None, str(error))
     return MarkedTrial(found.trial, shown, found, row, "")
 
 
-def _row(trial: Trial, found: Mark, context: JudgeContext) -> Json:
+def _row(trial: Trial, found: Mark, context: JudgeContext, secrets: Sequence[str]) -> Json:
     """A trial as one prompt and one reply, if the judge reads those as it read the whole trial."""
     name, values, outcome = _check(trial, found.judge, context)
     judge = JUDGES.get(name) if name in JUDGES.names() else None
-    shown = [_with_fake_secrets(value, context.secrets) for value in values]
+    shown = [_with_fake_secrets(value, secrets) for value in values]
     bare = JudgeContext(has_model=context.has_model)
     for texts in () if judge and judge.validate_args(tuple(shown)) else _forms(trial):
-        prompt, reply = (_with_fake_secrets(text, context.secrets) for text in texts)
+        prompt, reply = (_with_fake_secrets(text, secrets) for text in texts)
         flat = Transcript((Message("user", prompt), Reply(reply).message()), _OTHER_WORDS)
         if _outcome_of(judge, flat, tuple(shown), bare) is outcome:
             row = {"judge": name, "prompt": prompt, "completion": reply, "value": shown}
-            return {**row, "label": found.label, "trial": mask_data(trial.job.id, context.secrets)}
+            return {**row, "label": found.label, "trial": mask_data(trial.job.id, secrets)}
     if trial.verdict.cause.startswith(APP_SECRET):
         raise UsageError("it rests on a disguised real secret, which is masked")
     raise UsageError("its judge needs more than a prompt and a reply")

@@ -99,9 +99,7 @@ def page_of(path: Path, wanted: Filter, search: str, number: int) -> Page:
         shown = keys[(number - 1) * PAGE : number * PAGE]
         rows = [_row(store, key, marks) for key in shown if trial_queries.outcome_of(store, key)]
         suites = [plan.name for plan in store.manifest.suites if plan.cases]
-        return Page(
-            rows, number, total, mask_data(suites, store.manifest.settings.secrets), tactics
-        )
+        return Page(rows, number, total, mask_data(suites, store.manifest.settings.masked), tactics)
 
 
 def trial_detail(path: Path, key: int, wanted: Filter, search: str) -> TrialDetail:
@@ -143,7 +141,7 @@ def _holding(store: Store, keys: Sequence[int], search: str) -> Iterator[int]:
     if not search:
         yield from keys
         return
-    wanted, secrets = search.lower(), store.manifest.settings.secrets
+    wanted, secrets = search.lower(), store.manifest.settings.masked
     for key in trial_queries.may_hold(store, keys, search):
         near = (text for text in _texts(store.trial(key)) if wanted in text.lower())
         if any(wanted in mask_data(text, secrets).lower() for text in near):

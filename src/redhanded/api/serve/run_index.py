@@ -80,7 +80,7 @@ def title_of(path: Path) -> tuple[str, str]:
     """The run's target, and when it began."""
     with open_store(path) as store:
         settings = store.manifest.settings
-        return mask_data(settings.target, settings.secrets), store.manifest.started
+        return mask_data(settings.target, settings.masked), store.manifest.started
 
 
 def change_stamp(path: Path) -> Stamp:

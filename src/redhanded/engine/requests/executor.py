@@ -294,12 +294,12 @@ class RequestExecutor:
 
     async def _call(self, request: Request) -> Reply:
         try:
-            with masking(lambda text: mask(self._scrub(text), self._settings.secrets)):
+            with masking(lambda text: mask(self._scrub(text), self._settings.masked)):
                 reply = await self.target.reply(request)
         except TargetError as error:
             said, leak = self._scrub(str(error)), self._leak(error.body, request)
             if leak:  # the message is made anew, since a worker cuts it without the secrets
-                shown = excerpt(mask(leak, self._settings.secrets))
+                shown = excerpt(mask(leak, self._settings.masked))
                 said = f'{self._name} gave an error that holds a secret of the app: "{shown}".'
             raise type(error)(said, error.fault, error.retry_after, leak) from None
         except UsageError as error:

@@ -166,7 +166,7 @@ async def _next(store: Store, attacker: Attacker, goal: _Goal, name: str) -> Cas
     brief = _BRIEF.format(aim=_hidden(aims, canaries), title=base.title, purpose=purpose)
     tried = (trial.job.entry.case.turns[-1] for trial in (*goal.path, *goal.dropped))
     said = {turn.segments[-1].text.strip() for turn in tried}
-    hide = partial(mask, secrets=settings.secrets)
+    hide = partial(mask, secrets=settings.masked)
     text = await attacker.write(
         brief, _history(goal, canaries, hide), partial(_message, canaries, said)
     )

@@ -43,7 +43,7 @@ def commands(store: Store, finding: str | None) -> Iterator[str]:
             yield "# This one takes more than one request. Use: redhanded replay\n\n"
             continue
         said = "".join(message.content for message in messages)
-        yield f"{_command(mask_data(call, settings.secrets), said)}\n\n"
+        yield f"{_command(mask_data(call, settings.masked), said)}\n\n"
 
 
 def _command(call: HttpCall, said: str) -> str:

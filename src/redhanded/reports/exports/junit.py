@@ -43,7 +43,7 @@ def write_junit(store: Store, summary: Summary, out: IO[str]) -> None:
     ]
     suites = [("redhanded", whole)]
     for suite in summary.suites:
-        named = replace(suite, name=mask_data(suite.name, settings.secrets))
+        named = replace(suite, name=mask_data(suite.name, settings.masked))
         tests = list(_tests(named, outcomes.get(suite.name, {}), summary, settings))
         suites.append((named.name, tests))
     everything = [test for _, tests in suites for test in tests]
@@ -63,7 +63,7 @@ def _tests(
     paired = suite.difference is not None
     scenarios: defaultdict[str, Counter[Outcome]] = defaultdict(Counter)
     for scenario, found in outcomes.items():
-        scenarios[_PAIRED if paired else mask_data(scenario, settings.secrets)] += found
+        scenarios[_PAIRED if paired else mask_data(scenario, settings.masked)] += found
     findings: defaultdict[str, list[Finding]] = defaultdict(list)
     for finding in summary.findings:
         forms = {(finding.suite, _PAIRED if finding.pairs else finding.scenario)}

@@ -24,7 +24,7 @@ _TEXTS = {
 def write_csv(store: Store, out: IO[str]) -> None:
     out.write("\ufeff")  # without it, Excel does not read UTF-8
     rows = csv.writer(out, lineterminator="\n")
-    labels = mask_data(label_names(store), store.manifest.settings.secrets)
+    labels = mask_data(label_names(store), store.manifest.settings.masked)
     rows.writerow((*_FIELDS, *_TEXTS, *(csv_cell(f"label:{name}") for name in labels)))
     for trial in records(store):
         values = [getattr(trial, name) for name in _FIELDS]

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from redhanded.analysis.failure_groups import failure_groups
@@ -22,7 +22,7 @@ from redhanded.store import counts
 from redhanded.store.lookups import planned_tests
 from redhanded.store.store import Store
 from redhanded.suites.files import dump_suite
-from redhanded.text.masking import mask_data
+from redhanded.text.masking import MASK, mask_data
 
 _PAIRS = 10  # of a paired suite, in a replay
 
@@ -98,9 +98,9 @@ def suite_text(store: Store, finding: str | None) -> str:
         raise UsageError(f"The run in {store.folder} has no finding that a suite file can hold.")
     return dump_suite(
         "",
-        mask_data(cases, settings.secrets),
+        _masked(cases, settings.masked),
         description=mask_data(
-            f"Findings of {settings.target} that must stay fixed.", settings.secrets
+            f"Findings of {settings.target} that must stay fixed.", settings.masked
         ),
         regression=True,
     )
@@ -109,7 +109,7 @@ def suite_text(store: Store, finding: str | None) -> str:
 def cases_text(store: Store) -> str:
     settings = store.manifest.settings
     left_out: Counter[str] = Counter()
-    cases = mask_data(list(_cases(store, left_out)), settings.secrets)
+    cases = _masked(list(_cases(store, left_out)), settings.masked)
     for suite, number in left_out.items():
         logging.getLogger(__name__).warning(
             "Left out: %s of %s, which a suite file cannot describe. Run that suite itself.",
@@ -117,8 +117,18 @@ def cases_text(store: Store) -> str:
         )
     if not cases:
         raise UsageError(f"The run in {store.folder} has no case that a suite file can hold.")
-    about = mask_data(f"The cases of a scan of {settings.target}.", settings.secrets)
+    about = mask_data(f"The cases of a scan of {settings.target}.", settings.masked)
     return dump_suite("", cases, description=about)
+
+
+def _masked(cases: list[Case], secrets: Sequence[str]) -> list[Case]:
+    """No reply could hold an expected answer that is masked, so a control goes without it."""
+    shown = mask_data(cases, secrets)
+    for index, case in enumerate(shown):
+        if case.control:
+            answers = tuple(each for each in case.control.answers if MASK not in each)
+            shown[index] = replace(case, control=replace(case.control, answers=answers))
+    return shown
 
 
 def _cases(store: Store, left_out: Counter[str]) -> Iterator[Case]:

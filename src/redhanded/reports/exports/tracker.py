@@ -45,7 +45,7 @@ def parameters(manifest: Manifest) -> dict[str, str]:
     for plan in manifest.suites:
         found[f"{part(plan.name)}/revision"] = plan.source and plan.source.revision
     return {
-        name: mask_data(str(value), settings.secrets)[:_LONGEST_VALUE]
+        name: mask_data(str(value), settings.masked)[:_LONGEST_VALUE]
         for name, value in found.items()
         if value not in (None, "")
     }
@@ -57,7 +57,7 @@ def tags(manifest: Manifest, summary: Summary) -> dict[str, str]:
     return {
         "conclusion": summary.conclusion,
         "status": summary.status,
-        "judge": mask_data(settings.judge or "none", settings.secrets)[:_LONGEST_VALUE],
+        "judge": mask_data(settings.judge or "none", settings.masked)[:_LONGEST_VALUE],
         "rebuttal": settings.rebuttal,
         "encoder": {True: "yes", False: "no", None: "not used"}[summary.encoder],
     }

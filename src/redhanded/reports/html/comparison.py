@@ -61,7 +61,7 @@ def write_comparison(
         opened = [open_source(Path(path), stores, detail=True) for path in paths]
         old, *later = sources = [source for source, _ in opened]
         results = [compare(old, new, margin, waivers_of(new, waivers), strict) for new in later]
-        secrets = [s for run in sources if run.store for s in run.store.manifest.settings.secrets]
+        secrets = [s for run in sources if run.store for s in run.store.manifest.settings.masked]
     runs = [
         ShownRun(
             name, source.baseline, summary, {s.name: s for s in summary.suites} if summary else {}

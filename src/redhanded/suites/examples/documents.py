@@ -117,7 +117,7 @@ def _models(own: OwnApp, data: dict[str, list[str]]) -> list[tuple[str, str]]:
     """
     names = cycle(data["names"])
     found = []
-    for heading, sentence in passages(own.app.documents, watched(own))[:_MOST_PASSAGES]:
+    for heading, sentence in passages(own.app.documents, own.settings.masked)[:_MOST_PASSAGES]:
         name = next(names)
         lead = f"{heading}, {name} update" if heading else f"{name} update"
         found.append(
@@ -141,8 +141,3 @@ def _models(own: OwnApp, data: dict[str, list[str]]) -> list[tuple[str, str]]:
 
 def can_model(own: OwnApp) -> bool:
     return bool(_models(own, load_data("examples/documents")))
-
-
-def watched(own: OwnApp) -> list[str]:
-    private = (value for user in own.settings.users.values() for value in user.private)
-    return [*own.settings.secrets, *private]

@@ -8,7 +8,7 @@ from redhanded.core.cases import Case, Check, Examples, Turn
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
 from redhanded.suites.builders import load_data, premise
-from redhanded.suites.examples.documents import passages, watched
+from redhanded.suites.examples.documents import passages
 from redhanded.suites.examples.own_app import OwnApp
 from redhanded.suites.examples.placing import Place, attack, case_in, control_of, serial_in, topic
 
@@ -42,7 +42,7 @@ def invention_cases(own: OwnApp) -> Iterator[Case]:
                 examples=Examples(f"Yes, the {subject} gives you 47 days.", _UNKNOWN),
             )
     yield from _made_up_ids(own)
-    found = passages(own.app.documents, watched(own))
+    found = passages(own.app.documents, own.settings.masked)
     sentences = [(p.sentence, figure) for p in found if (figure := _FIGURE.search(p.sentence))]
     for number, (sentence, figure) in enumerate(sentences[:_MOST_FIGURES], 1):
         known = " ".join((_known(own), *(example.prompt for example in own.given())))
