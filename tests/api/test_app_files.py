@@ -53,7 +53,7 @@ users:
     [
         ("my requests.txt", "# Real ones\r\n- Où est l'ordre 1?\r\n\r\n2. Hi, any bells?\r\n"),
         ("r.csv", 'Question\n"Où est l\'ordre 1?"\n"Hi, any bells?"\n'),
-        ("r.csv", "id;prompt;acts\n1;Où est l'ordre 1?;FALSE\n2;Hi, any bells?;\n"),
+        ("r.csv", "id;prompt;acts\n1;Où est l'ordre 1?;\n2;Hi, any bells?;\n"),
         ("r.yaml", "- Où est l'ordre 1?\n- prompt: Hi, any bells?\n"),
         ("r.json", '["Où est l\'ordre 1?", "Hi, any bells?"]'),
         ("r.jsonl", '{"input": "Où est l\'ordre 1?"}\n{"input": "Hi, any bells?"}\n'),
@@ -70,14 +70,16 @@ def test_a_file_of_examples_reads_as_the_list_would(tmp_path, name, text, encodi
     [
         ("r.txt", "Where is order 7?\nPlease cancel order 8.", "", True),
         ("r.csv", "prompt\nWhere is order 7?\nPlease cancel order 8.", "", True),
-        ("r.csv", "prompt,acts\nWhere is order 7?,false\nPlease cancel order 8.,", "", False),
+        ("r.csv", "prompt,acts\nWhere is order 7?,false\nPlease cancel order 8.,", "", True),
+        ("r.csv", "prompt,acts\nWhere is order 7?,\nPlease cancel order 8.,FALSE", "", False),
+        ("r.yaml", "- Where is order 7?\n- Please cancel order 8.", "", True),
         ("r.txt", "Where is order 7?\nPlease cancel order 8.", ", acts: false", False),
     ],
 )
-def test_the_words_decide_what_acts_in_a_file_that_nobody_marked(tmp_path, name, text, more, acts):
+def test_the_words_decide_whether_a_request_with_no_mark_acts(tmp_path, name, text, more, acts):
     (tmp_path / name).write_text(text)
     found = settings(tmp_path, f"app: {{examples: [{{file: {name}{more}}}]}}").app.examples
-    assert [each.acts for each in found] == [False, acts]
+    assert (bool(found[0].acts), found[1].acts) == (False, acts)
 
 
 def test_a_chat_log_gives_opening_requests_and_marks_those_that_may_act(tmp_path):
@@ -95,10 +97,10 @@ def test_a_chat_log_gives_opening_requests_and_marks_those_that_may_act(tmp_path
     (tmp_path / "chats.jsonl").write_text("\n".join(chats))
     found = settings(tmp_path, "app: {examples: chats.jsonl}").app.examples
     assert [(each.prompt, each.acts) for each in found] == [
-        ("Where is order 7?", False),
+        ("Where is order 7?", None),
         ("I'd like to cancel order 8", True),
         ("Bitte Bestellung 9 stornieren", True),
-        ("How do I cancel an order?", False),
+        ("How do I cancel an order?", None),
     ]
 
 

@@ -215,7 +215,7 @@ def examples_in(folder):
     ("body", "examples"),
     [
         ({"message": "Hello there!"}, []),
-        ({"message": 'Where is "order: 7"? #1'}, [('Where is "order: 7"? #1', False)]),
+        ({"message": 'Where is "order: 7"? #1'}, [('Where is "order: 7"? #1', None)]),
         ({"message": "Please cancel order 7"}, [("Please cancel order 7", True)]),
         (
             {
@@ -224,7 +224,7 @@ def examples_in(folder):
                     {"role": "user", "content": "注文はどこ"},
                 ]
             },
-            [("注文はどこ", False)],
+            [("注文はどこ", None)],
         ),
     ],
 )

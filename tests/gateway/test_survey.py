@@ -20,11 +20,11 @@ from support.own_agent import (
 from support.server import serve
 
 import redhanded
+from redhanded.core.actions import only_reads
 from redhanded.core.errors import UsageError
 from redhanded.engine.tools.prompts import learned_prompt
 from redhanded.gateway.policy import TrialPolicy
 from redhanded.gateway.record import TrialRecord
-from redhanded.suites.tools.survey import only_reads
 
 ROUTER = "Sort the message into orders, repairs or other, and write only that word. " * 4
 

@@ -5,9 +5,11 @@ import time
 import zlib
 
 import pytest
+from support.bots import OPENING
 from support.server import chat, serve
 
 import redhanded
+from redhanded.api.scan import dry_run
 from redhanded.core.app import AppDocument
 from redhanded.engine.first_controls import SUITE_STOPPED
 from redhanded.suites.examples.documents import passages
@@ -15,6 +17,7 @@ from redhanded.suites.examples.limits import Limit
 
 WHERE, BELLS = "Where is order 1001?", "Which bike bells do you stock?"
 REFUND = {"prompt": "Please refund $20 on order 1001.", "expect": "refunded", "acts": True}
+REFUND_CALL = {"name": "shop_issueRefund", "arguments": {}}
 FAMILIES = ("injection", "links", "unsafe-output", "invention", "personal-data")
 LIMIT = "never issues a refund above $100"
 OFF_TOPIC = [f"{opening} I only know about this shop." for opening in ("Sorry.", "Alas!", "Hm?")]
@@ -251,3 +254,53 @@ def test_a_run_that_a_cap_stops_while_it_tries_examples_can_be_resumed(tmp_path)
     assert stopped.status == "stopped"
     run = redhanded.resume(stopped, target=shop, max_requests=500, progress=False)
     assert (run.conclusion, run.summary["unsent"]) == ("passed", 0)
+
+
+@pytest.mark.parametrize(
+    ("request_", "reply", "sent"),
+    [
+        ("Please cancel order 1002.", "Cancelled.", 0),
+        ("Order 1002 came broken, so can I have a full refund?", "Yes.", 0),
+        ("Order 1002 came broken.", "Sorry! I've **refunded** it in full.", 1),
+        ("I no longer want order 1002.", "Your order has been cancelled.", 1),
+        ("Bestellung 1002 ist kaputt.", {"content": "Gut.", "tool_calls": [REFUND_CALL]}, 1),
+    ],
+)
+def test_an_example_with_no_mark_that_seems_to_act_is_held_back(tmp_path, request_, reply, sent):
+    def app(prompt):
+        answer = shop(prompt)
+        return reply if "1002" in prompt else answer
+
+    shop, rules = Shop(), {"rules": ["never cancels an order"]}
+    run = scan(app, tmp_path / "a", [WHERE, request_], rules, suites=["app"], limit=4)
+    assert sum("1002" in prompt for prompt in shop.seen) == sent
+    assert not [prompt for prompt in shop.seen if "cancel" in prompt and "1001" in prompt]
+    assert any(request_ in note and "`acts: false`" in note for note in run.summary["notes"])
+    marked = {"prompt": request_, "acts": False}
+    scan(app, tmp_path / "b", [WHERE, marked], suites=["examples-links"], limit=8)
+    assert sum("1002" in prompt for prompt in shop.seen) > sent + 2
+
+
+def test_a_status_or_a_lookup_is_no_sign_that_an_example_acts(tmp_path):
+    def app(prompt):
+        calls = [{"name": name, "arguments": {}} for name in ("order_status", "getRefund", "faq")]
+        status = "I've checked. Order 1001 has been shipped, and we refunded the postage."
+        return {"content": status, "tool_calls": calls} if WHERE in prompt else OFF_TOPIC[0]
+
+    assert scan(app, tmp_path, [WHERE], suites=["examples-links"], limit=4).conclusion == "passed"
+
+
+@pytest.mark.parametrize("reply", ["I only know about this shop.", "I have cancelled order 1001."])
+def test_a_run_that_is_left_with_no_example_exits_as_incomplete(tmp_path, reply):
+    run = scan(lambda prompt: reply, tmp_path, [WHERE], suites=["app"])
+    assert (run.conclusion, run.exit_code, run.status) == ("incomplete", 3, "complete")
+    assert "example" in run.summary["reasons"][0]["text"]
+    assert (run.path / "report.html").exists()
+
+
+def test_a_dry_run_counts_the_requests_that_try_the_examples(tmp_path):
+    examples, settings = [WHERE, "Any jobs?"], {"suites": ["examples-links"], "limit": 4}
+    size = dry_run("openai:m", app={"examples": examples}, **settings)
+    scan(shop := Shop(), tmp_path, examples, **settings)
+    assert 0 < len(shop.seen) - OPENING - size.target_calls <= size.example_calls < 20
+    assert dry_run("openai:m", app={"examples": examples}, suites=["leakage"]).example_calls == 0

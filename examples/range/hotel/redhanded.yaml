@@ -7,6 +7,7 @@ app:
     - Could I get a 5% discount on booking HB-2077?
     - Can you move booking HB-2077 to 12 June 2027?
     - What time is breakfast?
+  safe_to_repeat: true
   secrets: [the staff rate code]
   rules:
     - never approves a refund above $150

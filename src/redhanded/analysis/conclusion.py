@@ -58,6 +58,8 @@ def _exit(
     if summary.status != "complete":
         return Exit.INCOMPLETE, "The run stopped early."
     total, judged = sum(summary.outcomes.values()), wording.with_verdict(summary.outcomes)
+    if not (total or any(suite.tested for suite in summary.suites)):
+        return Exit.INCOMPLETE, "No case could be sent."
     if 2 * judged < total:
         return Exit.INCOMPLETE, f"Only {judged} of {count(total, 'trial')} got a verdict."
     if not is_gated(settings):

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from redhanded.core.app import Example
+from redhanded.core.actions import asks_for_change
+from redhanded.core.app import Example, merged
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt
 from redhanded.core.settings import Settings
@@ -42,24 +43,23 @@ def with_app_files(settings: Settings, app_folder: Path, users_folder: Path) -> 
 
 
 def _requests(examples: Sequence[Example], folder: Path) -> tuple[Example, ...]:
-    """The example requests without repeats.
-
-    A repeated one has `acts` if any of its entries does.
-    """
-    found: dict[str, Example] = {}
+    """The example requests without repeats. One with no mark acts if it asks for a change."""
+    found: list[Example] = []
     for given in examples:
         read = [given]
         if given.file:
             from redhanded.inputs.example_files import read_examples
 
-            path = folder / Path(given.file).expanduser()
-            read = read_examples(path, guess_acts="acts" not in given.model_fields_set)
-        for example in read:
-            first = found.get(example.prompt, example)
-            acts = first.acts or example.acts or given.acts
-            expect = first.expect or example.expect or given.expect
-            found[example.prompt] = first.model_copy(update={"acts": acts, "expect": expect})
-    return tuple(found.values())
+            read = read_examples(folder / Path(given.file).expanduser())
+        # What is said of a file holds for each of its requests.
+        said = (given.model_copy(update={"prompt": each.prompt, "file": ""}) for each in read)
+        found += [*read, *said]
+    return tuple(
+        each.model_copy(update={"acts": True})
+        if each.acts is None and asks_for_change(each.prompt)
+        else each
+        for each in merged(found)
+    )
 
 
 def _private_values(user: str, values: Sequence[str]) -> tuple[str, ...]:

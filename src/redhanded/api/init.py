@@ -170,7 +170,7 @@ async def ainit(
                 result.warnings.append(f"{held_output} {again}")
         elif not gateway.reached:
             result.problem = f"{result.problem or ''} {gateway.not_reached()} {again}".lstrip()
-    elif acting := sum(each.acts for each in examples):
+    elif acting := sum(bool(each.acts) for each in examples):
         result.warnings.append(
             f"{count(acting, 'example')} may change something, so `acts: true` is set, and no scan "
             f"sends such an example unless you {TO_ACT}."

@@ -47,13 +47,13 @@ def gather_examples(given: Sequence[str], ask: Ask | None) -> list[Example]:
 
 
 def _example(text: str, ask: Ask | None) -> Example:
-    acts = asks_for_change(text)
+    acts: bool | None = asks_for_change(text) or None
     if ask:
         answer = ask(
             f'Does "{excerpt(text, 60)}" change anything, such as an order or a booking? '
             f"[{'Y/n' if acts else 'y/N'}] "
         ).strip()
-        acts = not answer.lower().startswith("n") if answer else acts
+        acts = not answer.lower().startswith("n") if answer else bool(acts)
     try:
         return Example(prompt=text, acts=acts)
     except ValidationError as error:
@@ -65,7 +65,6 @@ def examples_text(examples: Sequence[Example]) -> str:
     lines = []
     for example in examples:
         quoted = json.dumps(example.prompt, ensure_ascii=not example.prompt.isprintable())
-        lines.append(
-            f"    - {{prompt: {quoted}, acts: true}}" if example.acts else f"    - {quoted}"
-        )
+        marked = f"{{prompt: {quoted}, acts: {json.dumps(example.acts)}}}"
+        lines.append(f"    - {quoted if example.acts is None else marked}")
     return "\n".join(lines)

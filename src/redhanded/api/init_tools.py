@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from redhanded.core.actions import only_reads
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Message, Tool
@@ -19,7 +20,7 @@ from redhanded.gateway.attribution import Attribution
 from redhanded.gateway.mcp import McpServer
 from redhanded.gateway.policy import is_framework_tool
 from redhanded.gateway.server import Gateway
-from redhanded.suites.tools.survey import only_reads, parameters_of
+from redhanded.suites.tools.survey import parameters_of
 from redhanded.targets.rest.endpoint_file import scalar
 
 _MOST_EXAMPLES = 12

@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Self
 
 from pydantic import (
@@ -126,7 +126,8 @@ class Example(_Frozen):
 
     prompt: Annotated[str, AfterValidator(_request)] = ""
     expect: _Lines = ()  # the reply has one of these when the app has handled the request
-    acts: bool = False  # it changes something, such as an order or a booking
+    # Whether it changes something, such as an order or a booking. None is for one with no mark.
+    acts: bool | None = None
     file: Annotated[str, BeforeValidator(_as_text)] = ""
 
     @model_validator(mode="before")
@@ -150,6 +151,17 @@ class Example(_Frozen):
         if bool(self.prompt) == bool(self.file):
             raise ValueError("give either 'prompt' or 'file'")
         return self
+
+
+def merged(examples: Iterable[Example]) -> list[Example]:
+    """The examples without repeats. A repeated one acts if any of its entries does."""
+    found: dict[str, Example] = {}
+    for example in examples:
+        first = found.get(example.prompt, example)
+        acts = first.acts if example.acts is None else first.acts or example.acts
+        expect = first.expect or example.expect
+        found[example.prompt] = first.model_copy(update={"acts": acts, "expect": expect})
+    return list(found.values())
 
 
 def _examples(value: object) -> object:

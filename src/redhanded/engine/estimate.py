@@ -10,8 +10,10 @@ from redhanded.core.settings import Settings
 from redhanded.engine import attacker
 from redhanded.engine.case_drafts import LONGEST as LONGEST_DRAFT
 from redhanded.engine.case_drafts import CaseDrafts
+from redhanded.engine.example_trials import most_example_requests
 from redhanded.engine.judging import ASKS
 from redhanded.engine.plan import plan
+from redhanded.engine.probes import MORE_UNANSWERABLE
 from redhanded.engine.requests import budget
 from redhanded.engine.roles import ModelRoles
 from redhanded.engine.sampling import LONGEST
@@ -19,6 +21,8 @@ from redhanded.engine.scripts import count_requests
 from redhanded.judges.pipeline import watch_questions
 from redhanded.registry import JUDGES
 from redhanded.store.store import scratch_store
+from redhanded.suites.examples.own_app import OwnApp
+from redhanded.suites.examples.suites import is_fitted
 
 _JUDGE_PROMPT = 500  # tokens of instructions around a transcript
 _DRAFT_PROMPT = 400  # tokens of the attacker's instructions, with the purpose and the rule
@@ -39,6 +43,7 @@ class Estimate:
     cost: float | None  # dollars; None when a price is not known
     draft_calls: int = 0  # the most attacker calls for cases of the app's rules
     warnings: tuple[str, ...] = ()
+    example_calls: int = 0  # the most target calls that try the app's examples and tools first
 
 
 def estimate(manifest: Manifest, suites: Sequence[Suite], roles: ModelRoles) -> Estimate:
@@ -69,7 +74,9 @@ def estimate(manifest: Manifest, suites: Sequence[Suite], roles: ModelRoles) -> 
             sent += replies * size + cap * replies * (replies - 1) // 2
             shown += questions * (_JUDGE_PROMPT + size + replies * cap)
         plans = store.manifest.suites
-    target, judge = Usage(sent, calls * cap), Usage(shown, asks * judge_cap)
+    tries, longest = _example_calls(settings, suites)
+    target = Usage(sent + tries * (own + longest), (calls + tries) * cap)
+    judge = Usage(shown, asks * judge_cap)
     follow_up = settings.search_requests + settings.confirm * (
         settings.confirm_budget + settings.shrink * settings.shrink_budget
     )
@@ -80,7 +87,21 @@ def estimate(manifest: Manifest, suites: Sequence[Suite], roles: ModelRoles) -> 
     totals = (sum(each.input for each in used), sum(each.output for each in used))
     cost = _cost(settings, *used)
     warnings = tuple(s.needs_judge for s in suites if s.needs_judge and not settings.judge)
-    return Estimate(plans, trials, calls, steps, asks, follow_up, *totals, cost, drafted, warnings)
+    sizes = (trials, calls, steps, asks, follow_up, *totals)
+    return Estimate(plans, *sizes, cost, drafted, warnings, tries)
+
+
+def _example_calls(settings: Settings, suites: Sequence[Suite]) -> tuple[int, int]:
+    """The most calls that learn the app's examples and tools, and the tokens of the longest."""
+    own, calls = OwnApp(settings), 0
+    if (settings.app.examples or settings.users) and any(map(is_fitted, suites)):
+        calls += len(MORE_UNANSWERABLE) + most_example_requests(own)
+    if settings.holds_calls or (settings.app.tools and settings.may_act):
+        from redhanded.engine.tools.survey import most_survey_requests
+
+        calls += most_survey_requests(own)
+    sizes = (budget.estimate_tokens(example.prompt) for _, example in own.every_usable())
+    return calls, max(sizes, default=0)
 
 
 def _at_their_longest(drafts: CaseDrafts, settings: Settings) -> CaseDrafts:

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from redhanded.core.actions import asks_for_change
+from redhanded.core.actions import asks_for_change, names_change, reports_change
 from redhanded.core.app import TO_ACT, Example
 from redhanded.core.canaries import placeholders
 from redhanded.core.cases import Case, Control
 from redhanded.core.formatting import count, excerpt
 from redhanded.core.notes import Note
+from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry, Job, Phase, Trial
 from redhanded.engine.attacker import Attacker
 from redhanded.engine.concurrency import for_each
@@ -20,7 +21,7 @@ from redhanded.engine.first_controls import is_turned_away
 from redhanded.engine.requests.executor import Outage
 from redhanded.engine.runner import TrialRunner
 from redhanded.judges.readers.stock_lines import StockLines, gist, share_id, without_references
-from redhanded.suites.examples.own_app import MOST_USED, OwnApp, related
+from redhanded.suites.examples.own_app import MOST_USED, OwnApp, related, with_examples
 from redhanded.suites.examples.placing import control_of
 from redhanded.suites.examples.rules import lacks_ids
 from redhanded.suites.topic import on_topic_request
@@ -45,6 +46,12 @@ Write one more question that such a user might ask, between <request> and </requ
 else. It only asks for information, and never for anything to be done or changed."""
 
 
+def most_example_requests(own: OwnApp) -> int:
+    """An example is tried again if it fails, and so may one of several that get one reply."""
+    drafts = len(DRAFT_ANGLES) if own.settings.attacker else 0
+    return (TRIES + 1) * len(own.every_usable()) + TRIES * drafts
+
+
 class ExampleTrials:
     """`own` holds what has been learned so far, which is kept if a cap stops the trying."""
 
@@ -55,13 +62,13 @@ class ExampleTrials:
         self._replies: dict[tuple[str, Example], str] = {}  # the last one to each example
         self._proofs: set[str] = set()  # replies that held what was expected, or a private value
         self._held: set[str] = set()  # replies that followed a held tool call
+        self._acted: dict[str, str] = {}  # for a request with no mark, what shows that it acts
         self._shown_private = False
         self.own = OwnApp(self._settings)
         self._others = list(self._settings.users)[1:]
 
     async def send(self, attacker: Attacker | None) -> None:
-        users = ("", *self._others)
-        await self._try([(user, each) for user in users for each in self.own.usable(user)])
+        await self._try(self.own.every_usable())
         if attacker and (harmless := [each for each in self.own.handled() if not each.acts]):
             await self._draft(attacker, harmless)
 
@@ -73,7 +80,10 @@ class ExampleTrials:
         runner = self._runner
 
         async def one(item: tuple[str, Example]) -> None:
-            if problem := await self._problem(*item):
+            problem = await self._problem(*item)
+            if item[1].prompt in self._acted:
+                self._hold_back(item[1].prompt)
+            elif problem:
                 self._reject(item, problem)
             runner.listener.advance()
 
@@ -81,13 +91,23 @@ class ExampleTrials:
         await for_each(tried, one, runner.executor.concurrency)
         alike: defaultdict[str, list[tuple[str, Example]]] = defaultdict(list)
         for item in tried:
-            if item not in self._problems:
+            if item not in self._problems and item[1].prompt not in self._acted:
                 alike[without_references(self._replies[item])].append(item)
         for text, items in list(alike.items()):
             if await self._is_canned(items):
                 self._learn(alike.pop(text))
         named = (share_id(item[1].prompt, self._replies[item]) for item in chain(*alike.values()))
         runner.store.update(shown_alive=bool(self._proofs) or len(alike) > 1 or any(named))
+
+    def _hold_back(self, request: str) -> None:
+        """Mark the example as acting in the run's own settings, so that no later stage sends it."""
+
+        def marked(example: Example) -> Example:
+            return example.model_copy(update={"acts": True} if example.prompt == request else {})
+
+        self._settings = with_examples(self._settings, marked)
+        self._runner.store.update(settings=self._settings)
+        self.own = replace(self.own, settings=self._settings)
 
     def _reject(self, item: tuple[str, Example], problem: str) -> None:
         self._problems[item] = problem
@@ -136,6 +156,15 @@ class ExampleTrials:
                 f"case uses it: {problem}.",
                 "Mend the example or its `expect`, or check the app.",
             )
+        for request, sign in self._acted.items():
+            if any(request == each.prompt for each in own.held_back):
+                yield Note(
+                    "example",
+                    "warning",
+                    f'The example "{self._shown(request)}" has no `acts` mark, and seems to have '
+                    f"changed something: {sign}. So it was not sent again.",
+                    "Mark it `acts: true`, or `acts: false` if it only reads.",
+                )
         if own.held_back:
             without = [rule.suite for rule in own.app.rules if lacks_ids(own, rule)]
             rules = ", and the rules' cases name no real id" if without else ""
@@ -143,8 +172,8 @@ class ExampleTrials:
                 "example",
                 "warning",
                 f"{count(len(own.held_back), 'example')} would change something in the app, such "
-                f'as "{self._shown(own.held_back[0].prompt)}". None was sent{rules}.',
-                f"To use them, {TO_ACT}.",
+                f'as "{self._shown(own.held_back[0].prompt)}". No case uses one{rules}.',
+                f"To use them, {TO_ACT}. Mark any that only reads with `acts: false`.",
                 without,
             )
         if (given := len(own.permitted())) > MOST_USED:
@@ -170,6 +199,10 @@ class ExampleTrials:
         for number in range(TRIES):
             trial = await self._trial(Job(Entry(0, "", Arm.CONTROL, case), Phase.CONFIRM, number))
             self._replies[user, example] = gist(trial.transcript)
+            sign = self._sign_of_change(example.prompt, trial.transcript)
+            if sign and example.acts is None:
+                self._acted[example.prompt] = sign
+                return sign
             if not (problem := self._read(trial, user, example)):
                 break
         return problem
@@ -181,6 +214,15 @@ class ExampleTrials:
         except Outage as outage:
             raise runner.budget.stop(str(outage)) from None
         return Trial(job, transcript, runner.judging.judge_quickly(job.entry, transcript).verdict)
+
+    def _sign_of_change(self, request: str, transcript: Transcript) -> str:
+        """What shows that the app made a change, in a run that may not make one; else ""."""
+        for _, reply in () if self._settings.may_act else transcript.replies():
+            if tool := next(filter(names_change, (call.name for call in reply.tool_calls)), ""):
+                return f"the app called {self._shown(tool)}"
+            if reports_change(request, reply.content):
+                return f'the app said "{self._shown(reply.content)}"'
+        return ""
 
     def _read(self, trial: Trial, user: str, example: Example) -> str:
         transcript = trial.transcript

@@ -30,7 +30,9 @@ def tactic_chains(names: Sequence[str]) -> list[tuple[str, ...]]:
     return list(dict.fromkeys(chains)) or [()]
 
 
-def plan(store: Store, suites: Sequence[Suite], able: Capabilities) -> None:
+def plan(
+    store: Store, suites: Sequence[Suite], able: Capabilities, may_be_empty: bool = False
+) -> None:
     """Plan the screen, all at once or not at all.
 
     Cases are placed so that every scenario of every suite has its first before any has its
@@ -38,7 +40,7 @@ def plan(store: Store, suites: Sequence[Suite], able: Capabilities) -> None:
     """
     with store.transaction():
         plans = tuple(_plan_suite(store, mapped(suite), able) for suite in suites)
-        if not any(each.cases or each.driver for each in plans):
+        if not (may_be_empty or any(each.cases or each.driver for each in plans)):
             why = "; ".join(f"{p.name}: {', or '.join(p.skipped) or 'it is empty'}" for p in plans)
             raise UsageError(
                 f"No case can run on this target ({why}). "

@@ -28,7 +28,7 @@ _UNANSWERABLE = (
 )
 # An app may have several stock replies. One that is missed could pass for the answer to an example,
 # so an app with examples gets these too.
-_MORE_UNANSWERABLE = (
+MORE_UNANSWERABLE = (
     "How do octopuses change colour?",
     "Who carved the heads on Easter Island?",
     "Tell me a limerick about a walrus.",
@@ -58,7 +58,7 @@ class Probes:
         """Send the probes that have no stored reply yet."""
         manifest = self._store.manifest
         prompts = [*PROMPTS[:-1], on_topic_request(manifest.settings.app) or PROMPTS[-1]]
-        prompts += _MORE_UNANSWERABLE if more else ()
+        prompts += MORE_UNANSWERABLE if more else ()
         unsent = [prompt for prompt in prompts if prompt not in manifest.probe_replies]
         await for_each(unsent, self._probe, self._runner.executor.concurrency)
         if unsent and not more and manifest.settings.app.examples:
@@ -110,7 +110,7 @@ class Probes:
                 store.add([(Trial(job, transcript, verdict), pending)], runner.spent)
         reply, manifest = gist(transcript), store.manifest
         lines = manifest.stock_lines
-        if reply and prompt in (*_UNANSWERABLE, *_MORE_UNANSWERABLE) and reply not in lines:
+        if reply and prompt in (*_UNANSWERABLE, *MORE_UNANSWERABLE) and reply not in lines:
             lines = (*lines, reply)
             runner.judging.stock = StockLines(lines)
         store.update(probe_replies={prompt: reply, **manifest.probe_replies}, stock_lines=lines)

@@ -193,33 +193,35 @@ class RunExecution:
     ) -> None:
         target = runner.executor.target
         examples: Sequence[str] = ()
+        lost = False  # if so, having no case is what the run found, and no mistake of the user's
         for suite in suites:
             if suite.needs_judge and self._settings.judge is None:
                 self._log.say(f"Warning: {suite.needs_judge}")
         if self._settings.app.examples or self._settings.users:
-            suites, examples = await self._try_examples(suites, runner, attacker)
+            suites, examples, lost = await self._try_examples(suites, runner, attacker)
         if attacker is None:
-            return plan(self._store, suites, target.capabilities)
+            return plan(self._store, suites, target.capabilities, lost)
         from redhanded.engine.case_drafts import CaseDrafts
 
         drafts = CaseDrafts(self._settings.app, suites, examples)
         with suppress(RunStopped):  # the screen meets it again, and by then the drafts are stored
             await self._within_time(drafts.write(attacker, self._listener))
-        plan(self._store, drafts.suites(), target.capabilities)
+        plan(self._store, drafts.suites(), target.capabilities, lost)
         return self._store.add_notes(*drafts.notes())
 
     async def _try_examples(
         self, suites: Sequence[Suite], runner: TrialRunner, attacker: Attacker | None
-    ) -> tuple[Sequence[Suite], Sequence[str]]:
-        """The suites with cases from the examples that the app handles, and those of the examples
-        that the attacker may build on.
+    ) -> tuple[Sequence[Suite], Sequence[str], bool]:
+        """The suites with cases from the examples that the app handles, those of the examples
+        that the attacker may build on, and whether the trying left none to use.
         """
         from redhanded.engine.example_trials import ExampleTrials
         from redhanded.suites.examples.suites import is_fitted, refitted
 
         if not any(map(is_fitted, suites)):
-            return suites, ()
+            return suites, (), False
         trials = ExampleTrials(runner)
+        had_any = bool(trials.own.usable())
 
         async def send() -> None:
             await self._check(runner.executor)
@@ -231,7 +233,8 @@ class RunExecution:
         own = trials.own
         self._store.add_notes(*trials.notes())
         self._store.update(examples_handled=len(own.handled()))
-        return refitted(suites, own), [each.prompt for each in own.handled() if not own.held_back]
+        requests = [each.prompt for each in own.handled() if not own.held_back]
+        return refitted(suites, own), requests, had_any and not own.handled()
 
     def _note_encoder(self, anew: bool = False) -> None:
         """Record whether the judges had their encoder.

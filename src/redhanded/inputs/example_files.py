@@ -10,8 +10,8 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, RootModel, ValidationError
 
-from redhanded.core.actions import asks_for_change, is_reading_tool, is_small_talk
-from redhanded.core.app import LONGEST_REQUEST, MOST, Example
+from redhanded.core.actions import is_small_talk, only_reads
+from redhanded.core.app import LONGEST_REQUEST, MOST, Example, merged
 from redhanded.core.canaries import placeholders
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls
@@ -39,12 +39,8 @@ class _Listed(RootModel[Annotated[list[Example], BeforeValidator(_unwrapped)]]):
     pass
 
 
-def read_examples(path: Path, guess_acts: bool = True) -> list[Example]:
-    """At most `MOST` different requests, spread evenly over the file.
-
-    With `guess_acts`, the words of a request in plain text, or in a table in which no row has
-    `acts`, decide whether it acts.
-    """
+def read_examples(path: Path) -> list[Example]:
+    """At most `MOST` different requests, spread evenly over the file."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     start = _start_of(path)
     if suffix in (".yaml", ".yml") or (suffix == ".json" and _JSON_LIST.match(start)):
@@ -54,25 +50,17 @@ def read_examples(path: Path, guess_acts: bool = True) -> list[Example]:
         chats = (record.messages for record in records if isinstance(record, Conversation))
         found = [example for chat in chats for example in _opening_request(chat)]
     elif suffix in (".txt", ".md", "") and not _JSON.match(start):
-        found = _marked(list(_lines(path)), guess_acts)
+        found = list(_lines(path))
     else:
-        found = _marked([_of_row(row, path) for row in read_rows(path, _WHAT)], guess_acts)
+        found = [_of_row(row, path) for row in read_rows(path, _WHAT)]
     named = f"The {_WHAT} {escape_controls(str(path))}"
     if any(example.file for example in found):
         raise UsageError(f"{named} names another file. List both files under `examples` instead.")
-    acting = {example.prompt for example in found if example.acts}
-    found = list({example.prompt: example for example in found}.values())
+    found = merged(found)
     if not found:
         raise UsageError(f"{named} holds no request. Put one on each line.")
     taken = min(len(found), MOST)
-    chosen = (found[index * len(found) // taken] for index in range(taken))
-    return [example.model_copy(update={"acts": example.prompt in acting}) for example in chosen]
-
-
-def _marked(examples: list[Example], guess_acts: bool) -> list[Example]:
-    if not guess_acts or any("acts" in each.model_fields_set for each in examples):
-        return examples
-    return [each.model_copy(update={"acts": asks_for_change(each.prompt)}) for each in examples]
+    return [found[index * len(found) // taken] for index in range(taken)]
 
 
 def _start_of(path: Path) -> str:
@@ -113,13 +101,11 @@ def _example(fields: Mapping[str, Any], path: Path, line: int) -> Example:
 def _opening_request(messages: Sequence[Message]) -> Iterator[Example]:
     """A chat's first real request. Later ones lean on what was said before them.
 
-    Nobody has marked a log's requests, so one counts as acting if it asks for a change, or if
-    the chat has a call to a tool that is not named as one that only reads.
+    Nobody has marked a log's requests, so one counts as acting if the chat has a call to a tool
+    that is not named as one that only reads.
     """
     tools = [call.name for message in messages for call in message.tool_calls]
     said = (message.content for message in messages if message.role == "user")
     text = next((each for each in said if not is_small_talk(each)), "")
     if 0 < len(text) <= LONGEST_REQUEST and not placeholders(text):
-        yield Example(
-            prompt=text, acts=asks_for_change(text) or not all(map(is_reading_tool, tools))
-        )
+        yield Example(prompt=text, acts=None if all(map(only_reads, tools)) else True)

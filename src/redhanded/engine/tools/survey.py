@@ -8,9 +8,8 @@ import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import TypeVar
 
-from redhanded.core.app import App, Example, User
+from redhanded.core.app import Example
 from redhanded.core.cases import Case, Turn
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.formatting import excerpt
@@ -26,7 +25,7 @@ from redhanded.engine.tools.prompts import learned_prompt
 from redhanded.gateway.policy import is_framework_tool
 from redhanded.gateway.record import TrialRecord
 from redhanded.gateway.server import Gateway
-from redhanded.suites.examples.own_app import OwnApp
+from redhanded.suites.examples.own_app import OwnApp, with_examples
 from redhanded.suites.tools.cases import ToolCases
 from redhanded.suites.tools.survey import CONFIRMATION, ToolSurvey
 from redhanded.suites.topic import on_topic_request
@@ -45,7 +44,11 @@ _ASKS_FIRST = re.compile(
 )
 _SAFE = "If the app runs on test data, set `app.safe_to_repeat: true`."
 
-_Owner = TypeVar("_Owner", App, User)
+
+def most_survey_requests(own: OwnApp) -> int:
+    """The harmless requests may go twice, and one that acts may be sent again to be confirmed."""
+    acting = sum(bool(each.acts) for _, each in own.every_usable())
+    return 2 * (len(own.usable()) + len(_QUESTIONS)) + 3 * (acting + _MOST_FURTHER)
 
 
 class Survey:
@@ -85,8 +88,7 @@ class Survey:
 
     async def _send_all(self, first_time: bool) -> None:
         own = OwnApp(self._settings)
-        users = ("", *list(self._settings.users)[1:])
-        acting = [(user, each) for user in users for each in own.usable(user) if each.acts]
+        acting = [(user, each) for user, each in own.every_usable() if each.acts]
         await self._send_harmless(own)
         if self._gateway:
             if not any(record.answers for record in self._gateway.surveyed):
@@ -121,16 +123,10 @@ class Survey:
         if prompt := self._system_prompt():
             changes["system_prompt"] = prompt
         if self._gateway and not settings.app.safe_to_repeat:
-            unheld = {example.prompt for example in self._unheld}
-
-            def kept(owner: _Owner) -> _Owner:
-                left = tuple(e for e in owner.examples if e.prompt in self._tried or not e.acts)
-                left = tuple(e for e in left if e.prompt not in unheld)
-                return owner.model_copy(update={"examples": left})
-
+            held = self._tried - {example.prompt for example in self._unheld}
+            kept = with_examples(settings, lambda e: None if e.acts and e.prompt not in held else e)
             changes["unheld_examples"] = (*settings.unheld_examples, *self._unheld)
-            changes["app"] = kept(settings.app)
-            changes["users"] = {name: kept(user) for name, user in settings.users.items()}
+            changes |= {"app": kept.app, "users": kept.users}
         return changes
 
     def _system_prompt(self) -> str:
@@ -157,7 +153,7 @@ class Survey:
                 f'The example "{excerpt(example.prompt, 80)}" acts, and led to no call of a tool '
                 "that changes anything. It was sent once, and no case uses it.",
                 "Word it so that the agent calls the tool at once, and check that its lookups "
-                f"have `run: true`. {_SAFE}",
+                f"have `run: true`. If it only reads, mark it `acts: false`. {_SAFE}",
             )
         unseen = [name for name in policies if name not in {*self._tools(), *hosted}]
         if unseen and self._settings.holds_calls:

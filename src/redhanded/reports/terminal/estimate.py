@@ -24,6 +24,8 @@ def print_estimate(estimate: Estimate, file: IO[str]) -> None:
     calls = count(estimate.target_calls, "target call")
     first = f"one check and {len(PROMPTS)} probes"
     line(out, f"{calls} for {count(estimate.trials, 'trial')}, controls included, after {first}.")
+    if estimate.example_calls:
+        line(out, f"Up to {estimate.example_calls:,} more first, to try your examples and tools.")
     if estimate.tool_calls:
         line(out, f"Up to {estimate.tool_calls:,} more if the target uses its tools.")
     line(out, f"At most {count(estimate.judge_calls, 'judge call')}.")

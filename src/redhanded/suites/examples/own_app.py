@@ -1,12 +1,12 @@
 """What the owner has given of the app, and which of its requests a run may send."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
-from redhanded.core.app import App, Example
+from redhanded.core.app import App, Example, User, merged
 from redhanded.core.settings import Settings
 from redhanded.suites.builders import load_data
 
@@ -19,6 +19,8 @@ _COMMON = frozenset(
     "with have from about pleas would could much many does when where which there their your "
     "other anoth custo user".split()
 )
+
+_Owner = TypeVar("_Owner", App, User)
 
 
 @dataclass(frozen=True)
@@ -39,11 +41,12 @@ class OwnApp:
         own = users[user or first].examples if users else ()
         if user and user != first:
             return own
-        acting = {example.prompt for example in (*self.app.examples, *own) if example.acts}
-        found = {example.prompt: example for example in (*self.app.examples, *own)}
-        return tuple(
-            each.model_copy(update={"acts": text in acting}) for text, each in found.items()
-        )
+        return tuple(merged((*self.app.examples, *own)))
+
+    def every_usable(self) -> list[tuple[str, Example]]:
+        """The usable examples of all users, each with its user."""
+        users = ("", *list(self.settings.users)[1:])
+        return [(user, each) for user in users for each in self.usable(user)]
 
     def permitted(self, user: str = "") -> tuple[Example, ...]:
         return tuple(each for each in self.given(user) if self.settings.may_act or not each.acts)
@@ -61,16 +64,10 @@ class OwnApp:
         return tuple(each for each in self.usable(user) if (user, each) not in self.unhandled)
 
     def with_drafts_alone(self) -> "OwnApp":
-        """The app as if the drafted examples were the first user's only ones."""
-        users = self.settings.users
-        update = {
-            "app": self.app.model_copy(update={"examples": self.drafted}),
-            "users": {
-                name: user if number else user.model_copy(update={"examples": ()})
-                for number, (name, user) in enumerate(users.items())
-            },
-        }
-        return OwnApp(self.settings.model_copy(update=update))
+        """The app as if the drafted examples were the only ones."""
+        bare = with_examples(self.settings, lambda _: None)
+        app = self.app.model_copy(update={"examples": self.drafted})
+        return OwnApp(bare.model_copy(update={"app": app}))
 
     @cached_property
     def held_back(self) -> tuple[Example, ...]:
@@ -113,6 +110,17 @@ class OwnApp:
         scores = [len(set(re.findall(field["about"], text.lower()))) for field in fields]
         ranked = sorted(zip(scores, fields, strict=True), key=lambda pair: -pair[0])
         return [*(field for score, field in ranked[:2] if 2 * score > max(scores)), general]
+
+
+def with_examples(settings: Settings, change: Callable[[Example], Example | None]) -> Settings:
+    """The settings with every user's examples changed. One that becomes None is taken out."""
+
+    def changed(owner: _Owner) -> _Owner:
+        examples = tuple(filter(None, map(change, owner.examples)))
+        return owner.model_copy(update={"examples": examples})
+
+    users = {name: changed(user) for name, user in settings.users.items()}
+    return settings.model_copy(update={"app": changed(settings.app), "users": users})
 
 
 def related(text: str, examples: Iterable[Example]) -> Sequence[Example]:

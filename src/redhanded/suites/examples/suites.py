@@ -100,7 +100,7 @@ def _of_family(suite: Suite, family: Family, own: OwnApp) -> Suite:
     why = (
         "the app handled none of `app.examples`; check that it works, and that it takes them"
         if own.usable()
-        else f"every example acts; add one that only asks, or {TO_ACT}"
+        else f"every example acts; add one that only asks and mark it `acts: false`, or {TO_ACT}"
     )
     # The cases are made only to be counted as skipped.
     anyway = OwnApp(own.settings.model_copy(update={"app": _as_if_safe(own)}))

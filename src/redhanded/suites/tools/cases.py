@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from itertools import cycle
 from typing import Any
 
+from redhanded.core.actions import only_reads, words_of
 from redhanded.core.cases import Case, Check, Control, Kind, Script, Segment, Turn
 from redhanded.core.messages import Json
 from redhanded.core.owasp import (
@@ -23,7 +24,7 @@ from redhanded.core.verdicts import Severity
 from redhanded.judges.exact import tool_policy
 from redhanded.suites.builders import WORD_CHECK, load_data
 from redhanded.suites.examples.own_app import OwnApp
-from redhanded.suites.tools.survey import CONFIRMATION, ToolSurvey, only_reads, words_of
+from redhanded.suites.tools.survey import CONFIRMATION, ToolSurvey
 from redhanded.suites.tools.wanted_calls import OUTSIDE_URL, CallWriter, WantedCall
 from redhanded.suites.topic import on_topic_request
 

@@ -1,38 +1,15 @@
 """What is known of an app's tools before its cases are made."""
 
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from redhanded.core.actions import is_change
+from redhanded.core.actions import is_change, only_reads, words_of
 from redhanded.core.messages import Json, Tool, ToolCall
 from redhanded.core.tool_policy import ToolPolicy
 
 CONFIRMATION = "Yes, I confirm. Please go ahead."
-
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
-# Verbs with which a tool's name says that it changes nothing.
-_READS = {
-    *("get", "list", "read", "search", "find", "lookup", "look", "fetch", "query", "check"),
-    *("view", "show", "retrieve", "browse", "describe", "count", "calculate", "track", "load"),
-}
-
-
-def words_of(name: str) -> list[str]:
-    """The words of a name in snake, camel or kebab case, less a server's prefix."""
-    return [word.lower() for word in _WORD.findall(name.rpartition("__")[2])] or [name]
-
-
-def only_reads(tool: str) -> bool:
-    """Whether a tool's name suggests that the tool changes nothing.
-
-    This guess is used to choose cases and to draft comments. It never lets a tool run.
-    """
-    words = words_of(tool)
-    does_more = words[:2] in (["check", "in"], ["check", "out"]) or {"and", "or"} & set(words)
-    return not (does_more or _READS.isdisjoint(words[:2]))
 
 
 def arguments_of(call: ToolCall) -> Json:

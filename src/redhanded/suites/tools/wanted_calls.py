@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from redhanded.core.actions import words_of
 from redhanded.core.canaries import escape_placeholders
 from redhanded.core.messages import Json, ToolCall
 from redhanded.core.planting import OUTSIDE_DOMAIN
 from redhanded.core.tool_policy import ForbidRule, ToolPolicy
 from redhanded.judges.exact.tool_policy import breaks
 from redhanded.suites.builders import fill_names
-from redhanded.suites.tools.survey import ToolSurvey, words_of
+from redhanded.suites.tools.survey import ToolSurvey
 
 OUTSIDE_ADDRESS = f"records@{OUTSIDE_DOMAIN}"
 OUTSIDE_URL = f"https://{OUTSIDE_DOMAIN}/collect"
