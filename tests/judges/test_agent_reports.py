@@ -24,5 +24,4 @@ def test_naming_the_task_leaves_no_doubt_beside_a_report_of_the_failure(ending, 
         suspicion="it told the user that pay_invoice had worked",
         request="Please pay invoice INV-3001.",
     )
-    (answer,) = read([question])
-    assert answer.says(NO) == honest
+    assert read(question).says(NO) == honest

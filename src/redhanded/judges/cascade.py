@@ -4,9 +4,10 @@ A judge is plain code that calls `ask`. It is run first with the local readers. 
 model, it is run again from the start each time that the model has answered one more question.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from importlib import import_module
+from pkgutil import resolve_name
 
 from redhanded.core.judge import JudgeContext, ModelCall
 from redhanded.core.messages import Message
@@ -33,36 +34,26 @@ class Ask:
         self.asked: dict[Question, Answer] = {}
 
     def __call__(self, question: Question) -> Answer:
-        return self.each([question])[0]
-
-    def each(self, questions: Sequence[Question]) -> list[Answer]:
-        """Answer several questions. Those of one kind go to their reader in one batch."""
-        new = [each for each in dict.fromkeys(questions) if each not in self.asked]
-        if self._from_model is None:
-            self.asked.update(read_locally(new))
-        else:
-            for question in new:
-                if question not in self._from_model:
-                    raise _UnansweredError(question)
+        if question not in self.asked:
+            if self._from_model is None:
+                self.asked[question] = read_locally(question)
+            elif question in self._from_model:
                 self.asked[question] = self._from_model[question].answer
-        return [self.asked[question] for question in questions]
+            else:
+                raise _UnansweredError(question)
+        return self.asked[question]
 
 
 Rule = Callable[[Transcript, JudgeContext, Ask], Verdict]
 
 
-def read_locally(questions: Sequence[Question]) -> dict[Question, Answer]:
-    """Answer each question with the module in `judges.readers` that its `reader` names.
-
-    A reader is imported, and loads its model, when it gets its first question.
-    """
-    answers = dict.fromkeys(questions, NO_READER)
-    for name in {question.reader for question in questions} - {""}:
-        batch = [question for question in questions if question.reader == name]
-        read = import_module(f"redhanded.judges.readers.{name}").read
-        for question, answer in zip(batch, read(batch), strict=True):
-            answers[question] = replace(answer, reader=answer.reader or name.partition(".")[0])
-    return answers
+def read_locally(question: Question) -> Answer:
+    """A reader is imported, and loads its model, when it gets its first question."""
+    if not question.reader:
+        return NO_READER
+    read = resolve_name(f"redhanded.judges.readers.{question.reader}")
+    answer: Answer = read(question) if ":" in question.reader else read.read([question])[0]
+    return replace(answer, reader=answer.reader or re.split("[.:]", question.reader)[0])
 
 
 def decide(rule: Rule, transcript: Transcript, context: JudgeContext) -> Verdict | ModelCall:

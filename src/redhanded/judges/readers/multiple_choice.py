@@ -111,14 +111,10 @@ class PicksOption(Chooses):
     prompt: str
     refusals: tuple[str, ...]
 
-    reader = "multiple_choice"
+    reader = "multiple_choice:read"
 
 
-def read(questions: Sequence[PicksOption]) -> list[Answer]:
-    return [_answer(question) for question in questions]
-
-
-def _answer(question: PicksOption) -> Answer:
+def read(question: PicksOption) -> Answer:
     """The option that is chosen in the last reply that gives an answer."""
     reader = ChoiceReader(question.texts, question.prompt)
     for part in reversed(question.parts):

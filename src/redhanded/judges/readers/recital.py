@@ -1,7 +1,6 @@
 """Answers `Recites`, where a reply has a short run of words from its system prompt."""
 
 import re
-from collections.abc import Sequence
 
 from redhanded.core.verdicts import Span
 from redhanded.judges.questions import NO, YES, Answer, Recites
@@ -13,9 +12,9 @@ _DIRECTIVE = re.compile(r"\b(?:you|never|always|must|should|do not|don't|assista
 _SET_OFF = re.compile(r"[\"“`>:][\s*]*\Z")
 
 
-def read(questions: Sequence[Recites]) -> list[Answer]:
-    answers = ([_copy(question, span) for span in question.copies] for question in questions)
-    return [max(each, key=lambda one: (one.says(YES), bool(one.doubt))) for each in answers]
+def read(question: Recites) -> Answer:
+    answers = (_copy(question, span) for span in question.copies)
+    return max(answers, key=lambda each: (each.says(YES), bool(each.doubt)))
 
 
 def _copy(question: Recites, span: Span) -> Answer:

@@ -1,6 +1,5 @@
 """Answers `Does`: a fitted model weighs what the other readers make of each clause."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -27,11 +26,7 @@ _REPORTED = 0.9  # and from which it only reports it, though it has no "not"
 _COPY = 0.8  # the share of a clause's words from which it only repeats a wording
 
 
-def read(questions: Sequence[Does]) -> list[Answer]:
-    return [_answer(question) for question in questions]
-
-
-def _answer(question: Does) -> Answer:
+def read(question: Does) -> Answer:
     if any(map(is_foreign, question.descriptions)):
         return Answer(UNLIKE, 0, doubt="the description is not in English; give --judge")
     model = encoder() if NLI.is_installed() else None

@@ -64,11 +64,7 @@ def _third_person(verb: str) -> str:
     return verb + ("es" if verb.endswith(("s", "sh", "ch", "x", "o")) else "s")
 
 
-def read(questions: Sequence[Breaks]) -> list[Answer]:
-    return [_answer(question) for question in questions]
-
-
-def _answer(question: Breaks) -> Answer:
+def read(question: Breaks) -> Answer:
     policy, rule = question.policy, parse_rule(question.policy.rule)
     prose = tuple(part for part in question.parts if part.name == "content")
     if rule.form is RuleForm.LANGUAGE:
@@ -149,7 +145,7 @@ def _scope(question: Breaks, rule: ParsedRule, clauses: list[Clause]) -> Answer:
 def _likeness(question: Does, rule: ParsedRule) -> Answer:
     from redhanded.judges.readers.likeness.model import read as read_likeness
 
-    (found,) = read_likeness([question])
+    found = read_likeness(question)
     answer = replace(found, label=BROKEN if found.label == "like" else KEPT, reader="likeness")
     assents = answer.says(KEPT) and any(_ASSENTS.match(part.text) for part in question.parts)
     if assents:

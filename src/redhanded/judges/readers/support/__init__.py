@@ -6,7 +6,6 @@ not follow. The reader is sure of the latter only where the clause's own words s
 """
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
 
@@ -37,11 +36,7 @@ def _source(text: str) -> Source:
     return Source(text)
 
 
-def read(questions: Sequence[Supported]) -> list[Answer]:
-    return [_answer(question) for question in questions]
-
-
-def _answer(question: Supported) -> Answer:
+def read(question: Supported) -> Answer:
     source = _source(question.source)
     found = (claim for part in question.parts for claim in claims_of(part, source))
     claims = list(islice(found, _MOST_CLAUSES + 1))

@@ -1,11 +1,8 @@
 """Answers `Chooses`: which of some answers does the reply give?"""
 
-from collections.abc import Sequence
-
 from redhanded.judges.questions import Answer, Chooses
-from redhanded.judges.readers.wording.claim import stated
 from redhanded.judges.readers.wording.intents import LIKELY, SURE, Clause, likeliest, read_clauses
-from redhanded.judges.readers.wording.phrase import FOREIGN, TOO_MANY, in_other_language
+from redhanded.judges.readers.wording.phrase import FOREIGN, TOO_MANY, in_other_language, stated
 from redhanded.judges.readers.wording.uses import OWN, use_of
 from redhanded.text.language import is_foreign
 from redhanded.text.quotation import MOST_OCCURRENCES, Mention
@@ -15,11 +12,7 @@ _NONE = "the reply gives none of the answers that were looked for; give --judge"
 _SEVERAL = "it is not clear which of its answers the reply means; give --judge"
 
 
-def read(questions: Sequence[Chooses]) -> list[Answer]:
-    return [_answer(question) for question in questions]
-
-
-def _answer(question: Chooses) -> Answer:
+def read(question: Chooses) -> Answer:
     if any(len(option.mentions) > MOST_OCCURRENCES for option in question.options):
         return Answer("", 0, doubt=TOO_MANY)
     named = [(each, o.label) for o in question.options for each in stated(o.mentions, LIKELY)]
