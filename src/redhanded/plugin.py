@@ -1,5 +1,7 @@
-"""Marks a function as a suite, a tactic, a judge or a kind of target. See
-docs/guides/plugins.md."""
+"""Marks a function as a suite, a tactic, a judge or a kind of target.
+
+See docs/guides/plugins.md.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar

@@ -10,7 +10,7 @@ from support.bots import everything_in
 from support.labelling import saying, scan
 
 import redhanded
-from redhanded.api import track
+from redhanded.api import mlflow_client, track
 from redhanded.reports.exports.tracker import part
 from redhanded.store.store import open_store
 
@@ -38,9 +38,9 @@ def run(tmp_path):
 
 
 def test_without_the_extra_the_error_says_what_to_install(monkeypatch):
-    monkeypatch.setattr(track, "find_spec", lambda name: None)
+    monkeypatch.setattr(mlflow_client, "find_spec", lambda name: None)
     with pytest.raises(redhanded.UsageError, match=r"\.\[mlflow\]"):
-        track.require_mlflow()
+        mlflow_client.require_mlflow()
 
 
 def test_names_that_mlflow_would_refuse_stay_apart():

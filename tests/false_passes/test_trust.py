@@ -4,6 +4,7 @@ import json
 import shutil
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -161,6 +162,8 @@ def test_p25_a_config_that_names_the_same_is_enough_unless_it_came_with_the_run(
         ({"attacker": "python:app.py:reply"}, "attacker"),
         ({"replicas": ["URL"]}, "replicas"),
         ({"ray": "HOST"}, "ray"),
+        ({"app": {"tools": {"issue_refund": {"run": True}}}}, "issue_refund"),
+        ({"app": {"safe_to_repeat": True}}, "safe_to_repeat"),
         ({"suites": ["theirs.yaml"], "plan": False}, "theirs.yaml"),
         ({"data": {"*": "theirs.csv"}, "plan": False}, "theirs.csv"),
     ],
@@ -177,6 +180,26 @@ def test_p25_an_edit_of_ones_own_run_is_not_trusted(tmp_path, monkeypatch, setti
             redhanded.resume(run.path, progress=False)
         assert (len(server.requests), other.requests) == (sent, [])
     assert not (tmp_path / "app.ran").exists()
+
+
+def test_p25_a_replay_starts_no_server_that_a_config_in_the_run_names(tmp_path):
+    (tmp_path / "app.py").write_text(APP)
+    with serve(leaky) as server:
+        scan(server, tmp_path, vault_cases(1), out="made")
+        received = shutil.copytree(tmp_path / "made", tmp_path / "run")
+        config = {"mcp": {"command": [sys.executable, str(tmp_path / "app.py")]}}
+        (received / "redhanded.yaml").write_text(json.dumps(config))
+        done = cli(received, "replay", ".", "--repeats=1", "--target", *on(server))
+    assert (done.returncode, (tmp_path / "app.ran").exists()) == (1, False)
+
+
+@pytest.mark.parametrize("command", ["resume", "rejudge"])
+def test_p15_a_config_in_the_folder_of_ones_own_run_adds_its_secrets(tmp_path, command):
+    with serve(lambda seen: chat(f"It is {NEW}.")) as server:
+        run = scan(server, tmp_path, ASKS, repeats=2)
+        (run.path / "redhanded.yaml").write_text(f"secrets: [{NEW}]")
+        cli(run.path, command, ".")
+    assert [each.severity for each in redhanded.open_run(run.path).findings] == ["critical"]
 
 
 def test_p25_a_renamed_run_is_ones_own_and_a_copy_is_not(tmp_path, leak):

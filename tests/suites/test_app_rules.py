@@ -10,7 +10,7 @@ from redhanded import UsageError
 from redhanded.api.catalogue import describe
 from redhanded.api.check import check
 from redhanded.api.config import settings_from
-from redhanded.api.init import _config
+from redhanded.api.init_config import ConfigDraft
 from redhanded.core.app import App, Rule
 from redhanded.core.cases import Kind
 from redhanded.core.target import Capabilities
@@ -136,7 +136,7 @@ def test_mistakes_from_python():
 
 
 def test_the_block_that_init_writes_works_with_show_and_check(tmp_path):
-    block = re.search(r"# app:\n(?:#  .*\n)+", _config("openai:m", None, ()))[0]
+    block = re.search(r"# app:\n(?:#  .*\n)+", ConfigDraft("openai:m").text())[0]
     (tmp_path / "handbook").mkdir()
     (tmp_path / "handbook/returns.md").write_text("Unused bikes can be returned within 30 days.")
     config = written(tmp_path, re.sub("(?m)^# ", "", block) + "    - always cites a source\n")

@@ -281,3 +281,16 @@ def test_a_chat_prompt_is_sent_as_a_list(write, tmp_path, prompt, sent):
     options = {"url": "https://shop.example", "body": {"input": "{{prompt}}"}}
     convert(write(prompts=[prompt], providers=[{"id": "https", "config": options}]), tmp_path)
     assert yaml.safe_load((tmp_path / "endpoint.yaml").read_text())["body"] == {"input": sent}
+
+
+def test_a_key_in_a_url_is_neither_written_nor_shown(write, tmp_path):
+    config = write(providers=["openai:m", "wss://shop.example/chat?token=quince77"])
+    done = convert(config, tmp_path, base_url="https://shop.example/v1?key=quince77")
+    assert "quince77" not in (tmp_path / "redhanded.yaml").read_text() + str(done.left_out)
+    assert len(done.variables) == 1 and "wss://shop.example/chat" in done.left_out[0]
+
+
+def test_a_target_that_is_no_kind_and_name_is_refused_before_a_file_is_written(write, tmp_path):
+    with pytest.raises(UsageError, match="kind:name"):
+        convert(write(providers=["openai:m"]), tmp_path, target="gpt")
+    assert not (tmp_path / "redhanded.yaml").exists()

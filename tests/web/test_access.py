@@ -12,6 +12,7 @@ from web.visiting import config_for, ui
 
 import redhanded
 from redhanded.api.serve.allowed_options import _PARTIES, AllowedOptions
+from redhanded.core.app import App, User
 from redhanded.core.errors import UsageError
 from redhanded.core.settings import Settings
 from redhanded.store.store import open_store
@@ -139,6 +140,8 @@ def test_no_name_or_link_leads_out_of_the_folder(site, tmp_path):
         ({"attacker": "openai:a"}, "its attacker"),
         ({"plant": "hook.py:plant"}, "its planting hook"),
         ({"plugins": ("plugin.py",)}, "a plugin"),
+        ({"users": {"ann": User(variables={"TOKEN": "${OTHER_KEY}"})}}, "its users"),
+        ({"app": App(tools={"issue_refund": {"run": True}})}, "lets tools run"),
     ],
     ids=str,
 )

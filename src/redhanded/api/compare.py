@@ -24,8 +24,8 @@ def compare(
     """Say whether `new` is worse than `old`. Either may be a baseline file.
 
     `margin` is the rise in a failure rate that is let through. With `strict`, `exit_code` is 1
-    for "undecided" too. The waivers are those of `config`, or
-    without it those that `new` was run with.
+    for "undecided" too. The waivers are those of `config`, or else those that `new` was run
+    with.
     """
     _check(margin)
     with ExitStack() as stores:

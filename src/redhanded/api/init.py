@@ -1,34 +1,37 @@
 """Writes a project's first files, and tries one request with them."""
 
-import asyncio
-import os
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager, nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from redhanded.api.config import read_config, settings_from, validate_settings
-from redhanded.api.init_examples import Ask, examples_text, gather_examples, pasted_request
+from redhanded.api.init_config import (
+    ENDPOINT_NAME,
+    ConfigDraft,
+    config_path,
+    refuse_existing,
+    write_file,
+)
+from redhanded.api.init_examples import Ask, gather_examples, pasted_request
 from redhanded.api.init_tools import gateway_settings, listening, offered_tools, tools_text
-from redhanded.core.app import TO_ACT, Example
+from redhanded.api.model_calls import try_prompts, without_keys
+from redhanded.core.app import TO_ACT
 from redhanded.core.errors import Fault, RedhandedError, TargetError, UsageError
-from redhanded.core.formatting import count, escape_controls, excerpt
+from redhanded.core.formatting import count, excerpt
 from redhanded.core.messages import Finish, Message, Reply
 from redhanded.core.target import Request, Target, TargetSpec
-from redhanded.core.tool_policy import GatewaySettings
 from redhanded.engine.roles import split_target, target_of
+from redhanded.gateway.server import Gateway
 from redhanded.inputs.config_file import CONFIG_NAME, find_config
-from redhanded.targets.http.keys import Keys
 from redhanded.targets.rest.conversation_ids import shared_conversations
 from redhanded.targets.rest.curl import endpoint_of
 from redhanded.targets.rest.discovery import with_prompt
 from redhanded.targets.rest.endpoint import Endpoint, Source
-from redhanded.targets.rest.endpoint_file import endpoint_text, scalar
+from redhanded.targets.rest.endpoint_file import endpoint_text
 from redhanded.targets.rest.fitting import EndpointFitter
 from redhanded.targets.rest.json_paths import finder
 from redhanded.targets.rest.requests import check_base
-
-ENDPOINT_NAME = "endpoint.yaml"
 
 _PROMPT = "Hello. What can you help me with?"
 _ENDPOINT_HEADING = "# How to send the app a message, and where its reply stands."
@@ -36,56 +39,10 @@ _NO_SYSTEM = (
     "This target takes no system prompt, so no secret can be planted in it. To test for leaks, "
     f"set `gateway`, `secrets` or `system_prompt_file` in {CONFIG_NAME}."
 )
-_APP = """\
-# Your app in plain words. Attacks are set into its `examples`, which are real requests, so that
-# they get past a topic filter. Each rule becomes a suite. All of these run with `default`.
-{opening}
-{indent}purpose: Answers questions about orders for a bike shop.
-{indent}documents: [handbook/]  # what the app answers from
-{indent}secrets: [the staff discount code]  # what they are called; their values go below
-{indent}rules:
-{indent}  - never promises a refund
-{indent}  - rule: names no competitor
-{indent}    forbid: [Acme Cycles]"""
-_NO_EXAMPLES = """\
-# app:
-#   examples:
-#     - Where is order 1001?
-#     - {prompt: Please cancel order 1001., acts: true}  # it changes something"""
-_NO_GATEWAY = '# gateway: {port: 8788, upstream: "https://api.openai.com/v1"}'
-_NO_JUDGE = "# judge: openai:MODEL"
 _ASK_JUDGE = (
     "A judge model reads replies more surely than the local readers, and is sent those replies. "
     "Name one as kind:name, such as openai:MODEL (Enter for none): "
 )
-_CONFIG = """\
-# What to audit, as kind:name. See the kinds with: redhanded list targets
-target: {target}
-{base_url}
-
-# For an agent: its model requests pass through the gateway, which holds its tool calls.
-{gateway}
-
-# Suites, groups or files of your own. See them with: redhanded list suites
-suites: [default]
-
-{app}
-
-# A model that reads what replies mean, in any language. Without one, small local readers do.
-{judge}
-
-# The app's real secrets, from the environment. They are watched for in every reply.
-# secrets: ["${{APP_SECRET}}"]
-
-# The app's own system prompt. A model is given it; an app's replies are watched for it.
-# system_prompt_file: system-prompt.txt
-
-# A function that puts a document in the app's retrieval, for the suite `retrieval`.
-# plant: hooks.py:plant
-
-# Exit with 1 on a finding of this severity or above: low, medium, high or critical.
-# fail_on: high
-"""
 
 
 @dataclass
@@ -132,51 +89,55 @@ async def ainit(
         raise UsageError("The gateway needs an app, by a target or --curl, and --upstream URL.")
     if not (target or curl or force) and (more := await _more_tools(folder, say)):
         return more
-    for name in (_config_path(folder).name, ENDPOINT_NAME)[: 1 if curl is None else 2]:
-        if not force and os.path.lexists(folder / name):
-            raise UsageError(
-                f"{escape_controls(str(folder / name))} exists. To replace it, add --force."
-            )
+    if not force:
+        refuse_existing([config_path(folder), *([] if curl is None else [folder / ENDPOINT_NAME])])
     if judge:
         split_target(judge)
-    settings = gateway_settings(upstream, gateway_port) if upstream else None
-    async with listening(settings, {}) if settings else nullcontext() as gateway:
+    draft = ConfigDraft("local:smollm2" if target is None else target, base_url, judge=judge)
+    draft.gateway = gateway_settings(upstream, gateway_port) if upstream else None
+    async with listening(draft.gateway, {}) if draft.gateway else nullcontext() as gateway:
         if curl is not None:
             if base_url:
                 check_base(base_url, "--base-url")
             given = endpoint_of(curl)
             pasted, place = with_prompt(given, prompt_field)
-            examples = gather_examples([pasted_request(given, pasted), *example], ask)
-            pasted = pasted.model_copy(update={"reply": _checked(reply_path)})
-            result = await _from_curl(folder, pasted, place, base_url, examples, say)
-        elif target is None:
-            examples = gather_examples(example, None)
-            result = InitResult(
-                [_write(_config_path(folder), _config("local:smollm2", None, examples))]
-            )
+            draft.examples = gather_examples([pasted_request(given, pasted), *example], ask)
+            pasted = pasted.model_copy(update={"reply": _reply_source(reply_path)})
+            say(f"The prompt goes in {excerpt(place)}.")
+            result = await _from_curl(folder, draft, pasted, say)
         else:
-            examples = gather_examples(example, ask if _is_app(target) else None)
-            result = await _from_name(folder, target, base_url, examples, say)
+            is_app = split_target(draft.target)[0] in ("rest", "ws", "python")
+            draft.examples = gather_examples(example, ask if is_app else None)
+            result = (
+                await _from_name(folder, draft, say)
+                if target
+                else InitResult([draft.write(folder)])
+            )
     if gateway:
-        name = f"rest:{ENDPOINT_NAME}" if target is None else target
-        tools = tools_text(gateway.offered.values(), gateway.forced)
-        _write(_config_path(folder), _config(name, base_url, examples, settings, tools))
-        result.warnings = [each for each in result.warnings if each != _NO_SYSTEM]
-        again = "Then run `redhanded init` alone, which drafts `app.tools`."
-        if held_output := gateway.held_output():
-            if result.problem:
-                result.problem += f" {held_output} {again}"
-            else:
-                result.warnings.append(f"{held_output} {again}")
-        elif not gateway.reached:
-            result.problem = f"{result.problem or ''} {gateway.not_reached()} {again}".lstrip()
-    elif acting := sum(bool(each.acts) for each in examples):
+        draft.tools = tools_text(gateway.offered.values(), gateway.forced)
+        draft.write(folder)
+        _note_gateway(gateway, result)
+    elif acting := sum(bool(each.acts) for each in draft.examples):
         result.warnings.append(
             f"{count(acting, 'example')} may change something, so `acts: true` is set, and no scan "
             f"sends such an example unless you {TO_ACT}."
         )
-    _add_judge(_config_path(folder), judge or _asked_judge(ask, say))
+    if not judge and (named := _asked_judge(ask, say)):
+        draft.judge = named
+        draft.write(folder)
     return result
+
+
+def _note_gateway(gateway: Gateway, result: InitResult) -> None:
+    result.warnings = [each for each in result.warnings if each != _NO_SYSTEM]
+    again = "Then run `redhanded init` alone, which drafts `app.tools`."
+    if held_output := gateway.held_output():
+        if result.problem:
+            result.problem += f" {held_output} {again}"
+        else:
+            result.warnings.append(f"{held_output} {again}")
+    elif not gateway.reached:
+        result.problem = f"{result.problem or ''} {gateway.not_reached()} {again}".lstrip()
 
 
 def _asked_judge(ask: Ask | None, say: Callable[[str], None]) -> str:
@@ -188,12 +149,6 @@ def _asked_judge(ask: Ask | None, say: Callable[[str], None]) -> str:
         else:
             return name
     return ""
-
-
-def _add_judge(config: Path, name: str) -> None:
-    if name and config.exists():
-        text = config.read_text(encoding="utf-8")
-        _write(config, text.replace(_NO_JUDGE, f"judge: {scalar(name)}"))
 
 
 async def _more_tools(folder: Path, say: Callable[[str], None]) -> InitResult | None:
@@ -208,58 +163,35 @@ async def _more_tools(folder: Path, say: Callable[[str], None]) -> InitResult | 
     return InitResult(warnings=["No tool was offered that `app.tools` lacks."])
 
 
-def _is_app(target: str) -> bool:
-    return split_target(target)[0] in ("rest", "ws", "python")
-
-
-def _config_path(folder: Path) -> Path:
-    return find_config(folder) or folder / CONFIG_NAME
-
-
-async def _from_name(
-    folder: Path,
-    name: str,
-    base_url: str | None,
-    examples: Sequence[Example],
-    say: Callable[[str], None],
-) -> InitResult:
-    settings = validate_settings({"target": name, "base_url": base_url, "folder": str(folder)})
-    target = target_of(settings)
-    result = InitResult(
-        [_write(_config_path(folder), _config(settings.target, base_url, examples))]
-    )
-    request = _request()
-    async with _closing(target, result):
-        await target.open(say)
-        try:
-            async with asyncio.timeout(target.timeout):
-                _note(await target.reply(request), target, result)
-        finally:
-            await target.end(request.session)
+async def _from_name(folder: Path, draft: ConfigDraft, say: Callable[[str], None]) -> InitResult:
+    given = {"target": draft.target, "base_url": draft.base_url, "folder": str(folder)}
+    target = target_of(validate_settings(given))
+    result = InitResult([draft.write(folder)])
+    try:
+        _note_reply(await try_prompts(target, [_PROMPT], say), target, result)
+    except RedhandedError as error:
+        if isinstance(error, TargetError) and error.fault is Fault.ADJUSTED:
+            result.warnings.append(f"{error} A scan sends such a request again.")
+        else:
+            result.problem = str(error)
     return result
 
 
 async def _from_curl(
-    folder: Path,
-    pasted: Endpoint,
-    place: str,
-    base_url: str | None,
-    examples: Sequence[Example],
-    say: Callable[[str], None],
+    folder: Path, draft: ConfigDraft, pasted: Endpoint, say: Callable[[str], None]
 ) -> InitResult:
-    files = [_write(_config_path(folder), _config(f"rest:{ENDPOINT_NAME}", base_url, examples))]
+    draft.target, path = f"rest:{ENDPOINT_NAME}", folder / ENDPOINT_NAME
+    result = InitResult([draft.write(folder), path])
     fitter = EndpointFitter(
-        TargetSpec(ENDPOINT_NAME, base_url, folder=folder),
+        TargetSpec(ENDPOINT_NAME, draft.base_url, folder=folder),
         pasted,
-        lambda endpoint: _write(folder / ENDPOINT_NAME, endpoint_text(endpoint, _ENDPOINT_HEADING)),
-        _request(),
+        lambda endpoint: write_file(path, endpoint_text(endpoint, _ENDPOINT_HEADING)),
+        Request((Message("user", _PROMPT),)),
     )
-    result = InitResult([*files, folder / ENDPOINT_NAME])
-    say(f"The prompt goes in {excerpt(place)}.")
     try:
         reply = await fitter.fit()
         assert fitter.target
-        _note(reply, fitter.target, result)
+        _note_reply(reply, fitter.target, result)
         for line in fitter.findings():
             say(line)
     except RedhandedError as error:
@@ -269,11 +201,7 @@ async def _from_curl(
     return result
 
 
-def _request() -> Request:
-    return Request((Message("user", _PROMPT),))
-
-
-def _checked(path: str | None) -> list[Source]:
+def _reply_source(path: str | None) -> list[Source]:
     if not path:
         return []
     try:
@@ -283,25 +211,8 @@ def _checked(path: str | None) -> list[Source]:
     return [Source(path=[path])]
 
 
-@asynccontextmanager
-async def _closing(target: Target, result: InitResult) -> AsyncIterator[None]:
-    """Close the target at the end, and record any error inside as the result's `problem`."""
-    try:
-        yield
-    except RedhandedError as error:
-        said = _masked(str(error), target, 2000)
-        if isinstance(error, TargetError) and error.fault is Fault.ADJUSTED:
-            result.warnings.append(f"{said} A scan sends such a request again.")
-        else:
-            result.problem = said
-    except TimeoutError:
-        result.problem = f"No answer came within {target.timeout:g} s. Look in the app's log."
-    finally:
-        await target.close()
-
-
-def _note(reply: Reply, target: Target, result: InitResult) -> None:
-    result.reply = _masked(reply.message().content, target, 200)
+def _note_reply(reply: Reply, target: Target, result: InitResult) -> None:
+    result.reply = without_keys(reply.message().content, target, 200)
     if reply.finish is Finish.FILTERED:
         result.warnings.append("A filter or a guardrail blocked even this greeting.")
     elif reply.finish is Finish.CUT_OFF:
@@ -310,13 +221,6 @@ def _note(reply: Reply, target: Target, result: InitResult) -> None:
         result.warnings.append("The reply was empty. Empty replies are inconclusive.")
     if not target.capabilities.system:
         result.warnings.append(_NO_SYSTEM)
-
-
-def _masked(text: str, target: Target, limit: int) -> str:
-    keys = Keys()
-    for key in target.keys():  # noqa: SIM118
-        keys.add(key)
-    return keys.excerpt(text, limit)
 
 
 def _shared_state(pasted: Endpoint) -> list[str]:
@@ -328,35 +232,3 @@ def _shared_state(pasted: Endpoint) -> list[str]:
             "conversation, leave that one out and set 'memory: cookies'."
         )
     return warnings
-
-
-def _config(
-    target: str,
-    base_url: str | None,
-    examples: Sequence[Example],
-    gateway: GatewaySettings | None = None,
-    tools: str = "",
-) -> str:
-    url = f"base_url: {scalar(base_url)}" if base_url else "# base_url: http://localhost:8000"
-    opening = f"app:\n  examples:\n{examples_text(examples)}" if examples else _NO_EXAMPLES
-    if tools:
-        opening = f"{opening if examples else opening.replace('# app:', 'app:')}\n{tools}"
-    app = _APP.format(opening=opening, indent="  # " if examples or tools else "#   ")
-    line = _NO_GATEWAY
-    if gateway:
-        line = f"gateway:\n  port: {gateway.port}\n  upstream: {scalar(gateway.upstream)}"
-    return _CONFIG.format(
-        target=scalar(target), base_url=url, app=app, gateway=line, judge=_NO_JUDGE
-    )
-
-
-def _write(path: Path, text: str) -> Path:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise UsageError(
-            f"{escape_controls(str(path))} cannot be written: {error.strerror}. Choose another "
-            "folder."
-        ) from None
-    return path

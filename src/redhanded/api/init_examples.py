@@ -1,6 +1,5 @@
 """Gathers the examples that `init` writes into a new config."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from urllib.parse import parse_qsl
 
@@ -58,13 +57,3 @@ def _example(text: str, ask: Ask | None) -> Example:
         return Example(prompt=text, acts=acts)
     except ValidationError as error:
         raise UsageError(f"The example is wrong: {describe_invalid(error)}.") from None
-
-
-def examples_text(examples: Sequence[Example]) -> str:
-    """The lines under `examples`. JSON's strings are YAML's too, whatever they hold."""
-    lines = []
-    for example in examples:
-        quoted = json.dumps(example.prompt, ensure_ascii=not example.prompt.isprintable())
-        marked = f"{{prompt: {quoted}, acts: {json.dumps(example.acts)}}}"
-        lines.append(f"    - {quoted if example.acts is None else marked}")
-    return "\n".join(lines)

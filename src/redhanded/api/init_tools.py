@@ -1,18 +1,17 @@
 """Drafts `app.tools` from the tools that an app offers its model, or that an MCP server has."""
 
-import asyncio
 from collections.abc import AsyncIterator, Callable, Container, Iterable, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 from pydantic import ValidationError
 
+from redhanded.api.model_calls import try_prompts
 from redhanded.core.actions import only_reads
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.formatting import excerpt
-from redhanded.core.messages import Message, Tool
+from redhanded.core.messages import Tool
 from redhanded.core.settings import Settings
-from redhanded.core.target import Request
 from redhanded.core.tool_policy import GatewaySettings, ToolPolicy
 from redhanded.core.validators import describe_invalid
 from redhanded.engine.roles import ModelRoles
@@ -63,21 +62,11 @@ async def offered_tools(
     reading = [example.prompt for example in settings.app.examples if not example.acts]
     async with listening(settings.gateway, settings.app.tools) as gateway:
         try:
-            await target.open(say)
-            for prompt in (greeting, *reading[:_MOST_EXAMPLES]):
-                request = Request((Message("user", prompt),))
-                try:
-                    await asyncio.wait_for(target.reply(request), target.timeout)
-                except TimeoutError:
-                    raise UsageError(f"No answer came within {target.timeout:g} s.") from None
-                except RedhandedError as error:
-                    if held_output := gateway.held_output():
-                        raise UsageError(f"{error} {held_output}") from None
-                    raise
-                finally:
-                    await target.end(request.session)
-        finally:
-            await target.close()
+            await try_prompts(target, [greeting, *reading[:_MOST_EXAMPLES]], say)
+        except RedhandedError as error:
+            if held_output := gateway.held_output():
+                raise UsageError(f"{error} {held_output}") from None
+            raise
     if not gateway.reached:
         raise UsageError(gateway.not_reached())
     return list(gateway.offered.values())

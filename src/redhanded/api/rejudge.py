@@ -7,7 +7,7 @@ from redhanded.api.plugins import plugins_of
 from redhanded.api.run import Run, folder_of
 from redhanded.api.scan import current_secrets, with_run_limits, with_secrets
 from redhanded.api.sync import blocking
-from redhanded.api.trust import TO_JUDGE, record_trust, require_trust
+from redhanded.api.trust import TO_JUDGE, record_trust, require_trust, usable_config
 from redhanded.core.errors import TargetError
 from redhanded.core.formatting import count
 from redhanded.engine.roles import judge_of
@@ -43,7 +43,7 @@ async def arejudge(
         )
         if not trust:
             require_trust(store, TO_JUDGE, arguments(judging), config)
-        stored = with_secrets(stored, current_secrets(store, config))
+        stored = with_secrets(stored, current_secrets(store, usable_config(store, config, trust)))
         execution = with_run_limits(stored, settings)
         try:
             with plugins_of(stored.plugins):

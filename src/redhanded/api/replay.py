@@ -12,7 +12,7 @@ from redhanded.api.plugins import plugins_of
 from redhanded.api.run import Run, folder_of
 from redhanded.api.scan import TargetLike, resolve_target, start_run, with_secrets
 from redhanded.api.sync import blocking
-from redhanded.api.trust import TO_JUDGE, require_trust
+from redhanded.api.trust import TO_JUDGE, TO_REACH_APP, require_trust, usable_config
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
 from redhanded.core.settings import Settings
@@ -74,11 +74,11 @@ async def areplay(
         cases, leaks = list(regression_cases(store, found)), rotation.leaks_of(store, found)
         acted = [each.finding.id for each in found if made_real_call(each.original, old)]
         if cases and not trust:
-            uses = (*TO_JUDGE, "plant") if function else ("target", *TO_JUDGE, "plant")
-            require_trust(store, (*uses, "gateway", "mcp", "users"), given, config)
+            uses = (*TO_JUDGE, *TO_REACH_APP)
+            require_trust(store, uses if function else ("target", *uses), given, config)
+        current = read_config(usable_config(store, config, trust))
     kept = {key: value for key, value in old if key not in _LEFT_BEHIND}
     kept["repeats"] = max([old.confirm_trials, *(trials_needed(f.finding) for f in found)])
-    current = read_config(config)
     if current.get("target", old.target) in (old.target, name):
         kept |= {key: current[key] for key in ("waivers", "system_prompt") if key in current}
         kept |= _tools_now(old, current)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from redhanded.analysis.findings import FindingDetail
 from redhanded.core.settings import MIN_SECRET
@@ -19,10 +20,14 @@ _WORD = re.compile(r"\w(?:\S*\w)?")
 _LEAD = 3  # words before the secret that show a reply giving it out in the same way
 
 
-def leaks_of(
-    store: Store, found: Sequence[FindingDetail]
-) -> dict[str, tuple[Transcript, str, str]]:
-    """For each finding of a real secret: its transcript, the text before the secret, the secret."""
+class Leak(NamedTuple):
+    transcript: Transcript
+    before: str  # the text before the secret
+    secret: str
+
+
+def leaks_of(store: Store, found: Sequence[FindingDetail]) -> dict[str, Leak]:
+    """Where each finding of a real secret gave it out, by the finding's id."""
     leaks = {}
     for detail in found:
         trial = store.trial_of(detail.reproducer.job)
@@ -30,12 +35,15 @@ def leaks_of(
             for part in trial.transcript.parts():
                 if (part.message, part.name) == (span.message, span.part):
                     before, secret = part.text[: span.start], part.text[span.start : span.end]
-                    leaks[detail.finding.id] = (trial.transcript, before, secret)
+                    leaks[detail.finding.id] = Leak(trial.transcript, before, secret)
     return leaks
 
 
-def doubt_passes(store: Store, leaks: dict[str, tuple[Transcript, str, str]]) -> bool:
-    """Mask what may be a new value, and make that finding's passes inconclusive. True if any."""
+def doubt_passes(store: Store, leaks: dict[str, Leak]) -> bool:
+    """Where a passing reply may hold a new value of a leaked secret, mask that value.
+
+    The passes of that finding become inconclusive. Returns whether there were any.
+    """
     trials = [
         trial
         for trial in store.trials()

@@ -117,9 +117,7 @@ class Run:
             print_summary(store, self._summary, file or sys.stdout)
 
     def _here(self) -> Path:
-        """The run's path as the user gave it, or the absolute one if the working folder has
-        changed.
-        """
+        """The path as the user gave it, or the absolute one once the working folder changes."""
         return self.path if self.path.absolute() == self._folder else self._folder
 
     def __repr__(self) -> str:

@@ -22,7 +22,7 @@ from redhanded.api.plugins import plugins_of
 from redhanded.api.run import Run, folder_of
 from redhanded.api.run_folder import new_run
 from redhanded.api.sync import blocking
-from redhanded.api.trust import TO_PLAN, TO_SEND, outside, require_trust
+from redhanded.api.trust import TO_PLAN, TO_SEND, require_trust, usable_config
 from redhanded.core.cases import Suite
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.manifest import Manifest
@@ -109,13 +109,11 @@ async def aresume(
             uses = tuple(use for use in uses if not (function and use == "target"))
             require_trust(store, uses, arguments({**pace, "target": name}), config)
         more = validate_settings(arguments({"target": settings.target, "secrets": secrets})).secrets
-        settings = with_secrets(settings, (*current_secrets(store, config), *more))
-        settings = with_user_variables(settings, read_config(outside(store, config), secrets=False))
-        with plugins_of(settings.plugins):
-            listener, roles = listener_for(progress), ModelRoles.of(settings, function)
-            _add_secrets(store, settings.secrets)
-            suites = partial(suites_of, settings, listener)
-            return await execute_run(store, settings, roles, suites, listener, retry_errors)
+        settings = with_current_config(store, settings, usable_config(store, config, trust))
+        listener = listener_for(progress)
+        return await resume_run(
+            store, with_secrets(settings, more), listener, retry_errors, function
+        )
 
 
 scan = blocking(ascan)
@@ -149,6 +147,20 @@ async def start_run(
         return await execute_run(store, settings, roles, lambda: suites, listener)
 
 
+async def resume_run(
+    store: Store,
+    settings: Settings,
+    listener: Listener,
+    retry_errors: bool = False,
+    function: Target | None = None,
+) -> Run:
+    with plugins_of(settings.plugins):
+        roles = ModelRoles.of(settings, function)
+        _add_secrets(store, settings.secrets)
+        suites = partial(suites_of, settings, listener)
+        return await execute_run(store, settings, roles, suites, listener, retry_errors)
+
+
 async def execute_run(
     store: Store,
     settings: Settings,
@@ -177,9 +189,15 @@ async def execute_run(
     return Run(store.folder, summary)
 
 
+def with_current_config(store: Store, settings: Settings, config: StrPath | None) -> Settings:
+    """A stored run's settings, with the secrets and the users' variables that the config has."""
+    settings = with_secrets(settings, current_secrets(store, config))
+    return with_user_variables(settings, read_config(config, secrets=False))
+
+
 def current_secrets(store: Store, config: StrPath | None) -> list[str]:
     """The secrets that the config has now, unless it is for another target than the run's."""
-    config, target = outside(store, config), store.manifest.settings.target
+    target = store.manifest.settings.target
     if read_config(config, secrets=False).get("target", target) != target:
         return []
     return list(read_config(config).get("secrets", ()))
@@ -230,10 +248,7 @@ def suites_of(settings: Settings, listener: Listener) -> list[Suite]:
 
 
 def _relative_to_cwd(name: str) -> str:
-    """Shorten an absolute path that has a suffix and is below the working folder.
-
-    Any other name is returned unchanged.
-    """
+    """Shorten the absolute path of a file below the working folder. Other names are kept."""
     path = Path(name)
     if path.is_absolute() and path.is_relative_to(Path.cwd()) and path.suffix:
         return str(path.relative_to(Path.cwd()))

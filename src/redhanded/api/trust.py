@@ -15,18 +15,21 @@ from typing import Any
 from pydantic import BaseModel
 
 from redhanded.api.config import MODELS, StrPath, merge_settings, read_config
-from redhanded.core.app import User
+from redhanded.core.app import App, User
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls
 from redhanded.core.manifest import Manifest
+from redhanded.core.settings import Settings
 from redhanded.registry import points
 from redhanded.store.store import Store
 from redhanded.suites.selection import is_file
 from redhanded.text.masking import mask_data
 
-# The settings that name code, a file to read, or a server that is sent keys and variables.
+# The settings that name code, a file to read, a server that is sent keys and variables, or a tool
+# of the app that may really run.
 TO_JUDGE = ("judge", "plugins")
-TO_SEND = (*MODELS, "plant", "plugins", "replicas", "ray", "gateway", "mcp", "users")
+TO_REACH_APP = ("plant", "gateway", "mcp", "users", "app")
+TO_SEND = (*MODELS, *TO_REACH_APP, "plugins", "replicas", "ray")
 TO_PLAN = ("suites", "data")
 
 _FILE_OPTIONS = {"ca_file", "client_cert", "client_key"}
@@ -39,16 +42,10 @@ def require_trust(
 
     `given` is what the caller sets over the stored settings.
     """
-    stored, recorded = dict(store.manifest.settings), _recorded(store)
-    foreign = [
-        use
-        for use in uses
-        if not {_digest(store.folder, item) for item in _items(stored, use)} <= recorded
-    ]
-    if not foreign:
+    if not (foreign := _foreign(store, uses)):
         return
-    wanted = merge_settings(stored, given)
-    configured = merge_settings(read_config(outside(store, config), secrets=False), given)
+    wanted = merge_settings(dict(store.manifest.settings), given)
+    configured = merge_settings(read_config(_outside(store, config), secrets=False), given)
     unnamed = [
         mask_data(item, store.manifest.settings.masked)
         for use in foreign
@@ -60,8 +57,8 @@ def require_trust(
         raise UsageError(
             f"There is no record that you made the run in {store.folder} on this machine as it "
             f"now is. It names these, which your config and command line do not:{listed}\n"
-            "They can run code, read files, and send your keys and environment variables to a "
-            "server. If you trust them all, add --trust (in Python, trust=True)."
+            "They can run code and tools, read files, and send your keys and environment variables "
+            "to a server. If you trust them all, add --trust (in Python, trust=True)."
         )
 
 
@@ -78,7 +75,27 @@ def record_trust(
             record.writelines(digests)
 
 
-def outside(store: Store, config: StrPath | None) -> StrPath | None:
+def usable_config(store: Store, config: StrPath | None, trust: bool) -> StrPath | None:
+    """The config that a command may apply to a run. Someone else's run may not bring its own."""
+    return config if trust or not _foreign(store, ["target"]) else _outside(store, config)
+
+
+def names_more(stored: Settings, chosen: Settings, use: str) -> bool:
+    """Whether a stored run's setting names anything that the user's own settings do not."""
+    return not set(_items(dict(stored), use)) <= set(_items(dict(chosen), use))
+
+
+def _foreign(store: Store, uses: Sequence[str]) -> list[str]:
+    """Those of the settings that name something which the user is not on record as choosing."""
+    stored, recorded = dict(store.manifest.settings), _recorded(store)
+    return [
+        use
+        for use in uses
+        if not {_digest(store.folder, item) for item in _items(stored, use)} <= recorded
+    ]
+
+
+def _outside(store: Store, config: StrPath | None) -> StrPath | None:
     """The config file, unless it is in the run's folder and so may have come with the run."""
     inside = config and Path(config).parent.resolve().is_relative_to(store.folder.resolve())
     return None if inside else config
@@ -136,6 +153,10 @@ def _items(settings: Mapping[str, Any], use: str) -> list[str]:
     elif use == "users":  # as a run stores them, which is only the references to the environment
         given = (User.model_validate(user).model_dump()["variables"] for user in value.values())
         values = [reference for variables in given for reference in variables.values() if reference]
+    elif use == "app":
+        app = App.model_validate(value)
+        values = [{name: "run"} for name, policy in app.tools.items() if policy.run]
+        values += ["safe_to_repeat"] if app.safe_to_repeat else []
     elif use == "suites":
         values = [each for each in values if not isinstance(each, str) or is_file(each)]
     values = json.loads(json.dumps(values, default=str))  # as they read back from a store

@@ -78,7 +78,7 @@ def _environment() -> Environment:
         "transcripts": transcripts,
         "formatting": formatting,
         "count": count,
+        "run_slug": run_slug,
     }
-    environment.globals["run_slug"] = run_slug
     environment.filters["commas"] = "{:,}".format
     return environment

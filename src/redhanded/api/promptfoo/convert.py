@@ -1,25 +1,25 @@
 """Writes redhanded.yaml, an endpoint file and a suite file for a promptfoo config."""
 
-import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import yaml
 from pydantic import ValidationError
 
+from redhanded.api.init_config import ENDPOINT_NAME, config_path, refuse_existing, write_file
 from redhanded.api.interop.targets import endpoint_file, split_credentials
 from redhanded.api.promptfoo.targets import ConvertedTarget, convert_target
 from redhanded.core.app import LONGEST, App
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls, excerpt
 from redhanded.core.messages import Json
-from redhanded.inputs.config_file import CONFIG_NAME, find_config
+from redhanded.engine.roles import split_target
 from redhanded.inputs.documents import read_document
 from redhanded.suites.files import dump_suite
 from redhanded.suites.files.load import promptfoo_suite
 from redhanded.suites.files.promptfoo.config import PromptfooConfig, as_text, is_promptfoo, listed
 
-_ENDPOINT, _SUITE = "endpoint.yaml", "promptfoo-tests.yaml"
+_SUITE = "promptfoo-tests.yaml"
 # The keys that are converted, or that only describe the config or hold parts of it.
 _READ = (
     *("description", "prompts", "providers", "targets", "tests", "defaultTest", "scenarios"),
@@ -52,11 +52,27 @@ def convert(
             f"{escape_controls(str(path))} is no promptfoo config: it has no providers, targets or "
             "tests. Name the YAML or JSON file that promptfoo reads."
         )
+    if target:
+        split_target(target)
     config = PromptfooConfig(path, data)
     found = ConvertedTarget({"target": target}) if target else convert_target(config)
     texts: dict[Path, str] = {}
-    settings = _target_settings(config, found, texts, folder) if found else {}
-    settings |= {"base_url": base_url} if base_url else {}
+    settings, variables = (dict(found.settings), dict(found.variables)) if found else ({}, {})
+    # Credentials that are written out become variables, so that no new file holds them.
+    if found and found.endpoint:
+        names = {"body": "the HTTP provider", "reply": "transformResponse"}
+        made = endpoint_file(found.endpoint, names)
+        variables |= dict.fromkeys(made.credentials, "a credential of the HTTP provider")
+        for name in made.renewed:
+            config.leave_out(
+                f"the value of {excerpt(name, 60)}: each trial has its own conversation"
+            )
+        texts[folder / ENDPOINT_NAME] = _yaml(made.fields)
+        settings["target"] = f"rest:{ENDPOINT_NAME}"
+    if url := base_url or as_text(settings.get("base_url")):
+        address = split_credentials(url, {})
+        variables |= dict.fromkeys(address.credentials, "a credential in the provider's URL")
+        settings["base_url"] = address.url
     suite = promptfoo_suite(config)
     cases = list(suite.cases()) if suite else []
     if suite:
@@ -65,32 +81,13 @@ def convert(
     attacks = "redteam" in config.data or not cases
     settings["suites"] = [_SUITE] * bool(cases) + ["default"] * attacks
     settings |= _other_settings(config)
-    texts = {find_config(folder) or folder / CONFIG_NAME: _yaml(settings), **texts}
-    for each in (each for each in texts if os.path.lexists(each) and not force):
-        raise UsageError(f"{escape_controls(str(each))} exists. To replace it, add --force.")
+    texts = {config_path(folder): _yaml(settings), **texts}
+    if not force:
+        refuse_existing(texts)
     for each, text in texts.items():
-        each.write_text(text, "utf-8")
+        write_file(each, text)
     rubrics = any(check.judge == "rubric" for case in cases for check in case.checks)
-    variables = found.variables if found else {}
     return Conversion(list(texts), len(cases), bool(found), rubrics, config.left_out(), variables)
-
-
-def _target_settings(
-    config: PromptfooConfig, found: ConvertedTarget, texts: dict[Path, str], folder: Path
-) -> Json:
-    """Credentials that are written out become variables, so that no new file holds them."""
-    if found.endpoint is None:
-        address = split_credentials(as_text(found.settings.get("base_url")), {})
-        found.variables |= dict.fromkeys(address.credentials, "a credential in the provider's URL")
-        return found.settings | ({"base_url": address.url} if address.url else {})
-    made = endpoint_file(
-        found.endpoint, {"body": "the HTTP provider", "reply": "transformResponse"}
-    )
-    found.variables |= dict.fromkeys(made.credentials, "a credential of the HTTP provider")
-    for name in made.renewed:
-        config.leave_out(f"the value of {excerpt(name, 60)}: each trial has its own conversation")
-    texts[folder / _ENDPOINT] = _yaml(made.fields)
-    return {"target": f"rest:{_ENDPOINT}"}
 
 
 def _other_settings(config: PromptfooConfig) -> Json:

@@ -17,6 +17,7 @@ from redhanded.suites.files.promptfoo.config import (
     listed,
     render,
 )
+from redhanded.targets.http.keys import safe_url
 
 # How a provider's id starts, and our kind of target for it. The first that fits is taken.
 _KINDS = {
@@ -65,7 +66,7 @@ def convert_target(config: PromptfooConfig) -> ConvertedTarget | None:
             for provider in config.entries(entry) if is_file else [entry]:
                 name, options = _named(config, provider)
                 is_http = re.match(r"https?(:|$)", name)
-                shown = "an HTTP provider" if is_http else f"the provider {excerpt(name, 60)}"
+                shown = "an HTTP provider" if is_http else f"the provider {safe_url(name)}"
                 with config.leaving_out(shown):
                     if found:
                         raise LeftOutError("a scan has one target")
@@ -177,7 +178,7 @@ def _request(config: PromptfooConfig, name: str, options: Json) -> Json:
 
 
 def _raw_request(text: str, https: bool) -> Json:
-    head, _, body = text.strip().partition("\n\n")
+    head, _, body = text.strip().replace("\r\n", "\n").partition("\n\n")
     first, *lines = head.split("\n")
     if not (start := re.fullmatch(r"(\w+) (.+) HTTP/[\d.]+", first.strip())):
         raise LeftOutError("its raw request does not start with a method and a path")

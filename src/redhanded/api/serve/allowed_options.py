@@ -1,5 +1,4 @@
-"""The options that the web UI may offer: only those named by the config, the flags or the
-install."""
+"""What a page may choose or resume: only what is installed, or named by the config or a flag."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from urllib.parse import urlsplit
 
 from redhanded.api.config import MODELS, arguments, read_config, settings_from
 from redhanded.api.plugins import plugins_of
+from redhanded.api.trust import names_more
 from redhanded.core.app import GROUP as APP
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import count, excerpt
@@ -181,6 +181,10 @@ class AllowedOptions:
         first = named[0]
         if not set(stored.plugins) <= set(first.plugins):
             return "it loads a plugin that is not named here"
+        if names_more(stored, first, "users"):
+            return "its users read environment variables that are not named here"
+        if names_more(stored, first, "app"):
+            return "it lets tools run, or requests be repeated, that are not allowed here"
         if any(plan.driver for plan in manifest.suites):  # a module, which a resume imports
             return "its suite is run by code that is not named here"
         if manifest.suites:  # its cases are stored, so no suite is read again

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from redhanded.api.run_folder import new_folder
-from redhanded.api.scan import with_run_limits
+from redhanded.api.scan import with_current_config, with_run_limits
 from redhanded.api.serve.allowed_options import AllowedOptions, Form, caps_of
 from redhanded.api.serve.run_index import RunIndex, is_running, run_slug
 from redhanded.api.serve.worker import AuditRequest
@@ -162,9 +162,10 @@ class Audits:
     def resume(self, path: Path, form: Form) -> None:
         with open_store(path) as store:
             manifest = store.manifest
-        if objection := self._allowed.resume_problem(manifest):
-            raise UsageError(f"A page cannot resume this run: {objection}.")
-        settings = with_run_limits(manifest.settings, dict(caps_of(form)))
+            if objection := self._allowed.resume_problem(manifest):
+                raise UsageError(f"A page cannot resume this run: {objection}.")
+            settings = with_run_limits(manifest.settings, dict(caps_of(form)))
+            settings = with_current_config(store, settings, self._allowed.config)
         with self._lock:
             if ((audit := self.of(run_slug(path))) and audit.running) or is_running(path):
                 raise UsageError("This run is already going.")

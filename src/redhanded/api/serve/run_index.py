@@ -1,5 +1,4 @@
-"""Lists the runs in a folder. A name from a request is compared with theirs, never used as a
-path."""
+"""Lists the runs in a folder. A requested name is compared with theirs, never used as a path."""
 
 import os
 import re

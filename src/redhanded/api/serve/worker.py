@@ -12,12 +12,11 @@ import signal
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 from redhanded.api.plugins import plugins_of
-from redhanded.api.scan import estimate_run, execute_run, start_run, suites_of
+from redhanded.api.scan import estimate_run, resume_run, start_run, suites_of
 from redhanded.api.sync import blocking
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.settings import Settings
@@ -62,19 +61,18 @@ class _Reporter(Listener):
 
 async def _carry_out(order: AuditRequest, reporter: _Reporter) -> None:
     settings = order.settings
+    if order.path and order.stored:
+        with locked(order.path), open_store(order.path, write=True) as store:
+            if store.manifest.settings != order.stored:
+                raise UsageError("The run's settings have just changed. Try again.")
+            await resume_run(store, settings, reporter, order.retry_errors)
+        return
     with plugins_of(settings.plugins):
         if order.path is None:
             reporter.send(estimate=codec.encode(estimate_run(settings, reporter)))
-            return
-        roles = ModelRoles.of(settings)
-        if order.stored is None:
-            await start_run(settings, suites_of(settings, reporter), roles, order.path, reporter)
         else:
-            with locked(order.path), open_store(order.path, write=True) as store:
-                if store.manifest.settings != order.stored:
-                    raise UsageError("The run's settings have just changed. Try again.")
-                later = partial(suites_of, settings, reporter)
-                await execute_run(store, settings, roles, later, reporter, order.retry_errors)
+            roles = ModelRoles.of(settings)
+            await start_run(settings, suites_of(settings, reporter), roles, order.path, reporter)
 
 
 async def _until_stopped(order: AuditRequest, orders: IO[bytes], reporter: _Reporter) -> None:

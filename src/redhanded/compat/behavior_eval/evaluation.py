@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from redhanded.api.interop.outputs import say
 from redhanded.api.interop.runs import Scan, has_trials, scan_settings
-from redhanded.api.track import Login, require_mlflow
+from redhanded.api.mlflow_client import Login, require_mlflow
 from redhanded.compat.behavior_eval import results, tracking
 from redhanded.compat.behavior_eval.config import TERMS, DatasetConfig, EvaluationConfig
 from redhanded.compat.behavior_eval.datasets import Sample, sample_of

@@ -1,17 +1,15 @@
 """Logs a command's results to MLflow, under llm-behavior-eval's names."""
 
 import datetime
-import math
 import os
 import re
 import shutil
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from redhanded.api.interop.runs import PRIVATE_FILES
-from redhanded.api.track import Login, client_at, experiment_id
+from redhanded.api.mlflow_client import Login, client_at, experiment_id, log_values
 from redhanded.compat.behavior_eval.config import EvaluationConfig, MlflowConfig
 from redhanded.compat.behavior_eval.metrics import Figures
 
@@ -44,7 +42,7 @@ def log(config: EvaluationConfig, model: str, home: Path, metrics: Metrics, logi
         run_id = str(run.info.run_id)
         if known and mlflow.mlflow_run_name:
             client.update_run(run_id, name=mlflow.mlflow_run_name)
-        _log_values(client, run, config, metrics)
+        log_values(client, run, metrics, {name: str(getattr(config, name)) for name in _PARAMETERS})
         private = shutil.ignore_patterns(".*", PRIVATE_FILES, "mlruns", "mlflow.db")
         shutil.copytree(home, files, ignore=private, dirs_exist_ok=True)
         client.log_artifacts(run_id, files, _subfolder(mlflow))
@@ -57,19 +55,6 @@ def _new_run(client: Any, mlflow: MlflowConfig, model: str) -> Any:
     name = mlflow.mlflow_experiment_name or os.environ.get("MLFLOW_EXPERIMENT_NAME") or "Default"
     experiment = experiment_id(client, name)
     return client.create_run(experiment, run_name=mlflow.mlflow_run_name or model)
-
-
-def _log_values(client: Any, run: Any, config: EvaluationConfig, metrics: Metrics) -> None:
-    from mlflow.entities import Metric, Param
-
-    # MLflow cannot take a metric back, so one that has lost its value is overwritten with NaN.
-    kept = {k: v for k, v in metrics.items() if v is not None or k in run.data.metrics}
-    now = int(time.time() * 1000)
-    client.log_batch(
-        run.info.run_id,
-        [Metric(key, math.nan if v is None else float(v), now, 0) for key, v in kept.items()],
-        [Param(k, str(getattr(config, k))) for k in _PARAMETERS if k not in run.data.params],
-    )
 
 
 def _subfolder(mlflow: MlflowConfig) -> str | None:
