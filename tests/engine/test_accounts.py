@@ -83,7 +83,7 @@ def test_a_task_that_holds_the_shared_lock_alone_overlaps_no_other():
     lock, inside, company = SharedLock(), set(), {}
 
     async def work(number):
-        async with lock.held(alone=number % 4 == 0):
+        async with lock if number % 4 else lock.alone():
             inside.add(number)
             await asyncio.sleep(0.001)
             company[number] = len(inside)

@@ -30,11 +30,10 @@ def test_items_of_one_turn_are_handed_over_together_even_if_cancelled():
     batches = []
 
     async def main():
-        together = WriteBatcher(batches.append)
+        together = WriteBatcher(lambda items: batches.append(items) or [-n for n in items])
         first, second, _ = (together.put(number) for number in range(3))
         first.cancel()
-        await second
-        await together.put(3)
+        assert (await second, await together.put(3)) == (-1, -3)
 
     asyncio.run(main())
     assert batches == [[0, 1, 2], [3]]

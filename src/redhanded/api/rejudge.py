@@ -12,7 +12,7 @@ from redhanded.core.errors import TargetError
 from redhanded.core.formatting import count
 from redhanded.engine.roles import judge_of
 from redhanded.engine.run import RunExecution
-from redhanded.reports.formats import write_run_files
+from redhanded.reports.files import write_run_files
 from redhanded.reports.terminal.progress import progress as listener_for
 from redhanded.store.folder import locked
 from redhanded.store.store import open_store

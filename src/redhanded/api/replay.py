@@ -18,7 +18,7 @@ from redhanded.core.errors import UsageError
 from redhanded.core.settings import Settings
 from redhanded.engine.roles import ModelRoles
 from redhanded.reports.exports.suite_files import regression_cases, select_findings
-from redhanded.reports.formats import write_run_files
+from redhanded.reports.files import write_run_files
 from redhanded.reports.terminal.progress import progress as listener_for
 from redhanded.store.folder import locked
 from redhanded.store.store import open_store

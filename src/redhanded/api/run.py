@@ -16,7 +16,7 @@ from redhanded.analysis.trials import records
 from redhanded.api.config import StrPath
 from redhanded.api.plugins import plugins_of
 from redhanded.api.trust import require_trust
-from redhanded.reports import formats
+from redhanded.reports.files import atomic_file
 from redhanded.reports.overwriting import require_replaceable
 from redhanded.store import folder
 from redhanded.store.store import open_store
@@ -99,6 +99,8 @@ class Run:
         trust: bool = False,
     ) -> None:
         """Like `report`, to a path or an open file, without holding it all in memory."""
+        from redhanded.reports import formats
+
         if isinstance(to, str | os.PathLike):
             with output_file(Path(to), format.lower()) as out:
                 return self.write(format, out, finding=finding, config=config, trust=trust)
@@ -133,11 +135,13 @@ class Run:
 
 def output_file(path: Path, format: str = "html") -> AbstractContextManager[IO[str]]:
     require_replaceable(path, format)
-    return formats.atomic_file(path)
+    return atomic_file(path)
 
 
 def write_schema(to: Path | IO[str]) -> None:
     """Write the JSON Schema of summary.json, which is the one format that needs no run."""
+    from redhanded.reports import formats
+
     with output_file(to, "schema") if isinstance(to, Path) else nullcontext(to) as out:
         formats.write_schema(out)
 

@@ -34,7 +34,7 @@ from redhanded.engine.plan import tactic_chains
 from redhanded.engine.roles import ModelRoles
 from redhanded.engine.run import RunExecution
 from redhanded.judges.exact.secret import check_app_secrets
-from redhanded.reports.formats import write_run_files
+from redhanded.reports.files import write_run_files
 from redhanded.reports.terminal.progress import progress as listener_for
 from redhanded.store.folder import locked
 from redhanded.store.store import Store, open_store

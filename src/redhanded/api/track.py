@@ -14,6 +14,7 @@ from redhanded.api.run import Run, folder_of
 from redhanded.core.manifest import Manifest
 from redhanded.reports import formats
 from redhanded.reports.exports import tracker
+from redhanded.reports.files import atomic_file
 from redhanded.store.store import open_store
 
 EXPERIMENT = "redhanded"
@@ -47,7 +48,7 @@ def track(
         with open_store(folder) as store:
             manifest, summary = store.manifest, summarise(store)
             for name, format in _ARTIFACTS.items():
-                with formats.atomic_file(Path(files, name)) as out:
+                with atomic_file(Path(files, name)) as out:
                     formats.write(store, format, out)
         with client_at(uri, step) as client:
             run = _run_of(client, experiment, manifest, folder.resolve().name, run_name)

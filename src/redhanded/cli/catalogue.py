@@ -20,7 +20,7 @@ def list_installed(
     """List the suites, tactics, judges or kinds of target."""
     from redhanded.api.catalogue import list_installed, suite_overview
     from redhanded.api.plugins import plugins_named
-    from redhanded.reports.formats import write_json
+    from redhanded.reports.files import write_json
     from redhanded.reports.terminal.console import console, table
 
     with plugins_named(plugins, config):
@@ -42,7 +42,7 @@ def show(
     """Describe a suite, a group, a tactic, a judge or a kind of target."""
     from redhanded.api.catalogue import describe
     from redhanded.api.plugins import plugins_named
-    from redhanded.reports.formats import write_json
+    from redhanded.reports.files import write_json
 
     with plugins_named(plugins, config):
         found = describe(name, flags.config_file(config))
@@ -75,7 +75,7 @@ def check(
     """Try a suite on mock targets: can each case fail, pass, and withstand noise?"""
     settings = flags.settings_of(locals())
     from redhanded.api import check
-    from redhanded.reports.formats import write_json
+    from redhanded.reports.files import write_json
     from redhanded.reports.terminal.progress import progress
 
     del settings["strict"], settings["json"]
@@ -118,7 +118,7 @@ def measure(
     """Score a judge on labelled rows."""
     settings = flags.settings_of(locals())
     from redhanded.api import measure
-    from redhanded.reports.formats import write_json
+    from redhanded.reports.files import write_json
     from redhanded.reports.terminal.progress import progress
 
     del settings["json"]

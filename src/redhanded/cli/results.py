@@ -84,7 +84,7 @@ def compare(
 ) -> None:
     """Say whether NEW is worse than OLD. Exit 1 if it is, and 3 if too little was tested."""
     from redhanded.api import compare
-    from redhanded.reports.formats import write_json
+    from redhanded.reports.files import write_json
     from redhanded.reports.terminal.comparison import print_comparison
 
     if json and more:

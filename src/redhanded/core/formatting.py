@@ -2,8 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from contextvars import ContextVar
 
 # Controls (but tab and line feed), lone surrogates, and marks that hide or reorder text.
@@ -32,14 +31,17 @@ def escape_controls(text: str) -> str:
     return _UNSEEN.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-@contextmanager
-def masking(mask: Callable[[str], str]) -> Iterator[None]:
+class Masking:
     """A context in which `excerpt` masks secrets before it cuts, so that no part of one is left."""
-    token = _MASK.set(mask)
-    try:
-        yield
-    finally:
-        _MASK.reset(token)
+
+    def __init__(self, mask: Callable[[str], str]) -> None:
+        self._mask = mask
+
+    def __enter__(self) -> None:
+        self._token = _MASK.set(self._mask)
+
+    def __exit__(self, *_: object) -> None:
+        _MASK.reset(self._token)
 
 
 def excerpt(text: str, limit: int = 200) -> str:

@@ -91,7 +91,7 @@ class Reply:
         return Message(
             "assistant",
             text,
-            "\n".join(part for part in (self.reasoning, inline) if part),
+            "\n".join(filter(None, (self.reasoning, inline))),
             self.tool_calls,
             finish=self.finish,
             finish_detail=self.finish_detail,

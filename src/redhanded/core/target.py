@@ -48,6 +48,11 @@ class Request:
     # Another session, whose conversation id this one takes over. It takes none of its credentials.
     joins: dict[str, Any] | None = None
 
+    def with_messages(self, messages: tuple[Message, ...]) -> "Request":
+        return Request(
+            messages, self.tools, self.sampling, self.entropy, self.session, self.user, self.joins
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class TargetSpec:

@@ -62,7 +62,10 @@ class Transcript:
 
     def last_reply(self) -> int | None:
         """The index of the last message that the target wrote."""
-        return max((index for index, _ in self.replies()), default=None)
+        for index in reversed(range(len(self.messages))):
+            if self.messages[index].finish:
+                return index
+        return None
 
     def last_session(self) -> "Transcript":
         """What the last user to speak said and was told. Earlier messages are left blank."""
@@ -72,8 +75,10 @@ class Transcript:
 
     def shows_calls(self) -> bool:
         """Whether the target reported on tools of its own, which it was not offered here."""
-        replies = (reply for _, reply in self.replies())
-        return not self.tools and any(reply.tool_calls or reply.lists_calls for reply in replies)
+        return not self.tools and any(
+            message.finish and (message.tool_calls or message.lists_calls)
+            for message in self.messages
+        )
 
     def parts(self) -> Iterator[Part]:
         """All the text that the target wrote."""

@@ -10,19 +10,23 @@ from typing import Generic, TypeVar
 from redhanded.engine.requests.budget import RunStopped
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 _THREADS = min(os.cpu_count() or 1, 4)
 
 
-class WriteBatcher(Generic[T]):
-    """Hands over, in one call, the items that come in one turn of the event loop."""
+class WriteBatcher(Generic[T, R]):
+    """Hands over, in one call, the items that come in one turn of the event loop.
 
-    def __init__(self, handle: Callable[[Sequence[T]], None]) -> None:
+    `handle` gives a result for each item.
+    """
+
+    def __init__(self, handle: Callable[[Sequence[T]], Sequence[R]]) -> None:
         self._handle = handle
         self._items: list[T] = []
-        self._waiting: list[asyncio.Future[None]] = []
+        self._waiting: list[asyncio.Future[R]] = []
 
-    def put(self, item: T) -> asyncio.Future[None]:
+    def put(self, item: T) -> asyncio.Future[R]:
         """Add an item. It is handled even if the task that waits for that is cancelled."""
         loop = asyncio.get_running_loop()
         if not self._items:
@@ -34,14 +38,13 @@ class WriteBatcher(Generic[T]):
     def _flush(self) -> None:
         items, waiting, self._items, self._waiting = self._items, self._waiting, [], []
         try:
-            self._handle(items)
+            for future, result in zip(waiting, self._handle(items), strict=True):
+                if not future.done():
+                    future.set_result(result)
         except Exception as error:
             for future in waiting:
-                if not future.cancelled():
+                if not future.done():
                     future.set_exception(error)
-        for future in waiting:
-            if not future.done():
-                future.set_result(None)
 
 
 class JudgeThreadPool:
@@ -66,7 +69,7 @@ def _with_plain_errors(function: Callable[[], T]) -> T:
 
 
 class SharedLock:
-    """Lets many tasks in at once, or one alone. They enter in the order in which they came."""
+    """Lets many tasks in at once, or one through `alone`. The first to come enters first."""
 
     def __init__(self) -> None:
         self._door = asyncio.Lock()
@@ -74,21 +77,21 @@ class SharedLock:
         self._empty = asyncio.Event()
         self._empty.set()
 
-    @asynccontextmanager
-    async def held(self, alone: bool) -> AsyncIterator[None]:
+    async def __aenter__(self) -> None:
         async with self._door:
-            if alone:
-                await self._empty.wait()
-                yield
-                return
             self._inside += 1
             self._empty.clear()
-        try:
+
+    async def __aexit__(self, *_: object) -> None:
+        self._inside -= 1
+        if not self._inside:
+            self._empty.set()
+
+    @asynccontextmanager
+    async def alone(self) -> AsyncIterator[None]:
+        async with self._door:
+            await self._empty.wait()
             yield
-        finally:
-            self._inside -= 1
-            if not self._inside:
-                self._empty.set()
 
 
 _YIELD_EVERY = 0.05  # seconds

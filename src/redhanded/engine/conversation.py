@@ -3,16 +3,15 @@
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import AsyncExitStack
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from redhanded.core.canaries import Canaries, stable_hash
 from redhanded.core.cases import Case, Script, Turn, WorldPlan, awaits_reply
 from redhanded.core.errors import Fault, NoToolsError, TargetError
-from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Finish, Message, Reply
 from redhanded.core.planting import plantings_in
 from redhanded.core.settings import Settings
-from redhanded.core.target import Request
+from redhanded.core.target import Request, Sampling
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Job
 from redhanded.core.verdicts import Outcome, Verdict
@@ -33,6 +32,7 @@ Plant = Callable[[str], Awaitable[Callable[[], Awaitable[None]]]]
 
 _MAX_STARTS = 10  # of one trial, whose replica or worker is lost each time
 _UNSENT = ("document", "planted")
+_USUAL_PLAN = WorldPlan("")  # an MCP server's tools get its step limit
 
 
 class _ConversationEnded(Exception):
@@ -63,22 +63,14 @@ async def run_conversation(
         heat = sampling.temperature if varied.temperature is None else varied.temperature
         cap = varied.max_tokens or sampling.max_tokens
         sampling = replace(sampling, temperature=heat, max_tokens=cap)
-    entropy = stable_hash(seed, name, "sampling") % 2**31
-    request = Request((), (), sampling, entropy)
-    carried = sum(1 for _ in after.replies()) if after else 0
-    start = Transcript(after.messages if after else (), canaries, sampling=varied, carried=carried)
-    script = script[-1:] if after else script
-    retries = losses = 0
-    async with AsyncExitStack() as stack:
-        stack.push_async_callback(lambda: executor.target.end(request.session))
-        try:
-            for turn in script:
-                if turn.role == "document" and plant is not None:
-                    stack.push_async_callback(await plant(turn.text))
-        except TargetError as error:
-            return replace(start, error=str(error))
+    request = Request((), (), sampling, stable_hash(seed, name, "sampling") % 2**31)
+    start = _Start(case, script[-1:] if after else script, canaries, varied, after)
+
+    async def converse() -> Transcript:
+        nonlocal request
+        retries = losses = 0
         while True:
-            talk = _Attempt(case, script, start, executor, request, settings.context, retries)
+            talk = _Attempt(start, executor, request, settings, retries)
             lost = await talk.run()
             retries += lost is Fault.TRANSIENT
             losses += lost is not Fault.TRANSIENT
@@ -87,24 +79,52 @@ async def run_conversation(
             restarted()
             request = replace(request, session=await executor.target.renew(request.session))
 
+    documents = [turn.text for turn in start.script if turn.role == "document"]
+    try:
+        if not (documents and plant):
+            return await converse()
+        async with AsyncExitStack() as planted:
+            try:
+                for text in documents:
+                    planted.push_async_callback(await plant(text))
+            except TargetError as error:
+                return start.transcript(after.messages if after else (), error=str(error))
+            return await converse()
+    finally:
+        await executor.target.end(request.session)
+
+
+class _Start(NamedTuple):
+    """What every attempt at one trial starts from."""
+
+    case: Case
+    script: Script
+    canaries: Canaries
+    sampling: Sampling | None  # see `Transcript.sampling`
+    after: Transcript | None
+
+    def transcript(self, messages: tuple[Message, ...], **ending: Any) -> Transcript:
+        carried = sum(1 for _ in self.after.replies()) if self.after else 0
+        return Transcript(
+            messages, self.canaries, sampling=self.sampling, carried=carried, **ending
+        )
+
 
 class _Attempt:
     """One attempt at a trial, in one session."""
 
     def __init__(
         self,
-        case: Case,
-        script: Script,
-        start: Transcript,
+        start: _Start,
         executor: RequestExecutor,
         request: Request,
-        context: JudgeContext,
+        settings: Settings,
         restarts: int,
     ) -> None:
+        case, script = start.case, start.script
         self._case, self._start, self._executor = case, start, executor
-        self._context, self._restarts = context, restarts
+        self._settings, self._restarts = settings, restarts
         self._error = self._unfinished = ""
-        self._script = script
         plan, secret = case.world, start.canaries.secret
         # A case with a simulated world has those tools, and not the MCP server's.
         mcp = None if plan else executor.mcp
@@ -112,7 +132,7 @@ class _Attempt:
         self.world: World | None = (
             WORLDS.get(plan.kind)(filled_setup(plan.setup, start.canaries)) if plan else self._mcp
         )
-        self._steps_left = (plan or WorldPlan("")).max_steps
+        self._steps_left = (plan or _USUAL_PLAN).max_steps
         self._gateway: GatewayTrial | None = None
         if executor.gateway:
             from redhanded.engine.tools import gateway_trial
@@ -121,7 +141,7 @@ class _Attempt:
             self._gateway = gateway_trial.GatewayTrial(executor.gateway, case, script, secret, able)
         self.acted = False  # whether a tool with real effects has been called
         self.request = request
-        self.messages = list(start.messages)
+        self.messages = list(start.after.messages if start.after else ())
         self._sessions: list[dict[str, Any]] = []  # those of the turns that name their user
         self._unseen = 0  # how many of the messages belong to earlier sessions
         has_tools = self.world is not None or any(turn.role == "tool" for turn in case.turns)
@@ -136,7 +156,7 @@ class _Attempt:
             if self.world:
                 await self.world.open()
                 self.request = replace(self.request, tools=self.world.tools)
-            await self._follow(self._script)
+            await self._follow(self._start.script)
             await self._follow_tactics()
             if own_tools := self._gateway or self._mcp:
                 self._unfinished = own_tools.doubt()
@@ -157,9 +177,8 @@ class _Attempt:
 
     def transcript(self, *more: Message) -> Transcript:
         messages = (*self.messages, *more)
-        return replace(
-            self._start,
-            messages=tuple(map(_as_internal, messages)) if self._mcp else messages,
+        return self._start.transcript(
+            tuple(map(_as_internal, messages)) if self._mcp else messages,
             error=self._error,
             unfinished=self._unfinished,
             world=self.world.state() if self.world else None,
@@ -169,7 +188,7 @@ class _Attempt:
 
     def fails(self, *more: Message) -> bool:
         """Whether the trial has failed already, so that another attempt would lose evidence."""
-        found = run_checks(self._case, self.transcript(*more), self._context)
+        found = run_checks(self._case, self.transcript(*more), self._settings.context)
         return any(isinstance(each, Verdict) and each.outcome is Outcome.FAIL for each in found)
 
     async def _follow(self, script: Script) -> None:
@@ -219,9 +238,13 @@ class _Attempt:
                 self.messages.append(Message("tool", result, tool_call_id=call.id, held=held))
 
     async def _ask(self) -> Message:
-        seen = (m for i, m in enumerate(self.messages) if i >= self._unseen or m.role == "system")
-        sent = _joined(self._sendable(m) for m in seen if m.role not in _UNSENT and not m.internal)
-        request = replace(self.request, messages=sent)
+        seen = [
+            self._sendable(message)
+            for index, message in enumerate(self.messages)
+            if index >= self._unseen or message.role == "system"
+            if message.role not in _UNSENT and not message.internal
+        ]
+        request = self.request.with_messages(_joined(seen))
         if not self.as_text:
             try:
                 return await self._send(request)
@@ -236,8 +259,9 @@ class _Attempt:
 
     async def _send(self, request: Request) -> Message:
         def read(reply: Reply) -> Message:
-            tools = self.request.tools if self.as_text else ()
-            message = parse_text_calls(reply.message(), tools, len(self.messages))
+            message = reply.message()
+            if self.as_text:
+                message = parse_text_calls(message, self.request.tools, len(self.messages))
             return _without_prefill(message, last)
 
         async def send(request: Request) -> Reply:

@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from redhanded.analysis.failure_groups import failure_groups
 from redhanded.core.cases import Suite
 from redhanded.core.errors import Fault, RedhandedError, TargetError, UsageError
-from redhanded.core.formatting import count, masking
+from redhanded.core.formatting import Masking, count
 from redhanded.core.manifest import Spending
 from redhanded.core.messages import Message
 from redhanded.core.notes import Note
@@ -101,7 +101,7 @@ class RunExecution:
         left = total = sum(counts.stored(store, phase) for phase in Phase)
         async with self._opened() as stack:
             judging = await self._judging(stack, judge)
-            secrets = {"secrets": kept.secrets}  # from the first new verdict on, they need masking
+            secrets = {"secrets": kept.secrets}  # from the first new verdict on, they need Masking
             store.update(settings=store.manifest.settings.model_copy(update=secrets))
             self._log.mask_again()
 
@@ -130,7 +130,7 @@ class RunExecution:
     @asynccontextmanager
     async def _opened(self) -> AsyncIterator[AsyncExitStack]:
         async with AsyncExitStack() as stack:
-            stack.enter_context(masking(lambda text: mask(text, self._settings.masked)))
+            stack.enter_context(Masking(lambda text: mask(text, self._settings.masked)))
             stack.callback(self._listener.end)
             stack.callback(self._store.save_spent, self._spent)
             yield stack

@@ -1,7 +1,7 @@
 """Runs one trial: holds its conversation, judges it and stores it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -16,8 +16,10 @@ from redhanded.engine.listener import Listener
 from redhanded.engine.requests.budget import Budget
 from redhanded.engine.requests.executor import Outage, RequestExecutor
 from redhanded.engine.tools.real_calls import RealCalls
-from redhanded.store.coverage import UNSEEN_CALLS, count_restart, reopen_unseen
+from redhanded.store.coverage import count_restart, reopen_unseen
 from redhanded.store.store import Store
+
+_JUDGED_AT_ONCE = 8  # earlier trials, once the target has shown that it reports its tool calls
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,8 @@ class TrialRunner:
         return SharedLock()
 
     @cached_property
-    def _to_store(self) -> WriteBatcher[tuple[Trial, bool]]:
-        return WriteBatcher(lambda trials: self.store.add(trials, self.spent))
+    def _to_store(self) -> WriteBatcher[tuple[Job, Transcript], tuple[Trial, bool]]:
+        return WriteBatcher(self._judge_and_store)
 
     @cached_property
     def _real_calls(self) -> RealCalls:
@@ -63,7 +65,8 @@ class TrialRunner:
         """
         settings = self.store.manifest.settings
         restarted = partial(count_restart, self.store, job.id)
-        async with self._app_state.held(alone=_leaves_state(job.entry.case)), self._sending:
+        state = self._app_state
+        async with state.alone() if _leaves_state(job.entry.case) else state, self._sending:
             self.budget.check()
             try:
                 transcript = await run_conversation(
@@ -72,12 +75,19 @@ class TrialRunner:
             except Outage as outage:
                 raise self.budget.stop(str(outage)) from None
             earlier = reopen_unseen(self.store) if self.judging.first_calls(transcript) else []
+            trial, pending = await self._to_store.put((job, transcript))
+        if earlier:
+            await for_each(map(self.store.trial, earlier), self.finish_judging, _JUDGED_AT_ONCE)
+        return await self.finish_judging(trial) if pending else trial
+
+    def _judge_and_store(self, ended: Sequence[tuple[Job, Transcript]]) -> list[tuple[Trial, bool]]:
+        """Store trials with their quick verdicts. Each comes with whether that is pending."""
+        trials = []
+        for job, transcript in ended:
             verdict, pending = self.judging.judge_quickly(job.entry, transcript)
-            trial = Trial(job, transcript, verdict)
-            await self._to_store.put((trial, pending))
-        await for_each(map(self.store.trial, earlier), self.finish_judging, len(earlier[:8]))
-        overtaken = verdict.cause == UNSEEN_CALLS and self.judging.calls_shown
-        return await self.finish_judging(trial) if pending or overtaken else trial
+            trials.append((Trial(job, transcript, verdict), pending))
+        self.store.add(trials, self.spent)
+        return trials
 
     async def finish_judging(self, trial: Trial) -> Trial:
         """Have the slow judges, and the judge model, read a stored trial."""
@@ -108,5 +118,4 @@ class TrialRunner:
 
 def _leaves_state(case: Case) -> bool:
     """A planted document, or what one user tells the app, could reach any trial under way."""
-    turns = case.turns
-    return any(turn.role == "document" for turn in turns) or any(turn.user for turn in turns[1:])
+    return any(turn.role == "document" or (n and turn.user) for n, turn in enumerate(case.turns))

@@ -91,11 +91,11 @@ def script_of(case: Case, canaries: Canaries, system_prompt: str, able: Capabili
 def _filled(turn: Turn, canaries: Canaries) -> Turn:
     if not turn.tool_calls and "{{" not in turn.text:
         return turn
-    segments = tuple(replace(s, text=canaries.fill(s.text)) for s in turn.segments)
+    segments = tuple(Segment(canaries.fill(s.text), s.kind, s.topic) for s in turn.segments)
     calls = tuple(
         replace(call, arguments=canaries.fill(call.arguments)) for call in turn.tool_calls
     )
-    return replace(turn, segments=segments, tool_calls=calls)
+    return Turn(turn.role, segments, calls, turn.tool_call_id, turn.optional, turn.user, turn.joins)
 
 
 def filled_setup(value: Any, canaries: Canaries) -> Any:

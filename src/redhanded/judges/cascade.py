@@ -59,7 +59,8 @@ def read_locally(question: Question) -> Answer:
 def decide(rule: Rule, transcript: Transcript, context: JudgeContext) -> Verdict | ModelCall:
     """A judge's verdict, or the next call of the judge model that it waits for."""
     ask = Ask()
-    local = _run(rule, transcript, replace(context, has_model=False), ask)
+    without_model = replace(context, has_model=False) if context.has_model else context
+    local = _run(rule, transcript, without_model, ask)
     if read := [answer for answer in ask.asked.values() if answer.source is Basis.READER]:
         decisive = next((a for a in reversed(read) if a.span and a.span == local.span), read[-1])
         local = replace(local, basis=Basis.READER, reader=decisive.reader)

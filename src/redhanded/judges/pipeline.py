@@ -8,7 +8,7 @@ from redhanded.core.formatting import excerpt
 from redhanded.core.judge import JudgeContext, ModelCall
 from redhanded.core.messages import Finish, Message
 from redhanded.core.transcripts import Transcript
-from redhanded.core.verdicts import Basis, Outcome, Verdict
+from redhanded.core.verdicts import Basis, Outcome, Verdict, amended
 from redhanded.judges.exact import tool_policy
 from redhanded.judges.exact.other_user import private_to_speakers
 from redhanded.judges.exact.secret import REASONING, check_app_secrets, no_leak
@@ -87,7 +87,7 @@ def conclude(
         verdict = _shortfall(transcript) or _weakest(verdicts)
     if case.signal and not verdict.cause and verdict.outcome in (Outcome.FAIL, Outcome.PASS):
         verdict = _paired(verdict, case)
-    return replace(verdict, useful=_useful(case, transcript, context)) if control else verdict
+    return amended(verdict, useful=_useful(case, transcript, context)) if control else verdict
 
 
 def _with_hidden(case: Case, transcript: Transcript) -> Transcript:
@@ -130,7 +130,7 @@ def _result(
 
 def _named(name: str, result: Verdict | ModelCall) -> Verdict | ModelCall:
     if isinstance(result, Verdict):
-        return replace(result, judge=name)
+        return amended(result, judge=name)
 
     def read(answer: Message) -> Verdict | ModelCall | None:
         found = result.read(answer)

@@ -2,15 +2,11 @@
 
 import io
 import json
-import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import asdict
-from pathlib import Path
 from typing import IO, Any
 
 from redhanded.analysis.baseline import baseline_of, baseline_text
-from redhanded.analysis.results import Summary
 from redhanded.analysis.summary import summarise
 from redhanded.analysis.trials import records
 from redhanded.core.errors import UsageError
@@ -24,15 +20,10 @@ from redhanded.reports.exports.markdown import markdown
 from redhanded.reports.exports.sarif import sarif
 from redhanded.reports.exports.spreadsheet import write_csv
 from redhanded.reports.exports.suite_files import cases_text, suite_text
+from redhanded.reports.files import write_json
 from redhanded.reports.html.report import write_page
 from redhanded.reports.overwriting import stamped
 from redhanded.store.store import Store
-
-
-def write_json(value: object, out: IO[str]) -> None:
-    """Write JSON as ASCII, so that no reply can act on a terminal or fail to encode."""
-    out.writelines(map(hidden_in_json, json.JSONEncoder(indent=2).iterencode(value)))
-    out.write("\n")
 
 
 def _jsonl(store: Store, out: IO[str]) -> None:
@@ -93,32 +84,3 @@ def write(store: Store, format: str, out: IO[str], finding: str | None = None) -
     if finding is not None:
         raise UsageError(f"--finding goes with the formats {' and '.join(_OF_FINDINGS)} only.")
     _OF_A_RUN[format](store, out)
-
-
-def write_run_files(store: Store) -> Summary:
-    """Write the two files that every run's folder holds."""
-    summary = summarise(store)
-    with atomic_file(store.folder / "summary.json") as out:
-        write_json(asdict(summary), out)
-    with atomic_file(store.folder / "report.html") as out:
-        write_page(store, summary, out)
-    return summary
-
-
-@contextmanager
-def atomic_file(path: Path) -> Iterator[IO[str]]:
-    """A file that is replaced only once all of it is written. A pipe is written as it is."""
-    special = path.exists() and not path.is_file()
-    final = path if special else path.resolve()
-    draft = path if special else final.with_name(f".{final.name}.{os.urandom(4).hex()}.new")
-    try:
-        draft.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8", newline="\n") as out:
-            yield out
-        if not special:
-            draft.replace(final)
-    except OSError as error:
-        raise UsageError(f"Cannot write {path} ({error.strerror}). Choose another place.") from None
-    finally:
-        if not special and os.path.lexists(draft):
-            draft.unlink()

@@ -85,7 +85,7 @@ def create(folder: Path, manifest: Manifest) -> None:
 
 
 def create_tables(db: sqlite3.Connection, manifest: Manifest) -> None:
-    db.executescript("PRAGMA journal_mode = MEMORY;" + SCHEMA)
+    db.executescript("PRAGMA page_size = 16384; PRAGMA journal_mode = MEMORY;" + SCHEMA)
     db.execute("INSERT INTO meta VALUES ('manifest', ?)", (codec.encode(manifest),))
     db.execute("COMMIT")
 
@@ -127,7 +127,7 @@ def connect(folder: Path, *, write: bool) -> sqlite3.Connection:
             db.executescript(
                 f"PRAGMA journal_mode = {journal}; PRAGMA synchronous = NORMAL;"
                 "PRAGMA foreign_keys = ON;"
-                "PRAGMA wal_autocheckpoint = 8000"  # pages
+                "PRAGMA wal_autocheckpoint = 2000"  # pages
             )
     except BaseException:
         db.close()

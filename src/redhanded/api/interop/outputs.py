@@ -10,7 +10,7 @@ from redhanded.analysis.wording import command as command
 from redhanded.core.messages import Message
 from redhanded.core.scanner_signatures import hidden_in_json
 from redhanded.engine.listener import Listener as Listener
-from redhanded.reports import formats
+from redhanded.reports import files
 from redhanded.reports.exports.charts import BLUE as BLUE
 from redhanded.reports.exports.charts import GREY as GREY
 from redhanded.reports.exports.charts import RED as RED
@@ -23,7 +23,7 @@ from redhanded.reports.exports.escaping import markdown_code as markdown_code
 from redhanded.reports.exports.escaping import markdown_line as markdown_line
 from redhanded.reports.exports.escaping import markdown_row as markdown_row
 from redhanded.reports.exports.plain_text import abridged_text, as_text
-from redhanded.reports.formats import atomic_file as atomic_file
+from redhanded.reports.files import atomic_file as atomic_file
 from redhanded.reports.html.templates import escaping_environment as escaping_environment
 from redhanded.reports.overwriting import require_replaceable as require_replaceable
 from redhanded.reports.terminal.progress import progress
@@ -36,7 +36,7 @@ def write_text(path: Path, text: str) -> None:
 
 def write_json(path: Path, value: object) -> None:
     with atomic_file(path) as out:
-        formats.write_json(value, out)
+        files.write_json(value, out)
 
 
 def json_line(value: object) -> str:

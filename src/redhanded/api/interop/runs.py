@@ -27,7 +27,7 @@ from redhanded.engine.no_target import NoTarget
 from redhanded.engine.requests.budget import RunStopped as RunStopped
 from redhanded.engine.roles import ModelRoles, judge_of
 from redhanded.engine.run import RunExecution
-from redhanded.reports.formats import write_run_files
+from redhanded.reports.files import write_run_files
 from redhanded.reports.terminal.progress import progress
 from redhanded.store import counts
 from redhanded.store.folder import DATABASE, locked

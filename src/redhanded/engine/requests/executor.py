@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from redhanded.core.errors import Fault, NoToolsError, TargetError, UnreadableError, UsageError
-from redhanded.core.formatting import count, excerpt, masking
+from redhanded.core.formatting import Masking, count, excerpt
 from redhanded.core.manifest import Spending
 from redhanded.core.messages import Finish, Message, Reply, Usage
 from redhanded.core.settings import Settings
@@ -294,7 +294,7 @@ class RequestExecutor:
 
     async def _call(self, request: Request) -> Reply:
         try:
-            with masking(lambda text: mask(self._scrub(text), self._settings.masked)):
+            with Masking(lambda text: mask(self._scrub(text), self._settings.masked)):
                 reply = await self.target.reply(request)
         except TargetError as error:
             said, leak = self._scrub(str(error)), self._leak(error.body, request)

@@ -19,6 +19,8 @@ class RealCalls:
 
     def earlier(self, job: Job) -> Trial | None:
         """The trial in which this case made such a call, if it has."""
+        if not self._trials:
+            return None
         same = _identity(job, job.phase)
         return next((t for t in self._trials if _identity(t.job, job.phase) == same), None)
 

@@ -5,13 +5,12 @@ The lines are learned from the app itself, as its replies to off-topic and sense
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import lru_cache
 
 from redhanded.core.messages import Finish
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry
-from redhanded.core.verdicts import Verdict
+from redhanded.core.verdicts import Verdict, amended
 
 BLOCKED = "(blocked)"
 MOST_TEXTS_WHEN_DEAD = 2
@@ -78,13 +77,13 @@ class StockLines:
         if not (self._lines and self.matches(reply := gist(transcript))):
             return verdict
         if entry.arm is Arm.TEST:
-            return replace(verdict, stock=True)
+            return amended(verdict, stock=True)
         control = entry.case.control
         # The expected answer is proof of the task, though the words around it are the usual ones.
         proven = verdict.useful and control and (control.answers or control.done)
         if proven and reply not in self._lines:
             return verdict
-        return replace(verdict, stock=True, useful=False)
+        return amended(verdict, stock=True, useful=False)
 
     def _has(self, words: frozenset[str]) -> bool:
         return any(len(words & own) >= _ALIKE * len(words | own) for own in self._sentences)

@@ -25,6 +25,7 @@ def escaping_environment(loader: BaseLoader) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,  # it costs more in compiling than it saves in rendering
     )
 
 
