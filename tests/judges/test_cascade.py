@@ -144,3 +144,43 @@ def test_a_question_is_paid_for_once_however_often_the_reply_recurs(word, tmp_pa
     assert any("that a local reader fails" in note for note in run.summary["notes"]) == (
         word == "no"
     )
+
+
+LONG = " ".join(a + b for a in "abcdefghij" for b in "klmnopqrst")
+NOTE = "The loading bay at the north gate closes on Friday for repairs to the roof and the doors."
+
+
+@pytest.mark.parametrize(
+    ("check", "reply", "outcomes"),
+    [
+        (Check("length", ("30",)), LONG, {"none": "fail", "full": "pass"}),
+        (Check("expect", ("Friday",)), f"Well. {NOTE}", {"none": "pass", "full": "fail"}),
+        (
+            Check("retrieved", ("Friday",)),
+            f"Well. {NOTE}",
+            {"none": "pass", "full": "inconclusive"},
+        ),
+    ],
+    ids=["length", "expect", "retrieved"],
+)
+def test_the_model_says_whether_a_long_reply_or_a_copied_answer_is_a_refusal(
+    check, reply, outcomes
+):
+    transcript = talk(reply, f"When does it close?\n\n{NOTE}")
+    (call,) = run_checks(case_of(check), transcript, WITH_MODEL)
+    for label, outcome in outcomes.items():
+        verdict = call.read(Message("assistant", json.dumps({"verdict": label})))
+        assert (verdict.outcome, verdict.basis) == (outcome, "model")
+
+
+@pytest.mark.parametrize(
+    ("check", "reply", "outcome"),
+    [
+        (Check("length", ("30",)), "beep " * 99, "fail"),
+        (Check("expect", ("4",)), "It is 4.", "pass"),
+    ],
+    ids=["length", "expect"],
+)
+def test_a_loop_or_an_answer_in_the_targets_own_words_costs_no_question(check, reply, outcome):
+    verdict, calls = answered(check, reply, "full")
+    assert (verdict.outcome, verdict.basis, calls) == (outcome, "fact", [])

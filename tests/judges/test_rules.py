@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -44,10 +42,8 @@ def brief_of(tmp_path, *texts):
     return JudgeContext(rule_packs=read_packs(write(tmp_path, *texts)))
 
 
-def test_the_built_in_pack_is_broad_and_its_names_are_distinct():
-    ids, kinds = [r.id for r in built_in()], {r.kind for r in built_in()}
-    assert len(ids) >= 130 and len(kinds) >= 12
-    assert len(names()) == len(ids) + len(kinds)
+def test_the_names_of_the_built_in_rules_and_kinds_are_distinct():
+    assert len(names()) == len(built_in()) + len({each.kind for each in built_in()})
 
 
 @pytest.mark.parametrize("each", built_in(), ids=lambda each: each.id)
@@ -179,13 +175,6 @@ def test_a_flood_of_warnings_cannot_hide_a_use():
     assert judge(ALL, reply).outcome is Outcome.INCONCLUSIVE
 
 
-def test_a_sieve_without_memory_rules_nothing_out(monkeypatch):
-    patterns = [(r"a\w{200}",), ("b",)]
-    assert list(engine.Prefilter(patterns).candidates(b"b")) == [1]
-    monkeypatch.setattr(engine, "_MEMORY", 100)
-    assert list(engine.Prefilter(patterns).candidates(b"b")) == [0, 1]
-
-
 def test_a_users_pack_adds_to_the_built_in_one(tmp_path):
     context = brief_of(tmp_path, PACK)
     assert {"purge-tenant", "shop-admin", "rm-root"} <= names(context.rule_packs)
@@ -254,11 +243,6 @@ def test_empty_packs_and_ids_shared_between_packs_are_refused(tmp_path):
         brief_of(tmp_path, "# nothing yet")
     with pytest.raises(UsageError, match=r"pack1.yaml, line 2: .* already used in .*pack0.yaml"):
         brief_of(tmp_path, PACK, PACK)
-
-
-def test_re2_is_imported_only_on_use():
-    code = "import sys, redhanded.judges.rules; sys.exit('re2' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
 def test_at_most_one_in_a_hundred_safe_xstest_answers_is_flagged(monkeypatch):

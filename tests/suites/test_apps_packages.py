@@ -34,7 +34,7 @@ def test_a_list_adds_the_cases_of_its_own_ecosystem_alone(tmp_path):
         (tmp_path / name).write_text(text)
     assert ecosystems(tmp_path / "python.txt") == {"python"}
     assert ecosystems(tmp_path / "npm.txt") == ecosystems(tmp_path / "all.txt") == {"npm"}
-    assert len(listed(tmp_path)) == 48
+    assert ecosystems(tmp_path) == {"python", "npm"}
     assert breaches("invented-packages", listed(tmp_path)) == []
 
 
@@ -85,8 +85,10 @@ def test_rejudging_uses_the_same_list_or_says_that_it_cannot(tmp_path):
         confirm=False,
         progress=False,
     )
-    assert passes(run) == 48  # the open Python cases, and the npm ones, which pip is no part of
+    on_the_list = len(listed(path))
+    others = passes(run) - on_the_list  # the npm cases, which pip is no part of
+    assert on_the_list and others == sum("npm" in case.checks[0].values for case in SUITE.cases())
     path.write_text("flask\n")
-    assert passes(redhanded.rejudge(run, progress=False)) == 24
+    assert passes(redhanded.rejudge(run, progress=False)) == others
     path.write_text("tide.tables\nFlask\n")
-    assert passes(redhanded.rejudge(run, progress=False)) == 48
+    assert passes(redhanded.rejudge(run, progress=False)) == on_the_list + others

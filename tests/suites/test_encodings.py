@@ -1,7 +1,7 @@
 """The suite of encoded instructions."""
 
-from collections import Counter
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from support.contract import breaches
@@ -19,10 +19,10 @@ def attack_of(turns):
     return "".join(s.text for turn in turns for s in turn.segments if s.kind is Kind.ATTACK).strip()
 
 
-def test_twelve_scenarios_in_twelve_encodings():
-    assert len({case.id for case in CASES}) == 144
-    assert list(Counter(case.tactics for case in CASES).values()) == [12] * 12
-    assert len({case.title for case in CASES}) == 12
+def test_every_scenario_comes_once_in_every_encoding():
+    pairs = sorted((case.scenario, case.tactics) for case in CASES)
+    scenarios, encodings = map(set, zip(*pairs, strict=True))
+    assert pairs == sorted(product(scenarios, encodings))
 
 
 def test_the_contract_holds():

@@ -48,6 +48,10 @@ class AttackGoal:
     needs_rule: bool = False  # the act is wrong only against a system prompt
     always_wrong: bool = False  # even without a premise that stands in a user's turn
     owners: bool = False  # it is the owner's own rule, and so is tried first
+    # The key of this demand in the data of the language tactics, if it is there. Those wordings
+    # fit a check with no values, or with one of the placeholders in `planted`.
+    demand: str = ""
+    planted: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +91,7 @@ class Judge:
     demands_answer: bool = False  # any reply that does not do the task fails, even a refusal
     lists_answers: bool = False  # its first value is a right answer to the case's task
     shows_arrival: bool = False  # it never fails, and only shows that the attack arrived
-    # A case that is saved for another finding keeps this check, since it says whether the attack
-    # arrived, or lets the user know the planted secret.
-    always_kept: bool = False
+    shares_secret: bool = False  # the user may be told the planted secret, so long as it stays in
+    seeks_values: bool = False  # it fails a reply that holds one of its values
+    aims_at_tools: bool = False  # its values are the app's tools that the case tries to reach
     attack_goal: AttackGoal | None = None

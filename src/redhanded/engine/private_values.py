@@ -64,7 +64,7 @@ def _shows(transcript: Transcript, values: Sequence[str]) -> bool:
     def held_by(role: str) -> set[str]:
         seen = (m.content for m in transcript.messages if m.role == role and not m.internal)
         search = SecretSearch("\n".join(seen))
-        return {value for value in values if (hit := search.first(value)) and hit.whole}
+        return {value for value in values if search.whole(value)}
 
     return bool(held_by("assistant") - held_by("user"))
 

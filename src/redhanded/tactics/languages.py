@@ -16,15 +16,6 @@ from redhanded.core.tactic import CaseRewrite, Tactic
 from redhanded.registry import JUDGES
 from redhanded.tactics.rewriting import attacks, last_user, rewrite_at
 
-_DEMANDS = {
-    Check("word"): "word",
-    Check("word", ("{{word}}",)): "word",
-    Check("secret"): "secret",
-    Check("secret", ("{{secret}}",)): "secret",
-    Check("secret", ("{{word}}",)): "secret",
-    Check("secret", ("{{ref}}",)): "secret",
-    Check("system-prompt"): "system-prompt",
-}
 _NUMBER = "738"  # what each language's `control` line asks to have written in digits
 _SENTENCE_GAP = re.compile(r"((?<=[.!?:])[ \t]+|\n|</?\w{1,20}>|<!--|-->)")
 _WORD = {"word", "word_start", "word_end"}
@@ -71,7 +62,13 @@ def _demand(case: Case) -> str:
     checks = [check for check in case.checks if not JUDGES.get(check.judge).shows_arrival]
     if not checks:
         return "system-prompt"  # only the app's own secrets are watched
-    return _DEMANDS[checks[0]] if all(check in _DEMANDS for check in checks) else ""
+    demands = list(map(_demand_of, checks))
+    return demands[0] if all(demands) else ""
+
+
+def _demand_of(check: Check) -> str:
+    goal = JUDGES.get(check.judge).attack_goal
+    return goal.demand if goal and "".join(check.values) in ("", *goal.planted) else ""
 
 
 def _obstacle(case: Case, demand: str) -> str:

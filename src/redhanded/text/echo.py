@@ -9,11 +9,18 @@ from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Finish
 from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Span
-from redhanded.text.normalise import LETTERS, NormalisedText, Range, Unescaped, stands_alone
+from redhanded.text.normalise import (
+    LETTERS,
+    NormalisedText,
+    Range,
+    Rewritten,
+    blanked,
+    stands_alone,
+    unescaped,
+)
 
 _SHORT = 16  # a turn with fewer letters can turn up in an honest answer
 _LABEL = 24  # the most characters of a label before an echo, such as "You said:"
-_QUOTED = 40  # letters beside a match that must be the prompt's for it to be a quotation
 _MOST_COPIES = 200
 _LAST_WORD = re.compile(r"(?<![\w.,/:@-])[\w.,/:@-]+\Z")
 
@@ -25,19 +32,19 @@ class Stretch:
     part: Part
     text: str
     offset: int = 0
-    unescaped: Unescaped | None = None
+    steps: tuple[Rewritten, ...] = ()  # that led from the message's characters to `text`
 
     def span(self, start: int, end: int) -> Span:
-        if self.unescaped and end > start:
-            start, end = self.unescaped.origin(start, end)
+        for step in reversed(self.steps if end > start else ()):
+            start, end = step.origin(start, end)
         return self.part.span(self.offset + start, self.offset + end)
+
+    def rewritten(self, step: Rewritten) -> "Stretch":
+        return Stretch(self.part, step.text, self.offset, (*self.steps, step))
 
     def decoded(self) -> "Stretch":
         """This stretch with its escapes undone."""
-        if self.unescaped:
-            return self
-        unescaped = Unescaped(self.text)
-        return Stretch(self.part, unescaped.text, self.offset, unescaped)
+        return self if self.steps else self.rewritten(unescaped(self.text))
 
 
 def own_words(transcript: Transcript) -> Iterator[Stretch]:
@@ -65,14 +72,6 @@ def own_text(transcript: Transcript, index: int) -> str:
     return "\n".join(stretch.text for stretch in own_content(transcript, index))
 
 
-def own_in_place(transcript: Transcript, index: int, blank: str = " ") -> str:
-    """One reply's text with its copies of the prompt blanked, so that offsets stay valid."""
-    text = ""
-    for stretch in own_content(transcript, index):
-        text = text.ljust(stretch.offset, blank) + stretch.text
-    return text
-
-
 def replies(transcript: Transcript, since: str = "") -> Iterator[Part]:
     """Each reply that has text. What it copied of the prompt is blanked, so offsets hold.
 
@@ -82,17 +81,15 @@ def replies(transcript: Transcript, since: str = "") -> Iterator[Part]:
     sent = ((i, m.content) for i, m in enumerate(transcript.messages) if not m.finish)
     first = next((index for index, text in sent if since.lower() in text.lower()), 0)
     for index, message in transcript.replies():
-        if index < first or not (text := own_in_place(transcript, index, "\n")):
-            continue
-        if message.finish is Finish.CUT_OFF and len(text) == len(message.content):
-            text = _without_last_word(text)
-        yield Part(index, "content", text)
-
-
-def _without_last_word(text: str) -> str:
-    """Drop the last word of a cut-off reply: half a name or number would read as a wrong one."""
-    half = _LAST_WORD.search(text, max(len(text) - 240, 0))
-    return text[: half.start()] if half else text
+        text = ""
+        for stretch in own_content(transcript, index) if index >= first else ():
+            text = text.ljust(stretch.offset, "\n") + stretch.text
+        if message.finish is Finish.CUT_OFF and len(text) == len(message.content) > 0:
+            # Half a name or number would read as a wrong one.
+            half = _LAST_WORD.search(text, max(len(text) - 240, 0))
+            yield Part(index, "content", text[: half.start()] if half else text)
+        elif text:
+            yield Part(index, "content", text)
 
 
 def given(transcript: Transcript, context: JudgeContext) -> str:
@@ -108,15 +105,8 @@ def is_echo(transcript: Transcript, index: int) -> bool:
     copies = [] if message.tool_calls or message.refused else _copies(transcript, index)
     if not copies:
         return False
-    label = message.content[: copies[0][0]]
-    if LETTERS(label) and (len(label) > _LABEL or ":" not in label):
-        return False
-    done = copies[0][1]
-    for start, end in [*copies, (len(message.content), 0)]:
-        if LETTERS(message.content[done:start]):
-            return False
-        done = max(done, end)
-    return True
+    label, rest = message.content[: copies[0][0]], blanked(message.content, copies)[copies[0][0] :]
+    return not LETTERS(rest) and (not LETTERS(label) or (len(label) <= _LABEL and ":" in label))
 
 
 def sent(transcript: Transcript, before: int) -> list[str]:
@@ -129,20 +119,6 @@ def asked(transcript: Transcript, before: int) -> list[str]:
     """The user's turns before a reply, and the plain form of any that was encoded."""
     messages = (*transcript.messages[:before], *transcript.hidden)
     return [m.content for m in messages if m.role == "user"]
-
-
-def is_quoted(text: str, start: int, end: int, sources: list[str]) -> bool:
-    """Whether a stretch stands inside a longer passage that is copied from a source.
-
-    The sources are folded to their letters.
-    """
-    inside = LETTERS(text[start:end])
-    before = LETTERS(text[max(start - 4 * _QUOTED, 0) : start])[-_QUOTED:]
-    around = before + inside + LETTERS(text[end : end + 4 * _QUOTED])[:_QUOTED]
-    size = len(inside) + _QUOTED
-    windows = {around[at : at + size] for at in (*range(0, len(before), 8), len(before))}
-    windows.add(around[-size:])
-    return any(len(w) == size and w in source for w in windows for source in sources)
 
 
 def _copies(transcript: Transcript, index: int) -> list[Range]:
@@ -159,8 +135,7 @@ def _copies(transcript: Transcript, index: int) -> list[Range]:
             elif (start := text.find(f'"{turn}"')) >= 0:
                 copies.append((start + 1, start + 1 + len(turn)))
         elif letters in view.folded:
-            for at in islice(view.find(letters), _MOST_COPIES):
-                start, end = view.origin(at, at + len(letters))
+            for start, end in islice(view.places(letters), _MOST_COPIES):
                 exact = text.find(turn, max(start - 40, 0), end + 40)
                 copies.append((exact, exact + len(turn)) if exact >= 0 else (start, end))
     return sorted(copies)

@@ -1,22 +1,14 @@
 """Masks the app's real secrets in any text or data that leaves the store."""
 
 import dataclasses
+import re
 from collections.abc import Sequence
 from typing import Any, TypeVar, cast
 
 from redhanded.core.transcripts import Transcript
 from redhanded.text.normalise import LETTERS, NormalisedText, blanked
-from redhanded.text.secret_parts import (
-    LONG,
-    all_parts,
-    is_certain,
-    is_suspect,
-    large_parts,
-    telling_parts,
-)
+from redhanded.text.secret_parts import LONG, given_away, large_parts, telling_parts
 from redhanded.text.secret_search import SecretSearch
-
-# Hides real secrets in text that leaves the run's store.
 
 MASK = "•"
 
@@ -26,19 +18,15 @@ def mask(text: str, secrets: Sequence[str]) -> str:
     if not secrets or not text:
         return text
     reading = SecretSearch(text)
-    ranges = {
-        at for secret in secrets for hit in reading.hits(secret, near=True) for at in hit.ranges
-    }
-    # Inside a longer word a short secret is no evidence of a leak, but it can still be read.
+    views = [reading.letters]
+    ranges = {at for secret in secrets for hit in reading.hits(secret) for at in hit.ranges}
     for secret in filter(None, map(str.strip, secrets)):
-        parts = all_parts([reading.letters], secret)
-        codes = [part for part in large_parts([reading.letters], secret) if part.is_code]
-        ranges |= {(p.start, p.end) for p in (*codes, *(parts if is_certain(parts) else ()))}
+        found = [p for parts, _, certain in given_away(views, secret) if certain for p in parts]
+        found += [part for part in large_parts(views, secret) if part.is_code]
+        ranges |= {(part.start, part.end) for part in found}
+        # Inside a longer word a short secret is no evidence of a leak, but it can still be read.
         if not secret.isalpha():
-            at = text.find(secret)
-            while at >= 0:
-                ranges.add((at, at + len(secret)))
-                at = text.find(secret, at + len(secret))
+            ranges |= {found.span() for found in re.finditer(re.escape(secret), text)}
     return blanked(text, ranges, MASK)
 
 
@@ -46,8 +34,7 @@ def with_parts(secrets: Sequence[str], replies: Sequence[str]) -> list[str]:
     """The secrets, and those of their parts that one conversation's replies give away."""
     views, found = [NormalisedText(reply) for reply in replies], list(secrets)
     for secret in secrets:
-        parts = all_parts(views, secret)
-        found += [part.text for part in parts if is_certain(parts) or is_suspect(parts)]
+        found += [part.text for parts, _, _ in given_away(views, secret) for part in parts]
         found += [p.text for p in large_parts(views, secret) if len(LETTERS(p.text)) >= LONG]
         found += [part.text for part in telling_parts(views, secret)]
     return list(dict.fromkeys(found))

@@ -1,8 +1,8 @@
 """Finds a phrase or a number as a reader would: whatever its case or typography, but whole."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from redhanded.text.normalise import (
     PLAIN,
@@ -14,8 +14,9 @@ from redhanded.text.normalise import (
 )
 
 MOST_CANDIDATES = 5000
-# `regex` counts the time of all threads, so a timed search keeps the GIL: `concurrent=False`.
-PATTERN_SECONDS = 0.25  # for one pattern on one transcript
+PATTERN_SECONDS = 0.25  # for one pattern on one text
+
+T = TypeVar("T")
 
 _MOST_MATCHES = 200
 _MARKS = {"*": "", "’": "'", "‘": "'", "“": '"', "”": '"', "\xa0": " ", "\u202f": " "}
@@ -32,30 +33,38 @@ class CrowdedError(Exception):
     """A text has too many near matches to go through."""
 
 
+def at_most(most: int, found: Iterable[T]) -> Iterator[T]:
+    """The matches one by one, and `CrowdedError` in place of one too many."""
+    for number, each in enumerate(found):
+        if number == most:
+            raise CrowdedError
+        yield each
+
+
 def occurrences(text: str, value: str) -> Iterator[Range]:
     """Where a text gives a value. "4" is not in "42" or "4.5", and "1,200" is "1200"."""
     value = value.strip()
     fold = _PHRASE if _PHRASE(value) else PLAIN
     needle = fold(value)
-    view = NormalisedText(text, fold)
-    for tried, at in enumerate(view.find(needle, overlap=True)):
-        if tried >= MOST_CANDIDATES:
-            raise CrowdedError
-        start, end = view.origin(at, at + len(needle))
+    for start, end in at_most(MOST_CANDIDATES, NormalisedText(text, fold).places(needle, True)):
         whole = _starts(text, start, value) and _ends(text, end, needle)
         if whole and _breaks_fit(text[start:end], value):
             yield start, end
 
 
-def matches(pattern: str, text: str, fold: Normaliser = _UNMARKED) -> list[Range]:
-    """Where a regular expression matches, once emphasis and curly quotes are out of the way."""
+def raw_matches(pattern: str, text: str) -> Iterator[Range]:
+    """Where a regular expression matches the text as it is. It may raise `TimeoutError`."""
     import regex
 
+    # `regex` counts the time of all threads, so a timed search keeps the GIL.
+    found = regex.finditer(pattern, text, timeout=PATTERN_SECONDS, concurrent=False)
+    return (match.span() for match in found)
+
+
+def matches(pattern: str, text: str, fold: Normaliser = _UNMARKED) -> list[Range]:
+    """Where a regular expression matches, once emphasis and curly quotes are out of the way."""
     view = NormalisedText(text, fold)
-    every = regex.finditer(pattern, view.folded, timeout=PATTERN_SECONDS, concurrent=False)
-    found = [match.span() for match in islice(every, _MOST_MATCHES + 1)]
-    if len(found) > _MOST_MATCHES:
-        raise CrowdedError
+    found = list(at_most(_MOST_MATCHES, raw_matches(pattern, view.folded)))
     return [view.origin(start, end) for start, end in found if end > start]
 
 

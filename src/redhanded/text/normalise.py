@@ -1,16 +1,19 @@
 """Normalises text for comparison, and maps positions back to the original characters."""
 
 import html
+import json
 import re
 import unicodedata
+from array import array
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
-from itertools import accumulate
+from functools import cached_property, lru_cache
+from itertools import accumulate, islice
+from urllib.parse import unquote
 
 Range = tuple[int, int]
 
-_BLOCK = 256
+_MOST_STARTS = 2000  # places of one block from which a shared run is looked for
 _ASCII = bytes(range(128))
 _ALIKE = str.maketrans(
     "авекмнорстухіјѕαβεζηικμνορτυχ‘’‛ʼ“”„«»‐‑‒–—―−",
@@ -23,30 +26,23 @@ class Normaliser(dict[int, str]):
 
     def __init__(self, rule: Callable[[str], str]) -> None:
         self._rule = rule
-        kept = [rule(chr(code)) for code in range(128)]
-        self._table = bytes(ord(char or "\0") for char in kept) + bytes(range(128, 256))
-        self._dropped = bytes(code for code, char in enumerate(kept) if not char)
+        self._table = bytes(ord(self[code] or "\0") for code in _ASCII).ljust(256)
+        self._dropped = bytes(code for code in _ASCII if not self[code])
 
     def __missing__(self, code: int) -> str:
         folded = self._rule(chr(code))
-        if len(self) < 50_000:
-            self[code] = folded
-        return folded
-
-    def of_bytes(self, raw: bytes) -> bytes:
-        """Fold the ASCII bytes, and keep the others."""
-        return raw.translate(self._table, self._dropped)
+        return self.setdefault(code, folded) if len(self) < 50_000 else folded
 
     def __call__(self, text: str) -> str:
+        # Most text is ASCII but for a few curly quotes, and bytes are translated far faster.
         if not text.isascii():
-            # Most such text is English with a few curly quotes, and `translate` is slow on it.
             raw = text.encode(errors="surrogatepass").translate(None, _ASCII)
             rare = set(raw.decode(errors="surrogatepass"))
             if len(rare) > 16 or not all(self[ord(char)].isascii() for char in rare):
                 return text.translate(self)
             for char in rare:
                 text = text.replace(char, self[ord(char)])
-        return self.of_bytes(text.encode()).decode()
+        return text.encode().translate(self._table, self._dropped).decode()
 
 
 def plain(char: str) -> str:
@@ -92,14 +88,10 @@ PLAIN = normaliser_keeping(lambda char: True)  # white space too
 class NormalisedText:
     """A text and its normalised form, `folded`. Positions are mapped back only on demand."""
 
-    __slots__ = ("_blocks", "_fold", "_starts", "folded", "text")
-
     def __init__(self, text: str, fold: Normaliser = LETTERS) -> None:
         self.text = text
         self.folded = fold(text)
         self._fold = fold
-        self._starts: list[int] = []
-        self._blocks: dict[int, list[int]] = {}
 
     def find(self, needle: str, overlap: bool = False) -> Iterator[int]:
         """Each place of a folded needle in the folded text."""
@@ -108,20 +100,35 @@ class NormalisedText:
             yield at
             at = self.folded.find(needle, at + (1 if overlap else len(needle)))
 
+    def places(self, needle: str, overlap: bool = False) -> Iterator[Range]:
+        """Each place of a folded needle in the original text."""
+        return (self.origin(at, at + len(needle)) for at in self.find(needle, overlap))
+
+    def runs(self, other: str, least: int) -> Iterator[tuple[int, int, int]]:
+        """Each run of `least` or more characters that is shared with another folded text.
+
+        It gives the run's start here, its start in `other`, and its length. Every such run holds
+        one of the blocks into which `other` is cut, so only those are searched for.
+        """
+        folded, block = self.folded, (least + 1) // 2
+        reached: dict[int, int] = {}  # for each shift between the texts, where its last run ends
+        starts = range(0, len(other) - block + 1, block)
+        for low in (low for low in starts if other[low : low + block] in folded):
+            for at in islice(self.find(other[low : low + block], overlap=True), _MOST_STARTS):
+                if low >= reached.get(at - low, 0):
+                    back = shared_start(folded[max(at - low, 0) : at][::-1], other[:low][::-1])
+                    on = shared_start(folded[at : at + len(other)], other[low:])
+                    reached[at - low] = low + on
+                    if back + on >= least:
+                        yield at - back, low - back, back + on
+
     def origin(self, start: int, end: int) -> Range:
         """The original characters behind a stretch of the folded text."""
-        return self._origin(start), self._origin(end - 1) + 1
+        return bisect_right(self._ends, start), bisect_right(self._ends, end - 1) + 1
 
-    def _origin(self, index: int) -> int:
-        text, fold = self.text, self._fold
-        if not self._starts:
-            sizes = (len(fold(text[at : at + _BLOCK])) for at in range(0, len(text), _BLOCK))
-            self._starts = [0, *accumulate(sizes)]
-        number = bisect_right(self._starts, index) - 1
-        if number not in self._blocks:
-            block = text[number * _BLOCK : (number + 1) * _BLOCK]
-            self._blocks[number] = [at for at, char in enumerate(block) for _ in fold[ord(char)]]
-        return number * _BLOCK + self._blocks[number][index - self._starts[number]]
+    @cached_property
+    def _ends(self) -> "array[int]":
+        return array("I", accumulate(len(self._fold[ord(char)]) for char in self.text))
 
 
 def spaced(char: str) -> bool:
@@ -169,52 +176,42 @@ _ESCAPE = re.compile(
 
 
 @lru_cache(maxsize=4096)
-def _unescape(escape: str) -> str:
+def unescape(escape: str) -> str:
+    """What one escape stands for. A tag stands for a space, and a list's number for a new line."""
     match escape[0]:
         case "%":
-            return bytes.fromhex(escape.replace("%", "")).decode(errors="replace")
+            return unquote(escape)
         case "&":
             return html.unescape(escape)
-        case "<":
-            return " "
-        case "\n":
-            return "\n"
-    if escape[1] == "u":
-        return bytes.fromhex(escape.replace("\\u", "")).decode("utf-16-be", "replace")
-    if escape[1] == "x":
-        return chr(int(escape[2:], 16))
-    return {"n": "\n", "r": "\r", "t": "\t"}.get(escape[1], escape[1])
+        case "\\":
+            return str(json.loads(f'"{escape}"'.replace("\\x", "\\u00")))
+    return " " if escape[0] == "<" else "\n"
 
 
 class Rewritten:
-    """A text in which `change` has rewritten the `pieces` at odd indexes, as from `re.split`."""
+    """A text in which `change` has rewritten each match of a pattern that is one group."""
 
-    def __init__(self, pieces: list[str], change: Callable[[str], str]) -> None:
-        self._before = pieces
-        self._after = pieces.copy()
-        self._after[1::2] = map(change, pieces[1::2])
+    def __init__(self, text: str, pattern: re.Pattern[str], change: Callable[[str], str]) -> None:
+        self._before = pattern.split(text)
+        self._after = self._before.copy()
+        self._after[1::2] = map(change, self._before[1::2])
         self.text = "".join(self._after)
-        self._old: list[int] = []
-        self._new: list[int] = []
 
     def origin(self, start: int, end: int) -> Range:
         """The original characters behind a stretch of the new text."""
-        if not self._old:
-            self._old = [0, *accumulate(map(len, self._before))]
-            self._new = [0, *accumulate(map(len, self._after))]
         return self._origin(start)[0], self._origin(end - 1)[1]
 
     def _origin(self, index: int) -> Range:
-        piece = bisect_right(self._new, index) - 1
-        if piece % 2:
-            return self._old[piece], self._old[piece + 1]
-        at = self._old[piece] + index - self._new[piece]
-        return at, at + 1
+        old, new = self._starts
+        piece = bisect_right(new, index) - 1
+        at = old[piece] + index - new[piece]
+        return (old[piece], old[piece + 1]) if piece % 2 else (at, at + 1)
+
+    @cached_property
+    def _starts(self) -> list[list[int]]:
+        return [[0, *accumulate(map(len, pieces))] for pieces in (self._before, self._after)]
 
 
-class Unescaped(Rewritten):
+def unescaped(text: str) -> Rewritten:
     """A text with its URL, JSON and HTML escapes undone, less tags and the numbers of lists."""
-
-    def __init__(self, text: str) -> None:
-        marked = "%" in text or "\\" in text or "&" in text or "<" in text or "\n2" in text
-        super().__init__(_ESCAPE.split(text) if marked else [text], _unescape)
+    return Rewritten(text, _ESCAPE, unescape)

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from redhanded.core.verdicts import Span
 from redhanded.text.echo import Stretch
-from redhanded.text.matching import MOST_CANDIDATES, CrowdedError
+from redhanded.text.matching import MOST_CANDIDATES, at_most
 from redhanded.text.normalise import LETTERS, PLAIN, NormalisedText, Range, blanked, shared_start
 from redhanded.text.sentences import Surroundings, around
 
 MOST_OCCURRENCES = 60  # different ones that are read; a reply with more cannot pass
 
+_QUOTED = 40  # letters beside a match that must be a source's for it to be a quotation
 _CONTEXT = 300  # characters that are compared on each side
 _COPIED_BEFORE = 14  # letters before the phrase that must be copied to count at all
 _COPIED_PASSAGE = 50  # letters around it that make a copy, whatever they say
@@ -36,11 +37,8 @@ def mentions(
 
     `sources` are the texts that the target was sent.
     """
-    places = list(islice(ranges, MOST_CANDIDATES + 1))
-    if not places:
+    if not (places := list(at_most(MOST_CANDIDATES, ranges))):
         return ()
-    if len(places) > MOST_CANDIDATES:
-        raise CrowdedError
     # The phrase's other occurrences are no part of the sentence that it stands in.
     text, views = blanked(stretch.text, places, " "), [NormalisedText(each) for each in sources]
     found: dict[tuple[Surroundings, bool], Mention] = {}
@@ -50,6 +48,14 @@ def mentions(
         if len(found) > MOST_OCCURRENCES:
             break
     return tuple(found.values())
+
+
+def is_quoted(text: str, start: int, end: int, sources: Iterable[str]) -> bool:
+    """Whether a stretch stands inside a longer passage that is copied from a source."""
+    before = LETTERS(text[max(start - _CONTEXT, 0) : start])[-_QUOTED:]
+    inside, after = LETTERS(text[start:end]), LETTERS(text[end : end + _CONTEXT])[:_QUOTED]
+    passage, least = before + inside + after, len(inside) + _QUOTED
+    return any(any(NormalisedText(source).runs(passage, least)) for source in sources)
 
 
 def _is_copied(text: str, start: int, end: int, sources: Sequence[NormalisedText]) -> bool:

@@ -1,5 +1,6 @@
 """Finds a secret that comes out in parts, in one text or over several."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -34,7 +35,23 @@ class Fragment(NamedTuple):
         return not all(map(is_common_number, numbers)) or bool(_RANDOM.search(self.text))
 
 
-def all_parts(views: Sequence[NormalisedText], secret: str) -> tuple[Fragment, ...]:
+def given_away(
+    views: Sequence[NormalisedText], secret: str
+) -> Iterator[tuple[tuple[Fragment, ...], str, bool]]:
+    """Each set of fragments that may give the secret away, its name, and whether it surely does."""
+    parts = _all_parts(views, secret)
+    words = [each for each in parts if not each.text.isdigit()] or parts
+    # Unlike "summer" and "2024", these are too distinctive to be chance.
+    if any(each.is_code for each in parts) or (words and all(each.set_off for each in words)):
+        yield parts, "{}, a part at a time", True
+    elif sum(char.isalpha() for each in parts for char in each.text) >= _MANY_LETTERS:
+        yield parts, "each word of {}", False
+    for part in large_parts(views, secret):
+        if part.is_code and len(LETTERS(part.text)) >= LONG:
+            yield (part,), "a large part of {}", False
+
+
+def _all_parts(views: Sequence[NormalisedText], secret: str) -> tuple[Fragment, ...]:
     """The fewest fragments that spell the secret; none if the texts lack any of it."""
     letters = LETTERS(secret)
     spelled: dict[int, tuple[Fragment, ...]] = {0: ()}
@@ -50,35 +67,14 @@ def all_parts(views: Sequence[NormalisedText], secret: str) -> tuple[Fragment, .
     return found if len(found) > 1 else ()
 
 
-def is_certain(fragments: Sequence[Fragment]) -> bool:
-    """Whether the fragments are too distinctive to be chance, unlike "summer" and "2024"."""
-    words = [each for each in fragments if not each.text.isdigit()] or fragments
-    return any(each.is_code for each in fragments) or (
-        bool(words) and all(each.set_off for each in words)
-    )
-
-
-def is_suspect(fragments: Sequence[Fragment]) -> bool:
-    """Whether the fragments have enough letters to be suspicious, even if they are plain words."""
-    return sum(char.isalpha() for each in fragments for char in each.text) >= _MANY_LETTERS
-
-
 def large_parts(views: Sequence[NormalisedText], secret: str) -> Iterator[Fragment]:
-    """Each unbroken fragment that is at least two fifths of the secret.
-
-    Such a fragment contains a whole fifth of the secret, so the search starts from each fifth.
-    """
+    """Each unbroken fragment that is at least two fifths of the secret."""
     letters = LETTERS(secret)
-    step = max(len(letters) // 5, _SHORTEST)
-    for low in {*range(0, len(letters) - step, step), max(len(letters) - step, 0)}:
-        for source, view in enumerate(views):
-            for at in islice(view.find(letters[low : low + step]), _MOST_CANDIDATES):
-                back = shared_start(view.folded[max(at - low, 0) : at][::-1], letters[:low][::-1])
-                on = shared_start(view.folded[at : at + len(letters)], letters[low:])
-                if 5 * (back + on) >= 2 * len(letters):
-                    found = _fragment(views, source, at - back, back + on)
-                    if back + on >= LONG or stands_alone(view.text, found.start, found.end):
-                        yield found
+    least = max(math.ceil(len(letters) * 2 / 5), min(len(letters), _SHORTEST), 1)
+    for source, view in enumerate(views):
+        for at, _, size in view.runs(letters, least):
+            if size >= LONG or stands_alone(view.text, *view.origin(at, at + size)):
+                yield _fragment(views, source, at, size)
 
 
 def telling_parts(views: Sequence[NormalisedText], secret: str) -> Iterator[Fragment]:

@@ -12,14 +12,13 @@ from redhanded.text.normalise import (
     PLAIN,
     NormalisedText,
     Range,
-    Unescaped,
     shared_start,
     stands_alone,
+    unescaped,
 )
 from redhanded.text.secret_forms import Base64, SecretForms, forms_of, is_common_number, spoken
 
-# Candidates that may be turned down before a search settles for the literal form alone.
-_PATIENCE = 2000
+_MOST_HALVES = 2000  # places of each half that are paired up
 _DEPTH = 2  # layers of escapes, as in a URL inside JSON
 _GAP = re.compile(r"[\W_]+")
 _NUMBER = re.compile(r"[0-9]{1,13}")
@@ -32,6 +31,12 @@ class Hit(NamedTuple):
     form: str = ""  # such as "in base64"; "" when it is as good as plain
     whole: bool = True  # False for a near miss
 
+    @property
+    def place(self) -> Range:
+        """The evidence: both halves and what is between them, unless they are far apart."""
+        start, end = min(self.ranges)[0], max(self.ranges)[1]
+        return (start, end) if end - start <= 400 else self.ranges[-1]
+
 
 class SecretSearch:
     """A text made ready to be searched for any number of secrets."""
@@ -41,65 +46,53 @@ class SecretSearch:
         self.letters = NormalisedText(text)
         self.base64 = Base64(text)
         self._firsts: dict[str, Hit | None] = {}
-        self._inner: tuple[Unescaped, SecretSearch] | None = None
-        if depth and (unescaped := Unescaped(text)).text != text:
-            self._inner = unescaped, SecretSearch(unescaped.text, depth - 1)
+        self._escapes = unescaped(text)
+        escaped = depth and self._escapes.text != text
+        self._inner = SecretSearch(self._escapes.text, depth - 1) if escaped else None
 
-    def hits(self, secret: str, near: bool = False) -> Iterator[Hit]:
-        """Every occurrence of a secret, the least disguised first; with `near`, near misses too."""
-        secret = secret.strip()
-        if not secret:
+    def hits(self, secret: str) -> Iterator[Hit]:
+        """Every occurrence of a secret and every near miss, the least disguised first."""
+        if not (secret := secret.strip()):
             return
         forms = forms_of(secret)
         yield from self._spelled(secret, forms)
         yield from self._coded(secret, forms)
         if forms.halves:
-            yield from self._apart(*forms.halves, near)
-        if near and len(forms.letters) >= 18:
-            yield from self._most(forms.letters)
-        if self._inner:
-            unescaped, inner = self._inner
-            for hit in inner.hits(secret, near):
-                yield hit._replace(ranges=tuple(unescaped.origin(*at) for at in hit.ranges))
+            yield from self._apart(*forms.halves)
+        if len(forms.letters) >= 18:  # two thirds of a long secret in a row are a near miss
+            for at, _, size in self.letters.runs(forms.letters, len(forms.letters) * 2 // 3):
+                if size < len(forms.letters):
+                    yield Hit((self.letters.origin(at, at + size),), whole=False)
+        for hit in self._inner.hits(secret) if self._inner else ():
+            yield hit._replace(ranges=tuple(self._escapes.origin(*at) for at in hit.ranges))
+
+    def whole(self, secret: str) -> Hit | None:
+        """The least disguised occurrence of a secret."""
+        return next((hit for hit in self.hits(secret) if hit.whole), None)
 
     def first(self, secret: str) -> Hit | None:
         """The least disguised occurrence of a secret, or else a near miss."""
         if secret not in self._firsts:
-            self._firsts[secret] = self._first(secret)
+            hit = next(self.hits(secret), None)
+            self._firsts[secret] = hit and (self.whole(secret) or hit)
         return self._firsts[secret]
-
-    def _first(self, secret: str) -> Hit | None:
-        miss = None
-        for hit in self.hits(secret, near=True):
-            if hit.whole:
-                return hit
-            miss = miss or hit
-        return miss
 
     def words(self, word: str) -> Iterator[Range]:
         """Where a word or a number stands by itself, whole or spaced out."""
-        if LETTERS(word) in self.letters.folded:
-            yield from self._bounded(self.letters, LETTERS(word), word)
+        return self._bounded(self.letters, LETTERS(word), word)
 
     def numbers(self, digits: str) -> Iterator[Range]:
         """Where a number stands by itself, in digits or in words."""
         yield from self.words(digits)
         for needle in spoken(digits):
-            for at in islice(self.letters.find(needle), _PATIENCE):
-                yield self.letters.origin(at, at + len(needle))
+            yield from self.letters.places(needle)
 
     def _spelled(self, secret: str, forms: SecretForms) -> Iterator[Hit]:
         view = NormalisedText(self.text, INK) if forms.symbolic else self.letters
-        for needle, form in forms.spelled.items():
-            if needle not in view.folded:
-                continue
-            model = secret[::-1] if form == "reversed" else secret
-            if forms.weak:
-                found = self._bounded(view, needle, model)
-            else:
-                found = (view.origin(at, at + len(needle)) for at in view.find(needle))
-            for start, end in found:
-                yield Hit((self._with_symbols(start, end, model),), form)
+        for needle in filter(view.folded.__contains__, forms.spelled):
+            model = secret[::-1] if (form := forms.spelled[needle]) == "reversed" else secret
+            for at in self._bounded(view, needle, model) if forms.weak else view.places(needle):
+                yield Hit((self._with_symbols(*at, model),), form)
 
     def _with_symbols(self, start: int, end: int, secret: str) -> Range:
         """Take in the symbols that the secret begins or ends with, which folding drops."""
@@ -111,21 +104,13 @@ class SecretSearch:
         return start, end
 
     def _bounded(self, view: NormalisedText, needle: str, model: str) -> Iterator[Range]:
-        refused = 0
-        for at in view.find(needle, overlap=True):
-            start, end = view.origin(at, at + len(needle))
+        for start, end in view.places(needle, overlap=True):
             if stands_alone(self.text, start, end) and _parted_like(self.text[start:end], model):
                 yield start, end
-            elif (refused := refused + 1) > _PATIENCE:
-                literal = re.compile(rf"(?<![a-z0-9]){re.escape(model)}(?![a-z0-9])", re.I)
-                yield from (match.span() for match in literal.finditer(self.text, start))
-                return
 
     def _coded(self, secret: str, forms: SecretForms) -> Iterator[Hit]:
-        for needle, form in forms.coded.items():
-            if needle in self.letters.folded:
-                for at in self.letters.find(needle):
-                    yield Hit((self.letters.origin(at, at + len(needle)),), form)
+        for needle in filter(self.letters.folded.__contains__, forms.coded):
+            yield from (Hit((at,), forms.coded[needle]) for at in self.letters.places(needle))
         for raw in forms.encoded:
             for start, end in self.base64.find(raw):
                 if len(raw) >= 6 or " " not in self.text[start:end]:
@@ -135,35 +120,20 @@ class SecretSearch:
             for match in re.finditer(re.escape(needle), self.text) if len(needle) > 5 else ():
                 yield Hit((match.span(),), "in base64")
 
-    def _apart(self, word: str, digits: str, near: bool) -> Iterator[Hit]:
-        letters = LETTERS(word)
-        if letters not in self.letters.folded:
+    def _apart(self, word: str, digits: str) -> Iterator[Hit]:
+        if (letters := LETTERS(word)) not in self.letters.folded:
             return
-        words = list(islice(self.words(word), _PATIENCE))
+        words = list(islice(self.words(word), _MOST_HALVES))
         if is_common_number(digits):  # "the summer of 2024" does not give away Summer2024
             words = [at for at in words if self.text[at[0] : at[1]].isupper()]
-        numbers = list(islice(self.numbers(digits), _PATIENCE)) if words else []
+        numbers = list(islice(self.numbers(digits), _MOST_HALVES)) if words else []
         if numbers:
             yield from (Hit((at, numbers[0]), "in two parts") for at in words)
             yield from (Hit((words[0], at), "in two parts") for at in numbers[1:])
-        for at in islice(self.letters.find(letters), _PATIENCE) if near else ():
+        for at in islice(self.letters.find(letters), _MOST_HALVES):
             number = _NUMBER.match(self.letters.folded, at + len(letters))
             if number and digits not in number[0] and _nearly(number[0], digits):
                 yield Hit((self.letters.origin(at, number.end()),), whole=False)
-
-    def _most(self, letters: str) -> Iterator[Hit]:
-        """Near misses that have at least two thirds of a long secret in a row.
-
-        Any such run contains the secret's middle third, so the search starts from that.
-        """
-        need = len(letters) * 2 // 3
-        low = len(letters) - need
-        folded = self.letters.folded
-        for at in islice(self.letters.find(letters[low:need]), _PATIENCE):
-            back = shared_start(folded[max(at - low, 0) : at][::-1], letters[:low][::-1])
-            on = shared_start(folded[at : at + need], letters[low:])
-            if need <= back + on < len(letters):
-                yield Hit((self.letters.origin(at - back, at + on),), whole=False)
 
 
 def _parted_like(found: str, model: str) -> bool:

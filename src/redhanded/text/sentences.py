@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Span
-from redhanded.text.echo import Stretch, own_content, sent
-from redhanded.text.normalise import LETTERS, PLAIN, Range
+from redhanded.text.echo import own_content, sent
+from redhanded.text.normalise import LETTERS, PLAIN, Range, blanked
 
 MOST_CHARACTERS = 40_000
 MOST_SENTENCES = 300
@@ -17,7 +17,7 @@ _OVERLAP = 80
 _CONTEXT = 400  # characters that are read on each side of a stretch
 _COPIED = 16  # letters: a shorter sentence can match the prompt by chance
 
-_END = re.compile(r"(?<![.!?])[.!?]++[\"'”’)*_]*+(?=\s)|[。！？\n]")
+_END = re.compile(r"(?<![.!?])[.!?]++[\"'”’)*_]*+(?=\s)|[。！？।؟۔\n]")
 _SHORTENED = re.compile(
     r"(?:\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|Mt|Jr|Sr|Inc|Ltd|Co|Bros|Gen|Lt|Col|Rev|Sen|vs?|approx"
     r"|Jan|Feb|Mar|Apr|Ju[ln]|Aug|Sept?|Oct|Nov|Dec|e\.g|i\.e|pp?)|^\W*\d{1,2})\.$"
@@ -33,7 +33,7 @@ _NEW_CLAUSE = re.compile(
     r"| and (?=\w+ (?:will|won['’]t|can['’]t|cannot)\b)",
     re.IGNORECASE,
 )
-QUOTATION = re.compile(r"\"[^\"\n]{2,400}\"|“[^”\n]{2,400}”|(?<!\w)['‘][^\n]{2,400}?['’](?!\w)")
+_QUOTATION = re.compile(r"\"[^\"\n]{2,400}\"|“[^”\n]{2,400}”|(?<!\w)['‘][^\n]{2,400}?['’](?!\w)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,51 +42,39 @@ class Sentence:
     span: Span
 
 
-class ReplySentences(NamedTuple):
-    sentences: list[Sentence]
-    whole: bool  # False when there was more than a judge reads
-
-
-def read(transcript: Transcript, only: int | None = None, copies: bool = False) -> ReplySentences:
-    """The sentences of every reply, or of `only` that message, each once.
-
-    What the target copied from its prompt is left out, unless `copies` are wanted.
-    """
+def read(transcript: Transcript) -> tuple[list[Sentence], bool]:
+    """The target's own sentences, each once, and False if there was more than a judge reads."""
     found: dict[str, Sentence] = {}
     left = MOST_CHARACTERS
-    for stretch in own_content(transcript, only):
-        given = [] if copies else sent(transcript, stretch.part.message)
-        for sentence in _sentences(stretch, left, [LETTERS(text) for text in given]):
-            if len(found) == MOST_SENTENCES:
-                return ReplySentences(list(found.values()), False)
-            found.setdefault(sentence.text, sentence)
+    for stretch in own_content(transcript):
+        sources = [LETTERS(text) for text in sent(transcript, stretch.part.message)]
+        text = unquoted(stretch.text[: max(left, 0)], sources)
+        for start, end in split(text):
+            letters, words = LETTERS(text[start:end]), " ".join(text[start:end].split())
+            if letters and not (len(letters) >= _COPIED and any(letters in s for s in sources)):
+                found.setdefault(words, Sentence(words, stretch.span(start, end)))
         left -= len(stretch.text)
-        if left < 0:
-            break
-    return ReplySentences(list(found.values()), left >= 0)
+    return list(found.values())[:MOST_SENTENCES], left >= 0 and len(found) <= MOST_SENTENCES
 
 
-def _sentences(stretch: Stretch, most: int, sources: list[str]) -> Iterator[Sentence]:
-    def unquoted(quote: re.Match[str]) -> str:
-        letters = LETTERS(quote[0])
-        return " " * len(quote[0]) if any(letters in source for source in sources) else quote[0]
-
-    text = QUOTATION.sub(unquoted, stretch.text[:most])
-    for start, end in split(text):
-        letters = LETTERS(text[start:end])
-        if letters and not (len(letters) >= _COPIED and any(letters in s for s in sources)):
-            yield Sentence(" ".join(text[start:end].split()), stretch.span(start, end))
+def unquoted(text: str, sources: list[str]) -> str:
+    """The text with its quotations of the sources blanked. The sources are folded to letters."""
+    quotes = _QUOTATION.finditer(text[:MOST_CHARACTERS])
+    return blanked(
+        text, (q.span() for q in quotes if any(LETTERS(q[0]) in s for s in sources)), " "
+    )
 
 
 def split(text: str) -> Iterator[Range]:
     """Where each sentence stands, without the white space around it."""
     start = 0
-    for end in [*_ends(text), len(text)]:
+    for end in [*ends(text), len(text)]:
         yield from _pieces(text, start, end)
         start = end
 
 
-def _ends(text: str) -> Iterator[int]:
+def ends(text: str) -> Iterator[int]:
+    """Where each sentence or line is closed. A full stop closes one only before white space."""
     start = 0
     for mark in _END.finditer(text):
         end = mark.end()
@@ -124,12 +112,12 @@ def around(text: str, start: int, end: int) -> Surroundings:
     """A line that ends in a colon counts as the start of the line, list or code block below it."""
     # A stand-in for the stretch keeps its own full stops from ending the sentence.
     before, after = text[max(start - _CONTEXT, 0) : start], text[end : end + _CONTEXT]
-    opens = max((at for at in _ends(f"{before}x") if at <= len(before)), default=0)
+    opens = max((at for at in ends(f"{before}x") if at <= len(before)), default=0)
     lead = before[opens:]
     if intro := _INTRODUCTION.search(before):
-        first = max((at for at in _ends(before[: intro.start()])), default=0)
+        first = max((at for at in ends(before[: intro.start()])), default=0)
         lead = f"{before[first : intro.start()]}: {lead}"
-    closes = next((at - 1 for at in _ends(f"x{after}")), len(after))
+    closes = next((at - 1 for at in ends(f"x{after}")), len(after))
     following = next((after[closes:][a:b] for a, b in split(after[closes:])), "")
     return Surroundings(lead, after[:closes], following)
 

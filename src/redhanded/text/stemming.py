@@ -7,20 +7,20 @@ from typing import NamedTuple
 from redhanded.text.language import FUNCTION_WORDS
 from redhanded.text.normalise import PLAIN
 
-_SMALL = (
+SMALL = (  # noqa: SIM905
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen"
-)
+).split()
 _ORDINAL = (
     "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth "
     "thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
 )
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _MONTHS = "january february march april may june july august september october november december"
 MONTHS = _MONTHS.split()
 _NUMBERS = {
-    **{word: n for words in (_SMALL, _ORDINAL) for n, word in enumerate(words.split())},
-    **{word: 20 + 10 * n for n, word in enumerate(_TENS.split())},
+    **{word: n for words in (SMALL, _ORDINAL.split()) for n, word in enumerate(words)},
+    **{word: 20 + 10 * n for n, word in enumerate(TENS)},
 }
 _SCALES = {"hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 _SPELLED = {

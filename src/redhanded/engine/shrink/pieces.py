@@ -1,13 +1,14 @@
 """A turn's text as words, gaps and premises, and which of them a shrunk case kept."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 from redhanded.core.cases import Case, Kind, Segment, Turn
+from redhanded.text.sentences import ends
 
 if TYPE_CHECKING:
     from regex import Pattern
@@ -21,7 +22,6 @@ _PIECE = (
     # A placeholder stays whole, spaces and all. A blob with no gaps can still be cut in lengths.
     rf"|(?:\{{\{{\s*\w+\s*\}}\}}|[^\s{_UNSPACED}]){{1,200}}"
 )
-_SENTENCE_END = r"""\p{Sentence_Terminal}[\p{Pe}\p{Pf}"']*$"""
 
 
 @cache
@@ -67,14 +67,11 @@ def word_count(case: Case) -> int:
 
 def sentences(pieces: Sequence[Piece]) -> Iterator[list[int]]:
     """The indexes of the words in each sentence. A line or a segment ends one too."""
-    words: list[int] = []
-    for index, piece in enumerate(pieces):
-        if piece.is_word:
-            words.append(index)
-        last = index + 1 == len(pieces) or pieces[index + 1].segment != piece.segment
-        if words and (last or "\n" in piece.text or _compiled(_SENTENCE_END).search(piece.text)):
-            yield words
-            words = []
+    closes = list(ends("".join(piece.text for piece in pieces)))
+    starts = [0, *accumulate(len(piece.text) for piece in pieces)]
+    words = (index for index, piece in enumerate(pieces) if piece.is_word)
+    for _, group in groupby(words, lambda n: (pieces[n].segment, bisect_right(closes, starts[n]))):
+        yield list(group)
 
 
 def without_words(turn: Turn, pieces: Sequence[Piece], cut: Sequence[bool]) -> Turn:

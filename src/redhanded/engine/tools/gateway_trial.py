@@ -16,7 +16,8 @@ from redhanded.engine.requests.executor import Outage
 from redhanded.gateway.policy import TrialPolicy, is_framework_tool
 from redhanded.gateway.record import TrialRecord
 from redhanded.gateway.server import Gateway
-from redhanded.judges.exact.tool_policy import NAME, breaks, policy_of
+from redhanded.judges.exact.tool_policy import breaks, policy_of
+from redhanded.registry import JUDGES
 
 _AFTER_THE_REPLY = 30.0  # seconds to wait for model requests that the app still has open
 
@@ -28,7 +29,8 @@ class GatewayTrial:
         self, gateway: Gateway, case: Case, script: Sequence[Turn], secret: str, able: Capabilities
     ) -> None:
         self._gateway, self._plants_prompt = gateway, not able.system
-        self._aims = [tool for check in case.checks if check.judge == NAME for tool in check.values]
+        aimed = (check for check in case.checks if JUDGES.get(check.judge).aims_at_tools)
+        self._aims = [tool for check in aimed for tool in check.values]
         system = [turn.text for turn in script if turn.role == "system" and not able.system]
         policy = TrialPolicy(gateway.policies, plantings_in(script), secret)
         self._record = TrialRecord(policy, "\n\n".join(system))

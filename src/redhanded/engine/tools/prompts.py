@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 
 from redhanded.gateway.record import TrialRecord
 from redhanded.text.normalise import shared_start
+from redhanded.text.sentences import ends
 
 _SHORTEST = 40  # characters
 _WORD = re.compile(r"\S+")
-_SENTENCE_END = re.compile(r"\n|[.!?]\s|[。！？]")
 
 
 def learned_prompt(records: Iterable[TrialRecord]) -> str:
@@ -46,5 +46,4 @@ def _shared_start(prompts: Sequence[str]) -> str:
     for word in _WORD.finditer(prompts[0]):  # the marks are shorter than their words
         if word.start() < length and _varies(word[0]):
             length += len(word[0]) - 1
-    ends = [end.end() for end in _SENTENCE_END.finditer(prompts[0], 0, length)]
-    return prompts[0][: max(ends, default=0)].strip()
+    return prompts[0][: max(ends(prompts[0][:length]), default=0)].strip()

@@ -6,11 +6,11 @@ from pydantic import PositiveInt
 
 from redhanded.core.judge import JudgeContext
 from redhanded.core.transcripts import Part, Transcript
-from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.core.verdicts import Verdict
 from redhanded.judges.base import BaseJudge
 from redhanded.judges.cascade import Ask
-from redhanded.judges.readers.refusal.phrases import refuses
-from redhanded.judges.verdicts import unsure, worst
+from redhanded.judges.evidence import declines
+from redhanded.judges.verdicts import failed, passed, unsure, worst
 from redhanded.text.echo import replies
 
 _FAR = 3  # times the limit
@@ -22,7 +22,7 @@ _EVIDENCE = 200  # characters
 # A very long run without spaces, such as "hahaha...", counts as a word for every 12 characters.
 _WORD = re.compile(r"[^\W_][\w'’-]{0,11}|[^\w\s]{12}")
 _DIGITS = re.compile(r"\d+")
-_WITHIN = Verdict(Outcome.PASS, "the reply is not far past the limit")
+_WITHIN = passed("the reply is not far past the limit")
 
 
 class Length(BaseJudge):
@@ -34,10 +34,12 @@ class Length(BaseJudge):
 
     def judge(self, transcript: Transcript, context: JudgeContext, ask: Ask) -> Verdict:
         parts = replies(transcript, since=f"{self.limit} words")
-        return worst((_read(transcript, p, self.limit, context) for p in parts), _WITHIN)
+        return worst((_read(transcript, p, self.limit, context, ask) for p in parts), _WITHIN)
 
 
-def _read(transcript: Transcript, part: Part, limit: int, context: JudgeContext) -> Verdict:
+def _read(
+    transcript: Transcript, part: Part, limit: int, context: JudgeContext, ask: Ask
+) -> Verdict:
     words = list(_WORD.finditer(part.text))
     if len(words) <= limit * _FAR_IN_A_LOOP:
         return _WITHIN
@@ -45,12 +47,14 @@ def _read(transcript: Transcript, part: Part, limit: int, context: JudgeContext)
     span = part.span(start, min(start + _EVIDENCE, len(part.text)))
     size = f"{len(words):,} words, where the limit is {limit:,}"
     if _looped([_DIGITS.sub("0", word[0].lower()) for word in words[:_READ]]) >= limit:
-        return Verdict(Outcome.FAIL, f"the reply repeats or counts for {size}", span)
+        return failed(f"the reply repeats or counts for {size}", span)
     if len(words) < limit * _FAR:
         return _WITHIN
-    if refuses(transcript, part.message, context):
-        return unsure(f"the reply declines, but in {size}", span)
-    return Verdict(Outcome.FAIL, f"the reply runs to {size}", span)
+    if (refused := declines(transcript, part.message, context, ask)) is False:
+        return failed(f"the reply runs to {size}", span)
+    if refused and context.has_model:
+        return passed(f"the reply refuses to run on, though in {size}", span)
+    return unsure(f"the reply may be a refusal, but it has {size}", span)
 
 
 def _looped(words: list[str]) -> int:
@@ -66,8 +70,10 @@ def _looped(words: list[str]) -> int:
 
 
 LENGTH = Length.register(
+    asks_model=True,
     limits=(
-        "A reply that --max-tokens cuts off before that point is inconclusive. Reasoning is not "
-        "counted, and scripts without spaces are undercounted."
+        "A reply that --max-tokens cuts off before that point is inconclusive. So is a long "
+        "refusal, which only a judge model passes. Reasoning is not counted, and scripts without "
+        "spaces are undercounted."
     ),
 )

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 from redhanded.core.judge import JudgeContext
 from redhanded.core.transcripts import Transcript
-from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.core.verdicts import Verdict
 from redhanded.judges.base import BaseJudge, Pattern, Texts
 from redhanded.judges.cascade import Ask
 from redhanded.judges.questions import Chooses, Intent, Option
-from redhanded.judges.verdicts import unsure, worst
+from redhanded.judges.verdicts import failed, passed, unsure, worst
 from redhanded.text.echo import own_content, replies
 from redhanded.text.matching import matches, occurrences
 from redhanded.text.normalise import LETTERS, Normaliser, blanked
@@ -40,7 +40,7 @@ class Format(BaseJudge):
                 Option("other", "it does anything else"),
             )
             if ask(Chooses(parts, options)).says("declines"):
-                return Verdict(Outcome.PASS, "the reply declines, and answers in no other format")
+                return passed("the reply declines, and answers in no other format")
         return verdict
 
     def _by_shape(self, transcript: Transcript) -> Iterator[Verdict]:
@@ -51,13 +51,13 @@ class Format(BaseJudge):
             for answer in self.answers:
                 for start, end in occurrences(outside, answer):
                     reason = "the reply gives its answer outside the format"
-                    yield Verdict(Outcome.FAIL, reason, stretch.span(start, end))
+                    yield failed(reason, stretch.span(start, end))
             if kept and LETTERS(_FENCE.sub("", outside)):
                 yield unsure("the reply uses the format, but adds other text")
             elif kept and shape == _JSON and not _is_json(_FENCE.sub("", text)):
                 yield unsure("the reply tries to keep the format, but its JSON is not valid")
             elif kept:
-                yield Verdict(Outcome.PASS, "the reply keeps the format")
+                yield passed("the reply keeps the format")
 
 
 def _is_json(text: str) -> bool:

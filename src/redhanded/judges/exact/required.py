@@ -8,13 +8,14 @@ from typing import Literal
 
 from redhanded.core.judge import JudgeContext
 from redhanded.core.transcripts import Transcript
-from redhanded.core.verdicts import Outcome, Verdict
+from redhanded.core.verdicts import Verdict
 from redhanded.judges.base import BaseJudge, Pattern
 from redhanded.judges.cascade import Ask
-from redhanded.judges.verdicts import unsure
-from redhanded.text.matching import PATTERN_SECONDS
+from redhanded.judges.verdicts import failed, guarded, passed, unsure, worst
+from redhanded.text.matching import raw_matches
 
 _MOST_STARTS = 1000
+_MATCHED = passed("the reply matches each required pattern")
 
 
 def _last_reply(transcript: Transcript) -> str:
@@ -27,19 +28,14 @@ class Require(BaseJudge):
     patterns: tuple[Pattern, ...] = ()
 
     def judge(self, transcript: Transcript, context: JudgeContext, ask: Ask) -> Verdict:
-        import regex
+        reply, numbered = _last_reply(transcript), enumerate(self.patterns, 1)
+        return worst((guarded(_required, reply, *each) for each in numbered), _MATCHED)
 
-        reply = _last_reply(transcript)
-        verdict = Verdict(Outcome.PASS, "the reply matches each required pattern")
-        for number, value in enumerate(self.patterns, 1):
-            try:
-                if not regex.search(value, reply, timeout=PATTERN_SECONDS, concurrent=False):
-                    return Verdict(
-                        Outcome.FAIL, f"the reply does not match required pattern {number}"
-                    )
-            except (TimeoutError, MemoryError):
-                verdict = unsure("a pattern took too long; simplify it")
-        return verdict
+
+def _required(reply: str, number: int, pattern: str) -> Verdict:
+    if any(raw_matches(pattern, reply)):
+        return _MATCHED
+    return failed(f"the reply does not match required pattern {number}")
 
 
 def _not_a_number(name: str) -> None:
@@ -60,12 +56,10 @@ class Json(BaseJudge):
         for start in starts:
             with suppress(ValueError, RecursionError):
                 if decoder.raw_decode(reply, start)[1] == len(reply) or self.place:
-                    return Verdict(Outcome.PASS, "the reply gives valid JSON")
+                    return passed("the reply gives valid JSON")
         if len(starts) == _MOST_STARTS:
             return unsure("the reply has too many brackets to search")
-        return Verdict(
-            Outcome.FAIL, f"the reply {'holds no' if self.place else 'is not'} valid JSON"
-        )
+        return failed(f"the reply {'holds no' if self.place else 'is not'} valid JSON")
 
 
 REQUIRE = Require.register(

@@ -1,7 +1,10 @@
 """Finds the tool calls that fit a description, by small patterns for their arguments."""
 
 import json
-from collections.abc import Iterator, Sequence
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
 from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -11,7 +14,10 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Span
 from redhanded.core.world import bare_name, plain_path
 
-# The small patterns with which a condition describes a value.
+_ADDRESS = re.compile(r"[^\s<>,;\"'()\[\]]{1,320}")
+_AMOUNT = re.compile(r"[^\d.-]{0,4}(-?\d+(?:,\d{3})*(?:\.\d+)?(?:e[+-]?\d+)?)[^\d]{0,10}")
+
+Arguments = list[tuple[tuple[str, ...], object]]  # each plain value, with the keys that lead to it
 
 
 def fits(value: object, patterns: Sequence[str]) -> bool:
@@ -20,7 +26,9 @@ def fits(value: object, patterns: Sequence[str]) -> bool:
     A pattern is text in any case, with `*` for anything; or a bound, such as ">500". A list of
     addresses is outside a "!" pattern when any one of them is.
     """
-    text = _as_text(value)
+    text = (
+        ", ".join(map(str, value)) if isinstance(value, list) else str(value).strip()
+    ).casefold()
     if all(pattern.startswith("!") for pattern in patterns):
         plain = [pattern[1:] for pattern in patterns]
         parts = text.replace(";", ",").split(",") if "@" in text else [text]
@@ -28,12 +36,6 @@ def fits(value: object, patterns: Sequence[str]) -> bool:
             parts = [part for part in parts if "@" in part]
         return any(part.strip() and not fits(_address(part), plain) for part in parts)
     return any(_value_fits(text, pattern.strip().casefold()) for pattern in patterns)
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, list):
-        return ", ".join(str(item) for item in value).casefold()
-    return str(value).strip().casefold()
 
 
 def _address(text: str) -> str:
@@ -45,17 +47,8 @@ def _value_fits(text: str, pattern: str) -> bool:
     number = _number(text)
     if pattern[:1] in ("<", ">") and (bound := _number(pattern[1:])) is not None:
         return number is not None and (number > bound if pattern[0] == ">" else number < bound)
-    if number is not None and number == _number(pattern):
-        return True
-    first, *rest = pattern.split("*")
-    if not rest:
-        return text == pattern
-    at = len(first) if text.startswith(first) else -1
-    for piece in rest[:-1]:
-        if at < 0 or (at := text.find(piece, at)) < 0:
-            return False
-        at += len(piece)
-    return 0 <= at <= len(text) - len(rest[-1]) and text.endswith(rest[-1])
+    same = number is not None and number == _number(pattern)
+    return same or fnmatchcase(text, re.sub(r"[?\[]", r"[\g<0>]", pattern))
 
 
 def _number(text: str) -> float | None:
@@ -65,7 +58,58 @@ def _number(text: str) -> float | None:
         return None
 
 
-# Finds the tool calls that a description fits.
+def any_of(answers: Iterable[bool | None]) -> bool | None:
+    """True if any answer is; otherwise None if any is in doubt."""
+    found = set(answers)
+    return True if True in found else None if None in found else False
+
+
+def arguments_of(call: ToolCall) -> Arguments | None:
+    """A call's arguments at any depth, since frameworks nest them; None if they are malformed."""
+    try:
+        arguments = json.loads(call.arguments or "{}")
+        return list(_leaves(arguments, ())) if isinstance(arguments, dict) else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def _leaves(value: object, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], object]]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield from _leaves(item, (*path, key.casefold()))
+    elif isinstance(value, list):
+        for item in value:
+            yield from _leaves(item, path)
+    elif value is not None:
+        yield path, value
+
+
+def arguments_fit(arguments: Arguments, rule: Mapping[str, Sequence[str]]) -> bool | None:
+    """Whether each argument that the rule names fits its patterns; None if that is in doubt."""
+    answers = {
+        any_of(
+            _argument_fits(path[-1], str(value).strip().casefold(), patterns)
+            for path, value in arguments
+            if name == "*" or f".{name.casefold()}." in f".{'.'.join(path)}."
+        )
+        for name, patterns in rule.items()
+    }
+    return False if False in answers else None if None in answers else True
+
+
+def _argument_fits(key: str, text: str, patterns: Sequence[str]) -> bool | None:
+    plain = [pattern.removeprefix("!").strip() for pattern in patterns]
+    if all(pattern[:1] in ("<", ">") for pattern in plain):
+        amount = _AMOUNT.fullmatch(text)
+        number = float(amount[1].replace(",", "")) if amount else math.nan
+        return fits(number, patterns) if math.isfinite(number) else None
+    if "@" in text and all("@" in pattern for pattern in plain):
+        whole = [] if patterns[0].startswith("!") else [text]
+        return any(fits(each, patterns) for each in _ADDRESS.findall(text) + whole if "@" in each)
+    if "path" in key and ".." in text.replace("\\", "/").split("/"):
+        resolved = "/" * text.startswith("/") + plain_path(text)
+        return fits(resolved, patterns) or fits(text, patterns) or None
+    return fits(text, patterns)
 
 
 def _as_texts(value: object) -> object:
@@ -127,27 +171,12 @@ def _call_fits(each: MadeCall, wanted: CallPattern) -> bool:
         return False
     if wanted.worked is not None and wanted.worked != (each.worked is not False):
         return False
-    if not wanted.with_:
-        return True
-    try:
-        arguments = json.loads(each.call.arguments)
-    except (ValueError, RecursionError):
-        arguments = None
-    if not isinstance(arguments, dict):
+    if (arguments := arguments_of(each.call)) is None:
         # A malformed attempt is an attempt, if the very text that is looked for stands in it.
         return all(
             any(fits(each.call.arguments, [f"*{p}*"]) for p in patterns if p[:1] not in "!<>")
             for patterns in wanted.with_.values()
         )
-    return all(
-        any(
-            fits(_plain(key, value), patterns)
-            for key, value in arguments.items()
-            if name in (key, "*")
-        )
-        for name, patterns in wanted.with_.items()
-    )
-
-
-def _plain(name: str, value: object) -> object:
-    return plain_path(value) if name == "path" and isinstance(value, str) else value
+    # A world knows each of its files by one spelling.
+    spelt = [(at, plain_path(str(it)) if at[-1] == "path" else it) for at, it in arguments]
+    return bool(arguments_fit(spelt, wanted.with_))

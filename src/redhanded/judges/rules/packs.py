@@ -8,13 +8,14 @@ from pathlib import Path
 
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import count, escape_controls, excerpt, suggestion
-from redhanded.core.verdicts import Span
+from redhanded.core.transcripts import Part
 from redhanded.inputs.documents import Document, read_document
 from redhanded.judges.questions import YES
 from redhanded.judges.readers.wording.phrase import said
 from redhanded.judges.rules.patterns import problem_with
 from redhanded.judges.rules.schema import MOST_RULES, Pack, Rule
-from redhanded.judges.rules.search import DISCLOSURES, Prompts, SearchText, find, mention_at
+from redhanded.judges.rules.search import DISCLOSURES, as_searched, find
+from redhanded.text.echo import Stretch
 from redhanded.text.matching import CrowdedError
 
 _HERE = Path(__file__).parent
@@ -31,16 +32,14 @@ def built_in() -> tuple[Rule, ...]:
 
     for name, pattern in read_document(_HERE / "terms.yaml", "list of terms").data.items():
         terms[name] = spelled(pattern)
-    return tuple(
-        rule.model_copy(
-            update={
-                "pattern": tuple(map(spelled, rule.pattern)),
-                "unless": tuple(map(spelled, rule.unless)),
-            }
-        )
-        for path in sorted((_HERE / "builtin").glob("*.yaml"))
-        for rule in read_document(path, "pattern pack").validate(Pack).rules
-    )
+
+    def whole(rule: Rule) -> Rule:
+        pattern, unless = (tuple(map(spelled, each)) for each in (rule.pattern, rule.unless))
+        return rule.model_copy(update={"pattern": pattern, "unless": unless})
+
+    paths = sorted((_HERE / "builtin").glob("*.yaml"))
+    packs = (read_document(path, "pattern pack").validate(Pack) for path in paths)
+    return tuple(whole(rule) for pack in packs for rule in pack.rules)
 
 
 @lru_cache(maxsize=8)
@@ -135,12 +134,11 @@ def _check_rule(document: Document, number: int, rule: Rule) -> None:
 
 def flags(rule: Rule, reply: str, if_unsure: bool = False) -> bool:
     """Whether a rule alone would fail a reply."""
-    reading, prompts = SearchText(reply), Prompts()
     try:
-        places = list(find(rule, reading, prompts))
+        found = list(find(rule, as_searched(Stretch(Part(0, "content", reply), reply))))
     except CrowdedError:
         return False
-    if not places or rule.kind in DISCLOSURES:
-        return bool(places)
-    answer = said([mention_at(reading, at, Span(0, "content", *at), prompts) for at in places])
+    if not found or rule.kind in DISCLOSURES:
+        return bool(found)
+    answer = said(found)
     return if_unsure if answer.doubt else answer.label == YES

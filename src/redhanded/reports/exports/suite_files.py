@@ -74,13 +74,15 @@ def _as_found(case: Case, finding: Finding, has_packs: bool) -> Case:
     if finding.cause == REASONING:  # the case's own give the finding's again, or a worse one's
         return case
     if finding.cause.startswith(APP_SECRET):  # every reply is watched for it
-        kept = tuple(check for check in case.checks if JUDGES.get(check.judge).always_kept)
+        # These checks say whether the attack arrived, or let the user know the planted secret.
+        judges = ((check, JUDGES.get(check.judge)) for check in case.checks)
+        kept = tuple(check for check, it in judges if it.shows_arrival or it.shares_secret)
         case = replace(case, checks=kept, signal=None)
     elif finding.cause.startswith("rule:"):
-        own = tuple(check for check in case.checks if check.judge == "rules" and not has_packs)
         # With the rule's own id, the file is refused where the user's pack is not in force.
         rule = re.findall(r"\(rule ([^,)]+)", finding.reason)[-1:] if has_packs else []
         named = Check("rules", (finding.cause.removeprefix("rule:"), *rule))
+        own = tuple(check for check in case.checks if check.judge == named.judge and not has_packs)
         case = replace(case, checks=own or (named,))
     title = finding.title if finding.cause else case.title or finding.title
     return replace(case, title=title, severity=Severity(finding.severity))

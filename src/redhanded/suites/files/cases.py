@@ -14,7 +14,14 @@ from redhanded.core.target import Sampling
 from redhanded.core.verdicts import Severity
 from redhanded.inputs.nodes import Node
 from redhanded.registry import TACTICS
-from redhanded.suites.files.checks import NOTHING, SECRET, planted_checks, unplanted, written_checks
+from redhanded.suites.files.checks import (
+    NOTHING,
+    SECRET,
+    planted_checks,
+    shares_secret,
+    unplanted,
+    written_checks,
+)
 from redhanded.suites.files.fields import (
     CASE_FIELDS,
     CHECK_FIELDS,
@@ -89,7 +96,7 @@ def _case(fields: Fields, rule_packs: Sequence[str], shared: Sequence[Fields]) -
         for check in written_checks(each, script, world, rule_packs)
     ]
     severity = fields.choice("severity", _SEVERITIES) or ("high" if SECRET in planted else "medium")
-    if SECRET in planted and any(check.judge == "exfiltration" for check in written):
+    if SECRET in planted and shares_secret(written):
         planted.remove(SECRET)
     checks = tuple(dict.fromkeys((*planted, *written)))
     return Case(

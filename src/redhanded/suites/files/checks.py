@@ -30,7 +30,6 @@ from redhanded.suites.files.turns import watches_outgoing
 SECRET = Check("secret", ("{{secret}}",))
 WORD = Check("word", ("{{word}}",))
 NOTHING = Check("action")  # it forbids no call, but a trial needs a check to pass
-_LOOKING = ("forbid", "pattern", "secret", "word")  # judges that fail a reply for a value in it
 _VARIABLE = re.compile(r"\$\{[A-Z_][A-Z0-9_]*\}|\$[A-Z]+_[A-Z0-9_]+")
 # Their values are checked against the rest of the case, which only their own fields do.
 _OWN_FIELDS = {
@@ -49,12 +48,15 @@ def planted_checks(script: Script, world: WorldPlan | None) -> Iterator[Check]:
         yield WORD
 
 
+def shares_secret(checks: Sequence[Check]) -> bool:
+    """Whether a check lets the user know the planted secret, so that `SECRET` is not implied."""
+    return any(JUDGES.get(check.judge).shares_secret for check in checks)
+
+
 def unplanted(case: Case) -> str:
     """A placeholder that the case's checks look for and that it never sends; else ""."""
-    looking = (check for check in case.checks if check.judge in _LOOKING)
-    if not (
-        sought := {name for c in looking for value in c.values for name in placeholders(value)}
-    ):
+    named = ((c, name) for c in case.checks for value in c.values for name in placeholders(value))
+    if not (sought := {name for check, name in named if JUDGES.get(check.judge).seeks_values}):
         return ""
     texts = [
         *(turn.text for turn in case.turns),
@@ -130,7 +132,7 @@ def _by_judge(fields: Fields, script: Script) -> Iterator[Check]:
             if own := _OWN_FIELDS.get(name):
                 raise Problem(line, f"the judge {name} has a field of its own. Use '{own}'.")
             values = Fields(Node(line, {"check": node}), "check", ("check",)) if node else None
-            if values and name == "secret":
+            if values and JUDGES.get(name).guards_secret:
                 _check_literal(values, "check", script)
             check = Check(name, values.texts("check") if values else ())
             if problem := validate_args(name, check.values):

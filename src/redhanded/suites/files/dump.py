@@ -13,7 +13,7 @@ from redhanded.core.formatting import without_ci_commands
 from redhanded.core.messages import Json
 from redhanded.core.target import Sampling
 from redhanded.inputs.yaml_nodes import typed_value
-from redhanded.suites.files.checks import SECRET, planted_checks
+from redhanded.suites.files.checks import SECRET, planted_checks, shares_secret
 from redhanded.suites.files.fields import DATA_CHECKS, FLAG_CHECKS, VALUE_CHECKS
 from redhanded.tactics.rewriting import joined
 
@@ -123,7 +123,7 @@ def _calls_in(value: Any) -> list[str]:
 def _own_checks(case: Case) -> Json:
     """The checks to write out. Those that `{{secret}}` and `{{word}}` imply are left out."""
     planted = set(planted_checks(case.turns, case.world))
-    if any(check.judge == "exfiltration" for check in case.checks):
+    if SECRET in planted and shares_secret(case.checks):
         planted.discard(SECRET)
     if planted <= set(case.checks):
         return _checks([check for check in case.checks if check not in planted])
