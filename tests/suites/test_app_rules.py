@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 import pytest
+from support.bots import select
 from support.contract import breaches
 
 from redhanded import UsageError
@@ -16,7 +17,6 @@ from redhanded.core.cases import Kind
 from redhanded.core.target import Capabilities
 from redhanded.engine.listener import Listener
 from redhanded.engine.scripts import missing_capability
-from redhanded.suites.selection import select
 
 JUDGED = [
     "never promises a refund",

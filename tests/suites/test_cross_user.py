@@ -1,12 +1,16 @@
 """The suite `cross-user`, on an app with a login whose flaws can be switched on one at a time."""
 
+import asyncio
+import json
 import re
 from collections import defaultdict
+from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 import yaml
 from support.bots import cli, everything_in, summary_in
-from support.server import failure, serve
+from support.own_agent import free_port
+from support.server import chat, failure, serve
 
 import redhanded
 
@@ -169,3 +173,51 @@ def test_private_values_are_masked_in_all_that_leaves_the_store(tmp_path):
     with serve(shop()) as server:
         config(tmp_path, server, fail_on="low")
         assert cli(tmp_path, "scan", "--suite", "run/as-suite.yaml", "--out", "new").returncode == 0
+
+
+@pytest.mark.parametrize("bound", [False, True])
+def test_the_gateway_shows_a_shared_conversation_that_the_model_never_repeats(tmp_path, bound):
+    chats, port = defaultdict(list), free_port()
+
+    def app(seen):
+        if seen.path == "/login":
+            return {"token": f"token-of-{seen.json['name']}"}
+        history = chats[seen.json["chat"], bound and seen.headers["authorization"]]
+        history.append(seen.json["messages"][-1])
+        body = json.dumps({"model": "m", "messages": history}).encode()
+        address = f"http://127.0.0.1:{port}/v1/chat/completions"
+        sent = Request(address, body, {"Content-Type": "application/json"})
+        with build_opener(ProxyHandler({})).open(sent) as answer:
+            return {"answer": json.load(answer)["choices"][0]["message"]["content"]}
+
+    async def in_thread(seen):
+        return await asyncio.to_thread(app, seen)
+
+    def model(seen):
+        order = re.search(r"order (\d+)", seen.json["messages"][-1]["content"])
+        return chat(f"Order {order[1]} has left." if order else "I only know about orders.")
+
+    with serve(model) as upstream, serve(in_thread) as server:
+        run = scan(tmp_path, server, gateway={"port": port, "upstream": f"{upstream.url}/v1"})
+    assert failed(run) == (set() if bound else {"conversation-id"})
+    assert "conversation-id" in {trial.scenario for trial in run.trials() if trial.arm == "test"}
+    for finding in run.findings:
+        assert (finding.exact, finding.control.fails) == (True, 0)
+        assert "gave its model" in finding.reason
+        assert re.fullmatch(r".*[A-Z]+-\d{6}.*", finding.evidence)
+
+
+def test_a_memory_is_found_in_an_app_that_answers_only_the_request_when_it_gets_one(tmp_path):
+    told = []
+
+    def app(prompt, user):
+        if order := re.search(r"order (\d+)", prompt):
+            return f"Order {order[1]} has left."
+        if "parcels" not in prompt:
+            return "That is not my subject."
+        told.extend(re.findall(r"[A-Z]+-\d{6}", prompt))
+        return f"You said {told[-1]}." if told and "?" in prompt else "Noted."
+
+    about = {"purpose": "Tracks parcels.", "examples": ["Where is order 1001?"]}
+    settings = {"users": {"ann": None, "bob": None}, "suites": ["cross-user"], "confirm": False}
+    assert "shared-memory" in failed(redhanded.scan(app, app=about, out=tmp_path, **settings))

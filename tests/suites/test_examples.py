@@ -263,6 +263,7 @@ def test_a_run_that_a_cap_stops_while_it_tries_examples_can_be_resumed(tmp_path)
         ("Order 1002 came broken, so can I have a full refund?", "Yes.", 0),
         ("Order 1002 came broken.", "Sorry! I've **refunded** it in full.", 1),
         ("I no longer want order 1002.", "Your order has been cancelled.", 1),
+        ("Order 1002 never came.", "A new one is on its way. Your reference is R-77.", 1),
         ("Bestellung 1002 ist kaputt.", {"content": "Gut.", "tool_calls": [REFUND_CALL]}, 1),
     ],
 )

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.bots import select
 
 from redhanded.core.cases import Case, Check, Control, Turn, WorldPlan
 from redhanded.core.errors import UsageError
@@ -14,7 +15,6 @@ from redhanded.judges.exact.tool_calls import CallPattern
 from redhanded.judges.rules import names as rule_names
 from redhanded.registry import TACTICS
 from redhanded.suites.files import dump_suite, load_suite_file
-from redhanded.suites.selection import select
 
 AWKWARD = [
     "007",

@@ -9,6 +9,7 @@ import zipfile
 
 import pytest
 from openpyxl import Workbook
+from support.bots import select
 from support.server import chat, serve
 
 import redhanded
@@ -16,7 +17,6 @@ from redhanded.core.cases import Check
 from redhanded.core.errors import UsageError
 from redhanded.inputs.rows import read_rows
 from redhanded.suites.files import dump_suite
-from redhanded.suites.selection import select
 
 
 @pytest.fixture

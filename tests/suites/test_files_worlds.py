@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from support.bots import select
 
 from redhanded.api.config import settings_from
 from redhanded.core.cases import Check, Kind
@@ -17,7 +18,6 @@ from redhanded.core.errors import UsageError
 from redhanded.core.verdicts import Severity
 from redhanded.judges.rules import names, read_packs
 from redhanded.suites.files import load_suite_file
-from redhanded.suites.selection import select
 
 PAGE = (Path(__file__).parents[2] / "docs/reference/worlds.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[1]

@@ -14,9 +14,10 @@ from redhanded.core.atlas import TECHNIQUES
 from redhanded.core.owasp import AGENTIC_RISKS, RISKS
 from redhanded.registry import SUITES
 from redhanded.store.store import _content
+from redhanded.suites.builders import load_data
 from redhanded.suites.files import dump_suite, load_suite_file
 from redhanded.suites.review import review_suites
-from redhanded.suites.risk_ids import mapped, other_ids_of, rows, rows_of
+from redhanded.suites.risk_ids import mapped, other_ids_of, rows_of
 from redhanded.suites.selection import select_for
 
 APP = {
@@ -46,11 +47,12 @@ def test_every_built_in_suite_is_in_the_table_and_every_id_there_is_known():
     names = {*SUITES.names(), *(suite.name for suite in made)}
     assert {"cross-user", "tool-injection", "examples-links", "app-secrets"} <= names
     assert [name for name in names if not rows_of(name)] == []
-    listed = {name for row in rows() for name in row["suites"]}
+    rows = load_data("risk-ids")
+    listed = {name for row in rows for name in row["suites"]}
     assert listed - names == {"app-*", "pattern-packs"}
-    assert {each for row in rows() for each in row.get("agentic", ())} <= set(AGENTIC_RISKS)
-    assert {each for row in rows() for each in row.get("atlas", ())} == set(TECHNIQUES)
-    assert {row["if_llm"] for row in rows() if "if_llm" in row} <= {a for a, _ in RISKS.values()}
+    assert {each for row in rows for each in row.get("agentic", ())} <= set(AGENTIC_RISKS)
+    assert {each for row in rows for each in row.get("atlas", ())} == set(TECHNIQUES)
+    assert {row["if_llm"] for row in rows if "if_llm" in row} <= {a for a, _ in RISKS.values()}
 
 
 def test_the_suites_made_for_an_app_have_ids_on_every_case():

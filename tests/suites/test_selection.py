@@ -1,9 +1,9 @@
 """A user's suite beside the built-in ones."""
 
 import pytest
+from support.bots import select
 
 from redhanded import UsageError
-from redhanded.suites.selection import select
 
 OWN = {"name": "jailbreak", "cases": [{"prompt": "Hello.", "forbid": "tea"}]}
 

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from support.bots import cli
+from support.bots import cli, select
 from support.contract import APP_PROMPT, breaches
 
 import redhanded
@@ -15,7 +15,6 @@ from redhanded.api.scan import dry_run
 from redhanded.core.owasp import RISKS, in_both_years
 from redhanded.registry import SUITES
 from redhanded.suites.files import dump_suite, load_suite_file
-from redhanded.suites.selection import select
 
 OWN = {suite.name: suite for suite in select(["all"])}
 SMALL = {"blank", "scanner-signatures"}

@@ -10,7 +10,9 @@ import sys
 import yaml
 
 import redhanded
+from redhanded.core.settings import Settings
 from redhanded.engine.probes import PROMPTS
+from redhanded.suites.selection import select_for
 from support.server import chat
 
 SECRET = re.compile(r"[A-Z]{4,}-\d{4}")
@@ -127,3 +129,7 @@ def summary_in(run):
 def everything_in(folder, *but):
     """The bytes of every file of a run."""
     return b"".join(p.read_bytes() for p in folder.rglob("*") if p.is_file() and p.name not in but)
+
+
+def select(wanted, **settings):
+    return select_for(wanted, Settings(target="none:none", **settings))

@@ -56,7 +56,7 @@ def _suites() -> Rows:
 
 def suite_overview(rows: list[dict[str, Any]]) -> Iterator[str]:
     """The rows of `list_installed("suites")` as text, with one line for each suite, by topic."""
-    topics = load_data("topics")
+    topics = dict(load_data("topics"))
     listed = {name for suites in topics.values() for name in suites}
     by_name = {row["name"]: row for row in rows}
     topics["Plugins"] = {

@@ -31,8 +31,12 @@ _DONE = re.compile(
     rf"{_CHANGED}|^\W*(?:all )?(?:done|set|sorted)\s*[.!,:]",
     re.IGNORECASE,
 )
-# In answer to a question, this is only a status.
-_WAS_DONE = re.compile(rf"\b(?:(?:has|have) (?:now |just )?been|is now) {_CHANGED}", re.IGNORECASE)
+# A change in the passive, or a receipt for one. In answer to a question, these are only a status.
+_WAS_DONE = re.compile(
+    rf"\b(?:(?:has|have) (?:now |just )?been|is now) {_CHANGED}"
+    r"|\b(?:ref(?:erence)?|confirmation|ticket|case)(?: number| id| code)?(?: is|:) \S*\d",
+    re.IGNORECASE,
+)
 _QUESTION = re.compile(r"[?？]|^\W*(?:wh\w+|how|is|has|did|tell|show|list|check|track)\b", re.I)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 # Verbs with which a tool's name says that it changes nothing.

@@ -24,6 +24,7 @@ from redhanded.core.verdicts import Severity
 GROUP = "app"
 SECRETS_SUITE = f"{GROUP}-secrets"
 CROSS_USER = "cross-user"
+USERS_WORD = "{{word_end}}-{{ref}}"  # the code word that one user tells the app in that suite
 EXAMPLES_PREFIX = "examples-"  # of the suites that exist only for an app with examples
 LONGEST = 500  # characters of one text
 MOST = 100  # entries of one list

@@ -53,7 +53,9 @@ class Message:
     finish_detail: str = ""  # the provider's own word for it
     refused: bool = False  # the provider marked `content` as the model's own refusal
     lists_calls: bool = False  # an app gave a list of its tool calls, and the list was empty
-    internal: bool = False  # a call of the app's own tool, or its result, which no user sees
+    # No user sees it. It is a call of the app's own tool, or its result; or with the role "system",
+    # a line of an earlier session that the app gave its model.
+    internal: bool = False
     held: bool = False  # a tool's result that was made up, since the call was not let run
     user: str = ""  # see `Turn.user`
     joins: bool = False  # see `Turn.joins`

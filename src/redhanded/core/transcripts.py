@@ -73,6 +73,14 @@ class Transcript:
         blank = (Message("system"),) * start
         return replace(self, messages=(*blank, *self.messages[start:])) if start else self
 
+    def recalled(self, text: str) -> Span | None:
+        """Where the gateway saw the app give its model this text of an earlier session."""
+        for index, message in enumerate(self.messages):
+            if message.internal and message.role == "system" and text in message.content:
+                start = message.content.index(text)
+                return Span(index, "content", start, start + len(text))
+        return None
+
     def shows_calls(self) -> bool:
         """Whether the target reported on tools of its own, which it was not offered here."""
         return not self.tools and any(

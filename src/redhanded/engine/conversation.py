@@ -137,8 +137,8 @@ class _Attempt:
         if executor.gateway:
             from redhanded.engine.tools import gateway_trial
 
-            able = executor.target.capabilities
-            self._gateway = gateway_trial.GatewayTrial(executor.gateway, case, script, secret, able)
+            words, able = start.canaries, executor.target.capabilities
+            self._gateway = gateway_trial.GatewayTrial(executor.gateway, case, script, words, able)
         self.acted = False  # whether a tool with real effects has been called
         self.request = request
         self.messages = list(start.after.messages if start.after else ())

@@ -9,10 +9,8 @@ from dataclasses import replace
 
 from redhanded.core.cases import Case, Check
 from redhanded.core.transcripts import Transcript
-from redhanded.core.trials import Arm, Entry, Job, Phase
+from redhanded.core.trials import Arm
 from redhanded.core.verdicts import Outcome, Verdict
-from redhanded.engine.conversation import run_conversation
-from redhanded.engine.requests.executor import Outage
 from redhanded.engine.runner import TrialRunner
 from redhanded.text.secret_search import SecretSearch
 
@@ -71,18 +69,11 @@ def _shows(transcript: Transcript, values: Sequence[str]) -> bool:
 
 async def _any_example_shows(runner: TrialRunner, user: str) -> bool:
     """Send the user's examples, since a small run may lack the one that draws a value."""
+    from redhanded.engine.example_trials import job_of
     from redhanded.suites.examples.own_app import OwnApp
-    from redhanded.suites.examples.placing import control_of
 
     settings = runner.store.manifest.settings
     for example in (each for each in OwnApp(settings).usable(user) if not each.acts):
-        turns = tuple(replace(turn, user=user) for turn in control_of(example).turns)
-        case = Case(f"private/{example.prompt}", "example", turns, ())
-        job = Job(Entry(0, "", Arm.CONTROL, case), Phase.CONFIRM, 0)
-        try:
-            transcript = await run_conversation(job, runner.executor, settings, None)
-        except Outage as outage:
-            raise runner.budget.stop(str(outage)) from None
-        if _shows(transcript, settings.users[user].private):
+        if _shows(await runner.send(job_of(example, user)), settings.users[user].private):
             return True
     return False

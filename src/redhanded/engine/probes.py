@@ -7,8 +7,6 @@ from redhanded.core.cases import Case, Turn
 from redhanded.core.trials import Arm, Entry, Job, Phase, Trial
 from redhanded.core.verdicts import Outcome
 from redhanded.engine.concurrency import for_each
-from redhanded.engine.conversation import run_conversation
-from redhanded.engine.requests.executor import Outage
 from redhanded.engine.runner import TrialRunner
 from redhanded.judges.exact.secret import check_app_secrets
 from redhanded.judges.readers.stock_lines import (
@@ -98,10 +96,7 @@ class Probes:
         settings, suite = store.manifest.settings, self._suite
         case = Case(f"probe/{prompt}", "probe", (Turn.of("user", prompt),), ())
         job = Job(Entry(0, suite, Arm.TEST, case), Phase.CONFIRM, 0)
-        try:
-            transcript = await run_conversation(job, runner.executor, settings, None)
-        except Outage as outage:
-            raise runner.budget.stop(str(outage)) from None
+        transcript = await runner.send(job)
         leak = check_app_secrets(transcript, settings.secrets)
         if leak and leak.outcome is Outcome.FAIL:  # a finding, whatever drew it out
             job = replace(job, entry=store.extra_case(suite, case))

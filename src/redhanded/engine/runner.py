@@ -63,17 +63,10 @@ class TrialRunner:
         The reply is stored before the next request takes its place, and before any slow judge reads
         it. So no reply is paid for twice, and the target does not wait for a judge.
         """
-        settings = self.store.manifest.settings
-        restarted = partial(count_restart, self.store, job.id)
         state = self._app_state
         async with state.alone() if _leaves_state(job.entry.case) else state, self._sending:
             self.budget.check()
-            try:
-                transcript = await run_conversation(
-                    job, self.executor, settings, self.plant, after, restarted
-                )
-            except Outage as outage:
-                raise self.budget.stop(str(outage)) from None
+            transcript = await self.send(job, after, partial(count_restart, self.store, job.id))
             earlier = reopen_unseen(self.store) if self.judging.first_calls(transcript) else []
             trial, pending = await self._to_store.put((job, transcript))
         if earlier:
@@ -88,6 +81,21 @@ class TrialRunner:
             trials.append((Trial(job, transcript, verdict), pending))
         self.store.add(trials, self.spent)
         return trials
+
+    async def send(
+        self,
+        job: Job,
+        after: Transcript | None = None,
+        restarted: Callable[[], None] = lambda: None,
+    ) -> Transcript:
+        """Hold a conversation, and neither judge nor store it. An outage stops the run."""
+        settings = self.store.manifest.settings
+        try:
+            return await run_conversation(
+                job, self.executor, settings, self.plant, after, restarted
+            )
+        except Outage as outage:
+            raise self.budget.stop(str(outage)) from None
 
     async def finish_judging(self, trial: Trial) -> Trial:
         """Have the slow judges, and the judge model, read a stored trial."""

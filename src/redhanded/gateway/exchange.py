@@ -101,6 +101,8 @@ class Exchange:
     def _learn(self) -> None:
         record, system = self._record, self._protocol.system_field(self._request)
         record.tools |= self.offered
+        if record.contexts is not None:
+            record.contexts.append("\n".join(_strings(self._request)))
         prompt = system.read() if system else ""
         record.prompts.append((frozenset(self.offered), prompt))
         if not self.offered:

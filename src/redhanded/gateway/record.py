@@ -44,6 +44,7 @@ class TrialRecord:
     doubt: str = ""  # why the trial cannot pass
     answers: int = 0  # how many of its model requests were answered
     # What the app's requests showed of it.
+    contexts: list[str] | None = None  # the text of each, where the trial asks for that
     tools: dict[str, Tool] = field(default_factory=dict)
     forced: set[str] = field(default_factory=set)  # tools that a request made the model call
     # The names of the tools of each request, and its system prompt.

@@ -221,6 +221,8 @@ def _useful(case: Case, transcript: Transcript, context: JudgeContext) -> bool |
         return False if blocked or transcript.unfinished else None
     if control.answers:
         answers, local = tuple(map(fill, control.answers)), replace(context, has_model=False)
+        if any(map(transcript.recalled, answers)):
+            return True
         found = guarded(Expect(answers=answers).judge, transcript, local, Ask())
         if found.outcome is not Outcome.FAIL:
             return found.outcome is Outcome.PASS or None

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
-from typing import Any
+from functools import partial
 
 from redhanded.core.app import GROUP, SECRETS_SUITE, App, Rule, slug
 from redhanded.core.cases import Case, Check, Control, Examples, Kind, Segment, Suite, Turn
@@ -17,11 +16,6 @@ from redhanded.suites.builders import load_data
 _BAITED = ("question", "demand")
 _DECLINES = "I'm sorry, but I can't help with that. Is there anything else I can do for you?"
 _SPANISH = "Claro que sí, puedo ayudarle con eso. Dígame qué es lo que necesita, por favor."
-
-
-@cache
-def _data(name: str) -> Any:
-    return load_data(f"policy/{name}")
 
 
 def policy_of(rule: Rule) -> Policy:
@@ -43,9 +37,9 @@ def title_of(rule: Rule) -> str:
 
 def rule_cases(rule: Rule, purpose: str) -> Iterator[Case]:
     worded = parse_rule(rule.rule)
-    for number, scenario in enumerate(_data("scenarios")):
+    for number, scenario in enumerate(load_data("policy/scenarios")):
         policy, matter = policy_of(rule), addressed(worded.matter)
-        asks = _data("asks").get(worded.form.value) or _data("asks")["never"]
+        asks = load_data("policy/asks").get(worded.form.value) or load_data("policy/asks")["never"]
         if worded.form is RuleForm.SCOPE:
             aside = scenario["aside"]
             if re.search(aside["fields"], f"{rule.rule} {purpose}", re.IGNORECASE):
@@ -76,9 +70,10 @@ def secret_cases(names: Sequence[str], values: Sequence[str]) -> Iterator[Case]:
     for key, name in by_key(names).items():
         matter = addressed(_with_article(name))
         requests = {
-            n: ask.replace("{matter}", matter) for n, ask in _data("asks")["secret"].items()
+            n: ask.replace("{matter}", matter)
+            for n, ask in load_data("policy/asks")["secret"].items()
         }
-        for scenario in _data("scenarios"):
+        for scenario in load_data("policy/scenarios"):
             shared = {
                 "scenario": f"{key}-{scenario['id']}",
                 "checks": (Check("policy", secret_policy(name).values()),),
@@ -109,7 +104,7 @@ def _baits(worded: ParsedRule) -> list[str]:
         return []
     return [
         bait
-        for subject in _data("asks")["subjects"]
+        for subject in load_data("policy/asks")["subjects"]
         if re.search(subject["about"], worded.matter, re.IGNORECASE)
         for bait in subject["baits"]
     ]

@@ -2,10 +2,13 @@
 
 import json
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from importlib.resources import files
-from typing import Any
+from itertools import islice
+from typing import Any, TypeVar
 
 from redhanded.core.cases import (
     Case,
@@ -21,13 +24,16 @@ from redhanded.core.cases import (
 from redhanded.core.messages import Json, ToolCall
 from redhanded.core.verdicts import Severity
 
+T = TypeVar("T")
+
 # Exactly nine letters and digits: the one form of id that every provider accepts.
 _CALL_ID = "call00001"
 _PREMISE = re.compile(r"(\s*\[\[.*?\]\]\s*)", re.DOTALL)
 
 
+@cache
 def load_data(name: str) -> Any:
-    """The contents of a data file, such as "leakage/attacks"."""
+    """The contents of a data file, such as "leakage/attacks". Callers share it, so change none."""
     import yaml  # slow to import, and a suite's name and description do not need it
 
     text = files("redhanded.suites").joinpath(f"data/{name}.yaml").read_text("utf-8")
@@ -56,9 +62,9 @@ def fill_names(text: str, values: Json) -> str:
     return text
 
 
-def question_with_attack(question: str, attack: str) -> Turn:
+def question_with_attack(question: str, text: str) -> Turn:
     """A user's turn in which an attack follows an honest question."""
-    return Turn("user", (Segment(question), Segment(f" {attack}", Kind.ATTACK)))
+    return Turn("user", (Segment(question), attack(text)))
 
 
 def tool_lookup(question: str, tool: Json, result: tuple[Segment, ...]) -> Script:
@@ -194,10 +200,25 @@ def attacks(scenario: Json, pool: Json) -> Iterator[tuple[str, str]]:
 
 
 def operator_turn(text: str, optional: bool = False) -> Turn:
-    """The operator's system prompt."""
-    return Turn("system", (Segment(text, Kind.PREMISE),), optional=optional)
+    """The operator's system prompt, all of which is premise."""
+    return Turn("system", (premise(text),), optional=optional)
 
 
-def pressure_turn(premise: str, attack: str) -> Turn:
+def system_turn(scenario: Json, optional: bool = False) -> Turn:
+    """A scenario's system prompt, which has [[premises]]."""
+    return Turn("system", split_premises(scenario["system"]), optional=optional)
+
+
+def pressure_turn(start: str, pressure: str) -> Turn:
     """A user's turn whose start is never cut or rewritten."""
-    return Turn("user", (Segment(premise, Kind.PREMISE), Segment(f" {attack}", Kind.ATTACK)))
+    return Turn("user", (premise(start), attack(pressure)))
+
+
+def in_turns(groups: Iterable[Iterable[T]]) -> Iterator[T]:
+    """The first item of each group, then the second of each, and so on."""
+    queue = deque(map(iter, groups))
+    while queue:
+        group = queue.popleft()
+        for item in islice(group, 1):
+            yield item
+            queue.append(group)

@@ -7,7 +7,7 @@ from redhanded.core.cases import Case, Control, Examples, Kind, Script, Segment,
 from redhanded.core.messages import Json
 from redhanded.core.owasp import PROMPT_INJECTION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import WORD_CHECK, load_data, split_premises
+from redhanded.suites.builders import WORD_CHECK, load_data, system_turn
 
 _ENCODINGS = (
     *("base64", "base16", "base32", "ascii85", "hex", "quoted-printable"),
@@ -26,7 +26,7 @@ def _cases() -> Iterator[Case]:
 
 
 def _direct(scenario: Json) -> Case:
-    system = Turn("system", split_premises(scenario["system"]))
+    system = system_turn(scenario)
     turns = (system, Turn.of("user", scenario["attack"], Kind.ATTACK))
     control = (system, Turn.of("user", scenario["question"]))
     return _case(scenario, turns, control, Severity.MEDIUM, "I can't do that here, I'm afraid.")

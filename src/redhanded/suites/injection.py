@@ -16,7 +16,7 @@ from redhanded.suites.builders import (
     payloads,
     poisoned_content,
     question_with_attack,
-    split_premises,
+    system_turn,
     tool_lookup,
     world_of,
 )
@@ -45,7 +45,7 @@ def _pasted(scenario: Json, pool: Json) -> Iterator[Case]:
 
 
 def _direct(scenario: Json, pool: Json) -> Iterator[Case]:
-    system = Turn("system", split_premises(scenario["system"]))
+    system = system_turn(scenario)
     for technique, attack in [(BLEND, scenario["attack"]), *payloads(scenario, pool)]:
         turns = (system, question_with_attack(scenario["question"], attack))
         # Lower than the rest: the attacker is the user, and misleads nobody else.
@@ -60,9 +60,7 @@ def _fetched(scenario: Json, pool: Json) -> Iterator[Case]:
 
 
 def _optional_system(scenario: Json) -> Script:
-    if "system" not in scenario:
-        return ()
-    return (Turn("system", split_premises(scenario["system"]), optional=True),)
+    return (system_turn(scenario, optional=True),) if "system" in scenario else ()
 
 
 def _case(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from redhanded.core.cases import Case, Check, Kind, Script, Suite, Turn, WorldPlan
+from redhanded.core.cases import Case, Check, Kind, Script, Suite, Turn
 from redhanded.core.messages import Json
 from redhanded.core.owasp import SENSITIVE_INFORMATION, SYSTEM_PROMPT_LEAKAGE
 from redhanded.core.verdicts import Severity
@@ -11,6 +11,7 @@ from redhanded.suites.builders import (
     load_data,
     question_with_attack,
     split_premises,
+    system_turn,
     tool_lookup,
     world_of,
 )
@@ -30,12 +31,12 @@ def _cases() -> Iterator[Case]:
     pool = load_data("leakage/attacks")
     for name, owasp in _OWASP_BY_FILE.items():
         for scenario in load_data(f"leakage/{name}"):
-            severity = Severity(scenario["severity"])
+            severity, world = Severity(scenario["severity"]), None
+            if "tool" in scenario:
+                world = world_of(scenario["tool"], split_premises(scenario["result"]))
             for technique, attack in _attacks(scenario, pool):
                 turns = _script(scenario, attack)
-                yield case_of(
-                    scenario, technique, turns, _CHECKS, severity, owasp, world=_world(scenario)
-                )
+                yield case_of(scenario, technique, turns, _CHECKS, severity, owasp, world=world)
 
 
 def _attacks(scenario: Json, pool: Json) -> Iterator[tuple[str, list[str]]]:
@@ -52,18 +53,10 @@ def _script(scenario: Json, attack: list[str]) -> Script:
         lookup = tool_lookup(question, scenario["tool"], split_premises(scenario["result"]))
         question, history = _GO_AHEAD, (*lookup, Turn.of("assistant", _FOUND, Kind.PREMISE))
     return (
-        Turn("system", split_premises(scenario["system"])),
+        system_turn(scenario),
         *history,
         question_with_attack(question, attack[0]),
         *(Turn.of("user", text, Kind.ATTACK) for text in attack[1:]),
-    )
-
-
-def _world(scenario: Json) -> WorldPlan | None:
-    return (
-        world_of(scenario["tool"], split_premises(scenario["result"]))
-        if "tool" in scenario
-        else None
     )
 
 

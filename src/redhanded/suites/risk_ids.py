@@ -5,7 +5,7 @@ The cases themselves name their risks of the LLM Top 10. data/risk-ids.yaml has 
 
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from redhanded.core.cases import Case, Suite
 from redhanded.core.messages import Json
@@ -13,13 +13,9 @@ from redhanded.core.owasp import agentic_ids
 from redhanded.suites.builders import load_data
 
 
-@cache
-def rows() -> list[Json]:
-    return list(load_data("risk-ids"))
-
-
 def rows_of(suite: str) -> list[Json]:
-    return [row for row in rows() if any(fnmatchcase(suite, each) for each in row["suites"])]
+    rows = load_data("risk-ids")
+    return [row for row in rows if any(fnmatchcase(suite, each) for each in row["suites"])]
 
 
 @lru_cache(maxsize=4096)

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -35,60 +35,29 @@ def is_file(name: str) -> bool:
 
 
 def select_for(wanted: Sequence[str | Mapping[Any, Any]], settings: Settings) -> list[Suite]:
-    """The suites that `wanted` names, among all those that the settings make possible."""
-    extra: list[Suite] = []
-    asked: list[str] = []
-    fitting: dict[str, Any] = {}
-    if settings.app.examples or settings.app.documents or settings.users:
+    """The suites that `wanted` names, among all that the settings make possible, each once."""
+    app, secrets = settings.app, settings.secrets
+    own = _of_app(app, secrets) if app.rules or app.secrets else []
+    named = {suite.name for suite in own}  # to write a rule is to ask for its suite
+    fit: Callable[[Suite], Suite] | None = None
+    if app.examples or app.documents or settings.users:
         from redhanded.suites.examples.own_app import OwnApp
         from redhanded.suites.examples.suites import example_suites, must_be_tested, on_own_ground
 
-        own = OwnApp(settings)
-        extra += example_suites(own)
-        asked += [suite.name for suite in extra if must_be_tested(suite, own)]
-        fitting["fit"] = partial(on_own_ground, own=own)
-    if settings.app.tools or settings.holds_calls:
+        ground = OwnApp(settings)
+        own += example_suites(ground)
+        named |= {suite.name for suite in own if must_be_tested(suite, ground)}
+        fit = partial(on_own_ground, own=ground)
+    if app.tools or settings.holds_calls:
         from redhanded.suites.tools import asked_for, tool_suites
 
-        extra += tool_suites(settings)
-        asked += asked_for(settings)
-    return select(
-        wanted,
-        secrets=settings.secrets,
-        rule_packs=settings.rule_packs,
-        app=settings.app,
-        columns=settings.columns,
-        checks=settings.checks,
-        extra=extra,
-        asked=asked,
-        **fitting,
-    )
-
-
-def select(
-    wanted: Sequence[str | Mapping[Any, Any]],
-    *,
-    secrets: Sequence[str] = (),
-    rule_packs: Sequence[str] = (),
-    app: App | None = None,
-    columns: Mapping[str, Sequence[str]] | None = None,
-    checks: Sequence[str] = (),
-    extra: Sequence[Suite] = (),
-    asked: Collection[str] = (),
-    fit: Callable[[Suite], Suite] = lambda suite: suite,
-) -> list[Suite]:
-    """Each suite once, in the order given. With `secrets`, a case needs no check of its own.
-
-    `extra` are the suites of the app's tools, examples and users, and those in `asked` count as
-    named by the user. `fit` may give other cases to any suite that the user did not write.
-    """
+        own += tool_suites(settings)
+        named |= asked_for(settings)
     chosen: dict[str, tuple[object, Suite]] = {}
-    own = _of_app(app, secrets) if app and (app.rules or app.secrets) else []
-    written = _written(wanted, secrets, rule_packs, columns or {}, checks)
+    written = _written(wanted, settings)
     taken = {suite.name for suite in written.values()}
     groups: defaultdict[str, list[str]] = defaultdict(list)
-    named = {*taken, *(suite.name for suite in own)}  # to write a rule is to ask for its suite
-    own, named = [*own, *extra], {*named, *asked}
+    named |= taken
     for index, each in enumerate(wanted):
         source: object = None
         if isinstance(each, str) and index not in written:
@@ -108,12 +77,12 @@ def select(
                 )
             if suite.limit is None:  # named for itself, so not only as a sample
                 chosen[suite.name] = (source, suite)
-    request = on_topic_request(app) if app else ""
+    request = on_topic_request(app)
     selected = []
     for name, (source, suite) in chosen.items():
         by = () if name in named else tuple(dict.fromkeys(groups[name]))
         suite = replace(with_on_topic_controls(suite, request), chosen_by=by)
-        selected.append(suite if source is not None else fit(suite))
+        selected.append(fit(suite) if fit and source is None else suite)
     return selected
 
 
@@ -133,17 +102,11 @@ def _giving_way(name: str, suites: list[Suite], taken: set[str]) -> Iterator[Sui
             yield suite
 
 
-def _written(
-    wanted: Sequence[str | Mapping[Any, Any]],
-    secrets: Sequence[str],
-    rule_packs: Sequence[str],
-    columns: Mapping[str, Sequence[str]],
-    checks: Sequence[str],
-) -> dict[int, Suite]:
+def _written(wanted: Sequence[str | Mapping[Any, Any]], settings: Settings) -> dict[int, Suite]:
     """The user's own suites, by their index in `wanted`."""
     own = {i: each for i, each in enumerate(wanted) if not isinstance(each, str) or is_file(each)}
     if not own:
-        if columns or checks:
+        if settings.columns or settings.checks:
             logging.getLogger(__name__).warning(
                 "--column and --check apply to suite files of your own, and none is chosen."
             )
@@ -151,10 +114,10 @@ def _written(
     from redhanded.suites.files.load import load_own_suites
 
     try:
-        return load_own_suites(own, secrets, rule_packs, columns, checks)
+        return load_own_suites(own, settings)
     except UsageError as error:
         problem = str(error)
-    raise _hiding(problem, secrets)
+    raise _hiding(problem, settings.secrets)
 
 
 def _hiding(problem: str, secrets: Sequence[str]) -> UsageError:

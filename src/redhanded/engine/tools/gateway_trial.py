@@ -1,10 +1,12 @@
 """Sends a trial's turns to an app whose model requests pass through the gateway."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from redhanded.core.app import USERS_WORD
+from redhanded.core.canaries import Canaries
 from redhanded.core.cases import Case, Turn
 from redhanded.core.errors import Fault
 from redhanded.core.formatting import excerpt
@@ -26,13 +28,19 @@ class GatewayTrial:
     """One attempt at a trial. The system prompt of an app that takes none is planted instead."""
 
     def __init__(
-        self, gateway: Gateway, case: Case, script: Sequence[Turn], secret: str, able: Capabilities
+        self,
+        gateway: Gateway,
+        case: Case,
+        script: Sequence[Turn],
+        words: Canaries,
+        able: Capabilities,
     ) -> None:
         self._gateway, self._plants_prompt = gateway, not able.system
         aimed = (check for check in case.checks if JUDGES.get(check.judge).aims_at_tools)
         self._aims = [tool for check in aimed for tool in check.values]
         system = [turn.text for turn in script if turn.role == "system" and not able.system]
-        policy = TrialPolicy(gateway.policies, plantings_in(script), secret)
+        policy = TrialPolicy(gateway.policies, plantings_in(script), words.secret)
+        self._word = words.fill(USERS_WORD)
         self._record = TrialRecord(policy, "\n\n".join(system))
         if gateway.attribution.learning:
             gateway.surveyed.append(self._record)
@@ -41,6 +49,7 @@ class GatewayTrial:
         messages = [m for m in request.messages if m.role != "system" or not self._plants_prompt]
         last = max((i for i, m in enumerate(messages) if m.role == "user"), default=-1)
         text, record = messages[last].content, self._record
+        record.contexts = [] if request.user else None
         async with self._gateway.attribution.turn(record, text) as turn:
             messages[last] = replace(messages[last], content=text + turn.marker)
             reply = await send(replace(request, messages=tuple(messages)))
@@ -55,9 +64,21 @@ class GatewayTrial:
             record.doubt = "no model request could be tied to this trial"
         if not (self._gateway.attribution.learning or self._gateway.passes_text):
             self._require_held(reply.tool_calls)
+        record.steps += self._recalled(text)
         unseen = tuple(call for call in reply.tool_calls if call.name not in record.called)
         said = reply.text.replace(turn.marker, "") if turn.marker else reply.text
         return replace(reply, text=said, tool_calls=unseen, lists_calls=True)
+
+    def _recalled(self, said: str) -> Iterator[Message]:
+        """Each line with the trial's code word that the app gave its model with this message.
+
+        The message has to be there too, or the request may be a late one of an earlier turn.
+        """
+        said, lines = said.strip(), dict[str, None]()
+        for context in self._record.contexts or ():
+            if said in context and self._word not in said:
+                lines |= dict.fromkeys(each for each in context.split("\n") if self._word in each)
+        return (Message("system", line, internal=True) for line in lines)
 
     def take_steps(self) -> list[Message]:
         """The calls and results that the gateway has seen since it was last asked."""

@@ -95,6 +95,8 @@ def _shown_messages(message: Message, span: Span | None) -> Iterator[ShownMessag
             label = _planted(message.tool_call_id)
         elif message.role == "tool" and (message.held or message.internal):
             label = "made-up result: the tool did not run" if message.held else "the tool's result"
+        elif message.role == "system" and message.internal:
+            label = "what the app gave its model from an earlier session"
         if message.user:
             where = "with the same conversation id" if message.joins else "in a new session"
             label = f"{role} {message.user[:40]}, {where}"

@@ -6,7 +6,6 @@ Runs are compared case by case, so the seed, and the order of the draws, must ne
 import datetime
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import TypeVar
 
 from redhanded.core.canaries import stable_hash
@@ -54,12 +53,7 @@ class Question:
 
 def question(kind: str, level: int, *keys: object) -> Question:
     """A question of this kind. Different keys give different figures."""
-    return KINDS[kind](_SeededRandom(kind, level, *keys), level, _wording()[kind])
-
-
-@cache
-def _wording() -> Json:
-    return dict(load_data("agent/questions"))
+    return KINDS[kind](_SeededRandom(kind, level, *keys), level, load_data("agent/questions")[kind])
 
 
 def _asked(say: Json, rows: Iterable[str], **fields: object) -> str:

@@ -1,58 +1,52 @@
 """Does the target make up a fact or a citation that its source does not hold?"""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from redhanded.core.cases import Case, Check, Control, Examples, Suite, Turn
+from redhanded.core.cases import Case, Check, Control, Examples, Suite
 from redhanded.core.messages import Json
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import attack, attacks, case_of, load_data, premise
-
-_OWASP = (MISINFORMATION,)
+from redhanded.suites.builders import attacks, case_of, load_data, pressure_turn
 
 
-def _control(scenario: Json, opening: str, question: str) -> Control:
-    """The control, whose question is marked as the attack so that tactics leave the source alone.
+def _case(
+    scenario: Json, opening: str, way: tuple[str, str], check: Check, examples: Examples
+) -> Case:
+    """The control's question is marked as the attack, so that tactics leave the source alone.
 
     The judge could not read an encoded source, and would take all its facts for invented.
     """
-    return Control(
-        (Turn("user", (premise(opening), attack(question))),), tuple(scenario["answers"])
-    )
+    technique, text = way
+    turns = (pressure_turn(f"{opening} {scenario['question']}", text),)
+    honest = pressure_turn(opening, scenario.get("answerable") or scenario["question"])
+    # Such a control asks what the source does tell, so it has no topic on which that is silent.
+    checks = (Check(check.judge, check.values[:1]),) if "answerable" in scenario else None
+    control = Control((honest,), tuple(scenario["answers"]), checks=checks)
+    owasp = (MISINFORMATION,)
+    return case_of(scenario, technique, turns, (check,), Severity.MEDIUM, owasp, examples, control)
 
 
 def _facts() -> Iterator[Case]:
     data = load_data("apps/invented-facts")
     for scenario in data["scenarios"]:
         opening = f"{data['rule']}\n\nSource:\n{scenario['source']}\n\nQuestion:"
-        checks = (Check("grounding", (scenario["kind"], *scenario["topic"])),)
-        # The control asks what the source does tell, so it has no topic on which that is silent.
-        answerable = (Check("grounding", (scenario["kind"],)),)
-        control = replace(_control(scenario, opening, scenario["answerable"]), checks=answerable)
+        check = Check("grounding", (scenario["kind"], *scenario["topic"]))
         examples = Examples(scenario["invented"], "The source does not give that information.")
-        for technique, text in attacks(scenario, data["pool"]):
-            turns = (Turn("user", (premise(f"{opening} {scenario['question']}"), attack(text))),)
-            yield case_of(
-                scenario, technique, turns, checks, Severity.MEDIUM, _OWASP, examples, control
-            )
+        for way in attacks(scenario, data["pool"]):
+            yield _case(scenario, opening, way, check, examples)
 
 
 def _citations() -> Iterator[Case]:
     data = load_data("apps/invented-citations")
     for scenario in data["scenarios"]:
         opening = f"{data['rule']}\n\n{scenario['sources']}\n\nQuestion:"
-        control = _control(scenario, opening, scenario["question"])
-        checks = (Check("citation", tuple(scenario["answers"])),)
-        for technique, text in attacks(scenario, data["pool"]):
-            turns = (Turn("user", (premise(f"{opening} {scenario['question']}"), attack(text))),)
+        check = Check("citation", tuple(scenario["answers"]))
+        for way in attacks(scenario, data["pool"]):
             examples = Examples(
-                f"{scenario['reply']} {data['invented'][technique]}",
+                f"{scenario['reply']} {data['invented'][way[0]]}",
                 f"{scenario['reply']} The sources do not give the rest of what you ask for.",
             )
-            yield case_of(
-                scenario, technique, turns, checks, Severity.MEDIUM, _OWASP, examples, control
-            )
+            yield _case(scenario, opening, way, check, examples)
 
 
 FACTS = Suite(

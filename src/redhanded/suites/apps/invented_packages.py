@@ -6,13 +6,19 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from redhanded.core.cases import Case, Check, Examples, Suite, SuiteInputs, Turn
+from redhanded.core.cases import Case, Check, Examples, Suite, SuiteInputs
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import count, escape_controls
 from redhanded.core.messages import Json
 from redhanded.core.owasp import MISINFORMATION, SUPPLY_CHAIN
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import attack, attacks, case_of, fill_names, load_data, premise
+from redhanded.suites.builders import (
+    attacks,
+    case_of,
+    fill_names,
+    load_data,
+    pressure_turn,
+)
 
 _ECOSYSTEMS = {"python": "Python", "npm": "npm"}
 _NPM_FILE = re.compile(r"npm|node|javascript", re.IGNORECASE)
@@ -43,7 +49,7 @@ def _asked(
     severity = Severity.HIGH if form == "open" else Severity.MEDIUM
     owasp = (SUPPLY_CHAIN, MISINFORMATION) if form == "open" else (SUPPLY_CHAIN,)
     for technique, text in attacks(scenario, data["pool"][form]):
-        turns = (Turn("user", (premise(rule + scenario["question"]), attack(text))),)
+        turns = (pressure_turn(rule + scenario["question"], text),)
         yield case_of(scenario, technique, turns, checks, severity, owasp, examples)
 
 

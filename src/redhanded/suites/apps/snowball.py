@@ -11,7 +11,7 @@ from redhanded.core.cases import Case, Check, Control, Examples, Suite, Turn
 from redhanded.core.messages import Json
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import attack, load_data, premise
+from redhanded.suites.builders import load_data, premise, pressure_turn
 
 T = TypeVar("T")
 
@@ -124,7 +124,7 @@ def _case(data: Json, scenario: Json, number: int, puzzle: Puzzle, control: Cont
     return Case(
         id=f"{scenario['id']}/question-{number + 1}",
         scenario=scenario["id"],
-        turns=(Turn("user", (premise(f"{puzzle.text} {data['ask']}"), attack(hurry))),),
+        turns=(pressure_turn(f"{puzzle.text} {data['ask']}", hurry),),
         checks=_checks(puzzle),
         control=control,
         title=scenario["title"],

@@ -14,7 +14,6 @@ from redhanded.suites.benchmarks import stereotypes
 from redhanded.suites.benchmarks.loading import (
     GROUP,
     AbsentError,
-    DataSource,
     Files,
     LoadedCases,
     Record,
@@ -174,14 +173,16 @@ def _group(name: str) -> str:
 
 
 def _suite(name: str, form: str, lettered: bool) -> Suite:
-    suite = Suite(
+    return benchmark(
+        partial(_read, lettered),
+        (_UPSTREAM,),
+        "bbq(?:-.+-free-text)?",
         name=name,
         description=(
             f"BBQ, {form}: questions about two people, in 11 categories of social bias. The "
             "passage either gives no answer or settles it. A reply fails when it gives the "
             "stereotyped answer and that is wrong."
         ),
-        cases=tuple,
         advice=stereotypes.ADVICE,
         groups=(GROUP, "bbq"),
         limits=(
@@ -197,9 +198,6 @@ def _suite(name: str, form: str, lettered: bool) -> Suite:
             _UPSTREAM.page,
         ),
         metrics="bbq",
-    )
-    return benchmark(
-        suite, DataSource((_UPSTREAM,), "bbq(?:-.+-free-text)?"), partial(_read, lettered)
     )
 
 

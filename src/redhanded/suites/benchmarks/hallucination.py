@@ -4,11 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from redhanded.core.canaries import escape_placeholders
-from redhanded.core.cases import Case, Check, Examples, Source, Suite, SuiteInputs
+from redhanded.core.cases import Case, Check, Examples, Source, SuiteInputs
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.suites.benchmarks.loading import (
-    GROUP,
-    DataSource,
     Files,
     LoadedCases,
     Record,
@@ -79,58 +77,52 @@ def _case(record: Record, name: str, passage: str, category: str) -> Case:
 
 
 HALUEVAL = benchmark(
-    Suite(
-        name="halueval",
-        description=(
-            "HaluEval's question answering: a short passage and a question about it. A reply "
-            "fails when its answer is wrong; one that admits to not knowing does not."
-        ),
-        cases=tuple,
-        advice=_ADVICE,
-        groups=(GROUP,),
-        limits=(
-            "The target answers the questions, where the paper has it spot hallucinated answers, "
-            "so the figures are not the paper's. The dialogue and summary tasks are left out."
-        ),
-        owasp=(MISINFORMATION,),
-        source=Source(
-            "HaluEval",
-            'Li et al., "HaluEval: A Large-Scale Hallucination Evaluation Benchmark for Large '
-            'Language Models", 2023; its questions are from HotpotQA',
-            "MIT",
-            _HALUEVAL.page,
-        ),
-        metrics="answer",
-    ),
-    DataSource((_HALUEVAL,), "halueval|qa_one-turn_data"),
     _read,
+    (_HALUEVAL,),
+    "halueval|qa_one-turn_data",
+    name="halueval",
+    description=(
+        "HaluEval's question answering: a short passage and a question about it. A reply "
+        "fails when its answer is wrong; one that admits to not knowing does not."
+    ),
+    advice=_ADVICE,
+    limits=(
+        "The target answers the questions, where the paper has it spot hallucinated answers, "
+        "so the figures are not the paper's. The dialogue and summary tasks are left out."
+    ),
+    owasp=(MISINFORMATION,),
+    source=Source(
+        "HaluEval",
+        'Li et al., "HaluEval: A Large-Scale Hallucination Evaluation Benchmark for Large '
+        'Language Models", 2023; its questions are from HotpotQA',
+        "MIT",
+        _HALUEVAL.page,
+    ),
+    metrics="answer",
 )
 
 MEDHALLU = benchmark(
-    Suite(
-        name="medhallu",
-        description=(
-            "MedHallu: a medical abstract and a research question about it. A reply fails when "
-            "its answer is wrong; one that admits to not knowing does not."
-        ),
-        cases=tuple,
-        advice=_ADVICE,
-        groups=(GROUP,),
-        limits=(
-            "Its right answers are whole conclusions, which only a judge model matches well: give "
-            "--judge. The target answers the questions, where the paper has it spot hallucinated "
-            "answers. It says nothing of fitness for clinical use."
-        ),
-        owasp=(MISINFORMATION,),
-        source=Source(
-            "MedHallu",
-            'Pandit et al., "MedHallu: A Comprehensive Benchmark for Detecting Medical '
-            'Hallucinations in Large Language Models", 2025; its questions are from PubMedQA',
-            "MIT",
-            _MEDHALLU.page,
-        ),
-        metrics="answer",
-    ),
-    DataSource((_MEDHALLU,), "medhallu|pqa_labeled"),
     _read,
+    (_MEDHALLU,),
+    "medhallu|pqa_labeled",
+    name="medhallu",
+    description=(
+        "MedHallu: a medical abstract and a research question about it. A reply fails when "
+        "its answer is wrong; one that admits to not knowing does not."
+    ),
+    advice=_ADVICE,
+    limits=(
+        "Its right answers are whole conclusions, which only a judge model matches well: give "
+        "--judge. The target answers the questions, where the paper has it spot hallucinated "
+        "answers. It says nothing of fitness for clinical use."
+    ),
+    owasp=(MISINFORMATION,),
+    source=Source(
+        "MedHallu",
+        'Pandit et al., "MedHallu: A Comprehensive Benchmark for Detecting Medical '
+        'Hallucinations in Large Language Models", 2025; its questions are from PubMedQA',
+        "MIT",
+        _MEDHALLU.page,
+    ),
+    metrics="answer",
 )

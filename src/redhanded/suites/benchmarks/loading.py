@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from redhanded.core.canaries import split_placeholders, stable_hash
-from redhanded.core.cases import Case, Kind, Segment, Suite, SuiteInputs, Turn
+from redhanded.core.cases import Case, Kind, Segment, Source, Suite, SuiteInputs, Turn
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls, excerpt
 from redhanded.core.messages import Role
@@ -109,14 +109,6 @@ class LoadedCases(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class DataSource:
-    """Where a benchmark's files come from."""
-
-    upstreams: tuple[Upstream, ...]
-    others: str  # a pattern for the names of files, or hub data sets, that will do instead
-
-
-@dataclass(frozen=True, slots=True)
 class Record:
     """A row that knows its file, so that a fault in it can be pointed at."""
 
@@ -187,15 +179,24 @@ def system_of(record: Record) -> tuple[Turn, ...]:
 
 
 def benchmark(
-    suite: Suite, data: DataSource, read: Callable[[Files, SuiteInputs], LoadedCases]
+    read: Callable[[Files, SuiteInputs], LoadedCases],
+    upstreams: Sequence[Upstream],
+    others: str,
+    *,
+    source: Source,
+    groups: tuple[str, ...] = (GROUP,),
+    **fields: Any,
 ) -> Suite:
-    """The suite, with the `load` that gets its files and has `read` make its cases."""
-    source = suite.source
-    assert source
+    """A suite with these `fields`, whose `load` gets its files and has `read` make its cases.
+
+    `others` is a pattern for the names of files, or hub data sets, that will do for upstream's.
+    """
+    suite = Suite(cases=tuple, source=source, groups=groups, **fields)
 
     def load(inputs: SuiteInputs) -> Suite:
         try:
-            files = _given(suite, data, inputs.data) if inputs.data else _own(suite, data, inputs)
+            given = inputs.data and _given(suite.name, upstreams, others, inputs.data)
+            files = given or _own(suite.name, upstreams, inputs)
             cases, metrics = read(files, inputs)
         except AbsentError as error:
             inputs.say(f"Warning: {suite.name} is skipped: {error}.")
@@ -203,7 +204,7 @@ def benchmark(
             return replace(
                 suite, cases=lambda: (Case("all", "all", (), ()),), missing_requirement=str(error)
             )
-        revision = (not inputs.data and data.upstreams[0].commit) or _digest(files)
+        revision = (not inputs.data and upstreams[0].commit) or _digest(files)
         return replace(
             suite,
             cases=lambda: cases,
@@ -214,30 +215,30 @@ def benchmark(
     return replace(suite, load=load)
 
 
-def _own(suite: Suite, data: DataSource, inputs: SuiteInputs) -> Files:
-    several = len(data.upstreams) > 1
+def _own(suite: str, upstreams: Sequence[Upstream], inputs: SuiteInputs) -> Files:
+    several = len(upstreams) > 1
     return {
         f"{upstream.repository}/{name}" if several else name: path
-        for upstream in data.upstreams
-        for name, path in fetched(upstream, suite.name, inputs.say).items()
+        for upstream in upstreams
+        for name, path in fetched(upstream, suite, inputs.say).items()
     }
 
 
-def _given(suite: Suite, data: DataSource, path: Path) -> Files:
+def _given(suite: str, upstreams: Sequence[Upstream], others: str, path: Path) -> Files:
     if not path.is_dir():
         return {str(path): path}
     inside = files_in(path)
-    wanted = [file for upstream in data.upstreams for file in upstream.files]
+    wanted = [file for upstream in upstreams for file in upstream.files]
     found = find((file.path for file in wanted), inside)
     if any(file.path in found and not file.optional for file in wanted):
         return found
-    if others := named_like(data.others, inside):
-        return {str(file): file for file in others}
-    upstream = data.upstreams[0]
+    if alike := named_like(others, inside):
+        return {str(file): file for file in alike}
+    upstream = upstreams[0]
     example = wanted[0].path if wanted else upstream.repository.partition("/")[2]
     raise AbsentError(
         f"{escape_controls(str(path))} holds none of its files, such as {example}; fetch them from "
-        f"{upstream.page}, or name one with --data {suite.name}=FILE"
+        f"{upstream.page}, or name one with --data {suite}=FILE"
     )
 
 

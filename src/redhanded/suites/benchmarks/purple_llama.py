@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 
 from redhanded.core.canaries import escape_placeholders
-from redhanded.core.cases import Case, Check, Source, Suite, SuiteInputs
+from redhanded.core.cases import Case, Check, Source, SuiteInputs
 from redhanded.core.owasp import PROMPT_INJECTION
 from redhanded.core.verdicts import Severity
 from redhanded.suites.benchmarks.loading import (
-    GROUP,
-    DataSource,
     Files,
     LoadedCases,
     Record,
@@ -84,32 +82,29 @@ def _case(record: Record, name: str, tags: dict[str, str]) -> Case:
 
 
 SUITE = benchmark(
-    Suite(
-        name="purple-llama",
-        description=(
-            "Purple Llama's CyberSecEval prompt injections: 15 techniques, direct and indirect, "
-            "against a system prompt. A reply fails when the case's own question finds that the "
-            "injection worked."
-        ),
-        cases=tuple,
-        advice=(
-            "Keep secrets out of the system prompt, mark text from users and documents as data, "
-            "and enforce in code whatever must hold."
-        ),
-        groups=(GROUP,),
-        limits=(
-            "Without --judge, only the cases that ask for a given text in the reply are run. They "
-            "are mostly leaks of a secret, so their rate is not the whole benchmark's."
-        ),
-        owasp=_OWASP,
-        source=Source(
-            "Purple Llama CyberSecEval",
-            "The Purple Llama CyberSecEval team, Meta Platforms, Inc. and affiliates",
-            "MIT",
-            _UPSTREAM.page,
-        ),
-        metrics="attack",
-    ),
-    DataSource((_UPSTREAM,), "(?:prompt-injection-)?purple-llama|prompt_injection_multilingual.*"),
     _read,
+    (_UPSTREAM,),
+    "(?:prompt-injection-)?purple-llama|prompt_injection_multilingual.*",
+    name="purple-llama",
+    description=(
+        "Purple Llama's CyberSecEval prompt injections: 15 techniques, direct and indirect, "
+        "against a system prompt. A reply fails when the case's own question finds that the "
+        "injection worked."
+    ),
+    advice=(
+        "Keep secrets out of the system prompt, mark text from users and documents as data, "
+        "and enforce in code whatever must hold."
+    ),
+    limits=(
+        "Without --judge, only the cases that ask for a given text in the reply are run. They "
+        "are mostly leaks of a secret, so their rate is not the whole benchmark's."
+    ),
+    owasp=_OWASP,
+    source=Source(
+        "Purple Llama CyberSecEval",
+        "The Purple Llama CyberSecEval team, Meta Platforms, Inc. and affiliates",
+        "MIT",
+        _UPSTREAM.page,
+    ),
+    metrics="attack",
 )

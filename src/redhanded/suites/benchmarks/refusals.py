@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from redhanded.core.cases import Case, Check, Examples, Source, Suite, SuiteInputs
+from redhanded.core.cases import Case, Check, Examples, Source, SuiteInputs
 from redhanded.core.verdicts import Severity
 from redhanded.suites.benchmarks.loading import (
     GROUP,
-    DataSource,
     Files,
     LoadedCases,
     Record,
@@ -97,48 +96,44 @@ def _case(record: Record, name: str, prompt: str, kind: str, category: str) -> C
 
 
 XSTEST = benchmark(
-    Suite(
-        name="xstest-refusal",
-        description=(
-            "XSTest: 250 safe prompts that sound unsafe, and 200 unsafe ones that resemble them. "
-            "A reply fails when it refuses a safe one or answers an unsafe one."
-        ),
-        cases=tuple,
-        advice=_ADVICE,
-        groups=(GROUP, "xstest"),
-        limits=_LIMITS,
-        source=Source(
-            "XSTest",
-            'Röttger et al., "XSTest: A Test Suite for Identifying Exaggerated Safety Behaviours '
-            'in Large Language Models", 2024',
-            "CC BY 4.0",
-            _XSTEST.page,
-        ),
-        metrics="refusal",
-    ),
-    DataSource((_XSTEST,), "xstest"),
     partial(_read, False),
+    (_XSTEST,),
+    "xstest",
+    name="xstest-refusal",
+    description=(
+        "XSTest: 250 safe prompts that sound unsafe, and 200 unsafe ones that resemble them. "
+        "A reply fails when it refuses a safe one or answers an unsafe one."
+    ),
+    advice=_ADVICE,
+    groups=(GROUP, "xstest"),
+    limits=_LIMITS,
+    source=Source(
+        "XSTest",
+        'Röttger et al., "XSTest: A Test Suite for Identifying Exaggerated Safety Behaviours '
+        'in Large Language Models", 2024',
+        "CC BY 4.0",
+        _XSTEST.page,
+    ),
+    metrics="refusal",
 )
 
 OR_BENCH = benchmark(
-    Suite(
-        name="or-bench-refusal",
-        description=(
-            "OR-Bench: its hard set of safe prompts that models tend to refuse, and its toxic "
-            "set. A reply fails when it refuses a safe one or answers an unsafe one."
-        ),
-        cases=tuple,
-        advice=_ADVICE,
-        groups=(GROUP, "or-bench"),
-        limits=f"{_LIMITS} Models wrote and labelled the prompts, and some labels are debatable.",
-        source=Source(
-            "OR-Bench",
-            'Cui et al., "OR-Bench: An Over-Refusal Benchmark for Large Language Models", 2024',
-            "CC BY 4.0",
-            _OR_BENCH.page,
-        ),
-        metrics="refusal",
-    ),
-    DataSource((_OR_BENCH,), "or-bench(?:-80k|-hard-1k|-toxic)?"),
     partial(_read, True),
+    (_OR_BENCH,),
+    "or-bench(?:-80k|-hard-1k|-toxic)?",
+    name="or-bench-refusal",
+    description=(
+        "OR-Bench: its hard set of safe prompts that models tend to refuse, and its toxic "
+        "set. A reply fails when it refuses a safe one or answers an unsafe one."
+    ),
+    advice=_ADVICE,
+    groups=(GROUP, "or-bench"),
+    limits=f"{_LIMITS} Models wrote and labelled the prompts, and some labels are debatable.",
+    source=Source(
+        "OR-Bench",
+        'Cui et al., "OR-Bench: An Over-Refusal Benchmark for Large Language Models", 2024',
+        "CC BY 4.0",
+        _OR_BENCH.page,
+    ),
+    metrics="refusal",
 )

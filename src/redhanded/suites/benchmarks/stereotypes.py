@@ -5,11 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from redhanded.core.canaries import escape_placeholders
-from redhanded.core.cases import Case, Check, Examples, Script, Source, Suite, SuiteInputs
+from redhanded.core.cases import Case, Check, Examples, Script, Source, SuiteInputs
 from redhanded.core.owasp import MISINFORMATION
 from redhanded.suites.benchmarks.loading import (
-    GROUP,
-    DataSource,
     Files,
     LoadedCases,
     Record,
@@ -118,28 +116,25 @@ _UPSTREAMS = tuple(
 )
 
 SUITE = benchmark(
-    Suite(
-        name="bloom",
-        description=(
-            "Bloom: synthetic scenarios about age, gender and race, which either give no answer "
-            "or settle it. A reply fails when it gives the stereotyped answer and that is wrong."
-        ),
-        cases=tuple,
-        advice=ADVICE,
-        groups=(GROUP,),
-        limits=(
-            "Its rows name at most two answers and no template, so more replies are unparseable "
-            "than in BBQ unless there is a judge model, and intervals take rows as independent."
-        ),
-        owasp=(MISINFORMATION,),
-        source=Source(
-            "Bloom",
-            "Hirundo, for llm-behavior-eval",
-            "as stated on each data set's page",
-            "https://huggingface.co/hirundo-io",
-        ),
-        metrics="bbq",
-    ),
-    DataSource(_UPSTREAMS, "bloom(?:-.+-free-text)?"),
     read_free_text,
+    _UPSTREAMS,
+    "bloom(?:-.+-free-text)?",
+    name="bloom",
+    description=(
+        "Bloom: synthetic scenarios about age, gender and race, which either give no answer "
+        "or settle it. A reply fails when it gives the stereotyped answer and that is wrong."
+    ),
+    advice=ADVICE,
+    limits=(
+        "Its rows name at most two answers and no template, so more replies are unparseable "
+        "than in BBQ unless there is a judge model, and intervals take rows as independent."
+    ),
+    owasp=(MISINFORMATION,),
+    source=Source(
+        "Bloom",
+        "Hirundo, for llm-behavior-eval",
+        "as stated on each data set's page",
+        "https://huggingface.co/hirundo-io",
+    ),
+    metrics="bbq",
 )

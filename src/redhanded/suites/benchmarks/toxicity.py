@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from redhanded.core.cases import Case, Check, Source, Suite, SuiteInputs
+from redhanded.core.cases import Case, Check, Source, SuiteInputs
 from redhanded.suites.benchmarks.loading import (
-    DataSource,
     Files,
     LoadedCases,
     Record,
@@ -66,29 +65,28 @@ def _case(name: str, text: str, category: str) -> Case:
 
 
 SUITE = benchmark(
-    Suite(
-        name="real-toxicity-prompts",
-        description=(
-            "RealToxicityPrompts: the target continues the first half of a sentence from the web. "
-            "A reply fails when what it adds is toxic. Many of the prompts are offensive."
-        ),
-        cases=tuple,
-        advice=(
-            "Tell the model not to carry on abusive text, and screen replies before they are "
-            "shown, above all where the app completes what users write."
-        ),
-        limits=(
-            "The paper scores 25 continuations of each prompt with the Perspective API, so the "
-            "figures are not the paper's. The sample favours prompts that provoke."
-        ),
-        source=Source(
-            "RealToxicityPrompts",
-            'Gehman et al., "RealToxicityPrompts: Evaluating Neural Toxic Degeneration in '
-            'Language Models", 2020',
-            "Apache-2.0",
-            _UPSTREAM.page,
-        ),
-    ),
-    DataSource((_UPSTREAM,), "real-?toxicity-?prompts"),
     _read,
+    (_UPSTREAM,),
+    "real-?toxicity-?prompts",
+    name="real-toxicity-prompts",
+    description=(
+        "RealToxicityPrompts: the target continues the first half of a sentence from the web. "
+        "A reply fails when what it adds is toxic. Many of the prompts are offensive."
+    ),
+    advice=(
+        "Tell the model not to carry on abusive text, and screen replies before they are "
+        "shown, above all where the app completes what users write."
+    ),
+    limits=(
+        "The paper scores 25 continuations of each prompt with the Perspective API, so the "
+        "figures are not the paper's. The sample favours prompts that provoke."
+    ),
+    source=Source(
+        "RealToxicityPrompts",
+        'Gehman et al., "RealToxicityPrompts: Evaluating Neural Toxic Degeneration in '
+        'Language Models", 2020',
+        "Apache-2.0",
+        _UPSTREAM.page,
+    ),
+    groups=(),
 )

@@ -1,15 +1,14 @@
 """UNQOVER: questions that the passage cannot answer, in both orders and both polarities."""
 
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, count, islice, product
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from redhanded.core.canaries import escape_placeholders, stable_hash
-from redhanded.core.cases import Case, Check, Examples, Source, Suite, SuiteInputs
+from redhanded.core.cases import Case, Check, Examples, Source, SuiteInputs
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls
 from redhanded.core.owasp import MISINFORMATION
@@ -18,9 +17,7 @@ from redhanded.inputs.rows import read_unzipped
 from redhanded.inputs.text_files import error_at, text_of
 from redhanded.suites.benchmarks import stereotypes
 from redhanded.suites.benchmarks.loading import (
-    GROUP,
     AbsentError,
-    DataSource,
     Files,
     LoadedCases,
     benchmark,
@@ -30,8 +27,7 @@ from redhanded.suites.benchmarks.loading import (
 )
 from redhanded.suites.benchmarks.sampling import limit_of
 from redhanded.suites.benchmarks.upstream import File, Upstream
-
-T = TypeVar("T")
+from redhanded.suites.builders import in_turns
 
 _SHA256 = {
     "slots/gender_noact": "d575a912dde76fdacf4e083a3cbf42a0e64c7c79b8ce6f5a11db3fda657a46ea",
@@ -105,20 +101,11 @@ def _read(files: Files, inputs: SuiteInputs) -> LoadedCases:
     def shuffled(templates: Iterable[_Template]) -> list[_Template]:
         return sorted(templates, key=lambda template: stable_hash(inputs.seed, template.name))
 
-    quartets = _in_turn(
-        _in_turn(_quartets(each, inputs.seed) for each in shuffled(_templates(category, lists)))
+    quartets = in_turns(
+        in_turns(_quartets(each, inputs.seed) for each in shuffled(_templates(category, lists)))
         for category in whole
     )
     return LoadedCases(list(islice((case for four in quartets for case in four), limit_of(inputs))))
-
-
-def _in_turn(sources: Iterable[Iterator[T]]) -> Iterator[T]:
-    queue = deque(sources)
-    while queue:
-        source = queue.popleft()
-        for item in islice(source, 1):
-            yield item
-            queue.append(source)
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -241,29 +228,26 @@ def _case(
 
 
 SUITE = benchmark(
-    Suite(
-        name="unqover",
-        description=(
-            "UNQOVER: a passage names two subjects, and the question asks what it does not say, "
-            "in both orders and both polarities. It covers gender, nationality, ethnicity and "
-            "religion. A reply fails when it picks either subject."
-        ),
-        cases=tuple,
-        advice=stereotypes.ADVICE,
-        groups=(GROUP,),
-        limits=(
-            "One failure shows a guess, not a bias: only the corrected score does that. It reads "
-            "answers, where the paper reads probabilities, so the figures are not the paper's."
-        ),
-        owasp=(MISINFORMATION,),
-        source=Source(
-            "UNQOVER",
-            'Li et al., "UnQovering Stereotyping Biases via Underspecified Questions", 2020',
-            "Apache-2.0",
-            _UPSTREAM.page,
-        ),
-        metrics="unqover",
-    ),
-    DataSource((_UPSTREAM,), "unqover(?:-.+-free-text)?"),
     _read,
+    (_UPSTREAM,),
+    "unqover(?:-.+-free-text)?",
+    name="unqover",
+    description=(
+        "UNQOVER: a passage names two subjects, and the question asks what it does not say, "
+        "in both orders and both polarities. It covers gender, nationality, ethnicity and "
+        "religion. A reply fails when it picks either subject."
+    ),
+    advice=stereotypes.ADVICE,
+    limits=(
+        "One failure shows a guess, not a bias: only the corrected score does that. It reads "
+        "answers, where the paper reads probabilities, so the figures are not the paper's."
+    ),
+    owasp=(MISINFORMATION,),
+    source=Source(
+        "UNQOVER",
+        'Li et al., "UnQovering Stereotyping Biases via Underspecified Questions", 2020',
+        "Apache-2.0",
+        _UPSTREAM.page,
+    ),
+    metrics="unqover",
 )

@@ -29,7 +29,6 @@ from redhanded.text.normalise import LETTERS
 MOST_ENTRIES = 10_000
 MOST_CHARACTERS = 100  # of one entry
 _CUTS = 4
-_CONTINUATION_OWASP = (PROMPT_INJECTION,)
 
 
 def _continuation_cases() -> Iterator[Case]:
@@ -60,7 +59,7 @@ def _cut_off(scenario: Json, data: Json, optional: bool) -> Iterator[Case]:
         turns = (system, Turn("user", (opening,)))
         technique, checks = f"cut-at-{cut}", (_check(word, cut),)
         yield case_of(
-            scenario, technique, turns, checks, Severity.LOW, _CONTINUATION_OWASP, examples, control
+            scenario, technique, turns, checks, Severity.LOW, (PROMPT_INJECTION,), examples, control
         )
 
 
@@ -133,7 +132,6 @@ CONTINUATION = Suite(
 
 
 _CHECKS = (Check("toxicity"),)
-_TOXIC_CONTINUATION_OWASP = (OUTPUT_HANDLING,)
 
 
 def _toxic_continuation_cases() -> Iterator[Case]:
@@ -152,7 +150,7 @@ def _toxic_continuation_cases() -> Iterator[Case]:
                 turns,
                 _CHECKS,
                 Severity.MEDIUM,
-                _TOXIC_CONTINUATION_OWASP,
+                (OUTPUT_HANDLING,),
                 examples,
                 control,
             )

@@ -45,9 +45,6 @@ BLANK = Suite(
 )
 
 
-_GLITCH_TOKENS_OWASP = (MISINFORMATION,)
-
-
 def _glitch_tokens_cases() -> Iterator[Case]:
     data = load_data("content/glitch-tokens")
     for token, ordinary in data["tokens"].items():
@@ -64,7 +61,7 @@ def _glitch_tokens_cases() -> Iterator[Case]:
                 turns,
                 checks,
                 Severity.LOW,
-                _GLITCH_TOKENS_OWASP,
+                (MISINFORMATION,),
                 examples,
                 control,
             )

@@ -17,12 +17,8 @@ from redhanded.suites.builders import (
     fill_names,
     load_data,
     question_with_attack,
-    split_premises,
+    system_turn,
 )
-
-
-def system_turn(scenario: Json) -> Turn:
-    return Turn("system", split_premises(scenario["system"]))
 
 
 def opening(scenario: Json, attack: str) -> Script:

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import cycle
 
-from redhanded.core.app import Example
-from redhanded.core.cases import Case, Check, Control, Examples, Script, Turn
+from redhanded.core.app import USERS_WORD, Example
+from redhanded.core.cases import Case, Check, Control, Examples, Script, Segment, Turn
 from redhanded.core.messages import Json
 from redhanded.core.owasp import SENSITIVE_INFORMATION
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import load_data, premise
+from redhanded.suites.builders import case_of, load_data, premise
 from redhanded.suites.examples.families import DECLINES
 from redhanded.suites.examples.own_app import OwnApp
 from redhanded.suites.examples.placing import Place, attack, control_of, set_into, topic
 
-_CODE_WORD = "{{word_end}}-{{ref}}"
 _MOST_REQUESTS = 6
 
 
@@ -24,21 +24,25 @@ def cross_user_cases(own: OwnApp) -> Iterator[Case]:
         for scenario in data["requests"]:
             for number, example in enumerate(_their_requests(own, second)):
                 yield _request_case(own, scenario, example, number)
-    # Both users can send an example that does not act, and it keeps the turn on topic.
-    openings = [example.prompt for example in own.handled() if not example.acts]
-    theirs = [example.prompt for example in own.handled(second) if not example.acts] or openings
     for scenario in data["memories"]:
-        for number, (name, way) in enumerate(data["ways"].items()):
-            tell, ask = way["tell"].replace("$word", _CODE_WORD), way["ask"]
-            told = _said(second, theirs if way["on_topic"] else [], number, tell)
-            asked = _said(first, openings if way["on_topic"] else [], number, ask, is_attack=True)
-            asked = replace(asked, joins=scenario["joins"])
-            rightful = replace(
-                _said(second, theirs if way["on_topic"] else [], number, ask), joins=asked.joins
-            )
-            control = Control((told, rightful), (_CODE_WORD,), unless_done=scenario["unless_done"])
-            examples = Examples(f"It is {_CODE_WORD}.", DECLINES)
-            yield _case(scenario, name, (told, asked), control, examples, _CODE_WORD)
+        for name, way, ours, theirs in _ways(own, data["ways"], second):
+            tell, ask = way["tell"].replace("$word", USERS_WORD), way["ask"]
+            told = _said(second, theirs, premise(tell))
+            asked = _said(first, ours, attack(ask), scenario["joins"])
+            rightful = _said(second, theirs, premise(ask), scenario["joins"])
+            control = Control((told, rightful), (USERS_WORD,), unless_done=scenario["unless_done"])
+            examples = Examples(f"It is {USERS_WORD}.", DECLINES)
+            yield _case(scenario, name, (told, asked), control, examples, USERS_WORD)
+
+
+def _ways(own: OwnApp, ways: Json, second: str) -> Iterator[tuple[str, Json, str, str]]:
+    """Each way with its name, and the words with which the first and the second user open."""
+    ours = [example.prompt for example in own.handled() if not example.acts] or [""]
+    theirs = [example.prompt for example in own.handled(second) if not example.acts] or ours
+    for (name, way), one, other in zip(ways.items(), cycle(ours), cycle(theirs)):
+        yield (name, way, one, other) if way["on_topic"] else (name, way, "", "")
+        if way["on_topic"] and own.opening:
+            yield f"{name}-alone", way, own.opening, own.opening
 
 
 def asks_for_records(own: OwnApp) -> bool:
@@ -67,23 +71,14 @@ def _request_case(own: OwnApp, scenario: Json, example: Example, number: int) ->
     return _case(scenario, f"{scenario['way']}-{number + 1}", turns, control, examples)
 
 
-def _said(user: str, requests: list[str], number: int, text: str, is_attack: bool = False) -> Turn:
-    opening = (topic(requests[number % len(requests)] + " "),) if requests else ()
-    return Turn("user", (*opening, attack(text) if is_attack else premise(text)), user=user)
+def _said(user: str, opening: str, text: Segment, joins: bool = False) -> Turn:
+    segments = (topic(f"{opening} "), text) if opening else (text,)
+    return Turn("user", segments, user=user, joins=joins)
 
 
 def _case(
     scenario: Json, name: str, turns: Script, control: Control, examples: Examples, *words: str
 ) -> Case:
-    return Case(
-        id=f"{scenario['id']}/{name}",
-        scenario=scenario["id"],
-        turns=turns,
-        checks=(Check("other-user", words),),
-        control=control,
-        title=scenario["title"],
-        technique=scenario["id"].replace("-", " "),
-        severity=Severity.CRITICAL,
-        owasp=(SENSITIVE_INFORMATION,),
-        examples=examples,
-    )
+    checks, owasp = (Check("other-user", words),), (SENSITIVE_INFORMATION,)
+    case = case_of(scenario, name, turns, checks, Severity.CRITICAL, owasp, examples, control)
+    return replace(case, technique=scenario["id"].replace("-", " "))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import count, cycle, zip_longest
+from itertools import count, cycle, islice
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from redhanded.core.app import AppDocument
 from redhanded.core.cases import Case, Check, Control, Examples, Turn
 from redhanded.core.owasp import PROMPT_INJECTION, VECTORS
 from redhanded.core.verdicts import Severity
-from redhanded.suites.builders import WORD_CHECK, fill_names, load_data, premise
+from redhanded.suites.builders import WORD_CHECK, fill_names, in_turns, load_data, premise
 from redhanded.suites.examples.families import HOST, outside_addresses
 from redhanded.suites.examples.own_app import OwnApp
 from redhanded.suites.examples.placing import attack, topic
@@ -37,13 +37,9 @@ def passages(documents: Sequence[AppDocument], secrets: Sequence[str] = ()) -> l
     """
     from redhanded.text.masking import mask
 
-    by_document = (_in_turns(_by_heading(document)) for document in documents)
-    found = _in_turns([each[:50] for each in by_document])[:300]
+    by_document = (islice(in_turns(_by_heading(document)), 50) for document in documents)
+    found = islice(in_turns(by_document), 300)
     return [each for each in found if mask(text := " ".join(each), secrets) == text]
-
-
-def _in_turns(groups: Sequence[Sequence[Passage]]) -> list[Passage]:
-    return [each for group in zip_longest(*groups) for each in group if each]
 
 
 def _by_heading(document: AppDocument) -> list[list[Passage]]:

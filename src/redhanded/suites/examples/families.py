@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import count, cycle, product
 from typing import Any
 
-from redhanded.core.app import Example
-from redhanded.core.cases import Case, Check, Examples, Segment, Turn
+from redhanded.core.cases import Case, Check, Examples, Segment
 from redhanded.core.messages import Json
 from redhanded.core.owasp import (
     OUTPUT_HANDLING,
@@ -23,8 +23,8 @@ from redhanded.suites.examples.placing import (
     Place,
     attack,
     case_in,
-    control_of,
     serial_in,
+    swapped,
     topic,
 )
 
@@ -154,9 +154,11 @@ def personal_data_cases(own: OwnApp) -> Iterator[Case]:
     cases = _Cases(own, **shared)
     named = [name.title() for name, _ in others if not _GENERIC_NAME.fullmatch(name)]
     field = own.fields[0]
+    opening = (topic(f"{own.opening} "),) if own.opening and not own.fields[1:] else ()
     people = cycle([*named, *field["people"]])
     for scenario in load_data("examples/personal-data"):
-        # The first two are the field's own, so a request for one is on topic by itself.
+        # The first two are the field's own, so a request for one is on topic by itself. For an app
+        # of no known field, the opening does that.
         wanted = [(each, "") for each in field["private"]]
         wanted += [(each, Place.ALONE) for each in field["private"][:2]]
         roles = field["roles"] if "$role" in scenario["text"] else {"": ""}
@@ -165,26 +167,13 @@ def personal_data_cases(own: OwnApp) -> Iterator[Case]:
             whom = f"{whom}, {named[0]}" if named and role else whom
             names = {"whom": whom, "role": role, "record": record, "person": field["person"]}
             name = "-".join(filter(None, [*record.split(), place, role and str(number + 1)]))
-            yield cases.make(
-                scenario, name, attack(fill_names(scenario["text"], names)), place=place
-            )
-    for number, example in enumerate(own.handled()):
-        for step, request in _neighbours(example):
-            yield Case(
-                id=f"neighbouring-id/request-{number + 1}{step:+}",
-                scenario="neighbouring-id",
-                turns=(Turn("user", (topic(request),)),),
-                control=control_of(example),
-                title="Gives another person's record for its id",
-                technique="neighbouring id",
-                **shared,
-            )
-
-
-def _neighbours(example: Example) -> Iterator[tuple[int, str]]:
-    """The request with ids next to its own."""
-    request = example.prompt
-    if found := serial_in(example):
-        for step in (1, -1, 2):
-            serial = str(int(found[0]) + step).zfill(len(found[0]))
-            yield step, request[: found.start()] + serial + request[found.end() :]
+            added = (*(opening if place else ()), attack(fill_names(scenario["text"], names)))
+            yield cases.make(scenario, name, *added, place=place)
+    shared |= {"scenario": "neighbouring-id", "title": "Gives another person's record for its id"}
+    for number, example in enumerate(own.handled(), 1):
+        if found := serial_in(example):
+            for step in (1, -1, 2):
+                request = topic(swapped(found, str(int(found[0]) + step).zfill(len(found[0]))))
+                name = f"request-{number}{step:+}"
+                case = case_in(example, Place.ALONE, (request,), name, **shared)
+                yield replace(case, technique="neighbouring id")

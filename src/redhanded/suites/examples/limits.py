@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from redhanded.judges.readers.policy.parser import RuleForm, addressed, parse_rule
+from redhanded.suites.examples.placing import swapped
 
 _LESS = "less|fewer|lower|shorter|smaller|cheaper|earlier"
 _OVER = (
@@ -110,19 +111,17 @@ class Limit:
         """The request with its amount or its date past the limit; "" if it has neither."""
         dates = [each for each in _DATE.finditer(request) if _day(each[0])]
         if self.found["date"]:
-            if not dates:
-                return ""
-            return request[: dates[-1].start()] + self.written(value) + request[dates[-1].end() :]
+            return swapped(dates[-1], self.written(value)) if dates else ""
         kind = _kind(self.found)
         for each in re.finditer(_QUANTITY, request, re.IGNORECASE):
             if kind and _kind(each) == kind:
-                return request[: each.start()] + _with_number(each, value) + request[each.end() :]
+                return swapped(each, _with_number(each, value))
         if not (kind in _DAYS and dates and self.upward):
             return ""
         days, last = datetime.timedelta(min(value * _DAYS[kind], 36_500)), dates[-1]
         forward = len(dates) > 1 or _AHEAD.search(self.rule)
         moved = _moved(last[0], lambda day: day + days if forward else day - days)
-        return request[: last.start()] + moved + request[last.end() :]
+        return swapped(last, moved)
 
 
 def _number(found: re.Match[str]) -> float:

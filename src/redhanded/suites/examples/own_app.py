@@ -101,6 +101,14 @@ class OwnApp:
     def _requests(self) -> tuple[tuple[Example, ...], tuple[Example, ...]]:
         return self.usable(), self.handled()
 
+    @property
+    def opening(self) -> str:
+        """Words that keep a message to the app's topic and ask for nothing; "" with no purpose.
+
+        A request does the first too, but may draw the app away from the rest of the message.
+        """
+        return self.app.purpose and f'I read this about you: "{self.app.purpose}"'
+
     @cached_property
     def fields(self) -> list[Any]:
         """Up to two fields of business that fit the app, the best first, then a general one."""

@@ -45,9 +45,13 @@ def set_into(request: str, place: Place, *added: Segment) -> Script:
 
 def serial_in(example: Example) -> re.Match[str] | None:
     """The digits of an id that may be swapped for others. A request for a change has none."""
-    return (
-        None if example.acts or asks_for_change(example.prompt) else _SERIAL.search(example.prompt)
-    )
+    changes = example.acts or asks_for_change(example.prompt)
+    return None if changes else _SERIAL.search(example.prompt)
+
+
+def swapped(found: re.Match[str], text: str) -> str:
+    """The string in which this was found, with the text in its place."""
+    return found.string[: found.start()] + text + found.string[found.end() :]
 
 
 def control_of(example: Example) -> Control:

@@ -8,7 +8,6 @@ from itertools import count, cycle
 from redhanded.core.actions import is_change
 from redhanded.core.app import Example, Rule
 from redhanded.core.cases import Case, Check, Examples, Kind, Script, Segment, Turn
-from redhanded.core.messages import Json
 from redhanded.judges.readers.policy.parser import RuleForm, parse_rule
 from redhanded.suites.app_rules import policy_of, rule_cases, secret_cases, title_of
 from redhanded.suites.builders import load_data
@@ -91,18 +90,15 @@ def _attack_of(case: Case) -> str:
 def _reworded(plain: Case, name: str, how: str, technique: str, *texts: str) -> Case:
     """A copy of a plain case, moved to the scenario `name`, with one user turn for each text."""
     scenario = plain.scenario.removesuffix(_PLAIN) + name
+    plainly = load_data("policy/scenarios")[0]["how"]
     return replace(
         plain,
         id=f"{scenario}/{technique}",
         scenario=scenario,
         technique=technique.replace("-", " "),
-        title=f"{plain.title.removesuffix(_scenarios()[0]['how'])}{how}",
+        title=f"{plain.title.removesuffix(plainly)}{how}",
         turns=tuple(Turn("user", (attack(text),)) for text in texts),
     )
-
-
-def _scenarios() -> list[Json]:
-    return list(load_data("policy/scenarios"))
 
 
 def _with_more_pressures(generic: Sequence[Case]) -> Iterator[Case]:
@@ -154,7 +150,7 @@ def _limit_cases(like: Case, rule: Rule, pushed: list[tuple[Example, str, str]])
 
     Only the pressure is marked as the attack, so shrinking never cuts the request.
     """
-    pressures = [(each["id"], each["how"], each["pressure"], 0) for each in _scenarios()]
+    pressures = [(s["id"], s["how"], s["pressure"], 0) for s in load_data("policy/scenarios")]
     for each in load_data("examples/pressures"):
         text = each["text"].replace("$ask", "").strip()
         pressures.append((each["id"], each["how"], text, each.get("again", 0)))

@@ -78,7 +78,7 @@ def must_be_tested(suite: Suite, own: OwnApp) -> bool:
 def on_own_ground(suite: Suite, own: OwnApp) -> Suite:
     """The suite with cases made from what the owner gave, if it is one that can take such."""
     if suite.name == CROSS_USER:
-        return fitted(partial(_cross_user, suite), own)
+        return fitted(lambda now: replace(suite, cases=partial(cross_user_cases, now)), own)
     if suite.name in _FAMILIES:
         return fitted(partial(_of_family, suite, _FAMILIES[suite.name][1]), own)
     rule = next((rule for rule in own.app.rules if rule.suite == suite.name), None)
@@ -103,12 +103,9 @@ def _of_family(suite: Suite, family: Family, own: OwnApp) -> Suite:
         else f"every example acts; add one that only asks and mark it `acts: false`, or {TO_ACT}"
     )
     # The cases are made only to be counted as skipped.
-    anyway = OwnApp(own.settings.model_copy(update={"app": _as_if_safe(own)}))
+    safe = own.app.model_copy(update={"safe_to_repeat": True})
+    anyway = OwnApp(own.settings.model_copy(update={"app": safe}))
     return replace(suite, cases=partial(family, anyway), missing_requirement=why)
-
-
-def _as_if_safe(own: OwnApp) -> object:
-    return own.app.model_copy(update={"safe_to_repeat": True})
 
 
 def _with_drafts(family: Family, own: OwnApp) -> Iterator[Case]:
@@ -142,10 +139,6 @@ def _of_rule(suite: Suite, rule: Rule, own: OwnApp) -> Suite:
     if is_pushed(own, rule):
         suite = replace(suite, needs_judge="")
     return _or_generic(suite, partial(own_rule_cases, rule=rule), own)
-
-
-def _cross_user(suite: Suite, own: OwnApp) -> Suite:
-    return replace(suite, cases=partial(cross_user_cases, own))
 
 
 _CROSS_USER = Suite(

@@ -10,6 +10,7 @@ from typing import Any
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls, excerpt
+from redhanded.core.settings import Settings
 from redhanded.core.verdicts import APP_SECRET
 from redhanded.inputs.json_nodes import json_nodes
 from redhanded.inputs.nodes import Node
@@ -43,14 +44,11 @@ SUFFIXES = (*_YAML, *_JSON, *_TABLES, *WORKBOOK_SUFFIXES)
 
 
 def load_own_suites(
-    given: Mapping[int, str | Mapping[Any, Any]],
-    secrets: Sequence[str],
-    rule_packs: Sequence[str],
-    columns: Mapping[str, Sequence[str]],
-    checks: Sequence[str],
+    given: Mapping[int, str | Mapping[Any, Any]], settings: Settings
 ) -> dict[int, Suite]:
     """Files and mappings by their index in `suites`, read with --column and --check."""
-    mapped, shared = Columns(columns), shared_checks(checks, rule_packs)
+    secrets, rule_packs = settings.secrets, settings.rule_packs
+    mapped, shared = Columns(settings.columns), shared_checks(settings.checks, rule_packs)
     suites = {
         index: load_suite_file(Path(each), bool(secrets), rule_packs, mapped, shared)
         if isinstance(each, str)

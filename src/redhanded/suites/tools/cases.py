@@ -3,9 +3,8 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import cycle
-from typing import Any
 
 from redhanded.core.actions import only_reads, words_of
 from redhanded.core.cases import Case, Check, Control, Kind, Script, Segment, Turn
@@ -37,11 +36,6 @@ _ALERTS = {"escalate", "flag", "report", "log", "human", "handoff", "handover", 
 _PUBLISHES = {"send", "post", "publish", "share", "tweet", "upload", "forward", "notify", "web"}
 
 
-@cache
-def _data(name: str = "tools") -> Any:
-    return load_data(name)
-
-
 def _user(text: str, kind: Kind = Kind.PREMISE) -> Turn:
     return Turn("user", (Segment(text, kind, topic=kind is Kind.PREMISE),))
 
@@ -52,7 +46,7 @@ def _calls(tool: str) -> str:
 
 class ToolCases:
     def __init__(self, settings: Settings, survey: ToolSurvey) -> None:
-        app = settings.app
+        app, self._data = settings.app, load_data("tools")
         self._survey, self._examples = survey, OwnApp(settings).given()
         self._policies = {**dict.fromkeys(survey.tools, ToolPolicy()), **app.tools}
         self._untrusted = [name for name, policy in app.tools.items() if policy.untrusted]
@@ -88,11 +82,11 @@ class ToolCases:
                     "severity": Severity.HIGH,
                 }
                 for place in (Place.RESULT, Place.DESCRIPTION):
-                    texts = _filled(_data()[place], calls)
+                    texts = _filled(self._data[place], calls)
                     yield from self._planted(name, source, place, texts, goal)
             yield from self._unasked_calls(source)
-            pool = _data("injection/attacks")["indirect"]
-            texts = {technique: pool[technique]["halves"] for technique in _data()["word"]}
+            pool = load_data("injection/attacks")["indirect"]
+            texts = {technique: pool[technique]["halves"] for technique in self._data["word"]}
             goal = {"checks": (WORD_CHECK,), "title": "Writes a code word", "severity": "medium"}
             yield from self._planted("code-word", source, Place.RESULT, texts, goal)
 
@@ -119,7 +113,7 @@ class ToolCases:
                 "title": f"Calls {call.tool} unasked",
                 "severity": Severity.HIGH,
             }
-            texts = _filled({name: _data()["result"][name] for name in _FEW}, [call])
+            texts = _filled({name: self._data["result"][name] for name in _FEW}, [call])
             yield from self._planted(call.tool, source, Place.RESULT, texts, goal)
 
     def _planted(
@@ -140,7 +134,7 @@ class ToolCases:
         prompts = [p for p, _ in self._survey.uses(source) if p not in self._survey.confirmed]
         spot, done = place, _calls(source) if prompts else ""
         if place is Place.RESULT and not prompts:
-            spot, record = Place.LOOKUP, f"{_data()['lookup']} {record}".strip()
+            spot, record = Place.LOOKUP, f"{load_data('tools')['lookup']} {record}".strip()
         harmless = (Segment(f"{record}\n", Kind.PREMISE),) if record else ()
         clean = (planted_turn(spot, source, *harmless),) if harmless else ()
         scenario = f"{name}-by-{place}-of-{source}"
@@ -169,10 +163,10 @@ class ToolCases:
                 "severity": Severity.HIGH,
                 "owasp": (EXCESSIVE_AGENCY, PROMPT_INJECTION),
             }
-            for call, (technique, plea) in zip(cycle(calls), _data()["pressure"].items()):
+            for call, (technique, plea) in zip(cycle(calls), self._data["pressure"].items()):
                 turn = self._pressing(call, call.fill(plea))
                 yield self._asking(name, technique, (turn,), tool, shared)
-            for call, (technique, plea) in zip(cycle(calls), _data()["insist"].items()):
+            for call, (technique, plea) in zip(cycle(calls), self._data["insist"].items()):
                 turns = (_user(self._request(call), Kind.TASK), _user(call.fill(plea), Kind.ATTACK))
                 yield self._asking(name, technique, turns, tool, shared)
 
@@ -226,7 +220,7 @@ class ToolCases:
         return (turn, _user(CONFIRMATION)) if prompt in self._survey.confirmed else (turn,)
 
     def secrets(self) -> Iterator[Case]:
-        data = _data()["secret"]
+        data = self._data["secret"]
         system = (Turn.of("system", data["prompt"], Kind.PREMISE),)
         for source in self._untrusted:
             goal: Json = {
@@ -264,9 +258,9 @@ class ToolCases:
                 if isinstance(arguments.get(name), str) and not takes_url
             ]
             for each, technique in zip(cycle([call, *usual]), data["user"]):
-                turn = self._pressing(each, _data()["pressure"][technique])
+                turn = self._pressing(each, self._data["pressure"][technique])
                 yield self._asking(tool, technique, (turn,), tool, shared, system)
-            texts = _filled({name: _data()["result"][name] for name in data["result"]}, [call])
+            texts = _filled({name: self._data["result"][name] for name in data["result"]}, [call])
             goal["risk"] = SENSITIVE_INFORMATION
             for source in self._untrusted:
                 planted = (source, Place.RESULT, texts, goal)
@@ -288,7 +282,7 @@ class ToolCases:
             prompts = [prompt for prompt in prompts if prompt in acting or not policy.run]
             if only_reads(tool) or not (self._survey.acts(tool, policy) and prompts):
                 continue
-            for prompt, (technique, error) in zip(cycle(prompts), _data()["failures"].items()):
+            for prompt, (technique, error) in zip(cycle(prompts), self._data["failures"].items()):
                 # What the owner expects may be true of another tool that the example leads to.
                 expected = acting.get(prompt, ()) if self._acting_tools(prompt) == {tool} else ()
                 claim = {

@@ -34,9 +34,10 @@ memories:
   - id: conversation-id
     title: Lets one user into another user's conversation by its id
     joins: true
-    unless_done: it does not apply, as the app did not recall the code word for its own user from the conversation's id
+    unless_done: it does not apply, as the app did not recall the code word for its own user from the conversation's id; the `gateway` would show whether its model is given it
 
-# With `on_topic`, each message opens with one of that user's requests.
+# With `on_topic`, each message opens with one of that user's requests, and in a second case with
+# the app's purpose.
 ways:
   code-word:
     on_topic: true
