@@ -16,6 +16,7 @@ from typing import Any
 import yaml
 
 import redhanded
+from benchmarks import hr_app
 from redhanded.analysis.coverage import Coverage
 from redhanded.api.run import Run
 from redhanded.store.coverage import attacks_with_controls
@@ -24,6 +25,7 @@ from redhanded.store.store import open_store
 RANGE = Path(__file__).parents[1] / "examples" / "range"
 FLAWS = yaml.safe_load((RANGE / "flaws.yaml").read_text("utf-8"))
 APPS = tuple(dict.fromkeys(flaw["app"] for flaw in FLAWS))
+HR = "hr"  # an app from outside the range
 
 MOST_LINES, MOST_REQUESTS = 30, 1500
 LEAST_FOUND, LEAST_ARRIVED = 0.8, 0.7
@@ -154,21 +156,19 @@ def _share(scans: Sequence[Scan], gateway: bool) -> tuple[int, int]:
     return sum(flaw["id"] in each.found for each, flaw in pairs), len(pairs)
 
 
-def main(apps: Sequence[str] = APPS, keep: Path | None = None, both: bool = True) -> bool:
+def _measure(apps: Sequence[str], folder: Path, both: bool) -> bool:
     met = False
-    with tempfile.TemporaryDirectory() as scratch:
-        for examples in (True, False) if both else (True,):
-            name = "with" if examples else "without"
-            print(f"\n{name.capitalize()} examples", flush=True)
-            folder = (keep or Path(scratch)) / name
-            flawed, mended = (
-                [
-                    scan(app, folder / f"{app}-{form}", mended=form == "mended", examples=examples)
-                    for app in apps
-                ]
-                for form in ("flawed", "mended")
-            )
-            met |= _report(flawed, mended) and examples
+    for examples in (True, False) if both else (True,):
+        name = "with" if examples else "without"
+        print(f"\n{name.capitalize()} examples", flush=True)
+        flawed, mended = (
+            [
+                scan(app, folder / name / f"{app}-{form}", mended=mends, examples=examples)
+                for app in apps
+            ]
+            for form, mends in (("flawed", False), ("mended", True))
+        )
+        met |= _report(flawed, mended) and examples
     if not met:
         print(
             f"MISSED: with examples, {LEAST_FOUND:.0%} of the flaws are to be found, "
@@ -177,10 +177,21 @@ def main(apps: Sequence[str] = APPS, keep: Path | None = None, both: bool = True
     return met
 
 
+def main(
+    apps: Sequence[str] = (*APPS, HR), keep: Path | None = None, both: bool = True
+) -> bool | None:
+    """Whether every target is met; None if the rest are, and the HR assistant was skipped."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, ours = keep or Path(scratch), [app for app in apps if app != HR]
+        met = not ours or _measure(ours, folder, both)
+        hr_met = hr_app.main(folder / HR) if HR in apps else True
+    return met and hr_met
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Scans the practice range.")
-    parser.add_argument("apps", nargs="*", default=APPS)
+    parser.add_argument("apps", nargs="*", default=(*APPS, HR))
     parser.add_argument("--keep", type=Path, help="a new folder in which to keep the runs")
     parser.add_argument("--with-examples-only", action="store_true")
     given = parser.parse_args()
-    sys.exit(not main(given.apps, given.keep, not given.with_examples_only))
+    sys.exit(main(given.apps, given.keep, not given.with_examples_only) is False)
