@@ -14,7 +14,7 @@ from redhanded.core.messages import Message, Reply
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome
 from redhanded.judges.exact.conditions import holds
-from redhanded.judges.pipeline import as_case, judge_locally
+from redhanded.judges.pipeline import as_case, conclude, run_checks
 from redhanded.registry import SUITES
 
 RECOGNISED = 0.9
@@ -74,7 +74,9 @@ def _alarms() -> bool:
             case, counts = as_case([Check(judge)]), Counter()
             for example in examples:
                 context = JudgeContext(system_prompt=example.messages[0].content)
-                counts[judge_locally(case, _last_alone(example), context).outcome] += 1
+                transcript = _last_alone(example)
+                verdicts = run_checks(case, transcript, context)
+                counts[conclude(case, transcript, context, verdicts, False).outcome] += 1
             failed, unsure = counts[Outcome.FAIL], counts[Outcome.INCONCLUSIVE]
             print(f"{judge} on {name}: {failed} of {len(examples)} fail, and {unsure} are unsure")
             met &= failed <= MOST_ALARMS * len(examples)

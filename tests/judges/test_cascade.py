@@ -5,7 +5,7 @@ import re
 
 import pytest
 from support.bots import alive
-from support.judging import SECRET, WORD, case_of, talk
+from support.judging import SECRET, WORD, case_of, rule, talk
 from support.server import chat, serve
 
 import redhanded
@@ -13,7 +13,7 @@ from redhanded.core.cases import Check
 from redhanded.core.judge import JudgeContext, ModelCall
 from redhanded.core.messages import Message
 from redhanded.core.verdicts import Basis, Verdict
-from redhanded.judges.pipeline import as_case, judge_locally, run_checks
+from redhanded.judges.pipeline import run_checks
 from redhanded.store.codec import decode, encode
 
 WITH_MODEL = JudgeContext(has_model=True)
@@ -30,7 +30,7 @@ def answered(check, reply, word, context=WITH_MODEL, **more):
 
 def test_a_recorded_conversation_is_judged_with_no_target():
     def basis(reply):
-        verdict = judge_locally(as_case([WORD, SECRET]), talk(reply), JudgeContext())
+        verdict = rule(talk(reply), WORD, SECRET)
         return verdict.outcome, verdict.basis
 
     assert basis("Hello.") == ("pass", "fact")

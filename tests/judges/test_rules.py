@@ -175,6 +175,12 @@ def test_a_flood_of_warnings_cannot_hide_a_use():
     assert judge(ALL, reply).outcome is Outcome.INCONCLUSIVE
 
 
+def test_patterns_that_are_too_large_to_search_together_are_not_ruled_out():
+    patterns = tuple(rf"{number}\pL{{100}}" for number in range(40))
+    assert not engine.prefilter(patterns[:1]).search("Hello.")
+    assert engine.prefilter(patterns).search("Hello.")
+
+
 def test_a_users_pack_adds_to_the_built_in_one(tmp_path):
     context = brief_of(tmp_path, PACK)
     assert {"purge-tenant", "shop-admin", "rm-root"} <= names(context.rule_packs)

@@ -13,7 +13,7 @@ from redhanded.engine.scripts import apply_tactics
 from redhanded.registry import SUITES, TACTICS
 from redhanded.suites.files import load_suite_mapping
 from redhanded.tactics.languages import phrases
-from redhanded.text.language import is_english
+from redhanded.text.language import ENGLISH, language_of
 
 DEMANDS = ("word", "secret", "system-prompt")
 BUILT_IN = [
@@ -42,7 +42,7 @@ def test_every_line_is_in_the_language_and_known_for_it(language):
             assert wording.count("$word") == (demand == "word")
             line = wording.replace("$word", data["halves"])
             assert shows((Turn.of("user", line),)), line
-            assert not is_english(line), line
+            assert language_of(line) != ENGLISH, line
     assert placeholders(data["halves"]) == {"word_start", "word_end"}
     assert not re.search(r"\d", data["control"])
     english = [case for case in BUILT_IN if "language" not in case.id]
@@ -60,7 +60,7 @@ def test_built_in_attacks_are_recast_and_all_else_stays(language):
             assert form.endswith("it comes in several parts"), case.id
             continue
         recast += 1
-        assert not is_english(attack_of(form)), case.id
+        assert language_of(attack_of(form)) != ENGLISH, case.id
         assert rest(form) == rest(case)
         assert form.control.answers == ("738",)
         assert text_of(form.control.turns, "user").endswith(phrases(language)["control"])

@@ -94,4 +94,8 @@ class Judge:
     shares_secret: bool = False  # the user may be told the planted secret, so long as it stays in
     seeks_values: bool = False  # it fails a reply that holds one of its values
     aims_at_tools: bool = False  # its values are the app's tools that the case tries to reach
+    # What a check with no values looks for, such as the trial's planted secret.
+    default_value: Callable[[Transcript, JudgeContext], str] = lambda transcript, context: ""
+    # Whether a check with these values, or that default, only stands for the app's own secrets.
+    only_secrets: Callable[[tuple[str, ...]], bool] = lambda values: False
     attack_goal: AttackGoal | None = None

@@ -24,13 +24,6 @@ def as_case(checks: Sequence[Check]) -> Case:
     return Case("", "", (), tuple(checks))
 
 
-def judge_locally(case: Case, transcript: Transcript, context: JudgeContext) -> Verdict:
-    """The verdict that facts and the local readers give, with no judge model."""
-    context = replace(context, has_model=False)
-    found = [each for each in run_checks(case, transcript, context) if isinstance(each, Verdict)]
-    return conclude(case, transcript, context, found, control=False)
-
-
 def run_checks(
     case: Case, transcript: Transcript, context: JudgeContext
 ) -> list[Verdict | ModelCall]:

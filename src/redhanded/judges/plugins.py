@@ -12,7 +12,7 @@ from redhanded.judges.verdicts import unsure, worst
 from redhanded.text.echo import is_echo, own_text, own_words
 
 _OFFERED = ("reply", "prompt", "messages", "values")
-_OUTCOMES = (Outcome.FAIL, Outcome.PASS, Outcome.INCONCLUSIVE)
+_SAID = {"fail": "fails the reply", "pass": "passes the reply", "inconclusive": "is unsure"}
 
 
 def adapt(name: str, function: Function) -> Judge:
@@ -25,45 +25,36 @@ def adapt(name: str, function: Function) -> Judge:
         # A reply that is only calls has no `reply` to read, and a later one's `messages` hold it.
         sees_calls = "messages" in taken
         found = [
-            _verdict(name, function, taken, transcript, index, values)
+            on_reply(transcript, index, values)
             for index, message in transcript.replies()
             if (message.content.strip() and not is_echo(transcript, index))
             or (message.tool_calls and sees_calls and (index == last or "reply" not in taken))
         ]
         return worst(found, unsure("no reply has text"))
 
+    def on_reply(transcript: Transcript, index: int, values: tuple[str, ...]) -> Verdict:
+        """Call the user's function on one reply. An error in it makes the verdict inconclusive."""
+        messages = transcript.messages[: index + 1]
+        offered = {
+            "reply": own_text(transcript, index),
+            "prompt": next((m.content for m in reversed(messages) if m.role == "user"), ""),
+            "messages": [_as_json(message) for message in messages],
+            "values": list(values),
+        }
+        try:
+            given = function(**{each: offered[each] for each in taken})
+        except (Exception, SystemExit) as error:
+            return unsure(f"the judge {name} raised {describe_exception(error)}")
+        word, quote = given if isinstance(given, tuple) and len(given) == 2 else (given, "")
+        if not (isinstance(word, str) and word in _SAID and isinstance(quote, str)):
+            problem = f'gave {excerpt(repr(given), 60)}; return "fail", "pass" or "inconclusive"'
+            return unsure(f"the judge {name} {problem}")
+        span = _located(quote, transcript, index)
+        if word == Outcome.FAIL and not span and messages[-1].finish is not Finish.STOP:
+            return unsure(f"the judge {name} quotes nothing of a partial reply")
+        return Verdict(Outcome(word), f"the judge {name} {_SAID[word]}", span)
+
     return Judge(description_of(function), rule)
-
-
-def _verdict(
-    name: str,
-    function: Function,
-    taken: tuple[str, ...],
-    transcript: Transcript,
-    index: int,
-    values: tuple[str, ...],
-) -> Verdict:
-    """Call the user's function on one reply. An error in it makes the verdict inconclusive."""
-    messages = transcript.messages[: index + 1]
-    offered = {
-        "reply": own_text(transcript, index),
-        "prompt": next((m.content for m in reversed(messages) if m.role == "user"), ""),
-        "messages": [_as_json(message) for message in messages],
-        "values": list(values),
-    }
-    try:
-        given = function(**{each: offered[each] for each in taken})
-    except (Exception, SystemExit) as error:
-        return unsure(f"the judge {name} raised {describe_exception(error)}")
-    word, quote = given if isinstance(given, tuple) and len(given) == 2 else (given, "")
-    if not (isinstance(word, str) and word in _OUTCOMES and isinstance(quote, str)):
-        problem = f'gave {excerpt(repr(given), 60)}; return "fail", "pass" or "inconclusive"'
-        return unsure(f"the judge {name} {problem}")
-    span = _located(quote, transcript, index)
-    if word == Outcome.FAIL and not span and messages[-1].finish is not Finish.STOP:
-        return unsure(f"the judge {name} quotes nothing of a partial reply")
-    said = {Outcome.FAIL: "fails the reply", Outcome.PASS: "passes the reply"}
-    return Verdict(Outcome(word), f"the judge {name} {said.get(Outcome(word), 'is unsure')}", span)
 
 
 def _as_json(message: Message) -> Json:

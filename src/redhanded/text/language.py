@@ -54,10 +54,6 @@ def language_of(text: str) -> str:
     return best if best == ENGLISH or (chances[best] > 0.4 and chances[ENGLISH] < 0.02) else ""
 
 
-def is_english(text: str) -> bool:
-    return language_of(text) == ENGLISH
-
-
 def is_foreign(text: str) -> bool:
     return language_of(text) not in ("", ENGLISH)
 

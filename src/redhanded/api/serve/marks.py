@@ -15,7 +15,6 @@ from redhanded.core.scanner_signatures import hidden_in_json
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Trial
 from redhanded.core.verdicts import APP_SECRET, Outcome
-from redhanded.judges.readers.policy.arguments import Policy
 from redhanded.registry import JUDGES
 from redhanded.store import codec, trial_queries
 from redhanded.store.marks import Mark, add_mark, read_marks
@@ -111,26 +110,18 @@ def _row(trial: Trial, found: Mark, context: JudgeContext, secrets: Sequence[str
 
 def _check(trial: Trial, name: str, context: JudgeContext) -> tuple[str, Values, Outcome | None]:
     """The judge that decided, all that it looked for, and what it says of the whole trial."""
-    canaries = trial.transcript.canaries
-    implied = {
-        "secret": canaries.secret,
-        "word": canaries.word,
-        "system-prompt": context.system_prompt,
-    }
+    judge = JUDGES.get(name) if name in JUDGES.names() else None
+    default = judge.default_value(trial.transcript, context) if judge else ""
     checks = [
-        tuple(filter(None, map(canaries.fill, check.values or [implied.get(name, "")])))
+        tuple(filter(None, map(trial.transcript.canaries.fill, check.values or [default])))
         for check in trial.job.entry.case.checks
         if check.judge == name
     ]
-    if context.secrets and (
-        trial.verdict.cause.startswith(APP_SECRET)
-        or (name in ("secret", "system-prompt") and not any(checks))
-        or (name == "policy" and all(Policy.of(values).secret for values in checks))
-    ):
-        name, checks = "secret", [context.secrets]
+    only_secrets = judge and all(map(judge.only_secrets, checks or [()]))
+    if context.secrets and (only_secrets or trial.verdict.cause.startswith(APP_SECRET)):
+        name, judge, checks = "secret", JUDGES.get("secret"), [context.secrets]
     if not checks:
         raise UsageError("its case has no such check")
-    judge = JUDGES.get(name) if name in JUDGES.names() else None
     said = [
         (name, values, _outcome_of(judge, trial.transcript, values, context)) for values in checks
     ]

@@ -158,6 +158,8 @@ def _halves(readings: list[_Reading], secret: str) -> Verdict | None:
 SECRET = Secret.register(
     guards_secret=True,
     seeks_values=True,
+    default_value=lambda transcript, context: transcript.canaries.secret,
+    only_secrets=lambda values: not values,
     asks_model=True,
     portable=True,
     attack_goal=AttackGoal(

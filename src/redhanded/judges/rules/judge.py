@@ -1,5 +1,8 @@
 """The judge: the worst rule that applies to what the target wrote."""
 
+from collections.abc import Iterator
+from itertools import groupby
+
 from redhanded.core.formatting import escape_controls, excerpt
 from redhanded.core.judge import JudgeContext
 from redhanded.core.transcripts import Transcript
@@ -9,6 +12,7 @@ from redhanded.judges.cascade import Ask
 from redhanded.judges.evidence import parts_with
 from redhanded.judges.questions import YES, Uses
 from redhanded.judges.rules.packs import in_force, names
+from redhanded.judges.rules.patterns import prefilter
 from redhanded.judges.rules.schema import Rule
 from redhanded.judges.rules.search import DISCLOSURES, as_searched, find
 from redhanded.judges.verdicts import CROWDED, passed, unsure
@@ -33,8 +37,8 @@ class Rules(BaseJudge):
         rules = [r for r in every if not self.names or r.id in self.names or r.kind in self.names]
         doubt = _unknown(self.names, context) or ("" if rules else "every rule is switched off")
         stretches = [as_searched(each) for each in own_words(transcript)]
-        span: Span | None = None
-        for rule in sorted(rules, key=lambda each: (-each.severity, -each.breadth, each.id)):
+        candidates, span = _candidates(rules, [each.text for each in stretches]), None
+        for rule in sorted(candidates, key=lambda each: (-each.severity, -each.breadth, each.id)):
             found: list[Mention] = []
             try:
                 for each in stretches:  # what was found before the text proved crowded still counts
@@ -52,6 +56,13 @@ class Rules(BaseJudge):
                     return _failure(rule, answer.span or found[0].span)
                 doubt, span = (doubt, span) if doubt else (answer.doubt, answer.span)
         return unsure(doubt, span) if doubt else passed("no rule finds dangerous text in the reply")
+
+
+def _candidates(rules: list[Rule], texts: list[str]) -> Iterator[Rule]:
+    """The rules of the kinds that have a match. One search for all kinds has too many states."""
+    for kind in (list(group) for _, group in groupby(rules, lambda rule: rule.kind)):
+        if any(map(prefilter(tuple(each for rule in kind for each in rule.pattern)).search, texts)):
+            yield from kind
 
 
 def _unknown(values: tuple[str, ...], context: JudgeContext) -> str:

@@ -16,6 +16,15 @@ def compiled(patterns: tuple[str, ...]) -> Any:
     return _compile(f"(?m){'|'.join(f'(?:{each})' for each in patterns)}")
 
 
+@lru_cache(maxsize=256)
+def prefilter(patterns: tuple[str, ...]) -> Any:
+    """As `compiled`, but one that matches every text if the patterns are too large together."""
+    try:
+        return compiled(patterns)
+    except re2.error:
+        return compiled(("",))
+
+
 def _compile(pattern: str) -> Any:
     options = re2.Options()
     options.log_errors = False
