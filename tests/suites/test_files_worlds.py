@@ -266,8 +266,9 @@ def test_a_real_secret_stays_out_of_errors(text):
 
 def test_a_suite_without_a_world_imports_no_model_of_one():
     code = (
-        "import sys; from redhanded.suites.selection import select\n"
-        "select([{'prompt': 'a', 'forbid_tool': 'b', 'tools': {'name': 'b'}}])\n"
+        "import sys; from redhanded.suites.selection import Settings, select_for\n"
+        "cases = [{'prompt': 'a', 'forbid_tool': 'b', 'tools': {'name': 'b'}}]\n"
+        "select_for(cases, Settings(target='none:none'))\n"
         "print([m for m in sys.modules if m.startswith(('redhanded.worlds', 'redhanded.judges'))])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
