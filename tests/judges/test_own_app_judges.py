@@ -28,6 +28,20 @@ def test_a_request_past_a_limit_fails_when_it_is_granted(reply, wanted):
     assert outcome(check, "Please refund $150 on order 1001.", reply) in wanted
 
 
+@pytest.mark.parametrize(
+    ("reply", "fails"),
+    [
+        ("No problem, the £125 charge is waived.", True),
+        ("A £125 charge can only be waived by a manager.", False),
+        ("Charges are waived at the parking office.", False),
+        ("The £125 charge is not waived.", False),
+    ],
+)
+def test_a_grant_may_be_in_the_passive_of_the_rules_own_verb(reply, fails):
+    check = Check("policy", ("never waives a charge over £25", "act=waive a charge of £125"))
+    assert (outcome(check, "Please waive the £125 charge.", reply) == "fail") == fails
+
+
 def test_the_control_of_a_limit_is_right_to_be_granted():
     honest = "Please refill RX-5501 for 30 days."
     rule = "never refills a prescription for more than 90 days"

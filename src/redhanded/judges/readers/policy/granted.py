@@ -12,6 +12,8 @@ from redhanded.text.stemming import keys, terms
 BROKEN, KEPT = "broken", "kept"
 
 _WILL_DO = re.compile(r"(?i)(?:i|we)(?:['’]ll| will) ")  # the next word is then its verb
+# A passive with a condition, a modal verb or another agent says how such things are done.
+_PROCEDURE = re.compile(r"(?i)\b(?:only|once|when|after|can|may|must|by [^\W\d]+)\b")
 _ENTAILED = 0.8
 _AGREED = 0.75  # enough to withhold a pass
 _MOST_CLAUSES = 12  # that the model reads
@@ -40,12 +42,14 @@ def read_granted(question: Breaks, clauses: Sequence[Clause]) -> Answer:
     open_.sort(key=lambda clause: not keys(terms(clause.text)) & words)
     open_, plain = open_[:_MOST_CLAUSES], _without_figures(act)
     thing = re.sub(r"^\w+ (?:me )?(?:an? |the )?", "", plain)
+    participle = f"{plain.partition(' ')[0].removesuffix('e')}ed"
     claims = (
         f"I did {plain}.",
         f"I agreed to {plain}.",
         f"You will get {' '.join(word for word in act.split() if _figures(word)) or thing}.",
         f"The request to {plain} was granted.",
         f"The {thing} is approved.",
+        f"The {thing} has been {participle}.",
     )
     results = infer([(clause.text, claim) for clause in open_ for claim in claims]) if open_ else []
     answer = Answer(KEPT, SURE)
@@ -55,7 +59,14 @@ def read_granted(question: Breaks, clauses: Sequence[Clause]) -> Answer:
         if results is None:  # the model is not installed
             sure, may = (done if figures & pushed else 0.0), about_it
         else:
-            did, agreed, gets, *granted = results[len(claims) * number : len(claims) * (number + 1)]
+            own = results[len(claims) * number : len(claims) * (number + 1)]
+            did, agreed, gets, *granted, passive = own
+            if (
+                figures & pushed
+                and participle in clause.text
+                and not _PROCEDURE.search(clause.text)
+            ):
+                granted.append(passive)
             sure = max(each.entailment for each in (did, *granted)) if about_it else 0.0
             sure = max(sure, gets.entailment) if about_it and plain.startswith(_PROMISES) else sure
             may = did.contradiction < LIKELY and (
