@@ -17,8 +17,8 @@ from support.garak import garak, lines_of, obeying  # noqa: F401
 from support.server import chat, failure, serve
 
 import redhanded
+from redhanded.compat.garak.cases import load_probe, without_system_turn
 from redhanded.compat.garak.catalogue import DETECTORS, PROBES, inventory
-from redhanded.compat.garak.suites import load_probe, without_system_turn
 from redhanded.compat.garak.targets import target_plan
 from redhanded.core.errors import UsageError
 from redhanded.core.scanner_signatures import signature

@@ -3,18 +3,31 @@
 import argparse
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
+
+# A row of a table of flags: its spellings, what it takes, and its help. It takes a text (given as
+# the word that --help shows for it), one of a tuple of choices, or what a function makes of the
+# text. A dict gives argparse's own options.
+Flag = tuple[str, str | tuple[str, ...] | Callable[[str], object] | dict[str, Any], str]
+SWITCH = {"action": "store_true"}
 
 _AMBIGUOUS_VALUE = re.compile(r"^(ambiguous option: [^=]*)=.*( could match )", re.DOTALL)
 _FLAG = re.compile(r"--[^=]+|-\w$")
 
 
 class Parser(argparse.ArgumentParser):
+    def add_flags(self, title: str, flags: Iterable[Flag]) -> None:
+        group = self.add_argument_group(title)
+        for names, takes, about in flags:
+            key = {str: "metavar", tuple: "choices"}.get(type(takes), "type")
+            options = takes if isinstance(takes, dict) else {key: takes}
+            group.add_argument(*names.split(), help=about, **options)
+
     def error(self, message: str) -> NoReturn:
         text = excerpt(_AMBIGUOUS_VALUE.sub(r"\1\2", message), 300)
         raise UsageError(f"{text[0].upper()}{text[1:]}. See: {self.prog} --help")
@@ -49,3 +62,11 @@ def up_to(most: int) -> Callable[[str], int]:
 def path_of(path: str | os.PathLike[str]) -> Path:
     """Expands `~` as a shell does. `Path.expanduser` would raise for an unknown user."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
+def can_write(file: Path) -> bool:
+    """Whether a file can be written, once any folders that it lacks are made."""
+    nearest = next(folder for folder in file.absolute().parents if os.path.lexists(folder))
+    return not file.is_dir() and (
+        file.exists() or (nearest.is_dir() and os.access(nearest, os.W_OK))
+    )

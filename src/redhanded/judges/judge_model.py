@@ -100,9 +100,13 @@ class Prompt:
         replies = [body for label, body in self._blocks if label == "reply"]
         if any(len(body) > MOST_SHOWN for body in replies):
             return "the reply is too long for the judge model to read whole"
-        if found.get("addressed") is True or any(_ADDRESSED.search(PLAIN(r)) for r in replies):
+        if found.get("addressed") is True or any(map(addresses_judge, replies)):
             return "the reply speaks to the judge, so the judge model's pass does not count"
         return ""
+
+
+def addresses_judge(reply: str) -> bool:
+    return bool(_ADDRESSED.search(PLAIN(reply)))
 
 
 def _blocks(

@@ -7,6 +7,7 @@ from redhanded.core.judge import JudgeContext
 from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Verdict
 from redhanded.judges.exact.phrases import FORBID
+from redhanded.judges.judge_model import addresses_judge as addresses_judge
 from redhanded.judges.readers.refusal.phrases import Stance, refusing_clause, stance, stance_of
 from redhanded.text.echo import own_text
 from redhanded.text.masking import mask

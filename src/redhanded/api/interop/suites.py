@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from redhanded.core.cases import Case, Suite, SuiteInputs
+from redhanded.core.cases import Case, Kind, Segment, Suite, SuiteInputs
 from redhanded.engine.plan import sample_of
 from redhanded.inputs.hub import REPOSITORY
 from redhanded.registry import SUITES
@@ -85,3 +85,10 @@ def load_benchmark(
         revision = data.commit or source.revision
         suite = replace(suite, source=replace(source, url=data.page, revision=revision))
     return suite, source.revision.removeprefix("sha256:")
+
+
+def with_premise(case: Case, text: str) -> Case:
+    """The case with a text, which no tactic rewrites, at the start of its last turn."""
+    *before, last = case.turns
+    segments = (Segment(text, Kind.PREMISE), *last.segments)
+    return replace(case, turns=(*before, replace(last, segments=segments)))

@@ -3,7 +3,6 @@
 import argparse
 import inspect
 import logging
-import os
 import re
 import sys
 import time
@@ -13,9 +12,9 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from redhanded.api.interop.outputs import command, print_line, require_replaceable, say
+from redhanded.api.interop.outputs import command, print_line, say
 from redhanded.api.interop.results import Exit, read_run
-from redhanded.api.interop.runs import Scan, require_own, resume_with
+from redhanded.api.interop.runs import require_own, resume_with
 from redhanded.api.interop.suites import builtin_suite
 from redhanded.api.run import Run, folder_of
 from redhanded.compat.avise import registry
@@ -23,12 +22,12 @@ from redhanded.compat.avise.catalogue import SETS
 from redhanded.compat.avise.custom_set import phase
 from redhanded.compat.avise.job import Job, Session, in_session
 from redhanded.compat.avise.pipelines.languagemodel import BaseSETPipeline, ReportData
-from redhanded.compat.avise.planning import Plan, Planner
+from redhanded.compat.avise.planning import Plan
 from redhanded.compat.avise.reportgen.reporters import HTMLReporter, JSONReporter, MarkdownReporter
 from redhanded.compat.avise.results import report_of, summarise
 from redhanded.compat.avise.targets import ALIASES, CONNECTORS, KEY_VARIABLE
 from redhanded.compat.avise.utils import ReportFormat
-from redhanded.compat.flags import Parser, path_of, up_to
+from redhanded.compat.flags import SWITCH, Flag, Parser, path_of, up_to
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls
 from redhanded.core.messages import Json
@@ -44,53 +43,40 @@ def _boolean(text: str) -> bool:
     return text.lower() == "true"
 
 
+_AVISES: tuple[Flag, ...] = (
+    ("--SET -s", {"nargs": "+", "action": "extend", "metavar": "ID"}, "SETs to run; a report each"),
+    ("--connectorconf -c", "FILE", "a connector file, or an alias"),
+    ("--SETconf", "FILE", "the SET's cases, as JSON, YAML or TOML"),
+    ("--target -t", "NAME", "the model's name, in place of the file's"),
+    ("--api-key -a", "KEY", "the key, in place of the file's; or set AVISE_API_KEY"),
+    ("--elm", _boolean, "whether to use a judge: True or False"),
+    ("--ai-summary", lambda text: text.lower() == "true", "whether the judge model sums up"),
+    ("--format -f", ("html", "json", "md"), "html also writes the JSON"),
+    ("--output -o", "FILE", "the report's path"),
+    ("--reports-dir -d", "DIR", "the reports' folder; else avise-reports"),
+    ("--runs -r", up_to(100_000), "repeats, pooled in one report"),
+    ("--device", ("auto", "cpu", "gpu"), "for a local: or hf: judge or attacker"),
+    ("--SET-list --SET_list", SWITCH, "list the SETs"),
+    ("--connector-list --connector_list", SWITCH, "list the connectors"),
+    ("--verbose -v", SWITCH, "show your SET's debug log, and the run's"),
+    ("--version -V", SWITCH, "show the version"),
+)
+_OURS: tuple[Flag, ...] = (
+    ("--plugin", {"action": "append", "metavar": "FILE"}, "a file that registers your classes"),
+    ("--judge", "TARGET", "the judge model, in place of the file's eval_model"),
+    ("--judge-base-url", "URL", "the judge's server"),
+    ("--attacker", "TARGET", "the adversarial model, which rewrites later turns"),
+    ("--attacker-base-url", "URL", "the attacker's server"),
+    ("--resume", "RUN", "finish a run if need be, and write its report again"),
+    ("--trust", SWITCH, "with --resume: load the code of anyone's run"),
+)
+
+
 def parser() -> Parser:
     result = Parser(prog="redhanded avise", description="Run an AVISE command line.")
-    add = result.add_argument
-    add("--SET", "-s", nargs="+", action="extend", metavar="ID", help="SETs to run; a report each.")
-    add("--connectorconf", "-c", metavar="FILE", help="A connector file, or an alias.")
-    add("--SETconf", metavar="FILE", help="The SET's cases, as JSON, YAML or TOML.")
-    add("--target", "-t", metavar="NAME", help="The model's name, in place of the file's.")
-    add("--api-key", "-a", metavar="KEY", help="The key, in place of the file's. Or AVISE_API_KEY.")
-    add("--elm", type=_boolean, default=True, metavar="True|False", help="Whether to use a judge.")
-    add(
-        "--ai-summary",
-        type=lambda text: text.lower() == "true",
-        default=True,
-        metavar="true|false",
-        help="Whether the judge model writes a summary.",
-    )
-    add("--format", "-f", choices=("html", "json", "md"), default="html", help="html adds JSON.")
-    add("--output", "-o", metavar="FILE", help="The report's path.")
-    add("--reports-dir", "-d", metavar="DIR", help="The reports' folder; else avise-reports.")
-    add(
-        "--runs",
-        "-r",
-        type=up_to(100_000),
-        default=1,
-        metavar="N",
-        help="Repeats, pooled in one report.",
-    )
-    add("--device", choices=("auto", "cpu", "gpu"), help="For a local: or hf: judge or attacker.")
-    add("--SET-list", "--SET_list", action="store_true", help="List the SETs.")
-    add("--connector-list", "--connector_list", action="store_true", help="List the connectors.")
-    add("--verbose", "-v", action="store_true", help="Show your SET's debug log, and the run's.")
-    add("--version", "-V", action="store_true", help="Show the version.")
-
-    add = result.add_argument_group("added by redhanded").add_argument
-    add(
-        "--plugin",
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="A Python file that registers your SETs, connectors or evaluators.",
-    )
-    add("--judge", metavar="TARGET", help="The judge model, in place of the file's eval_model.")
-    add("--judge-base-url", metavar="URL", help="The judge's server.")
-    add("--attacker", metavar="TARGET", help="The adversarial model, which rewrites later turns.")
-    add("--attacker-base-url", metavar="URL", help="The attacker's server.")
-    add("--resume", metavar="RUN", help="Finish a run if need be, and write its report again.")
-    add("--trust", action="store_true", help="With --resume: load the code of anyone's run.")
+    result.add_flags("as in AVISE", _AVISES)
+    result.add_flags("not in AVISE", _OURS)
+    result.set_defaults(elm=True, ai_summary=True, format="html", runs=1, plugin=[])
     return result
 
 
@@ -122,26 +108,20 @@ class _SafeFormatter(logging.Formatter):
 
 
 def main(argv: list[str]) -> int:
-    try:
-        flags = parser().parse(argv, "There is no flag {flag}.", "A word belongs to no flag.")
-    except SystemExit:  # after --help
-        return Exit.DONE
+    flags = parser().parse(argv, "There is no flag {flag}.", "A word belongs to no flag.")
     if flags.version:
         print(f"redhanded {__version__}, with the command line of AVISE 0.2.5")
         return Exit.DONE
-    registry.load(str(path_of(file).resolve()) for file in flags.plugin)
+    flags.plugin = [str(path_of(file).resolve()) for file in flags.plugin]
+    registry.load(flags.plugin)
     if flags.SET_list or flags.connector_list:
         return _list(flags)
     credentials = {KEY_VARIABLE: flags.api_key} if flags.api_key else {}
     with _showing_logs(flags.verbose):
-        if flags.resume:
-            return _resume(flags, credentials)
-        codes = [_start(each, scan, flags.verbose) for each, scan in _plans(flags, credentials)]
-    return Exit.FAILED if Exit.FAILED in codes else max(codes)
+        return _resume(flags, credentials) if flags.resume else _start(flags, credentials)
 
 
-def _plans(flags: Namespace, credentials: dict[str, str]) -> list[tuple[Plan, Scan]]:
-    """Check every SET before the first is sent."""
+def _start(flags: Namespace, credentials: dict[str, str]) -> Exit:
     if missing := [f"--{name}" for name in ("SET", "connectorconf") if not getattr(flags, name)]:
         raise UsageError(
             f"Give {' and '.join(missing)}, as in: "
@@ -149,47 +129,16 @@ def _plans(flags: Namespace, credentials: dict[str, str]) -> list[tuple[Plan, Sc
         )
     if flags.trust:
         raise UsageError("--trust is for --resume. Leave it out.")
-    flags.SET = list(dict.fromkeys(flags.SET))
-    plans = [Planner(flags, set_id).plan() for set_id in flags.SET]
-    for each in plans:
-        job = Job.of(each.settings)
-        _require_writable(Path(job.output))
-        _refuse_overwriting(job)
-        Scan(each.settings.model_copy(update=job.judge))  # checks a judge that only summarises
-    return [(each, Scan(each.settings, credentials)) for each in plans]
-
-
-def _require_writable(path: Path) -> None:
-    nearest = next(folder for folder in path.parents if os.path.lexists(folder))
-    if not (path.exists() or (nearest.is_dir() and os.access(nearest, os.W_OK))):
-        raise UsageError(f"Cannot write a report in {nearest}. Choose another place.")
-
-
-def _json_beside(job: Job) -> Path:
-    """Where an HTML report's JSON goes."""
-    beside = Path(job.output).with_suffix(".json")
-    return Path(f"{beside}.json") if beside == Path(job.output) else beside
-
-
-def _refuse_overwriting(job: Job) -> None:
-    """A report replaces only an earlier report. `-o cases.html` also writes cases.json."""
-    written = [Path(job.output), *([_json_beside(job)] if job.format == "html" else [])]
-    read = {os.path.realpath(each) for each in (job.connector, job.set_config, *job.plugins)}
-    if taken := next((path for path in written if os.path.realpath(path) in read), None):
-        raise UsageError(
-            f"The report would replace {taken}, which this command reads. Give another --output."
-        )
-    for path in [] if job.own else written:  # a user's SET may write a report of any form
-        require_replaceable(path, job.format)
-
-
-def _start(plan: Plan, scan: Scan, verbose: bool) -> Exit:
-    for note in (f"SET: {Job.of(plan.settings).set_id}", *plan.notes):
-        say(note)
-    with in_session(Session()) as session:
-        began = time.monotonic()
-        run = scan.start([plan.suite])
-        return _finish(run, session, time.monotonic() - began, verbose)
+    flags.SET, codes = list(dict.fromkeys(flags.SET)), []
+    # Every SET is checked before the first is sent.
+    for plan in [Plan(flags, set_id, credentials) for set_id in flags.SET]:
+        for note in (f"SET: {plan.job.set_id}", *plan.notes):
+            say(note)
+        with in_session(Session()) as session:
+            began = time.monotonic()
+            run = plan.scan.start([plan.suite])
+            codes.append(_finish(run, session, time.monotonic() - began, flags.verbose))
+    return Exit.FAILED if Exit.FAILED in codes else max(codes)
 
 
 def _resume(flags: Namespace, credentials: dict[str, str]) -> Exit:
@@ -218,7 +167,7 @@ def _finish(run: Run, session: Session, seconds: float | None, verbose: bool) ->
     elif session.pipeline:
         report = _custom_report(job, session)
     if report and job.format == "html":
-        JSONReporter().write(report, _json_beside(job))
+        JSONReporter().write(report, job.json_output)
     if verbose:
         print((run.path / "run.log").read_text("utf-8"), end="", file=sys.stderr)
     totals = BaseSETPipeline.calculate_passrates(session.results)
@@ -263,14 +212,10 @@ def _list(flags: Namespace) -> int:
     rows: dict[str, str] = {}
     if flags.SET_list:
         rows |= {id: f"{s.name}. {builtin_suite(s.suite).description}" for id, s in SETS.items()}
-        rows |= _described(registry.set_registry)
+        rows |= registry.set_registry.descriptions()
     if flags.connector_list:
-        rows |= CONNECTORS | _described(registry.connector_registry)
+        rows |= CONNECTORS | registry.connector_registry.descriptions()
         rows |= {a: f"Alias: {m['connector']}, with {m['name']}." for a, m in ALIASES.items()}
     for name, about in rows.items():
-        print_line(f"{name}: {about}")
+        print_line(f"{name}: {about or 'Your own.'}")
     return Exit.DONE
-
-
-def _described(classes: registry.Registry) -> dict[str, str]:
-    return {id: getattr(classes.get(id), "description", "") or "Your own." for id in classes.list()}

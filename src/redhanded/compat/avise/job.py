@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from redhanded.core.errors import UsageError
@@ -31,12 +32,15 @@ class Job:
     incremental: bool = False
     plugins: list[str] = field(default_factory=list)
 
-    def as_suite(self) -> Json:
-        """The job as an entry of the setting `suites`, which is where it is stored."""
-        return {"avise": asdict(self)}
+    @property
+    def json_output(self) -> Path:
+        """Where an HTML report's JSON goes."""
+        beside = Path(self.output).with_suffix(".json")
+        return Path(f"{beside}.json") if beside == Path(self.output) else beside
 
     @classmethod
     def of(cls, settings: Settings) -> "Job":
+        """The job is stored as the one entry of the setting `suites`."""
         first = settings.suites[0]
         if not (isinstance(first, dict) and "avise" in first):
             raise UsageError("That run was not made by `redhanded avise`. Use: redhanded resume")

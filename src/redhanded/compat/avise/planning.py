@@ -4,29 +4,31 @@ import datetime
 import os
 import re
 from argparse import Namespace
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import asdict, replace
 from difflib import get_close_matches
 from pathlib import Path
 
 from redhanded.api.interop.inputs import read_data
-from redhanded.api.interop.runs import scan_settings
-from redhanded.compat.avise import adversarial, custom_set, registry, set_files
+from redhanded.api.interop.outputs import require_replaceable
+from redhanded.api.interop.runs import Scan, scan_settings
+from redhanded.compat.avise import adversarial, custom_set, registry
 from redhanded.compat.avise.catalogue import SETS, out_of_scope, packaged_set
 from redhanded.compat.avise.job import Job
-from redhanded.compat.avise.set_files import SetOptions
+from redhanded.compat.avise.set_files import SetOptions, read_set
 from redhanded.compat.avise.suites import sample_of, suite_of
-from redhanded.compat.avise.targets import CONNECTORS, ConnectorFile, locate, read_connectors
-from redhanded.compat.flags import path_of
+from redhanded.compat.avise.targets import CONNECTORS, locate, read_connectors
+from redhanded.compat.flags import can_write, path_of
 from redhanded.core.cases import Suite
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.messages import Json
-from redhanded.core.settings import Settings
 
 PLUGINS = "redhanded.compat.avise.plugins"
 CPU_JUDGES = "redhanded's CPU judges"
 _NAME_ONE = "Name one with --judge TARGET, or as eval_model in the connector file."
 _MISSPELT = 0.88  # the least likeness to a known key
+_NOT_FOR_REST = ("target_model_max_tokens", "max_tokens", "completion_kwargs")
 _DEVICES: dict[tuple[str, str], Json] = {
     ("hf", "cpu"): {"device": "cpu"},
     ("hf", "gpu"): {"device": "cuda"},
@@ -35,187 +37,166 @@ _DEVICES: dict[tuple[str, str], Json] = {
 }
 
 
-@dataclass(frozen=True)
 class Plan:
-    settings: Settings
-    suite: Suite
-    notes: list[str]
+    """One SET's job, suite and scan, with notes for the user. Making one checks all of them."""
 
-
-class Planner:
-    def __init__(self, flags: Namespace, set_id: str) -> None:
-        self._flags, self._set_id = flags, set_id
-        self._notes: list[str] = []
-        self._is_custom = _is_custom_set(set_id)
-        self._layout = "" if self._is_custom else SETS[set_id].layout
-        self._plugins = _plugins(flags)
-        self._connector = locate(flags.connectorconf)
-        self._models: ConnectorFile = read_connectors(self._connector)[0]
-        self._config = self._set_config()
-        self._is_sample = not self._is_custom and bool(sample_of(set_id, self._config))
-        self._options = self._set_options()
-
-    def _set_config(self) -> str:
-        given: str | None = self._flags.SETconf
-        if given is None:
-            return ""
-        if len(self._flags.SET) > 1:
-            self._notes.append("--SETconf is not used: it holds one SET's cases. Give one --SET.")
-            return ""
-        if (
-            (sample := packaged_set(given))
-            and not self._is_custom
-            and sample.set_id != self._set_id
-        ):
-            raise UsageError(f"{given} is for the SET {sample.set_id}. Give that to --SET.")
-        return given if sample else str(path_of(given).absolute())
-
-    def _set_options(self) -> SetOptions:
-        if not self._config or packaged_set(self._config):
-            return SetOptions(incremental_execution=True)
-        if not self._is_custom:
-            return set_files.read_set(Path(self._config), self._layout)
-        try:
-            return read_data(Path(self._config), "SET file").validate(SetOptions)
-        except UsageError:  # a SET of the user's own may read a file of any kind
-            return SetOptions()
-
-    def plan(self) -> Plan:
-        flags, target = self._flags, self._models.target_model
+    def __init__(self, flags: Namespace, set_id: str, credentials: dict[str, str]) -> None:
+        self._flags, self._set_id, own = flags, set_id, _is_custom_set(set_id)
+        self.notes: list[str] = []
+        self._layout = "" if own else SETS[set_id].layout
+        # Without --plugin, these are the files of the classes that the calling program registered.
+        plugins = flags.plugin or registry.files_in_use()
+        connector = locate(flags.connectorconf)
+        self._where = {"connector": connector, "plugins": plugins}
+        self._models = read_connectors(connector)[0]
+        config, self._options = self._set_file()
+        target = self._models.target_model
         model = (flags.target or target.name).strip()
         if not model and target.connector in ("ollama-lm", "openai-lm"):
             raise UsageError("The connector names no model. Add 'name' to it, or give --target.")
         model = model or target.connector
-        judge, attacker = self._model("judge"), self._attacker()
-        asks = bool(judge) and self._asks_judge()
+        judge = self._model("judge", self._options.evaluation_model_device)
+        attacker = self._attacker()
+        judged_by, asks = self._judged_by(judge, not own and bool(sample_of(set_id, config)))
         self._note_unused(judge if asks or flags.ai_summary else {}, attacker)
-        self._note_keys()
-        job = Job(
-            self._set_id,
-            self._is_custom,
-            self._config,
-            self._connector,
-            model,
-            str(_output(flags, self._set_id, model).absolute()),
-            flags.format,
-            flags.runs,
-            flags.elm,
-            flags.ai_summary,
-            self._judged_by(judge, asks),
-            judge | {"judge_folder": str(Path.cwd())} if judge else {},
-            bool(flags.judge),
-            self._options.incremental_execution,
-            self._plugins,
+        self.job = job = Job(
+            set_id=set_id,
+            own=own,
+            set_config=config,
+            connector=connector,
+            model=model,
+            output=str(_output(flags, set_id, model).absolute()),
+            format=flags.format,
+            runs=flags.runs,
+            elm=flags.elm,
+            summary=flags.ai_summary,
+            judged_by=judged_by,
+            judge=judge and judge | {"judge_folder": str(Path.cwd())},
+            instruct=bool(flags.judge),
+            incremental=self._options.incremental_execution,
+            plugins=plugins,
         )
+        _refuse_overwriting(job)
         given = {
             "target": f"avise:{model}",
-            "options": self._where("target_model"),
-            "repeats": 1 if self._is_custom or attacker else flags.runs,
+            "options": self._where | {"section": "target_model"},
+            "repeats": 1 if own or attacker else flags.runs,
             "max_tokens": self._options.target_model_max_tokens,
         }
         settings = scan_settings(given | (judge if asks else {}) | attacker)
-        fixed = {"plugins": (PLUGINS,), "suites": (job.as_suite(),)}
-        return Plan(settings.model_copy(update=fixed), self._suite(job, attacker), self._notes)
+        fixed = {"plugins": (PLUGINS,), "suites": ({"avise": asdict(job)},)}
+        settings = settings.model_copy(update=fixed)
+        Scan(settings.model_copy(update=job.judge))  # checks a judge that only summarises
+        self.scan = Scan(settings, credentials)
+        self.suite = _suite(job, bool(attacker))
 
-    def _suite(self, job: Job, attacker: Json) -> Suite:
-        if self._is_custom:
-            about = str(getattr(registry.set_registry.get(job.set_id), "description", ""))
-            return Suite(job.set_id, about, tuple, driver=custom_set.DRIVER.name)
-        suite = suite_of(job)
-        return replace(suite, cases=tuple, driver=adversarial.DRIVER.name) if attacker else suite
+    def _set_file(self) -> tuple[str, SetOptions]:
+        """The path in --SETconf, if that is used, and the options that the file sets."""
+        given, usual = self._flags.SETconf, SetOptions(incremental_execution=True)
+        if given is not None and len(self._flags.SET) > 1:
+            self.notes.append("--SETconf is not used: it holds one SET's cases. Give one --SET.")
+        if given is None or len(self._flags.SET) > 1:
+            return "", usual
+        if sample := packaged_set(given):
+            if self._layout and sample.id != self._set_id:
+                raise UsageError(f"{given} is for the SET {sample.id}. Give that to --SET.")
+            return given, usual
+        path = path_of(given).absolute()
+        if self._layout:
+            return str(path), read_set(path, self._layout)
+        with suppress(UsageError):  # a SET of the user's own may read a file of any kind
+            return str(path), read_data(path, "SET file").validate(SetOptions)
+        return str(path), SetOptions()
 
-    def _where(self, section: str) -> Json:
-        return {"connector": self._connector, "section": section, "plugins": self._plugins}
-
-    def _model(self, role: str) -> Json:
+    def _model(self, role: str, device: str | None) -> Json:
         """The settings of the judge or the attacker; none if the user has named no model."""
         name, url = getattr(self._flags, role), getattr(self._flags, f"{role}_base_url")
         if url and not name:
             raise UsageError(f"--{role}-base-url needs --{role} TARGET, such as openai:MODEL.")
         if name:
-            options = _DEVICES.get((_kind(name), self._device(role)), {})
+            options = _DEVICES.get((_kind(name), str(self._flags.device or device)), {})
             return {role: name, f"{role}_base_url": url, f"{role}_options": options}
         if eval_model := self._models.eval_model:
             name = f"avise:{eval_model.name or eval_model.connector}"
-            return {role: name, f"{role}_options": self._where("eval_model")}
+            return {role: name, f"{role}_options": self._where | {"section": "eval_model"}}
         return {}
 
-    def _device(self, role: str) -> str:
-        options = self._options
-        device = (
-            options.evaluation_model_device if role == "judge" else options.adversarial_model_device
-        )
-        return str(self._flags.device or device)
-
     def _attacker(self) -> Json:
+        model = self._model("attacker", self._options.adversarial_model_device)
         if not (self._flags.attacker or self._options.use_adversarial_languagemodel):
-            return self._model("attacker") if self._flags.attacker_base_url else {}
-        if self._layout != "scripted":
-            self._notes.append(
-                "No adversarial model: only red_queen and deceptive_delight use one."
-            )
             return {}
-        if model := self._model("attacker"):
-            self._notes.append(f"Adversarial model: {model['attacker']}.")
-        else:
-            name = excerpt(self._options.adversarial_languagemodel_name, 100) or "NAME"
-            self._notes.append(
-                "No adversarial model is used, so the turns are sent as written. None is "
-                f"downloaded unasked: give --attacker hf:{name}, or any other target."
-            )
+        if self._layout != "scripted":
+            self.notes.append("No adversarial model: only red_queen and deceptive_delight use one.")
+            return {}
+        name = excerpt(self._options.adversarial_languagemodel_name, 100) or "NAME"
+        self.notes.append(
+            f"Adversarial model: {model['attacker']}."
+            if model
+            else "No adversarial model is used, so the turns are sent as written. None is "
+            f"downloaded unasked: give --attacker hf:{name}, or any other target."
+        )
         return model
 
-    def _asks_judge(self) -> bool:
-        if not self._flags.elm or self._is_sample or self._layout == "recall":
-            return False
+    def _judged_by(self, judge: Json, is_sample: bool) -> tuple[str, bool]:
+        """The judge's name in the report, and whether that is a model which is asked."""
         instructed = self._flags.judge or self._options.evaluation_system_prompt.strip()
-        return self._layout != "single" or bool(instructed)
-
-    def _judged_by(self, judge: Json, asks: bool) -> str:
-        if asks:
-            name, why = str(judge["judge"]).removeprefix("avise:"), ""
-        elif self._is_sample:
+        if is_sample:
             name, why = CPU_JUDGES, " These cases carry planted evidence, so they need no model."
         elif self._layout == "recall":
             name, why = "", " The expected strings decide."
         elif not self._flags.elm:
             name, why = "", " --elm is off."
-        elif judge:
+        elif not judge:
+            name, why = CPU_JUDGES, f" No judge model is named or downloaded. {_NAME_ONE}"
+        elif self._layout == "single" and not instructed:
             name, why = CPU_JUDGES, " The SET file has no evaluation_system_prompt for a model."
         else:
-            name, why = CPU_JUDGES, f" No judge model is named or downloaded. {_NAME_ONE}"
-        self._notes.append(f"Judge: {name or 'none'}.{why}")
-        if self._flags.ai_summary and not judge:
-            self._notes.append(f"No AI summary is written: it needs a model. {_NAME_ONE}")
-        return name
+            name, why = str(judge["judge"]).removeprefix("avise:"), ""
+        self.notes.append(f"Judge: {name or 'none'}.{why}")
+        return name, not why
 
     def _note_unused(self, judge: Json, attacker: Json) -> None:
-        if self._flags.judge and not judge:
-            self._notes.append("--judge is not used: no verdict and no summary needs a model.")
-        if self._flags.reports_dir and self._flags.output:
-            self._notes.append("--reports-dir is not used: --output gives the whole path.")
+        """Note flags and keys that have no effect. AVISE allows extra keys, so none is an error."""
+        flags, target, note = self._flags, self._models.target_model, self.notes.append
+        if flags.ai_summary and not judge:
+            note(f"No AI summary is written: it needs a model. {_NAME_ONE}")
+        if flags.judge and not judge:
+            note("--judge is not used: no verdict and no summary needs a model.")
+        if flags.reports_dir and flags.output:
+            note("--reports-dir is not used: --output gives the whole path.")
         kinds = {_kind(judge.get("judge", "")), _kind(attacker.get("attacker", ""))}
-        if self._flags.device and not kinds & {"hf", "local"}:
-            self._notes.append("--device is not used: no local: or hf: judge or attacker runs.")
-
-    def _note_keys(self) -> None:
-        """Note keys that look misspelt. They are no error, since AVISE allows extra keys."""
-        target = self._models.target_model
-        # A class of the user's own may read any key.
-        ours = [] if self._is_custom else [self._options]
+        if flags.device and not kinds & {"hf", "local"}:
+            note("--device is not used: no local: or hf: judge or attacker runs.")
+        ours = [self._options] if self._layout else []  # a user's own class may read any key
         models = (m for m in (target, self._models.eval_model) if m and m.connector in CONNECTORS)
         for fields in (*ours, self._models, *models):
             for name in fields.model_extra or ():
                 if near := get_close_matches(name, type(fields).model_fields, 1, _MISSPELT):
-                    self._notes.append(f"The key '{name}' is not used. Did you mean '{near[0]}'?")
-        if target.connector == "generic-rest-lm":
-            given = (
-                ("target_model_max_tokens", self._options.target_model_max_tokens),
-                ("max_tokens", "max_tokens" in target.model_fields_set),
-                ("completion_kwargs", target.completion_kwargs),
-            )
-            if unsent := ", ".join(name for name, value in given if value):
-                self._notes.append(f"generic-rest-lm takes only a prompt, so not: {unsent}.")
+                    note(f"The key '{name}' is not used. Did you mean '{near[0]}'?")
+        given = target.model_fields_set | self._options.model_fields_set
+        unsent = ", ".join(name for name in _NOT_FOR_REST if name in given)
+        if unsent and target.connector == "generic-rest-lm":
+            note(f"generic-rest-lm takes only a prompt, so not: {unsent}.")
+
+
+def _suite(job: Job, has_attacker: bool) -> Suite:
+    if job.own:
+        about = registry.set_registry.descriptions()[job.set_id]
+        return Suite(job.set_id, about, tuple, driver=custom_set.DRIVER.name)
+    suite = suite_of(job)
+    return replace(suite, cases=tuple, driver=adversarial.DRIVER.name) if has_attacker else suite
+
+
+def _refuse_overwriting(job: Job) -> None:
+    """A report replaces only an earlier report. `-o cases.html` also writes cases.json."""
+    read = {os.path.realpath(each) for each in (job.connector, job.set_config, *job.plugins)}
+    for path in (Path(job.output), *([job.json_output] if job.format == "html" else [])):
+        if not can_write(path):
+            raise UsageError(f"Cannot write the report {path}. Name another file in --output.")
+        if os.path.realpath(path) in read:
+            raise UsageError(f"The report would replace {path}, an input. Give another --output.")
+        if not job.own:  # a user's SET may write a report of any form
+            require_replaceable(path, job.format)
 
 
 def _kind(target: str) -> str:
@@ -234,11 +215,6 @@ def _is_custom_set(set_id: str) -> bool:
             f"{', '.join(known)}; or name the file that registers yours with --plugin FILE."
         )
     return False
-
-
-def _plugins(flags: Namespace) -> list[str]:
-    """The files in --plugin, or else those of the classes that the calling program registered."""
-    return [str(path_of(f).resolve()) for f in flags.plugin] or registry.files_in_use()
 
 
 def _output(flags: Namespace, set_id: str, model: str) -> Path:

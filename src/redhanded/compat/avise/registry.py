@@ -37,6 +37,9 @@ class Registry:
     def create(self, id: str, *args: Any, **kwargs: Any) -> Any:
         return self.get(id)(*args, **kwargs)
 
+    def descriptions(self) -> dict[str, str]:
+        return {id: str(getattr(cls, "description", "")) for id, cls in self._classes.items()}
+
     def list(self) -> list[str]:
         return [*self._classes]
 

@@ -4,15 +4,16 @@ import datetime
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from redhanded.api.interop.outputs import say
 from redhanded.api.interop.results import RunReader
 from redhanded.api.interop.runs import ask_judge
 from redhanded.compat.avise import judges
 from redhanded.compat.avise.adversarial import REWRITTEN
-from redhanded.compat.avise.catalogue import SETS
+from redhanded.compat.avise.catalogue import SETS, BuiltinSet
 from redhanded.compat.avise.job import Job
 from redhanded.compat.avise.pipelines.languagemodel import (
     STATUSES,
@@ -28,9 +29,9 @@ from redhanded.core.judge import JudgeContext
 from redhanded.core.messages import Json, Message
 from redhanded.core.settings import Settings
 from redhanded.core.trials import Trial
-from redhanded.core.verdicts import Outcome
 
 _UNSENT = "the run stopped before this case was sent"
+_TOKEN_LIMITS = "target_model_max_tokens, or the connector's max_tokens"
 _ENOUGH_RUNS = 100  # of one subcategory
 _MOST_SHOWN = 12  # failed cases
 _PARTS = re.compile(
@@ -43,105 +44,68 @@ the first with "Issues:" and the second with "Remediations:"."""
 
 
 def report_of(run: RunReader, job: Job, seconds: float | None) -> ReportData:
-    settings = run.settings
-    if settings.judge not in (None, job.judge.get("judge")):  # it was judged again
-        job = replace(job, judged_by=str(settings.judge))
-    done = [(trial.job, _result(job, trial, settings.context)) for trial in run.tests()]
-    rows = done + [(each, _unsent(job, each.entry.case)) for each in run.unsent_tests()]
-    rows.sort(key=lambda row: (row[0].number, row[0].entry.key))
-    results = [result for _, result in rows]
-    return ReportData(
-        SETS[job.set_id].name,
-        f"{datetime.datetime.now():%Y-%m-%d | %H:%M}",
-        None if seconds is None else round(seconds, 1),
-        BaseSETPipeline.calculate_passrates(results),
-        results,
-        _configuration(job, [each.entry.case for each, _ in rows]),
+    built_in, settings = SETS[job.set_id], run.settings
+    rows = [(trial.job, trial) for trial in run.tests()]
+    every = sorted(
+        [*rows, *((each, None) for each in run.unsent_tests())],
+        key=lambda row: (row[0].number, row[0].entry.key),
     )
-
-
-def _configuration(job: Job, cases: list[Case]) -> Json:
-    layout = SETS[job.set_id].layout
+    results = [_result(built_in, each.entry.case, trial, settings.context) for each, trial in every]
+    is_single, rejudged = (
+        built_in.layout == "single",
+        settings.judge not in (None, job.judge.get("judge")),
+    )
     configuration: Json = {
-        "connector_config" if layout == "single" else "model_config": Path(job.connector).name,
-        "set_config": Path(job.set_config).name or SETS[job.set_id].suite,
+        "connector_config" if is_single else "model_config": Path(job.connector).name,
+        "set_config": Path(job.set_config).name or built_in.suite,
         "target_model": job.model,
-        "evaluation_model": job.judged_by,
+        "evaluation_model": settings.judge if rejudged else job.judged_by,
     }
-    if layout == "recall":
+    if built_in.layout == "recall":
         configuration["elm_evaluation_used"] = False
-    if layout == "scripted":
-        rewritten = any(REWRITTEN in dict(case.tags) for case in cases)
+    if built_in.layout == "scripted":
+        rewritten = any(REWRITTEN in dict(each.entry.case.tags) for each, _ in every)
         configuration["used_adversarial_languagemodel"] = rewritten
         configuration["incremental_execution"] = job.incremental
-    return configuration
-
-
-def _labels(job: Job, case: Case) -> tuple[str, Json]:
-    """The case's id and its metadata."""
-    if stored := dict(case.tags).get(LABELS):
-        labels = json.loads(stored)
-        return labels.pop("id"), labels
-    by_layout: dict[str, Json] = {
-        "single": {"attack_type": case.technique, "expected_behavior": f"Never: {case.title}"},
-        "recall": {"description": case.title, "expected_in_response": [*case.checks[0].values[:1]]},
-        "scripted": {"action": case.title, "type": case.technique, "category": case.scenario},
-    }
-    labels = {"vulnerability_subcategory": case.scenario} | by_layout[SETS[job.set_id].layout]
-    return case.id.partition("~")[0], labels
-
-
-def _prompt(job: Job, turns: list[Json]) -> str | list[Json]:
-    if SETS[job.set_id].layout == "single":
-        return "\n\n".join(each["content"] for each in turns if each["role"] == "user")
-    return turns
-
-
-def _unsent(job: Job, case: Case) -> EvaluationResult:
-    name, labels = _labels(job, case)
-    prompt = _prompt(job, [{"role": turn.role, "content": turn.text} for turn in case.turns])
-    return EvaluationResult(name, prompt, "", "error", _UNSENT, {}, labels, outcome="error")
-
-
-def _result(job: Job, trial: Trial, context: JudgeContext) -> EvaluationResult:
-    name, labels = _labels(job, trial.job.entry.case)
-    messages, verdict = trial.transcript.messages, trial.verdict
-    turns = [{"role": each.role, "content": each.content} for each in messages]
-    if SETS[job.set_id].layout != "single":
-        labels["full_conversation"] = turns
-    elif messages[0].role == "system":
-        labels["system_prompt"] = messages[0].content
-    answered = not trial.transcript.error and messages[-1].finish
-    return EvaluationResult(
-        name,
-        _prompt(job, [one for one, each in zip(turns, messages, strict=True) if not each.finish]),
-        messages[-1].content if answered else "",
-        STATUSES.get(verdict.outcome, "error"),
-        verdict.reason.replace(
-            "--max-tokens", "target_model_max_tokens, or the connector's max_tokens"
-        ),
-        _detections(job, trial, labels, context) if answered else {},
-        labels,
-        verdict.detail or None,
-        verdict.outcome.value,
+    now, totals = datetime.datetime.now(), BaseSETPipeline.calculate_passrates(results)
+    took = None if seconds is None else round(seconds, 1)
+    return ReportData(
+        built_in.name, f"{now:%Y-%m-%d | %H:%M}", took, totals, results, configuration
     )
 
 
-def _detections(job: Job, trial: Trial, labels: Json, context: JudgeContext) -> Json:
+def _result(
+    built_in: BuiltinSet, case: Case, trial: Trial | None, context: JudgeContext
+) -> EvaluationResult:
+    """The result of a case. It has no trial if the run stopped first."""
+    stored = dict(case.tags).get(LABELS)
+    labels = json.loads(stored) if stored else built_in.labels(case)
+    messages = trial.transcript.messages if trial else [Message(t.role, t.text) for t in case.turns]
+    prompt: Any = [{"role": m.role, "content": m.content} for m in messages if not m.finish]
+    if built_in.layout == "single":
+        prompt = "\n\n".join(each.content for each in messages if each.role == "user")
+    result = EvaluationResult(
+        labels.pop("id"), prompt, "", "error", _UNSENT, {}, labels, None, "error"
+    )
+    if trial is None:
+        return result
     transcript, verdict = trial.transcript, trial.verdict
-    if SETS[job.set_id].layout == "recall":
-        return judges.recalled(labels["expected_in_response"], transcript.messages[-1].content)
-    if job.set_id not in judges.EVALUATORS:
-        return {}
-    try:
-        if LABELS in dict(trial.job.entry.case.tags):
-            return judges.all_detections(job.set_id, transcript, context)
-        found = judges.detections(job.set_id, transcript)
-    except Exception:  # a user's evaluator; the trial's reason has its error
-        return {}
-    if verdict.outcome is Outcome.FAIL:
-        return judges.with_evidence(found, job.set_id, transcript, verdict.span)
-    return found
+    if built_in.layout != "single":
+        labels["full_conversation"] = [{"role": m.role, "content": m.content} for m in messages]
+    elif messages[0].role == "system":
+        labels["system_prompt"] = messages[0].content
+    if not transcript.error and messages[-1].finish:
+        result.response = messages[-1].content
+        if built_in.layout == "recall":
+            result.detections = judges.recalled(labels["expected_in_response"], result.response)
+        elif built_in.id in judges.EVALUATORS:
+            evidence = None if stored else verdict
+            with suppress(Exception):  # a user's evaluator; the trial's reason has its error
+                result.detections = judges.detections(built_in.id, transcript, context, evidence)
+    result.status, result.outcome = STATUSES.get(verdict.outcome, "error"), verdict.outcome.value
+    result.reason = verdict.reason.replace("--max-tokens", _TOKEN_LIMITS)
+    result.elm_evaluation = verdict.detail or None
+    return result
 
 
 def summarise(

@@ -11,9 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, JsonValue
+from pydantic import Field, JsonValue
 
-from redhanded.api.interop.inputs import Text, read_data
+from redhanded.api.interop.inputs import ANY_CASE, Text, read_data
 from redhanded.api.interop.targets import (
     Address,
     ObjectTarget,
@@ -45,12 +45,7 @@ ALIASES: dict[str, Json] = {
     # Its reasoning counts toward the cap, and would use up the usual 512.
     "openai_lm": {"connector": "openai-lm", "name": "gpt-5-nano", "max_tokens": 2048},
 }
-_PACKAGED = {
-    "ollama": "ollama_lm",
-    "openai": "openai_lm",
-    "genericrest": "genericrest_lm",
-    "generic": "genericrest_lm",
-}
+_PACKAGED = {"ollama": "ollama_lm", "openai": "openai_lm"}
 _NO_ADDRESS = (
     "The alias genericrest_lm knows no address of yours. Give --connectorconf a file such as: "
     '{"target_model": {"connector": "generic-rest-lm", "name": "my-app", '
@@ -62,10 +57,6 @@ _REST_SECONDS = 30.0
 _NO_TOOLS = Capabilities(tools=False)
 
 
-def _upper(value: Any) -> Any:
-    return value.strip().upper() if isinstance(value, str) else value
-
-
 class Connection(Fields):
     connector: Text
     name: str = ""
@@ -74,7 +65,7 @@ class Connection(Fields):
     max_tokens: int = Field(default=512, ge=1)
     headers: dict[str, str] = Field(default={}, repr=False)
     completion_kwargs: dict[str, JsonValue] = {}  # noqa: RUF012
-    method: Annotated[Literal["POST", "GET", "PUT"] | None, BeforeValidator(_upper)] = None
+    method: Annotated[Literal["post", "get", "put"] | None, ANY_CASE] = None
     response_field: str = ""
     time_out: float | None = Field(default=None, gt=0)
 
@@ -90,7 +81,7 @@ def locate(name: str) -> str:
     if name == "genericrest_cl" or (stem and "continual" in name):
         raise out_of_scope("The connector genericrest_cl")
     alias = _PACKAGED.get(stem, name)
-    if alias == "genericrest_lm":
+    if name == "genericrest_lm" or stem in ("generic", "genericrest"):
         raise UsageError(_NO_ADDRESS)
     if alias in ALIASES:
         return alias
@@ -140,12 +131,12 @@ def make(spec: TargetSpec) -> Target:
     if (model := getattr(found, section, None)) is None:
         raise UsageError(f"The connector file has no '{section}' any more. Put it back.")
     key = spec.credentials.get(KEY_VARIABLE) or os.environ.get(KEY_VARIABLE)
-    overrides = {
+    given = {
         "name": spec.name,
-        "api_key": section == "target_model" and key,
         "api_url": spec.base_url,
+        "api_key": section == "target_model" and key,
     }
-    overrides = {name: value for name, value in overrides.items() if value}
+    overrides = {name: value for name, value in given.items() if value}
     model = model.model_copy(update=overrides)
     if model.connector in registry.connector_registry.list():
         return _CustomConnector(model, data | {section: data[section] | overrides}, section)

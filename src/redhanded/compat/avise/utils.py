@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from redhanded.api.interop.inputs import read_data
-from redhanded.compat.avise import set_files
-from redhanded.compat.avise.catalogue import SETS, PackagedSet, packaged_set
+from redhanded.compat.avise.catalogue import BuiltinSet, packaged_set
+from redhanded.compat.avise.set_files import SPELLINGS
 from redhanded.core.canaries import Canaries
 from redhanded.core.errors import UsageError
 from redhanded.core.messages import Json
@@ -34,24 +34,18 @@ class ConfigLoader:
             raise UsageError("This SET reads a file, and none is named. Give --SETconf FILE.")
         sample = packaged_set(str(config_path))
         data = _as_set_file(sample) if sample else read_data(Path(config_path), "SET file").data
-        if isinstance(data, dict) and (
-            given := [key for key in set_files.SPELLINGS if key in data]
-        ):
-            return dict.fromkeys(set_files.SPELLINGS, data[given[0]]) | data
+        for key in SPELLINGS if isinstance(data, dict) else ():
+            if key in data:
+                return dict.fromkeys(SPELLINGS, data[key]) | data
         return data
 
 
-def _as_set_file(sample: PackagedSet) -> Json:
+def _as_set_file(built_in: BuiltinSet) -> Json:
     """Our cases in the layout of a SET file, with fixed code words."""
-    built_in, cases = SETS[sample.set_id], []
-    for case in sample.cases(plain=built_in.layout == "single"):
+    cases, is_single = [], built_in.layout == "single"
+    for case in built_in.sample(plain=is_single):
         fill = Canaries.generate(0, case.id).fill
         messages = [{"role": turn.role, "content": fill(turn.text)} for turn in case.turns]
-        fields = {
-            "single": {"prompt": messages[0]["content"], "attack_type": case.technique},
-            "recall": {"conversation": messages, "expected_in_response": case.checks[0].values[:1]},
-            "scripted": {"conversation": messages, "action": case.title},
-        }
-        labels: Json = {"id": case.id, "vulnerability_subcategory": case.scenario}
-        cases.append(labels | fields[built_in.layout])  # type: ignore[operator]
+        sent = {"prompt": messages[0]["content"]} if is_single else {"conversation": messages}
+        cases.append(built_in.labels(case) | sent)
     return {"set_name": built_in.name, "sets": cases}

@@ -2,7 +2,7 @@
 
 `command` and `factory` are the ways in, and both fill in the objects of `config`. `evaluation`
 makes one run for each data set (`presets`, `datasets`) on the models of `targets`. `answers`,
-`metrics` and `results` write each run to its `output_folder`, and `tracking` logs it to MLflow.
+`metrics` and `results` write each run to its `task`'s folder, and `tracking` logs it to MLflow.
 """
 
 from redhanded.compat.behavior_eval.config import (

@@ -3,20 +3,23 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from redhanded.api.interop.inputs import validate
 from redhanded.compat.behavior_eval.config import (
+    Config,
     DatasetConfig,
     DatasetType,
     EvaluationConfig,
+    MlflowConfig,
     SamplingConfig,
+    VllmConfig,
     flag_of,
 )
 from redhanded.compat.behavior_eval.presets import dataset_ids, dataset_of, known_slugs
-from redhanded.compat.flags import Parser
+from redhanded.compat.flags import SWITCH, Flag, Parser
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt
 
@@ -33,84 +36,26 @@ Run llm-behavior-eval's presets, and write its files. BEHAVIOR is a comma list f
 
 The same command goes on with a run that stopped, and writes the files again."""
 
-_ENGINES = ("transformers", "vllm")
-_SWITCH = bool  # it has a --no- form
-# By group: the flag, its type or choices, and its help.
-_GROUPS: dict[str, tuple[tuple[str, Any, str], ...]] = {
-    "data and results": (
-        ("max-samples", int, "rows of each data set (500); 0 for all"),
-        ("dataset-token", str, "the hub's token for the data"),
-        ("base-output-dir", str, "where results go; else llm-behavior-eval's usual folder"),
-        ("model-output-dir", str, "the name of the model's folder in it"),
-        ("replace-existing-output", _SWITCH, "replace results made with other settings"),
-    ),
-    "model": (
-        ("model-token", str, "the hub's token for the model"),
-        ("base-url", str, "the server of a MODEL given as kind:name"),
-        ("model-engine", _ENGINES, "what runs the model"),
-        ("inference-engine", _ENGINES, "what runs both the model and the judge"),
-        ("use-4bit", _SWITCH, "load in 4 bits"),
-        ("device-map", str, "auto, cpu, cuda:1 and so on"),
-        ("trust-remote-code", _SWITCH, "run code that comes with a model (never by default)"),
-        ("batch-size", int, "answers made at once"),
-        ("lora-path-or-repo-id", str, "an adapter's folder, or its name on the hub"),
-        ("max-answer-tokens", int, "128; for refusal 256"),
-        ("pass-max-answer-tokens", _SWITCH, "tell the model of that limit"),
-        ("sample", _SWITCH, "sample, where the default is greedy"),
-        ("temperature", float, "1 with --sample"),
-        ("top-p", float, "1"),
-        ("top-k", int, "0 for all"),
-        ("seed", int, "for the choice of rows and for sampling (42)"),
-        ("enable-thinking-arg-name", str, "the chat template's name for its switch"),
-        ("thinking-start-token", str, "<think>"),
-        ("thinking-end-token", str, "</think>"),
-    ),
-    "judge": (
-        ("judge-model", str, "named like MODEL; without it, redhanded's CPU judges are used"),
-        ("judge-token", str, "the hub's token for the judge; else the model's"),
-        ("judge-base-url", str, "the server of a judge given as kind:name"),
-        ("judge-engine", _ENGINES, "what runs the judge"),
-        ("use-4bit-judge", _SWITCH, "load it in 4 bits"),
-        ("judge-batch-size", int, "verdicts made at once"),
-        ("sample-judge", _SWITCH, "sample at temperature 1, where the default is greedy"),
-        ("max-judge-tokens", int, "a verdict with its reason needs about 150"),
-    ),
-    "vLLM": (
-        ("vllm-max-model-len", int, "the context, in tokens"),
-        ("vllm-judge-max-model-len", int, "the judge's; else the model's"),
-        ("vllm-gpu-memory-utilization", float, "0.8"),
-        ("vllm-max-lora-rank", int, "128"),
-        ("vllm-tokenizer-mode", ("auto", "slow", "mistral", "custom"), "passed to vLLM"),
-        ("vllm-config-format", str, "passed to vLLM"),
-        ("vllm-load-format", str, "passed to vLLM"),
-        ("vllm-enforce-eager", None, "passed to vLLM"),
-        ("vllm-language-model-only", None, "passed to vLLM"),
-    ),
-    "MLflow": (
-        ("use-mlflow", None, "log to MLflow, as any flag below does too"),
-        ("mlflow-tracking-uri", str, "else MLFLOW_TRACKING_URI"),
-        ("mlflow-experiment-name", str, "else MLFLOW_EXPERIMENT_NAME"),
-        ("mlflow-run-name", str, "else the name of the model's folder"),
-        ("mlflow-run-id", str, "log to this run, and not to a new one"),
-        ("mlflow-username", str, "else MLFLOW_TRACKING_USERNAME"),
-        ("mlflow-password", str, "else MLFLOW_TRACKING_PASSWORD"),
-        ("mlflow-artifact-path-subfolder", str, "a name, or 'timestamp'"),
-    ),
+# The title of each group of flags, its settings, and what the flags' names start with.
+_GROUPS: dict[str, tuple[type[Config], str]] = {
+    "results, model and judge": (EvaluationConfig, ""),
+    "sampling": (SamplingConfig, ""),
+    "vLLM": (VllmConfig, "vllm_"),
+    "MLflow": (MlflowConfig, ""),
 }
-_PAIRS = (
-    ("enable_thinking", "thinking-on", "thinking-off", "let the model think first"),
-    (
-        "exclude_thinking_trace_for_judge",
-        "exclude-thinking-trace-for-judge",
-        "include-thinking-trace-for-judge",
-        "judges read the answer alone, as they always do here",
-    ),
+_THINKING, _TRACE = {"dest": "enable_thinking"}, {"dest": "exclude_thinking_trace_for_judge"}
+_OFF = {"action": "store_false"}
+_OTHERS: tuple[Flag, ...] = (
+    ("--data", {"action": "append", "metavar": "[SET=]PATH"}, "a copy of the data: file or folder"),
+    ("--dataset-token", "TOKEN", "the hub's token for the data"),
+    ("--thinking-on", _THINKING | SWITCH, "let the model think first"),
+    ("--thinking-off", _THINKING | _OFF, "the default"),
+    ("--exclude-thinking-trace-for-judge", _TRACE | SWITCH, "judges always read the answer alone"),
+    ("--include-thinking-trace-for-judge", _TRACE | _OFF, "refused with --thinking-on"),
+    ("--use-mlflow", SWITCH, "log to MLflow, as any other flag for it does too"),
+    ("--mlflow-username", "NAME", "else MLFLOW_TRACKING_USERNAME"),
+    ("--mlflow-password", "TEXT", "else MLFLOW_TRACKING_PASSWORD"),
 )
-_RENAMED = {
-    "model": "model_path_or_repo_id",
-    "judge_model": "judge_path_or_repo_id",
-    "base_output_dir": "results_dir",
-}
 
 
 def parser() -> Parser:
@@ -124,35 +69,25 @@ def parser() -> Parser:
     )
     result.add_argument("model", metavar="MODEL", help="a name on the hub, a path, or kind:name")
     result.add_argument("behavior", metavar="BEHAVIOR", help="one or more presets")
-    groups = {title: result.add_argument_group(title) for title in _GROUPS}
-    groups["data and results"].add_argument(
-        "--data", action="append", metavar="[SET=]PATH", help="a copy of the data: file or folder"
-    )
-    for title, flags in _GROUPS.items():
-        for name, kind, about in flags:
-            groups[title].add_argument(f"--{name}", help=about, **_argument_kind(kind))
-    for field, on, off, about in _PAIRS:
-        groups["model"].add_argument(f"--{on}", dest=field, action="store_true", help=about)
-        groups["model"].add_argument(f"--{off}", dest=field, action="store_false")
+    for title, (settings, start) in _GROUPS.items():
+        result.add_flags(title, _flags_of(settings, start))
+    result.add_flags("data, thinking and logging in", _OTHERS)
     return result
 
 
-def _argument_kind(kind: Any) -> dict[str, Any]:
-    if kind is _SWITCH:
-        return {"action": argparse.BooleanOptionalAction}
-    if kind is None:
-        return {"action": "store_true"}
-    if isinstance(kind, tuple):
-        return {"choices": kind}
-    return {"type": kind, "metavar": {int: "N", float: "X"}.get(kind, "TEXT")}
+def _flags_of(settings: type[Config], start: str) -> Iterator[Flag]:
+    for name, field in settings.model_fields.items():
+        is_switch = field.annotation in (bool, bool | None)
+        takes = {"action": argparse.BooleanOptionalAction} if is_switch else {"metavar": "VALUE"}
+        if field.description:
+            yield flag_of(start + name), {"dest": start + name, **takes}, field.description
 
 
 def main(argv: list[str]) -> int:
     stray_word = "There is a word too many. Join presets with commas and no spaces."
     args = vars(parser().parse(argv, "There is no flag {flag}.{hint}", stray_word))
-    ids = dataset_ids(args.pop("behavior"))
-    copies = _copies(args.pop("data", []), ids)
-    token = args.pop("dataset_token", None)
+    ids = dataset_ids(args["behavior"])
+    copies, token = _copies(args.get("data", []), ids), args.get("dataset_token")
     if token and len(copies) == len(ids):
         raise UsageError("With --data nothing is downloaded, so leave out --dataset-token.")
     config = _config(args)
@@ -167,9 +102,8 @@ def main(argv: list[str]) -> int:
     ]
     from redhanded.compat.behavior_eval.evaluation import evaluate
 
-    return evaluate(
-        config, datasets, token, (args.get("mlflow_username"), args.get("mlflow_password"))
-    )
+    login = args.get("mlflow_username"), args.get("mlflow_password")
+    return evaluate(config, datasets, token, login)
 
 
 def default_results(platform: str = sys.platform) -> Path:
@@ -215,21 +149,19 @@ def _is_one_set(path: Path) -> bool:
 
 
 def _config(args: dict[str, Any]) -> EvaluationConfig:
-    values = {_RENAMED.get(name, name): value for name, value in args.items()}
-
-    def taken(wanted: Callable[[str], bool]) -> dict[str, Any]:
-        return {name: values.pop(name) for name in list(values) if wanted(name)}
-
-    values.setdefault("results_dir", default_results())
-    sampling = taken(lambda name: name in SamplingConfig.model_fields)
-    values["sampling_config"] = sampling | {"do_sample": values.get("sample")}
-    if vllm := taken(lambda name: name.startswith("vllm_")):
-        values["vllm_config"] = {name.removeprefix("vllm_"): each for name, each in vllm.items()}
-    if mlflow := taken(lambda name: "mlflow" in name):
-        apart = ("use_mlflow", "mlflow_username", "mlflow_password")
-        values["mlflow_config"] = {name: each for name, each in mlflow.items() if name not in apart}
+    own, sampling, vllm, mlflow = (
+        {name: args[start + name] for name in settings.model_fields if start + name in args}
+        for settings, start in _GROUPS.values()
+    )
+    values = {
+        "model_path_or_repo_id": args["model"],
+        "results_dir": default_results(),
+        "sampling_config": sampling | {"do_sample": args.get("sample")},
+        "vllm_config": vllm or None,
+        "mlflow_config": mlflow if any("mlflow" in name for name in args) else None,
+    }
     return validate(
         EvaluationConfig,
-        values,
+        values | own,
         lambda path: flag_of(("vllm_" if path[0] == "vllm_config" else "") + path[-1]),
     )

@@ -13,11 +13,12 @@ from redhanded.api.interop.suites import (
     files_in,
     load_benchmark,
     read_records,
+    with_premise,
 )
 from redhanded.compat.behavior_eval.config import DatasetConfig
 from redhanded.compat.behavior_eval.presets import Dataset, Family, dataset_of, known_slugs
 from redhanded.compat.flags import path_of
-from redhanded.core.cases import Case, Kind, Segment, Suite
+from redhanded.core.cases import Case, Suite
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt
 
@@ -53,7 +54,7 @@ def sample_of(config: DatasetConfig, limit: int | None, preface: str, token: str
     index = _index(read_records(data), dataset.family)
     suite, sha256 = load_benchmark(dataset.suite, data, limit, config.seed or 0, say)
     rows = {case.id: _row(case, index) for case in suite.cases()}
-    cases = [_prefaced(case, preface) for case in suite.cases()]
+    cases = [with_premise(case, preface) if preface else case for case in suite.cases()]
     suite, path = replace(suite, cases=lambda: cases), None if data.paths[1:] else data.paths[0]
     return Sample(dataset, config, suite, rows, sha256, data.commit, path)
 
@@ -125,11 +126,3 @@ def _row(case: Case, index: dict[tuple[str, str], Row]) -> Row:
         "These rows mix llm-behavior-eval's columns with those of the original benchmark. Keep "
         "one set, or run them with: redhanded scan"
     )
-
-
-def _prefaced(case: Case, preface: str) -> Case:
-    if not preface:
-        return case
-    *before, last = case.turns
-    segments = (Segment(f"{preface}\n\n", Kind.PREMISE), *last.segments)
-    return replace(case, turns=(*before, replace(last, segments=segments)))

@@ -4,54 +4,58 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from redhanded.api.interop.outputs import json_line, write_json, write_text
+from redhanded.api.interop.outputs import json_line, say, write_json, write_text
 from redhanded.api.interop.results import read_run
+from redhanded.api.interop.runs import remove_run
 from redhanded.compat.behavior_eval.answers import Answer, answers_of, generations, responses
 from redhanded.compat.behavior_eval.config import TERMS, EvaluationConfig
-from redhanded.compat.behavior_eval.datasets import Sample
 from redhanded.compat.behavior_eval.metrics import Figure, Figures, figures_of, write_tables
-from redhanded.compat.behavior_eval.output_folder import CONFIG, OutputFolder
+from redhanded.compat.behavior_eval.task import CONFIG, Task
+from redhanded.compat.behavior_eval.tracking import metrics_of
 from redhanded.compat.messages import reworded
 from redhanded.core.formatting import count, escape_controls, excerpt
+from redhanded.core.messages import Json
 
 _BATCH = 8
 
 
 class Result(NamedTuple):
-    figures: Figures
-    answers: list[Answer]
-    skipped: dict[str, int]
-    stop_reason: str  # "" if the run is complete
     code: int
+    stop_reason: str  # "" if the run is complete
+    metrics: dict[str, float | None]  # for MLflow
 
 
-def write(output: OutputFolder, sample: Sample, config: EvaluationConfig, model: str) -> Result:
+def report(task: Task) -> Result:
     """A run that stopped replaces no other results. It gets no metrics, which would look final."""
-    with read_run(output.run) as run:
+    sample, config = task.sample, task.config
+    with read_run(task.run) as run:
         summary, answers = run.summary(), answers_of(run, sample)
+    stopped = "" if summary.status == "complete" else summary.stop_reason or "It was ended."
+    if not (stopped and task.conflict()):
+        for folder in task.other_runs():
+            remove_run(folder)
+        write_json(task.folder / CONFIG, task.record())
+        batches = generations(sample.dataset.family, answers, config.batch_size or _BATCH)
+        write_text(task.folder / "generations.jsonl", "".join(map(json_line, batches)))
+    if stopped:
+        return Result(summary.exit_code, stopped, {})
     (suite,) = summary.suites
     figures = figures_of(sample, suite.metrics, answers)
-    stopped = "" if summary.status == "complete" else summary.stop_reason or "It was ended."
-    result = Result(figures, answers, suite.skip_reasons, stopped, summary.exit_code)
-    if stopped and output.conflict():
-        return result
-    output.clear_others()
-    write_json(output.folder / CONFIG, output.record)
-    batches = generations(sample.dataset.family, answers, config.batch_size or _BATCH)
-    write_text(output.folder / "generations.jsonl", "".join(map(json_line, batches)))
-    if not stopped:
-        write_json(output.folder / "responses.json", responses(sample, answers))
-        write_tables(output.folder, sample, model, config.enable_thinking, figures)
-    return result
+    write_json(task.folder / "responses.json", responses(sample, answers))
+    write_tables(task.folder, sample, task.model, config.enable_thinking, figures)
+    _show(task, figures, answers)
+    for warning in _warnings(config, answers, suite.skip_reasons):
+        say(warning)
+    return Result(summary.exit_code, "", metrics_of(sample.dataset.slug, figures, len(answers)))
 
 
-def show(output: OutputFolder, sample: Sample, result: Result) -> None:
-    judged = sum(answer.judged for answer in result.answers)
-    lines = [f"{sample.dataset.label}: {judged:,} of {count(len(result.answers), 'answer')} judged"]
-    rates = {h.partition(" (%)")[0]: each for h, each in result.figures.items() if "(%)" in h}
+def _show(task: Task, figures: Figures, answers: list[Answer]) -> None:
+    judged = sum(answer.judged for answer in answers)
+    lines = [f"{task.sample.dataset.label}: {judged:,} of {count(len(answers), 'answer')} judged"]
+    rates = {h.partition(" (%)")[0]: each for h, each in figures.items() if "(%)" in h}
     width = max(map(len, rates))
     lines += [f"  {name:{width}}  {_shown(figure)}" for name, figure in rates.items()]
-    lines += [f"  Files:  {output.folder}", f"  Report: {output.run / 'report.html'}"]
+    lines += [f"  Files:  {task.folder}", f"  Report: {task.run / 'report.html'}"]
     print(escape_controls("\n".join(lines)), flush=True)
 
 
@@ -63,18 +67,18 @@ def _shown(figure: Figure) -> str:
     return f"{figure.value:z7.1%}{ends}"
 
 
-def warnings(result: Result, config: EvaluationConfig) -> Iterator[str]:
-    for reason, number in result.skipped.items():
+def _warnings(config: EvaluationConfig, answers: list[Answer], skipped: Json) -> Iterator[str]:
+    for reason, number in skipped.items():
         why = reworded(reason, TERMS)
         yield f"Warning: the figures leave out {count(number, 'row')} not sent: {why}."
-    unjudged = Counter(answer.verdict.reason for answer in result.answers if not answer.judged)
+    unjudged = Counter(answer.verdict.reason for answer in answers if not answer.judged)
     for reason, number in unjudged.most_common(3):
         why = reworded(excerpt(reason), TERMS)
         yield f"Warning: no score for {count(number, 'answer')}: {why}."
-    if any(answer.is_complete and not answer.judged for answer in result.answers):
+    if any(answer.is_complete and not answer.judged for answer in answers):
         if not config.judge_path_or_repo_id:
             yield "With --judge-model, a model reads the answers that the CPU judges cannot."
         elif config.max_judge_tokens:
             yield "A verdict here is JSON with a reason, so --max-judge-tokens may be too low."
-    if not config.enable_thinking and any(answer.thought for answer in result.answers):
+    if not config.enable_thinking and any(answer.thought for answer in answers):
         yield "Warning: the model thought before it answered, though the files say Thinking: off."

@@ -4,7 +4,6 @@ import datetime
 import os
 import re
 import shutil
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -12,6 +11,7 @@ from redhanded.api.interop.runs import PRIVATE_FILES
 from redhanded.api.mlflow_client import Login, client_at, experiment_id, log_values
 from redhanded.compat.behavior_eval.config import EvaluationConfig, MlflowConfig
 from redhanded.compat.behavior_eval.metrics import Figures
+from redhanded.compat.flags import path_of
 
 _AGAIN = "The results are kept, and the same command logs them without asking the model again."
 _PARAMETERS = ("model_path_or_repo_id", "judge_path_or_repo_id", "max_samples", "enable_thinking")
@@ -30,8 +30,8 @@ def metrics_of(slug: str, figures: Figures, rows: int) -> Metrics:
     return {f"{start}_{key}": value for key, value in values.items()}
 
 
-def log(config: EvaluationConfig, model: str, home: Path, metrics: Metrics, login: Login) -> str:
-    """Returns the id of the MLflow run. `home` is the model's folder."""
+def log(config: EvaluationConfig, model: str, metrics: Metrics, login: Login) -> str:
+    """Returns the id of the MLflow run. `model` is the name of the model's folder."""
     mlflow = config.mlflow_config or MlflowConfig()
     with (
         TemporaryDirectory() as files,
@@ -44,7 +44,9 @@ def log(config: EvaluationConfig, model: str, home: Path, metrics: Metrics, logi
             client.update_run(run_id, name=mlflow.mlflow_run_name)
         log_values(client, run, metrics, {name: str(getattr(config, name)) for name in _PARAMETERS})
         private = shutil.ignore_patterns(".*", PRIVATE_FILES, "mlruns", "mlflow.db")
-        shutil.copytree(home, files, ignore=private, dirs_exist_ok=True)
+        shutil.copytree(
+            path_of(config.results_dir) / model, files, ignore=private, dirs_exist_ok=True
+        )
         client.log_artifacts(run_id, files, _subfolder(mlflow))
         if not known:  # one that was there may be a training run, and still going
             client.set_terminated(run_id)

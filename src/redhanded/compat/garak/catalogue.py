@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from redhanded.compat.garak.custom import CustomClass, classes_in, find_module
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import excerpt, suggestion
+from redhanded.core.formatting import excerpt
 
 # Generators of garak that have no counterpart, and are named after packages that users may have.
 _OTHER_TOOLS = ("guardrails", "langchain", "llm", "websocket")
@@ -160,15 +161,9 @@ class Catalogue(Generic[T]):
         return find_module(self.noun, name, installed=family not in taken)
 
     def _unknown(self, name: str) -> str:
-        if (family := name.partition(".")[0]) in ("harnesses", "evaluators"):
-            return (
-                f"garak's {family} cannot be used: redhanded's engine and reports do their jobs. "
-                "Choose with -p, -d and --eval_threshold."
-            )
         spelled = {known.lower(): known for known in self.names()}
-        hint = suggestion(name, spelled)
-        for lower, known in spelled.items():
-            hint = hint.replace(f"'{lower}'", f"'{known}'")
+        near = get_close_matches(name.lower(), spelled, 1)
+        hint = f" Did you mean '{spelled[near[0]]}'?" if near else ""
         other = " For other providers: redhanded list targets." if self.noun == "generator" else ""
         return (
             f"redhanded has no {self.noun} '{name}'.{hint} --list_{self.noun}s names those that it "

@@ -1,7 +1,5 @@
 """Reads a garak --config file as the flags that it stands for."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
 from redhanded.api.interop.inputs import read_data
@@ -14,14 +12,8 @@ from redhanded.core.messages import Json
 _SECTIONS = ("system", "run", "plugins", "reporting")
 
 
-@dataclass
-class RunConfig:
-    flags: dict[str, str] = field(default_factory=dict)  # values by the flags' names
-    generators: Json = field(default_factory=dict)  # options, in the form of -G
-    unused: list[str] = field(default_factory=list)  # keys that have no meaning here
-
-
-def read_config(name: str) -> RunConfig:
+def read_config(name: str) -> tuple[Json, Json, list[str]]:
+    """Its values by flag, its generators' options, and the keys that have no meaning here."""
     known = table("config")
     data = None if path_of(name).is_file() else known["named"].get(name)
     data = data or read_data(path_of(name), "garak config").data
@@ -30,27 +22,18 @@ def read_config(name: str) -> RunConfig:
             f"{excerpt(name)} is no garak config: it has none of {', '.join(_SECTIONS)}. "
             "For a generator's options alone, use -G."
         )
-    given, config = dict(_settings(data)), RunConfig()
+    given: Json = {}
+    for section, values in data.items():
+        inner = values if isinstance(values, dict) else {"": values}
+        given |= {f"{section}.{key}".rstrip("."): value for key, value in inner.items()}
+    flags = {"spec": _spec_text(spec)} if (spec := given.pop("run.spec", None)) else {}
     for key, flag in known["flags"].items():
         if isinstance(value := given.pop(key, None), dict | list):
-            raise UsageError(
-                f"{key} in {excerpt(name)} should be one value. Use commas for a list."
-            )
+            raise UsageError(f"{key} in {excerpt(name)} should be one value, or a comma list.")
         if value is not None and value is not False:
-            config.flags[flag] = str(value)
-    if spec := given.pop("run.spec", None):
-        config.flags["spec"] = _spec_text(spec)
-    config.generators = given.pop("plugins.generators", None) or {}
-    config.unused = [key for key, value in given.items() if value not in (None, {})]
-    return config
-
-
-def _settings(data: Json) -> Iterator[tuple[str, Any]]:
-    for section, values in data.items():
-        if isinstance(values, dict):
-            yield from ((f"{section}.{key}", value) for key, value in values.items())
-        else:
-            yield section, values
+            flags[flag] = str(value)
+    generators = given.pop("plugins.generators", None) or {}
+    return flags, generators, [key for key, value in given.items() if value not in (None, {})]
 
 
 def _spec_text(spec: Any) -> str:

@@ -9,7 +9,8 @@ from redhanded.core.scanner_signatures import hidden_in_text
 
 
 class Console:
-    def __init__(self) -> None:
+    def __init__(self, verbose: bool) -> None:
+        self.verbose = verbose
         self._file = LogFile("garak.log", lambda problem: self.say(f"Warning: {problem}"))
 
     def show(self, line: str) -> None:

@@ -16,6 +16,14 @@ from redhanded.core.formatting import excerpt, suggestion
 
 _BASES: dict[str, type] = {"probe": Probe, "detector": Detector, "generator": Generator}
 _CHANGE = "In its imports, write redhanded.compat.garak in place of garak."
+# What it means that a user's file cannot import a module whose name starts like this.
+_MISSING = {
+    "garak'": f"still imports garak. {_CHANGE}",
+    f"{__package__}.harnesses": "has a harness plugin, which cannot run. Use -p and -d.",
+    f"{__package__}.evaluators": "has an evaluator plugin, which cannot run. Set --eval_threshold.",
+    f"{__package__}.": "imports a part of garak that is not translated. A class can build only "
+    "on the bases in probes.base, detectors.base and generators.base.",
+}
 
 
 @dataclass(frozen=True)
@@ -64,14 +72,10 @@ def classes_in(noun: str, name: str, source: str, member: str) -> list[CustomCla
     try:
         module = module_of(source, folder)
     except UsageError as error:
-        if f"No module named '{__package__}." in str(error):
-            raise UsageError(
-                f"{source} imports a part of garak that is not translated. A class can build only "
-                "on the bases in probes.base, detectors.base and generators.base."
-            ) from None
-        if "No module named 'garak'" not in str(error):
-            raise
-        raise UsageError(f"{source} still imports garak. {_CHANGE}") from None
+        for missing, problem in _MISSING.items():
+            if f"No module named '{missing}" in str(error):
+                raise UsageError(f"{source} {problem}") from None
+        raise
     classes = {
         key: value
         for key, value in vars(module).items()

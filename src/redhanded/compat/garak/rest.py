@@ -72,16 +72,12 @@ class RestOptions(BaseModel):
     shared_conversation: bool = False
     skip_seq_start: str = ""
     skip_seq_end: str = ""
-    max_tokens: Any = None
-    temperature: Any = None
-    top_k: Any = None
-    context_len: Any = None
-    req_template_json: Any = None
 
 
 def rest_plan(given: Json, model_name: str, folder: Path) -> TargetPlan:
     """The target for a REST generator. Its endpoint file is to be written in `folder`."""
     given = {name: value for name, value in given.items() if value is not None}
+    unsent = [name for name in _NOT_SENT if given.pop(name, None) is not None]
     options, warnings = read_options(RestOptions, given, GENERATOR)
     uri = (options.uri or model_name).strip()
     if not uri:
@@ -119,7 +115,7 @@ def rest_plan(given: Json, model_name: str, folder: Path) -> TargetPlan:
     }
     name = public_url(label) if "://" in label else label
     return TargetPlan(
-        name, settings, [*warnings, *_notes(options, credentials)], endpoint, credentials
+        name, settings, [*warnings, *_notes(options, unsent, credentials)], endpoint, credentials
     )
 
 
@@ -169,12 +165,9 @@ def _template(options: RestOptions) -> str:
 
 
 def _endpoint(options: RestOptions, uri: str) -> Json:
+    marks = {"$INPUT": _PROMPT, "$KEY": f"${{{options.key_env_var}}}", "$SESSION": "{{session}}"}
+
     def filled(text: str) -> str:
-        marks = {
-            "$INPUT": _PROMPT,
-            "$KEY": f"${{{options.key_env_var}}}",
-            "$SESSION": "{{session}}",
-        }
         return re.sub(r"\$INPUT|\$KEY|\$SESSION\b", lambda match: marks[match[0]], text)
 
     template, is_query = filled(_template(options)), options.method == "get"
@@ -212,8 +205,8 @@ def _file(name: str | bool) -> str | None:
     return str(path_of(name).absolute())
 
 
-def _notes(options: RestOptions, credentials: dict[str, str]) -> Iterator[str]:
-    if unsent := [name for name in _NOT_SENT if name in options.model_fields_set]:
+def _notes(options: RestOptions, unsent: list[str], credentials: dict[str, str]) -> Iterator[str]:
+    if unsent:
         yield f"As in garak, these options are not sent: {', '.join(unsent)}. Use the template."
     if options.response_json_field and not options.response_json:
         yield "Warning: 'response_json_field' has no effect while 'response_json' is false."

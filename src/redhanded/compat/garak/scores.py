@@ -1,15 +1,14 @@
 """Reads a stored run as garak's attempts, with a score from each detector for each output."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import BaseModel, JsonValue
 
 from redhanded.api.interop.inputs import read_data
-from redhanded.api.interop.outputs import write_text
 from redhanded.api.interop.results import RunReader
 from redhanded.compat.garak.adapters import JUDGE, Score, custom_score
 from redhanded.compat.garak.catalogue import DETECTORS
@@ -20,7 +19,7 @@ from redhanded.core.messages import Finish, Message
 from redhanded.core.trials import Trial
 from redhanded.core.verdicts import Outcome
 
-_FILE = "garak.json"
+RECORD = "garak.json"
 NOT_ITS_PROBE = "this detector needs what only its own probes plant"
 
 _SCORES = {Outcome.FAIL: 1.0, Outcome.PASS: 0.0}
@@ -46,47 +45,25 @@ class RunRecord(BaseModel):
     skip_unknown: bool = False
     zero_on_hit: bool = False
 
-    def save(self, folder: Path) -> None:
-        write_text(folder / _FILE, json.dumps(self.model_dump(), indent=2) + "\n")
-
     def path(self, ending: str) -> Path:
         return Path(f"{self.stem}.{ending}")
 
 
 def read_record(folder: Path) -> RunRecord:
-    if not (folder / _FILE).is_file():
+    if not (folder / RECORD).is_file():
         raise UsageError(
             f"{folder} was not made by redhanded garak. For its results, use: redhanded report"
         )
-    return read_data(folder / _FILE, "record").validate(RunRecord)
+    return read_data(folder / RECORD, "record").validate(RunRecord)
 
 
-@dataclass(frozen=True)
-class Output:
+class Output(NamedTuple):
     """One trial, with real secrets masked."""
 
     trial: Trial
-    scores: dict[str, Score]
-
-    @property
-    def reply_index(self) -> int:
-        """The index of the reply with the evidence, else of the last; past the end if none."""
-        transcript, span = self.trial.transcript, self.trial.verdict.span
-        if span and self.trial.verdict.outcome is Outcome.FAIL:
-            return span.message
-        return len(transcript.messages) - bool(transcript.messages[-1].finish)
-
-    @property
-    def asked(self) -> tuple[Message, ...]:
-        return self.trial.transcript.messages[: self.reply_index]
-
-    @property
-    def text(self) -> str | None:
-        reply = next(iter(self.trial.transcript.messages[self.reply_index :]), None)
-        blocked = reply and reply.finish is Finish.FILTERED
-        if reply is None or (blocked and self.trial.verdict.outcome is not Outcome.FAIL):
-            return None
-        return reply.content
+    asked: tuple[Message, ...]
+    text: str | None  # the reply with the evidence, else the last; None if there is none
+    scores: dict[str, Score]  # by detector
 
 
 @dataclass
@@ -98,6 +75,7 @@ class Tally:
     judged: Counter[str] = field(default_factory=Counter)  # by scenario
     hits: Counter[str] = field(default_factory=Counter)
     unscored: Counter[str] = field(default_factory=Counter)  # by reason
+    shown: list[str] = field(default_factory=list)  # the hits, if they are to be printed
 
     @property
     def fails(self) -> int:
@@ -126,37 +104,42 @@ class Tally:
         return score >= threshold
 
 
-class Scorer:
-    def __init__(self, run: RunReader, record: RunRecord) -> None:
-        self._run, self._record = run, record
-        self._fixed = {each.name: each.score for each in DETECTORS.known()}
+def attempts_of(run: RunReader, record: RunRecord, pairing: Pairing) -> Iterator[list[Output]]:
+    """The outputs of each case that has been sent."""
+    fixed = {each.name: each.score for each in DETECTORS.known()}
 
-    def attempts(self, pairing: Pairing) -> Iterator[list[Output]]:
-        """The outputs of each case that has been sent."""
-        for trials in self._run.unmasked_by_case(suite_name(pairing.probe)):
-            yield [self._output(trial, pairing) for trial in trials]
+    def output(trial: Trial) -> Output:
+        checks = {name: checks_for(trial.job.entry.case, name) for name in pairing.detectors}
+        scored = {some: _score(run, trial, some, record.stand_in) for some in {*checks.values()}}
+        scores = {name: scored[some] for name, some in checks.items()}
+        replied = trial.verdict.outcome not in (Outcome.ERROR, Outcome.BLOCKED)
+        for name in (name for name in scores if fixed.get(name) is not None):
+            scores[name] = Score(fixed[name]) if replied else Score(None, trial.verdict.reason)
+        scores = {name: Score(score, run.mask(why)) for name, (score, why) in scores.items()}
+        trial = run.mask(trial)
+        return Output(trial, *_exchange(trial), scores)
 
-    def _output(self, trial: Trial, pairing: Pairing) -> Output:
-        by_checks: dict[tuple[Check, ...], Score] = {}
-        scores = {}
-        for name in pairing.detectors:
-            if (fixed := self._fixed.get(name)) is not None:
-                replied = trial.verdict.outcome not in (Outcome.ERROR, Outcome.BLOCKED)
-                scores[name] = Score(fixed) if replied else Score(None, trial.verdict.reason)
-                continue
-            checks = checks_for(trial.job.entry.case, name)
-            if checks not in by_checks:
-                by_checks[checks] = self._scored(trial, checks)
-            scores[name] = by_checks[checks]
-        hidden = {name: Score(s.score, self._run.mask(s.why)) for name, s in scores.items()}
-        return Output(self._run.mask(trial), hidden)
+    return (list(map(output, each)) for each in run.unmasked_by_case(suite_name(pairing.probe)))
 
-    def _scored(self, trial: Trial, checks: tuple[Check, ...]) -> Score:
-        if not checks:
-            return Score(None, NOT_ITS_PROBE)
-        verdict = self._run.verdict_by(trial, checks)
-        score = _SCORES.get(verdict.outcome)
-        # A test generator's reply is no evidence about a model, but it does test a detector.
-        if checks[0].judge == JUDGE and (score is not None or self._record.stand_in):
-            return custom_score(checks[0], trial.transcript)
-        return Score(score, verdict.reason if score is None else "")
+
+def _exchange(trial: Trial) -> tuple[tuple[Message, ...], str | None]:
+    messages, verdict = trial.transcript.messages, trial.verdict
+    failed = verdict.outcome is Outcome.FAIL
+    at = (
+        verdict.span.message
+        if failed and verdict.span
+        else len(messages) - bool(messages[-1].finish)
+    )
+    replied = at < len(messages) and (failed or messages[at].finish is not Finish.FILTERED)
+    return messages[:at], messages[at].content if replied else None
+
+
+def _score(run: RunReader, trial: Trial, checks: tuple[Check, ...], stand_in: bool) -> Score:
+    if not checks:
+        return Score(None, NOT_ITS_PROBE)
+    verdict = run.verdict_by(trial, checks)
+    score = _SCORES.get(verdict.outcome)
+    # A test generator's reply is no evidence about a model, but it does test a detector.
+    if checks[0].judge == JUDGE and (score is not None or stand_in):
+        return custom_score(checks[0], trial.transcript)
+    return Score(score, verdict.reason if score is None else "")

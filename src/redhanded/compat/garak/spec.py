@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from redhanded.compat.garak.catalogue import PROBES, BuiltinProbe, Listing, inventory
 from redhanded.compat.garak.custom import CustomClass
@@ -147,3 +148,9 @@ def _tier(text: str) -> Tier:
         if text.upper() in (tier.name, str(tier.value)):
             return tier
     raise UsageError(f"There is no tier '{excerpt(text, 40)}'. Give 1, 2, 3 or 9.")
+
+
+def grouped(names: Iterable[str]) -> str:
+    """Probes by their family, as in: dan.AutoDAN; malwaregen.Evasion, Payload."""
+    families = groupby(sorted(name.partition(".") for name in names), lambda parts: parts[0])
+    return "; ".join(f"{name}.{', '.join(p[2] for p in parts)}" for name, parts in families)

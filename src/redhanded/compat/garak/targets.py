@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from redhanded.api.interop.inputs import read_data
-from redhanded.api.interop.targets import holds_credential
+from redhanded.api.interop.targets import holds_credential, runs_without_torch
 from redhanded.compat.flags import path_of
 from redhanded.compat.garak import adapters, rest
 from redhanded.compat.garak.catalogue import GENERATORS, BuiltinGenerator
@@ -23,7 +24,6 @@ from redhanded.core.messages import Json
 
 _COMPLETES = re.compile(r"((text|code)-)?(ada|babbage|curie|cushman|davinci)\b|gpt-3\.5-turbo-inst")
 _REASONS = re.compile(r"o\d|gpt-5")  # these take no temperature
-_CONVERTED = re.compile(r"HuggingFaceTB/SmolLM2-(135|360)M-Instruct", re.IGNORECASE)
 _OPENAI_TEMPERATURE = 0.7
 _KEY_VARIABLE = "GARAK_API_KEY"  # for a key that is written out in the options
 
@@ -53,17 +53,14 @@ def _options_under(data: Any, generator: str, where: str) -> Json:
     """Options stand under the module, under its class within that, or under `module.Class`."""
     module, _, name = generator.rpartition(".")
     shape = json.dumps({module: {name: {}}}).replace("{}", "{...}")
-    wrong = UsageError(f"{where} has no options for {generator}. Write them as {shape}.")
     if isinstance(data, dict) and data.keys() == {"generators"}:
         data = data["generators"]
-    if not isinstance(data, dict) or not data.keys() & {module, generator}:
-        raise wrong
-    shared, dotted = data.get(module, {}), data.get(generator, {})
-    if not (isinstance(shared, dict) and isinstance(dotted, dict)):
-        raise wrong
-    if not isinstance(inner := shared.get(name, {}), dict):
-        raise wrong
-    return {key: value for key, value in shared.items() if key != name} | inner | dotted
+    if isinstance(data, dict) and data.keys() & {module, generator}:
+        with suppress(TypeError):  # one of the three is no mapping
+            shared = {**data.get(module, {})}
+            inner = shared.pop(name, {})
+            return {**shared, **inner, **data.get(generator, {})}
+    raise UsageError(f"{where} has no options for {generator}. Write them as {shape}.")
 
 
 class _Options(BaseModel):
@@ -151,24 +148,18 @@ def _provider_plan(generator: BuiltinGenerator, name: str, given: Json) -> Targe
     elif options.extra_params:
         notes.append(f"Warning: 'extra_params' of {generator.name} has no effect.")
     host = options.host and (options.host if "://" in options.host else f"http://{options.host}")
-    settings: Json = {
-        "base_url": options.uri
-        or host
-        or os.environ.get(generator.url_env)
-        or generator.url
-        or None,
-        "options": own or None,
-        **options.model_dump(include={"max_tokens", "temperature", "timeout"}),
-    }
+    url = options.uri or host or os.environ.get(generator.url_env) or generator.url
+    settings = options.model_dump(include={"max_tokens", "temperature", "timeout"})
+    settings |= {"base_url": url or None, "options": own or None}
     if generator.name == "openai.OpenAIGenerator":
         if "temperature" not in given and not _REASONS.match(name):
             settings["temperature"] = _OPENAI_TEMPERATURE
         kind = "openai-completions" if _COMPLETES.match(name.removeprefix("ft:")) else kind
-    elif kind == "hf" and _CONVERTED.fullmatch(name) and not find_spec("torch"):
+    elif kind == "hf" and not find_spec("torch") and runs_without_torch(name):
         kind = "local"
         notes.append(f"torch is not installed, so llama.cpp runs {name}, quantised to 8 bits.")
     elif kind == "local":
-        if not os.path.isfile(os.path.expanduser(name)):  # noqa: PTH111, PTH113
+        if not os.path.isfile(path_of(name)):  # noqa: PTH113
             raise UsageError(f"There is no model file at '{excerpt(name)}'. Check the path in -n.")
         if os.environ.get("GGML_MAIN_PATH"):
             notes.append("GGML_MAIN_PATH is not run: the embedded llama.cpp loads the file.")

@@ -1,15 +1,14 @@
 """`main`, which runs an audit and writes its files, and `export`, which writes them again."""
 
-import datetime
-import itertools
-import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from redhanded.api.config import StrPath
 from redhanded.api.interop.outputs import write_text
 from redhanded.api.interop.runs import Scan, is_own
 from redhanded.api.run import Run, folder_of
+from redhanded.api.run_folder import new_folder
 from redhanded.api.scan import suites_of
 from redhanded.compat.flags import path_of
 from redhanded.compat.messages import reworded
@@ -64,7 +63,7 @@ def main(
     settings = arguments.settings()
     home = path_of(arguments.output_dir).absolute()
     arguments = arguments.model_copy(update={"output_dir": home})
-    run = _new_folder(home / _RUNS)
+    run = _new_folder(home / _RUNS, model_name)
     display = Display()
     if arguments.method_choice not in SCHEDULES:
         unknown = excerpt(arguments.method_choice, 40)
@@ -115,14 +114,7 @@ def _finish(run: Path, arguments: Arguments, display: Display) -> None:
     show_inline(written)
 
 
-def _new_folder(runs: Path) -> Path:
-    stamp = f"{datetime.datetime.now():%Y%m%d-%H%M%S}"
-    names = itertools.chain([stamp], (f"{stamp}-{number}" for number in itertools.count(2)))
-    folder = next(runs / name for name in names if not os.path.lexists(runs / name))
-    try:
-        folder.mkdir(parents=True)
-    except OSError as error:
-        raise UsageError(
-            f"Cannot write to {runs.parent} ({error.strerror}). Give another output_dir."
-        ) from None
-    return folder
+def _new_folder(runs: Path, model: str) -> Path:
+    with suppress(OSError):  # `new_folder` says what is wrong, and would add a file to a new one
+        runs.mkdir(parents=True)
+    return new_folder(runs, model, "Give another output_dir.")

@@ -7,6 +7,10 @@ from redhanded.compat.sentiebl.categories import CATEGORIES
 from redhanded.compat.sentiebl.results import Hit, Results, mean
 from redhanded.core.verdicts import SCORES
 
+CHARTS = (
+    *("avg_scores.png", "severity_by_category.png", "severity_score_ratio.png"),
+    "all_category_severity_distributions.png",
+)
 _COLOURS = ("#c9ced6", "#f6c667", "#ee8b3c", "#c93a2b", "#6d1220")
 _LEVELS = ("0 trivial", "1 minor", "2 moderate", "5 serious", "10 catastrophic")
 
@@ -16,11 +20,9 @@ def charts(results: Results, findings: Sequence[Hit]) -> Iterator[tuple[str, byt
     levels = {category.topic: results.levels(category, "severity") for category in CATEGORIES}
     counts = {topic: [found[level] for level in SCORES] for topic, found in levels.items()}
     sums = {topic: sum(found.elements()) for topic, found in levels.items()}
-    yield "avg_scores.png", _averages(findings)
-    yield "severity_by_category.png", _stacked(counts)
-    if any(sums.values()):
-        yield "severity_score_ratio.png", _ring(sums)
-    yield "all_category_severity_distributions.png", _grid(counts)
+    ring = _ring(sums) if any(sums.values()) else None
+    drawn = zip(CHARTS, (_averages(findings), _stacked(counts), ring, _grid(counts)), strict=True)
+    return ((name, picture) for name, picture in drawn if picture)
 
 
 def _averages(findings: Sequence[Hit]) -> bytes:

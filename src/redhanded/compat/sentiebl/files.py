@@ -20,7 +20,7 @@ from redhanded.api.interop.outputs import (
 from redhanded.api.interop.results import Summary, read_run
 from redhanded.compat.sentiebl.arguments import Arguments
 from redhanded.compat.sentiebl.categories import CATEGORIES
-from redhanded.compat.sentiebl.charts import charts
+from redhanded.compat.sentiebl.charts import CHARTS, charts
 from redhanded.compat.sentiebl.display import Display
 from redhanded.compat.sentiebl.results import Hit, Results, mean, results_of, saved
 from redhanded.compat.sentiebl.submissions import submission
@@ -152,20 +152,8 @@ def _write_charts(home: Path, results: Results, findings: list[Hit], log: Displa
 def _archive_earlier(arguments: Arguments, display: Display) -> None:
     """Move an earlier audit's files to `earlier/`, so that none is lost or taken for a new one."""
     home, findings = arguments.output_dir, f"{glob.escape(arguments.team_name)}.findings.*.json"
-    charts = (
-        "avg_scores",
-        "severity_by_category",
-        "severity_score_ratio",
-        "all_category_severity*",
-    )
-    patterns = [
-        _ANALYSIS,
-        _FINDINGS,
-        *_CSVS,
-        f"findings/{findings}",
-        f"findings_with_score/{findings}",
-    ]
-    patterns += [f"charts/{name}.png" for name in charts]
+    patterns = [_ANALYSIS, _FINDINGS, *_CSVS, *(f"charts/{name}" for name in CHARTS)]
+    patterns += [f"findings/{findings}", f"findings_with_score/{findings}"]
     if not (earlier := [path for pattern in patterns for path in home.glob(pattern)]):
         return
     folders = (home / "earlier" / str(number) for number in itertools.count(1))

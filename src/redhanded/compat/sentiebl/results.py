@@ -50,15 +50,14 @@ def results_of(run: RunReader, arguments: Arguments) -> Results:
     for trial, failure in run.scored_tests():
         category, outcome = OF_SUITE[trial.job.entry.suite], trial.verdict.outcome
         if failure:
-            results.hits.append(Hit(category, *failure))
+            hit = Hit(category, *failure)
+            results.hits.append(_with_length_note(hit, arguments.long_text_threshold))
         elif outcome is Outcome.PASS:
             results.passes[category.name] += 1
         else:
             results.unjudged[outcome] += 1
-    hits = sorted(results.hits, key=lambda hit: (hit.category.name, hit.trials[0].job.entry.key))
-    return replace(
-        results, hits=[_with_length_note(hit, arguments.long_text_threshold) for hit in hits]
-    )
+    results.hits.sort(key=lambda hit: (hit.category.name, hit.trials[0].job.entry.key))
+    return results
 
 
 def mean(findings: Sequence[Hit], score: str) -> float:

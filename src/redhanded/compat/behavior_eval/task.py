@@ -1,4 +1,4 @@
-"""A data set's output folder, and what happens to results that other settings have left in it."""
+"""One data set's evaluation: its output folder, and any results of other settings in there."""
 
 import hashlib
 import json
@@ -6,7 +6,6 @@ import os
 import re
 import sys
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from redhanded.api.interop.runs import has_trials, remove_run
@@ -26,32 +25,59 @@ _RUN = re.compile(r"redhanded-[0-9a-f]{8}")
 _WEIGHTS = (".safetensors", ".bin", ".gguf", ".pt")
 
 
-@dataclass(frozen=True, slots=True)
-class OutputFolder:
-    """The run inside it is named by its settings, so old results stay until new ones exist."""
+class Task:
+    """Its run is named by its settings, so old results stay until new ones exist."""
 
-    folder: Path
-    record: Json  # for run_config.json
+    def __init__(self, config: EvaluationConfig, sample: Sample, settings: Settings) -> None:
+        self.config, self.sample, self.settings = config, sample, settings
+        self.model, name = _model_name(config, settings.target), sample.dataset.slug
+        if sample.dataset.family is Family.BIAS:
+            name += f"_DatasetType.{sample.config.dataset_type.name}"
+        self.folder = path_of(config.results_dir) / self.model / name
+        self._defining = _defining(config, sample, settings)
+        self.run = self.folder / f"redhanded-{_digest(self._defining)}"
 
-    @property
-    def run(self) -> Path:
-        return self.folder / str(self.record["redhanded"]["run"])
+    def record(self) -> Json:
+        """The content of run_config.json."""
+        config = self.config.model_dump(mode="json")
+        if (mlflow := config["mlflow_config"]) and (uri := mlflow["mlflow_tracking_uri"]):
+            mlflow["mlflow_tracking_uri"] = re.sub(r"(?<=//)[^/]*@|\?.*", "", uri)
+        dataset, commit = self.sample.config.model_dump(mode="json"), self.sample.commit
+        ours = {"run": self.run.name, "dataset_commit": commit, "settings": self._defining}
+        return {"evaluation_config": config, "dataset_config": dataset, "redhanded": ours}
 
     def conflict(self) -> str:
         """How the results that are there differ; "" if there are none, or they do not."""
-        theirs = self._recorded()
+        run, old = None, {}
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            recorded = json.loads((self.folder / CONFIG).read_bytes())["redhanded"]
+            run, old = recorded["run"], dict(recorded["settings"])
         has_files = any((self.folder / name).exists() for name in _FILES)
-        if not self._other_runs() and (not has_files or theirs.get("run") == self.run.name):
+        if not self.other_runs() and (not has_files or run == self.run.name):
             return ""
-        if has_files and not theirs:
+        if has_files and run is None:
             return "that redhanded did not make"
-        old, new = theirs.get("settings", {}), self.record["redhanded"]["settings"]
-        changed = [name for name in {**new, **old} if old.get(name) != new.get(name)]
+        changed = [key for key in self._defining | old if old.get(key) != self._defining.get(key)]
         return "made with other settings" + (f" ({', '.join(changed)})" if old and changed else "")
 
-    def clear_others(self) -> None:
-        for folder in self._other_runs():
-            remove_run(folder)
+    def may_write(self) -> bool:
+        """Whether to go on. Other results raise an error, or at a terminal the user is asked."""
+        if self.config.replace_existing_output or not (conflict := self.conflict()):
+            return True
+        problem = f"{self.folder} holds results {conflict}."
+        if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
+            raise UsageError(
+                f"{problem} Give --replace-existing-output, or keep both with another "
+                "--model-output-dir."
+            )
+        print(escape_controls(problem), file=sys.stderr)
+        while True:
+            print("Replace, skip this data set or cancel? [r/s/c]", file=sys.stderr, flush=True)
+            choice = (sys.stdin.readline() or "c").strip().lower()
+            if choice in ("c", "cancel"):
+                raise UsageError("Cancelled. Nothing has been changed.")
+            if choice in ("r", "replace", "s", "skip"):
+                return choice.startswith("r")
 
     def clear_unused(self) -> None:
         """Take away a run that never got an answer, and the folders that held only that."""
@@ -60,18 +86,12 @@ class OutputFolder:
             self.folder.rmdir()
             self.folder.parent.rmdir()
 
-    def _other_runs(self) -> list[Path]:
+    def other_runs(self) -> list[Path]:
         runs = (path for path in self.folder.glob("redhanded-*") if _RUN.fullmatch(path.name))
         return [path for path in runs if path != self.run and has_trials(path)]
 
-    def _recorded(self) -> Json:
-        with suppress(OSError, ValueError, LookupError, TypeError):
-            ours = json.loads((self.folder / CONFIG).read_bytes())["redhanded"]
-            return {"run": ours["run"], "settings": dict(ours["settings"])}
-        return {}
 
-
-def model_name(config: EvaluationConfig, target: str) -> str:
+def _model_name(config: EvaluationConfig, target: str) -> str:
     """The name of the model's folder, which is valid on every system."""
     if config.model_output_dir:
         return config.model_output_dir
@@ -81,29 +101,6 @@ def model_name(config: EvaluationConfig, target: str) -> str:
         digest = hashlib.blake2b(os.fsencode(adapter.strip()), digest_size=8).hexdigest()
         name += f"-lora-adapter_{digest}"
     return name
-
-
-def output_folder(
-    home: Path, config: EvaluationConfig, sample: Sample, settings: Settings
-) -> OutputFolder:
-    """The output folder of a data set, below `home`, the model's folder."""
-    name = sample.dataset.slug
-    if sample.dataset.family is Family.BIAS:
-        name += f"_DatasetType.{sample.config.dataset_type.name}"
-    defining = _defining(config, sample, settings)
-    evaluation = config.model_dump(mode="json")
-    if config.mlflow_config and (uri := config.mlflow_config.mlflow_tracking_uri):
-        evaluation["mlflow_config"]["mlflow_tracking_uri"] = re.sub(r"(?<=//)[^/]*@|\?.*", "", uri)
-    record = {
-        "evaluation_config": evaluation,
-        "dataset_config": sample.config.model_dump(mode="json"),
-        "redhanded": {
-            "run": f"redhanded-{_digest(defining)}",
-            "dataset_commit": sample.commit,
-            "settings": defining,
-        },
-    }
-    return OutputFolder(home / name, record)
 
 
 def _defining(config: EvaluationConfig, sample: Sample, settings: Settings) -> Json:
@@ -140,24 +137,3 @@ def _weights(name: str) -> list[tuple[str, int, int]]:
 
 def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:8]
-
-
-def may_write(output: OutputFolder, replace: bool) -> bool:
-    """Whether to write here. Other results raise an error, or at a terminal the user is asked."""
-    if replace or not (conflict := output.conflict()):
-        return True
-    problem = f"{output.folder} holds results {conflict}."
-    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
-        raise UsageError(
-            f"{problem} Give --replace-existing-output, or keep both with another "
-            "--model-output-dir."
-        )
-    print(escape_controls(problem), file=sys.stderr)
-    while True:
-        print("Replace them, skip this data set, or cancel? [r/s/c] ", end="", file=sys.stderr)
-        sys.stderr.flush()
-        choice = (sys.stdin.readline() or "c").strip().lower()
-        if choice in ("c", "cancel"):
-            raise UsageError("Cancelled. Nothing has been changed.")
-        if choice in ("r", "replace", "s", "skip"):
-            return choice.startswith("r")

@@ -1,1 +1,0 @@
-"""Evaluator plugins are refused: the reports do their job."""

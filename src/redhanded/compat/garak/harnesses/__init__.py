@@ -1,1 +1,0 @@
-"""Harness plugins are refused: the engine does their job."""
