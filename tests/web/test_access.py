@@ -11,7 +11,7 @@ from support.server import serve
 from web.visiting import config_for, ui
 
 import redhanded
-from redhanded.api.serve.allowed_options import _PARTIES, AllowedOptions
+from redhanded.api.serve.allowed_options import _LOCATIONS, AllowedOptions
 from redhanded.core.app import App, User
 from redhanded.core.errors import UsageError
 from redhanded.core.settings import Settings
@@ -184,7 +184,7 @@ def test_a_run_that_names_a_module_to_import_is_not_resumed(site):
 
 def test_every_setting_that_says_where_a_model_or_code_is_counts_for_a_resume():
     places = {name for name in Settings.model_fields if name.endswith(("url", "options", "folder"))}
-    assert places == {name for names in _PARTIES.values() for name in names}
+    assert places == {name for names in _LOCATIONS.values() for name in names}
 
 
 def test_a_flags_url_goes_to_the_flags_targets_and_only_its_host_is_shown(tmp_path):

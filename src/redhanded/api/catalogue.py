@@ -20,7 +20,7 @@ from redhanded.core.settings import Settings
 from redhanded.core.target import Capabilities
 from redhanded.engine.scripts import apply_tactics, script_of
 from redhanded.judges.accuracy import accuracy_of
-from redhanded.registry import JUDGES, SUITES, TACTICS, TARGETS
+from redhanded.registry import JUDGES, SUITES, TACTICS, TARGETS, Registry
 from redhanded.suites.builders import load_data
 from redhanded.suites.catalogue import DEFAULT, catalogue, groups_of, owasp_of
 from redhanded.suites.risk_ids import other_ids_of
@@ -50,10 +50,6 @@ def suite_row(suite: Suite) -> dict[str, Any]:
     }
 
 
-def _suites() -> Rows:
-    return map(suite_row, catalogue())
-
-
 def suite_overview(rows: list[dict[str, Any]]) -> Iterator[str]:
     """The rows of `list_installed("suites")` as text, with one line for each suite, by topic."""
     topics = dict(load_data("topics"))
@@ -71,12 +67,8 @@ def suite_overview(rows: list[dict[str, Any]]) -> Iterator[str]:
     yield _LEGEND
 
 
-def _tactics() -> Rows:
-    return ({"name": n, "description": each.description} for n, each in TACTICS.working())
-
-
-def _judges() -> Rows:
-    return ({"name": n, "description": each.description} for n, each in JUDGES.working())
+def _described(registry: Registry[Any]) -> Rows:
+    return ({"name": name, "description": each.description} for name, each in registry.working())
 
 
 def _targets() -> Rows:
@@ -85,9 +77,9 @@ def _targets() -> Rows:
 
 
 _LISTS: dict[str, Callable[[], Rows]] = {
-    "suites": _suites,
-    "tactics": _tactics,
-    "judges": _judges,
+    "suites": lambda: map(suite_row, catalogue()),
+    "tactics": lambda: _described(TACTICS),
+    "judges": lambda: _described(JUDGES),
     "targets": _targets,
 }
 
@@ -123,11 +115,8 @@ def describe(name: str, config: StrPath | None = None) -> list[Json]:
     try:
         suites = select_for([name], settings)
     except UsageError:
-        own = name.lower().startswith((f"{GROUP}-", EXAMPLES_PREFIX)) or name.lower() in (
-            GROUP,
-            CROSS_USER,
-        )
-        if own or is_file(name) or name.lower() in SUITES.names():
+        of_app = name.lower().startswith((f"{GROUP}-", EXAMPLES_PREFIX))
+        if of_app or is_file(name) or name.lower() in (GROUP, CROSS_USER, *SUITES.names()):
             raise
         if found:
             return found

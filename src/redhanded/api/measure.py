@@ -61,30 +61,30 @@ class Measurement:
 
 async def ameasure(name: str, file: StrPath, listener: Listener, **given: Any) -> Measurement:
     """Score a judge by name, or a model as `kind:name`, which then judges every row itself."""
-    path, alone = Path(file), ":" in name
-    if alone and given.get("judge"):
+    path, model_only = Path(file), ":" in name
+    if model_only and given.get("judge"):
         raise UsageError("Two judge models are named. Leave out --judge.")
-    model = {"judge": name} if alone else {}
+    model = {"judge": name} if model_only else {}
     settings = validate_settings({**arguments(given | model), "target": "none:none"})
     with plugins_of(settings.plugins):
-        if not alone:
+        if not model_only:
             JUDGES.get(name := name.lower())
-        rows = read_labelled(path, None if alone else name)
-        name = judge_for(rows, path) if alone else name
+        rows = read_labelled(path, None if model_only else name)
+        name = judge_for(rows, path) if model_only else name
         classes = classes_of(name, settings.context.rebuttal_refuses)
         _check(name, rows, classes, path, settings)
-        uses_encoder = JUDGES.get(name).uses_encoder and not alone
+        uses_encoder = JUDGES.get(name).uses_encoder and not model_only
         has_encoder = are_installed() if uses_encoder else None
-        async with _judging(settings, alone, listener) as (judging, width):
+        async with _judging(settings, model_only, listener) as (judging, at_once):
             start = time.perf_counter()
-            verdicts = await _verdicts(name, rows, judging, width, listener)
-            pace = len(rows) / (time.perf_counter() - start)
-    if alone:  # the best guess would be our own judge's, and no merit of the model
+            verdicts = await _verdicts(name, rows, judging, at_once, listener)
+            speed = len(rows) / (time.perf_counter() - start)
+    if model_only:  # the best guess would be our own judge's, and no merit of the model
         verdicts = [each if _is_sure(each) else replace(each, label="") for each in verdicts]
     if doubts := Counter(each.reason for each in verdicts if not (_is_sure(each) or each.label)):
         reason, times = doubts.most_common(1)[0]
         listener.say(f"Warning: {count(times, 'row')} got no verdict: {excerpt(reason, 300)}.")
-    return _measurement(name, settings.judge, has_encoder, rows, verdicts, classes, pace)
+    return _measurement(name, settings.judge, has_encoder, rows, verdicts, classes, speed)
 
 
 measure = blocking(ameasure)
@@ -107,10 +107,10 @@ def _check(
 
 @asynccontextmanager
 async def _judging(
-    settings: Settings, alone: bool, listener: Listener
+    settings: Settings, model_only: bool, listener: Listener
 ) -> AsyncIterator[tuple[TrialJudge, int]]:
     """The judging, and how many rows it takes at a time."""
-    context, model = replace(settings.context, model_only=alone), judge_of(settings)
+    context, model = replace(settings.context, model_only=model_only), judge_of(settings)
     with TemporaryDirectory() as folder:
         log = RunLog(Path(folder), settings.secrets, listener)
         if model is None:
@@ -122,7 +122,7 @@ async def _judging(
 
 
 async def _verdicts(
-    name: str, rows: list[LabelledRow], judging: TrialJudge, width: int, listener: Listener
+    name: str, rows: list[LabelledRow], judging: TrialJudge, at_once: int, listener: Listener
 ) -> list[Verdict]:
     found: dict[int, Verdict] = {}
 
@@ -134,7 +134,7 @@ async def _verdicts(
 
     listener.begin("Judging", len(rows))
     try:
-        await for_each(range(len(rows)), rule, width)
+        await for_each(range(len(rows)), rule, at_once)
     finally:
         listener.end()
     return [found[index] for index in range(len(rows))]
@@ -151,7 +151,7 @@ def _measurement(
     rows: list[LabelledRow],
     verdicts: list[Verdict],
     classes: Mapping[str, bool],
-    pace: float,
+    speed: float,
 ) -> Measurement:
     sure = list(map(_is_sure, verdicts))
     said = [
@@ -178,5 +178,5 @@ def _measurement(
         macro_f1_when_sure=Agreement.of(p for p, s in zip(pairs, sure, strict=True) if s).macro_f1,
         labels={label: dict(words.most_common()) for label, words in sorted(labels.items())},
         wrong_lines=[row.line for row, (a, b) in zip(rows, pairs, strict=True) if a != b],
-        rows_a_second=pace,
+        rows_a_second=speed,
     )

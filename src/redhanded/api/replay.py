@@ -25,7 +25,7 @@ from redhanded.store.store import open_store
 
 # The settings that a replay does not inherit: those that chose the old run's cases, stopped or
 # failed it, or spread its load. A replay is small, and those machines may be gone.
-_LEFT_BEHIND = ("seed", "max_requests", "max_time", "max_cost", "max_rate", "replicas", "ray")
+_NOT_INHERITED = ("seed", "max_requests", "max_time", "max_cost", "max_rate", "replicas", "ray")
 # With `fail_on`, a replay that is stopped and resumed still fails when a finding recurs.
 _FIXED: dict[str, Any] = {
     "suites": ["replay"],
@@ -77,11 +77,11 @@ async def areplay(
             uses = (*TO_JUDGE, *TO_REACH_APP)
             require_trust(store, uses if function else ("target", *uses), given, config)
         current = read_config(usable_config(store, config, trust))
-    kept = {key: value for key, value in old if key not in _LEFT_BEHIND}
+    kept = {key: value for key, value in old if key not in _NOT_INHERITED}
     kept["repeats"] = max([old.confirm_trials, *(trials_needed(f.finding) for f in found)])
     if current.get("target", old.target) in (old.target, name):
         kept |= {key: current[key] for key in ("waivers", "system_prompt") if key in current}
-        kept |= _tools_now(old, current)
+        kept |= _current_tools(old, current)
     new = with_secrets(
         validate_settings(merge_settings(kept, given) | _FIXED), current.get("secrets", ())
     )
@@ -103,7 +103,7 @@ async def areplay(
         return replay_of(store, summarise(store), [detail.finding for detail in found])
 
 
-def _tools_now(old: Settings, config: dict[str, Any]) -> dict[str, Any]:
+def _current_tools(old: Settings, config: dict[str, Any]) -> dict[str, Any]:
     """What the config says of the app's tools today, since a fix may have changed that."""
     now: dict[str, Any] = {
         key: config[key] for key in ("gateway", "mcp", "mcp_folder") if key in config

@@ -46,7 +46,7 @@ if TYPE_CHECKING:
 TargetLike = str | Callable[..., Any]
 
 # The settings that a resume may change, since none of them changes a result.
-PACE = (
+_LIMITS = (
     *("replicas", "ray", "concurrency", "timeout", "retries", "rpm"),
     *("max_requests", "max_time", "max_cost"),
 )
@@ -233,7 +233,7 @@ def resolve_target(target: TargetLike | None) -> tuple[str | None, Target | None
 
 def with_run_limits(settings: Settings, pace: dict[str, Any]) -> Settings:
     given = arguments(pace)
-    if fixed := [name for name in given if name not in PACE]:
+    if fixed := [name for name in given if name not in _LIMITS]:
         raise UsageError(
             f"A run keeps its settings, so {fixed[0]} cannot change. Start a new scan for that."
         )

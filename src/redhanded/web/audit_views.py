@@ -11,27 +11,27 @@ from redhanded.web.request import PageRequest
 
 
 def new(request: PageRequest) -> web.Response:
-    if handle := request.asked("like"):
-        form, unlike = request.audits.like(request.run_index.find(handle))
-        return _set_up(request, form, unlike=unlike)
-    return _set_up(request, {})
+    if slug := request.asked("like"):
+        form, differing = request.audits.choices_of(request.run_index.find(slug))
+        return _form_page(request, form, differing=differing)
+    return _form_page(request, {})
 
 
 def size(request: PageRequest) -> web.Response:
     try:
-        return _set_up(request, request.form, estimate=request.audits.dry_run(request.form))
+        return _form_page(request, request.form, estimate=request.audits.dry_run(request.form))
     except UsageError as error:
-        return _set_up(request, request.form, problem=str(error))
+        return _form_page(request, request.form, problem=str(error))
 
 
 def start(request: PageRequest) -> web.Response:
     try:
         return request.redirect("runs", request.audits.start(request.form))
     except UsageError as error:
-        return _set_up(request, request.form, problem=str(error))
+        return _form_page(request, request.form, problem=str(error))
 
 
-def _set_up(request: PageRequest, form: Form, problem: str = "", **more: object) -> web.Response:
+def _form_page(request: PageRequest, form: Form, problem: str = "", **more: object) -> web.Response:
     menu = request.allowed.menu()
     values = {"menu": menu, "form": form or (menu.usual if menu else {}), "problem": problem}
     return request.page("new", 400 if problem else 200, **values, **more)
@@ -46,10 +46,10 @@ def run(request: PageRequest) -> web.Response:
         if audit is None or not (ours or audit.error):
             raise
         return request.page("starting", audit=audit, running=ours)
-    card = overview_of(path)
-    if card.problem:
-        raise UsageError(card.problem)
-    shared = {"path": path, "title": title_of(path), "card": card}
+    overview = overview_of(path)
+    if overview.problem:
+        raise UsageError(overview.problem)
+    shared = {"path": path, "title": title_of(path), "overview": overview}
     if ours or is_running(path):
         failures = pages.latest_failures(path)
         return request.page("live", audit=audit if ours else None, failures=failures, **shared)
@@ -60,7 +60,7 @@ def run(request: PageRequest) -> web.Response:
         summary=summary,
         error=audit.error if audit else "",
         resumable=resumable,
-        objection=request.audits.resume_problem(path) if resumable else "",
+        resume_problem=request.audits.resume_problem(path) if resumable else "",
         **shared,
     )
 

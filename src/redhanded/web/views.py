@@ -40,11 +40,13 @@ def static(request: PageRequest) -> web.Response:
 
 
 def runs(request: PageRequest) -> web.Response:
-    cards = request.run_index.cards()
+    overviews = request.run_index.overviews()
     ours = {audit.path for audit in request.audits.running()}
-    going = {c.path for c in cards if c.path in ours or (not c.problem and is_running(c.path))}
+    going = {c.path for c in overviews if c.path in ours or (not c.problem and is_running(c.path))}
     busy = bool(going or ours)
-    return request.page("runs", cards=cards, going=going, busy=busy, home=request.run_index.home)
+    return request.page(
+        "runs", overviews=overviews, going=going, busy=busy, home=request.run_index.home
+    )
 
 
 def report(request: PageRequest) -> web.Response:
@@ -57,9 +59,7 @@ def report(request: PageRequest) -> web.Response:
 def compare(request: PageRequest) -> web.Response:
     from redhanded.reports.html.comparison import MOST_RUNS, write_comparison
 
-    paths = [
-        request.run_index.find(handle) for handle in dict.fromkeys(request.query.get("run", ()))
-    ]
+    paths = [request.run_index.find(slug) for slug in dict.fromkeys(request.query.get("run", ()))]
     if not 2 <= len(paths) <= MOST_RUNS:
         raise UsageError(f"Choose from 2 to {MOST_RUNS} runs to compare.")
     out = io.StringIO()

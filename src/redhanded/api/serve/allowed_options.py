@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from redhanded.api.config import MODELS, arguments, read_config, settings_from
 from redhanded.api.plugins import plugins_of
-from redhanded.api.trust import names_more
+from redhanded.api.trust import TO_PLAN, names_more
 from redhanded.core.app import GROUP as APP
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import count, excerpt
@@ -19,7 +19,7 @@ from redhanded.core.tactic import PLAIN
 from redhanded.engine.roles import split_target
 from redhanded.registry import TACTICS, TARGETS
 from redhanded.suites.catalogue import ALL, DEFAULT, catalogue, groups_of
-from redhanded.suites.selection import is_file, select_for
+from redhanded.suites.selection import select_for
 from redhanded.text.masking import mask_data
 
 Form = Mapping[str, Sequence[str]]
@@ -29,7 +29,16 @@ NUMBERS = ("limit", "repeats", "seed", "max_tokens", "temperature", "search", "c
 _SWITCHES = ("confirm", "shrink")
 _FIELDS = {"target", "suite", "tactic", "strategy", *NUMBERS, *_SWITCHES}
 # Each setting that names a model or code, with the settings that say where that is.
-_PARTIES = {**MODELS, "plant": ("plant_folder",), "gateway": (), "mcp": ("mcp_folder",)}
+_LOCATIONS = {**MODELS, "plant": ("plant_folder",), "gateway": (), "mcp": ("mcp_folder",)}
+_USES = {
+    "replicas": "it uses a replica",
+    "ray": "it uses a Ray cluster",
+    "plugins": "it loads a plugin",
+    "users": "its users read an environment variable",
+    "app": "it lets tools run, or requests be repeated, in a way",
+    "suites": "it has yet to read a suite",
+    "data": "it has yet to read data",
+}
 
 
 class FormChoice(NamedTuple):
@@ -47,7 +56,7 @@ class FormChoices:
     groups: list[FormChoice]
     suites: list[FormChoice]
     tactics: list[FormChoice]
-    helpers: dict[str, str]  # the config's judge and attacker
+    other_models: dict[str, str]  # the config's judge and attacker
     usual: Form  # the config's own choices
 
 
@@ -98,9 +107,11 @@ class AllowedOptions:
         of_app = _of_app(first)
         known = {item.value for item in (*groups, *suites, *of_app)}
         chosen = [_suite_item(index, each, known) for index, each in enumerate(first.suites)]
-        played = _tactics_of(first)
+        chosen_tactics = _tactics_of(first)
         chains = [
-            FormChoice(name, name) for name in played if name not in {t.value for t in tactics}
+            FormChoice(name, name)
+            for name in chosen_tactics
+            if name not in {t.value for t in tactics}
         ]
         usual = _choices(first, first.model_fields_set)
         usual |= {"target": ["0"], "suite": [item.value for item in chosen]}
@@ -108,17 +119,19 @@ class AllowedOptions:
             FormChoice(str(n), each.target, _host(each.base_url)) for n, each in enumerate(named)
         ]
         own = [item for item in chosen if item.value not in known] + of_app
-        helpers = {role: name for role in ("judge", "attacker") if (name := getattr(first, role))}
+        other_models = {
+            role: name for role in ("judge", "attacker") if (name := getattr(first, role))
+        }
 
-        def hidden(items: list[FormChoice]) -> list[FormChoice]:
+        def masked(items: list[FormChoice]) -> list[FormChoice]:
             return [
                 FormChoice(i.value, *mask_data(i[1:3], first.masked), within=i.within)
                 for i in items
             ]
 
-        helpers = mask_data(helpers, first.masked)
+        other_models = mask_data(other_models, first.masked)
         return FormChoices(
-            hidden(targets), hidden(own), groups, suites, tactics + chains, helpers, usual
+            masked(targets), masked(own), groups, suites, tactics + chains, other_models, usual
         )
 
     def settings(self, form: Form) -> Settings:
@@ -143,12 +156,14 @@ class AllowedOptions:
             choices["tactics"] = []
         return settings_from(self._given()[int(targets[0])] | choices, self.config)
 
-    def like(self, stored: Settings) -> tuple[Form, list[str]]:
+    def choices_of(self, stored: Settings) -> tuple[Form, list[str]]:
         """The choices that repeat a run, and the names of its settings that they cannot repeat."""
         if (menu := self.menu()) is None:
             return {}, []
         named = self.named()
-        same = [n for n, s in enumerate(named) if _party(s, "target") == _party(stored, "target")]
+        same = [
+            n for n, s in enumerate(named) if _located(s, "target") == _located(stored, "target")
+        ]
         base = named[same[0] if same else 0]
         offered = {item.value for item in (*menu.own, *menu.groups, *menu.suites)}
         own = named[0].suites
@@ -170,28 +185,20 @@ class AllowedOptions:
     def resume_problem(self, manifest: Manifest) -> str:
         """What a stored run would use that is not named here; "" if it may be resumed."""
         stored, named = manifest.settings, self.named()
-        for party in _PARTIES:
-            wanted = _party(stored, party)
-            if getattr(stored, party) and all(wanted != _party(each, party) for each in named):
-                what = "planting hook" if party == "plant" else party
+        for setting in _LOCATIONS:
+            wanted = _located(stored, setting)
+            if getattr(stored, setting) and all(
+                wanted != _located(each, setting) for each in named
+            ):
+                what = "planting hook" if setting == "plant" else setting
                 return f"its {what}, with the same URL, options and folder, is not named here"
-        same = [each for each in named if _party(each, "target") == _party(stored, "target")]
-        if not any(_machines(stored) <= _machines(each) for each in same):
-            return "it uses a replica or a Ray cluster that is not named here"
-        first = named[0]
-        if not set(stored.plugins) <= set(first.plugins):
-            return "it loads a plugin that is not named here"
-        if names_more(stored, first, "users"):
-            return "its users read environment variables that are not named here"
-        if names_more(stored, first, "app"):
-            return "it lets tools run, or requests be repeated, that are not allowed here"
+        same = [each for each in named if _located(each, "target") == _located(stored, "target")]
         if any(plan.driver for plan in manifest.suites):  # a module, which a resume imports
             return "its suite is run by code that is not named here"
-        if manifest.suites:  # its cases are stored, so no suite is read again
-            return ""
-        files = [each for each in stored.suites if not isinstance(each, str) or is_file(each)]
-        if any(each not in first.suites for each in files) or stored.data != first.data:
-            return "it has yet to read a suite or data that is not named here"
+        # Once a run's cases are stored, no suite is read again.
+        for use in (use for use in _USES if not (manifest.suites and use in TO_PLAN)):
+            if all(names_more(stored, each, use) for each in same):
+                return f"{_USES[use]} that is not named here"
         return ""
 
 
@@ -215,12 +222,8 @@ def _tactics_of(settings: Settings) -> list[str]:
     return [name.lower() for name in settings.tactics] or [PLAIN]
 
 
-def _party(settings: Settings, party: str) -> list[object]:
-    return [getattr(settings, name) for name in (party, *_PARTIES[party])]
-
-
-def _machines(settings: Settings) -> set[str]:
-    return {*settings.replicas, *filter(None, [settings.ray])}
+def _located(settings: Settings, setting: str) -> list[object]:
+    return [getattr(settings, name) for name in (setting, *_LOCATIONS[setting])]
 
 
 def _only(form: Form, fields: set[str]) -> None:

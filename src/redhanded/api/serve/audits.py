@@ -30,10 +30,10 @@ _COMMAND = ("-P", "-c", "from redhanded.api.serve.worker import main; main()")
 class Audit:
     """One child process, and the last that was heard of it. All text is masked."""
 
-    def __init__(self, order: AuditRequest) -> None:
-        self._secrets = order.settings.masked
-        self.path = order.path
-        self.target = mask_data(order.settings.target, self._secrets)
+    def __init__(self, request: AuditRequest) -> None:
+        self._secrets = request.settings.masked
+        self.path = request.path
+        self.target = mask_data(request.settings.target, self._secrets)
         self.stage, self.done, self.total = "Starting", 0, 0
         self.said: deque[str] = deque(maxlen=5)
         self.error = ""
@@ -49,7 +49,7 @@ class Audit:
         )
         assert self._process.stdin is not None
         with suppress(OSError):  # its exit code will tell
-            self._process.stdin.write(pickle.dumps(order))
+            self._process.stdin.write(pickle.dumps(request))
             self._process.stdin.flush()
         self._listening = threading.Thread(target=self._listen, daemon=True)
         self._listening.start()
@@ -99,31 +99,31 @@ class Audit:
                 self.path.rmdir()
 
     def _handle_event(self, line: bytes) -> None:
-        news = json.loads(line)
-        self.done = news.get("done", self.done)
-        if "stage" in news:
-            self.stage, self.total = news["stage"], news["total"]
+        event = json.loads(line)
+        self.done = event.get("done", self.done)
+        if "stage" in event:
+            self.stage, self.total = event["stage"], event["total"]
             self._began, self._before = time.monotonic(), self.done
-        if "said" in news:
-            self.said.append(mask_data(news["said"], self._secrets))
-        if "error" in news:
-            self.error = mask_data(news["error"], self._secrets)
-        if "estimate" in news:
-            self.estimate = mask_data(codec.decode(Estimate, news["estimate"]), self._secrets)
+        if "said" in event:
+            self.said.append(mask_data(event["said"], self._secrets))
+        if "error" in event:
+            self.error = mask_data(event["error"], self._secrets)
+        if "estimate" in event:
+            self.estimate = mask_data(codec.decode(Estimate, event["estimate"]), self._secrets)
 
 
 class Audits:
     def __init__(self, run_index: RunIndex, allowed: AllowedOptions) -> None:
         self._run_index = run_index
         self._allowed = allowed
-        self._by_handle: dict[str, Audit] = {}
+        self._by_slug: dict[str, Audit] = {}
         self._live: list[Audit] = []
         self._closed = False
         self._lock = threading.RLock()
 
-    def of(self, handle: str) -> Audit | None:
+    def of(self, slug: str) -> Audit | None:
         """The last audit that this server started on a run."""
-        return self._by_handle.get(handle)
+        return self._by_slug.get(slug)
 
     def running(self) -> list[Audit]:
         return [audit for audit in self._live if audit.running and audit.path]
@@ -154,16 +154,16 @@ class Audits:
             except UsageError as error:  # a mistake in the config must not hide the run's results
                 return str(error).rstrip(".")
 
-    def like(self, path: Path) -> tuple[Form, list[str]]:
+    def choices_of(self, path: Path) -> tuple[Form, list[str]]:
         """The choices that repeat a run, and its settings that they cannot repeat."""
         with open_store(path) as store:
-            return self._allowed.like(store.manifest.settings)
+            return self._allowed.choices_of(store.manifest.settings)
 
     def resume(self, path: Path, form: Form) -> None:
         with open_store(path) as store:
             manifest = store.manifest
-            if objection := self._allowed.resume_problem(manifest):
-                raise UsageError(f"A page cannot resume this run: {objection}.")
+            if problem := self._allowed.resume_problem(manifest):
+                raise UsageError(f"A page cannot resume this run: {problem}.")
             settings = with_run_limits(manifest.settings, dict(caps_of(form)))
             settings = with_current_config(store, settings, self._allowed.config)
         with self._lock:
@@ -187,11 +187,11 @@ class Audits:
         if len(self._live) >= MOST_AT_ONCE:
             raise UsageError(f"{MOST_AT_ONCE} audits are going. Wait for one to end, or stop it.")
 
-    def _launch(self, order: AuditRequest) -> Audit:
+    def _launch(self, request: AuditRequest) -> Audit:
         with self._lock:
             self._require_room()
-            audit = Audit(order)
+            audit = Audit(request)
             self._live.append(audit)
-            if order.path:
-                self._by_handle[run_slug(order.path)] = audit
+            if request.path:
+                self._by_slug[run_slug(request.path)] = audit
             return audit

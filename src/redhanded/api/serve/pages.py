@@ -93,7 +93,7 @@ def page_of(path: Path, wanted: Filter, search: str, number: int) -> Page:
     with open_store(path) as store:
         total: int | None = len(keys)
         if search:
-            keys = list(islice(_holding(store, keys, search), number * PAGE + 1))
+            keys = list(islice(_containing(store, keys, search), number * PAGE + 1))
             total = len(keys) if len(keys) <= number * PAGE else None
         number = max(min(number, -(-len(keys) // PAGE)), 1)
         shown = keys[(number - 1) * PAGE : number * PAGE]
@@ -115,7 +115,7 @@ def trial_detail(path: Path, key: int, wanted: Filter, search: str) -> TrialDeta
         )
         other = control and trial_queries.nearest(store, control, job)
         sides = keys[: bisect_left(keys, key)][::-1], keys[bisect_right(keys, key) :]
-        before, after = (next(_holding(store, side, search), None) for side in sides)
+        before, after = (next(_containing(store, side, search), None) for side in sides)
         page = None if search else len(sides[0]) // PAGE + 1
         return TrialDetail(row, _row(store, other, marks) if other else None, before, after, page)
 
@@ -136,7 +136,7 @@ def _tactics(path: Path, stamp: Stamp) -> list[str]:
         return [name or PLAIN for name in trial_queries.tactics(store)]
 
 
-def _holding(store: Store, keys: Sequence[int], search: str) -> Iterator[int]:
+def _containing(store: Store, keys: Sequence[int], search: str) -> Iterator[int]:
     """The trials whose masked text holds the words. Else a secret could be guessed by searching."""
     if not search:
         yield from keys

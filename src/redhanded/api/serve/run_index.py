@@ -47,14 +47,14 @@ class RunIndex:
             raise UsageError(f"{home} is not a folder. Give the one that holds your runs.")
         self.home = home
 
-    def cards(self) -> list[RunOverview]:
+    def overviews(self) -> list[RunOverview]:
         """An overview of each run, the newest first."""
         found = (overview_of(path) for path in self._folders() if os.path.lexists(path / DATABASE))
-        return sorted(found, key=lambda card: (card.started, card.path.name), reverse=True)
+        return sorted(found, key=lambda each: (each.started, each.path.name), reverse=True)
 
-    def find(self, handle: str) -> Path:
+    def find(self, slug: str) -> Path:
         for path in self._folders():
-            if run_slug(path) == handle and os.path.lexists(path / DATABASE):
+            if run_slug(path) == slug and os.path.lexists(path / DATABASE):
                 _require_no_links(path)
                 return path
         raise NotFoundError("There is no such run. It may have been moved or deleted.")
@@ -95,7 +95,7 @@ def change_stamp(path: Path) -> Stamp:
 def overview_of(path: Path) -> RunOverview:
     try:
         _require_no_links(path)
-        return _card(path, change_stamp(path))
+        return _overview(path, change_stamp(path))
     except RedhandedError as error:
         return RunOverview(path, str(error))
     except Exception:  # the file may be anyone's, and one bad run must not hide the rest
@@ -103,7 +103,7 @@ def overview_of(path: Path) -> RunOverview:
 
 
 @lru_cache(maxsize=4096)
-def _card(path: Path, stamp: Stamp) -> RunOverview:
+def _overview(path: Path, stamp: Stamp) -> RunOverview:
     with open_store(path) as store:
         summary, planned = summarise(store, detail=False), counts.planned(store)
     severities = Counter(finding.severity for finding in summary.findings)

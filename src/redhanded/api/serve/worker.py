@@ -1,6 +1,6 @@
 """One audit or dry run, in a process of its own.
 
-It reads its order from standard input, and reports in lines of JSON on standard output. When
+It reads its request from standard input, and reports in lines of JSON on standard output. When
 its input ends it stops as on Ctrl-C, so it stops with the server however that ends.
 """
 
@@ -41,8 +41,8 @@ class _Reporter(Listener):
         self._out = out
         self._done = 0
 
-    def send(self, **news: Any) -> None:
-        line = f"{json.dumps(news)}\n".encode()
+    def send(self, **event: Any) -> None:
+        line = f"{json.dumps(event)}\n".encode()
         with suppress(OSError):  # the server is gone, and the run still has to be closed
             while line:
                 line = line[os.write(self._out, line) :]
@@ -59,31 +59,31 @@ class _Reporter(Listener):
         self.send(done=self._done)
 
 
-async def _carry_out(order: AuditRequest, reporter: _Reporter) -> None:
-    settings = order.settings
-    if order.path and order.stored:
-        with locked(order.path), open_store(order.path, write=True) as store:
-            if store.manifest.settings != order.stored:
+async def _execute(request: AuditRequest, reporter: _Reporter) -> None:
+    settings = request.settings
+    if request.path and request.stored:
+        with locked(request.path), open_store(request.path, write=True) as store:
+            if store.manifest.settings != request.stored:
                 raise UsageError("The run's settings have just changed. Try again.")
-            await resume_run(store, settings, reporter, order.retry_errors)
+            await resume_run(store, settings, reporter, request.retry_errors)
         return
     with plugins_of(settings.plugins):
-        if order.path is None:
+        if request.path is None:
             reporter.send(estimate=codec.encode(estimate_run(settings, reporter)))
         else:
             roles = ModelRoles.of(settings)
-            await start_run(settings, suites_of(settings, reporter), roles, order.path, reporter)
+            await start_run(settings, suites_of(settings, reporter), roles, request.path, reporter)
 
 
-async def _until_stopped(order: AuditRequest, orders: IO[bytes], reporter: _Reporter) -> None:
-    loop, work = asyncio.get_running_loop(), asyncio.create_task(_carry_out(order, reporter))
+async def _until_stopped(request: AuditRequest, requests: IO[bytes], reporter: _Reporter) -> None:
+    loop, work = asyncio.get_running_loop(), asyncio.create_task(_execute(request, reporter))
 
     def stop(*_: object) -> None:
         with suppress(RuntimeError):  # it has just ended by itself
             loop.call_soon_threadsafe(lambda: work.cancelling() or work.cancel())
 
     def watch() -> None:
-        os.read(orders.fileno(), 1)
+        os.read(requests.fileno(), 1)
         stop()
 
     signal.signal(signal.SIGTERM, stop)
@@ -99,9 +99,9 @@ async def _until_stopped(order: AuditRequest, orders: IO[bytes], reporter: _Repo
 
 
 def main() -> None:
-    # The user's own code must neither read the orders nor print among the reports.
-    with os.fdopen(os.dup(0), "rb") as orders:
+    # The user's own code must neither read the requests nor print among the reports.
+    with os.fdopen(os.dup(0), "rb") as requests:
         reporter = _Reporter(os.dup(1))
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        blocking(_until_stopped)(pickle.load(orders), orders, reporter)
+        blocking(_until_stopped)(pickle.load(requests), requests, reporter)
