@@ -24,7 +24,7 @@ class Parser(argparse.ArgumentParser):
     def add_flags(self, title: str, flags: Iterable[Flag]) -> None:
         group = self.add_argument_group(title)
         for names, takes, about in flags:
-            key = {str: "metavar", tuple: "choices"}.get(type(takes), "type")
+            key = "type" if callable(takes) else "metavar" if isinstance(takes, str) else "choices"
             options = takes if isinstance(takes, dict) else {key: takes}
             group.add_argument(*names.split(), help=about, **options)
 

@@ -7,6 +7,7 @@ from redhanded.compat.flags import SWITCH, Flag, Parser, up_to
 from redhanded.compat.garak.console import Console
 from redhanded.core.errors import RedhandedError, UsageError
 from redhanded.core.formatting import escape_controls, excerpt
+from redhanded.core.messages import Json
 from redhanded.core.version import __version__
 
 
@@ -92,7 +93,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 
 
 def main(argv: list[str]) -> int:
-    args, generators = _parse(argv), {}
+    args = _parse(argv)
+    generators: Json = {}
     unused = [f"--{name}" for name in _NO_EFFECT if getattr(args, name) is not None]
     if args.config is not None:
         from redhanded.compat.garak.config import read_config
