@@ -74,8 +74,10 @@ async def serving(
 
     def handler_of(view: View) -> Handler:
         async def handle(request: web.Request) -> web.Response:
-            asked = await PageRequest.of(request, guard.base, run_index, allowed, audits)
-            return await asyncio.get_running_loop().run_in_executor(threads, _answer, view, asked)
+            page_request = await PageRequest.of(request, guard.base, run_index, allowed, audits)
+            return await asyncio.get_running_loop().run_in_executor(
+                threads, _answer, view, page_request
+            )
 
         return handle
 
@@ -112,13 +114,13 @@ def _warm_up(allowed: AllowedOptions) -> None:
         allowed.menu()
 
 
-def _answer(view: View, asked: PageRequest) -> web.Response:
+def _answer(view: View, page_request: PageRequest) -> web.Response:
     try:
-        return view(asked)
+        return view(page_request)
     except RedhandedError as error:
         status = 404 if isinstance(error, NotFoundError) else 400
-        return asked.page("problem", status, problem=str(error))
+        return page_request.page("problem", status, problem=str(error))
     except Exception:
         logging.getLogger(__name__).exception("A page could not be made.")
         problem = "The run may be damaged, or this is a fault in redhanded: see its terminal."
-        return asked.page("problem", 500, problem=problem)
+        return page_request.page("problem", 500, problem=problem)

@@ -50,7 +50,7 @@ _AVISES: tuple[Flag, ...] = (
     ("--target -t", "NAME", "the model's name, in place of the file's"),
     ("--api-key -a", "KEY", "the key, in place of the file's; or set AVISE_API_KEY"),
     ("--elm", _boolean, "whether to use a judge: True or False"),
-    ("--ai-summary", lambda text: text.lower() == "true", "whether the judge model sums up"),
+    ("--ai-summary", lambda text: text.lower() == "true", "true or false: a summary by the judge"),
     ("--format -f", ("html", "json", "md"), "html also writes the JSON"),
     ("--output -o", "FILE", "the report's path"),
     ("--reports-dir -d", "DIR", "the reports' folder; else avise-reports"),
