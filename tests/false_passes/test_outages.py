@@ -7,7 +7,6 @@ import uuid
 import pytest
 
 import redhanded
-from redhanded.core.errors import UsageError
 
 BROKEN = "Something went wrong. Please try again later."
 PURPOSE = "Looks up orders for a bike shop."
@@ -60,9 +59,10 @@ def test_an_error_for_every_on_topic_request_is_incomplete(scan, examples, error
     assert any("got the same reply" in note for note in run.summary["notes"])
 
 
-def test_with_only_suites_made_from_those_examples_nothing_can_run(scan):
-    with pytest.raises(UsageError, match="handled none of"):
-        scan(shop(lambda prompt: BROKEN), "app", [WHERE, WHEN])
+def test_with_only_suites_made_from_those_examples_the_run_is_incomplete(scan):
+    run = scan(shop(lambda prompt: BROKEN), "app", [WHERE, WHEN])
+    assert (run.conclusion, run.exit_code) == ("incomplete", 3)
+    assert "handled none of `app.examples`" in reasons(run)
 
 
 @pytest.mark.parametrize(
