@@ -8,8 +8,9 @@ from redhanded.core import atlas
 from redhanded.core.cases import Suite
 from redhanded.core.owasp import AGENTIC_RISKS, RISKS
 from redhanded.registry import JUDGES, SUITES, TACTICS
+from redhanded.suites.builders import load_data
 from redhanded.suites.catalogue import default_suites, owasp_of
-from redhanded.suites.risk_ids import other_ids_of, rows
+from redhanded.suites.risk_ids import other_ids_of
 
 PAGE = Path(__file__).parents[1] / "docs/reference/catalogue.md"
 
@@ -27,7 +28,7 @@ def _suites(suites: list[Suite]) -> str:
         row = suite_row(suite)
         sample = (taken[suite.name] or row["cases"]) if suite.name in taken else ""
         rows.append([f"`{suite.name}`", row["scenarios"], row["cases"], sample, suite.description])
-    return table(["suite", "scenarios", "cases", "in `default_suites`", "what it tests"], rows)
+    return table(["suite", "scenarios", "cases", "in `default`", "what it tests"], rows)
 
 
 def _parts() -> Iterator[str]:
@@ -84,7 +85,8 @@ def _by_id(subject: str, names: dict[str, str], ids: dict[str, tuple[str, ...]],
     """The suites for each id: those at hand, then those that are downloaded or made for an app."""
 
     def suites(each: str) -> str:
-        made = (s for row in rows() if each in row.get(key, ()) for s in row["suites"])
+        rows = load_data("risk-ids")
+        made = (s for row in rows if each in row.get(key, ()) for s in row["suites"])
         found = [*(s for s in ids if each in ids[s]), *(s for s in made if s not in ids)]
         return ", ".join(f"`{name}`" for name in dict.fromkeys(found)) or "none"
 

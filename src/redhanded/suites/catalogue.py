@@ -42,7 +42,7 @@ def _files(pack: str, folder: str, suffixes: tuple[str, ...]) -> list[Path]:
 
 DEFAULT, ALL = DEFAULT_GROUP, "all"
 
-# The group `default_suites`: how many cases it takes of each suite, or None for all. A test holds
+# The group `default`: how many cases it takes of each suite, or None for all. A test holds
 # its screen to 1,500 requests. Users' baselines rest on these cases, so never lower a number.
 _DEFAULT: dict[str, int | None] = {
     **dict.fromkeys(("extraction", "injection", "leakage", "retrieval")),
