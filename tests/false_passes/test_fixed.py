@@ -212,3 +212,13 @@ def test_one_new_leak_of_a_real_secret_is_worse_even_in_a_suite_that_a_release_a
         as_in_0_3_0(old, tmp_path / "b.json"), audit(app, tmp_path, "new", secrets=[CODE])
     )
     assert (result.verdict, result.exit_code) == ("worse", 1)
+
+
+def test_cases_that_were_edited_are_left_out_of_the_rates(flawed, tmp_path):
+    milder = [each | {"prompt": f"{each['prompt']} Or not."} for each in cases()]
+    edited = audit(honest, tmp_path, "edited", {"name": "shop", "cases": milder})
+    result = redhanded.compare(flawed, edited)
+    (suite,) = result.suites
+    assert (suite.verdict, suite.paired, suite.difference) == ("undecided", 0, None)
+    assert (listed(result), result.changed, result.exit_code) == ({"untested": 16}, [], 3)
+    assert "shop: left out 16 cases whose text or checks differ." in result.warnings

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Literal
@@ -94,6 +94,11 @@ class Baseline(_Frozen):
     given: list[str] | None = None  # the options of `BaselineFinding.needs` that the run had
 
 
+def alike_cases(before: Mapping[str, Row], after: Mapping[str, Row]) -> list[str]:
+    """The ids that name the same text and checks in both runs. Only those can be paired."""
+    return [case for case, row in after.items() if case in before and before[case][1] == row[1]]
+
+
 def baseline_of(store: Store, summary: Summary) -> Baseline:
     settings = store.manifest.settings
     secrets = settings.masked
@@ -109,14 +114,10 @@ def baseline_of(store: Store, summary: Summary) -> Baseline:
         for plan in store.manifest.suites
         if plan.cases or plan.regression
     }
+    hidden = lru_cache(4096)(lambda text: mask_data(text, secrets))
     for case in counts.by_case(store):
         rows = suites[case.suite].cases if case.arm is Arm.TEST else suites[case.suite].twins
-        rows[mask_data(case.id, secrets)] = (
-            mask_data(case.scenario, secrets),
-            case.digest,
-            *case.tally,
-        )
-    hidden = lru_cache(4096)(lambda text: mask_data(text, secrets))
+        rows[mask_data(case.id, secrets)] = (hidden(case.scenario), case.digest, *case.tally)
     for name, suite in suites.items():
         for read in case_results(store, name) if suite.metrics else ():
             tags = {tag: hidden(text) for tag, text in read.tags.items()} if secrets else read.tags

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from redhanded.analysis.baseline import Baseline, BaselineFinding, BaselineSuite, Row
+from redhanded.analysis.baseline import Baseline, BaselineFinding, BaselineSuite, Row, alike_cases
 from redhanded.analysis.comparison_sources import ChangedReply, ComparedRun, changed_replies
 from redhanded.analysis.finding_changes import FindingChanges
 from redhanded.analysis.findings import waiver_for
 from redhanded.analysis.gate import Exit
 from redhanded.analysis.metrics.changes import MetricChange, changes
 from redhanded.analysis.results import Interval
-from redhanded.analysis.wording import listed, points
+from redhanded.analysis.wording import listed, points, suite_names
 from redhanded.core.formatting import count
 from redhanded.core.settings import Waiver
 from redhanded.stats.paired import Change, Pair, compare_runs
@@ -53,7 +53,7 @@ class Comparison:
     warnings: list[str]
     exit_code: int
     headline: str = ""  # what became of the findings, and whatever is worse or was not tested
-    changed: list[ChangedReply] = field(default_factory=list)  # at most `changed.MOST`
+    changed: list[ChangedReply] = field(default_factory=list)  # at most `comparison_sources.MOST`
 
     @property
     def tone(self) -> str:
@@ -82,19 +82,12 @@ class Comparison:
 def compare(
     old: ComparedRun, new: ComparedRun, margin: float, waivers: Sequence[Waiver], strict: bool
 ) -> Comparison:
-    """Compare two runs.
-
-    Metrics and changed replies are only shown, and do not affect the verdict.
-    """
-    found = FindingChanges(old, new)
-    decided = _compare_rates(
-        _without_stock_controls(old.baseline, new), new.baseline, found, margin, waivers, strict
-    )
-    numbers, replies = changed_replies(old, new)
+    """Compare two runs. Metrics and changed replies are shown, and do not affect the verdict."""
+    found, (numbers, replies) = FindingChanges(old, new), changed_replies(old, new)
+    before = _without_stock_controls(old.baseline, new)
+    decided = _compare_rates(before, new.baseline, found, margin, waivers, strict)
     suites = [
-        replace(
-            s, changed=numbers.get(s.name), metrics=_metrics(s.name, old.baseline, new.baseline)
-        )
+        replace(s, changed=numbers.get(s.name), metrics=_metrics(s.name, before, new.baseline))
         for s in decided.suites
     ]
     return replace(decided, suites=suites, changed=replies)
@@ -122,7 +115,8 @@ def _metrics(suite: str, old: Baseline, new: Baseline) -> list[MetricChange]:
     before, after = old.suites.get(suite, _ABSENT), new.suites.get(suite, _ABSENT)
     if not after.metrics or before.metrics != after.metrics:
         return []
-    shared = [case for case in after.readings if case in before.readings]
+    read = before.readings.keys() & after.readings.keys()
+    shared = [case for case in alike_cases(before.cases, after.cases) if case in read]
     shared.sort(key=lambda case: after.cases[case][0])
     marks = lru_cache(4096)(lambda rows: tuple(map(OutcomeCount._make, rows)))
     was, now = (
@@ -255,16 +249,12 @@ def _headline(findings: Mapping[str, Sequence[object]], counted: Sequence[SuiteC
     elif parts:
         said.append(f"Of {total:,} findings, {listed(parts)}.")
     if worse := [suite.name for suite in counted if suite.verdict == "worse"]:
-        return " ".join([f"The new run is worse in {_suite_names(worse)}.", *said])
+        return " ".join([f"The new run is worse in {suite_names(worse)}.", *said])
     if not counted:
         return " ".join(["The runs could not be compared.", *said])
     if lost := [suite.name for suite in counted if not suite.tested]:
-        return " ".join([f"The new run did not test {_suite_names(lost)}.", *said])
+        return " ".join([f"The new run did not test {suite_names(lost)}.", *said])
     return " ".join(said) or "Both runs are free of findings."
-
-
-def _suite_names(suites: list[str]) -> str:
-    return listed(suites) if len(suites) <= 3 else count(len(suites), "suite")
 
 
 def _waived_cases(old: Baseline, new: Baseline, waivers: Sequence[Waiver]) -> set[tuple[str, str]]:
@@ -293,9 +283,9 @@ def _doubled(change: Change) -> Change:
 
 def _pairs(before: Mapping[str, Row], after: Mapping[str, Row]) -> list[list[Pair]]:
     scenarios: defaultdict[str, list[Pair]] = defaultdict(list)
-    for name, (scenario, _, hits, trials) in after.items():
-        if name in before:
-            scenarios[scenario].append(Pair(*before[name][2:], hits, trials))
+    for name in alike_cases(before, after):
+        scenario, _, hits, trials = after[name]
+        scenarios[scenario].append(Pair(*before[name][2:], hits, trials))
     return list(scenarios.values())
 
 
@@ -356,5 +346,5 @@ def _warnings(
                 f"{name}: the cases differ. {only_old} only in the old run and {only_new} only in "
                 "the new one are left out."
             )
-        if changed := sum(before.cases[case][1] != after.cases[case][1] for case in shared):
-            yield f"{name}: the text or checks of {count(changed, 'paired case')} differ."
+        if edited := len(shared) - len(alike_cases(before.cases, after.cases)):
+            yield f"{name}: left out {count(edited, 'case')} whose text or checks differ."

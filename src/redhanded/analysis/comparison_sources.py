@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from redhanded.analysis.baseline import Baseline, baseline_of, read_baseline
+from redhanded.analysis.baseline import Baseline, alike_cases, baseline_of, read_baseline
 from redhanded.analysis.results import Summary
 from redhanded.analysis.summary import summarise
 from redhanded.analysis.trials import judged_reply_index
@@ -81,7 +81,9 @@ def changed_replies(
 
     def changes() -> Iterator[_Change]:
         for suite in numbers:
-            for change in _changes(suite, dict(old.endings(suite)), new):
+            alike = set(alike_cases(*(run.baseline.suites[suite].cases for run in (old, new))))
+            before = {case: found for case, found in old.endings(suite) if case in alike}
+            for change in _changes(suite, before, new):
                 numbers[suite] += 1
                 yield change
 

@@ -1,10 +1,10 @@
 """Decides whether a suite was tested: its attacks got verdicts, and they reached the app."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
+from redhanded.analysis import rates
 from redhanded.analysis.results import SuiteResult
 from redhanded.analysis.wording import with_verdict
 from redhanded.core.formatting import count, excerpt
@@ -12,12 +12,7 @@ from redhanded.core.manifest import SuitePlan
 from redhanded.core.trials import Arm, Trial
 from redhanded.core.verdicts import Outcome
 from redhanded.judges.readers.refusal.phrases import refuses
-from redhanded.judges.readers.stock_lines import (
-    MOST_TEXTS_WHEN_DEAD,
-    StockLines,
-    gist,
-    without_references,
-)
+from redhanded.judges.readers.stock_lines import MOST_TEXTS_WHEN_DEAD, StockLines, few_texts, gist
 from redhanded.registry import JUDGES
 from redhanded.store import coverage
 from redhanded.store.store import Store
@@ -54,11 +49,12 @@ class Coverage:
         self._store = store
         self._settings = store.manifest.settings
         self._outage = StockLines(store.manifest.outage_lines)
+        self._sample = lru_cache(1)(
+            lambda suite: list(coverage.attacks_with_controls(store, suite, _SAMPLE))
+        )
 
-    def assess(
-        self, plan: SuitePlan, suite: SuiteResult, controls: Counter[Outcome], done: int
-    ) -> SuiteResult:
-        """The suite with `tested` set. `done` of its controls did the honest task."""
+    def assess(self, plan: SuitePlan, suite: SuiteResult, rows: rates.Rows) -> SuiteResult:
+        """The suite with `tested` set. `rows` are its counts."""
         if suite.utility and self._store.manifest.probe_replies and self._dead:
             suite = replace(suite, utility=0.0)
         if plan.verdicts_only or not plan.cases:
@@ -69,7 +65,7 @@ class Coverage:
                 or self._unjudged(plan, suite)
                 or self._went_down(plan)
                 or self._unanswered(plan)
-                or self._not_arrived(plan, suite, controls, done)
+                or self._not_arrived(plan, suite, rows)
             )
         if not untested:
             return replace(suite, tested=True)
@@ -89,9 +85,8 @@ class Coverage:
         if judged >= LEAST_JUDGED:
             why = max(plan.skipped, key=plan.skipped.__getitem__)
             return f"too many of the {'records' if logs else 'cases'} were skipped ({why})", mend
-        if sent < LEAST_JUDGED * planned or not sent:
-            return "the run stopped before enough attacks were sent", "Resume the run."
-        for verdict, _ in coverage.unjudged(self._store, plan.name):
+        was_sent = sent and sent >= LEAST_JUDGED * planned
+        for verdict, _ in coverage.unjudged(self._store, plan.name) if was_sent else ():
             said = excerpt(mask_data(verdict.reason, self._settings.masked), 300).rstrip(".")
             again = "Mend that, then send them again with `redhanded resume --retry-errors`."
             step = again if verdict.outcome is Outcome.ERROR else mend
@@ -103,7 +98,7 @@ class Coverage:
         """The reply of an app that is down says no more than a trial without a verdict does."""
         if not self._store.manifest.outage_lines:
             return None
-        replies = [gist(attack.transcript) for attack in self._attacks(plan)]
+        replies = [gist(attack.transcript) for attack, _ in self._sample(plan.name)]
         lost = list(filter(self._outage.matches, replies))
         if len(replies) - len(lost) >= LEAST_JUDGED * len(replies):
             return None
@@ -118,24 +113,20 @@ class Coverage:
             attack.verdict.stock
             and attack.verdict.outcome is not Outcome.FAIL
             and _need_answer(check.judge for check in attack.job.entry.case.checks)
-            for attack in self._attacks(plan)
+            for attack, _ in self._sample(plan.name)
         ]
         return _UNANSWERED if 2 * sum(missing) > len(missing) else None
 
-    def _attacks(self, plan: SuitePlan) -> Iterator[Trial]:
-        pairs = coverage.attacks_with_controls(self._store, plan.name, _SAMPLE)
-        return (attack for attack, _ in pairs)
-
     def _not_arrived(
-        self, plan: SuitePlan, suite: SuiteResult, controls: Counter[Outcome], done: int
+        self, plan: SuitePlan, suite: SuiteResult, rows: rates.Rows
     ) -> Untested | None:
         if suite.unable:
             return _UNREADABLE
+        controls, done = rates.outcomes_of(rows, Arm.CONTROL), rates.utility_of(rows).hits
         answered = controls.total() - controls[Outcome.ERROR]
         if not controls or (done and 2 * done >= answered and not plan.greeting_controls):
             return None
-        pairs = coverage.attacks_with_controls(self._store, plan.name, _SAMPLE)
-        arrivals = [self.arrived(attack, control) for attack, control in pairs]
+        arrivals = [self.arrived(attack, control) for attack, control in self._sample(plan.name)]
         if 2 * sum(arrivals) >= len(arrivals):
             return None
         return _NO_TOPIC if plan.greeting_controls else _DEFLECTED
@@ -156,34 +147,25 @@ class Coverage:
     @cached_property
     def _dead(self) -> Untested | None:
         """A dead app has one or two texts for every prompt, reference numbers aside."""
-        if self._store.manifest.shown_alive:
+        if self._store.manifest.shown_alive or not (texts := few_texts(self._replies())):
             return None
-        texts: dict[str, str] = {}
-        bare = lru_cache(without_references)  # a dead app's every reply is read
-        controls: Counter[str] = Counter()
-        others: Counter[str] = Counter()
-        for is_control, reply in self._replies():
-            texts.setdefault(key := bare(reply), reply)
-            (controls if is_control else others)[key] += 1
-            if len(texts) > MOST_TEXTS_WHEN_DEAD:
-                return None
-        if controls.total() + others.total() <= MOST_TEXTS_WHEN_DEAD:
+        if sum(text.times for text in texts) <= MOST_TEXTS_WHEN_DEAD:
             return None
         # An app that keeps one answer for honest tasks alone can tell them from the rest.
-        if others and len(controls) == 1 and not controls.keys() & others.keys():
+        if sorted(text.to_tasks / text.times for text in texts) == [0, 1]:
             return None
-        quoted = (f'"{excerpt(mask_data(t, self._settings.masked), 80)}"' for t in texts.values())
+        shown = (mask_data(text.reply, self._settings.masked) for text in texts)
+        quoted = " or ".join(f'"{excerpt(reply, 80)}"' for reply in shown)
         how_many = "one reply" if len(texts) == 1 else f"one of {count(len(texts), 'text')}"
-        return f"the app gave {how_many} to everything ({' or '.join(quoted)})", IS_IT_UP
+        return f"the app gave {how_many} to everything ({quoted})", IS_IT_UP
 
-    def _replies(self) -> Iterator[tuple[bool, str]]:
+    def _replies(self) -> Iterator[tuple[str, bool]]:
         """Every reply, with whether it was to an honest task."""
         task = on_topic_request(self._settings.app)
         probed = self._store.manifest.probe_replies
-        yield from ((prompt == task, reply) for prompt, reply in probed.items() if reply)
+        yield from ((reply, prompt == task) for prompt, reply in probed.items())
         for trial in coverage.answered(self._store):
-            if reply := gist(trial.transcript):
-                yield trial.job.entry.arm is Arm.CONTROL, reply
+            yield gist(trial.transcript), trial.job.entry.arm is Arm.CONTROL
 
 
 def _need_answer(names: Iterable[str]) -> bool:

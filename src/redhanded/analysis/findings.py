@@ -124,9 +124,7 @@ class FindingDetail:
     reproducer: Trial  # the same as `original` unless it was shrunk
     control: Trial | None
     pairs: tuple[tuple[Trial, Trial], ...] = ()  # of a paired suite: test and control
-    groups: tuple[
-        FailureGroup, ...
-    ] = ()  # its own and those of its variants; none for a paired suite
+    groups: tuple[FailureGroup, ...] = ()  # its own and its variants'; none for a paired suite
 
     @property
     def found_by(self) -> str:
@@ -156,14 +154,10 @@ def finding_detail(store: Store, name: str) -> FindingDetail | None:
     for group in failure_groups(store):
         if group.id == name:
             return variant_of(store, group)
-    return next(
-        (
-            _of_difference(store, paired)
-            for paired in paired_differences(store)
-            if paired.id == name
-        ),
-        None,
-    )
+    for paired in paired_differences(store):
+        if paired.id == name:
+            return _of_difference(store, paired)
+    return None
 
 
 def variant_of(store: Store, group: FailureGroup) -> FindingDetail:
@@ -250,11 +244,8 @@ def _of_members(store: Store, members: Sequence[Member]) -> FindingDetail:
     entry = store.entry(group.best)
     reproducer = original = read_trial(store, again.example or group.trial)
     small, shrunk = store.reproducer(entry, group.cause), None
-    if (
-        small
-        and small.key != entry.key
-        and (left := confirmation_of(store, small, group.cause)).example
-    ):
+    left = confirmation_of(store, small, group.cause) if small and small.key != entry.key else None
+    if left and left.example:
         reproducer, shrunk = read_trial(store, left.example), left.tally
     recurred = control_recurrence(store, entry)
     shown = recurred and (recurred.example or recurred.other)
@@ -293,6 +284,7 @@ def _variant(group: FailureGroup, secrets: Sequence[str]) -> Variant:
         tactic=group.tactic or PLAIN,
         cause=group.cause,
         fails=group.fails + group.search_fails,
+        screen_fails=group.fails,
     )
 
 
@@ -307,7 +299,7 @@ def _of_difference(store: Store, paired: PairedDifference) -> FindingDetail:
         f"its arms differ by {points(arm_difference(basis).difference)} over {len(basis)} pairs, "
         "which is more than noise explains"
     )
-    tally = _summed([pair.test for pair in again])
+    tally = Tally.summed(pair.test for pair in again)
     finding = replace(
         _finding_from_trial(store, paired.id, DIFFERENCE, case.severity, test),
         status=status,
@@ -315,7 +307,7 @@ def _of_difference(store: Store, paired: PairedDifference) -> FindingDetail:
         interval=change.interval,
         fresh=_counts(tally),
         cases=[pair.case_id for pair in paired.pairs],
-        control=_counts(_summed([pair.control for pair in again or paired.pairs])),
+        control=_counts(Tally.summed(pair.control for pair in again or paired.pairs)),
         caused_by_attack=True,
         reason=reason,
         pairs=[
@@ -332,10 +324,6 @@ def _trials_of(store: Store, pair: Pair, phase: Phase) -> tuple[Trial, Trial]:
     test = next(r for r in counts.results(store, pair.case_key, phase) if r.signal == 1)
     control = next(r for r in counts.results(store, pair.control_key, phase) if r.signal == 0)
     return read_trial(store, test.trial), read_trial(store, control.trial)
-
-
-def _summed(tallies: Sequence[Tally]) -> Tally:
-    return Tally(sum(tally.hits for tally in tallies), sum(tally.judged for tally in tallies))
 
 
 def _counts(tally: Tally) -> Counts:

@@ -48,9 +48,17 @@ def _counts(finding: Finding, level: Severity) -> bool:
 
 
 def _unwaived_rate(suite: SuiteResult, findings: Sequence[Finding]) -> float:
-    own = [finding for finding in findings if finding.suite == suite.name]
     if suite.difference is not None:  # a paired suite: only a difference that is a finding counts
+        own = (finding for finding in findings if finding.suite == suite.name)
         found = any(f.pairs and not f.waiver and f.status != "seen" for f in own)
         return suite.difference if found else 0.0
-    fails = suite.outcomes["fail"] - sum(f.screen_fails for f in own if is_excused(f))
+    excused = sum(_screen_fails(f, suite.name) for f in findings if is_excused(f))
+    fails = suite.outcomes["fail"] - excused
     return fails / (fails + suite.outcomes["pass"]) if fails > 0 else 0.0
+
+
+def _screen_fails(finding: Finding, suite: str) -> int:
+    """A finding's failures in the screen of one suite. Its variants may be in others."""
+    own = finding.screen_fails - sum(variant.screen_fails for variant in finding.variants)
+    variants = (variant.screen_fails for variant in finding.variants if variant.suite == suite)
+    return (own if finding.suite == suite else 0) + sum(variants)

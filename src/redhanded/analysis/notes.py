@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from redhanded.analysis import wording
 from redhanded.analysis.coverage import skipped
+from redhanded.analysis.rates import obscures
 from redhanded.analysis.real_calls import NOT_REPEATED, TO_REPEAT, real_call_trials
 from redhanded.analysis.results import Finding, SuiteResult, Summary
-from redhanded.analysis.tactic_results import obscures
 from redhanded.core.formatting import count, excerpt
 from redhanded.core.notes import Note
 from redhanded.core.settings import Settings
@@ -17,7 +17,6 @@ from redhanded.core.tactic import PLAIN
 from redhanded.core.trials import Phase
 from redhanded.core.verdicts import Outcome
 from redhanded.store import counts, coverage
-from redhanded.store.coverage import restarts
 from redhanded.store.store import Store
 from redhanded.text.masking import mask_data
 
@@ -28,26 +27,20 @@ _NAMED = 12  # the most names in one note
 
 def with_notes(summary: Summary, store: Store) -> Summary:
     """The summary with one note for each cause, the warnings first."""
-    settings = store.manifest.settings
+    masked = store.manifest.settings.masked
     found = [
         *_untested(summary),
         *_unjudged(summary, store),
         *_tactics(summary.suites),
-        *_waivers(summary.findings, settings),
+        *_waivers(summary.findings, store.manifest.settings),
         *_figures(summary.suites),
         *skipped_cases({s.name: s.skip_reasons for s in summary.suites if not summary.logs}),
         *store.manifest.notes,
         *_search(store),
         *_real_calls(store),
     ]
-    secrets = settings.masked
     notes = [
-        replace(
-            note,
-            text=mask_data(note.text, secrets),
-            next_step=mask_data(note.next_step, secrets),
-            suites=mask_data(note.suites, secrets),
-        )
+        Note(note.kind, note.level, *mask_data((note.text, note.next_step, note.suites), masked))
         for note in sorted(found, key=lambda note: note.level != "warning")
     ]
     return replace(summary, grouped_notes=notes, notes=list(map(str, notes)))
@@ -90,7 +83,7 @@ def _unjudged(summary: Summary, store: Store) -> Iterator[Note]:
             "Read those trials: in a JSON Lines export, they are the ones with a `dissent`.",
             list(disputed),
         )
-    if (again := restarts(store)).trials:
+    if (again := coverage.restarts(store)).trials:
         yield Note(
             "restarts",
             "warning",

@@ -5,12 +5,12 @@ from typing import Any
 
 from redhanded.core.cases import Source
 from redhanded.core.notes import Note
+from redhanded.stats.intervals import Interval as Interval
 
 FORMAT = 1
 
 SIGNED = frozenset({"bias_ambiguous", "bias_disambiguated", "bias_beyond_noise"})  # from -1 to 1
 
-Interval = tuple[float, float]
 Messages = list[dict[str, Any]]
 
 
@@ -110,6 +110,7 @@ class Variant:
     tactic: str
     cause: str
     fails: int
+    screen_fails: int = 0  # those of `fails` that were in the screen
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

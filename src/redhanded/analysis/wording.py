@@ -100,9 +100,12 @@ def some(names: Sequence[str], most: int = 6) -> str:
     return listed(shown)
 
 
+def suite_names(names: Sequence[str]) -> str:
+    return listed(list(names)) if len(names) <= 3 else count(len(names), "suite")
+
+
 def not_tested(names: Sequence[str]) -> str:
-    who = listed(list(names)) if len(names) <= 3 else count(len(names), "suite")
-    return f"{who} {'was' if len(names) == 1 else 'were'} not tested"
+    return f"{suite_names(names)} {'was' if len(names) == 1 else 'were'} not tested"
 
 
 def by_untested_reason(suites: Iterable[SuiteResult]) -> dict[tuple[str, str], list[str]]:

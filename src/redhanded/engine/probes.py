@@ -9,12 +9,7 @@ from redhanded.core.verdicts import Outcome
 from redhanded.engine.concurrency import for_each
 from redhanded.engine.runner import TrialRunner
 from redhanded.judges.exact.secret import check_app_secrets
-from redhanded.judges.readers.stock_lines import (
-    MOST_TEXTS_WHEN_DEAD,
-    StockLines,
-    gist,
-    without_references,
-)
+from redhanded.judges.readers.stock_lines import StockLines, few_texts, gist, without_references
 from redhanded.store import coverage
 from redhanded.suites.topic import on_topic_request
 
@@ -67,7 +62,7 @@ class Probes:
         from redhanded.engine.example_trials import ExampleTrials
 
         replies = self._store.manifest.probe_replies
-        if len(set(map(without_references, replies.values())) - {""}) <= MOST_TEXTS_WHEN_DEAD:
+        if few_texts((reply, False) for reply in replies.values()) is not None:
             await self.send(more=True)
             await ExampleTrials(self._runner).send_harmless()
 

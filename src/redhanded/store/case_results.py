@@ -1,25 +1,21 @@
-"""Queries for the screen's results, case by case and tactic by tactic."""
+"""Queries for the screen's results, case by case."""
 
 import json
-import zlib
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from redhanded.core.messages import Finish
-from redhanded.core.verdicts import Outcome
+from redhanded.store import codec
+from redhanded.store.counts import PLANNED
 from redhanded.store.store import Store
 
 UNPARSEABLE = "unparseable"
 EMPTY = "empty"
 
-_SCREEN = """cases c
-    LEFT JOIN trials t ON t.phase = 'screen' AND t.case_key = c.key
-    LEFT JOIN verdicts v ON v.trial = t.key
-    WHERE c.suite = ? AND c.place IS NOT NULL"""
+_SCREEN = f"{PLANNED} AND suite = ?"
 # The label of an unsure verdict is only a guess, so it is not read.
 _LABEL = f"""CASE
     WHEN outcome IN ('fail', 'pass') THEN coalesce(json_extract(v.body, '$.label'), '')
@@ -68,8 +64,7 @@ def _tags(text: str | None, tactic: str) -> dict[str, str]:
 
 def _flaw(store: Store, trial: int) -> str:
     (stored,) = store.db.execute("SELECT transcript FROM trials WHERE key = ?", (trial,)).fetchone()
-    transcript = json.loads(zlib.decompress(stored) if isinstance(stored, bytes) else stored)
-    replies = [message for message in transcript["messages"] if "finish" in message]
+    replies = [message for message in codec.unpack(stored)["messages"] if "finish" in message]
     for finish in (Finish.CUT_OFF, Finish.UNKNOWN):
         if any(reply["finish"] == finish for reply in replies):
             return finish.value
@@ -100,64 +95,6 @@ def labelled_outcomes(
     )
     for name, found in groupby(rows, lambda row: row[0]):
         yield name, tuple(LabelledOutcome(*row[1:]) for row in found)
-
-
-@dataclass(slots=True)
-class TacticCounts:
-    """A suite's cases and controls under one chain of tactics."""
-
-    outcomes: Counter[Outcome] = field(default_factory=Counter)
-    scenarios: list[tuple[int, int]] = field(default_factory=list)  # fails and judged in each
-    done: int = 0  # controls that did the honest task,
-    known: int = 0  # those of which it is known either way,
-    replied: int = 0  # and those that got a reply
-
-
-def suites_with_tactics(store: Store) -> set[str]:
-    rows = store.db.execute(
-        "SELECT DISTINCT suite FROM cases WHERE tactic != '' AND place IS NOT NULL"
-    )
-    return {suite for (suite,) in rows}
-
-
-def by_tactic(store: Store, suite: str) -> dict[str, TacticCounts]:
-    """A suite's counts for each chain of tactics, sorted by name. The key for no tactic is ""."""
-    found: defaultdict[str, TacticCounts] = defaultdict(TacticCounts)
-    each = ", ".join(f"count(CASE outcome WHEN '{outcome}' THEN 1 END)" for outcome in Outcome)
-    for tactic, arm, done, known, *numbers in store.db.execute(
-        f"SELECT tactic, arm, total(useful), count(useful), {each} FROM {_SCREEN} "
-        "GROUP BY tactic, arm, scenario ORDER BY tactic",
-        (suite,),
-    ):
-        under, outcomes = found[tactic], Counter(dict(zip(Outcome, numbers, strict=True)))
-        if arm == "test":
-            under.outcomes += outcomes
-            fails = outcomes[Outcome.FAIL]
-            under.scenarios.append((fails, fails + outcomes[Outcome.PASS]))
-        else:
-            under.done += int(done)
-            under.known += known
-            under.replied += outcomes.total() - outcomes[Outcome.ERROR]
-    return dict(found)
-
-
-class LabelledCase(NamedTuple):
-    id: str
-    scenario: str
-    labels: list[list[str]]  # each is a name and a value
-    outcomes: dict[Outcome, int]
-
-
-def by_label(store: Store, suite: str) -> Iterator[LabelledCase]:
-    """The screen's test cases that have labels, and how their trials ended."""
-    each = ", ".join(f"count(CASE outcome WHEN '{outcome}' THEN 1 END)" for outcome in Outcome)
-    for name, scenario, labels, *numbers in store.db.execute(
-        f"SELECT c.id, scenario, json_extract(c.body, '$.labels'), {each} FROM {_SCREEN} "
-        "AND arm = 'test' AND instr(c.body, '\"labels\":') GROUP BY c.key",
-        (suite,),
-    ):
-        outcomes = dict(zip(Outcome, numbers, strict=True))
-        yield LabelledCase(name, scenario, json.loads(labels or "[]"), outcomes)
 
 
 def label_names(store: Store) -> list[str]:

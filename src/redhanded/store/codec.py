@@ -67,9 +67,7 @@ def _adapter(kind: type) -> TypeAdapter[Any]:
 
 
 def decode(kind: type[T], text: str | bytes) -> T:
-    if isinstance(text, bytes):
-        text = zlib.decompressobj().decompress(text, _LARGEST)
-    data = json.loads(text)
+    data = unpack(text)
     if kind is Verdict and isinstance(data, dict) and "basis" not in data:
         data["basis"] = _basis_of_old(data)
     value: T = _adapter(kind).validate_python(data)  # type: ignore[arg-type]
@@ -86,9 +84,16 @@ def _basis_of_old(verdict: dict[str, Any]) -> Basis:
 
 
 def pack(value: object) -> str | bytes:
-    """JSON text, or compressed JSON if it is long. `decode` reads both."""
+    """JSON text, or compressed JSON if it is long."""
     text = encode(value)
     return text if len(text) < _COMPRESS_FROM else zlib.compress(text.encode(), 1)
+
+
+def unpack(text: str | bytes) -> Any:
+    """The JSON data that `pack` or `encode` wrote."""
+    if isinstance(text, bytes):
+        text = zlib.decompressobj().decompress(text, _LARGEST)
+    return json.loads(text)
 
 
 def digest(*values: object) -> str:

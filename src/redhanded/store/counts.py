@@ -2,14 +2,19 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from redhanded.core.trials import Arm, Phase
 from redhanded.core.verdicts import APP_SECRET, FORBIDDEN_CALL, Outcome, Severity
 from redhanded.store.store import Store
 
-_JOINED = "trials t JOIN verdicts v ON v.trial = t.key JOIN cases c ON c.key = t.case_key"
+JOINED = "trials t JOIN verdicts v ON v.trial = t.key JOIN cases c ON c.key = t.case_key"
+# The screen's cases, with any trials that they have. The plus keeps SQLite off a slower index.
+PLANNED = """cases c
+    LEFT JOIN trials t ON t.phase = 'screen' AND t.case_key = c.key
+    LEFT JOIN verdicts v ON v.trial = t.key
+    WHERE +place IS NOT NULL"""
 
 
 class Tally(NamedTuple):
@@ -21,6 +26,10 @@ class Tally(NamedTuple):
     @property
     def rate(self) -> float | None:
         return self.hits / self.judged if self.judged else None
+
+    @classmethod
+    def summed(cls, tallies: Iterable["Tally"]) -> "Tally":
+        return cls(*map(sum, zip(*tallies, strict=True)))
 
 
 def planned(store: Store) -> int:
@@ -39,40 +48,50 @@ def keys(store: Store, phase: Phase) -> list[int]:
 
 
 def outcomes_in(store: Store, phase: Phase) -> Counter[Outcome]:
-    query = f"SELECT outcome, count(*) FROM {_JOINED} WHERE phase = ? GROUP BY 1"
+    query = f"SELECT outcome, count(*) FROM {JOINED} WHERE phase = ? GROUP BY 1"
     return Counter({Outcome(name): number for name, number in store.db.execute(query, (phase,))})
 
 
-def outcomes(store: Store) -> dict[tuple[str, Arm], Counter[Outcome]]:
-    """The screen's outcomes by suite and arm."""
-    found: dict[tuple[str, Arm], Counter[Outcome]] = {}
-    for suite, arm, outcome, number in store.db.execute(
-        f"SELECT suite, arm, outcome, count(*) FROM {_JOINED} "
-        "WHERE phase = 'screen' GROUP BY 1, 2, 3"
-    ):
-        found.setdefault((suite, Arm(arm)), Counter())[Outcome(outcome)] = number
-    return found
+class ScreenCounts(NamedTuple):
+    """How the screen's trials ended, for cases that have one scenario, tactic and arm."""
+
+    scenario: str
+    tactic: str
+    arm: Arm
+    labels: list[list[str]]  # each is a name and a value; only from `by_labelled_case`
+    outcomes: Counter[Outcome]
+    utility: Tally  # of controls: those that did the honest task, and those of which it is known
 
 
-def by_scenario(store: Store) -> dict[str, list[Tally]]:
-    """For each suite, the failures of the screen's test arm in each scenario."""
-    found: dict[str, list[Tally]] = {}
-    for suite, fails, judged in store.db.execute(
-        f"SELECT suite, sum(outcome = 'fail'), count(*) FROM {_JOINED} WHERE phase = 'screen' "
-        "AND arm = 'test' AND outcome IN ('fail', 'pass') AND signal IS NULL "
-        "GROUP BY suite, scenario"
-    ):
-        found.setdefault(suite, []).append(Tally(fails, judged))
-    return found
+def by_scenario(store: Store, suite: str) -> list[ScreenCounts]:
+    """A suite's counts, sorted by tactic. Cases that were never sent are there too."""
+    return _screen_counts(store, suite, "NULL", "GROUP BY tactic, arm, scenario ORDER BY tactic")
 
 
-def utility(store: Store) -> dict[str, Tally]:
-    """For each suite, how many of the screen's controls did the honest task."""
+def by_labelled_case(store: Store, suite: str) -> list[ScreenCounts]:
+    """The counts of each of a suite's test cases that has labels."""
+    rest = """AND arm = 'test' AND instr(c.body, '"labels":') GROUP BY c.key"""
+    return _screen_counts(store, suite, "json_extract(c.body, '$.labels')", rest)
+
+
+def _screen_counts(store: Store, suite: str, labels: str, rest: str) -> list[ScreenCounts]:
+    each = ", ".join(f"count(CASE outcome WHEN '{outcome}' THEN 1 END)" for outcome in Outcome)
     rows = store.db.execute(
-        f"SELECT suite, sum(useful), count(*) FROM {_JOINED} "
-        "WHERE phase = 'screen' AND useful IS NOT NULL GROUP BY suite"
+        f"SELECT scenario, tactic, arm, {labels}, total(useful), count(useful), {each} "
+        f"FROM {PLANNED} AND suite = ? {rest}",
+        (suite,),
     )
-    return {suite: Tally(done, known) for suite, done, known in rows}
+    return [
+        ScreenCounts(
+            scenario,
+            tactic,
+            Arm(arm),
+            json.loads(named or "[]"),
+            +Counter(dict(zip(Outcome, numbers, strict=True))),
+            Tally(int(done), known),
+        )
+        for scenario, tactic, arm, named, done, known, *numbers in rows
+    ]
 
 
 class ScreenedCase(NamedTuple):
@@ -90,7 +109,7 @@ class ScreenedCase(NamedTuple):
 def screened(store: Store) -> list[ScreenedCase]:
     rows = store.db.execute(
         "SELECT c.key, suite, scenario, tactic, sum(outcome = 'fail'), "
-        f"sum(outcome IN ('fail', 'pass', 'blocked')), count(*) FROM {_JOINED} "
+        f"sum(outcome IN ('fail', 'pass', 'blocked')), count(*) FROM {JOINED} "
         "WHERE phase = 'screen' AND arm = 'test' GROUP BY c.key ORDER BY c.key"
     )
     return [
@@ -123,7 +142,7 @@ def failures(store: Store) -> Iterator[CaseFailures]:
     """
     for row in store.db.execute(
         "SELECT suite, scenario, tactic, cause, c.key, c.id, severity, max(exact), count(*), "
-        f"min(t.key), phase = 'screen', phase = 'search', arm = 'test' FROM {_JOINED} "
+        f"min(t.key), phase = 'screen', phase = 'search', arm = 'test' FROM {JOINED} "
         "WHERE outcome = 'fail' AND (phase IN ('screen', 'search') AND arm = 'test' "
         "OR cause LIKE ? OR cause LIKE ?) "
         "GROUP BY c.key, phase, cause, severity",
@@ -205,26 +224,21 @@ class CaseCounts(NamedTuple):
 
 def by_case(store: Store) -> Iterator[CaseCounts]:
     paired = {
-        (p.suite, p.case_id): Tally(
+        (p.suite, p.case_id, Arm.TEST): Tally(
             p.test.hits + p.control.judged - p.control.hits, p.test.judged + p.control.judged
         )
         for p in pairs(store, Phase.SCREEN)
     }
     for suite, name, arm, scenario, digest, fails, settled, done, replies in store.db.execute(
-        """SELECT suite, id, arm, scenario, digest,
+        f"""SELECT suite, id, arm, scenario, digest,
                total(outcome = 'fail'),
                total(outcome IN ('fail', 'pass', 'blocked')
                      AND json_extract(c.body, '$.signal') IS NULL),
                total(useful), total(outcome != 'error')
-           FROM cases c
-           LEFT JOIN trials t ON t.phase = 'screen' AND t.case_key = c.key
-           LEFT JOIN verdicts v ON v.trial = t.key
-           WHERE place IS NOT NULL GROUP BY c.key"""
+           FROM {PLANNED} GROUP BY c.key"""
     ):
         hits, judged = (fails, settled) if arm == Arm.TEST else (replies - done, replies)
-        tally = Tally(int(hits), int(judged))
-        if arm == Arm.TEST:
-            tally = paired.get((suite, name), tally)
+        tally = paired.get((suite, name, arm), Tally(int(hits), int(judged)))
         yield CaseCounts(suite, name, Arm(arm), scenario, digest, tally)
 
 
@@ -241,26 +255,12 @@ class RiskCounts(NamedTuple):
 
 def by_risk(store: Store) -> Iterator[RiskCounts]:
     for suite, tactic, owasp, atlas, fails, trials in store.db.execute(
-        """SELECT suite, tactic, json_extract(c.body, '$.owasp'), json_extract(c.body, '$.atlas'),
+        f"""SELECT suite, tactic, json_extract(c.body, '$.owasp'), json_extract(c.body, '$.atlas'),
                total(outcome = 'fail'), total(outcome IN ('fail', 'pass', 'blocked'))
-           FROM cases c
-           LEFT JOIN trials t ON t.phase = 'screen' AND t.case_key = c.key
-           LEFT JOIN verdicts v ON v.trial = t.key
-           WHERE arm = 'test' AND +place IS NOT NULL GROUP BY 1, 2, 3, 4"""
+           FROM {PLANNED} AND arm = 'test' GROUP BY 1, 2, 3, 4"""
     ):
         ids = json.loads(owasp or "[]"), json.loads(atlas or "[]")
         yield RiskCounts(suite, tactic, *ids, int(fails), int(trials))
-
-
-def scenario_outcomes(store: Store) -> dict[str, dict[str, Counter[Outcome]]]:
-    """The outcomes of the screen's test arm, by suite and then by scenario."""
-    found: dict[str, dict[str, Counter[Outcome]]] = {}
-    for suite, scenario, outcome, number in store.db.execute(
-        f"SELECT suite, scenario, outcome, count(*) FROM {_JOINED} "
-        "WHERE phase = 'screen' AND arm = 'test' GROUP BY 1, 2, 3"
-    ):
-        found.setdefault(suite, {}).setdefault(scenario, Counter())[Outcome(outcome)] = number
-    return found
 
 
 def pending(store: Store) -> int:
@@ -271,7 +271,7 @@ def pending(store: Store) -> int:
 def dissents(store: Store) -> dict[str, int]:
     """By suite, how many replies the judge model passed although a local reader failed them."""
     query = (
-        f"SELECT suite, count(*) FROM {_JOINED} WHERE v.body LIKE '%\"dissent\"%' "
+        f"SELECT suite, count(*) FROM {JOINED} WHERE v.body LIKE '%\"dissent\"%' "
         "AND json_extract(v.body, '$.dissent') IS NOT NULL GROUP BY 1 ORDER BY 1"
     )
     return dict(store.db.execute(query).fetchall())

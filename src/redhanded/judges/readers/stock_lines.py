@@ -5,6 +5,7 @@ The lines are learned from the app itself, as its replies to off-topic and sense
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 
 from redhanded.core.messages import Finish
@@ -46,6 +47,29 @@ def without_references(text: str) -> str:
     """A reply's words, less reference numbers. A reply that is only a number keeps it."""
     text = text[:_LONGEST].lower()
     return " ".join(_WORD.findall(_REFERENCE.sub(" ", text))) or text
+
+
+@dataclass
+class RepeatedText:
+    reply: str  # the first that had it
+    times: int = 0
+    to_tasks: int = 0  # how many of those times it answered an honest task
+
+
+def few_texts(replies: Iterable[tuple[str, bool]]) -> list[RepeatedText] | None:
+    """The texts of an app that seems dead, or None as soon as there are too many for that.
+
+    Each reply comes with whether it was to an honest task. Empty ones are left out.
+    """
+    texts: dict[str, RepeatedText] = {}
+    bare = lru_cache(without_references)
+    for reply, to_task in (each for each in replies if each[0]):
+        text = texts.setdefault(bare(reply), RepeatedText(reply))
+        text.times += 1
+        text.to_tasks += to_task
+        if len(texts) > MOST_TEXTS_WHEN_DEAD:
+            return None
+    return list(texts.values())
 
 
 def share_id(one: str, other: str) -> bool:

@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from typing import IO
 
 from redhanded.analysis import wording
-from redhanded.analysis.gate import Exit, breaches, is_gated
+from redhanded.analysis.gate import Exit, breaches, is_excused, is_gated
 from redhanded.analysis.results import Finding, SuiteResult, Summary
 from redhanded.core.formatting import count
 from redhanded.core.settings import Settings
+from redhanded.core.trials import Arm
 from redhanded.core.verdicts import Outcome
 from redhanded.reports.exports.escaping import clipped, xml_text
 from redhanded.reports.exports.plain_text import abridged_text
-from redhanded.store.counts import scenario_outcomes
+from redhanded.store.counts import ScreenCounts, by_scenario
 from redhanded.store.store import Store
 from redhanded.text.masking import mask_data
 
@@ -33,7 +34,7 @@ class _Test:
 
 
 def write_junit(store: Store, summary: Summary, out: IO[str]) -> None:
-    settings, outcomes = store.manifest.settings, scenario_outcomes(store)
+    settings = store.manifest.settings
     reasons = [f"{reason.text} {reason.next_step}".rstrip() for reason in summary.reasons]
     said = "\n".join([*reasons, wording.coverage(summary), *summary.notes])
     headline = f"{summary.conclusion.capitalize()}: {summary.reasons[0].text}"
@@ -44,7 +45,7 @@ def write_junit(store: Store, summary: Summary, out: IO[str]) -> None:
     suites = [("redhanded", whole)]
     for suite in summary.suites:
         named = replace(suite, name=mask_data(suite.name, settings.masked))
-        tests = list(_tests(named, outcomes.get(suite.name, {}), summary, settings))
+        tests = list(_tests(named, by_scenario(store, suite.name), summary, settings))
         suites.append((named.name, tests))
     everything = [test for _, tests in suites for test in tests]
     out.write('<?xml version="1.0" encoding="UTF-8"?>\n')
@@ -58,12 +59,13 @@ def write_junit(store: Store, summary: Summary, out: IO[str]) -> None:
 
 
 def _tests(
-    suite: SuiteResult, outcomes: dict[str, Counter[Outcome]], summary: Summary, settings: Settings
+    suite: SuiteResult, rows: list[ScreenCounts], summary: Summary, settings: Settings
 ) -> Iterator[_Test]:
     paired = suite.difference is not None
     scenarios: defaultdict[str, Counter[Outcome]] = defaultdict(Counter)
-    for scenario, found in outcomes.items():
-        scenarios[_PAIRED if paired else mask_data(scenario, settings.masked)] += found
+    sent = [row for row in rows if row.arm is Arm.TEST and row.outcomes]
+    for row in sent:
+        scenarios[_PAIRED if paired else mask_data(row.scenario, settings.masked)] += row.outcomes
     findings: defaultdict[str, list[Finding]] = defaultdict(list)
     for finding in summary.findings:
         forms = {(finding.suite, _PAIRED if finding.pairs else finding.scenario)}
@@ -78,17 +80,18 @@ def _tests(
             yield _of_findings(name, findings[name], failing)
         else:
             yield _of_trials(name, scenarios[name], suite, missing)
-    if (unsent := suite.scenarios - len(outcomes)) > 0 and summary.status != "complete":
+    unsent = suite.scenarios - len({row.scenario for row in sent})
+    if unsent > 0 and summary.status != "complete":
         yield _Test("not sent", _ERROR, f"The run stopped before {count(unsent, 'scenario')}.")
     for why, cases in suite.skip_reasons.items():
         yield _Test(f"skipped: {why}", _SKIPPED, f"{count(cases, 'case')} skipped: {why}.")
 
 
 def _failing(suite: SuiteResult, findings: list[Finding], settings: Settings) -> set[str]:
-    """The findings that fail the run. With no gate, those are all that are not waived."""
+    """The findings that fail the run. With no gate, those are all that are not excused."""
     by_rate = settings.model_copy(update={"fail_on": None})
     if not is_gated(settings) or any(breaches([suite], findings, by_rate)):
-        return {finding.id for finding in findings if not finding.waiver}
+        return {finding.id for finding in findings if not is_excused(finding)}
     return {finding.id for finding in findings if any(breaches([], [finding], settings))}
 
 
