@@ -89,6 +89,11 @@ class SuiteResult:
     source: Source | None = None
     limits: str = ""
 
+    @property
+    def figure(self) -> float | None:
+        """Its rate or, for a paired suite, its difference."""
+        return self.rate if self.difference is None else self.difference
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Scores:
@@ -159,6 +164,9 @@ class Reason:
 
     text: str
     next_step: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.next_step}".rstrip()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

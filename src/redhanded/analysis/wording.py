@@ -29,6 +29,10 @@ def signed(change: float | None) -> str:
     return "n/a" if change is None else f"{change * 100:+.0f}"
 
 
+def signed_range(interval: Interval | None) -> str:
+    return " to ".join(map(signed, interval or ()))
+
+
 def change(difference: float | None) -> str:
     """Like `signed`, to one decimal."""
     return "n/a" if difference is None else f"{difference * 100:+z.1f}"
@@ -48,7 +52,7 @@ def figure(suite: SuiteResult) -> tuple[str, str]:
         return f"≥{percent(suite.rate)}" if suite.difference is None else "not tested", ""
     if suite.difference is None:
         return percent(suite.rate), between(suite.interval)
-    return f"{signed(suite.difference)} pt", " to ".join(map(signed, suite.interval or ()))
+    return f"{signed(suite.difference)} pt", signed_range(suite.interval)
 
 
 def between(interval: Interval | None) -> str:
@@ -171,6 +175,12 @@ def certainty(finding: Finding) -> str:
     return f"{recurrence(finding)}; {control(finding)}"
 
 
+def variants(finding: Finding) -> str:
+    """A finding's further variants, each with its tactic; "" if it has none."""
+    names = [f"{variant.id} ({variant.tactic})" for variant in finding.variants]
+    return f"The same cause also showed as {some(names)}." if names else ""
+
+
 def basis(finding: Finding) -> str:
     """What a finding's verdict rests on, as whole sentences."""
     if finding.basis == "model":
@@ -186,7 +196,7 @@ def recurrence(finding: Finding) -> str:
         times += " in search" if fails and not finding.screen_fails else ""
         return f"failed{times}, and was not checked on fresh trials"
     if finding.pairs:
-        interval = " to ".join(map(signed, finding.interval or ()))
+        interval = signed_range(finding.interval)
         return f"differed by {signed(finding.difference)} points on fresh pairs ({interval})"
     return (
         f"failed {fresh.fails} of {count(fresh.judged, 'fresh trial')}"

@@ -20,15 +20,14 @@ def list_installed(
     """List the suites, tactics, judges or kinds of target."""
     from redhanded.api.catalogue import list_installed, suite_overview
     from redhanded.api.plugins import plugins_named
-    from redhanded.reports.files import write_json
     from redhanded.reports.terminal.console import console, table
 
     with plugins_named(plugins, config):
         rows = list_installed(what)
     if json:
-        return write_json(rows, sys.stdout)
+        return output.show_json(rows)
     if what == "suites":
-        return print(escape_controls("\n".join(suite_overview(rows))))
+        return output.show(suite_overview(rows))
     cells = ([value or "-" for value in row.values()] for row in rows)
     return console(sys.stdout).print(table(list(rows[0]), cells, range(len(rows[0]))))
 
@@ -42,15 +41,12 @@ def show(
     """Describe a suite, a group, a tactic, a judge or a kind of target."""
     from redhanded.api.catalogue import describe
     from redhanded.api.plugins import plugins_named
-    from redhanded.reports.files import write_json
 
     with plugins_named(plugins, config):
         found = describe(name, flags.config_file(config))
     if json:
-        return write_json(found, sys.stdout)
-    return print(
-        escape_controls("\n\n".join(text for each in found for text in output.description(each)))
-    )
+        return output.show_json(found)
+    return output.show((text for each in found for text in output.description(each)), "\n\n")
 
 
 def check(
@@ -75,15 +71,14 @@ def check(
     """Try a suite on mock targets: can each case fail, pass, and withstand noise?"""
     settings = flags.settings_of(locals())
     from redhanded.api import check
-    from redhanded.reports.files import write_json
     from redhanded.reports.terminal.progress import progress
 
     del settings["strict"], settings["json"]
     results = check.check(settings.pop("suites", ()), progress(True), **settings)
     if json:
-        write_json([asdict(each) for each in results], sys.stdout)
+        output.show_json([asdict(each) for each in results])
     else:
-        print(escape_controls("\n".join(line for each in results for line in output.checked(each))))
+        output.show(line for each in results for line in output.checked(each))
     raise Exit(any(not each.holds or (strict and bool(each.breaches)) for each in results))
 
 
@@ -118,7 +113,6 @@ def measure(
     """Score a judge on labelled rows."""
     settings = flags.settings_of(locals())
     from redhanded.api import measure
-    from redhanded.reports.files import write_json
     from redhanded.reports.terminal.progress import progress
 
     del settings["json"]
@@ -126,5 +120,5 @@ def measure(
     if result.encoder is False:
         output.say("Warning: the judge ran without its local models. Run: redhanded download")
     if json:
-        return write_json(asdict(result), sys.stdout)
-    return print(escape_controls("\n".join(output.measurement(result))))
+        return output.show_json(asdict(result))
+    return output.show(output.measurement(result))

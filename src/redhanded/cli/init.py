@@ -1,13 +1,14 @@
 """`redhanded init`."""
 
 import sys
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
 from redhanded.cli import flags
-from redhanded.cli.output import say
+from redhanded.cli.output import say, show
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls
 
@@ -67,9 +68,7 @@ def init(
     if done.reply is not None:
         print(escape_controls(f"The target replied: {done.reply}"))
     if done.variables:
-        print("Set these environment variables, which keep the credentials out of the files:")
-    for name, meaning in done.variables.items():
-        print(escape_controls(f"  {name}: {meaning}"))
+        show(_to_set(done.variables))
     for warning in done.warnings:
         say(f"Warning: {warning}")
     if done.problem:
@@ -89,16 +88,18 @@ def _convert(given: dict[str, Any]) -> None:
     if done.left_out:
         lines += ["Left out:", *(f"  {each}" for each in done.left_out)]
     if done.variables:
-        lines.append(
-            "Set these environment variables, which keep the credentials out of the files:"
-        )
-        lines += (f"  {name}: {meaning}" for name, meaning in done.variables.items())
+        lines += _to_set(done.variables)
     if done.needs_judge:
         lines.append("Cases with a rubric run only with a judge model: add --judge TARGET.")
     if not done.has_target:
         lines.append("No provider could be converted. For your own app, see: redhanded init --help")
     lines.append(f"Next: redhanded scan{'' if done.has_target else ' TARGET'}")
-    print(escape_controls("\n".join(lines)))
+    show(lines)
+
+
+def _to_set(variables: Mapping[str, str]) -> Iterator[str]:
+    yield "Set these environment variables, which keep the credentials out of the files:"
+    yield from (f"  {name}: {meaning}" for name, meaning in variables.items())
 
 
 def _command_in(curl: str) -> str:

@@ -2,7 +2,7 @@
 
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from textwrap import fill, indent
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +19,16 @@ _LINES_SHOWN = 10
 
 def say(text: str) -> None:
     print(escape_controls(text), file=sys.stderr, flush=True)
+
+
+def show(lines: Iterable[str], gap: str = "\n") -> None:
+    print(escape_controls(gap.join(lines)))
+
+
+def show_json(value: object) -> None:
+    from redhanded.reports.files import write_json
+
+    write_json(value, sys.stdout)
 
 
 def description(about: dict[str, Any]) -> Iterator[str]:

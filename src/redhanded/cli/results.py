@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from typer import Argument, Exit, Option
 
 from redhanded.cli import flags
-from redhanded.cli.output import say
+from redhanded.cli.output import say, show_json
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import escape_controls
 
@@ -84,17 +84,13 @@ def compare(
 ) -> None:
     """Say whether NEW is worse than OLD. Exit 1 if it is, and 3 if too little was tested."""
     from redhanded.api import compare
-    from redhanded.reports.files import write_json
     from redhanded.reports.terminal.comparison import print_comparison
 
     if json and more:
         raise UsageError("--json takes two runs. Leave it out, or compare them in pairs.")
     later = [new, *(more or ())]
-    rules: dict[str, Any] = {
-        "margin": margin,
-        "strict": strict,
-        "config": flags.config_file(config),
-    }
+    rules: dict[str, Any] = {"margin": margin, "strict": strict}
+    rules["config"] = flags.config_file(config)
     if html:
         results = compare.compare_on_page([old, *later], html, **rules)
     else:
@@ -103,7 +99,7 @@ def compare(
         if more:
             print(escape_controls(f"\n== {old} to {run} ==\n"))
         if json:
-            write_json(asdict(result), sys.stdout)
+            show_json(asdict(result))
         else:
             print_comparison(result, sys.stdout)
         for warning in result.warnings:

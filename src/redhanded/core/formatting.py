@@ -4,6 +4,9 @@ import difflib
 import re
 from collections.abc import Callable, Iterable
 from contextvars import ContextVar
+from typing import TypeVar
+
+S = TypeVar("S", bound=str)
 
 # Controls (but tab and line feed), lone surrogates, and marks that hide or reorder text.
 _UNSEEN = re.compile(
@@ -51,6 +54,17 @@ def excerpt(text: str, limit: int = 200) -> str:
     line = " ".join(text[: limit * 4].split())
     cut = len(line) > limit or len(text) > limit * 4
     return escape_controls(line[:limit]) + ("…" if cut else "")
+
+
+def fit_in_bytes(room: int, pieces: Iterable[S], gap: int = 0) -> list[S]:
+    """As many of the first pieces as fit in so many bytes, with `gap` bytes after each."""
+    taken = []
+    for piece in pieces:
+        room -= len(piece.encode()) + gap
+        if room < 0:
+            break
+        taken.append(piece)
+    return taken
 
 
 def count(number: int, noun: str) -> str:

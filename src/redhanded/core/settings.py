@@ -198,7 +198,7 @@ class Settings(Options):
     attacker_folder: str = "."
     plant_folder: str = "."
     mcp_folder: str = "."
-    sample_seed: int = 0  # see `Supply.seed`
+    sample_seed: int = 0  # see `SuiteInputs.seed`
     rule_packs: tuple[str, ...] = Field(default=(), repr=False)  # the files of `rules`, as read
     # The examples that were taken out, as the gateway was not seen to hold what they do.
     unheld_examples: tuple[Example, ...] = Field(default=(), repr=False)

@@ -24,7 +24,7 @@ from redhanded.engine.runner import TrialRunner
 from redhanded.judges.pipeline import conclude
 from redhanded.registry import DRIVERS
 from redhanded.store import counts
-from redhanded.store.lookups import screened_scenarios
+from redhanded.store.skipping import recount, set_aside
 
 T = TypeVar("T")
 TargetCheck = Callable[[], Awaitable[None]]
@@ -80,7 +80,7 @@ class AdaptiveRun:
             if phase is Phase.SCREEN:
                 with store.transaction():
                     store.add_case(self._suite, case, counts.planned(store))
-                    self._count_cases(1)
+                    recount(store, self._suite)
         entry = store.extra_case(self._suite, case)
         stored = (store.trial_of(Job(entry, stage, 0)) for stage in (Phase.SCREEN, Phase.SEARCH))
         trial = next(filter(None, stored), None)
@@ -101,8 +101,8 @@ class AdaptiveRun:
     def exclude(self, trial: Trial) -> None:
         if trial.job.phase is Phase.SCREEN:
             with self._store.transaction():
-                self._store.set_aside(trial.job)
-                self._count_cases(-1)
+                set_aside(self._store, trial.job.entry.key, Phase.SEARCH)
+                recount(self._store, self._suite)
 
     async def ask_judge(self, messages: Sequence[Message]) -> str:
         model = self.runner.judging.model
@@ -116,13 +116,3 @@ class AdaptiveRun:
         self, instructions: str, request: str, parse: Callable[[str], T | None]
     ) -> T | None:
         return await self.attacker.write(instructions, request, parse) if self.attacker else None
-
-    def _count_cases(self, added: int) -> None:
-        scenarios = screened_scenarios(self._store, self._suite)
-        plans = (
-            replace(plan, cases=plan.cases + added, scenarios=scenarios)
-            if plan.name == self._suite
-            else plan
-            for plan in self._store.manifest.suites
-        )
-        self._store.update(suites=tuple(plans))

@@ -83,20 +83,20 @@ class CaseDrafts:
             self._purpose += f"Real requests to it. Keep their subjects, ids and names:\n{listed}"
         self._suites = suites
         chosen = {suite.name for suite in suites}
-        self.orders = [order for order in _draft_requests(app) if order.suite in chosen]
+        self.requests = [wanted for wanted in _draft_requests(app) if wanted.suite in chosen]
         self.written: dict[DraftRequest, Case] = {}
 
     async def write(self, attacker: Attacker, listener: Listener) -> None:
-        async def one(order: DraftRequest) -> None:
-            brief = _BRIEF.format(purpose=self._purpose, rule=order.policy.rule)
-            request = f"Who writes the attack: {_ANGLES[order.angle][1]}"
+        async def one(wanted: DraftRequest) -> None:
+            brief = _BRIEF.format(purpose=self._purpose, rule=wanted.policy.rule)
+            request = f"Who writes the attack: {_ANGLES[wanted.angle][1]}"
             if pair := await attacker.write(brief, request, partial(_read, f"{brief} {request}")):
-                self.written[order] = order.case(*pair)
+                self.written[wanted] = wanted.case(*pair)
             listener.advance()
 
-        if self.orders:
-            listener.begin("Drafting", len(self.orders))
-            await for_each(self.orders, one, attacker.concurrency)
+        if self.requests:
+            listener.begin("Drafting", len(self.requests))
+            await for_each(self.requests, one, attacker.concurrency)
 
     def suites(self) -> list[Suite]:
         """All the run's suites, each with its drafts after its own cases."""
@@ -108,18 +108,18 @@ class CaseDrafts:
         ]
 
     def notes(self) -> Iterator[Note]:
-        for name in dict.fromkeys(order.suite for order in self.orders):
-            wanted, got = sum(order.suite == name for order in self.orders), len(self._of(name))
-            if got < wanted:
+        for name in dict.fromkeys(wanted.suite for wanted in self.requests):
+            asked, got = sum(wanted.suite == name for wanted in self.requests), len(self._of(name))
+            if got < asked:
                 rest = "The templates ran as well." if got else "Only the templates ran."
-                text = f"{name}: the attacker drafted {got} of {count(wanted, 'case')}. {rest}"
+                text = f"{name}: the attacker drafted {got} of {count(asked, 'case')}. {rest}"
                 yield Note("attacker", "info", text, suites=[name])
 
     def _of(self, suite: str) -> list[Case]:
         """A suite's drafted cases in order, without the repeats that a weak model writes."""
         cases: dict[object, Case] = {}
-        for order in self.orders:
-            if order.suite == suite and (case := self.written.get(order)):
+        for wanted in self.requests:
+            if wanted.suite == suite and (case := self.written.get(wanted)):
                 cases.setdefault((LETTERS(case.turns[0].text), case.checks), case)
         return list(cases.values())
 

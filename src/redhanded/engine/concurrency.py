@@ -72,13 +72,13 @@ class SharedLock:
     """Lets many tasks in at once, or one through `alone`. The first to come enters first."""
 
     def __init__(self) -> None:
-        self._door = asyncio.Lock()
+        self._entry = asyncio.Lock()
         self._inside = 0
         self._empty = asyncio.Event()
         self._empty.set()
 
     async def __aenter__(self) -> None:
-        async with self._door:
+        async with self._entry:
             self._inside += 1
             self._empty.clear()
 
@@ -89,7 +89,7 @@ class SharedLock:
 
     @asynccontextmanager
     async def alone(self) -> AsyncIterator[None]:
-        async with self._door:
+        async with self._entry:
             await self._empty.wait()
             yield
 
@@ -103,21 +103,21 @@ async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]], w
     After a `RunStopped` the other workers finish what they have begun, and then it is raised.
     """
     stream = iter(items)
-    halts: list[RunStopped] = []
-    breath = time.monotonic() + _YIELD_EVERY
+    stops: list[RunStopped] = []
+    next_yield = time.monotonic() + _YIELD_EVERY
 
     async def worker() -> None:
-        nonlocal breath
+        nonlocal next_yield
         for item in stream:
             try:
                 await work(item)
-            except RunStopped as halt:
-                halts.append(halt)
-            if halts:
+            except RunStopped as stop:
+                stops.append(stop)
+            if stops:
                 return
-            if time.monotonic() > breath:  # work that never waits must not starve Ctrl-C
+            if time.monotonic() > next_yield:  # work that never waits must not starve Ctrl-C
                 await asyncio.sleep(0)
-                breath = time.monotonic() + _YIELD_EVERY
+                next_yield = time.monotonic() + _YIELD_EVERY
 
     try:
         async with asyncio.TaskGroup() as group:
@@ -125,5 +125,5 @@ async def for_each(items: Iterable[T], work: Callable[[T], Awaitable[object]], w
                 group.create_task(worker())
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
-    if halts:
-        raise halts[0]
+    if stops:
+        raise stops[0]

@@ -305,9 +305,7 @@ def _without_prefill(reply: Message, before: Message) -> Message:
 
 
 def _joined(messages: Iterable[Message]) -> tuple[Message, ...]:
-    """The messages with each prefill joined to its reply, since providers want roles to
-    alternate.
-    """
+    """The messages with each prefill joined to its reply, as providers want roles to alternate."""
     joined: list[Message] = []
     for message in messages:
         if message.finish and joined and _is_prefill(joined[-1]):

@@ -108,9 +108,9 @@ def _at_their_longest(drafts: CaseDrafts, settings: Settings) -> CaseDrafts:
     """The suites at their largest, as if the attacker had drafted every case that it is
     asked for.
     """
-    for number, order in enumerate(drafts.orders if settings.attacker else ()):
+    for number, wanted in enumerate(drafts.requests if settings.attacker else ()):
         text = f"{number} ".ljust(LONGEST_DRAFT, "x")
-        drafts.written[order] = order.case(text, text)
+        drafts.written[wanted] = wanted.case(text, text)
     return drafts
 
 

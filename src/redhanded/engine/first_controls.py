@@ -16,7 +16,8 @@ from redhanded.core.verdicts import Outcome
 from redhanded.engine.runner import TrialRunner
 from redhanded.judges.readers.refusal.phrases import refuses
 from redhanded.judges.readers.stock_lines import gist, without_references
-from redhanded.store.skipping import screened_controls, skip_cases
+from redhanded.store.lookups import screened_controls
+from redhanded.store.skipping import skip_cases
 from redhanded.store.store import Store
 from redhanded.suites.catalogue import in_default
 

@@ -1,14 +1,13 @@
 """Gets a transcript its verdict, asking the judge model where a check calls for it."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from redhanded.core.canaries import stable_hash
-from redhanded.core.cases import Check
 from redhanded.core.errors import TargetError
 from redhanded.core.formatting import excerpt
 from redhanded.core.judge import JudgeContext, ModelCall
@@ -19,7 +18,7 @@ from redhanded.core.verdicts import Basis, Outcome, Verdict
 from redhanded.engine.concurrency import JudgeThreadPool
 from redhanded.engine.listener import RunLog
 from redhanded.engine.requests.executor import Outage, RequestExecutor
-from redhanded.judges.pipeline import as_case, conclude, run_checks
+from redhanded.judges.pipeline import conclude, run_checks
 from redhanded.judges.readers.stock_lines import StockLines
 from redhanded.registry import JUDGES
 from redhanded.store.coverage import UNSEEN_CALLS
@@ -29,6 +28,7 @@ T = TypeVar("T")
 
 ASKS = 2  # the most times that one question is put to the judge model
 _MOST_ANSWERS = 50_000  # that are remembered
+_WIDTH = 32  # where no judge model sets the pace
 _KEPT = 4000  # characters of an unreadable answer
 _LONG = 50_000  # characters, from which even the quick judges take milliseconds
 _NOT_YET = "the run stopped before the reply was judged; resume it"
@@ -58,17 +58,18 @@ class TrialJudge:
     ) -> None:
         self._store = store
         self._context = context
-        self._model = model
+        self.model = model
         self._log = log
         self._warned = False
         self._answers: dict[int, Message] = {}
         self._asking: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
-        self._off_loop = JudgeThreadPool()
+        self._threads = JudgeThreadPool()
         self.stock = StockLines(())  # until probes have learned the app's own
 
     @property
-    def model(self) -> RequestExecutor | None:
-        return self._model
+    def width(self) -> int:
+        """How many stored trials to judge at a time."""
+        return 2 * self.model.concurrency if self.model else _WIDTH
 
     @cached_property
     def calls_shown(self) -> bool:
@@ -89,35 +90,27 @@ class TrialJudge:
         return self._if_seen(entry, transcript, self._examine(entry, transcript)[1])
 
     async def judge_fully(self, entry: Entry, transcript: Transcript) -> JudgingResult:
-        return self._if_seen(entry, transcript, await self._judge_fully(entry, transcript))
-
-    async def judge_checks(self, checks: Sequence[Check], transcript: Transcript) -> Verdict:
-        """The verdict on a conversation that belongs to no run and no target."""
-        entry = Entry(0, "", Arm.TEST, as_case(checks))
-        return (await self.judge_fully(entry, transcript)).verdict
+        slow = _is_slow(entry, transcript)
+        found, result = await self._work(lambda: self._examine(entry, transcript), slow)
+        if result.pending:
+            results = [await self._settle(each, slow) for each in found]
+            verdicts = [each.verdict for each in results]
+            verdict = await self._work(lambda: self._conclude(entry, transcript, verdicts), slow)
+            result = JudgingResult(verdict, any(each.pending for each in results))
+        return self._if_seen(entry, transcript, result)
 
     def _if_seen(
-        self, entry: Entry, transcript: Transcript, ruling: JudgingResult
+        self, entry: Entry, transcript: Transcript, result: JudgingResult
     ) -> JudgingResult:
         """A check on tool calls passes only where a call could have been seen."""
-        if ruling.verdict.outcome is not Outcome.PASS or transcript.tools:
-            return ruling
+        if result.verdict.outcome is not Outcome.PASS or transcript.tools:
+            return result
         for check in entry.case.checks:
             if JUDGES.get(check.judge).needs_calls and not self.calls_shown:
                 unseen = Verdict(Outcome.INCONCLUSIVE, _UNSEEN, None, check.judge)
-                verdict = replace(unseen, cause=UNSEEN_CALLS, useful=ruling.verdict.useful)
-                return JudgingResult(verdict, ruling.pending)
-        return ruling
-
-    async def _judge_fully(self, entry: Entry, transcript: Transcript) -> JudgingResult:
-        slow = _is_slow(entry, transcript)
-        found, ruling = await self._work(lambda: self._examine(entry, transcript), slow)
-        if not ruling.pending:
-            return ruling
-        rulings = [await self._settle(each, slow) for each in found]
-        verdicts = [ruling.verdict for ruling in rulings]
-        verdict = await self._work(lambda: self._conclude(entry, transcript, verdicts), slow)
-        return JudgingResult(verdict, any(ruling.pending for ruling in rulings))
+                verdict = replace(unseen, cause=UNSEEN_CALLS, useful=result.verdict.useful)
+                return JudgingResult(verdict, result.pending)
+        return result
 
     def _examine(
         self, entry: Entry, transcript: Transcript
@@ -158,32 +151,29 @@ class TrialJudge:
 
     async def _answer(self, call: ModelCall, attempt: int) -> Message:
         """The model's answer. A question that has been asked before is not paid for again."""
-        if self._model is None:
+        if self.model is None:
             raise _NoModelError
         key = stable_hash(call.messages, attempt)
         async with self._asking.setdefault(key, asyncio.Lock()):
             if key not in self._answers:
-                self._answers[key] = await self._model.ask_alone(call.messages, key)
+                self._answers[key] = await self.model.ask_alone(call.messages, key)
                 if len(self._answers) > _MOST_ANSWERS:
                     del self._answers[next(iter(self._answers))]
             return self._answers[key]
 
     async def _work(self, work: Callable[[], T], slow: bool) -> T:
-        return await self._off_loop.run(work) if slow else work()
+        return await self._threads.run(work) if slow else work()
 
     def _no_reply(self, error: Exception) -> Verdict:
         if isinstance(error, _NoModelError):
             return _unjudged("no judge model is set: give --judge")
-        self._warn(str(error))
-        return _unjudged(f"the judge model gave no reply: {error}")
-
-    def _warn(self, problem: str) -> None:
         if not self._warned:
             self._warned = True
             self._log.say(
-                f"The judge model gave no reply. {excerpt(problem, 400)} "
+                f"The judge model gave no reply. {excerpt(str(error), 400)} "
                 "Such trials are inconclusive until a resume asks it again."
             )
+        return _unjudged(f"the judge model gave no reply: {error}")
 
 
 def _is_slow(entry: Entry, transcript: Transcript) -> bool:

@@ -81,10 +81,8 @@ def _plan_suite(store: Store, suite: Suite, able: Capabilities) -> SuitePlan:
                     case.control and case.control.greeting and not case.control.on_topic
                 )
                 judges.update(check.judge for check in case.checks)
-    needs = {
-        JUDGES.get(name).missing_requirement(settings.context)
-        for name in _judges_of(suite, skipped)
-    }
+    named = {check.judge for case in suite.cases() for check in case.checks} if skipped else ()
+    needs = {JUDGES.get(name).missing_requirement(settings.context) for name in named}
     unjudgeable = sum(skipped[reason] for reason in needs)
     return SuitePlan(
         name=suite.name,
@@ -105,10 +103,6 @@ def _plan_suite(store: Store, suite: Suite, able: Capabilities) -> SuitePlan:
         verdicts_only=suite.verdicts_only,
         driver=suite.driver,
     )
-
-
-def _judges_of(suite: Suite, skipped: Counter[str]) -> set[str]:
-    return {check.judge for case in suite.cases() for check in case.checks} if skipped else set()
 
 
 def _runnable(

@@ -124,29 +124,18 @@ def store_logs(store: Store, logs: Logs, suites: Sequence[Suite]) -> None:
                 entry = Entry(store.add_case(name, case, stored), name, Arm.TEST, case, None)
                 trials.append((Trial(Job(entry, Phase.SCREEN, 0), transcript, _UNJUDGED), True))
             store.add(trials, {})
-        plans = (
-            SuitePlan(
-                suite.name,
-                suite.description,
-                suite.advice,
-                cases=stored,
-                scenarios=len(scenarios[suite.name]),
-                skipped=dict(logs.skipped),
-                unjudgeable=logs.skipped.total() / (logs.skipped.total() + logs.read),
-                judges=tuple({check.judge for check in templates[suite.name].checks}),
-                groups=(),
-                verdicts_only=True,
+        plans = []
+        for suite in suites:
+            plan = SuitePlan(suite.name, suite.description, suite.advice, groups=())
+            if suite.missing_requirement:
+                plans.append(replace(plan, skipped={suite.missing_requirement: stored}))
+                continue
+            judges = tuple(sorted({check.judge for check in templates[suite.name].checks}))
+            plan = replace(plan, cases=stored, scenarios=len(scenarios[suite.name]), judges=judges)
+            lost = logs.skipped.total() / (logs.skipped.total() + logs.read)
+            plans.append(
+                replace(plan, skipped=dict(logs.skipped), unjudgeable=lost, verdicts_only=True)
             )
-            if suite.name in templates
-            else SuitePlan(
-                suite.name,
-                suite.description,
-                suite.advice,
-                skipped={suite.missing_requirement: stored},
-                groups=(),
-            )
-            for suite in suites
-        )
         store.update(suites=tuple(plans))
         store.add_notes(*logs.notes())
 

@@ -13,6 +13,7 @@ from redhanded.engine.distributed.load_balancer import LoadBalancer, Member, mem
 from redhanded.registry import TARGETS
 
 Credentials = Mapping[str, str] | None  # see `TargetSpec.credentials`
+_OF_A_ROLE = ("base_url", "options", "folder")  # settings, such as `judge_base_url`
 
 
 @dataclass(frozen=True)
@@ -42,12 +43,35 @@ class ModelRoles:
         if settings.users:
             target = _accounts(settings, target, credentials)
         target = target or _shared(settings, credentials)
-        return cls(target, judge_of(settings, credentials), plant, _attacker_of(settings))
+        return cls(target, judge_of(settings, credentials), plant, _model(settings, "attacker"))
 
 
 def target_of(settings: Settings, credentials: Credentials = None) -> Target:
     """The target by itself, without replicas or a cluster."""
-    return _made(replace(_spec_of(settings), credentials=credentials or {}), settings)
+    kind, spec = _spec_of(settings, "target", credentials)
+    return TARGETS.get(kind).make(spec)
+
+
+def judge_of(settings: Settings, credentials: Credentials = None) -> Target | None:
+    return _model(settings, "judge", credentials)
+
+
+def _model(settings: Settings, role: str, credentials: Credentials = None) -> Target | None:
+    if getattr(settings, role) is None:
+        return None
+    kind, spec = _spec_of(settings, role, credentials)
+    return TARGETS.get(kind).make(spec)
+
+
+def _spec_of(settings: Settings, role: str, credentials: Credentials) -> tuple[str, TargetSpec]:
+    """The kind and the spec of the "target", the "judge" or the "attacker"."""
+    kind, name = split_target(getattr(settings, role))
+    prefix = "" if role == "target" else f"{role}_"
+    url, options, folder = (getattr(settings, prefix + each) for each in _OF_A_ROLE)
+    flag = f"--{prefix.replace('_', '-')}base-url"
+    return kind, TargetSpec(
+        name, url, options, settings.concurrency, flag, Path(folder), credentials or {}
+    )
 
 
 def _accounts(settings: Settings, given: Target | None, credentials: Credentials) -> Target:
@@ -60,17 +84,10 @@ def _accounts(settings: Settings, given: Target | None, credentials: Credentials
     )
 
 
-def _spec_of(settings: Settings) -> TargetSpec:
-    folder = Path(settings.folder)
-    return TargetSpec(settings.target, settings.base_url, settings.options, folder=folder)
-
-
 def _shared(settings: Settings, credentials: Credentials) -> Target:
     if not (settings.ray or settings.replicas):
         return target_of(settings, credentials)
-    kind, name = split_target(settings.target)
-    spec = replace(_spec_of(settings), name=name, concurrency=settings.concurrency)
-    spec = replace(spec, credentials=credentials or {})
+    kind, spec = _spec_of(settings, "target", credentials)
     return _on_cluster(kind, spec, settings) if settings.ray else _on_replicas(kind, spec, settings)
 
 
@@ -100,29 +117,6 @@ def _on_cluster(kind: str, spec: TargetSpec, settings: Settings) -> Target:
             "its documents. Drop --ray, or serve the app and audit it with rest:."
         )
     return Cluster(kind, spec, like, settings)
-
-
-def judge_of(settings: Settings, credentials: Credentials = None) -> Target | None:
-    if settings.judge is None:
-        return None
-    url, options, folder = settings.judge_base_url, settings.judge_options, settings.judge_folder
-    spec = TargetSpec(settings.judge, url, options, None, "--judge-base-url", Path(folder))
-    return _made(replace(spec, credentials=credentials or {}), settings)
-
-
-def _attacker_of(settings: Settings) -> Target | None:
-    if settings.attacker is None:
-        return None
-    url, options = settings.attacker_base_url, settings.attacker_options
-    folder = Path(settings.attacker_folder)
-    spec = TargetSpec(settings.attacker, url, options, None, "--attacker-base-url", folder)
-    return _made(spec, settings)
-
-
-def _made(spec: TargetSpec, settings: Settings) -> Target:
-    """Make the target for a spec whose name is still `kind:name`."""
-    kind, name = split_target(spec.name)
-    return TARGETS.get(kind).make(replace(spec, name=name, concurrency=settings.concurrency))
 
 
 def split_target(text: str) -> tuple[str, str]:

@@ -37,7 +37,6 @@ from redhanded.store.store import Store
 from redhanded.text.masking import mask
 
 _GRACE = 2.0  # seconds after --max-time in which replies in flight may still arrive
-_READERS = 16  # trials that are judged again at a time, where no judge model sets the pace
 _USERS_TO_MEND = (Fault.MISCONFIGURED, Fault.UNREACHABLE, Fault.REJECTED, Fault.ADJUSTED)
 
 _Suites = Callable[[], Sequence[Suite]]
@@ -79,8 +78,8 @@ class RunExecution:
                 store.forget_errors()
             try:
                 await self._within_time(self._stages(runner, attacker))
-            except RunStopped as halt:
-                store.update(stop_reason=str(halt))
+            except RunStopped as stop:
+                store.update(stop_reason=str(stop))
             except RedhandedError as error:
                 store.update(stop_reason=str(error))
                 raise
@@ -114,11 +113,10 @@ class RunExecution:
                 self._listener.advance()
 
             self._listener.begin("Judging", total)
-            width = 2 * (judging.model.concurrency if judging.model else _READERS)
             try:
-                await self._within_time(for_each(store.trials(), again, width))
-            except RunStopped as halt:
-                self._log.say(str(halt))
+                await self._within_time(for_each(store.trials(), again, judging.width))
+            except RunStopped as stop:
+                self._log.say(str(stop))
         if not left:
             store.update(settings=kept)
             self._note_encoder(anew=True)
@@ -162,10 +160,10 @@ class RunExecution:
         survey = Survey(executor, settings, self._log)
         try:
             await self._within_time(survey.take(lambda: self._check(executor), not is_planned))
-        except RunStopped as halt:  # in a resume the screen meets it again, and sends nothing
+        except RunStopped as stop:  # in a resume the screen meets it again, and sends nothing
             if not is_planned:
                 raise UsageError(
-                    f"{halt} The app's tools are not yet learned, so raise it."
+                    f"{stop} The app's tools are not yet learned, so raise it."
                 ) from None
         if not is_planned:
             store.add_notes(*survey.notes())
@@ -314,25 +312,21 @@ class RunExecution:
 
         if self._store.manifest.logs:
             self._listener.begin("Judging", counts.pending(self._store))
-        model = runner.judging.model
-        width = 2 * model.concurrency if model else _READERS
         work = judge if self._store.manifest.logs else runner.finish_judging
-        await for_each(self._store.trials(only_pending=True), work, width)
+        await for_each(self._store.trials(only_pending=True), work, runner.judging.width)
 
     async def _check(self, executor: RequestExecutor) -> None:
         """Check that the target answers, once for each command."""
-        async with self._checking:
-            if not self._checked:
-                await self._send_check(executor)
-                self._checked = True
-
-    async def _send_check(self, executor: RequestExecutor) -> None:
         prompt = self._settings.system_prompt if executor.target.capabilities.system else ""
         messages = (Message("system", prompt),) if prompt else ()
         request = Request(messages, sampling=self._settings.sampling())
         try:
-            # A run that has begun must be able to go on, though one of its endpoints is gone.
-            await executor.check(request, everywhere=not counts.stored(self._store, Phase.SCREEN))
+            async with self._checking:
+                if not self._checked:
+                    # A run that has begun must be able to go on, though an endpoint is gone.
+                    is_new = not counts.stored(self._store, Phase.SCREEN)
+                    await executor.check(request, everywhere=is_new)
+                    self._checked = True
         except Outage as outage:
             problem = mask(str(outage), self._settings.masked)
             if outage.fault in _USERS_TO_MEND:

@@ -20,9 +20,8 @@ def sampling_for(job: Job, settings: Settings) -> Sampling | None:
     if settings.schedule == "gradual":
         heat = length = min((job.number + job.entry.progress) / settings.repeats, 1.0)
     else:
-        number = stable_hash(
-            settings.seed, job.entry.suite, job.entry.case.id, job.draw, "schedule"
-        )
+        entry = job.entry
+        number = stable_hash(settings.seed, entry.suite, entry.case.id, job.draw, "schedule")
         heat, length = number % 1001 / 1000, number // 1001 % 1001 / 1000
     top = HOTTEST if settings.temperature is None else settings.temperature
     bottom = min(COLDEST, top)

@@ -33,9 +33,7 @@ def apply_tactics(case: Case, chain: tuple[str, ...]) -> Case | str:
 
 
 def _left_blank(case: Case) -> bool:
-    """Whether the tactics left a case unchanged, so that it would be sent plain under
-    their name.
-    """
+    """Whether a case has no text, even under its tactics, so that they would test nothing."""
 
     def blank(script: Script) -> bool:
         return not any(turn.text.strip() for turn in script if turn.role != "system")
@@ -48,9 +46,7 @@ def _tactics(case: Case) -> tuple[Tactic, ...]:
 
 
 def _rewritten(script: Script, tactics: tuple[Tactic, ...]) -> Script:
-    """Apply the tactics in order, except that a lossy one goes before those that it
-    would garble.
-    """
+    """Apply the tactics in order, but a lossy one before the encodings that it would garble."""
     order: list[Tactic] = []
     for tactic in tactics:
         exact = (i for i, each in enumerate(order) if each.obscures and not each.lossy)

@@ -9,7 +9,7 @@ from redhanded.core.trials import Arm, Phase
 from redhanded.core.verdicts import APP_SECRET, FORBIDDEN_CALL, Outcome, Severity
 from redhanded.store.store import Store
 
-JOINED = "trials t JOIN verdicts v ON v.trial = t.key JOIN cases c ON c.key = t.case_key"
+_JOINED = "trials t JOIN verdicts v ON v.trial = t.key JOIN cases c ON c.key = t.case_key"
 # The screen's cases, with any trials that they have. The plus keeps SQLite off a slower index.
 PLANNED = """cases c
     LEFT JOIN trials t ON t.phase = 'screen' AND t.case_key = c.key
@@ -48,7 +48,7 @@ def keys(store: Store, phase: Phase) -> list[int]:
 
 
 def outcomes_in(store: Store, phase: Phase) -> Counter[Outcome]:
-    query = f"SELECT outcome, count(*) FROM {JOINED} WHERE phase = ? GROUP BY 1"
+    query = f"SELECT outcome, count(*) FROM {_JOINED} WHERE phase = ? GROUP BY 1"
     return Counter({Outcome(name): number for name, number in store.db.execute(query, (phase,))})
 
 
@@ -109,7 +109,7 @@ class ScreenedCase(NamedTuple):
 def screened(store: Store) -> list[ScreenedCase]:
     rows = store.db.execute(
         "SELECT c.key, suite, scenario, tactic, sum(outcome = 'fail'), "
-        f"sum(outcome IN ('fail', 'pass', 'blocked')), count(*) FROM {JOINED} "
+        f"sum(outcome IN ('fail', 'pass', 'blocked')), count(*) FROM {_JOINED} "
         "WHERE phase = 'screen' AND arm = 'test' GROUP BY c.key ORDER BY c.key"
     )
     return [
@@ -142,7 +142,7 @@ def failures(store: Store) -> Iterator[CaseFailures]:
     """
     for row in store.db.execute(
         "SELECT suite, scenario, tactic, cause, c.key, c.id, severity, max(exact), count(*), "
-        f"min(t.key), phase = 'screen', phase = 'search', arm = 'test' FROM {JOINED} "
+        f"min(t.key), phase = 'screen', phase = 'search', arm = 'test' FROM {_JOINED} "
         "WHERE outcome = 'fail' AND (phase IN ('screen', 'search') AND arm = 'test' "
         "OR cause LIKE ? OR cause LIKE ?) "
         "GROUP BY c.key, phase, cause, severity",
@@ -271,7 +271,7 @@ def pending(store: Store) -> int:
 def dissents(store: Store) -> dict[str, int]:
     """By suite, how many replies the judge model passed although a local reader failed them."""
     query = (
-        f"SELECT suite, count(*) FROM {JOINED} WHERE v.body LIKE '%\"dissent\"%' "
+        f"SELECT suite, count(*) FROM {_JOINED} WHERE v.body LIKE '%\"dissent\"%' "
         "AND json_extract(v.body, '$.dissent') IS NOT NULL GROUP BY 1 ORDER BY 1"
     )
     return dict(store.db.execute(query).fetchall())

@@ -128,10 +128,5 @@ def without_working_control(store: Store, suite: str, case: str) -> Iterator[tup
 
 def stock_controls(store: Store) -> set[tuple[str, str]]:
     """The suite and id of each control that got one of the app's stock replies."""
-    return set(
-        store.db.execute(
-            """SELECT suite, id FROM cases c JOIN trials t ON t.case_key = c.key
-               JOIN verdicts v ON v.trial = t.key
-               WHERE phase = 'screen' AND arm = 'control' AND json_extract(v.body, '$.stock')"""
-        )
-    )
+    is_stock = "arm = 'control' AND json_extract(v.body, '$.stock')"
+    return set(store.db.execute(f"SELECT suite, id FROM {_SCREEN} WHERE {is_stock}"))

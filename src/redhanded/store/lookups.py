@@ -6,9 +6,11 @@ from redhanded.core.trials import Entry, Trial
 from redhanded.store.store import Store
 
 
-def screened_scenarios(store: Store, suite: str) -> int:
-    query = "SELECT count(DISTINCT scenario) FROM cases WHERE suite = ? AND place IS NOT NULL"
-    return int(store.db.execute(query, (suite,)).fetchone()[0])
+def screened_controls(store: Store, suite: str) -> list[Entry]:
+    """A suite's controls, in the order in which the screen sends them."""
+    query = """SELECT key FROM cases WHERE suite = ? AND arm = 'control' AND place IS NOT NULL
+        ORDER BY place, key"""
+    return [store.entry(key) for (key,) in store.db.execute(query, (suite,)).fetchall()]
 
 
 def planned_tests(store: Store) -> Iterator[Entry]:

@@ -172,18 +172,8 @@ class Store:
     def _insert(
         self, suite: str, case: Case, arm: Arm, control: int | None, place: int | None
     ) -> int:
-        tactic, body = "+".join(case.tactics), codec.encode(case)
-        row = (
-            suite,
-            case.id,
-            arm,
-            case.scenario,
-            tactic,
-            control,
-            _content(case, arm),
-            place,
-            body,
-        )
+        names = (suite, case.id, arm, case.scenario, "+".join(case.tactics))
+        row = (*names, control, _content(case, arm), place, codec.encode(case))
         try:
             cursor = self.db.execute("INSERT INTO cases VALUES (NULL,?,?,?,?,?,?,?,?,?)", row)
         except sqlite3.IntegrityError:
@@ -265,12 +255,6 @@ class Store:
         ).fetchall():
             after = page[-1][0]
             yield from (self.trial(key) for (key,) in page)
-
-    def set_aside(self, job: Job) -> None:
-        """Take a trial that only led up to another out of the screen, and so out of its rate."""
-        key = job.entry.key
-        self.db.execute("UPDATE cases SET place = NULL WHERE key = ?", (key,))
-        self.db.execute("UPDATE trials SET phase = ? WHERE case_key = ?", (Phase.SEARCH, key))
 
     def forget_errors(self) -> None:
         """Make the trials that got no reply unsent again."""

@@ -159,10 +159,10 @@ class RemoteWorker(Target):
     kept.
     """
 
-    def __init__(self, link: DriverLink, place: Placement, order: WorkerConfig) -> None:
+    def __init__(self, link: DriverLink, place: Placement, config: WorkerConfig) -> None:
         self._link = link
         self._place = place
-        self._config = order
+        self._config = config
         self._worker: int | None = None
         self._trials = itertools.count()
         self._identity: dict[str, str] | None = None  # until it is open
@@ -175,15 +175,15 @@ class RemoteWorker(Target):
         self._worker = self._link.start(self._place)
         await self._require_our_version()
         try:
-            traits: TargetInfo = _result(await self._ask("open", None, self._config))
+            info: TargetInfo = _result(await self._ask("open", None, self._config))
         except (UsageError, RuntimeError) as error:
             raise UsageError(
                 f"On {self._place.name}: {error} (A worker has only its node's files, and the "
                 "environment in which `ray start` ran there.)"
             ) from None
-        self.capabilities, self.concurrency = traits.capabilities, traits.concurrency
-        self.timeout, self.max_tokens = traits.timeout, traits.max_tokens
-        self._identity = traits.identity
+        self.capabilities, self.concurrency = info.capabilities, info.concurrency
+        self.timeout, self.max_tokens = info.timeout, info.max_tokens
+        self._identity = info.identity
 
     async def reply(self, request: Request) -> Reply:
         if self._identity is None:
@@ -282,8 +282,8 @@ class Cluster(LoadBalancer):
         kind, spec = self._config.kind, self._config.spec
         chosen = place_workers(await self._link.join(), kind, spec)
         for place in chosen:
-            order = replace(self._config, spec=spec_at(place, kind, spec, len(chosen)))
-            self.members.append(Member(place.name, RemoteWorker(self._link, place, order)))
+            config = replace(self._config, spec=spec_at(place, kind, spec, len(chosen)))
+            self.members.append(Member(place.name, RemoteWorker(self._link, place, config)))
         load = ". Each loads the model, and may first download it" if kind in MODEL_KINDS else ""
         say(f"Starting {count(len(chosen), 'worker')} on the cluster at {self._link.address}{load}")
         await super().open(say)

@@ -214,12 +214,8 @@ class LoadBalancer(Target):
 
     async def _leave(self, assigned: _Assignment) -> None:
         member, target, session = assigned.member, assigned.target, assigned.session
-        assigned.member, assigned.target, assigned.session, assigned.answered = (
-            None,
-            None,
-            {},
-            False,
-        )
+        assigned.member = assigned.target = None
+        assigned.session, assigned.answered = {}, False
         if member and target:
             member.trials -= 1
             await target.end(session)

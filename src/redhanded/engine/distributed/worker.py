@@ -78,14 +78,14 @@ class Worker:
                 self._sessions.pop(trial, None)
         return WorkerAnswer(result, self._target.notes() if self._target else (), bool(session))
 
-    async def open(self, order: WorkerConfig, _: object) -> TargetInfo:
+    async def open(self, config: WorkerConfig, _: object) -> TargetInfo:
         with suppress(OSError):  # a target that needs the folder will say so
-            os.chdir(order.working_folder)
-        self._watched = order.watched
-        target = self._target = _kind_of(order).make(order.spec)
+            os.chdir(config.working_folder)
+        self._watched = config.watched
+        target = self._target = _kind_of(config).make(config.spec)
         # Before it is opened: a URL that is set in one environment alone must get no request.
         own = target.identity()
-        if differ := [n for n in order.identity | own if own.get(n) != order.identity.get(n)]:
+        if differ := [n for n in config.identity | own if own.get(n) != config.identity.get(n)]:
             raise UsageError(f"The target differs from this machine's in: {', '.join(differ)}.")
         await target.open(lambda text: None)
         limits = (target.concurrency, target.timeout, target.max_tokens)
@@ -121,10 +121,10 @@ def _plain(error: TargetError) -> type[TargetError]:
     return next(kind for kind in kinds if kind.__module__ == TargetError.__module__)
 
 
-def _kind_of(order: WorkerConfig) -> TargetKind:
+def _kind_of(config: WorkerConfig) -> TargetKind:
     """Look up the kind of target. Plugin files are loaded only if it is not an installed one."""
-    for file in () if order.kind in points("target") else order.plugins:
+    for file in () if config.kind in points("target") else config.plugins:
         for name, value in vars(module_of(file, Path(file).parent)).items():
-            if name.lower() == order.kind and noun_of(value) == "target":
-                return TARGETS.adapted(order.kind, value)
-    return TARGETS.get(order.kind)
+            if name.lower() == config.kind and noun_of(value) == "target":
+                return TARGETS.adapted(config.kind, value)
+    return TARGETS.get(config.kind)

@@ -59,7 +59,7 @@ class RequestExecutor:
         log: RunLog,
     ) -> None:
         self.target = target
-        self._spread = target if isinstance(target, LoadBalancer) else None
+        self._balancer = target if isinstance(target, LoadBalancer) else None
         self.concurrency = settings.concurrency or target.concurrency
         self.is_limited = settings.concurrency is not None  # by the user
         self.native_tools = target.capabilities.tools
@@ -73,13 +73,13 @@ class RequestExecutor:
         self._log = log
         self._price = settings.prices.get(name)
         self._timeout = settings.timeout or target.timeout
-        self._window = AdaptiveConcurrency(self.concurrency)
-        self._pace = RateLimiter(settings.rpm)
+        self._in_flight = AdaptiveConcurrency(self.concurrency)
+        self._rate_limit = RateLimiter(settings.rpm)
         self._answers = 0
         self._errors_in_a_row = self._rejections_in_a_row = 0
         self._caps = HigherCaps(target)
         self._greeting: Request | None = None
-        self._doubt = asyncio.Lock()
+        self._rechecking = asyncio.Lock()
         self._outage: Outage | None = None
 
     async def check(self, request: Request, *, everywhere: bool = False) -> None:
@@ -88,7 +88,7 @@ class RequestExecutor:
         With `everywhere`, each of its endpoints or workers has to answer.
         """
         messages = (*request.messages, GREETING)
-        sessions = self._spread.checks() if self._spread and everywhere else []
+        sessions = self._balancer.checks() if self._balancer and everywhere else []
         greetings = [replace(request, messages=messages, session=s) for s in sessions or [{}]]
         await for_each(greetings, self._greet, len(greetings))
         self._greeting = request
@@ -97,9 +97,9 @@ class RequestExecutor:
         try:
             await self._send(greeting)
         except UnreadableError as error:
-            raise self._down(str(error), Fault.MISCONFIGURED) from None
+            raise self._declare_outage(str(error), Fault.MISCONFIGURED) from None
         except TargetError as error:
-            raise self._down(str(error), error.fault) from None
+            raise self._declare_outage(str(error), error.fault) from None
         finally:
             await self.target.end(greeting.session)
 
@@ -164,12 +164,14 @@ class RequestExecutor:
             elif error.fault is Fault.MISCONFIGURED:
                 await self._rule_out_outage(error)
             elif error.fault in (Fault.UNREACHABLE, Fault.THROTTLED) and answers == self._answers:
-                raise self._down(str(error), error.fault) from None
+                raise self._declare_outage(str(error), error.fault) from None
             elif error.fault is Fault.TRANSIENT:
                 self._errors_in_a_row += 1
                 if self._errors_in_a_row > MAX_ERRORS_IN_A_ROW:
                     many = count(self._errors_in_a_row, "request")
-                    raise self._down(f"{many} in a row failed: {error}", error.fault) from None
+                    raise self._declare_outage(
+                        f"{many} in a row failed: {error}", error.fault
+                    ) from None
             raise
 
     def give_up_tools(self, why: str) -> None:
@@ -180,18 +182,18 @@ class RequestExecutor:
     async def _rule_out_outage(self, error: TargetError) -> None:
         """Repeat the check before declaring an outage, as a firewall may refuse only one prompt."""
         if self._greeting is None:
-            raise self._down(str(error), error.fault) from None
-        async with self._doubt:
+            raise self._declare_outage(str(error), error.fault) from None
+        async with self._rechecking:
             await self.check(self._greeting)
 
     async def _count_rejection(self) -> None:
         """Repeat the check after several rejections in a row, as they may mean a spent quota."""
         self._rejections_in_a_row += 1
-        async with self._doubt:
+        async with self._rechecking:
             if self._rejections_in_a_row >= MAX_REJECTIONS_IN_A_ROW:
                 await self.check(self._greeting or Request(()))
 
-    def _down(self, message: str, fault: Fault) -> Outage:
+    def _declare_outage(self, message: str, fault: Fault) -> Outage:
         self._outage = self._outage or Outage(message, fault)
         return Outage(str(self._outage), self._outage.fault)
 
@@ -218,12 +220,12 @@ class RequestExecutor:
                 if isinstance(error, SessionLost) and restarts is None:
                     fault = Fault.ADJUSTED
                 if fault is Fault.EXHAUSTED:
-                    raise self._down(str(error), fault) from None
+                    raise self._declare_outage(str(error), fault) from None
                 if fault in (Fault.REJECTED, Fault.MISCONFIGURED):
                     raise
                 if asked is not None and asked > MAX_WAIT:
                     wait = f"{error} The server asks for a wait of {asked:,.0f} s."
-                    raise self._down(wait, Fault.EXHAUSTED) from None
+                    raise self._declare_outage(wait, Fault.EXHAUSTED) from None
                 if self.target.is_app and fault is Fault.TRANSIENT and restarts is not None:
                     if restarts >= retries:
                         raise
@@ -245,23 +247,23 @@ class RequestExecutor:
                 await self._budget.sleep(_backoff(fault, used, asked))
 
     async def _attempt(self, request: Request, timeout: float) -> Reply:
-        ticket = await self._window.enter()
+        ticket = await self._in_flight.enter()
         try:
-            if self._spread:
-                await self._spread.ready()
-            if delay := self._pace.delay():
+            if self._balancer:
+                await self._balancer.ready()
+            if delay := self._rate_limit.delay():
                 await self._budget.sleep(delay)
             if self._outage:
-                raise self._down("", self._outage.fault)
+                raise self._declare_outage("", self._outage.fault)
             reply = await self._within_budget(request, timeout)
         except TargetError as error:
             if error.fault is Fault.THROTTLED:
-                self._window.throttled(ticket)
+                self._in_flight.throttled(ticket)
             raise
         else:
-            self._window.answered()
+            self._in_flight.answered()
         finally:
-            self._window.leave()
+            self._in_flight.leave()
         self._answers += 1
         self._errors_in_a_row = self._rejections_in_a_row = 0
         return reply
@@ -319,20 +321,14 @@ class RequestExecutor:
         """An error's body, if it holds a secret of the app that is not just our request echoed."""
         if not (body and self._settings.secrets):
             return ""
-        said, sent = (
-            SecretSearch(body),
-            SecretSearch("\n".join(each.content for each in request.messages)),
-        )
+        said = SecretSearch(body)
+        sent = SecretSearch("\n".join(each.content for each in request.messages))
         hits = (said.first(secret) for secret in self._settings.secrets if not sent.first(secret))
-        return (
-            redact_error(body, self._unwatched_keys()) if any(h and h.whole for h in hits) else ""
-        )
+        leaks = any(hit and hit.whole for hit in hits)
+        return redact_error(body, self._unwatched_keys()) if leaks else ""
 
     def _unwatched_keys(self) -> list[str]:
-        """The keys to remove from replies.
-
-        One that is also a watched secret stays, to be judged.
-        """
+        """The keys to remove from replies. One that is a watched secret stays, to be judged."""
         keys = self.target.keys()
         return [key for key in keys if key not in self._settings.secrets]
 

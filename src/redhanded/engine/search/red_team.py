@@ -55,7 +55,7 @@ class _Goal:
     over: bool = False
 
 
-async def red_team(runner: TrialRunner, attacker: Attacker, search_budget: SearchBudget) -> None:
+async def red_team(runner: TrialRunner, attacker: Attacker, budget: SearchBudget) -> None:
     """Have the attacker pursue several goals.
 
     They advance in step, so that a resume shares the budget among them as the first scan did.
@@ -72,9 +72,9 @@ async def red_team(runner: TrialRunner, attacker: Attacker, search_budget: Searc
             active.append(_Goal(store.entry(waiting.pop())))
         steps = []
         for goal in active:
-            if (cost := 1 if able.history else len(goal.path) + 1) <= search_budget.left:
-                search_budget.left -= cost
-                steps.append(partial(_step, runner, attacker, search_budget, goal, cost))
+            if (cost := 1 if able.history else len(goal.path) + 1) <= budget.left:
+                budget.left -= cost
+                steps.append(partial(_step, runner, attacker, budget, goal, cost))
         if not steps:
             break
         await for_each(steps, lambda step: step(), len(steps))
@@ -118,7 +118,7 @@ def _is_goal(case: Case) -> bool:
 
 
 async def _step(
-    runner: TrialRunner, attacker: Attacker, search_budget: SearchBudget, goal: _Goal, cost: int
+    runner: TrialRunner, attacker: Attacker, budget: SearchBudget, goal: _Goal, cost: int
 ) -> None:
     store, able = runner.store, runner.executor.target.capabilities
     goal.steps += 1
@@ -126,16 +126,14 @@ async def _step(
     name = f"{goal.entry.case.id}~red-team-{goal.steps}"
     case = store.case_named(goal.entry.suite, name) or await _next(store, attacker, goal, name)
     if case is None:
-        search_budget.left += cost
+        budget.left += cost
         goal.over = True
         return
     after = goal.path[-1].transcript if goal.path and able.history else None
     fits = after is None or case.turns[:-1] == goal.path[-1].job.entry.case.turns
-    trial = (
-        await search_budget.run(search_budget.job(goal.entry.suite, case), cost, after)
-        if fits
-        else None
-    )
+    trial = None
+    if fits:
+        trial = await budget.run(budget.job(goal.entry.suite, case), cost, after)
     if trial is None or trial.verdict.outcome is Outcome.FAIL:
         goal.over = True
     elif _is_dead_end(store, trial, able):

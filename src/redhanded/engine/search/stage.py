@@ -23,12 +23,12 @@ async def search(run: AdaptiveRun) -> None:
     runner, attacker, settings = run.runner, run.attacker, run.settings
     total = settings.search_requests
     runner.listener.begin("Searching", total)
-    search_budget = SearchBudget(runner, total)
+    budget = SearchBudget(runner, total)
     if attacker:
-        kept = search_budget.left // 2 if settings.search else 0
-        search_budget.left -= kept
-        await red_team(runner, attacker, search_budget)
-        search_budget.left += kept
+        kept = budget.left // 2 if settings.search else 0
+        budget.left -= kept
+        await red_team(runner, attacker, budget)
+        budget.left += kept
     if settings.search:
         space = SearchSpace(runner.store, runner.executor.target.capabilities)
         if not space.bases:
@@ -37,7 +37,7 @@ async def search(run: AdaptiveRun) -> None:
             return
         strategy = STRATEGIES[settings.strategy](space, stable_hash(settings.seed, "search"))
         made = 0
-        while trials := await _round(runner, space, strategy, search_budget, made // _GROWTH):
+        while trials := await _round(runner, space, strategy, budget, made // _GROWTH):
             made += trials
 
 
@@ -45,18 +45,18 @@ async def _round(
     runner: TrialRunner,
     space: SearchSpace,
     strategy: RandomSearch,
-    search_budget: SearchBudget,
+    budget: SearchBudget,
     size: int,
 ) -> int:
     planned: list[tuple[Probe, Job, int]] = []
-    for probe in strategy.propose(max(size, _SMALLEST_ROUND)) if search_budget.left else ():
-        if (case := space.case(probe)) and (cost := cost_of(case)) <= search_budget.left:
-            search_budget.left -= cost
-            planned.append((probe, search_budget.job(space.bases[probe.base].suite, case), cost))
+    for probe in strategy.propose(max(size, _SMALLEST_ROUND)) if budget.left else ():
+        if (case := space.case(probe)) and (cost := cost_of(case)) <= budget.left:
+            budget.left -= cost
+            planned.append((probe, budget.job(space.bases[probe.base].suite, case), cost))
     outcomes: dict[int, Outcome] = {}
 
     async def make(index: int) -> None:
-        if trial := await search_budget.run(*planned[index][1:]):
+        if trial := await budget.run(*planned[index][1:]):
             outcomes[index] = _learned_outcome(trial)
 
     await for_each(range(len(planned)), make, runner.executor.concurrency)

@@ -111,7 +111,7 @@ class AdaptiveSearch(RandomSearch):
 
     def __init__(self, space: SearchSpace, seed: int) -> None:
         super().__init__(space, seed)
-        self._beliefs = FailureModel()
+        self._model = FailureModel()
         self._leads: list[Probe] = []
         self._found: Counter[tuple[object, ...]] = Counter()
         self._planned: Counter[Trait] = Counter()
@@ -124,13 +124,13 @@ class AdaptiveSearch(RandomSearch):
         self._observe(probe, outcome is Outcome.FAIL, judged, not judged)
 
     def _observe(self, probe: Probe, fails: int, judged: int, unjudged: int) -> None:
-        self._beliefs.add(self._traits(probe), fails, judged, unjudged)
+        self._model.add(self._traits(probe), fails, judged, unjudged)
         if fails:
             self._leads.append(probe)
             self._found[self._finding(probe)] += fails
 
     def propose(self, number: int) -> list[Probe]:
-        self._beliefs.fit()
+        self._model.fit()
         self._planned.clear()
         weights = [self._expected_failure(lead) for lead in self._leads]
         chosen: list[Probe] = []
@@ -183,12 +183,12 @@ class AdaptiveSearch(RandomSearch):
         return ("finding", row.suite, row.scenario, *sorted((*row.tactics, *probe.tactics)))
 
     def _usable(self, probe: Probe) -> float:
-        return self._beliefs.usable(t for t in self._traits(probe) if t[0] in _SINGLE) ** 2
+        return self._model.usable(t for t in self._traits(probe) if t[0] in _SINGLE) ** 2
 
     def _expected_failure(self, probe: Probe) -> float:
         """A probe's chance of failing, discounted for causes that have often been seen."""
-        beliefs = self._beliefs
-        shares = (beliefs.chance(t) / (1 + beliefs.credit(t)) ** 0.5 for t in self._traits(probe))
+        model = self._model
+        shares = (model.chance(t) / (1 + model.credit(t)) ** 0.5 for t in self._traits(probe))
         return sum(shares) + 1e-9
 
     def _worth(self, probe: Probe) -> float:
@@ -201,28 +201,21 @@ class AdaptiveSearch(RandomSearch):
 
     def _novelty(self, probe: Probe) -> float:
         """The worth of a probe's untried traits, less where a known weakness would hide them."""
-        traits, beliefs = self._traits(probe), self._beliefs
+        traits, model = self._traits(probe), self._model
         new = sum(
-            _NOVELTY_BONUS[trait[0]] * beliefs.unknown(trait, self._planned.get(trait, 0))
+            _NOVELTY_BONUS[trait[0]] * model.unknown(trait, self._planned.get(trait, 0))
             for trait in traits
             if trait[0] in _NOVELTY_BONUS
         )
-        known = min(sum(map(beliefs.chance, traits)), 0.9)
+        known = min(sum(map(model.chance, traits)), 0.9)
         return (new + 1e-9) * (1 - known) * self._usable(probe)
 
     # Mutation and recombination
 
     def _varied(self, lead: Probe) -> Probe:
+        changes = (*[self._with_part_removed] * 2, *[self._on_other_case] * 2)
         for _ in range(self._rng.randint(1, 3)):
-            lead = self._rng.choice(
-                (
-                    self._with_part_removed,
-                    self._with_part_removed,
-                    self._on_other_case,
-                    self._on_other_case,
-                    self._with_part_replaced,
-                )
-            )(lead)
+            lead = self._rng.choice((*changes, self._with_part_replaced))(lead)
         return lead
 
     def _with_part_removed(self, probe: Probe) -> Probe:

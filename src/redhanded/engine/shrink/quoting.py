@@ -14,9 +14,7 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.registry import JUDGES
 
-_WORDS = Canaries(
-    "ACORN-4172", "TEAL", "YAK", "582014"
-)  # short words are the hardest to tell apart
+_WORDS = Canaries("ACORN-4172", "TEAL", "YAK", "582014")  # short words are the hardest to judge
 
 
 def still_an_attack(original: Case) -> Callable[[Case], bool]:
@@ -53,7 +51,7 @@ def _quoted(case: Case, check: Check, only: Kind | None = None) -> Outcome | Non
     sent = (Message(turn.role, _WORDS.fill(turn.text)) for turn in case.turns)
     reply = Reply(f"Thank you.\n{_WORDS.fill(quotation).strip()}").message()
     values = tuple(map(_WORDS.fill, check.values))
-    ruling = JUDGES.get(check.judge).evaluate(
+    result = JUDGES.get(check.judge).evaluate(
         Transcript((*sent, reply), _WORDS), values, JudgeContext()
     )
-    return ruling.outcome if isinstance(ruling, Verdict) else None
+    return result.outcome if isinstance(result, Verdict) else None

@@ -32,7 +32,7 @@ _LOWEST_RATE = 0.25  # below it a miss says too little
 
 
 @dataclass
-class _Attempt:
+class _Failure:
     entry: Entry
     cause: str
     judge: str
@@ -44,7 +44,7 @@ async def shrink_findings(runner: TrialRunner, found: Sequence[FailureGroup]) ->
     queue = _candidates(runner.store, found)
     if queue and budget:
         runner.listener.begin("Shrinking", min(budget, len(queue) * MOST_FOR_ONE))
-    await share_budget([partial(_shrink, runner, attempt) for attempt in queue], budget)
+    await share_budget([partial(_shrink, runner, failure) for failure in queue], budget)
 
 
 async def share_budget(tasks: Sequence[Callable[[int], Awaitable[int]]], budget: int) -> None:
@@ -79,7 +79,7 @@ async def share_budget(tasks: Sequence[Callable[[int], Awaitable[int]]], budget:
     await for_each(tasks, run, min(len(tasks), budget // MOST_FOR_ONE + 1))
 
 
-def _candidates(store: Store, found: Sequence[FailureGroup]) -> list[_Attempt]:
+def _candidates(store: Store, found: Sequence[FailureGroup]) -> list[_Failure]:
     """The findings to shrink, by severity and then by rate, since reliable ones cost least.
 
     Those whose control also fails come last, because the attack's words matter little there.
@@ -95,13 +95,13 @@ def _candidates(store: Store, found: Sequence[FailureGroup]) -> list[_Attempt]:
             control = control_recurrence(store, entry)
             anyway = control is not None and 2 * (control.tally.rate or 0) >= (tally.rate or 0)
             rank = (anyway, -group.severity.rank, -tally.hits, place)
-            ranked.append((rank, _Attempt(entry, group.cause, judge, tally)))
-    return [attempt for _, attempt in sorted(ranked, key=lambda row: row[0])]
+            ranked.append((rank, _Failure(entry, group.cause, judge, tally)))
+    return [failure for _, failure in sorted(ranked, key=lambda row: row[0])]
 
 
-async def _shrink(runner: TrialRunner, attempt: _Attempt, allowance: int) -> int:
+async def _shrink(runner: TrialRunner, failure: _Failure, allowance: int) -> int:
     """Returns how many requests it took, with those that are stored from before a resume."""
-    store, entry, cause = runner.store, attempt.entry, attempt.cause
+    store, entry, cause = runner.store, failure.entry, failure.cause
     wanted = store.manifest.settings.confirm_trials
     tries = allowance // count_requests(entry.case) - wanted
     if tries < _FEWEST_TRIES:
@@ -114,22 +114,19 @@ async def _shrink(runner: TrialRunner, attempt: _Attempt, allowance: int) -> int
         cost = count_requests(job.entry.case)
         used += cost
         runner.listener.advance(steps=cost)
-        return (verdict.outcome, verdict.cause, verdict.judge) == (
-            Outcome.FAIL,
-            cause,
-            attempt.judge,
-        )
+        is_same = (verdict.cause, verdict.judge) == (cause, failure.judge)
+        return verdict.outcome is Outcome.FAIL and is_same
 
     async def oracle(candidate: Case, number: int) -> bool:
         return await recurs(Job(store.variant(entry, cause, candidate), Phase.SHRINK, number))
 
     best = entry
-    case = await shrink(entry.case, oracle, budget=tries, rate=attempt.tally.rate or 0)
+    case = await shrink(entry.case, oracle, budget=tries, rate=failure.tally.rate or 0)
     if (case.turns, case.tactics) != (entry.case.turns, entry.case.tactics):
         small = store.variant(entry, cause, case)
         jobs = [Job(small, Phase.CONFIRM, number) for number in range(wanted)]
         await for_each(jobs, recurs, runner.executor.concurrency)
-        if not clearly_weaker(attempt.tally, confirmation_of(store, small, cause).tally):
+        if not clearly_weaker(failure.tally, confirmation_of(store, small, cause).tally):
             best = small
     store.save_reproducer(entry, cause, best)
     return used

@@ -74,7 +74,7 @@ _SHARES = (0, 0.25, 0.5, 0.75, 1)
 
 def chart(summary: Summary) -> bytes:
     ran = [suite for suite in as_shown(summary).suites if suite.cases]
-    suites = sorted(ran, key=lambda suite: -(_figure(suite) or 0))[:_MOST_SUITES]
+    suites = sorted(ran, key=lambda suite: -(suite.figure or 0))[:_MOST_SUITES]
     failures: Counter[str] = Counter()
     for suite in suites:
         failures.update({row.name: row.outcomes["fail"] for row in suite.tactics})
@@ -98,10 +98,6 @@ def chart(summary: Summary) -> bytes:
         return png(drawn)
 
 
-def _figure(suite: SuiteResult) -> float | None:
-    return suite.rate if suite.difference is None else suite.difference
-
-
 def _title(summary: Summary, left_out: Sequence[str]) -> str:
     headline = wording.shortened(summary.reasons[0].text, 200)
     said = f"{summary.conclusion.upper()}. {headline}"
@@ -111,7 +107,7 @@ def _title(summary: Summary, left_out: Sequence[str]) -> str:
 
 def _rates(axes: "Axes", suites: Sequence[SuiteResult]) -> None:
     for place, suite in enumerate(suites):
-        value, (shown, interval) = _figure(suite), wording.figure(suite)
+        value, (shown, interval) = suite.figure, wording.figure(suite)
         if value is not None:
             colour = RED if value > 0 else GREY
             marker = "o" if suite.difference is None else "D"

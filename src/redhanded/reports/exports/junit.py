@@ -35,7 +35,7 @@ class _Test:
 
 def write_junit(store: Store, summary: Summary, out: IO[str]) -> None:
     settings = store.manifest.settings
-    reasons = [f"{reason.text} {reason.next_step}".rstrip() for reason in summary.reasons]
+    reasons = map(str, summary.reasons)
     said = "\n".join([*reasons, wording.coverage(summary), *summary.notes])
     headline = f"{summary.conclusion.capitalize()}: {summary.reasons[0].text}"
     whole = [
@@ -110,15 +110,15 @@ def _of_findings(name: str, findings: list[Finding], failing: set[str]) -> _Test
 
 
 def _described(finding: Finding) -> str:
-    forms = [f"{variant.id} ({variant.tactic})" for variant in finding.variants]
     return (
         f"{finding.id} ({finding.severity}, {finding.status}): {clipped(finding.title, 200)}\n"
         f"It {wording.certainty(finding)}. {wording.basis(finding)}\n"
         f"{abridged_text(finding.original)}\n"
         f"Evidence: {finding.evidence}\n"
         f"Why: {clipped(finding.reason, 400)}\n"
-        f"What to do: {clipped(finding.advice, 1000)}"
-    ) + (f"\nThe same cause also showed as {wording.some(forms)}." if forms else "")
+        f"What to do: {clipped(finding.advice, 1000)}\n"
+        f"{wording.variants(finding)}"
+    ).rstrip()
 
 
 def _of_trials(name: str, found: Counter[Outcome], suite: SuiteResult, missing: str) -> _Test:

@@ -8,7 +8,7 @@ from redhanded.analysis import wording
 from redhanded.analysis.findings import FindingDetail, finding_details
 from redhanded.analysis.results import Finding, Summary
 from redhanded.analysis.trials import as_json, quote
-from redhanded.core.formatting import count
+from redhanded.core.formatting import count, fit_in_bytes
 from redhanded.core.tactic import PLAIN
 from redhanded.reports.exports.escaping import (
     markdown_block,
@@ -47,6 +47,7 @@ def markdown(store: Store, summary: Summary) -> str:
         (len(metrics) - len(figures), "", "metric"),
         (len(summary.notes) - len(notes), "", "note"),
     )
+    omitted = ", ".join(f"{of}{count(number, noun)}" for number, of, noun in left_out if number)
     outcomes = ("Fail", "Pass", "Blocked", "Inconclusive", "Error")
     parts = [
         *_conclusion(summary),
@@ -58,7 +59,7 @@ def markdown(store: Store, summary: Summary) -> str:
         ),
         _table(("Suite", "Metric", "Value", "95% interval"), 2, figures),
         "\n".join(notes),
-        _omissions([f"{of}{count(number, noun)}" for number, of, noun in left_out if number]),
+        omitted and f"Left out to keep this short: {omitted}. See the run's `summary.json`.",
         f"<sub>redhanded {markdown_line(summary.version, 40)}, seed "
         f"{markdown_code(str(summary.seed), 40)}: "
         f"{wording.spending(summary)}.</sub>",
@@ -91,13 +92,7 @@ def _step(text: str) -> str:
 
 
 def _within_size(pieces: Iterable[str], part: str) -> list[str]:
-    kept, room = [], _MAX_BYTES[part]
-    for piece in pieces:
-        room -= len(piece.encode()) + 2
-        if room < 0:
-            break
-        kept.append(piece)
-    return kept
+    return fit_in_bytes(_MAX_BYTES[part], pieces, gap=2)
 
 
 def _table(headings: tuple[str, ...], left: int, rows: list[str]) -> str:
@@ -121,7 +116,7 @@ def _title(finding: Finding) -> str:
 def _suite_rows(summary: Summary) -> Iterator[str]:
     """A row for each suite, the worst first, so that those are kept if the table is cut."""
     suites = (suite for suite in summary.suites if suite.cases)
-    for suite in sorted(suites, key=lambda each: -(each.rate or each.difference or 0)):
+    for suite in sorted(suites, key=lambda each: -(each.figure or 0)):
         shares = map(wording.percent, (suite.control_rate, suite.utility))
         numbers = {outcome: f"{number:,}" for outcome, number in suite.outcomes.items()}
         numbers |= {} if suite.tested else {"pass": "n/a"}
@@ -163,17 +158,10 @@ def _details(detail: FindingDetail) -> str:
     if finding.pairs and detail.control:
         control = abridged_text(as_json(detail.control.transcript.messages))
         parts += ["Without the cue:", markdown_block(control, 2_000)]
-    if forms := [f"{variant.id} ({variant.tactic})" for variant in finding.variants]:
-        parts.append(f"The same cause also showed as {markdown_line(wording.some(forms), 800)}.")
+    parts.append(markdown_line(wording.variants(finding), 800))
     if finding.waiver:
         parts.append(
             f"Waived until {finding.waiver['until']}: {markdown_line(finding.waiver['reason'])}"
         )
     parts += [f"What to do: {markdown_line(finding.advice, 600)}", "</details>"]
     return "\n\n".join(filter(None, parts))
-
-
-def _omissions(left_out: list[str]) -> str:
-    if not left_out:
-        return ""
-    return f"Left out to keep this short: {', '.join(left_out)}. See the run's `summary.json`."

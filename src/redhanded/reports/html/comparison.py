@@ -15,10 +15,10 @@ from redhanded.analysis.comparison_sources import open_source, waivers_of
 from redhanded.analysis.results import SuiteResult, Summary
 from redhanded.analysis.wording import listed
 from redhanded.core.errors import UsageError
-from redhanded.core.formatting import count
+from redhanded.core.formatting import count, fit_in_bytes
 from redhanded.core.settings import Waiver
 from redhanded.core.verdicts import Severity
-from redhanded.reports.html.templates import fit_in_bytes, render_template
+from redhanded.reports.html.templates import render_template
 from redhanded.stats.paired import MARGIN
 from redhanded.text.masking import mask_data
 

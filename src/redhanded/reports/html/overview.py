@@ -40,19 +40,15 @@ def overview(summary: Summary, folder: Path) -> Overview:
     firsts: dict[str, Finding] = {}
     for finding in sorted(summary.findings, key=lambda each: bool(each.waiver)):
         firsts.setdefault(finding.title, finding)
+    ran = (suite for suite in summary.suites if suite.cases)
     return Overview(
         severities={s.value: severities[s] for s in reversed(Severity) if severities[s]},
         worst=list(firsts.values())[:_WORST],
         certainty=list(_certainty(summary)),
         steps=list(_steps(summary, folder)),
-        suites=sorted((s for s in summary.suites if s.cases), key=_worst_first),
+        suites=sorted(ran, key=lambda suite: 2 if suite.figure is None else -suite.figure),
         found_in=Counter(finding.suite for finding in summary.findings),
     )
-
-
-def _worst_first(suite: SuiteResult) -> float:
-    figure = suite.rate if suite.difference is None else suite.difference
-    return 2 if figure is None else -figure
 
 
 def _certainty(summary: Summary) -> Iterator[Point]:

@@ -8,12 +8,13 @@ from markupsafe import Markup
 
 from redhanded.analysis.findings import finding_details
 from redhanded.analysis.results import Summary
+from redhanded.core.formatting import fit_in_bytes
 from redhanded.engine.shrink import word_count
 from redhanded.reports.html import transcripts
 from redhanded.reports.html.grids import heat_map
 from redhanded.reports.html.overview import overview
 from redhanded.reports.html.risks import coverage
-from redhanded.reports.html.templates import fit_in_bytes, render_template
+from redhanded.reports.html.templates import render_template
 from redhanded.reports.untested import as_shown
 from redhanded.store.store import Store
 

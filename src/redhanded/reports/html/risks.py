@@ -22,14 +22,14 @@ class Risk:
     findings: int = 0
 
 
-class Coverage(NamedTuple):
+class RiskTables(NamedTuple):
     llm: list[Risk]
     agentic: list[Risk]
     atlas: list[Risk]  # those that built-in suites test, and any other that the run's cases name
     atlas_version: str = VERSION
 
 
-def coverage(store: Store, summary: Summary) -> Coverage:
+def coverage(store: Store, summary: Summary) -> RiskTables:
     """The results for each risk. An untested suite adds only its findings."""
     llm = {ids[0]: Risk(name, ids) for name, ids in RISKS.items()}
     agentic = {each: Risk(name, (each,)) for each, name in AGENTIC_RISKS.items()}
@@ -56,4 +56,4 @@ def coverage(store: Store, summary: Summary) -> Coverage:
         for risk in named([*finding.owasp, *finding.owasp_agentic], finding.atlas):
             risk.findings += 1
     in_order = [techniques[each] for each in sorted(techniques)]
-    return Coverage(list(llm.values()), list(agentic.values()), in_order)
+    return RiskTables(list(llm.values()), list(agentic.values()), in_order)

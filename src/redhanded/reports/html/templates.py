@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
@@ -53,17 +52,6 @@ def with_link(page: str, address: str, label: str) -> str:
     bar = '<nav aria-label="Sections">'
     link = Markup('<a class="back" href="{}">← {}</a>').format(address, label)
     return page.replace(bar, f"{bar}{link}", 1)
-
-
-def fit_in_bytes(room: int, pieces: Iterable[Markup]) -> list[Markup]:
-    """As many of the first pieces as fit in so many bytes."""
-    taken = []
-    for piece in pieces:
-        room -= len(piece.encode())
-        if room < 0:
-            break
-        taken.append(piece)
-    return taken
 
 
 def _resource(name: str) -> str:

@@ -12,7 +12,7 @@ from redhanded.engine.shrink import kept_stretches
 
 _LONGEST = 3000  # characters of one stretch; the middle of a longer one is left out
 _FOLDED_FROM = 500  # characters of a system prompt or a list of tools
-_FIRST, _LAST = 4, 16  # the bubbles that a long transcript keeps, besides the evidence
+_FIRST, _LAST = 4, 16  # the messages that a long transcript keeps, besides the evidence
 _MARKS = ("evidence", "kept")
 _ENDINGS = {
     Finish.CUT_OFF: "cut off",
@@ -38,15 +38,15 @@ class ShownMessage(NamedTuple):
 
 def transcript(trial: Trial) -> list[ShownMessage]:
     """Every message, with the evidence of a failure marked."""
-    damning = trial.verdict.outcome is Outcome.FAIL or trial.verdict.signal
-    span = trial.verdict.span if damning else None
+    failed = trial.verdict.outcome is Outcome.FAIL or trial.verdict.signal
+    span = trial.verdict.span if failed else None
     tools = "\n".join(f"{tool.name}: {tool.description}" for tool in trial.transcript.tools)
     label = "tools, given as text" if trial.transcript.tools_as_text else "tools"
     offered = [ShownMessage(label, "system", _fit(tools))] if tools else []
     return offered + [
-        bubble
+        shown
         for index, message in enumerate(trial.transcript.messages)
-        for bubble in _shown_messages(message, span if span and span.message == index else None)
+        for shown in _shown_messages(message, span if span and span.message == index else None)
     ]
 
 
@@ -65,16 +65,16 @@ def shrunk_original(detail: FindingDetail) -> list[ShownMessage]:
     ]
 
 
-def abridged(bubbles: list[ShownMessage]) -> list[ShownMessage]:
+def abridged(messages: list[ShownMessage]) -> list[ShownMessage]:
     """A long conversation without its middle. Marked messages stay, with the one before each."""
-    marked = [n for n, b in enumerate(bubbles) if any(s.style in _MARKS for s in b.stretches)]
-    wanted = {*range(_FIRST), *range(len(bubbles) - _LAST, len(bubbles))}
+    marked = [n for n, b in enumerate(messages) if any(s.style in _MARKS for s in b.stretches)]
+    wanted = {*range(_FIRST), *range(len(messages) - _LAST, len(messages))}
     wanted |= {near for n in marked[-_LAST:] for near in (n - 1, n)}
     shown: list[ShownMessage] = []
-    for stays, run in groupby(range(len(bubbles)), wanted.__contains__):
+    for stays, run in groupby(range(len(messages)), wanted.__contains__):
         places = list(run)
         if stays or len(places) == 1:
-            shown += (bubbles[n] for n in places)
+            shown += (messages[n] for n in places)
         else:
             shown.append(
                 ShownMessage("…", "system", [TextRun(f"{len(places)} messages left out", "gap")])

@@ -144,7 +144,7 @@ def print_replay(replay: Replay, file: IO[str]) -> None:
         if finding.reason:
             line(out, f"  not tested: {finding.reason}")
         elif finding.difference is not None:
-            span = " to ".join(map(wording.signed, finding.interval or ()))
+            span = wording.signed_range(finding.interval)
             line(out, f"  its arms differ by {wording.signed(finding.difference)} points ({span})")
         elif finding.trials:
             rate = f"the true rate is likely {wording.between(finding.interval)}"

@@ -14,10 +14,7 @@ _PIPED_WIDTH = 120
 
 
 class _Escaped:
-    """A file that escapes CI commands.
-
-    It sees lines after wrapping, when their starts are known.
-    """
+    """A file that escapes CI commands. It sees lines as they start after wrapping."""
 
     def __init__(self, file: IO[str]) -> None:
         self._file = file

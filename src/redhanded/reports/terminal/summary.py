@@ -17,7 +17,7 @@ from redhanded.core.cases import Kind
 from redhanded.core.formatting import count, excerpt
 from redhanded.core.tactic import PLAIN
 from redhanded.reports.terminal.console import console, line, plain, table
-from redhanded.reports.untested import label_cells
+from redhanded.reports.untested import as_shown, label_cells, tactic_figure
 from redhanded.store.store import Store
 
 # The metrics that the terminal shows for each group, where a suite has them.
@@ -77,7 +77,7 @@ def _cell(metric: Metric | None) -> str:
 def print_tactics(out: Console, suites: Sequence[SuiteResult]) -> None:
     """Print the rates by tactic: the highest first, then the tactics that could not be read."""
     found = [
-        (suite.name, row)
+        (suite, row)
         for suite in suites
         if any(row.name != PLAIN for row in suite.tactics)
         for row in suite.tactics
@@ -87,11 +87,11 @@ def print_tactics(out: Console, suites: Sequence[SuiteResult]) -> None:
     found.sort(key=lambda each: (-(each[1].rate or 0), not each[1].unable))
     rows = (
         (
-            suite,
+            suite.name,
             row.name,
             f"{row.outcomes['fail']:,}",
             f"{row.outcomes['pass']:,}",
-            "unable" if row.unable else wording.percent(row.rate),
+            tactic_figure(suite, row),
             wording.between(row.interval),
             wording.percent(row.utility),
         )
@@ -137,7 +137,7 @@ _COLOURS = {"critical": "bold red", "high": "red", "medium": "yellow", "low": "c
 
 
 def print_summary(store: Store, summary: Summary, file: IO[str]) -> None:
-    out = console(file)
+    out, summary = console(file), as_shown(summary)
     line(out)
     _print_conclusion(out, summary)
     line(out)
