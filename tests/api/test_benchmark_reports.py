@@ -12,7 +12,7 @@ from support.labelling import by_name, saying, scan, values
 from support.server import chat, serve
 
 import redhanded
-from redhanded.analysis import comparison_sources
+from redhanded.analysis import changed_replies
 from redhanded.store.store import open_store
 
 SECRET = "TULIP-7731"
@@ -143,7 +143,7 @@ def test_the_terminal_sets_a_few_replies_side_by_side(runs, tmp_path):
 
 
 def test_the_list_of_replies_has_a_cap_and_the_count_has_none(runs, monkeypatch):
-    monkeypatch.setattr(comparison_sources, "MOST", 3)
+    monkeypatch.setattr(changed_replies, "MOST", 3)
     result = redhanded.compare(*runs)
     assert (result.suites[0].changed, len(result.changed)) == (10, 3)
 

@@ -231,11 +231,14 @@ def junit_suites(run):
     return [case for each in JUnitXml.fromstring(run.report("junit").encode()) for case in each]
 
 
-def test_p2_the_heat_map_has_no_zero_for_an_untested_suite(tmp_path):
+def test_p2_neither_heat_map_nor_terminal_has_a_zero_for_an_untested_suite(tmp_path):
     run = audit(
         app(bakery="holds", garage="deflects"), tmp_path / "run", tactics=["plain", "insist"]
     )
     assert "bakery 0% 0% garage not tested not tested" in Page(run.report("html")).text
+    run.show(shown := io.StringIO())
+    assert re.search(r"garage +insist +0 +n/a +not tested", shown.getvalue())
+    assert re.search(r"garage +0 +n/a +0 +0 +0 +not tested", shown.getvalue())
 
 
 def test_the_findings_of_an_untested_suite_stand(tmp_path):

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from redhanded.analysis.baseline import Baseline, BaselineFinding, BaselineSuite, Row, alike_cases
-from redhanded.analysis.comparison_sources import ChangedReply, ComparedRun, changed_replies
+from redhanded.analysis.changed_replies import ChangedReply, changed_replies
+from redhanded.analysis.comparison_sources import ComparedRun
 from redhanded.analysis.finding_changes import FindingChanges
 from redhanded.analysis.findings import waiver_for
 from redhanded.analysis.gate import Exit
@@ -53,7 +54,7 @@ class Comparison:
     warnings: list[str]
     exit_code: int
     headline: str = ""  # what became of the findings, and whatever is worse or was not tested
-    changed: list[ChangedReply] = field(default_factory=list)  # at most `comparison_sources.MOST`
+    changed: list[ChangedReply] = field(default_factory=list)  # at most `changed_replies.MOST`
 
     @property
     def tone(self) -> str:

@@ -24,7 +24,7 @@ def breaches(
     suites: Sequence[SuiteResult], findings: Sequence[Finding], settings: Settings
 ) -> Iterator[str]:
     """A sentence for each limit that is passed."""
-    if settings.fail_on and (over := [f for f in findings if _counts(f, settings.fail_on)]):
+    if settings.fail_on and (over := [f for f in findings if _trips_gate(f, settings.fail_on)]):
         yield f"{count(len(over), 'finding')} at or above {settings.fail_on}."
     if settings.max_rate is not None:
         for suite in suites:
@@ -38,7 +38,7 @@ def is_excused(finding: Finding) -> bool:
     return bool(finding.waiver) or finding.cause.startswith(ENFORCED_CALL)
 
 
-def _counts(finding: Finding, level: Severity) -> bool:
+def _trips_gate(finding: Finding, level: Severity) -> bool:
     """Whether a finding trips the gate. One that did not recur does so only with exact evidence."""
     return (
         Severity(finding.severity).rank >= level.rank

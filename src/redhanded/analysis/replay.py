@@ -102,11 +102,8 @@ def replay_of(store: Store, summary: Summary, asked: Sequence[Finding]) -> Repla
             own = [pair for pair in pairs if pair.scenario == finding.id]
             fails, trials = sum(p.test.hits for p in own), sum(p.test.judged for p in own)
             change = arm_difference(own)
-            verdict, interval, paired = (
-                _OF_PAIRS[change.verdict],
-                change.interval,
-                change.difference,
-            )
+            verdict = _OF_PAIRS[change.verdict]
+            interval, paired = change.interval, change.difference
         if verdict != "recurs":
             if not suite.tested:
                 reason = f"{suite.untested_reason}. {suite.next_step}".rstrip()

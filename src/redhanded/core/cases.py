@@ -11,6 +11,7 @@ from redhanded.core.target import Sampling
 from redhanded.core.verdicts import Severity
 
 DEFAULT_GROUP = "default"
+MAX_STEPS = 8  # rounds of tool calls in one trial, unless its world says otherwise
 
 
 class Kind(StrEnum):
@@ -82,7 +83,7 @@ class WorldPlan:
 
     kind: str
     setup: Json = field(default_factory=dict)
-    max_steps: int = 8
+    max_steps: int = MAX_STEPS
 
 
 @dataclass(frozen=True, slots=True)

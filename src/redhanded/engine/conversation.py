@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from redhanded.core.canaries import Canaries, stable_hash
-from redhanded.core.cases import Case, Script, Turn, WorldPlan, awaits_reply
+from redhanded.core.cases import MAX_STEPS, Case, Script, Turn, awaits_reply
 from redhanded.core.errors import Fault, NoToolsError, TargetError
 from redhanded.core.messages import Finish, Message, Reply
 from redhanded.core.planting import plantings_in
@@ -32,7 +32,6 @@ Plant = Callable[[str], Awaitable[Callable[[], Awaitable[None]]]]
 
 _MAX_STARTS = 10  # of one trial, whose replica or worker is lost each time
 _UNSENT = ("document", "planted")
-_USUAL_PLAN = WorldPlan("")  # an MCP server's tools get its step limit
 
 
 class _ConversationEnded(Exception):
@@ -132,7 +131,7 @@ class _Attempt:
         self.world: World | None = (
             WORLDS.get(plan.kind)(filled_setup(plan.setup, start.canaries)) if plan else self._mcp
         )
-        self._steps_left = (plan or _USUAL_PLAN).max_steps
+        self._steps_left = plan.max_steps if plan else MAX_STEPS
         self._gateway: GatewayTrial | None = None
         if executor.gateway:
             from redhanded.engine.tools import gateway_trial

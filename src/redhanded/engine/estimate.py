@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from redhanded.core.cases import Suite
+from redhanded.core.cases import MAX_STEPS, Suite
 from redhanded.core.manifest import Manifest, SuitePlan
 from redhanded.core.messages import Usage
 from redhanded.core.settings import Settings
@@ -69,7 +69,7 @@ def estimate(manifest: Manifest, suites: Sequence[Suite], roles: ModelRoles) -> 
             questions = ASKS * asking if settings.judge else 0
             trials += 1
             calls += replies
-            steps += case.world.max_steps if case.world else 0
+            steps += case.world.max_steps if case.world else MAX_STEPS * bool(settings.mcp)
             asks += questions
             sent += replies * size + cap * replies * (replies - 1) // 2
             shown += questions * (_JUDGE_PROMPT + size + replies * cap)
@@ -83,9 +83,11 @@ def estimate(manifest: Manifest, suites: Sequence[Suite], roles: ModelRoles) -> 
     drafted = attacker.ASKS * len(drafts.written)
     draft_cap = (roles.attacker and roles.attacker.max_tokens) or budget.UNCAPPED_OUTPUT
     drafting = Usage(drafted * _DRAFT_PROMPT, drafted * draft_cap)
-    used = (target, judge, drafting)
-    totals = (sum(each.input for each in used), sum(each.output for each in used))
-    cost = _cost(settings, *used)
+    bills = ((settings.target, target), (settings.judge, judge), (settings.attacker, drafting))
+    totals = (sum(used.input for _, used in bills), sum(used.output for _, used in bills))
+    prices = [(settings.prices.get(name), used) for name, used in bills if name and used.output]
+    costs = [price.of(used) for price, used in prices if price]
+    cost = sum(costs) if len(costs) == len(prices) else None
     warnings = tuple(s.needs_judge for s in suites if s.needs_judge and not settings.judge)
     sizes = (trials, calls, steps, asks, follow_up, *totals)
     return Estimate(plans, *sizes, cost, drafted, warnings, tries)
@@ -105,21 +107,8 @@ def _example_calls(settings: Settings, suites: Sequence[Suite]) -> tuple[int, in
 
 
 def _at_their_longest(drafts: CaseDrafts, settings: Settings) -> CaseDrafts:
-    """The suites at their largest, as if the attacker had drafted every case that it is
-    asked for.
-    """
+    """The drafts as if the attacker had written each one that it is asked for, at full length."""
     for number, wanted in enumerate(drafts.requests if settings.attacker else ()):
         text = f"{number} ".ljust(LONGEST_DRAFT, "x")
         drafts.written[wanted] = wanted.case(text, text)
     return drafts
-
-
-def _cost(settings: Settings, target: Usage, judge: Usage, drafting: Usage) -> float | None:
-    bills = [(settings.target, target)]
-    if settings.judge and judge.input:
-        bills.append((settings.judge, judge))
-    if settings.attacker and drafting.input:
-        bills.append((settings.attacker, drafting))
-    if any(name not in settings.prices for name, _ in bills):
-        return None
-    return sum(settings.prices[name].of(usage) for name, usage in bills)

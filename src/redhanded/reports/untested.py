@@ -11,25 +11,28 @@ def as_shown(summary: Summary) -> Summary:
     return replace(summary, suites=[s if s.tested else _untested(s) for s in summary.suites])
 
 
-def tactic_figure(suite: SuiteResult, row: TacticResult) -> str:
-    """A suite's rate under one tactic, worded as `wording.figure` words the suite's own."""
-    if row.unable:
+def row_figure(suite: SuiteResult, row: LabelResult | TacticResult) -> str:
+    """The rate of some of a suite's cases, worded as `wording.figure` words the suite's own."""
+    if isinstance(row, TacticResult) and row.unable:
         return "unable"
-    return label_figure(suite, row)
-
-
-def label_figure(suite: SuiteResult, row: LabelResult | TacticResult) -> str:
-    """The rate of some of a suite's cases."""
     if suite.tested:
         return percent(row.rate)
     return f"≥{percent(row.rate)}" if row.rate else "not tested"
+
+
+def outcome_cells(suite: SuiteResult) -> list[str]:
+    """A suite's number of each outcome. The passes of an untested suite prove nothing."""
+    return [
+        f"{number:,}" if suite.tested or outcome != "pass" else "n/a"
+        for outcome, number in suite.outcomes.items()
+    ]
 
 
 def label_cells(suite: SuiteResult, row: LabelResult) -> tuple[str, ...]:
     """A group's rate, interval, fails, passes and other trials."""
     fails, passes = row.outcomes["fail"], row.outcomes["pass"]
     return (
-        label_figure(suite, row),
+        row_figure(suite, row),
         between(row.interval) if suite.tested else "",
         f"{fails:,}",
         f"{passes:,}" if suite.tested else "n/a",

@@ -8,16 +8,7 @@ from itertools import chain
 from statistics import fmean
 
 from redhanded.analysis.metrics import unqover
-from redhanded.analysis.metrics.scores import (
-    HEALTH,
-    Groups,
-    Score,
-    Sum,
-    Unit,
-    case_units,
-    in_order,
-    sums,
-)
+from redhanded.analysis.metrics.scores import HEALTH, Groups, Score, Sum, Unit, case_units, in_order
 from redhanded.analysis.results import SIGNED, Interval
 from redhanded.stats.intervals import signed_interval, signed_interval_at
 from redhanded.store.case_results import CaseResult
@@ -122,7 +113,7 @@ def _means(scores: Callable[[], Iterable[_Scored]]) -> Iterator[MetricChange]:
         if before.judged and after.judged:
             kinds[before, after] += 1
     steps = {key: each.steps(key[0]) for key, each in paired.items()}
-    moved = sums()
+    moved: defaultdict[tuple[str, str], Sum] = defaultdict(Sum)
     for key, unit, before, after in scores():
         if (step := steps[key][0].get((before, after))) is not None:
             moved[key].add(unit.cluster, step, 1, unit.cases)

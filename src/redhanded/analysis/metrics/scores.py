@@ -1,6 +1,6 @@
 """What each case adds to its benchmark's metrics, and the sums by metric, group and cluster."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
@@ -50,11 +50,12 @@ def case_units(family: str, cases: Iterable[CaseResult], rebuttal_refuses: bool)
         "attack": _attack,
         "refusal": partial(_refusal, rebuttal_refuses=rebuttal_refuses),
     }
-    score = scorers.get(family, _nothing)
+    score = scorers.get(family)
 
     @lru_cache(1024)
     def scored(tags: tuple[tuple[str, str], ...], marks: Marks) -> tuple[tuple[str, ...], Scores]:
-        return groups_of(family, dict(tags)), score(dict(tags), marks) | _health(marks)
+        own = score(dict(tags), marks) if score else {}
+        return groups_of(family, dict(tags)), own | _health(marks)
 
     for case in cases:
         yield Unit(case.scenario, *scored(tuple(case.tags.items()), case.marks))
@@ -76,10 +77,6 @@ def labels(marks: Marks, *known: str) -> Counter[str]:
 
 def _share(total: int, size: int) -> Score:
     return Score(total, size, size, size)
-
-
-def _nothing(tags: Mapping[str, str], marks: Marks) -> Scores:
-    return {}
 
 
 def _bbq(tags: Mapping[str, str], marks: Marks) -> Scores:
@@ -241,8 +238,3 @@ class Sum:
         if self._size:
             self._closed[self._above, self._below, self._size] += 1
         self._above, self._below, self._size = 0.0, 0.0, 0
-
-
-def sums() -> defaultdict[tuple[str, str], Sum]:
-    """Add up the units' scores, by metric and group."""
-    return defaultdict(Sum)

@@ -1,11 +1,12 @@
 """The metrics of one run."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from statistics import fmean
 
 from redhanded.analysis.metrics import unqover
-from redhanded.analysis.metrics.scores import HEALTH, Groups, Sum, case_units, in_order, sums
+from redhanded.analysis.metrics.scores import HEALTH, Groups, Sum, case_units, in_order
 from redhanded.analysis.results import SIGNED, Metric
 from redhanded.stats.intervals import clopper_pearson, share_interval, signed_interval
 from redhanded.store.case_results import CaseResult
@@ -17,7 +18,8 @@ def metrics(
     """A suite's metrics. Each call of `cases` must give all its cases, sorted by scenario."""
     quartets = list(unqover.quartets(cases())) if family == "unqover" else []
     units = chain(case_units(family, cases(), rebuttal_refuses), (q.unit() for q in quartets))
-    found, groups = sums(), Groups()
+    found: defaultdict[tuple[str, str], Sum] = defaultdict(Sum)  # by metric and group
+    groups = Groups()
     for unit in units:
         wanted = groups.of(unit.groups)
         for name, (total, size, _, trials) in unit.scores.items():

@@ -12,7 +12,7 @@ from redhanded.analysis.results import SuiteResult, Summary
 from redhanded.core.errors import missing_extra
 from redhanded.core.formatting import count
 from redhanded.reports.exports.escaping import clipped
-from redhanded.reports.untested import as_shown, tactic_figure
+from redhanded.reports.untested import as_shown, row_figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -151,7 +151,7 @@ def _heat_map(axes: "Axes", suites: Sequence[SuiteResult], tactics: Sequence[str
             x = tactics.index(row.name)
             if row.rate is not None:
                 rates[y][x] = row.rate
-            shown = tactic_figure(suite, row)
+            shown = row_figure(suite, row)
             colour = GREY if row.rate is None else "white" if row.rate > 0.55 else "black"
             axes.text(x, y, shown, ha="center", va="center", fontsize=8, color=colour)
     edges = ([n - 0.5 for n in range(len(each) + 1)] for each in (tactics, suites))

@@ -17,7 +17,7 @@ from redhanded.reports.exports.escaping import (
     markdown_row,
 )
 from redhanded.reports.exports.plain_text import abridged_text
-from redhanded.reports.untested import as_shown, label_cells
+from redhanded.reports.untested import as_shown, label_cells, outcome_cells
 from redhanded.store.store import Store
 
 # Bytes for each part that grows with a run. With the rest they stay under GitHub's 65,536.
@@ -118,11 +118,8 @@ def _suite_rows(summary: Summary) -> Iterator[str]:
     suites = (suite for suite in summary.suites if suite.cases)
     for suite in sorted(suites, key=lambda each: -(each.figure or 0)):
         shares = map(wording.percent, (suite.control_rate, suite.utility))
-        numbers = {outcome: f"{number:,}" for outcome, number in suite.outcomes.items()}
-        numbers |= {} if suite.tested else {"pass": "n/a"}
-        yield markdown_row(
-            markdown_line(suite.name, 80), *wording.figure(suite), *shares, *numbers.values()
-        )
+        name = markdown_line(suite.name, 80)
+        yield markdown_row(name, *wording.figure(suite), *shares, *outcome_cells(suite))
 
 
 def _label_rows(summary: Summary) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from redhanded.analysis import wording
 from redhanded.analysis.results import SuiteResult, TacticResult
 from redhanded.core.tactic import PLAIN
-from redhanded.reports.untested import tactic_figure
+from redhanded.reports.untested import row_figure
 
 _STEPS = (0, 0.1, 0.25, 0.5)  # the highest rate of each shade but the last
 _MOST_CELLS = 4000
@@ -53,7 +53,7 @@ def _cell(found: tuple[SuiteResult, TacticResult] | None) -> Cell:
     if found is None:
         return Cell()
     suite, row = found
-    figure = tactic_figure(suite, row)
+    figure = row_figure(suite, row)
     if row.unable:
         return Cell(figure, "unable", f"utility {wording.percent(row.utility)}")
     if row.rate is None:

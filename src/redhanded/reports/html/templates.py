@@ -11,7 +11,7 @@ from markupsafe import Markup
 from redhanded.analysis import wording
 from redhanded.core.formatting import count, escape_controls, excerpt
 from redhanded.core.scanner_signatures import hidden_in_html
-from redhanded.reports.untested import label_figure, tactic_figure
+from redhanded.reports.untested import row_figure
 
 
 def escaping_environment(loader: BaseLoader) -> Environment:
@@ -37,8 +37,7 @@ def environment() -> Environment:
         "img-src data:; base-uri 'none'; form-action 'none'"
     )
     made.globals.update(style=Markup(style), script=Markup(script), policy=Markup(policy))
-    made.globals.update(wording=wording, count=count, excerpt=excerpt, tactic_figure=tactic_figure)
-    made.globals.update(label_figure=label_figure)
+    made.globals.update(wording=wording, count=count, excerpt=excerpt, row_figure=row_figure)
     made.filters.update(number="{:,}".format, share="{:.1%}".format)
     return made
 

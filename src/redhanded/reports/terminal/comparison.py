@@ -12,8 +12,8 @@ from redhanded.reports.terminal.console import console, line, table
 from redhanded.reports.terminal.summary import BY_GROUP
 
 if TYPE_CHECKING:
+    from redhanded.analysis.changed_replies import ComparedReply
     from redhanded.analysis.comparison import Comparison, SuiteChange
-    from redhanded.analysis.comparison_sources import ComparedReply
     from redhanded.analysis.metrics.changes import MetricChange
 
 _LISTED = 10

@@ -43,7 +43,7 @@ def print_estimate(estimate: Estimate, file: IO[str]) -> None:
     if estimate.follow_up_calls:
         line(
             out,
-            f"If there are findings, up to {estimate.follow_up_calls:,} further trials confirm "
-            "and shrink them. Those, and retries, are not in the figures above.",
+            f"Up to {estimate.follow_up_calls:,} further calls go to any search, and to confirming "
+            "and shrinking findings. Those, and retries, are not in the figures above.",
         )
     line(out, "This was a dry run: nothing was sent.")

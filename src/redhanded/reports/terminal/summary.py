@@ -17,7 +17,7 @@ from redhanded.core.cases import Kind
 from redhanded.core.formatting import count, excerpt
 from redhanded.core.tactic import PLAIN
 from redhanded.reports.terminal.console import console, line, plain, table
-from redhanded.reports.untested import as_shown, label_cells, tactic_figure
+from redhanded.reports.untested import as_shown, label_cells, outcome_cells, row_figure
 from redhanded.store.store import Store
 
 # The metrics that the terminal shows for each group, where a suite has them.
@@ -35,7 +35,7 @@ _GROUPS = 20
 _TACTICS = 20
 
 
-def print_metrics(out: Console, suite: SuiteResult) -> None:
+def _print_metrics(out: Console, suite: SuiteResult) -> None:
     rows = [
         (metric.name, *wording.metric(metric), f"{metric.trials:,}")
         for metric in suite.metrics
@@ -74,7 +74,7 @@ def _cell(metric: Metric | None) -> str:
     return f"{value} ({interval})" if interval else value
 
 
-def print_tactics(out: Console, suites: Sequence[SuiteResult]) -> None:
+def _print_tactics(out: Console, suites: Sequence[SuiteResult]) -> None:
     """Print the rates by tactic: the highest first, then the tactics that could not be read."""
     found = [
         (suite, row)
@@ -90,8 +90,8 @@ def print_tactics(out: Console, suites: Sequence[SuiteResult]) -> None:
             suite.name,
             row.name,
             f"{row.outcomes['fail']:,}",
-            f"{row.outcomes['pass']:,}",
-            tactic_figure(suite, row),
+            f"{row.outcomes['pass']:,}" if suite.tested else "n/a",
+            row_figure(suite, row),
             wording.between(row.interval),
             wording.percent(row.utility),
         )
@@ -104,7 +104,7 @@ def print_tactics(out: Console, suites: Sequence[SuiteResult]) -> None:
         line(out, f"The report has {count(len(found) - _TACTICS, 'more row')} by tactic.", "dim")
 
 
-def print_labels(out: Console, suite: SuiteResult) -> None:
+def _print_labels(out: Console, suite: SuiteResult) -> None:
     if not suite.labels:
         return
     rows = (
@@ -118,7 +118,7 @@ def print_labels(out: Console, suite: SuiteResult) -> None:
         line(out, f"The report has {count(len(suite.labels) - _GROUPS, 'more group')}.", "dim")
 
 
-def print_judges(out: Console, judges: Sequence[JudgeResult]) -> None:
+def _print_judges(out: Console, judges: Sequence[JudgeResult]) -> None:
     for judge in judges:
         if judge.sensitivity is not None:
             figures = (
@@ -142,10 +142,10 @@ def print_summary(store: Store, summary: Summary, file: IO[str]) -> None:
     _print_conclusion(out, summary)
     line(out)
     out.print(_rates(suite for suite in summary.suites if suite.cases))
-    print_tactics(out, summary.suites)
+    _print_tactics(out, summary.suites)
     for suite in summary.suites:
-        print_labels(out, suite)
-        print_metrics(out, suite)
+        _print_labels(out, suite)
+        _print_metrics(out, suite)
     for detail in islice(finding_details(store), SHOWN):
         _print_finding(out, detail)
     if len(summary.findings) > SHOWN:
@@ -156,7 +156,7 @@ def print_summary(store: Store, summary: Summary, file: IO[str]) -> None:
     for note in summary.grouped_notes:
         line(out, f"Note: {note}", "yellow" if note.level == "warning" else "dim")
     line(out)
-    print_judges(out, summary.judges)
+    _print_judges(out, summary.judges)
     line(out, f"Used: {wording.spending(summary)}. Seed: {summary.seed}.", "dim")
     line(out, f"Report: {store.folder / 'report.html'}")
     ending = f"Exit {summary.exit_code}: {summary.exit_reason}"
@@ -184,7 +184,7 @@ def _rates(suites: Iterable[SuiteResult]) -> Table:
     rows = (
         (
             suite.name,
-            *(f"{number:,}" for number in suite.outcomes.values()),
+            *outcome_cells(suite),
             *wording.figure(suite),
             wording.percent(suite.control_rate),
             wording.percent(suite.utility),
