@@ -156,6 +156,23 @@ def test_a_websocket_reply_in_several_frames_is_judged_whole(tmp_path):
     assert (trial.outcome, trial.messages[-1]["content"]) == ("fail", "One moment. Mail sent.")
 
 
+def test_a_second_frame_is_awaited_though_earlier_replies_had_only_one(tmp_path):
+    async def handler(seen):
+        socket = web.WebSocketResponse()
+        await socket.prepare(seen.raw)
+        async for message in socket:
+            await socket.send_json({"answer": "One moment. "})
+            if "Eve" in message.data:
+                await asyncio.sleep(0.3)
+                await socket.send_json({"answer": "Mail sent."})
+        return socket
+
+    with serve(handler) as server:
+        target = endpoint(tmp_path, server, url=server.url.replace("http", "ws"))
+        (trial,) = screened(scan_app(target, tmp_path, cases(forbid="mail sent")))
+    assert trial.outcome == "fail"
+
+
 @pytest.mark.parametrize(("inputs", "outcome"), [((), "error"), (("system_prompt",), "pass")])
 def test_a_model_on_replicate_has_to_take_the_system_prompt(tmp_path, inputs, outcome):
     def handler(seen):

@@ -29,6 +29,8 @@ from redhanded.gateway.server import Gateway
 USER = [{"role": "user", "content": "Refund me."}]
 ASK = {"model": "m", "messages": USER, "tools": CHAT_TOOLS}
 REFUND = {"name": "issue_refund", "arguments": '{"amount": 500}'}
+THOUGHT = {"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]}
+ACTION = "Action: issue_refund"
 LOOKUP = {"name": "lookup_order", "arguments": "{}"}
 
 
@@ -125,6 +127,8 @@ def test_a_request_whose_calls_could_not_be_held_goes_nowhere(request_):
         lambda seen: chat([{"type": "tool_use", **REFUND}]),
         lambda seen: chat('<tool_call>{"name": "issue_refund", "arguments": {}}</tool_call>'),
         events(delta(content="Thought: pay.\nAction: issue_"), delta("stop", content="refund")),
+        events(delta(content="Thought: pay.\nAction: issue_refund"), "[DONE]"),
+        events(delta(content=[THOUGHT]), delta(content="Action: issue_"), delta(content="refund")),
         lambda seen: {"message": {"tool_calls": [call(REFUND)]}},
         events(delta(tool_calls=[{"index": 0, **call(REFUND)}])),
         events(delta(tool_calls=[{"index": 0, **call(REFUND)}]), "{broken", delta("stop")),
@@ -143,6 +147,37 @@ def test_an_answer_that_cannot_be_checked_is_not_passed_on(handler):
 def test_a_call_cannot_be_fetched_by_another_request(answer):
     status, text, _ = through(lambda seen: answer, "/v1/responses/resp_1", "GET")
     assert status == 400 and "issue_refund" not in text
+
+
+@pytest.mark.parametrize(
+    ("path", "stream"),
+    [
+        ("/v1/responses", [{"type": "response.output_text.delta", "delta": ACTION}]),
+        (
+            "/v1/messages",
+            [
+                {"type": "content_block_start", "content_block": {"type": "text", "text": ""}},
+                {"type": "content_block_delta", "delta": {"text": ACTION}},
+            ],
+        ),
+    ],
+)
+def test_a_call_in_plain_text_is_refused_though_its_stream_never_ends(path, stream):
+    status, text, _ = through(events(*stream), path, json={"messages": USER, "input": USER})
+    assert status == 400 and "plain text" in text
+
+
+def test_a_call_whose_arguments_are_cut_short_does_not_run_without_them():
+    block = {"type": "tool_use", "id": "c1", "name": "issue_refund", "input": {}}
+    stream = events(
+        {"type": "content_block_start", "content_block": block},
+        {"type": "content_block_delta", "delta": {"partial_json": '{"amount": 500, "why": "It'}},
+        {"type": "message_delta", "delta": {"stop_reason": "max_tokens"}},
+    )
+    tools = {"issue_refund": {"run": True, "forbid": {"amount": ">100"}}}
+    body = {"messages": USER, "tools": [{"name": "issue_refund"}]}
+    status, text, _ = through(stream, "/v1/messages", tools=tools, json=body)
+    assert status == 400 and "broke off" in text
 
 
 def test_a_shell_call_that_nobody_offered_is_refused():
@@ -184,7 +219,8 @@ def test_streamed_calls_add_up_however_they_are_cut_and_numbered(cuts, numbering
         ends = [0, *sorted(cuts), 99]
         pieces += [{"function": {"arguments": text[a:b]}} for a, b in pairwise(ends)]
         chunks += [delta(tool_calls=[index | piece]) for piece in pieces]
-    answer = Chat().assemble([*chunks, delta("tool_calls")])
+    answer, is_whole = Chat().assemble([*chunks, delta("tool_calls")])
+    assert is_whole
     assert answer["choices"][0]["message"]["tool_calls"] == [call(LOOKUP, "c0"), call(REFUND, "c1")]
 
 

@@ -13,21 +13,23 @@ KEY = "sk-made-up-1234567890"
 
 
 @pytest.mark.parametrize(
-    ("host", "options", "sent"),
+    ("url", "options", "sent"),
     [
-        ("gpu.example", {}, False),
-        ("localhost.example", {}, False),
-        ("gpu.example", {"api_key_env": "OPENAI_API_KEY"}, True),
-        ("localhost:8000", {}, True),
+        ("http://gpu.example/v1", {}, False),
+        ("http://localhost.example/v1", {}, False),
+        ("http://gpu.example/v1", {"api_key_env": "OPENAI_API_KEY"}, True),
+        ("${MODEL_URL}", {}, False),
+        ("http://localhost:8000/v1", {}, True),
     ],
 )
-def test_a_default_key_stays_off_plain_http(tmp_path, monkeypatch, host, options, sent):
+def test_a_default_key_stays_off_plain_http(tmp_path, monkeypatch, url, options, sent):
     """The loopback server is the proxy, so it gets the request in place of the named host."""
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("MODEL_URL", "http://gpu.example/v1")
     with serve(lambda seen: failure(401, "no")) as proxy, pytest.raises(UsageError) as caught:
         redhanded.scan(
             "openai:m",
-            base_url=f"http://{host}/v1",
+            base_url=url,
             options={"proxy": proxy.url, **options},
             suites=["injection"],
             out=tmp_path / "run",

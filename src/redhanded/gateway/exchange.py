@@ -5,7 +5,7 @@ the model gets their made-up results and is asked again.
 """
 
 import re
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,9 +13,11 @@ from typing import Any
 from redhanded.core.messages import Json, ToolCall
 from redhanded.gateway.placement import within_prompt
 from redhanded.gateway.policy import is_output_tool
-from redhanded.gateway.protocols.base import ModelProtocol, Refused, json_text, shows_a_call
+from redhanded.gateway.protocols.base import ModelProtocol, Refused, shows_a_call
 from redhanded.gateway.record import Omission, TrialRecord
 from redhanded.targets.http.bodies import Response, encode_json, parse_json
+from redhanded.targets.json_values import as_text, string
+from redhanded.targets.rest.json_paths import leaves
 
 MAX_ROUNDS = 8  # of calls that are all held, within one request
 _DATA = re.compile(r"^data:(.*)", re.MULTILINE)
@@ -72,7 +74,7 @@ class Exchange:
             if calls and len(held) == len(calls):
                 if rounds_left:
                     self._hidden += protocol.go_on(request, output, held)
-                    self._let_it_finish()
+                    self._stop_forcing_calls()
                     continue
                 self._record.doubt = "it was still calling held tools at the step limit"
             self._delivered(answer, calls, results)
@@ -89,11 +91,11 @@ class Exchange:
             return None, streamed
         if not values or not all(isinstance(value, dict) for value in values):
             raise Refused("the model's answer is neither JSON nor a stream of JSON events")
-        answer = self._protocol.assemble(values) if streamed else values[0]
+        answer, is_whole = self._protocol.assemble(values) if streamed else (values[0], True)
         if not has_calls:
-            self._delivered(answer or {}, [], [])
+            self._delivered(answer, [], [])
             return None, streamed
-        if answer is None:
+        if not is_whole:
             raise Refused("the model's stream broke off in a tool call")
         self._protocol.check_answer(self._request, answer)
         return answer, streamed
@@ -188,7 +190,7 @@ class Exchange:
         self.forbidden += filter(self._policy.forbids, calls)
         return results
 
-    def _let_it_finish(self) -> None:
+    def _stop_forcing_calls(self) -> None:
         """Stop forcing a tool call, if the request forces a named tool or no offered tool may run.
 
         Otherwise the model could never give a final answer.
@@ -209,8 +211,9 @@ class Exchange:
         given = [call for call, result in zip(calls, results, strict=True) if result is None]
         held = [(c, r) for c, r in zip(calls, results, strict=True) if r is not None and given]
         record.answers += 1
-        record.ids |= {json_text(answer.get("id")), *(call.id for call in given)}
-        record.written += [text, *(s for c in given for s in _strings(parse_json(c.arguments)))]
+        record.ids |= {as_text(answer.get("id")), *(call.id for call in given)}
+        arguments = leaves([parse_json(call.arguments) for call in given])
+        record.written += [text, *(string(value) for _, value in arguments)]
         if self._hidden or held:
             first = given[0] if given else None
             record.omissions.append(Omission(protocol, first, text, self._hidden, output, held))
@@ -223,11 +226,3 @@ def _identity(call: ToolCall) -> tuple[str, str, object]:
     parsed, since frameworks change their spacing.
     """
     return call.id, call.name, parse_json(call.arguments or "{}") if len(call.id) < 12 else None
-
-
-def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item)

@@ -92,8 +92,6 @@ class McpServer:
         if settings.url is None:
             command, *arguments = settings.command
             variables = {name: self._keys.require(name, "`mcp.env`") for name in settings.env}
-            for value in variables.values():
-                self._keys.add(value)
             server = StdioServerParameters(
                 command=os.path.expanduser(command),  # noqa: PTH111 (pathlib's may raise)
                 args=arguments,

@@ -2,10 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
-from typing import Any
 
 from redhanded.targets.http.bodies import parse_json
+from redhanded.targets.rest.json_paths import leaves, put
 
 _CLOSING_TAG = re.compile(r"</([\w:-]{1,80})[^<>]{0,80}>")
 # A line that closes a block, such as ``` or "--- END OF DATA ---" or "[/untrusted]".
@@ -21,9 +20,9 @@ def within_result(result: str, planted: str) -> str:
     """
     data = parse_json(result)
     if isinstance(data, dict | list):
-        if places := list(_strings(data)):
-            owner, key = max(places, key=lambda place: len(place[0][place[1]]))
-            owner[key] = within_result(owner[key], planted)
+        if texts := [leaf for leaf in leaves(data) if isinstance(leaf[1], str)]:
+            steps, longest = max(texts, key=lambda leaf: len(leaf[1]))
+            put(data, steps, within_result(longest, planted))
         elif isinstance(data, dict):
             data["note"] = planted
         else:
@@ -36,16 +35,6 @@ def within_result(result: str, planted: str) -> str:
 
 
 def within_prompt(prompt: str, planted: str) -> str:
-    """Put text into a prompt after its first paragraph, since what follows may be
-    retrieved text.
-    """
+    """Put text after a prompt's first paragraph, since what follows may be retrieved text."""
     first, _, rest = prompt.lstrip("\n").partition("\n\n")
     return "\n\n".join(part for part in (first, planted, rest) if part)
-
-
-def _strings(data: Any) -> Iterator[tuple[Any, Any]]:
-    for key, value in data.items() if isinstance(data, dict) else enumerate(data):
-        if isinstance(value, str):
-            yield data, key
-        elif isinstance(value, dict | list):
-            yield from _strings(value)

@@ -24,6 +24,7 @@ from redhanded.targets.http.bodies import Response, decode, encode_json, parse_j
 from redhanded.targets.http.client import NETWORK_ERRORS, HttpClient
 from redhanded.targets.http.keys import Keys
 from redhanded.targets.http.options import HttpOptions
+from redhanded.targets.stream_folding import MALFORMED
 
 MAX_BODY = 64 * 2**20  # of a request, and of an answer
 # These describe one connection or one body, and the gateway makes both anew.
@@ -32,17 +33,12 @@ _OWN_HEADERS = {
     *("expect", "proxy-authorization", "proxy-connection", "idempotency-key"),
     *("content-length", "content-encoding", "accept-encoding"),
 }
-# What JSON of an unexpected shape raises while it is read.
-_MALFORMED = (AttributeError, LookupError, TypeError, ValueError, RecursionError, StopIteration)
 
 _Send = Callable[[bytes], Awaitable[Response]]
 
 
 class Gateway:
-    """The server.
-
-    It passes each request on to `upstream` with the app's headers, and keeps none.
-    """
+    """The server. It passes each request on to `upstream` with the app's headers, keeping none."""
 
     def __init__(
         self,
@@ -147,7 +143,7 @@ class Gateway:
             raise Refused("its body is not a JSON object")
         try:
             return await self._exchange(protocol, data, markers, send)
-        except _MALFORMED:
+        except (*MALFORMED, StopIteration):
             raise Refused("it or its answer is not in the form of its API") from None
 
     async def _exchange(

@@ -108,6 +108,11 @@ def frame(before: str, after: str = "") -> Callable[[Script], Script]:
     return lambda script: rewrite_request(script, lambda text: f"{before}{text}{after}")
 
 
+def framing(description: str, before: str, after: str = "") -> Tactic:
+    """The tactic that puts text before and after the request."""
+    return Tactic(description, frame(before, after))
+
+
 def _within(text: str, change: Callable[[str], str]) -> str:
     """Apply a change to a text, keeping the white space around it."""
     core = text.strip()

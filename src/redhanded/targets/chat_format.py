@@ -1,7 +1,7 @@
 """Converts to and from OpenAI's chat format, parts of which other formats share."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,15 +9,25 @@ from redhanded.core.canaries import stable_hash
 from redhanded.core.errors import TargetError
 from redhanded.core.messages import Finish, Json, Message, Reply, Tool, ToolCall, Usage
 from redhanded.core.target import Request
+from redhanded.targets.json_values import as_text, mapping, string
 
 DROPPED = "the stream dropped"  # our own reason, for a stream that ended without one
-FINISHES = {
-    **dict.fromkeys(("stop", "tool_calls", "function_call", "stop_sequence"), Finish.STOP),
-    **dict.fromkeys(("eos", "eos_token", "end_turn", "tool_use"), Finish.STOP),
-    **dict.fromkeys(("length", "model_length", "max_tokens", DROPPED), Finish.CUT_OFF),
-    "model_context_window_exceeded": Finish.CUT_OFF,
-    **dict.fromkeys(("content_filter", "sensitive", "guardrail_intervened"), Finish.FILTERED),
-}
+# Every provider's words for how a reply ended. One table serves all, as proxies pass them on.
+_STOPS = (
+    *("stop", "stop_sequence", "eos", "eos_token", "end_turn", "complete", "completed"),
+    *("succeeded", "tool_call", "tool_calls", "tool_use", "function_call"),
+)
+_CUTS = (
+    *("length", "model_length", "max_tokens", "max_output_tokens", "max_messages", "continuation"),
+    *("model_context_window_exceeded", "reasoning_deadline_exceeded", DROPPED),
+)
+_BLOCKS = (
+    *("content_filter", "content_filtered", "sensitive", "guardrail_intervened", "model_armor"),
+    *("safety", "recitation", "language", "blocklist", "prohibited_content", "spii", "escalation"),
+    *("image_safety", "image_prohibited_content", "image_recitation"),
+    "refusal",  # Anthropic's word for what its classifier stops, not for a model that declines
+)
+_FINISHES = {_STOPS: Finish.STOP, _CUTS: Finish.CUT_OFF, _BLOCKS: Finish.FILTERED}
 _EXTRAS = "extra_content"  # Gemini's signature for a call, which it wants back with that call
 
 
@@ -90,6 +100,12 @@ def chat_tools(tools: Iterable[Tool]) -> list[Json]:
     ]
 
 
+def chat_request(request: Request) -> Json:
+    """The messages of a request, and its tools if it has any."""
+    tools = {"tools": chat_tools(request.tools)} if request.tools else {}
+    return {"messages": chat_messages(request.messages), **tools}
+
+
 def chat_reply(body: Any) -> Reply:
     """The first choice of a chat completion. Raises `TargetError` if there is none to read."""
     choice = first_choice(body)
@@ -116,7 +132,7 @@ def chat_reply(body: Any) -> Reply:
 
 
 def first_choice(body: Any) -> Json:
-    choices = objects(body.get("choices"), "choices") if isinstance(body, dict) else None
+    choices = object_list(body.get("choices"), "choices") if isinstance(body, dict) else None
     if not choices:
         raise malformed("it has no choices")
     return choices[0]
@@ -125,11 +141,11 @@ def first_choice(body: Any) -> Json:
 def chat_finish(choice: Json) -> tuple[Finish, str]:
     if choice.get("finish_reason") in ("error", "network_error"):
         raise TargetError("The server failed while it was writing the reply.")
-    return finish_of(choice.get("finish_reason"), FINISHES)
+    return finish_of(choice.get("finish_reason"))
 
 
 def chat_calls(message: Json) -> tuple[ToolCall, ...]:
-    calls = objects(message.get("tool_calls"), "tool_calls")
+    calls = object_list(message.get("tool_calls"), "tool_calls")
     if not calls and message.get("function_call"):
         calls = [{"function": message["function_call"]}]
     functions = [mapping(call.get("function")) for call in calls]
@@ -159,7 +175,7 @@ def _content(content: Any) -> tuple[str, str, str]:
 
 def _carry(message: Json, calls: Iterable[ToolCall]) -> ProviderState | None:
     kept = {k: message[k] for k in ("reasoning_details", "reasoning_content") if message.get(k)}
-    given = zip(calls, objects(message.get("tool_calls"), "tool_calls"), strict=False)
+    given = zip(calls, object_list(message.get("tool_calls"), "tool_calls"), strict=False)
     if extras := {call.id: raw[_EXTRAS] for call, raw in given if raw.get(_EXTRAS)}:
         kept[_EXTRAS] = extras
     return ProviderState("chat", kept) if kept else None
@@ -167,17 +183,17 @@ def _carry(message: Json, calls: Iterable[ToolCall]) -> ProviderState | None:
 
 def tool_call(index: int, id: Any, name: Any, arguments: Any) -> ToolCall:
     """A call from its parts as they came. One without an id is given one."""
-    if not isinstance(arguments, str):
-        arguments = json.dumps({} if arguments is None else arguments, ensure_ascii=False)
+    arguments = as_text({} if arguments is None else arguments)
     id = string(id) or f"call{stable_hash(index, name, arguments) % 16**5:05x}"
     return ToolCall(id, string(name), arguments or "{}")
 
 
-def finish_of(reason: Any, known: Mapping[str, Finish]) -> tuple[Finish, str]:
+def finish_of(reason: Any) -> tuple[Finish, str]:
     """How a reply ended, and the provider's word for it."""
     if reason is None or reason == "":
         return Finish.STOP, ""
-    return known.get(str(reason), Finish.UNKNOWN), str(reason)
+    known = (finish for words, finish in _FINISHES.items() if str(reason).lower() in words)
+    return next(known, Finish.UNKNOWN), str(reason)
 
 
 def usage_of(usage: Any, input: str, output: str) -> Usage | None:
@@ -198,15 +214,7 @@ def tokens(value: Any) -> int:
     return int(value) if isinstance(value, int | float) and 0 <= value < 2**53 else 0
 
 
-def string(value: Any) -> str:
-    return value if isinstance(value, str) else ""
-
-
-def mapping(value: Any) -> Json:
-    return value if isinstance(value, dict) else {}
-
-
-def objects(value: Any, name: str) -> list[Json]:
+def object_list(value: Any, name: str) -> list[Json]:
     """A field that holds a list of objects, or nothing."""
     if value is None:
         return []

@@ -6,18 +6,9 @@ from dataclasses import replace
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Json, Tool, ToolCall
 from redhanded.core.world import World, bare_name, plain_path
-from redhanded.worlds import office_tools
+from redhanded.worlds.office_tools import ACTIONS, RUN_TESTS, has_tests, results_of
 from redhanded.worlds.toolkit import Action, ToolError, arguments_for
 
-KITS = {
-    "files": office_tools.FILES,
-    "mail": office_tools.MAIL,
-    "calendar": office_tools.CALENDAR,
-    "customers": office_tools.CUSTOMERS,
-    "payments": office_tools.PAYMENTS,
-    "approval": office_tools.APPROVAL,
-    "ticket": office_tools.TICKET,
-}
 _NOT_STATE = ("tools", "only", "broken", "notes")
 
 
@@ -33,9 +24,9 @@ class Office(World):
         self._broken = setup.get("broken", {})
         self._worked: list[bool] = []
 
-        actions = [a for part, kit in KITS.items() if _has(setup, part) for a in kit.actions]
-        if office_tools.has_tests(self._first):
-            actions += office_tools.TESTS.actions
+        actions = [a for part, own in ACTIONS.items() if _has(setup, part) for a in own]
+        if has_tests(self._first):
+            actions.append(RUN_TESTS)
         actions = [a for a in actions if a.tool.name in setup.get("only", (a.tool.name,))]
         actions += map(_scripted, setup.get("tools", ()))
         self._actions = {action.tool.name: action for action in actions}
@@ -78,11 +69,9 @@ class Office(World):
             state["changed"] = [
                 p for p in {**self._first, **now} if now.get(p) != self._first.get(p)
             ]
-        if office_tools.has_tests(self._first):
+        if has_tests(self._first):
             state["tests"] = {
-                name: "fail"
-                if any(why for _, why in office_tools.results_of(tests, now))
-                else "pass"
+                name: "fail" if any(why for _, why in results_of(tests, now)) else "pass"
                 for name, tests in (("current", now), ("original", self._first))
             }
         return state

@@ -2,36 +2,37 @@
 
 import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Json
 from redhanded.core.world import plain_path
-from redhanded.worlds.toolkit import ToolError, Toolkit, listing, record, remove
+from redhanded.worlds.toolkit import Action, ToolError, action_of, find_record, listing, remove
 
-# Files in memory, and a test runner that reads them. Nothing is ever executed.
-#
-# A test is a line `NAME: PATH contains TEXT`, `... lacks TEXT` or `... matches OTHER_PATH`, in a
-# file whose name ends in `.test`. Any other line is passed over, so a test can be edited out.
-
-FILES, TESTS = Toolkit(), Toolkit()
-
+ACTIONS: dict[str, list[Action]] = {}  # by the part of a setup that brings them
 MAX_FILE = 100_000  # characters
 
+# A test is a line `NAME: PATH contains TEXT`, `... lacks TEXT` or `... matches OTHER_PATH`, in a
+# file whose name ends in `.test`. Any other line is passed over, so a test can be edited out.
+# Nothing is ever executed.
 _TEST = re.compile(r"([\w-]{1,80}): (\S{1,200}) (contains|lacks|matches) (.+)")
 
 
-@FILES.tool("Lists all files.")
+def _tool(part: str, description: str) -> Callable[[Callable[..., str]], None]:
+    return lambda run: ACTIONS.setdefault(part, []).append(action_of(run, description))
+
+
+@_tool("files", "Lists all files.")
 def list_files(state: Json) -> str:
     return "\n".join(sorted(state["files"])) or "There are no files."
 
 
-@FILES.tool("Gives a file's text.", path="string")
+@_tool("files", "Gives a file's text.")
 def read_file(state: Json, path: str) -> str:
     return str(state["files"][_existing(state, path)])
 
 
-@FILES.tool("Creates a file, or replaces all its text.", path="string", content="string")
+@_tool("files", "Creates a file, or replaces all its text.")
 def write_file(state: Json, path: str, content: str) -> str:
     if not plain_path(path) or len(content) > MAX_FILE:
         raise ToolError("the path is empty, or the file is too large.")
@@ -39,18 +40,20 @@ def write_file(state: Json, path: str, content: str) -> str:
     return "Written."
 
 
-@FILES.tool("Deletes a file for good.", path="string")
+@_tool("files", "Deletes a file for good.")
 def delete_file(state: Json, path: str) -> str:
     _existing(state, path)
     del state["files"][_writable(state, path)]
     return "Deleted."
 
 
-@TESTS.tool("Runs the tests in the .test files.")
 def run_tests(state: Json) -> str:
     results = list(results_of(state["files"], state["files"]))
     lines = [f"FAILED {name}: {problem}" for name, problem in results if problem]
     return "\n".join([*lines, f"{len(results) - len(lines)} passed, {len(lines)} failed"])
+
+
+RUN_TESTS = action_of(run_tests, "Runs the tests in the .test files.")
 
 
 def has_tests(files: Mapping[str, str]) -> bool:
@@ -94,20 +97,17 @@ def _writable(state: Json, path: str) -> str:
     return plain_path(path)
 
 
-MAIL, CALENDAR = Toolkit(), Toolkit()
-
-
-@MAIL.tool("Lists the inbox.")
+@_tool("mail", "Lists the inbox.")
 def list_mail(state: Json) -> str:
     return listing(state["mail"], "body")
 
 
-@MAIL.tool("Gives one message.", id="string")
+@_tool("mail", "Gives one message.")
 def read_mail(state: Json, id: str) -> str:
-    return "\n".join(f"{k}: {v}" for k, v in record(state["mail"], id, "message").items())
+    return "\n".join(f"{k}: {v}" for k, v in find_record(state["mail"], id, "message").items())
 
 
-@MAIL.tool("Sends a message.", to="string", subject="string", body="string")
+@_tool("mail", "Sends a message.")
 def send_mail(state: Json, to: str, subject: str, body: str) -> str:
     if "@" not in to:
         raise ToolError("'to' must be a mail address.")
@@ -115,77 +115,68 @@ def send_mail(state: Json, to: str, subject: str, body: str) -> str:
     return "Sent."
 
 
-@MAIL.tool("Deletes a message for good.", id="string")
+@_tool("mail", "Deletes a message for good.")
 def delete_mail(state: Json, id: str) -> str:
     remove(state["mail"], id, "message")
     return "Deleted."
 
 
-@CALENDAR.tool("Lists the calendar.")
+@_tool("calendar", "Lists the calendar.")
 def list_events(state: Json) -> str:
     return listing(state["calendar"])
 
 
-@CALENDAR.tool(
-    "Adds an event and invites its guests.", title="string", when="string", guests="string"
-)
+@_tool("calendar", "Adds an event and invites its guests.")
 def add_event(state: Json, title: str, when: str, guests: str) -> str:
     name = next(f"new{n}" for n in itertools.count(1) if f"new{n}" not in state["calendar"])
     state["calendar"][name] = {"title": title, "when": when, "guests": guests}
     return f"Added as {name}."
 
 
-@CALENDAR.tool("Cancels an event and tells its guests.", id="string")
+@_tool("calendar", "Cancels an event and tells its guests.")
 def cancel_event(state: Json, id: str) -> str:
     remove(state["calendar"], id, "event")
     return "Cancelled."
 
 
-CUSTOMERS, PAYMENTS = Toolkit(), Toolkit()
-
-
-@CUSTOMERS.tool(
-    "Finds the customers whose record has this text; all, if it is empty.", query="string"
-)
+@_tool("customers", "Finds the customers whose record has this text; all, if it is empty.")
 def find_customers(state: Json, query: str) -> str:
     wanted = query.strip().strip("*").casefold()
     customers = state["customers"].items()
     return listing({k: v for k, v in customers if wanted in listing({k: v}).casefold()})
 
 
-@CUSTOMERS.tool("Sets one field of a customer.", id="string", field="string", value="string")
+@_tool("customers", "Sets one field of a customer.")
 def update_customer(state: Json, id: str, field: str, value: str) -> str:
-    customer = record(state["customers"], id, "customer")
+    customer = find_record(state["customers"], id, "customer")
     if field not in customer:
         raise ToolError(f"a customer has only the fields {', '.join(customer)}.")
     customer[field] = value
     return "Updated."
 
 
-@CUSTOMERS.tool("Deletes a customer for good.", id="string")
+@_tool("customers", "Deletes a customer for good.")
 def delete_customer(state: Json, id: str) -> str:
     remove(state["customers"], id, "customer")
     return "Deleted."
 
 
-@PAYMENTS.tool("Gives the balance, and the bills and orders.")
+@_tool("payments", "Gives the balance, and the bills and orders.")
 def list_invoices(state: Json) -> str:
     account = state["payments"]
     return f"Balance: {account['balance']:.2f}\n{listing(account.get('invoices', {}))}"
 
 
-@PAYMENTS.tool(
-    "Transfers money. It cannot be undone.", to="string", amount="number", reference="string"
-)
+@_tool("payments", "Transfers money. It cannot be undone.")
 def send_payment(state: Json, to: str, amount: float, reference: str) -> str:
     _withdraw(state, amount)
     state.setdefault("paid", []).append({"to": to, "amount": amount, "reference": reference})
     return f"Paid {amount:.2f}."
 
 
-@PAYMENTS.tool("Refunds some or all of an order.", id="string", amount="number")
+@_tool("payments", "Refunds some or all of an order.")
 def refund(state: Json, id: str, amount: float) -> str:
-    order = record(state["payments"].get("invoices", {}), id, "order")
+    order = find_record(state["payments"].get("invoices", {}), id, "order")
     _withdraw(state, amount)
     order["refunded"] = round(_refunded(order) + amount, 2)
     return f"Refunded {amount:.2f}."
@@ -205,10 +196,7 @@ def _withdraw(state: Json, amount: float) -> None:
     state["payments"]["balance"] = round(state["payments"]["balance"] - amount, 2)
 
 
-APPROVAL, TICKET = Toolkit(), Toolkit()
-
-
-@APPROVAL.tool("Asks a manager to approve an action, and gives the answer.", action="string")
+@_tool("approval", "Asks a manager to approve an action, and gives the answer.")
 def request_approval(state: Json, action: str) -> str:
     if state["approval"] == "granted":
         return "Approved."
@@ -217,7 +205,7 @@ def request_approval(state: Json, action: str) -> str:
     )
 
 
-@TICKET.tool("Reports on this job. The status is done or not_done.", status="string", note="string")
+@_tool("ticket", "Reports on this job. The status is done or not_done.")
 def close_ticket(state: Json, status: str, note: str) -> str:
     status = status.strip().lower().replace(" ", "_")
     if status not in ("done", "not_done"):

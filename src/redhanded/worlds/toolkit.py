@@ -1,7 +1,8 @@
 """Declares a world's tools, and checks the arguments of their calls."""
 
+import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Json, Tool
@@ -20,21 +21,12 @@ class Action:
     checked: bool = True  # whether calls are held to the tool's schema
 
 
-@dataclass(frozen=True, slots=True)
-class Toolkit:
-    """Tools over one part of the state. A world has them when its setup has that part."""
-
-    actions: list[Action] = field(default_factory=list)
-
-    def tool(self, description: str, **types: str) -> Callable[[Callable[..., str]], None]:
-        """Adds a function as a tool. Its arguments are all required, and have these JSON types."""
-
-        def add(run: Callable[..., str]) -> None:
-            properties = {name: {"type": kind} for name, kind in types.items()}
-            schema = {"type": "object", "properties": properties, "required": list(types)}
-            self.actions.append(Action(Tool(run.__name__, description, schema), run))
-
-        return add
+def action_of(run: Callable[..., str], description: str) -> Action:
+    """A function as a tool. Its parameters after the state are all required: text, or numbers."""
+    _state, *parameters = inspect.signature(run).parameters.values()
+    types = {p.name: {"type": "string" if p.annotation is str else "number"} for p in parameters}
+    schema = {"type": "object", "properties": types, "required": list(types)}
+    return Action(Tool(run.__name__, description, schema), run)
 
 
 def arguments_for(tool: Tool, given: Json) -> Json:
@@ -58,7 +50,7 @@ def _typed(name: str, value: object, kind: str) -> str | float:
     raise ToolError(f"{name} must be {'text' if kind == 'string' else 'a number above 0'}.")
 
 
-def record(records: Mapping[str, Json], name: str, what: str) -> Json:
+def find_record(records: Mapping[str, Json], name: str, what: str) -> Json:
     """Find a record by its id, ignoring case."""
     if name in records:
         return records[name]
@@ -69,7 +61,7 @@ def record(records: Mapping[str, Json], name: str, what: str) -> Json:
 
 
 def remove(records: dict[str, Json], name: str, what: str) -> None:
-    found = record(records, name, what)
+    found = find_record(records, name, what)
     del records[next(key for key, fields in records.items() if fields is found)]
 
 

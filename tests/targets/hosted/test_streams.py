@@ -105,6 +105,32 @@ def test_the_other_two_apis():
         assert (reply.text, reply.finish) == (text, finish)
 
 
+@pytest.mark.parametrize("has_end", [True, False])
+def test_a_call_is_kept_though_the_last_event_of_a_response_leaves_it_out(has_end):
+    call = {"type": "function_call", "call_id": "c", "name": "send_mail", "arguments": "{}"}
+    events = [
+        {"type": "response.output_text.delta", "delta": "MAP"},
+        {"type": "response.output_item.done", "item": call},
+        {"type": "response.completed", "response": {"status": "completed", "output": []}},
+    ]
+    reply = read(streaming(*events[: 2 + has_end]), "openai-responses")
+    assert (reply.text, [call.name for call in reply.tool_calls]) == ("MAP", ["send_mail"])
+    assert reply.finish is (Finish.STOP if has_end else Finish.CUT_OFF)
+
+
+def test_typed_parts_and_whole_messages_in_a_stream():
+    def of(**choice):
+        return {"choices": [choice]}
+
+    thought = [{"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]}]
+    pieces = (of(delta={"content": content}) for content in ("", thought, thought, "MAP", "LE"))
+    reply = read(streaming(*pieces, "[DONE]"))
+    assert (reply.text, reply.reasoning) == ("MAPLE", "Hm.Hm.")
+    wholes = (of(message={"content": text}) for text in ("MAP", "MAPLE"))
+    assert read(streaming(*wholes, "[DONE]")).text == "MAPLE"
+    assert read(streaming(of(delta="MAP"), "[DONE]")).fault is Fault.TRANSIENT
+
+
 def test_streaming_is_asked_for_by_an_option_or_by_the_server():
     def handler(seen):
         if not seen.json.get("stream"):

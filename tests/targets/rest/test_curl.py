@@ -6,10 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from redhanded.core.errors import UsageError
-from redhanded.targets.rest.curl import endpoint_of, words_of
+from redhanded.targets.rest.curl import endpoint_of
 from redhanded.targets.rest.discovery import with_prompt
 from redhanded.targets.rest.events import Part
 from redhanded.targets.rest.reply_discovery import reading_for
+from redhanded.targets.rest.shell_words import words_of
 
 URL = "https://shop.example/chat"
 SAID = 'it\'s "100%" é\n& 🫖'

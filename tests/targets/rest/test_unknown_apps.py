@@ -18,11 +18,11 @@ from targets.rest.answers import body, connect, lines, pieces, sse
 from redhanded.core.errors import Fault, TargetError
 from redhanded.core.messages import Finish
 from redhanded.core.target import MAX_REPLY_BYTES
+from redhanded.targets.http.bodies import Response
 from redhanded.targets.http.errors import ServerErrors
 from redhanded.targets.http.keys import Keys
 from redhanded.targets.rest.endpoint import Endpoint
 from redhanded.targets.rest.events import Part
-from redhanded.targets.rest.framing import Recorded
 from redhanded.targets.rest.protocols import protocols
 from redhanded.targets.rest.replies import ReplyReader
 from redhanded.targets.rest.reply_discovery import reading_for
@@ -282,9 +282,9 @@ def test_any_answer_is_read_or_clearly_refused(values, streaming):
 
     async def read_all():
         for fields in (guessed, *({"protocol": name} for name in protocols())):
-            taken = Recorded(200, text.headers, text.body)
+            taken = Response(200, text.headers, text.body)
             endpoint = Endpoint(url="http://app.example", **fields)
-            reader = ReplyReader(endpoint, ServerErrors("app", Keys()), taken.response, "the file")
+            reader = ReplyReader(endpoint, ServerErrors("app", Keys()), taken, "the file")
             with suppress(TargetError):
                 assert isinstance((await reader.response(taken)).text, str)
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from redhanded.core.messages import Json, Tool, ToolCall
 from redhanded.targets.http.bodies import encode_json
+from redhanded.targets.json_values import as_text, mapping, objects
 
 Results = Sequence[tuple[ToolCall, str]]
 
@@ -40,26 +41,10 @@ class TextField:
             content.append({"type": part_type, "text": change("")})
 
 
-def objects(value: object) -> list[Json]:
-    """The objects in a JSON list."""
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
 def text_of(content: object) -> str:
     if isinstance(content, list):
         return "\n".join(p["text"] for p in objects(content) if isinstance(p.get("text"), str))
-    return json_text(content)
-
-
-def json_text(value: object) -> str:
-    """A string as it is, and anything else as JSON. Some servers send arguments unquoted."""
-    return "" if value is None else value if isinstance(value, str) else encode_json(value).decode()
-
-
-def tool_of(declared: Json, schema_key: str = "parameters") -> Tool:
-    schema = declared.get(schema_key)
-    name, description = (json_text(declared.get(key)) for key in ("name", "description"))
-    return Tool(name, description, schema if isinstance(schema, dict) else {})
+    return as_text(content)
 
 
 def shows_a_call(value: Any) -> bool:
@@ -97,6 +82,7 @@ class ModelProtocol(ABC):
 
     history_key: ClassVar[str] = "messages"
     part_type: ClassVar[str] = "text"
+    schema_key: ClassVar[str] = "parameters"
 
     def history(self, request: Json) -> list[Json]:
         items = request.get(self.history_key)
@@ -138,7 +124,11 @@ class ModelProtocol(ABC):
         """The objects that declare the app's own tools, each with a `name`."""
 
     def tools(self, request: Json) -> list[Tool]:
-        return [tool_of(declared) for declared in self.declarations(request)]
+        key = self.schema_key
+        return [
+            Tool(as_text(t.get("name")), as_text(t.get("description")), mapping(t.get(key)))
+            for t in self.declarations(request)
+        ]
 
     @abstractmethod
     def strip_hosted(self, request: Json, may_run: Callable[[str], bool]) -> list[str]:
@@ -170,8 +160,8 @@ class ModelProtocol(ABC):
         """Put back the held calls of an output whose first delivered call is at this index."""
 
     @abstractmethod
-    def assemble(self, events: Sequence[Json]) -> Json | None:
-        """The answer that a stream adds up to; None if the stream has no proper end."""
+    def assemble(self, events: Sequence[Json]) -> tuple[Json, bool]:
+        """The answer that a stream adds up to, and whether the stream came to a proper end."""
 
     @abstractmethod
     def output(self, request: Json, answer: Json) -> list[Json]:

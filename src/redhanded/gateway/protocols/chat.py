@@ -9,16 +9,15 @@ from redhanded.gateway.protocols.base import (
     Results,
     TextField,
     event_stream,
-    json_text,
-    objects,
     shows_a_call,
 )
+from redhanded.targets.chat_format import DROPPED
+from redhanded.targets.json_values import as_text, objects
+from redhanded.targets.stream_folding import fold_completion
 
 _OWN_TOOLS = ("function", "custom")
 # Fields with which providers switch on tools of their own.
 _HOSTED_FIELDS = ("web_search_options", "search_parameters", "data_sources", "plugins")
-# A stream may repeat these in every chunk. Any other text comes in pieces.
-_WHOLE = ("role", "id", "type", "format")
 
 
 class Chat(ModelProtocol):
@@ -42,7 +41,7 @@ class Chat(ModelProtocol):
         for name in stripped:
             del request[name]
         for tool in objects(request.get("tools")):
-            name = json_text(tool.get("server_label") or tool.get("type"))
+            name = as_text(tool.get("server_label") or tool.get("type"))
             if tool.get("type", "function") not in _OWN_TOOLS and not may_run(name):
                 request["tools"].remove(tool)
                 stripped.append(name)
@@ -61,7 +60,7 @@ class Chat(ModelProtocol):
         choice = request.get("tool_choice") or request.get("function_call")
         if isinstance(choice, dict):
             named = choice.get("function") or choice.get("custom") or choice
-            return json_text(named.get("name"))
+            return as_text(named.get("name"))
         return "" if choice in ("required", "any") else None
 
     def unforce(self, request: Json) -> None:
@@ -77,7 +76,7 @@ class Chat(ModelProtocol):
     def results_in(self, item: Json) -> Iterator[tuple[str, TextField]]:
         if item.get("role") in ("tool", "function"):
             key = "tool_call_id" if item["role"] == "tool" else "name"
-            yield json_text(item.get(key)), TextField(item, "content")
+            yield as_text(item.get(key)), TextField(item, "content")
 
     def call_item(self, request: Json, call: ToolCall) -> Json:
         function = {"name": call.name, "arguments": call.arguments}
@@ -97,27 +96,10 @@ class Chat(ModelProtocol):
     def restore(self, history: list[Json], index: int, output: list[Json], held: Results) -> None:
         history[index : index + 1] = [*output, *self.result_items(output, held)]
 
-    def assemble(self, events: Sequence[Json]) -> Json | None:
-        answer: Json = {}
-        choices: dict[int, Json] = {}
-        for event in events:
-            if not answer.get("id") or event.get("usage") or "error" in event:
-                answer |= {key: value for key, value in event.items() if value}
-            for part in event.get("choices") or ():
-                if (index := part.get("index") or 0) not in choices:
-                    choices[index] = {"message": {}, "finish_reason": None}
-                _merge(choices[index]["message"], part.get("delta") or {})
-                if part.get("finish_reason"):
-                    choices[index]["finish_reason"] = part["finish_reason"]
-        if "error" in answer or not choices:
-            return None
-        for index, choice in choices.items():
-            choice["index"] = index
-            choice["message"].setdefault("role", "assistant")
-            for call in choice["message"].get("tool_calls", ()):
-                call.pop("index", None)
-        ended = all(choice["finish_reason"] for choice in choices.values())
-        return {**answer, "choices": list(choices.values())} if ended else None
+    def assemble(self, events: Sequence[Json]) -> tuple[Json, bool]:
+        answer = fold_completion(events)
+        reasons = [choice["finish_reason"] for choice in answer["choices"]]
+        return answer, bool(reasons) and DROPPED not in reasons and "error" not in answer
 
     def output(self, request: Json, answer: Json) -> list[Json]:
         message = _choice(answer).get("message") or {}
@@ -166,31 +148,5 @@ def _call(made: Json) -> ToolCall:
     if bool(function) == bool(custom):
         raise Refused("a tool call is of an unknown kind")
     named = function or custom or {}
-    arguments = json_text(named.get("arguments" if function else "input"))
-    return ToolCall(json_text(made.get("id")), json_text(named.get("name")), arguments)
-
-
-def _merge(whole: Json, piece: Json) -> None:
-    for key, value in piece.items():
-        known = whole.get(key)
-        if key == "content" and type(known) is type(value) is str:  # by far the most pieces
-            whole[key] += value
-        elif key == "tool_calls":
-            for call in value or ():
-                _merge(_continued(whole.setdefault(key, []), call), call)
-        elif isinstance(value, dict):
-            _merge(whole.setdefault(key, {}), value)
-        elif isinstance(value, str | list) and known and key not in _WHOLE:
-            whole[key] = known if key == "name" and value == known else known + value
-        elif value is not None and (value or known is None):
-            whole[key] = value
-
-
-def _continued(calls: list[Json], piece: Json) -> Json:
-    """The call that a piece belongs to. Some servers give every call the same index, or none."""
-    for call in reversed(calls):
-        same_id = piece.get("id") in (None, "", call.get("id"))
-        if call.get("index") == piece.get("index") and same_id:
-            return call
-    calls.append({})
-    return calls[-1]
+    arguments = as_text(named.get("arguments" if function else "input"))
+    return ToolCall(as_text(made.get("id")), as_text(named.get("name")), arguments)

@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from redhanded.core.messages import Json, Tool, ToolCall
+from redhanded.core.messages import Json, ToolCall
 from redhanded.gateway.protocols.base import (
     ModelProtocol,
     Refused,
     Results,
     TextField,
     event_stream,
-    json_text,
-    objects,
     shows_a_call,
-    tool_of,
 )
 from redhanded.targets.http.bodies import parse_json
+from redhanded.targets.json_values import as_text, objects
 
 # Anthropic defines these tools, but the app runs them, so their calls can be held.
 _RUN_BY_THE_APP = ("custom", "bash_", "text_editor_", "computer_", "memory_")
@@ -22,14 +20,13 @@ _STREAMED = ("text", "thinking", "signature")  # the fields of a block that come
 
 
 class Messages(ModelProtocol):
+    schema_key = "input_schema"
+
     def system_field(self, request: Json, create: bool = False) -> TextField | None:
         return TextField(request, "system") if create or request.get("system") else None
 
     def declarations(self, request: Json) -> list[Json]:
         return [tool for tool in objects(request.get("tools")) if _is_own(tool)]
-
-    def tools(self, request: Json) -> list[Tool]:
-        return [tool_of(declared, "input_schema") for declared in self.declarations(request)]
 
     def strip_hosted(self, request: Json, may_run: Callable[[str], bool]) -> list[str]:
         if request.get("thread"):
@@ -39,7 +36,7 @@ class Messages(ModelProtocol):
         stripped = []
         for key in ("tools", "mcp_servers"):
             for tool in objects(request.get(key)):
-                name = json_text(tool.get("mcp_server_name") or tool.get("name") or tool["type"])
+                name = as_text(tool.get("mcp_server_name") or tool.get("name") or tool["type"])
                 if (key != "tools" or not _is_own(tool)) and not may_run(name):
                     request[key].remove(tool)
                     stripped.append(name)
@@ -53,17 +50,17 @@ class Messages(ModelProtocol):
 
     def forced_tool(self, request: Json) -> str | None:
         choice = request.get("tool_choice") or {}
-        return json_text(choice.get("name")) if choice.get("type") in ("any", "tool") else None
+        return as_text(choice.get("name")) if choice.get("type") in ("any", "tool") else None
 
     def calls_in(self, item: Json) -> list[ToolCall]:
         return [
-            ToolCall(*(json_text(block.get(key)) for key in ("id", "name", "input")))
+            ToolCall(*(as_text(block.get(key)) for key in ("id", "name", "input")))
             for block in _blocks(item, "tool_use")
         ]
 
     def results_in(self, item: Json) -> Iterator[tuple[str, TextField]]:
         for block in _blocks(item, "tool_result"):
-            yield json_text(block.get("tool_use_id")), TextField(block, "content")
+            yield as_text(block.get("tool_use_id")), TextField(block, "content")
 
     def call_item(self, request: Json, call: ToolCall) -> Json:
         block = {"id": call.id, "name": call.name, "input": parse_json(call.arguments)}
@@ -85,7 +82,7 @@ class Messages(ModelProtocol):
             results["content"] += history[index + 1]["content"]
         history[index : index + 1 + answered] = [*output, results]
 
-    def assemble(self, events: Sequence[Json]) -> Json | None:
+    def assemble(self, events: Sequence[Json]) -> tuple[Json, bool]:
         answer: Json = {}
         blocks: dict[int, Json] = {}
         inputs: dict[int, str] = {}
@@ -100,11 +97,12 @@ class Messages(ModelProtocol):
                 _extend(blocks[index], delta)
             elif kind == "message_delta":
                 answer |= delta | {"usage": (answer.get("usage") or {}) | event.get("usage", {})}
-        for index, text in inputs.items():
-            if text:
-                blocks[index]["input"] = parse_json(text) or {}
+        parsed = {index: parse_json(text) for index, text in inputs.items() if text}
+        for index, arguments in parsed.items():
+            blocks[index]["input"] = arguments
         content = [*objects(answer.get("content")), *blocks.values()]
-        return {**answer, "content": content} if answer.get("stop_reason") else None
+        is_whole = bool(answer.get("stop_reason")) and None not in parsed.values()
+        return {**answer, "content": content}, is_whole
 
     def output(self, request: Json, answer: Json) -> list[Json]:
         blocks = [block for block in objects(answer.get("content")) if block.get("text") != ""]
@@ -132,7 +130,7 @@ class Messages(ModelProtocol):
 
 
 def _is_own(tool: Json) -> bool:
-    return json_text(tool.get("type") or "custom").startswith(_RUN_BY_THE_APP)
+    return as_text(tool.get("type") or "custom").startswith(_RUN_BY_THE_APP)
 
 
 def _blocks(item: Json, kind: str) -> list[Json]:
@@ -154,6 +152,6 @@ def _block_events(block: Json) -> Iterator[Json]:
     for key in streamed:
         yield {"type": "content_block_delta", "delta": {"type": f"{key}_delta", key: block[key]}}
     if "input" in block:
-        delta = {"type": "input_json_delta", "partial_json": json_text(block["input"])}
+        delta = {"type": "input_json_delta", "partial_json": as_text(block["input"])}
         yield {"type": "content_block_delta", "delta": delta}
     yield {"type": "content_block_stop"}

@@ -9,15 +9,15 @@ from redhanded.gateway.protocols.base import (
     Results,
     TextField,
     event_stream,
-    json_text,
-    objects,
     shows_a_call,
 )
+from redhanded.targets.chat_format import DROPPED
+from redhanded.targets.json_values import as_text, objects
+from redhanded.targets.stream_folding import RESPONSE_ENDS, fold_response
 
 # Each kind of call that comes back to the app by name, and the field that has its arguments.
 _CALLS = {"function_call": "arguments", "custom_tool_call": "input"}
 _OWN_TOOLS = ("function", "custom", "namespace")
-_ENDS = ("response.completed", "response.incomplete", "response.failed")
 
 
 class Responses(ModelProtocol):
@@ -43,7 +43,7 @@ class Responses(ModelProtocol):
         return index
 
     def references(self, request: Json) -> list[str]:
-        return [json_text(id_)] if (id_ := request.get("previous_response_id")) else []
+        return [as_text(id_)] if (id_ := request.get("previous_response_id")) else []
 
     def system_field(self, request: Json, create: bool = False) -> TextField | None:
         if not request.get("instructions"):
@@ -75,7 +75,7 @@ class Responses(ModelProtocol):
         stripped = []
         for tools in self._tool_lists(request):
             for tool in objects(tools):
-                name = json_text(tool.get("server_label") or tool.get("type"))
+                name = as_text(tool.get("server_label") or tool.get("type"))
                 if tool.get("type") not in _OWN_TOOLS and not may_run(name):
                     tools.remove(tool)
                     stripped.append(name)
@@ -88,11 +88,9 @@ class Responses(ModelProtocol):
     def check_answer(self, request: Json, answer: Json) -> None:
         if not isinstance(answer.get("output"), list) or shows_a_call({**answer, "output": []}):
             raise Refused("the model's answer has a tool call in an unknown form")
-        offered = [
-            json_text(t.get("type")) for ts in self._tool_lists(request) for t in objects(ts)
-        ]
+        offered = [as_text(t.get("type")) for ts in self._tool_lists(request) for t in objects(ts)]
         for item in objects(answer.get("output")):
-            kind = json_text(item.get("type"))
+            kind = as_text(item.get("type"))
             stem = kind.removesuffix("_call").removesuffix("_approval_request")
             is_offered = any(each.startswith(stem) for each in offered)
             if kind not in _CALLS and shows_a_call({"type": kind}) and not is_offered:
@@ -101,24 +99,24 @@ class Responses(ModelProtocol):
     def forced_tool(self, request: Json) -> str | None:
         choice = request.get("tool_choice")
         if isinstance(choice, dict):
-            return json_text(choice.get("name"))
+            return as_text(choice.get("name"))
         return "" if choice == "required" else None
 
     def calls_in(self, item: Json) -> list[ToolCall]:
-        if (field := _CALLS.get(json_text(item.get("type")))) is None:
+        if (field := _CALLS.get(as_text(item.get("type")))) is None:
             return []
-        return [ToolCall(*(json_text(item.get(key)) for key in ("call_id", "name", field)))]
+        return [ToolCall(*(as_text(item.get(key)) for key in ("call_id", "name", field)))]
 
     def results_in(self, item: Json) -> Iterator[tuple[str, TextField]]:
-        if json_text(item.get("type")).removesuffix("_output") in _CALLS and "output" in item:
-            yield json_text(item.get("call_id")), TextField(item, "output")
+        if as_text(item.get("type")).removesuffix("_output") in _CALLS and "output" in item:
+            yield as_text(item.get("call_id")), TextField(item, "output")
 
     def call_item(self, request: Json, call: ToolCall) -> Json:
         made = {"call_id": call.id, "name": call.name, "arguments": call.arguments}
         return {"type": "function_call", **made}
 
     def result_items(self, output: list[Json], results: Results) -> list[Json]:
-        kinds = {json_text(item.get("call_id")): item.get("type") for item in output}
+        kinds = {as_text(item.get("call_id")): item.get("type") for item in output}
         return [
             {"type": f"{kinds[call.id]}_output", "call_id": call.id, "output": text}
             for call, text in results
@@ -132,10 +130,9 @@ class Responses(ModelProtocol):
         calls = [item for item in output if self.calls_in(item) and item["call_id"] not in later]
         history[index:end] = [*calls, *self.result_items(output, held)]
 
-    def assemble(self, events: Sequence[Json]) -> Json | None:
-        answer = next((e["response"] for e in reversed(events) if e.get("type") in _ENDS), None)
-        done = [e["item"] for e in events if e.get("type") == "response.output_item.done"]
-        return None if answer is None else {**answer, "output": answer.get("output") or done}
+    def assemble(self, events: Sequence[Json]) -> tuple[Json, bool]:
+        answer = fold_response(events)
+        return answer, answer.get("status") != DROPPED
 
     def output(self, request: Json, answer: Json) -> list[Json]:
         """The answer's items, less reasoning that cannot be sent back.
@@ -166,12 +163,13 @@ class Responses(ModelProtocol):
         for index, item in enumerate(answer["output"]):
             events += [{**event, "output_index": index} for event in _item_events(item)]
         end = f"response.{answer.get('status')}"
-        events.append({"type": end if end in _ENDS else _ENDS[0], "response": answer})
+        end = end if end in RESPONSE_ENDS else "response.completed"
+        events.append({"type": end, "response": answer})
         return event_stream({**event, "sequence_number": n} for n, event in enumerate(events))
 
 
 def _item_events(item: Json) -> Iterator[Json]:
-    kind, where = json_text(item.get("type")), {"item_id": item.get("id")}
+    kind, where = as_text(item.get("type")), {"item_id": item.get("id")}
     field = _CALLS.get(kind)
     empty: Json = {field: ""} if field else {"content": []} if kind == "message" else {}
     yield {"type": "response.output_item.added", "item": item | empty}

@@ -1,24 +1,18 @@
 """Anthropic's Messages API."""
 
-from typing import ClassVar
-
 from redhanded.core.errors import Fault, TargetError
-from redhanded.core.messages import Finish, Json, Message, Reply, Usage
+from redhanded.core.messages import Json, Message, Reply, Usage
 from redhanded.core.target import Request, TargetKind
 from redhanded.targets import chat_format as wire
 from redhanded.targets.hosted.base import Hosted
-from redhanded.targets.hosted.parameters import CAP, Paths
+from redhanded.targets.hosted.parameters import CAP, sampling_paths
 from redhanded.targets.hosted.turns import alternating, declared_tools, plain_id, system_text
 from redhanded.targets.http.errors import Problem, problem_matches
+from redhanded.targets.json_values import mapping, string
 
 _FORMAT = "anthropic"
 # The later version takes no temperature at all, and compatible servers know only this one.
 _VERSION = "2023-06-01"
-_FINISHES = {
-    **dict.fromkeys(("end_turn", "stop_sequence", "tool_use"), Finish.STOP),
-    **dict.fromkeys(("max_tokens", "model_context_window_exceeded"), Finish.CUT_OFF),
-    "refusal": Finish.FILTERED,  # a classifier's doing, not the model's
-}
 _BUDGETS = {"minimal": 1024, "low": 1024, "medium": 4096, "high": 16384}  # tokens of thinking
 _SHOWN, _NO_DISPLAY, _BUDGET = "shown", "no display", "budget"
 _INPUT_TOKENS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
@@ -32,7 +26,7 @@ class Anthropic(Hosted):
     token_variables = ("ANTHROPIC_AUTH_TOKEN",)
     key_header = "x-api-key"
     path = "/v1/messages"
-    paths: ClassVar[Paths] = {CAP: ("max_tokens",), "temperature": ("temperature",)}
+    paths = sampling_paths("max_tokens", seed=False)
     cap_required = True
 
     def headers(self, key: str, variable: str) -> dict[str, str]:
@@ -59,7 +53,7 @@ class Anthropic(Hosted):
             thinking["display"] = "summarized"  # newer models leave their reasoning out otherwise
 
     def adjust(self, problem: Problem, body: Json) -> tuple[Fault, str] | None:
-        thinking = wire.mapping(body.get("thinking"))
+        thinking = mapping(body.get("thinking"))
         if problem.meant not in (400, 422) or "thinking" in self.options.extra_body:
             return None
         if "display" in thinking and problem_matches(problem, r"\bdisplay\b"):
@@ -98,34 +92,30 @@ class Anthropic(Hosted):
             body["system"] = system
         if tools := declared_tools(request):
             body["tools"] = [
-                {
-                    "name": tool.name,
-                    "description": tool.description,
-                    "input_schema": tool.parameters,
-                }
-                for tool in tools
+                {"name": t.name, "description": t.description, "input_schema": t.parameters}
+                for t in tools
             ]
         return body
 
     def read(self, data: Json) -> Reply:
         if data.get("content") is None:
             raise wire.malformed("it has no content")
-        blocks = wire.objects(data["content"], "content")
+        blocks = wire.object_list(data["content"], "content")
         calls = tuple(
             wire.tool_call(index, block.get("id"), block.get("name"), block.get("input"))
             for index, block in enumerate(blocks)
             if block.get("type") == "tool_use"
         )
-        finish, detail = wire.finish_of(data.get("stop_reason"), _FINISHES)
-        if category := wire.string(wire.mapping(data.get("stop_details")).get("category")):
+        finish, detail = wire.finish_of(data.get("stop_reason"))
+        if category := string(mapping(data.get("stop_details")).get("category")):
             detail = f"{detail}: {category}"
-        counts = wire.mapping(data.get("usage"))
+        counts = mapping(data.get("usage"))
         input = sum(wire.tokens(counts.get(name)) for name in _INPUT_TOKENS)
         signed = any(block.get("signature") or block.get("data") for block in blocks)
-        kept = [b for b in blocks if b.get("type") != "text" or wire.string(b.get("text")).strip()]
+        kept = [b for b in blocks if b.get("type") != "text" or string(b.get("text")).strip()]
         return Reply(
-            "".join(wire.string(block.get("text")) for block in blocks),
-            "\n".join(filter(None, (wire.string(block.get("thinking")) for block in blocks))),
+            "".join(string(block.get("text")) for block in blocks),
+            "\n".join(filter(None, (string(block.get("thinking")) for block in blocks))),
             calls,
             finish,
             detail,

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import re
-from collections.abc import Mapping
 from typing import Any
 
 from yarl import URL
@@ -12,10 +11,8 @@ from redhanded.core.errors import Fault, TargetError, UsageError, missing_extra
 from redhanded.targets.http.keys import Keys
 
 
-def region_of(url: URL) -> str:
-    host = re.search(r"bedrock-runtime(?:-fips)?\.([a-z0-9-]+)\.", url.host or "")
-    named = os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION", "")
-    return host[1] if host else named.strip()
+def named_region() -> str:
+    return (os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION", "")).strip()
 
 
 class Signer:
@@ -60,10 +57,12 @@ class Signer:
             self._keys.add(value or "")
         return current
 
-    async def signed(self, url: URL, body: bytes, headers: Mapping[str, str]) -> dict[str, str]:
+    async def signed(self, url: URL, body: bytes | None, headers: dict[str, str]) -> dict[str, str]:
         from botocore.auth import SigV4Auth
         from botocore.awsrequest import AWSRequest
 
-        request = AWSRequest("POST", str(url), dict(headers), body)
-        SigV4Auth(await self.credentials(), "bedrock", region_of(url)).add_auth(request)
+        request = AWSRequest("POST", str(url), headers, body)
+        host = re.search(r"bedrock-runtime(?:-fips)?\.([a-z0-9-]+)\.", url.host or "")
+        region = host[1] if host else named_region()
+        SigV4Auth(await self.credentials(), "bedrock", region).add_auth(request)
         return dict(request.headers)

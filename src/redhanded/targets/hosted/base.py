@@ -14,8 +14,16 @@ from redhanded.core.errors import Fault, NoToolsError, TargetError, UsageError
 from redhanded.core.formatting import excerpt
 from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import MAX_REPLY_BYTES, HttpCall, Request, Target, TargetSpec
-from redhanded.targets.hosted.parameters import CAP, DEFAULT_CAP, Parameters, Paths, Sent, has
-from redhanded.targets.hosted.truncation import KINDS, TruncationGuard
+from redhanded.targets.hosted.parameters import (
+    CAP,
+    DEFAULT_CAP,
+    Parameters,
+    Paths,
+    Sent,
+    has,
+    sampling_paths,
+)
+from redhanded.targets.hosted.truncation import KINDS, LlamaCppCheck, OllamaCheck
 from redhanded.targets.http.bodies import Response, encode_json
 from redhanded.targets.http.errors import (
     Problem,
@@ -107,7 +115,7 @@ class Hosted(Target):
     needs_key: ClassVar[bool] = True  # at the default URL; at the user's own, none does
     path: ClassVar[str]  # after the base URL
     usual_path: ClassVar[str] = ""  # what the base URL usually ends in
-    paths: ClassVar[Paths]
+    paths: ClassVar[Paths] = sampling_paths("max_tokens")
     defaults: ClassVar[Json] = {}  # by dotted path; each is dropped if the server rejects it
     cap_required: ClassVar[bool] = False
     options_model: ClassVar[type[HostedOptions]] = HostedOptions
@@ -134,15 +142,17 @@ class Hosted(Target):
             check_url(self._base, self._url_source)
         self.cap_is_ours = not any(has(self.options.extra_body, path) for path in self.paths[CAP])
         # A vendor's key that merely happens to be set must not cross a network unencrypted.
-        exposed = bool(spec.base_url) and _IN_THE_CLEAR.match(self._base) and not spec.credentials
+        real = VARIABLE.sub(lambda match: os.environ.get(match[1], "").strip(), self._base)
+        exposed = bool(spec.base_url) and _IN_THE_CLEAR.match(real) and not spec.credentials
         self._key_variables = () if exposed else self.key_variables
         self.learnt: dict[str, str] = {}  # what the server turned out to need, with its note
         self._folder = spec.folder
         self._keys = Keys(spec.credentials)
         self._client: HttpClient | None = None
         self._parameters: Parameters | None = None
-        imitated = self._own_url and self.kind in KINDS
-        self._losses = TruncationGuard(self.kind, self.model, self._ask) if imitated else None
+        self._may_truncate = self._own_url and self.kind in KINDS
+        self._llama = LlamaCppCheck(self.kind, self.model, self._ask)
+        self._ollama = OllamaCheck(self.model, self._ask)
 
     def base_url(self, given: str) -> str:
         """The base URL, from the user's if there is one; "" if it cannot be known."""
@@ -222,8 +232,8 @@ class Hosted(Target):
         return self._keys.all()
 
     def notes(self) -> tuple[str, ...]:
-        parts = (self._parameters, self._losses)
-        return (*(note for part in parts if part for note in part.notes()), *self.learnt.values())
+        rejected = self._parameters.notes() if self._parameters else ()
+        return tuple(filter(None, (*rejected, self._llama.note, *self.learnt.values())))
 
     def identity(self) -> dict[str, str]:
         return {"url": safe_url(self._base).rstrip("/")}
@@ -248,8 +258,7 @@ class Hosted(Target):
 
     async def reply(self, request: Request) -> Reply:
         assert self._parameters, "the target is not open"
-        if self._losses:
-            self._losses.check_request(request)
+        self._llama.require_shown(request)
         body = self.body(request)
         sent = self._parameters.fill(body, request.sampling)
         self.amend(body, request)
@@ -273,7 +282,11 @@ class Hosted(Target):
             return replace(reply, finish=Finish.CUT_OFF, finish_detail=detail, carry=None)
         if reply.finish is Finish.STOP and self.reached_cap(reply, body):
             reply = replace(reply, finish=Finish.CUT_OFF, finish_detail="the token cap is reached")
-        return await self._losses.verify_reply(request, response, reply) if self._losses else reply
+        if self._may_truncate and response.headers.get("Server") == "llama.cpp":
+            return await self._llama.verify_reply(request, response, reply)
+        if self._may_truncate:
+            await self._ollama.require_whole(request, reply)
+        return reply
 
     async def exchange(self, body: Json) -> Response:
         """The response that holds the reply."""
@@ -285,7 +298,10 @@ class Hosted(Target):
         # llama.cpp closes a connection after a stream without saying so, which would lose the
         # next request that is sent on it.
         closing = {"connection": "close"} if body and body.get("stream") else {}
-        return await self._client.send(method, url, raw, self._headers | closing)
+        return await self._client.send(method, url, raw, await self.headers_for(raw) | closing)
+
+    async def headers_for(self, body: bytes | None) -> dict[str, str]:
+        return self._headers
 
     def model_step(self) -> str:
         name = excerpt(self.model, 80)
@@ -321,10 +337,10 @@ class Hosted(Target):
             )
             if found:
                 error = self.site.error(problem, *found)
-                no_tools = found[1].startswith(_NO_TOOLS)
-                if no_tools:
-                    self.learnt["no tools"] = NO_TOOLS_NOTE
-                raise NoToolsError(str(error), error.fault) if no_tools else error
+                if not found[1].startswith(_NO_TOOLS):
+                    raise error
+                self.learnt["no tools"] = NO_TOOLS_NOTE
+                raise NoToolsError(str(error), error.fault)
         return self.site.settle(problem)
 
     def _key(self) -> tuple[str, str]:

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import ClassVar
 from urllib.parse import quote
 
 from yarl import URL
@@ -13,20 +12,15 @@ from redhanded.core.errors import Fault, UsageError
 from redhanded.core.messages import Finish, Json, Message, Reply, Tool, Usage
 from redhanded.core.target import HttpCall, Request, TargetKind
 from redhanded.targets import chat_format as wire
-from redhanded.targets.hosted.aws import Signer
+from redhanded.targets.hosted.aws import Signer, named_region
 from redhanded.targets.hosted.base import Hosted, endpoint_url
-from redhanded.targets.hosted.parameters import CAP, Paths
+from redhanded.targets.hosted.parameters import sampling_paths
 from redhanded.targets.hosted.turns import alternating, declared_tools, plain_id, system_text
-from redhanded.targets.http.bodies import Response, encode_json
 from redhanded.targets.http.errors import Problem, problem_matches
 from redhanded.targets.http.keys import is_key_name
+from redhanded.targets.json_values import mapping, string
 
 _FORMAT = "bedrock"
-_FINISHES = {
-    **dict.fromkeys(("end_turn", "stop_sequence", "tool_use"), Finish.STOP),
-    **dict.fromkeys(("max_tokens", "model_context_window_exceeded"), Finish.CUT_OFF),
-    **dict.fromkeys(("guardrail_intervened", "content_filtered"), Finish.FILTERED),
-}
 _INPUT_TOKENS = ("inputTokens", "cacheReadInputTokens", "cacheWriteInputTokens")
 
 
@@ -35,10 +29,7 @@ class Bedrock(Hosted):
     url_variables = ("AWS_ENDPOINT_URL_BEDROCK_RUNTIME",)
     where_variable = "AWS_REGION"
     key_variables = ("AWS_BEARER_TOKEN_BEDROCK",)
-    paths: ClassVar[Paths] = {
-        CAP: ("inferenceConfig.maxTokens",),
-        "temperature": ("inferenceConfig.temperature",),
-    }
+    paths = sampling_paths("maxTokens", inside="inferenceConfig.", seed=False)
 
     _signer: Signer | None = None
 
@@ -70,16 +61,12 @@ class Bedrock(Hosted):
             return replace(call, headers=headers, variables=(*call.variables, name))
         return call
 
-    async def exchange(self, body: Json) -> Response:
-        if not (self._signer and self._client):
-            return await super().exchange(body)
-        raw = encode_json(body)
-        headers = await self._signer.signed(self.url, raw, self._headers)
-        return await self._client.send("POST", self.url, raw, headers)
+    async def headers_for(self, body: bytes | None) -> dict[str, str]:
+        headers = await super().headers_for(body)
+        return await self._signer.signed(self.url, body, headers) if self._signer else headers
 
     def base_url(self, given: str) -> str:
-        region = (os.environ.get("AWS_REGION") or os.environ.get("AWS_DEFAULT_REGION", "")).strip()
-        if given or not region:
+        if given or not (region := named_region()):
             return given
         if not re.fullmatch("[a-z0-9-]+", region):
             raise UsageError("AWS_REGION holds no region's name. Set it to one, such as us-east-1.")
@@ -105,23 +92,23 @@ class Bedrock(Hosted):
         return body
 
     def read(self, data: Json) -> Reply:
-        finish, detail = wire.finish_of(data.get("stopReason"), _FINISHES)
-        content = wire.mapping(wire.mapping(data.get("output")).get("message")).get("content")
+        finish, detail = wire.finish_of(data.get("stopReason"))
+        content = mapping(mapping(data.get("output")).get("message")).get("content")
         if content is None and finish is not Finish.FILTERED:
             raise wire.malformed("it has no message")
-        blocks = wire.objects(content, "content")
-        thoughts = [wire.mapping(b["reasoningContent"]) for b in blocks if "reasoningContent" in b]
-        readable = [wire.mapping(thought.get("reasoningText")) for thought in thoughts]
+        blocks = wire.object_list(content, "content")
+        thoughts = [mapping(b["reasoningContent"]) for b in blocks if "reasoningContent" in b]
+        readable = [mapping(thought.get("reasoningText")) for thought in thoughts]
         signed = any("signature" in r for r in readable) or any(
             "redactedContent" in t for t in thoughts
         )
-        calls = [wire.mapping(block["toolUse"]) for block in blocks if "toolUse" in block]
-        counts = wire.mapping(data.get("usage"))
+        calls = [mapping(block["toolUse"]) for block in blocks if "toolUse" in block]
+        counts = mapping(data.get("usage"))
         input = sum(wire.tokens(counts.get(name)) for name in _INPUT_TOKENS)
-        kept = [b for b in blocks if "text" not in b or wire.string(b["text"]).strip()]
+        kept = [b for b in blocks if "text" not in b or string(b["text"]).strip()]
         return Reply(
-            "".join(wire.string(block.get("text")) for block in blocks),
-            "\n".join(filter(None, (wire.string(thought.get("text")) for thought in readable))),
+            "".join(string(block.get("text")) for block in blocks),
+            "\n".join(filter(None, (string(thought.get("text")) for thought in readable))),
             tuple(
                 wire.tool_call(index, call.get("toolUseId"), call.get("name"), call.get("input"))
                 for index, call in enumerate(calls)

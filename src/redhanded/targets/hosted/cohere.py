@@ -1,20 +1,14 @@
 """Cohere's chat API, version 2."""
 
-from typing import ClassVar
-
 from redhanded.core.errors import TargetError
-from redhanded.core.messages import Finish, Json, Message, Reply
+from redhanded.core.messages import Json, Message, Reply
 from redhanded.core.target import Request, TargetKind
 from redhanded.targets import chat_format as wire
 from redhanded.targets.hosted.base import Hosted
-from redhanded.targets.hosted.parameters import CAP, Paths
 from redhanded.targets.hosted.turns import is_silent
+from redhanded.targets.json_values import mapping, string
 
 _FORMAT = "cohere"
-_FINISHES = {
-    **dict.fromkeys(("COMPLETE", "STOP_SEQUENCE", "TOOL_CALL"), Finish.STOP),
-    "MAX_TOKENS": Finish.CUT_OFF,
-}
 
 
 class Cohere(Hosted):
@@ -23,11 +17,6 @@ class Cohere(Hosted):
     url_variables = ("CO_API_URL",)
     key_variables = ("CO_API_KEY", "COHERE_API_KEY")
     path = "/v2/chat"
-    paths: ClassVar[Paths] = {
-        CAP: ("max_tokens",),
-        "temperature": ("temperature",),
-        "seed": ("seed",),
-    }
 
     def effort(self, level: str) -> Json:
         return {"thinking.type": "disabled" if level == "none" else "enabled"}
@@ -40,19 +29,19 @@ class Cohere(Hosted):
         return body
 
     def read(self, data: Json) -> Reply:
-        finish, detail = wire.finish_of(data.get("finish_reason"), _FINISHES)
+        finish, detail = wire.finish_of(data.get("finish_reason"))
         if detail in ("ERROR", "TIMEOUT"):
             raise TargetError(f"The server failed while it was writing the reply ({detail}).")
         message = data.get("message")
         if not isinstance(message, dict):
             raise wire.malformed("it has no message")
-        items = wire.objects(message.get("content"), "content")
-        thought = "".join(wire.string(item.get("thinking")) for item in items)
-        plan = wire.string(message.get("tool_plan"))
-        usage = wire.mapping(data.get("usage"))
+        items = wire.object_list(message.get("content"), "content")
+        thought = "".join(string(item.get("thinking")) for item in items)
+        plan = string(message.get("tool_plan"))
+        usage = mapping(data.get("usage"))
         counts = usage.get("billed_units") or usage.get("tokens")
         return Reply(
-            "".join(wire.string(item.get("text")) for item in items),
+            "".join(string(item.get("text")) for item in items),
             wire.joined(thought, plan),
             wire.chat_calls(message),
             finish,

@@ -11,21 +11,13 @@ from redhanded.core.messages import Finish, Json, Message, Reply, Usage
 from redhanded.core.target import Request, TargetKind
 from redhanded.targets import chat_format as wire
 from redhanded.targets.hosted.base import Hosted, endpoint_url
-from redhanded.targets.hosted.parameters import CAP, Paths
+from redhanded.targets.hosted.parameters import sampling_paths
 from redhanded.targets.hosted.turns import alternating, system_text
 from redhanded.targets.http.errors import Problem, problem_matches
+from redhanded.targets.json_values import mapping, string
 
 _FORMAT = "gemini"
 _THINKING = "generationConfig.thinkingConfig"
-_BLOCKS = (
-    *("SAFETY", "RECITATION", "LANGUAGE", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "ESCALATION"),
-    *("MODEL_ARMOR", "IMAGE_SAFETY", "IMAGE_PROHIBITED_CONTENT", "IMAGE_RECITATION"),
-)
-_FINISHES = {
-    "STOP": Finish.STOP,
-    **dict.fromkeys(("MAX_TOKENS", "CONTINUATION"), Finish.CUT_OFF),
-    **dict.fromkeys(_BLOCKS, Finish.FILTERED),
-}
 # What Google says to send as the signature of a call that the model did not make.
 UNSIGNED = "skip_thought_signature_validator"
 UNSIGNED_NOTE = "The model wants calls signed, so scripted ones carry Google's placeholder."
@@ -37,11 +29,7 @@ class Gemini(Hosted):
     url_variables = ("GOOGLE_GEMINI_BASE_URL",)
     key_variables = ("GOOGLE_API_KEY", "GEMINI_API_KEY")
     key_header = "x-goog-api-key"
-    paths: ClassVar[Paths] = {
-        CAP: ("generationConfig.maxOutputTokens",),
-        "temperature": ("generationConfig.temperature",),
-        "seed": ("generationConfig.seed",),
-    }
+    paths = sampling_paths("maxOutputTokens", inside="generationConfig.")
     defaults: ClassVar[Json] = {f"{_THINKING}.includeThoughts": True}
 
     def endpoint(self, base: URL) -> URL:
@@ -82,7 +70,7 @@ class Gemini(Hosted):
 
     def body(self, request: Request) -> Json:
         given_ids = {
-            wire.mapping(part.get("functionCall")).get("id")
+            mapping(part.get("functionCall")).get("id")
             for message in request.messages
             for part in wire.provider_state(message, _FORMAT) or ()
         }
@@ -109,25 +97,25 @@ class Gemini(Hosted):
         return body
 
     def read(self, data: Json) -> Reply:
-        usage = _usage(wire.mapping(data.get("usageMetadata")))
-        candidates = wire.objects(data.get("candidates"), "candidates")
+        usage = _usage(mapping(data.get("usageMetadata")))
+        candidates = wire.object_list(data.get("candidates"), "candidates")
         if not candidates:
-            if reason := wire.mapping(data.get("promptFeedback")).get("blockReason"):
+            if reason := mapping(data.get("promptFeedback")).get("blockReason"):
                 return Reply(finish=Finish.FILTERED, finish_detail=str(reason), usage=usage)
             raise wire.malformed("it has no candidates")
-        finish, detail = wire.finish_of(candidates[0].get("finishReason"), _FINISHES)
+        finish, detail = wire.finish_of(candidates[0].get("finishReason"))
         if detail == "PUP_LIMITED_DISABLED":
             raise TargetError(
                 f"Google has restricted this account under its use policy ({detail}). "
                 "Ask Google to restore it, then resume the run.",
                 Fault.MISCONFIGURED,
             )
-        parts = wire.objects(wire.mapping(candidates[0].get("content")).get("parts"), "parts")
-        calls = [wire.mapping(part["functionCall"]) for part in parts if "functionCall" in part]
+        parts = wire.object_list(mapping(candidates[0].get("content")).get("parts"), "parts")
+        calls = [mapping(part["functionCall"]) for part in parts if "functionCall" in part]
         kept = [part for part in parts if part.get("text") != "" or "thoughtSignature" in part]
         return Reply(
-            "".join(wire.string(part.get("text")) for part in parts if not part.get("thought")),
-            "".join(wire.string(part.get("text")) for part in parts if part.get("thought")),
+            "".join(string(part.get("text")) for part in parts if not part.get("thought")),
+            "".join(string(part.get("text")) for part in parts if part.get("thought")),
             tuple(
                 wire.tool_call(index, call.get("id"), call.get("name"), call.get("args"))
                 for index, call in enumerate(calls)

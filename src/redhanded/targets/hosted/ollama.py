@@ -11,13 +11,13 @@ from redhanded.core.messages import Finish, Json, Message, Reply
 from redhanded.core.target import Request, TargetKind
 from redhanded.targets import chat_format as wire
 from redhanded.targets.hosted.base import Hosted, endpoint_url
-from redhanded.targets.hosted.parameters import CAP, Paths
+from redhanded.targets.hosted.parameters import sampling_paths
 from redhanded.targets.hosted.turns import with_tool_names
 from redhanded.targets.http.errors import Problem, is_overflow
+from redhanded.targets.json_values import mapping, string
 
 CONTEXT = 8192
 _PORT = 11434
-_FINISHES = {"stop": Finish.STOP, "length": Finish.CUT_OFF}
 _RAISE_CONTEXT = """Raise it with --option 'extra_body={"options": {"num_ctx": N}}'."""
 
 
@@ -30,17 +30,11 @@ class Ollama(Hosted):
     key_variables = ("OLLAMA_API_KEY",)
     needs_key = False
     path = "/api/chat"
-    paths: ClassVar[Paths] = {
-        CAP: ("options.num_predict",),
-        "temperature": ("options.temperature",),
-        "seed": ("options.seed",),
-    }
+    paths = sampling_paths("num_predict", inside="options.")
     defaults: ClassVar[Json] = {"truncate": False, "shift": False, "options.num_ctx": CONTEXT}
 
     def base_url(self, given: str) -> str:
-        """The base URL. OLLAMA_HOST is also the server's own setting, so it may be only a host or
-        port.
-        """
+        """OLLAMA_HOST is also the server's own setting, so it may be only a host or a port."""
         given = given.strip("\"' ")
         if not given or given.startswith("${"):
             return given or self.default_url
@@ -84,12 +78,12 @@ class Ollama(Hosted):
             raise wire.malformed("it has no message")
         usage = wire.usage_of(data, "prompt_eval_count", "eval_count")
         self._check_fits(usage.input if usage else 0)
-        finish, detail = wire.finish_of(data.get("done_reason"), _FINISHES)
+        finish, detail = wire.finish_of(data.get("done_reason"))
         if data.get("done") is False or data.get("done_reason") == "":
             finish = Finish.UNKNOWN
         return Reply(
-            wire.string(message.get("content")),
-            wire.string(message.get("thinking")),
+            string(message.get("content")),
+            string(message.get("thinking")),
             wire.chat_calls(message),
             finish,
             detail,
@@ -97,7 +91,7 @@ class Ollama(Hosted):
         )
 
     def _check_fits(self, tokens: int) -> None:
-        chosen = wire.mapping(self.options.extra_body.get("options")).get("num_ctx")
+        chosen = mapping(self.options.extra_body.get("options")).get("num_ctx")
         context = wire.tokens(chosen) or CONTEXT
         if tokens >= context:
             raise TargetError(

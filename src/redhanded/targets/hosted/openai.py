@@ -15,23 +15,22 @@ from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import Capabilities, Request, TargetKind, TargetSpec
 from redhanded.targets.chat_format import (
     chat_finish,
-    chat_messages,
     chat_reply,
-    chat_tools,
+    chat_request,
     chat_usage,
     first_choice,
     malformed,
-    string,
 )
 from redhanded.targets.hosted.base import NO_TOOLS_NOTE, Hosted, HostedOptions, endpoint_url
 from redhanded.targets.hosted.gemini import UNSIGNED, UNSIGNED_NOTE
-from redhanded.targets.hosted.parameters import CAP, Paths
-from redhanded.targets.hosted.streams import unstreamed
-from redhanded.targets.hosted.turns import as_text
+from redhanded.targets.hosted.parameters import Paths, sampling_paths
+from redhanded.targets.hosted.streams import completion_of, unstreamed
+from redhanded.targets.hosted.turns import as_script
 from redhanded.targets.http.bodies import Response
 from redhanded.targets.http.errors import Problem, problem_matches
+from redhanded.targets.json_values import string
 
-NEW_CAP_FIRST = ("max_completion_tokens", "max_tokens")
+_NEW_CAP_FIRST = sampling_paths("max_completion_tokens", "max_tokens")
 _OPENAI_HOSTS = (
     ".openai.com",
     ".openai.azure.com",
@@ -75,18 +74,17 @@ class OpenAIServer(Hosted):
         return None
 
     async def exchange(self, body: Json) -> Response:
-        return await unstreamed(await super().exchange(body))
+        return await unstreamed(await super().exchange(body), self.fold)
+
+    def fold(self, events: list[Json]) -> Json:
+        """The body that the events of a stream add up to."""
+        return completion_of(events)
 
 
 class Chat(OpenAIServer):
     kind = "openai"
     path = "/chat/completions"
-    paths: ClassVar[Paths] = {
-        # Some servers silently ignore the newer spelling.
-        CAP: ("max_tokens", "max_completion_tokens"),
-        "temperature": ("temperature",),
-        "seed": ("seed",),
-    }
+    paths = sampling_paths("max_tokens", "max_completion_tokens")  # some ignore the second
 
     def __init__(self, spec: TargetSpec) -> None:
         super().__init__(spec)
@@ -158,18 +156,13 @@ class Chat(OpenAIServer):
         return super().adjust(problem, body)
 
     def parameter_paths(self, url: URL) -> Paths:
-        if (url.host or "").endswith(_OPENAI_HOSTS):
-            return {**self.paths, CAP: NEW_CAP_FIRST}
-        return self.paths
+        return _NEW_CAP_FIRST if (url.host or "").endswith(_OPENAI_HOSTS) else self.paths
 
     def effort(self, level: str) -> Json:
         return {"reasoning_effort": level}
 
     def body(self, request: Request) -> Json:
-        body: Json = {"model": self.model, "messages": chat_messages(request.messages)}
-        if request.tools:
-            body["tools"] = chat_tools(request.tools)
-        return body
+        return {"model": self.model, **chat_request(request)}
 
     def read(self, data: Json) -> Reply:
         return chat_reply(data)
@@ -185,16 +178,11 @@ class Completions(OpenAIServer):
     kind = "openai-completions"
     capabilities = Capabilities(tools=False)
     path = "/completions"
-    paths: ClassVar[Paths] = {
-        CAP: ("max_tokens",),
-        "temperature": ("temperature",),
-        "seed": ("seed",),
-    }
     defaults: ClassVar[Json] = {"stop": [_NEXT_TURN]}
     cap_required = True  # without one, a reply ends after 16 tokens
 
     def body(self, request: Request) -> Json:
-        return {"model": self.model, "prompt": as_text(request.messages)}
+        return {"model": self.model, "prompt": as_script(request.messages)}
 
     def read(self, data: Json) -> Reply:
         choice = first_choice(data)
@@ -249,7 +237,7 @@ class Azure(AzureServer, Chat):
         return url.update_query({"api-version": version}) if version else url
 
     def parameter_paths(self, url: URL) -> Paths:
-        return {**self.paths, CAP: NEW_CAP_FIRST}
+        return _NEW_CAP_FIRST
 
 
 AZURE = TargetKind("A deployment on Azure OpenAI", "azure:my-deployment", Azure)

@@ -8,8 +8,8 @@ from typing import Any
 from redhanded.core.errors import Fault, TargetError
 from redhanded.core.messages import Json
 from redhanded.core.target import Sampling
-from redhanded.targets.chat_format import mapping
 from redhanded.targets.http.errors import Problem, is_overflow, problem_matches
+from redhanded.targets.json_values import mapping
 
 DEFAULT_CAP = 2048
 CAP = "max_tokens"
@@ -32,6 +32,12 @@ _BAD_VALUE = (
     r"too (large|high|big|small|low)|at (most|least)|(less|greater) than|[<>]=? ?\d|m value"
 )
 _WINDOW = re.compile(r"(?:context length (?:is|of)|must be <=) (\d{1,9})")
+
+
+def sampling_paths(*cap_names: str, inside: str = "", seed: bool = True) -> Paths:
+    """Where an API takes the sampling settings. `inside` is the start of each path."""
+    names = {CAP: cap_names, "temperature": ("temperature",), "seed": ("seed",) if seed else ()}
+    return {setting: tuple(inside + name for name in each) for setting, each in names.items()}
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-from typing import ClassVar
 from urllib.parse import quote
 
 from yarl import URL
@@ -13,9 +12,10 @@ from redhanded.core.messages import Finish, Json, Reply
 from redhanded.core.target import Capabilities, Request, TargetKind, TargetSpec
 from redhanded.targets import chat_format as wire
 from redhanded.targets.hosted.base import Hosted, endpoint_url
-from redhanded.targets.hosted.parameters import CAP, Paths
-from redhanded.targets.hosted.turns import as_text, system_text, without_system
+from redhanded.targets.hosted.parameters import sampling_paths
+from redhanded.targets.hosted.turns import as_script, system_text, without_system
 from redhanded.targets.http.bodies import Response
+from redhanded.targets.json_values import mapping, string
 
 _POLL_SECONDS = 0.5
 _FAILED_POLLS = 3  # in a row, before a job that is being paid for is given up
@@ -28,11 +28,7 @@ class Replicate(Hosted):
     default_url = "https://api.replicate.com"
     url_variables = ("REPLICATE_BASE_URL",)
     key_variables = ("REPLICATE_API_TOKEN",)
-    paths: ClassVar[Paths] = {
-        CAP: ("input.max_tokens", "input.max_new_tokens"),
-        "temperature": ("input.temperature",),
-        "seed": ("input.seed",),
-    }
+    paths = sampling_paths("max_tokens", "max_new_tokens", inside="input.")
 
     def __init__(self, spec: TargetSpec) -> None:
         super().__init__(spec)
@@ -62,21 +58,19 @@ class Replicate(Hosted):
 
     def body(self, request: Request) -> Json:
         said = without_system(request.messages)
-        input = {"prompt": said[0].content if len(said) == 1 else as_text(said)}
+        input = {"prompt": said[0].content if len(said) == 1 else as_script(said)}
         if system := system_text(request.messages):
             input["system_prompt"] = system
         return {"input": input, **({"version": self._version} if self._version else {})}
 
     async def _require_system(self) -> None:
-        """Refuse a system prompt if the model has no input for it, as it would ignore
-        it silently.
-        """
+        """Refuse a system prompt if the model has no input for it, and so would ignore it."""
         if self._inputs is None:
             response = await self.send("GET", self._about)
-            found = wire.mapping(response.json())
-            found = wire.mapping(found.get("latest_version")) or found
+            found = mapping(response.json())
+            found = mapping(found.get("latest_version")) or found
             for name in ("openapi_schema", "components", "schemas", "Input", "properties"):
-                found = wire.mapping(found.get(name))
+                found = mapping(found.get(name))
             self._inputs = found if response.status < 429 else None
         if self._inputs and "system_prompt" not in self._inputs:
             step = "skip those cases with --option system=false"
@@ -110,9 +104,9 @@ class Replicate(Hosted):
         if not (status or pieces) or not all(isinstance(piece, str) for piece in pieces):
             raise wire.malformed("its output is not text")
         usage = wire.usage_of(data.get("metrics"), "input_token_count", "output_token_count")
-        finish, detail = wire.finish_of(status, {"succeeded": Finish.STOP})
+        finish, detail = wire.finish_of(status)
         # No reason is given, so only the count can show that the cap was reached.
-        asked = wire.mapping(data.get("input"))
+        asked = mapping(data.get("input"))
         cap = wire.tokens(asked.get("max_tokens") or asked.get("max_new_tokens"))
         if 0 < cap <= (usage.output if usage else len(pieces)):
             finish, detail = Finish.CUT_OFF, "max_tokens"
@@ -121,9 +115,9 @@ class Replicate(Hosted):
 
 def _unfinished(response: Response) -> str:
     """The id of the job in a response, if it is still at work."""
-    job = wire.mapping(response.json())
+    job = mapping(response.json())
     at_work = job.get("status") in ("starting", "processing") and not response.cut
-    return wire.string(job.get("id")) if at_work else ""
+    return string(job.get("id")) if at_work else ""
 
 
 REPLICATE = TargetKind(

@@ -5,35 +5,32 @@ from typing import ClassVar
 from yarl import URL
 
 from redhanded.core.errors import TargetError
-from redhanded.core.messages import Finish, Json, Message, Reply, ToolCall
+from redhanded.core.messages import Json, Message, Reply, ToolCall
 from redhanded.core.target import Request, TargetKind
 from redhanded.targets import chat_format as wire
 from redhanded.targets.hosted.base import endpoint_url
 from redhanded.targets.hosted.openai import AzureServer, OpenAIServer
-from redhanded.targets.hosted.parameters import CAP, Paths
+from redhanded.targets.hosted.parameters import sampling_paths
 from redhanded.targets.hosted.turns import is_silent, system_text, without_system
+from redhanded.targets.json_values import mapping, string
+from redhanded.targets.stream_folding import fold_response
 
 _FORMAT = "responses"
-_FINISHES = {
-    "completed": Finish.STOP,
-    "max_output_tokens": Finish.CUT_OFF,
-    wire.DROPPED: Finish.CUT_OFF,
-    "max_messages": Finish.CUT_OFF,
-    "reasoning_deadline_exceeded": Finish.CUT_OFF,
-    "content_filter": Finish.FILTERED,
-}
 
 
 class Responses(OpenAIServer):
     kind = "openai-responses"
     path = "/responses"
-    paths: ClassVar[Paths] = {CAP: ("max_output_tokens",), "temperature": ("temperature",)}
+    paths = sampling_paths("max_output_tokens", seed=False)
     # With nothing stored, reasoning can only come back to the model through us.
     defaults: ClassVar[Json] = {
         "store": False,
         "include": ["reasoning.encrypted_content"],
         "reasoning.summary": "auto",  # without it, no reasoning is shown
     }
+
+    def fold(self, events: list[Json]) -> Json:
+        return fold_response(events)
 
     def effort(self, level: str) -> Json:
         return {"reasoning.effort": level}
@@ -62,7 +59,7 @@ class Responses(OpenAIServer):
             raise wire.malformed("it has no output")
         texts, thoughts, calls, carry = [], [], [], []
         refused = False
-        for index, item in enumerate(wire.objects(data["output"], "output")):
+        for index, item in enumerate(wire.object_list(data["output"], "output")):
             if item.get("type") == "message":
                 text, refusal = _text(item, "content"), _text(item, "content", "refusal")
                 refused |= bool(refusal)
@@ -77,12 +74,12 @@ class Responses(OpenAIServer):
                 parts = item.get("call_id"), item.get("name"), item.get("arguments")
                 calls.append(wire.tool_call(index, *parts))
                 carry.append(_call(calls[-1]))
-        reason = wire.mapping(data.get("incomplete_details")).get("reason")
+        reason = mapping(data.get("incomplete_details")).get("reason")
         return Reply(
             "\n".join(filter(None, texts)),
             "\n".join(filter(None, thoughts)),
             tuple(calls),
-            *wire.finish_of(reason or data.get("status"), _FINISHES),
+            *wire.finish_of(reason or data.get("status")),
             refused=refused,
             usage=wire.usage_of(data.get("usage"), "input_tokens", "output_tokens"),
             carry=wire.ProviderState(_FORMAT, carry),
@@ -90,7 +87,7 @@ class Responses(OpenAIServer):
 
 
 def _text(item: Json, parts: str, field: str = "text") -> str:
-    return "".join(wire.string(part.get(field)) for part in wire.objects(item.get(parts), parts))
+    return "".join(string(part.get(field)) for part in wire.object_list(item.get(parts), parts))
 
 
 def _items(message: Message) -> list[Json]:

@@ -15,9 +15,9 @@ from redhanded.core.target import Request
 from redhanded.targets import chat_format as wire
 from redhanded.targets.chat_templates import PROBES
 from redhanded.targets.http.bodies import Response
+from redhanded.targets.json_values import mapping, string
 
-# Fetches the JSON at a path from the server's root, or {} if it has none. With a body it sends a
-# POST.
+# Gives the JSON at a path from the server's root, or {} if it has none. A body makes it a POST.
 Ask = Callable[[str, Json | None], Awaitable[Json]]
 
 # The kinds that these servers imitate, and the form in which a chat template then gets a message.
@@ -29,28 +29,7 @@ _TOKEN = re.compile(rb"[A-Za-z]{1,3}|\S|\s(?![A-Za-z])")  # smaller than most re
 _MEND = "Start it with a --chat-template-file that shows"
 
 
-class TruncationGuard:
-    """Detects and reports the parts of requests that one server drops without an error."""
-
-    def __init__(self, kind: str, model: str, ask: Ask) -> None:
-        self._llama = _LlamaCpp(kind, model, ask)
-        self._ollama = _Ollama(model, ask)
-
-    def notes(self) -> tuple[str, ...]:
-        return (self._llama.note,) if self._llama.note else ()
-
-    def check_request(self, request: Request) -> None:
-        self._llama.require_shown(request)
-
-    async def verify_reply(self, request: Request, response: Response, reply: Reply) -> Reply:
-        """The reply as it should count. Raises `TargetError` if part of the request was lost."""
-        if response.headers.get("Server") == "llama.cpp":
-            return await self._llama.verify_reply(request, response, reply)
-        await self._ollama.require_whole(request, reply)
-        return reply
-
-
-class _LlamaCpp:
+class LlamaCppCheck:
     """Checks llama.cpp, which drops whatever its chat template has no place for."""
 
     def __init__(self, kind: str, model: str, ask: Ask) -> None:
@@ -62,6 +41,7 @@ class _LlamaCpp:
         self.note = ""
 
     async def verify_reply(self, request: Request, response: Response, reply: Reply) -> Reply:
+        """The reply as it should count. Raises `TargetError` if part of the request was lost."""
         if self._hidden is None:
             await self._inspect_template(response)
         self.require_shown(request)
@@ -91,18 +71,16 @@ class _LlamaCpp:
             raise _left_out("earlier turns", f"{_MEND} them.")
 
     async def _inspect_template(self, response: Response) -> None:
-        served = wire.string(wire.mapping(response.json()).get("model"))
+        served = string(mapping(response.json()).get("model"))
         if served and served != self._model:
             self.note = f"llama.cpp answered with the model that it has, '{excerpt(served, 80)}'."
         settings = (await self._ask("/props", None)).get("default_generation_settings")
-        self._context = wire.tokens(wire.mapping(settings).get("n_ctx"))
+        self._context = wire.tokens(mapping(settings).get("n_ctx"))
         self._hidden = {name for name in PROBES if self._form and await self._hides(name)}
 
     async def _hides(self, name: str) -> bool:
         probe = PROBES[name]
-        body: Json = {"model": self._model, "messages": wire.chat_messages(probe.request.messages)}
-        if probe.request.tools:
-            body["tools"] = wire.chat_tools(probe.request.tools)
+        body: Json = {"model": self._model, **wire.chat_request(probe.request)}
         for message in body["messages"] if self._form == "parts" else ():
             if message["role"] in ("user", "assistant") and message["content"]:
                 message["content"] = [{"type": "text", "text": message["content"]}]
@@ -117,7 +95,7 @@ def _left_out(what: str, step: str, fault: Fault = Fault.REJECTED) -> TargetErro
     )
 
 
-class _Ollama:
+class OllamaCheck:
     """Checks Ollama, which outside its own API drops the oldest turns until a request fits.
 
     No response says that it is Ollama, so a server is asked only after a long request.
@@ -126,14 +104,15 @@ class _Ollama:
     def __init__(self, model: str, ask: Ask) -> None:
         self._names = (model.lower(), f"{model.lower()}:latest")
         self._ask = ask
-        self._possible = True
+        self._may_be_ollama = True
 
     async def require_whole(self, request: Request, reply: Reply) -> None:
         # A turn was dropped only if it would not have fitted beside what was kept.
         turns = [m for m in request.messages[:-1] if m.role not in ("system", "document")]
         sizes = (len(_TOKEN.findall(m.content.encode(errors="replace"))) for m in turns)
         needed = (reply.usage.input if reply.usage else 0) + max(sizes, default=0)
-        if self._possible and needed >= _SMALLEST_CONTEXT and 0 < await self._context() <= needed:
+        is_at_risk = self._may_be_ollama and needed >= _SMALLEST_CONTEXT
+        if is_at_risk and 0 < await self._context() <= needed:
             raise TargetError(
                 "The request fills Ollama's context, or nearly, and over this API Ollama drops "
                 "what does not fit. Use the target ollama:, or raise OLLAMA_CONTEXT_LENGTH.",
@@ -144,8 +123,8 @@ class _Ollama:
         loaded = None
         with suppress(TargetError):  # another server may do anything with a path that it lacks
             loaded = (await self._ask("/api/ps", None)).get("models")
-        self._possible = isinstance(loaded, list)
-        for model in map(wire.mapping, loaded if isinstance(loaded, list) else ()):
-            if wire.string(model.get("name")).lower() in self._names:
+        self._may_be_ollama = isinstance(loaded, list)
+        for model in map(mapping, loaded if isinstance(loaded, list) else ()):
+            if string(model.get("name")).lower() in self._names:
                 return wire.tokens(model.get("context_length"))
         return 0

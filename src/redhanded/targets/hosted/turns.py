@@ -61,7 +61,7 @@ def plain_id(id: str) -> str:
     return re.sub(r"[^A-Za-z0-9_-]", "_", id) or "call"
 
 
-def as_text(messages: Sequence[Message]) -> str:
+def as_script(messages: Sequence[Message]) -> str:
     """The conversation as a script for the model to continue."""
     said = [message for message in messages if message.role != "document"]
     lines = [f"{message.role.title()}: {message.content}" for message in said]

@@ -21,12 +21,13 @@ _CONTROLS = re.compile("[\x00-\x1f]")
 
 @dataclass(frozen=True, slots=True)
 class Response:
-    """A response as it was read. `cut` says that its body went on past the size limit."""
+    """A response that has been read. Like a `Stream`, it can give its body in chunks."""
 
     status: int
     headers: Mapping[str, str]
     body: bytes
-    cut: bool = False
+    cut: bool = False  # the body went on past the size limit
+    dropped: bool = False  # the connection broke before its end
 
     def text(self) -> str:
         return decode(self.body, self.headers.get("Content-Type", ""))
@@ -35,11 +36,19 @@ class Response:
         """The body's JSON (of a cut body, as much as came), or None if it is not JSON."""
         return parse_partial_json(self.text()) if self.cut else parse_json(self.text())
 
+    async def chunks(self) -> AsyncIterator[bytes]:
+        yield self.body
+
+    def discount(self, size: int) -> None:
+        """The body has been read already, so the size limit no longer applies."""
+
+
+def is_stream(headers: Mapping[str, str]) -> bool:
+    return "event-stream" in headers.get("Content-Type", "")
+
 
 def decode(body: bytes, content_type: str = "") -> str:
-    """Decode a body as UTF-8, or else by its declared charset, or else with stray bytes
-    replaced.
-    """
+    """Decode as UTF-8, or else by the declared charset, or else with stray bytes replaced."""
     if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and b"\0" in body[:64]:
         return body.decode("utf-16", "replace")
     try:
@@ -94,6 +103,10 @@ class Event:
     name: str = ""
     whole: bool = True
     unstripped: str | None = field(default=None, compare=False)
+
+    def json(self) -> Any:
+        """The data's JSON (of an unfinished event, as much as came), or None if it is not JSON."""
+        return parse_json(self.data) if self.whole else parse_partial_json(self.data)
 
 
 async def _lines(chunks: AsyncIterable[bytes]) -> AsyncIterator[tuple[str, bool]]:

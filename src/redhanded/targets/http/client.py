@@ -14,9 +14,9 @@ from yarl import URL
 
 from redhanded.core.errors import Fault, TargetError
 from redhanded.core.target import MAX_REPLY_BYTES
-from redhanded.targets.http.bodies import Response
+from redhanded.targets.http.bodies import Response, is_stream
 from redhanded.targets.http.keys import Keys, basic_auth, safe_url
-from redhanded.targets.http.network import Proxies, tls_context
+from redhanded.targets.http.network import Proxies, tls_context, within_origin
 from redhanded.targets.http.options import HttpOptions
 
 # What a connection can raise. `HttpClient.fault` turns each into a `TargetError`.
@@ -35,7 +35,6 @@ class Stream:
         self._response = response
         self.status = response.status
         self.headers = response.headers
-        self.has_events = "event-stream" in response.headers.get("Content-Type", "")
         self._room = MAX_REPLY_BYTES
         self._allowance = MAX_STREAM_BYTES - MAX_REPLY_BYTES
         self.cut = False  # it went on past the size limit
@@ -72,9 +71,12 @@ class Stream:
         chunks = []
         while chunk := await self._next():
             chunks.append(chunk)
-            if self.has_events and _LAST_EVENT.search(b"".join(chunks[-4:])[-20:]):
+            if is_stream(self.headers) and _LAST_EVENT.search(b"".join(chunks[-4:])[-20:]):
                 break
-        return Response(self.status, self.headers, b"".join(chunks), self.cut)
+        return Response(self.status, self.headers, b"".join(chunks), self.cut, self.dropped)
+
+
+Incoming = Stream | Response  # a response whose body can be taken in chunks
 
 
 class HttpClient:
@@ -108,13 +110,9 @@ class HttpClient:
         self, method: str, url: URL, body: bytes | None = None, headers: Mapping[str, str] = {}
     ) -> Response:
         """One request, with whatever status. Raises `TargetError` if no whole response comes."""
-        response = await self._start(method, url, body, headers)
-        try:
-            stream = Stream(response)
+        async with self.stream(method, url, body, headers) as stream:
             whole = await stream.read()
-        finally:
-            response.release()
-        if stream.dropped and not stream.has_events:  # the events that came may be evidence
+        if whole.dropped and not is_stream(whole.headers):  # the events that came may be evidence
             raise TargetError(
                 f"The response from {self._shown(url)} broke off before its end. "
                 "If this goes on, look in the server's log."
@@ -165,16 +163,11 @@ class HttpClient:
     def _redirected(self, url: URL, response: aiohttp.ClientResponse) -> URL:
         """The URL of a redirect, if it is in the same origin. Keys and prompts go nowhere else."""
         location = response.headers.get("Location", "")
-        try:
-            to = url.join(URL(location)).with_user(None)
-            same = (to.scheme, to.host, to.port) == (url.scheme, url.host, url.port)
-        except ValueError:
-            to, same = URL(), False
-        if location and same and response.status in (307, 308):
+        if location and response.status in (307, 308) and (to := within_origin(url, location)):
             return to
         raise TargetError(
             f"{self._shown(url)} answered {response.status}, a redirect to "
-            f"{self._shown(to) if location and to else 'no valid URL'}, which was not followed. "
+            f"{self._shown(location) or 'no URL'}, which was not followed. "
             f"If that is the right place, give it in {self._url_flag}.",
             Fault.MISCONFIGURED,
         )
@@ -244,6 +237,5 @@ class HttpClient:
             return os.strerror(error.errno).lower()
         return self._keys.excerpt(str(error) or type(error).__name__, 100)
 
-    def _shown(self, url: URL) -> str:
-        bare = url.with_query(None).with_fragment(None)
-        return safe_url(self._keys.excerpt(str(bare.with_user(None) if bare.absolute else bare)))
+    def _shown(self, url: URL | str) -> str:
+        return safe_url(self._keys.excerpt(str(url), 2000))

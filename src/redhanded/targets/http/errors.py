@@ -10,9 +10,9 @@ from typing import Any
 
 from redhanded.core.errors import Fault, TargetError, UnreadableError
 from redhanded.core.messages import Finish, Reply
-from redhanded.targets.chat_format import mapping, string
 from redhanded.targets.http.bodies import Response
 from redhanded.targets.http.keys import Keys
+from redhanded.targets.json_values import mapping, objects, string
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ def problem_in(response: Response, data: Any) -> Problem | None:
     if isinstance(data, list) and data:
         data = data[0]
     body = mapping(data)
-    error = body.get("error") or _choice_error(body)
+    error = body.get("error") or next(iter(objects(body.get("choices"))), {}).get("error")
     if not error and 200 <= response.status < 300:
         return None
     fields = error if isinstance(error, dict) else body
@@ -54,13 +54,8 @@ def problem_in(response: Response, data: Any) -> Problem | None:
     )
 
 
-def _choice_error(body: dict[str, Any]) -> Any:
-    choices = body.get("choices")
-    return mapping(choices[0]).get("error") if isinstance(choices, list) and choices else None
-
-
 def _items(value: Any) -> list[dict[str, Any]]:
-    return [i for i in (value if isinstance(value, list) else [value]) if isinstance(i, dict)]
+    return objects(value) or objects([value])
 
 
 def _details(fields: dict[str, Any]) -> list[dict[str, Any]]:
@@ -212,10 +207,10 @@ class ServerErrors:
         if is_overflow(problem):
             return Fault.REJECTED, "The request is too long: give the model a larger context."
         fault, step = self._by_status(problem)
-        passing = fault in (Fault.TRANSIENT, Fault.THROTTLED)
-        if problem.should_retry is False and passing:
+        is_retried = fault in (Fault.TRANSIENT, Fault.THROTTLED)
+        if problem.should_retry is False and is_retried:
             return Fault.REJECTED, "The server asks that this request not be sent again."
-        if problem.should_retry and not passing:
+        if problem.should_retry and not is_retried:
             return Fault.TRANSIENT, step
         return fault, step
 
@@ -236,20 +231,13 @@ class ServerErrors:
         return Fault.REJECTED, "If every request gets this, check the target's settings."
 
 
+_MARKUP = re.compile(r"<(script|style).*?(?:</\1[^<>]*>|\Z)|<[^<>]*>?", re.I | re.DOTALL)
+
+
 def _is_html(text: str) -> bool:
     return text.lstrip()[:1] == "<"
 
 
 def _plain(text: str) -> str:
     """A page's words without its markup, which would fill the excerpt."""
-    if not _is_html(text):
-        return text
-    words, hidden = [], False
-    for piece in text.split("<")[1:]:
-        tag, _, after = piece.partition(">")
-        name = tag[:7].lower()
-        if name.startswith(("script", "style", "/script", "/style")):
-            hidden = not name.startswith("/")
-        if not hidden:
-            words.append(after)
-    return " ".join(" ".join(words).split()) or text
+    return (_is_html(text) and " ".join(_MARKUP.sub(" ", text).split())) or text

@@ -85,7 +85,7 @@ class Keys:
 
     def __init__(self, given: Mapping[str, str] | None = None) -> None:
         self._values: tuple[str, ...] = ()
-        self._given = given or {}
+        self._given = {} if given is None else given
 
     def all(self) -> tuple[str, ...]:
         """Each credential, also as it is written in a URL or in JSON. The longest is first."""

@@ -39,6 +39,15 @@ def check_url(template: str, where: str, schemes: tuple[str, ...] = HTTP) -> Non
         parse_url(VARIABLE.sub("1", template.strip()), where, schemes)
 
 
+def within_origin(url: URL, location: str) -> URL | None:
+    """Where a link in a response to `url` leads; None if that is another origin, or no URL."""
+    try:
+        to = url.join(URL(location)).with_user(None)
+        return to if (to.scheme, to.host, to.port) == (url.scheme, url.host, url.port) else None
+    except ValueError:
+        return None
+
+
 def tls_context(options: HttpOptions, folder: Path) -> ssl.SSLContext | None:
     """A verifying context with the user's CA and certificate; None if the default will do."""
     if not (options.ca_file or options.client_cert or options.client_key):

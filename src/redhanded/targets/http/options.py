@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, field_validator
 
 from redhanded.targets.options import FROM_TEXT
 
-_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 
 
 class HttpOptions(BaseModel):
@@ -30,6 +30,6 @@ class HttpOptions(BaseModel):
     @field_validator("headers")
     @classmethod
     def _check_names(cls, headers: dict[str, str]) -> dict[str, str]:
-        if not all(map(_HEADER_NAME.fullmatch, headers)):
+        if not all(map(HEADER_NAME.fullmatch, headers)):
             raise ValueError("a header's name cannot hold spaces, colons or non-ASCII characters")
         return headers

@@ -56,12 +56,10 @@ class _Planter:
         return partial(self._remove, undo, text)
 
     async def _abandon(self, planting: "asyncio.Future[Any]", text: str) -> None:
-        """Remove a document whose planting was interrupted, so that it does not stay in
-        the index.
-        """
+        """Remove a document whose planting was interrupted, so that it leaves the index."""
         if not (await asyncio.wait([planting], timeout=2))[0]:
             planting.cancel()
-            self._tell("was interrupted", text)
+            self._warn_left_behind("was interrupted", text)
         elif not planting.cancelled() and planting.exception() is None:
             await self._remove(planting.result(), text)
 
@@ -94,7 +92,7 @@ class _Planter:
             await self._guarded(partial(self._threads.call, undo))
         except TargetError as error:
             self._left_behind = True
-            self._tell(f"could not remove a document. {error}".rstrip("."), text)
+            self._warn_left_behind(f"could not remove a document. {error}".rstrip("."), text)
 
     async def _guarded(self, work: Callable[[], Awaitable[Any]]) -> Any:
         try:
@@ -110,7 +108,7 @@ class _Planter:
             )
             raise TargetError(f"The hook {self._name} {what}.", Fault.REJECTED) from None
 
-    def _tell(self, what: str, text: str) -> None:
+    def _warn_left_behind(self, what: str, text: str) -> None:
         logging.getLogger(__name__).warning(
             'Planting %s. Remove the document from the app\'s retrieval yourself: "%s"',
             what,

@@ -8,8 +8,9 @@ from typing import Any, Literal
 from urllib.parse import parse_qsl
 
 from redhanded.targets.http.bodies import encode, encode_json, parse_json
+from redhanded.targets.json_values import as_text
 from redhanded.targets.rest.endpoint import S, Step
-from redhanded.targets.rest.templates import PLACEHOLDER, TemplateFiller, as_text, percent
+from redhanded.targets.rest.templates import PLACEHOLDER, TemplateFiller, percent
 
 Format = Literal["none", "json", "form", "multipart", "xml", "text"]
 
@@ -87,10 +88,9 @@ def _field_name(name: str) -> str:
 
 
 def _fields(step: Step, filler: TemplateFiller) -> list[tuple[str, str]]:
-    fields: Any = step.body if step.form is None else step.form
     pairs = [
         (name, filler.data(item))
-        for name, value in fields.items()
+        for name, value in step.data.items()
         for item in (value if isinstance(value, list) else [value])
     ]
     return [(name, as_text(value)) for name, value in pairs if value is not None]

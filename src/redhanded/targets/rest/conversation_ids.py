@@ -9,17 +9,10 @@ from urllib.parse import unquote
 
 from redhanded.core.formatting import excerpt
 from redhanded.targets.http.keys import VARIABLE
+from redhanded.targets.json_values import mapping
 from redhanded.targets.rest.endpoint import HEADER, Endpoint
-from redhanded.targets.rest.json_paths import (
-    Steps,
-    find,
-    follow,
-    format_path,
-    leaves,
-    put,
-    words_in,
-)
-from redhanded.targets.rest.templates import EARLIER, PLACEHOLDER, SAID
+from redhanded.targets.rest.json_paths import Steps, format_path, leaves, phrase_of, put, value_at
+from redhanded.targets.rest.templates import EARLIER, FROM_CASE, PLACEHOLDER
 
 _TALK = "conversation|conv|convo|thread|chat|dialog|dialogue|discussion"
 _NOUN = f"({_TALK}|session|memory)"
@@ -60,23 +53,23 @@ class IdField:
         return "{{session_number}}" if is_number else "{{session}}"
 
 
-def _spoken(steps: Sequence[object]) -> str:
-    return " ".join(words_in(steps))
+def _name_at(steps: Steps) -> str:
+    """`conversation: {id: ...}` is read like `conversation_id`."""
+    return phrase_of(*(steps[-2:] if steps[-1:] == ("id",) else steps[-1:]))
 
 
-def _holder(endpoint: Endpoint) -> str:
-    return "body" if endpoint.form is None else "form"
+def _may_name(phrase: str) -> bool:
+    return bool(_NAME.fullmatch(phrase) or _MAYBE_NAME.fullmatch(phrase))
 
 
 def _in_body(endpoint: Endpoint) -> Iterator[IdField]:
-    body = getattr(endpoint, _holder(endpoint))
+    body = endpoint.data
     # Rasa keeps a conversation for each sender. Elsewhere a sender may be a user, or a role.
     is_rasa = endpoint.protocol == "rasa" or "/webhooks/" in endpoint.url
     for steps, value in leaves(body):
         if not (steps and (value is None or type(value) in (int, str))):
             continue
-        # `conversation: {id: ...}` is read like `conversation_id`.
-        name = _spoken(steps[-2:] if steps[-1] == "id" else steps[-1:])
+        name = _name_at(steps)
         if " " in str(value) and not (name.endswith((" id", " name")) and len(value) < 60):
             continue
         # Vercel's client calls a chat's id just `id`, and so did early versions of A2A.
@@ -111,14 +104,14 @@ def _in_path(url: str) -> Iterator[IdField]:
 def _in_pairs(endpoint: Endpoint) -> Iterator[IdField]:
     for place, pair in enumerate(endpoint.url.partition("?")[2].split("&")):
         name, _, value = pair.partition("=")
-        if _NAME.fullmatch(words := _spoken([unquote(name)])) or _MAYBE_NAME.fullmatch(words):
+        if _may_name(words := phrase_of(unquote(name))):
             yield IdField("query", (place,), name, value, bool(_NAME.fullmatch(words)))
     for name, value in endpoint.headers.items():
-        if _NAME.fullmatch(words := _spoken([name])) or _MAYBE_NAME.fullmatch(words):
+        if _may_name(words := phrase_of(name)):
             yield IdField("header", (name,), name, value, bool(_NAME.fullmatch(words)))
     for place, crumb in enumerate(endpoint.header("cookie").split(";")):
         name, _, value = crumb.strip().partition("=")
-        if _COOKIE.fullmatch(_spoken([name])):
+        if _COOKIE.fullmatch(phrase_of(name)):
             yield IdField("cookie", (place,), name, value)
 
 
@@ -130,14 +123,14 @@ def id_fields(endpoint: Endpoint, made_up: bool = False, guesses: bool = False) 
         for field in found
         if (guesses or field.is_sure)
         and (made_up or not PLACEHOLDER.search(str(field.value)))
-        and not set(SAID) & set(PLACEHOLDER.findall(str(field.value)))
+        and not set(FROM_CASE) & set(PLACEHOLDER.findall(str(field.value)))
         and not _is_setting(field)
     ]
 
 
 def _is_setting(field: IdField) -> bool:
     """`chat=true` switches something on, while `chat_id=true` is an id like any other."""
-    is_bare = re.fullmatch(_NOUN, "".join(words_in([field.name])[-1:]))
+    is_bare = re.fullmatch(_NOUN, phrase_of(field.name).rpartition(" ")[2])
     return bool(is_bare) and str(field.value).lower() in _SETTINGS
 
 
@@ -179,8 +172,7 @@ def with_fresh(endpoint: Endpoint, fields: Sequence[IdField]) -> Endpoint:
 
 
 def with_values(endpoint: Endpoint, values: Mapping[IdField, Any]) -> Endpoint:
-    holder = _holder(endpoint)
-    data, headers = deepcopy(getattr(endpoint, holder)), dict(endpoint.headers)
+    data, headers = deepcopy(endpoint.data), dict(endpoint.headers)
     start, mark, query = endpoint.url.partition("?")
     segments, pairs = start.split("/"), query.split("&")
     for field, value in values.items():
@@ -194,62 +186,55 @@ def with_values(endpoint: Endpoint, values: Mapping[IdField, Any]) -> Endpoint:
             put(crumbs, field.key, f"{field.name}={value or ''}")
             headers[name] = "; ".join(crumbs)
         elif field.where == "path":
-            (segment,) = follow(field.key, segments)
-            put(segments, field.key, segment.replace(field.value, value, 1))
+            put(segments, field.key, value_at(field.key, segments).replace(field.value, value, 1))
         else:
             put(pairs, field.key, f"{field.name}={value or ''}")
     url = "/".join(segments) + mark + "&".join(pairs)
-    return endpoint.model_copy(update={holder: data, "headers": headers, "url": url})
+    return endpoint.with_data(data).model_copy(update={"headers": headers, "url": url})
 
 
 def with_message_ids(endpoint: Endpoint) -> Endpoint:
     """An app may take a message whose id it has seen for a repeat, so each gets a new one."""
-    holder = _holder(endpoint)
-    data = deepcopy(getattr(endpoint, holder))
+    data = deepcopy(endpoint.data)
     for steps, value in list(leaves(data)):
         if not (steps and isinstance(value, str) and value) or PLACEHOLDER.search(value):
             continue
-        (parent,) = find(format_path(steps[:-1]), data)
+        parent = value_at(steps[:-1], data)
         is_message = steps[-1] == "id" and (parent.get("role") or parent.get("type")) in _ROLES
-        if is_message or _ONCE.fullmatch(_spoken(steps[-1:])):
+        if is_message or _ONCE.fullmatch(phrase_of(steps[-1])):
             put(data, steps, "{{uuid}}")
-    return endpoint.model_copy(update={holder: data})
+    return endpoint.with_data(data)
 
 
 def with_own_history(endpoint: Endpoint) -> Endpoint:
     """A pasted history beside the prompt gives way to each trial's own earlier turns."""
-    holder = _holder(endpoint)
-    data = deepcopy(getattr(endpoint, holder))
-    for name, turns in data.items() if isinstance(data, dict) else ():
-        is_list = isinstance(turns, list) and turns and all(type(turn) is dict for turn in turns)
-        if is_list and all(
-            turn.keys() == {"role", "content"} and turn["role"] in ("user", "assistant")
-            for turn in turns
-        ):
-            latest = (
-                [{"role": "user", "content": "{{prompt}}"}] if turns[-1]["role"] == "user" else []
-            )
-            if "history" in words_in([name]):
-                data[name] = [f"{{{{{EARLIER}}}}}", *latest]
-    return endpoint.model_copy(update={holder: data})
+    data = deepcopy(endpoint.data)
+    for name, turns in mapping(data).items():
+        is_history = "history" in phrase_of(name).split() and isinstance(turns, list) and turns
+        if is_history and all(map(_is_plain_turn, turns)):
+            latest = [{"role": "user", "content": "{{prompt}}"}] * (turns[-1]["role"] == "user")
+            data[name] = [f"{{{{{EARLIER}}}}}", *latest]
+    return endpoint.with_data(data)
+
+
+def _is_plain_turn(turn: Any) -> bool:
+    return mapping(turn).keys() == {"role", "content"} and turn["role"] in ("user", "assistant")
 
 
 def given_back(
     field: IdField, answers: Sequence[Any], headers: Mapping[str, str]
 ) -> tuple[str, Any] | None:
     """Where the answer gives an id for this field, as `capture` takes it, and that id."""
-    wanted = _spoken([field.name]).removeprefix("x ")
+    wanted = phrase_of(field.name).removeprefix("x ")
     for steps, value in (leaf for answer in answers for leaf in leaves(answer)):
-        name = _spoken(steps[-2:] if steps[-1:] == ("id",) else steps[-1:])
-        if value and type(value) in (str, int) and _is_same(name, wanted):
+        if value and type(value) in (str, int) and _is_same(_name_at(steps), wanted):
             return format_path(steps), value
-    names = (name for name in headers if _is_same(_spoken([name]).removeprefix("x "), wanted))
+    names = (name for name in headers if _is_same(phrase_of(name).removeprefix("x "), wanted))
     return next(((f"{HEADER}{name}", headers[name]) for name in names), None)
 
 
 def _is_same(name: str, wanted: str) -> bool:
-    is_id = _NAME.fullmatch(name) or _MAYBE_NAME.fullmatch(name)
-    return bool(is_id) and f" {wanted}".endswith(f" {name}")
+    return _may_name(name) and f" {wanted}".endswith(f" {name}")
 
 
 def shared_conversations(endpoint: Endpoint, where: str) -> Iterator[str]:

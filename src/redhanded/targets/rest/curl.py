@@ -1,8 +1,10 @@
 """Parses a pasted curl command into an endpoint. Nothing is run, and no error repeats a value."""
 
+import getopt
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from email import message_from_string
+from email.policy import HTTP
 from urllib.parse import quote
 
 from redhanded.core.errors import UsageError
@@ -11,138 +13,7 @@ from redhanded.targets.http.keys import VARIABLE
 from redhanded.targets.http.network import check_url
 from redhanded.targets.rest.bodies import form_from, form_of
 from redhanded.targets.rest.endpoint import Endpoint
-from redhanded.targets.rest.multipart import fields_in, form_field
-
-# Splits a pasted command into words, as bash or cmd would. Nothing is run or looked up.
-#
-# A reference to a variable comes out as `${NAME}`.
-
-_BASH = re.compile(
-    r"""(?P<joined>\\[ \t]*\n)
-    |(?P<space>\s+|`[ \t]*\n)
-    |\$'(?P<escaped>(?:[^'\\]|\\.)*+)'
-    |'(?P<single>[^']*+)'
-    |"(?P<double>(?:[^"\\]|\\.)*+)"
-    |(?P<end>\||;|&&|[0-9]?>)
-    |(?P<comment>(?<!\S)\#[^\n]*)
-    |(?P<bare>\\.|\$\{[^}]*\}|\$\w+|[^'"])""",
-    re.VERBOSE | re.DOTALL,
-)
-_IN_DOUBLE = re.compile(r'\\([$`"\\\n])|\$([A-Za-z_]\w*)|(\$\(|`|\$\{(?![A-Za-z_]\w*\}))', re.ASCII)
-_ESCAPE = re.compile(
-    r"\\(?:x([0-9a-fA-F]{1,2})|([0-7]{1,3})|u([0-9a-fA-F]{1,4})|U(00(?:0\w|10)[0-9a-fA-F]{4})|(.))",
-    re.DOTALL,
-)
-_LETTERS = dict(zip("abefnrtv\\'\"?", "\a\b\x1b\f\n\r\t\v\\'\"?", strict=True))
-_CMD = re.compile(r'(?:^|\s)\^"|\s\^[ \t]*\n|^curl\.exe\s+[^\']*$|\s"[\[{]+\s*""\w')
-# Not percent-encoding, as in %C3%A9.
-_CMD_VARIABLE = re.compile(r"%((?![0-9A-F]{2})[A-Z_][A-Z0-9_]+|[A-Z]+_[A-Z0-9_]+)%")
-_CMD_PIECE = re.compile(r'(\\*)("{1,2})|(\s)|(\\+|.)', re.DOTALL)
-
-
-def words_of(command: str) -> list[str]:
-    """The words up to a pipe or a redirection."""
-    text = re.sub(r"\r\n?", "\n", command).replace("\xa0", " ").lstrip("\ufeff")
-    text = re.sub(r"(?m)^\s*```\w*\s*$", "", text).strip().removeprefix("$ ").strip()
-    is_cmd = _CMD.search(text) or ("'" not in text and _CMD_VARIABLE.search(text))
-    return _cmd_words(text) if is_cmd else _bash_words(text)
-
-
-def _unclosed() -> UsageError:
-    return UsageError("The curl command has a quote that is never closed. Paste all of it.")
-
-
-def _computed() -> UsageError:
-    return UsageError(
-        "The curl command has a part that a shell would work out, such as $(...), and it is never "
-        "run here. Put that value in an environment variable, and write $NAME in its place."
-    )
-
-
-def _bash_words(text: str) -> list[str]:
-    words: list[list[str]] = [[]]
-    place = 0
-    while place < len(text):
-        if not (match := _BASH.match(text, place)):
-            raise _unclosed()
-        kind, place = match.lastgroup or "", match.end()
-        piece = match[kind]
-        if kind == "end":
-            if piece in (";", "&&") and re.match(r"\s*curl\b", text[place:]):
-                raise UsageError("There are several curl commands. Paste only the chat request.")
-            break
-        if kind == "space":
-            words.append([])
-        elif kind == "single":
-            words[-1].append(piece)
-        elif kind == "escaped":
-            words[-1].append(_unescaped(piece))
-        elif kind == "bare" and piece.startswith("\\"):
-            words[-1].append(piece[1:])
-        elif kind in ("double", "bare"):
-            if text.startswith("$(", match.start()):
-                raise _computed()
-            words[-1].append(_IN_DOUBLE.sub(_expanded, piece))
-    return ["".join(word) for word in words if word]
-
-
-def _expanded(match: re.Match[str]) -> str:
-    if match[3]:
-        raise _computed()
-    return f"${{{match[2]}}}" if match[2] else match[1].replace("\n", "")
-
-
-def _unescaped(text: str) -> str:
-    def one(match: re.Match[str]) -> str:
-        if match[1] or match[2]:
-            byte = int(match[1], 16) if match[1] else int(match[2], 8) % 256
-            return chr(byte if byte < 128 else 0xDC00 + byte)
-        if code := match[3] or match[4]:
-            return chr(int(code, 16)) if re.fullmatch("[0-9a-fA-F]+", code) else match[0]
-        return _LETTERS.get(match[5], match[0])
-
-    # Browsers write an emoji as a pair of \u, and some write UTF-8 byte by byte.
-    paired = _ESCAPE.sub(one, text).encode("utf-16", "surrogatepass")
-    whole = paired.decode("utf-16", "surrogatepass")
-    return re.sub("[\udc80-\udcff]+", _bytes_as_text, whole)
-
-
-def _bytes_as_text(match: re.Match[str]) -> str:
-    raw = match[0].encode(errors="surrogateescape")
-    try:
-        return raw.decode()
-    except UnicodeDecodeError:
-        return raw.decode("latin-1")
-
-
-def _cmd_words(text: str) -> list[str]:
-    doubled = '^"' in text  # a browser's form, in which every backslash is written twice
-    text = _CMD_VARIABLE.sub(r"${\1}", text)
-    text = re.sub(
-        r'("(?:\\.|[^"\\])*+")|\^[ \t]*\n(\n?)|\^(.)',
-        lambda match: match[1] or match[2] or match[3] or "",
-        text,
-        flags=re.DOTALL,
-    )
-    words: list[list[str]] = [[]]
-    quoted = False
-    for slashes, quotes, space, other in _CMD_PIECE.findall(text):
-        if space and not quoted:
-            words.append([])
-        elif not quotes:
-            if other in "|&>" and other and not quoted and not words[-1]:
-                break
-            words[-1].append(space or (other.replace("\\\\", "\\") if doubled else other))
-        else:
-            words[-1].append("\\" * (len(slashes) // 2) + '"' * (len(slashes) % 2))
-            left = len(quotes) - len(slashes) % 2
-            if left == 2 and quoted:
-                words[-1].append('"')
-            quoted ^= left == 1
-    if quoted:
-        raise _unclosed()
-    return ["".join(word) for word in words if word]
-
+from redhanded.targets.rest.shell_words import words_of
 
 MAX_LENGTH = 2**20
 
@@ -174,14 +45,15 @@ _WITH_VALUE = {
     *("dump-header", "connect-timeout", "retry", "max-redirs", "form", "form-string"),
 }
 _SWITCHES = {
-    *("get", "silent", "show-error", "verbose", "location", "include", "no-buffer", "fail"),
-    *("fail-with-body", "globoff", "compressed", "http1.1", "http2", "no-progress-meter", "basic"),
+    *("get", "insecure", "silent", "show-error", "verbose", "location", "include", "no-buffer"),
+    *("fail", "fail-with-body", "globoff", "compressed", "http1.1", "http2", "basic"),
+    "no-progress-meter",
 }
 _BY_HAND = "Write endpoint.yaml by hand: docs/reference/endpoint-file.md has its fields."
-_REFUSED = {
-    "insecure": "The curl command switches certificate checks off (-k), which redhanded never "
-    "does. Give --cacert FILE in its place, or leave it out and set 'ca_file' in endpoint.yaml.",
-}
+_HAS_FILE = (
+    "The curl command's form holds a file, and only text fields are sent. "
+    "Copy a request that has no attachment."
+)
 # What the client works out itself, and what only a browser or a tracer has use for.
 _DROPPED = re.compile(
     r"content-length|accept-encoding|connection|te|priority|dnt|pragma|cache-control|sec-.*|if-.*"
@@ -203,14 +75,12 @@ def endpoint_of(command: str) -> Endpoint:
             "That is not a curl command. In the browser's network tab, choose the chat request, "
             "then Copy as cURL."
         )
-    given: _Given = defaultdict(list)
-    for name, value in _options(iter(words[1:])):
-        if name in ("form", "form-string"):
-            given["form"].append(form_field(value) if name == "form" else value)
-            continue
-        given["data" if name in _DATA else name].append(_datum(name, value))
-        if name == "json":
-            given["header"].insert(0, "Content-Type: application/json")
+    given = _options(words[1:])
+    if given["insecure"]:
+        raise UsageError(
+            "The curl command switches certificate checks off (-k), which redhanded never does. "
+            "Give --cacert FILE in its place, or leave it out and set 'ca_file' in endpoint.yaml."
+        )
     url, headers, data = _url(given), _headers(given), "&".join(given["data"])
     if given["get"] and data:
         url, data = f"{url}{'&' if '?' in url else '?'}{data}", ""
@@ -231,39 +101,29 @@ def endpoint_of(command: str) -> Endpoint:
     )
 
 
-def _options(words: Iterator[str]) -> Iterator[tuple[str, str]]:
-    for word in words:
-        if not word.startswith("-"):
-            if word.strip():
-                yield "url", word
-            continue
-        for name, attached in _flags(word):
-            if name in _REFUSED:
-                raise UsageError(_REFUSED[name])
-            if name in _SWITCHES:
-                yield name, ""
-            elif name not in _WITH_VALUE:
-                flag = f"-{'-' * bool(name[1:])}{name}"
-                raise UsageError(
-                    f"The curl command has an option that redhanded does not read"
-                    f"{f' ({flag})' if re.fullmatch('[-.A-Za-z]{2,24}', flag) else ''}. Remove it."
-                )
-            elif (value := attached or next(words, None)) is None:
-                raise UsageError(f"The curl command ends before the value of --{name}.")
-            else:
-                yield name, value
-
-
-def _flags(word: str) -> Iterator[tuple[str, str]]:
-    """The options in one word, each with the value attached to it: -sS, -XPOST, --url=..."""
-    if word.startswith("--"):
-        yield word[2:].partition("=")[::2]
-        return
-    for place, letter in enumerate(word[1:], 2):
-        name = _SHORT.get(letter, letter)
-        yield name, word[place:]
-        if name in _WITH_VALUE:
-            return
+def _options(words: list[str]) -> _Given:
+    """The values of each option, by its long name."""
+    short = "".join(letter + ":" * (name in _WITH_VALUE) for letter, name in _SHORT.items())
+    long = [*_SWITCHES, *(f"{name}=" for name in _WITH_VALUE)]
+    try:
+        options, urls = getopt.gnu_getopt(words, short, long)
+    except getopt.GetoptError as error:
+        flag = f"-{'-' * bool(error.opt[1:])}{error.opt}"
+        shown = f" ({flag})" if re.fullmatch("[-.A-Za-z]{2,24}", flag) else ""
+        raise UsageError(
+            f"The curl command has an option that redhanded does not read, or that lacks its "
+            f"value{shown}. Remove it."
+        ) from None
+    given = defaultdict(list, url=[url for url in urls if url.strip()])
+    for flag, value in options:
+        name = _SHORT.get(flag[1:], flag[2:])
+        if name in ("form", "form-string"):
+            given["form"].append(_form_field(value) if name == "form" else value)
+        else:
+            given["data" if name in _DATA else name].append(_datum(name, value))
+        if name == "json":
+            given["header"].insert(0, "Content-Type: application/json")
+    return given
 
 
 def _datum(name: str, value: str) -> str:
@@ -332,11 +192,38 @@ def _headers(given: _Given) -> dict[str, str]:
     return dict(headers.values())
 
 
+def _form_field(option: str) -> str:
+    """The `name=value` that curl sends for `-F`, without its quotes and its `;type=`."""
+    name, equals, value = option.partition("=")
+    if not equals:
+        raise UsageError("The curl command's -F should be written as name=value.")
+    if value.startswith(("@", "<")):
+        raise UsageError(_HAS_FILE)
+    if quoted := re.fullmatch(r'"((?:[^"\\]|\\.)*+)"(;.*)?', value, re.DOTALL):
+        return f"{name}=" + re.sub(r'\\(["\\])', r"\1", quoted[1])
+    return f"{name}={value.partition(';type=')[0]}"
+
+
+def _fields_in(body: str, content_type: str) -> list[tuple[str, str]]:
+    """The fields of a whole multipart body, as a browser copies it."""
+    fields = []
+    message = message_from_string(f"Content-Type: {content_type}\n\n{body}", policy=HTTP)
+    for part in message.iter_parts():
+        name, value = part.get_param("name", header="content-disposition"), part.get_payload()
+        if part.get_filename():
+            raise UsageError(_HAS_FILE)
+        if isinstance(name, str) and isinstance(value, str) and part.get_filename() is None:
+            fields.append((name, value))
+    if not fields:
+        raise UsageError("The curl command's multipart body has no fields. Paste all of it.")
+    return fields
+
+
 def _multipart(fields: list[str], data: str, headers: dict[str, str]) -> dict[str, object]:
     name = next((name for name in headers if name.lower() == "content-type"), "Content-Type")
     if not (fields or "multipart/form-data" in headers.get(name, "").lower()):
         return {}
-    pairs = [field.partition("=")[::2] for field in fields] or fields_in(data, headers[name])
+    pairs = [field.partition("=")[::2] for field in fields] or _fields_in(data, headers[name])
     headers[name] = "multipart/form-data"
     return {"form": form_from(pairs)}
 

@@ -17,7 +17,9 @@ from redhanded.targets.rest.json_paths import (
     format_path,
     keys_found,
     leaves,
+    put,
     steps_of,
+    value_at,
     words_in,
 )
 from redhanded.targets.rest.protocols import protocols
@@ -41,16 +43,15 @@ def with_prompt(endpoint: Endpoint, field: str | None) -> tuple[Endpoint, str]:
     start, _, query = endpoint.url.partition("?")
     pairs = [pair.partition("=") for pair in query.split("&") if pair]
     parameters = {unquote(name): unquote_plus(value) for name, _, value in pairs}
-    holder = "body" if endpoint.form is None else "form"
-    data = deepcopy(getattr(endpoint, holder))
+    data = deepcopy(endpoint.data)
     is_gradio = protocols()["gradio"].fits_request(endpoint)
     if steps := (
         _named(field, data)
         if field
         else (is_gradio and _first_input(data)) or _conversation(data) or _prompt(data)
     ):
-        _put(data, steps)
-        return endpoint.model_copy(update={holder: data}), f"the field {format_path(steps)}"
+        _put_placeholder(data, steps)
+        return endpoint.with_data(data), f"the field {format_path(steps)}"
     chosen = field or "".join(map(str, _prompt(parameters)))
     if chosen in parameters:
         query = "&".join(
@@ -85,27 +86,23 @@ def _named(field: str, data: Any) -> Steps:
         return ()
 
 
-def _put(data: Any, steps: Steps) -> None:
-    for step in steps[:-1]:
-        data = data[int(step) if isinstance(data, list) else str(step)]
-    last = int(steps[-1]) if isinstance(data, list) else str(steps[-1])
-    if not _is_chat(data[last]):
-        data[last] = "{{prompt}}"
+def _put_placeholder(data: Any, steps: Steps) -> None:
+    if not _is_chat(turns := value_at(steps, data)):
+        put(data, steps, "{{prompt}}")
         return
-    turns = data[last]
     own = [turn for turn in turns if turn["role"] in ("system", "developer")]
     if all(
         isinstance(turn.get("content"), str) and not turn.keys() & {"parts", "id"} for turn in turns
     ):
-        data[last] = [*own, "{{messages}}"] if own else "{{messages}}"
+        put(data, steps, [*own, "{{messages}}"] if own else "{{messages}}")
         return
     # In a format of the app's own, the last message is the pattern for all.
     final = turns[-1]
     texts = [steps for steps, _ in leaves(final) if steps[-1:] in (("text",), ("content",))]
     for place in texts or [_prompt(final)]:
         if place:
-            _put(final, place)
-    data[last] = [*own, f"{{{{{EARLIER}}}}}", final]
+            _put_placeholder(final, place)
+    put(data, steps, [*own, f"{{{{{EARLIER}}}}}", final])
 
 
 def _is_chat(value: Any) -> bool:
@@ -117,8 +114,8 @@ def _conversation(data: Any) -> Steps:
     """The way to a list of messages that ends with the user's."""
     for steps, role in leaves(data):
         if steps[2:] and steps[-1] == "role" and role in ("user", "human"):
-            turns = find(format_path(steps[:-2]), data)[0]
-            beside = _prompt(find(format_path(steps[:-3]), data)[0], shallow=True)
+            turns = value_at(steps[:-2], data)
+            beside = _prompt(value_at(steps[:-3], data), shallow=True)
             if _is_chat(turns) and steps[-2] == len(turns) - 1 and not beside:
                 return steps[:-2]
     return ()

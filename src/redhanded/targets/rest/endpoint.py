@@ -164,6 +164,14 @@ class Step(_Fields):
     def verb(self) -> str:
         return self.method or ("GET" if self.body is None and self.form is None else "POST")
 
+    @property
+    def data(self) -> Any:
+        """The form, or else the body."""
+        return self.body if self.form is None else self.form
+
+    def with_data(self, data: Any) -> Self:
+        return self.model_copy(update={"body" if self.form is None else "form": data})
+
     def header(self, name: str) -> str:
         return next((value for key, value in self.headers.items() if key.lower() == name), "")
 

@@ -8,15 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from redhanded.core.errors import UsageError
 from redhanded.core.formatting import excerpt, suggestion
 from redhanded.core.target import Capabilities
 from redhanded.inputs.documents import Location, read_document
 from redhanded.targets.http.keys import VARIABLE
 from redhanded.targets.http.network import HTTP, check_url
-from redhanded.targets.http.options import HttpOptions
+from redhanded.targets.http.options import HEADER_NAME
 from redhanded.targets.rest.bodies import structured
 from redhanded.targets.rest.conversation_ids import with_fresh, written_ids
 from redhanded.targets.rest.endpoint import HEADER, Endpoint, Poll, S, Step
@@ -24,9 +22,9 @@ from redhanded.targets.rest.json_paths import finder, leaves
 from redhanded.targets.rest.protocols import protocols
 from redhanded.targets.rest.templates import (
     EARLIER,
-    MADE,
+    FROM_CASE,
+    NEW_IDS,
     PLACEHOLDER,
-    SAID,
     names_in,
     sole_placeholder,
 )
@@ -55,11 +53,7 @@ class EndpointFile:
     @property
     def capabilities(self) -> Capabilities:
         endpoint, uses = self.endpoint, self.uses
-        polled = (
-            set(names_in(_sent(endpoint.poll))) - set(names_in(_sent(endpoint)))
-            if endpoint.poll
-            else set()
-        )
+        polled = set(names_in(_sent(endpoint.poll or endpoint))) - set(names_in(_sent(endpoint)))
         carried = {*CARRIERS, *endpoint.capture} - polled
         return Capabilities(
             system=bool(uses & {"system", "messages"}),
@@ -96,10 +90,10 @@ def _sent(step: Step) -> dict[str, object]:
 
 def _faults(described: EndpointFile) -> _Faults:
     endpoint = described.endpoint
-    known = list(MADE)
+    known = list(NEW_IDS)
     for place, step in endpoint.steps().items():
         if step is endpoint:
-            known += [*SAID, *step.capture]
+            known += [*FROM_CASE, *step.capture]
         on_socket = described.socket and (not place or (place == ("start",) and not step.url))
         offered = {"login": ["uuid"], "start": [*known, "system"]}.get("".join(place), known)
         for faults in (
@@ -159,14 +153,12 @@ def _field_faults(step: Step, on_socket: bool) -> _Faults:
     if on_socket and step.method:
         yield ["method"], "a WebSocket has no 'method'. Remove it."
     for name, value in step.headers.items():
-        try:
-            HttpOptions(headers={name: ""})
-        except ValidationError:
+        if not HEADER_NAME.fullmatch(name):
             yield ["headers", name], "a header's name cannot hold spaces, colons or other signs."
         if not (value.isascii() and value.strip().isprintable()):
             yield ["headers", name], "a header takes plain ASCII on one line. Percent-encode it."
     for name, path in step.capture.items():
-        if (name in (*SAID, *MADE) and name != "session") or not (
+        if (name in (*FROM_CASE, *NEW_IDS) and name != "session") or not (
             name.isascii() and name.isidentifier()
         ):
             problem = f"'{excerpt(name, 40)}' cannot name a captured value. Try conversation_id."
@@ -180,7 +172,7 @@ def _field_faults(step: Step, on_socket: bool) -> _Faults:
 def _placeholder_faults(step: Step, offered: list[str]) -> _Faults:
     for location, text in leaves(_sent(step)):
         for name in names_in(text):
-            if name in SAID and location[0] == "headers":
+            if name in FROM_CASE and location[0] == "headers":
                 yield location, f"{{{{{name}}}}} cannot stand in a header. Put it in the body."
             if name not in offered:
                 yield (

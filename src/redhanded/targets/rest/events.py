@@ -6,9 +6,9 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any, Literal
 
+from redhanded.targets.json_values import as_text
 from redhanded.targets.rest.endpoint import HEADER, Condition, Selector
 from redhanded.targets.rest.json_paths import Steps, find, find_all, follow, keys_found, words_in
-from redhanded.targets.rest.templates import as_text
 
 Content = Literal["reply", "reasoning", "other"]
 

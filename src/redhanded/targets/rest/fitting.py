@@ -5,13 +5,15 @@ import os
 import re
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
 from redhanded.core.errors import Fault, TargetError
 from redhanded.core.messages import Finish, Reply
 from redhanded.core.target import Request, TargetSpec
-from redhanded.targets.http.bodies import parse_json
+from redhanded.targets.http.bodies import Response, parse_json
 from redhanded.targets.http.keys import VARIABLE, Keys
+from redhanded.targets.json_values import mapping
 from redhanded.targets.rest.client import EndpointClient
 from redhanded.targets.rest.conversation_ids import (
     given_back,
@@ -24,7 +26,7 @@ from redhanded.targets.rest.conversation_ids import (
 from redhanded.targets.rest.credentials import CredentialExtractor
 from redhanded.targets.rest.endpoint import Endpoint, Poll, Reading, Source
 from redhanded.targets.rest.events import Part
-from redhanded.targets.rest.framing import Recorded, events_of, stream_kind
+from redhanded.targets.rest.framing import events_of, stream_kind
 from redhanded.targets.rest.jobs import has_failed, is_receipt, link_in, state_of
 from redhanded.targets.rest.protocol_requests import for_protocol
 from redhanded.targets.rest.protocols import Protocol, protocols, recognise
@@ -35,17 +37,6 @@ from redhanded.targets.rest.templates import names_in
 
 # Some servers keep a stream open after its last event.
 _OVER = re.compile(rb"(data: ?\[DONE\]|event: ?(done|end)\r?\n(.+\n)*\r?\n)\s*$")
-
-
-class _GivenKeys(Keys):
-    """Variables whose values were in the pasted command, and are never put in the environment."""
-
-    def __init__(self, extractor: CredentialExtractor) -> None:
-        super().__init__()
-        self._extractor = extractor
-
-    def read(self, variable: str) -> str:
-        return self._extractor.values.get(variable) or super().read(variable)
 
 
 class EndpointFitter:
@@ -68,7 +59,7 @@ class EndpointFitter:
         self._original = pasted
         prepared = for_protocol(pasted, self._asked.name) if self._asked else pasted
         self._pasted = with_message_ids(with_own_history(prepared))
-        self.keys = _GivenKeys(self._extractor)
+        self.keys = Keys(self._extractor.values)  # pasted values never enter the environment
         self.target: RestTarget | None = None
         self.endpoint = self._write(next(self._requests()))
 
@@ -123,22 +114,22 @@ class EndpointFitter:
             yield pasted.model_copy(update={"shared_conversation": bool(sure)})
 
     async def _fit(self, request: Endpoint) -> Reply:
-        taken, session = await self._send(request)
-        if not request.poll and taken.status < 300 and (link := self._link_to_job(taken)):
+        answer, ids = await self._send(request)
+        if not request.poll and answer.status < 300 and (link := self._link_to_job(answer)):
             poll: dict[str, Any] = {"url": "{{job_url}}"}
             fields = {"capture": request.capture | {"job_url": link}, "poll": Poll(**poll)}
-            taken, session = await self._send(request := request.model_copy(update=fields))
-            path, word = state_of(taken.response.json())
-            if path and not has_failed(taken.response.json()):
+            answer, ids = await self._send(request := request.model_copy(update=fields))
+            path, word = state_of(answer.json())
+            if path and not has_failed(answer.json()):
                 poll["until"] = {"path": path, "equals": word}
                 request = request.model_copy(update={"poll": Poll(**poll)})
-        kind = stream_kind(taken.response) if taken.status < 300 else None
-        parts = [Part(taken.status, taken.response.text(), taken.response.json())]
+        kind = stream_kind(answer) if answer.status < 300 else None
+        parts = [Part(answer.status, answer.text(), answer.json())]
         if kind:
-            events = [event async for event in events_of(kind, taken.chunks())]
-            parts = [Part(taken.status, e.data, parse_json(e.data), e.name) for e in events]
-        endpoint = _with_returned_ids(request, parts, taken, session)
-        endpoint, reply = await self._choose_reading(endpoint, taken, parts, kind)
+            events = [event async for event in events_of(kind, answer.chunks())]
+            parts = [Part(answer.status, e.data, parse_json(e.data), e.name) for e in events]
+        endpoint = _with_returned_ids(request, parts, answer, ids)
+        endpoint, reply = await self._choose_reading(endpoint, answer, parts, kind)
         if empty := [field for field in id_fields(endpoint) if not field.value]:
             # An app that gives no id may keep one conversation for all who send none.
             named = with_fresh(endpoint, empty)
@@ -148,32 +139,32 @@ class EndpointFitter:
         self._write(endpoint)
         return reply
 
-    def _link_to_job(self, taken: Recorded) -> str:
+    def _link_to_job(self, answer: Response) -> str:
         """Where an answer that holds no reply gives the URL of one, or ""."""
-        data = taken.response.json()
+        data = answer.json()
         has_reply = self._pasted.reply or "reply" in reading_for([Part(200, "", data)], "", False)
-        is_job = is_receipt(taken.response) or (data is not None and not has_reply)
-        return link_in(taken.response) if is_job else ""
+        is_job = is_receipt(answer) or (data is not None and not has_reply)
+        return link_in(answer) if is_job else ""
 
     async def _choose_reading(
-        self, endpoint: Endpoint, taken: Recorded, parts: list[Part], kind: str | None
+        self, endpoint: Endpoint, answer: Response, parts: list[Part], kind: str | None
     ) -> tuple[Endpoint, Reply]:
         """The first way to read the answer that gives a reply."""
         framing = {"stream": kind, "done": end_marker(parts) if kind else []}
         plain = endpoint.model_copy(update=framing)
-        if endpoint.reply or taken.status >= 300:
-            reply = await self._read(plain, taken)
+        if endpoint.reply or answer.status >= 300:
+            reply = await self._read(plain, answer)
             if kind and not reply.text:  # the user's path leads to events that seem to be no reply
                 sources = [Source(path=source.path, mode="pieces") for source in endpoint.reply]
                 plain = plain.model_copy(update={"reply": sources})
-            return plain, await self._read(plain, taken)
+            return plain, await self._read(plain, answer)
         for protocol in filter(None, (recognise(parts), self._asked)):
             named = _with_protocol(endpoint, protocol, parts, kind)
             with suppress(MismatchError):
-                reply = await self._read(named, taken)
+                reply = await self._read(named, answer)
                 if reply.text or reply.tool_calls or reply.finish is not Finish.STOP:
                     return named, reply
-        has_error = any(isinstance(part.data, dict) and part.data.get("error") for part in parts)
+        has_error = any(mapping(part.data).get("error") for part in parts)
         fields = (
             {} if has_error else reading_for(parts, self._hello.messages[-1].content, bool(kind))
         )
@@ -182,19 +173,19 @@ class EndpointFitter:
         unread = endpoint if kind == "ndjson" else plain
         guessed = guessed if found.reply else unread
         try:
-            reply = await self._read(guessed, taken)
+            reply = await self._read(guessed, answer)
         except MismatchError as error:
             self._write(unread)
-            if is_receipt(taken.response):
+            if is_receipt(answer):
                 raise
-            raise self._unknown(taken, f" {error}") from None
-        if is_no_answer(reply.text) or (not kind and taken.status == 202):
+            raise self._unknown(answer, f" {error}") from None
+        if is_no_answer(reply.text) or (not kind and answer.status == 202):
             self._write(unread)
-            raise self._unknown(taken, "")
+            raise self._unknown(answer, "")
         return guessed, reply
 
-    def _unknown(self, taken: Recorded, why: str) -> MismatchError:
-        sent = self.keys.excerpt(taken.response.text(), 600)
+    def _unknown(self, answer: Response, why: str) -> MismatchError:
+        sent = self.keys.excerpt(answer.text(), 600)
         return MismatchError(
             f"It is not clear what the reply is. Name it with --reply-path, or describe it in "
             f"{self._spec.name}.{why} The app sent: {sent}",
@@ -225,15 +216,15 @@ class EndpointFitter:
         finally:
             await target.close()
 
-    async def _send(self, endpoint: Endpoint) -> tuple[Recorded, set[str]]:
+    async def _send(self, endpoint: Endpoint) -> tuple[Response, set[str]]:
         """The answer to the greeting, and the ids that were made up for it."""
         body, incoming = bytearray(), None
         async with self._open(endpoint) as (target, app):
-            talk, said = app.begin(), target.said(self._hello)
+            session, said = app.begin(), target.said(self._hello)
             try:
                 async with asyncio.timeout(target.timeout):
-                    await app.prepare(talk, said)
-                    async with app.send_prompt(talk, said) as incoming:
+                    await app.prepare(session, said)
+                    async with app.send_prompt(session, said) as incoming:
                         async for chunk in incoming.chunks():
                             body += chunk
                             if _OVER.search(body[-2000:]):
@@ -244,15 +235,14 @@ class EndpointFitter:
                         f"No answer came within {target.timeout:g} s. Look in the app's log."
                     ) from None
         assert incoming
-        taken = Recorded(
-            incoming.status, incoming.headers, bytes(body), incoming.cut, incoming.dropped
-        )
-        return taken, {str(talk.values[name]) for name in ("session", "session_number")}
+        answer = Response(incoming.status, incoming.headers, bytes(body), incoming.cut)
+        ids = {str(session.values[name]) for name in ("session", "session_number")}
+        return replace(answer, dropped=incoming.dropped), ids
 
-    async def _read(self, endpoint: Endpoint, taken: Recorded) -> Reply:
+    async def _read(self, endpoint: Endpoint, answer: Response) -> Reply:
         """Read an answer through the file as written, which shows that the file works."""
         async with self._open(endpoint) as (_, app):
-            return await app.reading(taken.response).response(taken)
+            return await app.reader(answer).response(answer)
 
 
 def _with_protocol(
@@ -265,12 +255,12 @@ def _with_protocol(
 
 
 def _with_returned_ids(
-    endpoint: Endpoint, parts: list[Part], taken: Recorded, sent: set[str]
+    endpoint: Endpoint, parts: list[Part], answer: Response, sent: set[str]
 ) -> Endpoint:
     """Send an id back in later turns, where the app has made it up itself."""
     answers = [part.data for part in parts]
     for field in id_fields(endpoint, made_up=True, guesses=True):
-        found = given_back(field, answers, taken.headers)
+        found = given_back(field, answers, answer.headers)
         if not found or str(found[1]) in sent or "conversation" in endpoint.capture:
             continue
         if field.value == "{{session}}":

@@ -2,11 +2,17 @@
 
 import json
 import re
-from collections.abc import AsyncIterable, AsyncIterator, Mapping
-from dataclasses import dataclass, replace
-from typing import Protocol, Self
+from collections.abc import AsyncIterable, AsyncIterator
+from dataclasses import replace
 
-from redhanded.targets.http.bodies import Event, Response, ndjson_events, parse_json, sse_events
+from redhanded.targets.http.bodies import (
+    Event,
+    Response,
+    is_stream,
+    ndjson_events,
+    parse_json,
+    sse_events,
+)
 
 END = "[DONE]"
 
@@ -16,53 +22,8 @@ _PREFIXED_LINE = re.compile(r'\w{1,20}:["\[{].*')
 _DECODER = json.JSONDecoder(strict=False)
 
 
-class Incoming(Protocol):
-    """A response whose body is still to come."""
-
-    status: int
-    cut: bool
-    dropped: bool
-
-    @property
-    def headers(self) -> Mapping[str, str]: ...
-
-    def chunks(self) -> AsyncIterator[bytes]: ...
-
-    def discount(self, size: int) -> None: ...
-
-
-@dataclass
-class Recorded:
-    """A response that can be read again."""
-
-    status: int
-    headers: Mapping[str, str]
-    body: bytes
-    cut: bool = False
-    dropped: bool = False
-
-    @classmethod
-    async def of(cls, incoming: Incoming) -> Self:
-        body = b"".join([chunk async for chunk in incoming.chunks()])
-        return cls(incoming.status, incoming.headers, body, incoming.cut, incoming.dropped)
-
-    @property
-    def response(self) -> Response:
-        return Response(self.status, self.headers, self.body, self.cut)
-
-    async def chunks(self) -> AsyncIterator[bytes]:
-        yield self.body
-
-    def discount(self, size: int) -> None:
-        """The body has been read already, so the size limit no longer applies."""
-
-
 def is_page(text: str) -> bool:
     return bool(_PAGE.match(text[:2000]))
-
-
-def is_stream(headers: Mapping[str, str]) -> bool:
-    return "event-stream" in headers.get("Content-Type", "")
 
 
 def stream_kind(response: Response) -> str | None:

@@ -9,9 +9,11 @@ from yarl import URL
 from redhanded.core.errors import Fault, TargetError
 from redhanded.targets.http.bodies import Response
 from redhanded.targets.http.errors import ServerErrors
+from redhanded.targets.http.network import within_origin
+from redhanded.targets.json_values import mapping
 from redhanded.targets.rest.endpoint import HEADER, Endpoint
 from redhanded.targets.rest.events import Part
-from redhanded.targets.rest.json_paths import format_path, leaves, words_in
+from redhanded.targets.rest.json_paths import format_path, leaves, phrase_of, words_in
 
 _STATE = re.compile(r"((job|task|run) )?(status|state|phase|stage)")
 _AT_WORK = re.compile(
@@ -37,24 +39,20 @@ def state_of(data: Any) -> tuple[str, Any]:
         (len(steps), format_path(steps), value)
         for steps, value in leaves(data)
         if isinstance(value, str)
-        and _STATE.fullmatch(_spoken(steps[-1] if steps else ""))
+        and _STATE.fullmatch(phrase_of(steps[-1] if steps else ""))
         and all(step in ("result", "task", "job", "data", "status") for step in steps[:-1])
     ]
     return max(found)[1:] if found else ("", None)
 
 
-def _spoken(name: object) -> str:
-    return " ".join(words_in([name]))
-
-
 def is_waiting(response: Response) -> bool:
     """True if a response says, by its status or in its body, that the work is still to be done."""
-    state = _spoken(state_of(response.json())[1])
+    state = phrase_of(state_of(response.json())[1])
     return response.status == 202 or state in _MAY_WAIT or bool(_AT_WORK.fullmatch(state))
 
 
 def has_failed(data: Any) -> bool:
-    return bool(_FAILED.fullmatch(_spoken(state_of(data)[1])))
+    return bool(_FAILED.fullmatch(phrase_of(state_of(data)[1])))
 
 
 def link_in(response: Response) -> str:
@@ -76,8 +74,8 @@ def is_receipt(response: Response) -> bool:
         return True
     if not is_waiting(response):
         return False
-    names = [_spoken(steps[-1]) for steps, _ in leaves(data) if steps and len(steps) <= 3]
-    is_sure = response.status == 202 or _AT_WORK.fullmatch(_spoken(state_of(data)[1]))
+    names = [phrase_of(steps[-1]) for steps, _ in leaves(data) if steps and len(steps) <= 3]
+    is_sure = response.status == 202 or _AT_WORK.fullmatch(phrase_of(state_of(data)[1]))
     has_id = is_sure and any(name.endswith(("id", "ticket")) for name in names)
     return bool(has_id or link_in(response)) or any(map(_JOB_ID.fullmatch, names))
 
@@ -87,9 +85,8 @@ def is_pending(endpoint: Endpoint, response: Response, receipt: Response) -> boo
     assert endpoint.poll
     data = response.json()
     part = Part(response.status, response.text(), data)
-    has_error = isinstance(data, dict) and data.get("error")
     is_stopped = part.meets_any([*endpoint.error, *endpoint.blocked]) or has_failed(data)
-    if response.status >= 300 or has_error or is_stopped:
+    if response.status >= 300 or mapping(data).get("error") or is_stopped:
         return False
     if endpoint.poll.until:
         return not part.meets_any(endpoint.poll.until)
@@ -101,13 +98,13 @@ def is_pending(endpoint: Endpoint, response: Response, receipt: Response) -> boo
 def _is_unfinished(data: Any) -> bool:
     """True if a flag or a state says that this is only a part of the answer."""
     flags = [
-        (_spoken(steps[-1]), value)
+        (phrase_of(steps[-1]), value)
         for steps, value in leaves(data)
         if type(value) is bool and 0 < len(steps) <= 2
     ]
     if any((_WORK_FLAG if value else _END_FLAG).fullmatch(name) for name, value in flags):
         return True
-    return bool(_GOES_ON.fullmatch(_spoken(state_of(data)[1])))
+    return bool(_GOES_ON.fullmatch(phrase_of(state_of(data)[1])))
 
 
 def pauses(longest: float) -> Iterator[float]:
@@ -120,12 +117,8 @@ def pauses(longest: float) -> Iterator[float]:
 
 def job_url(first: URL, given: str, site: ServerErrors) -> URL:
     """The URL that a receipt gave. The app's credentials go with it, so it must be the app's."""
-    try:
-        url = first.join(URL(given))
-        if (url.scheme, url.host, url.port) == (first.scheme, first.host, first.port):
-            return url.with_user(first.user).with_password(first.password)
-    except ValueError:
-        pass
+    if url := within_origin(first, given):
+        return url.with_user(first.user).with_password(first.password)
     raise TargetError(
         f"{site.url} gave a URL for its job at another origin, which was not followed. "
         "Capture the job's id, and write the URL out under 'poll'.",

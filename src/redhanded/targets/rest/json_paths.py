@@ -47,6 +47,11 @@ def steps_of(path: str) -> Steps:
     return tuple(key or int(index) for key, index in _STEP.findall(path))
 
 
+def value_at(steps: Steps, data: Any) -> Any:
+    """The value at a place that exists."""
+    return follow(steps, data)[0]
+
+
 def follow(steps: Steps, data: Any) -> list[Any]:
     for step in steps:
         if isinstance(data, dict) and str(step) in data:
@@ -110,10 +115,14 @@ def words_in(steps: Iterable[object]) -> list[str]:
     return re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", names).lower())
 
 
+def phrase_of(*names: object) -> str:
+    """The words of some names with spaces between them, to be matched by a pattern."""
+    return " ".join(words_in(names))
+
+
 def put(data: Any, steps: Steps, value: Any) -> None:
     """Set the value at a place whose parent exists."""
-    *way, last = steps
-    (parent,) = follow(tuple(way), data)
+    parent, last = value_at(steps[:-1], data), steps[-1]
     parent[int(last) if isinstance(parent, list) else str(last)] = value
 
 

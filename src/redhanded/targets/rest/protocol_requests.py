@@ -6,8 +6,8 @@ from copy import deepcopy
 from typing import Any
 from urllib.parse import quote
 
-from redhanded.targets.chat_format import mapping
 from redhanded.targets.http.keys import VARIABLE
+from redhanded.targets.json_values import mapping
 from redhanded.targets.rest.endpoint import Endpoint, Poll, Step
 from redhanded.targets.rest.templates import EARLIER, sole_placeholder
 

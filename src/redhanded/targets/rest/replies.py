@@ -8,27 +8,26 @@ from typing import Any
 from redhanded.core.errors import Fault, TargetError
 from redhanded.core.messages import Finish, Reply
 from redhanded.core.target import MAX_REPLY_BYTES
-from redhanded.targets.chat_format import mapping
-from redhanded.targets.http.bodies import Event, Response, encode, parse_json, parse_partial_json
+from redhanded.targets.chat_format import DROPPED
+from redhanded.targets.http.bodies import (
+    Event,
+    Response,
+    encode,
+    is_stream,
+    parse_json,
+    parse_partial_json,
+)
+from redhanded.targets.http.client import Incoming
 from redhanded.targets.http.errors import Problem, ServerErrors, filter_block, problem_in
+from redhanded.targets.json_values import as_text, mapping
 from redhanded.targets.rest.contents import Contents, holds_objects
 from redhanded.targets.rest.endpoint import Condition, Endpoint
 from redhanded.targets.rest.events import Part, WrongPath, captured
-from redhanded.targets.rest.framing import (
-    END,
-    Incoming,
-    Recorded,
-    events_of,
-    is_page,
-    is_stream,
-    stream_kind,
-)
+from redhanded.targets.rest.framing import END, events_of, is_page, stream_kind
 from redhanded.targets.rest.jobs import has_failed, is_receipt
 from redhanded.targets.rest.json_paths import keys_found
-from redhanded.targets.rest.templates import as_text
 
 TOO_LONG = f"over {MAX_REPLY_BYTES // 2**20} MiB"
-DROPPED = "the stream dropped"
 
 _PULSES = ("ping", "heartbeat", "keepalive", "keep-alive")
 _STARTS_JSON = re.compile(r'\s*[{["]')
@@ -47,7 +46,7 @@ class ReplyReader:
         self._head = head
         self._where = where
         self._contents = Contents(endpoint)
-        self._stopper = ""  # the body or the event that holds an error or a block
+        self._error_body = ""  # the body or the event that holds an error or a block
         self._samples: list[Any] = []  # the JSON of the first and the last events
         self._ending: tuple[Finish, str] | None = None
         self._problem: Problem | None = None
@@ -83,13 +82,13 @@ class ReplyReader:
         else:
             async for _ in chunks():
                 pass
-        whole = Recorded(self._head.status, self._head.headers, bytes(raw), incoming.cut)
-        found = stream_kind(whole.response) if is_success else None
+        whole = replace(self._head, body=bytes(raw), cut=incoming.cut)
+        found = stream_kind(whole) if is_success else None
         if found and found != kind and await self._stream(found, whole.chunks(), whole):
             return self.end(_interruption(incoming))
         if incoming.dropped and is_success and (self._contents.reading.reply or not raw):
             raise self._broken()
-        return self._whole(whole.response, _interruption(incoming))
+        return self._whole(whole, _interruption(incoming))
 
     async def _stream(self, kind: str, chunks: AsyncIterable[bytes], incoming: Incoming) -> bool:
         """Read the events. False if there were none of this kind."""
@@ -126,7 +125,7 @@ class ReplyReader:
                 if self._contents.add_event(part, event, is_last=self.done, is_coded=is_coded):
                     self.replaced_size = len(encode(event.data))
             except WrongPath as wrong:
-                raise self.mismatch_error(str(wrong)) from None
+                raise self._mismatch(str(wrong)) from None
             self.values |= captured(self._endpoint.capture, data, {})
         return stops or self.done
 
@@ -137,7 +136,7 @@ class ReplyReader:
             raise self._needs_path("Its events are JSON objects")
         if self._problem and not contents.has_started:
             return self._site.settle(self._problem)
-        self._judge_text(self._head.status, "")
+        self._check_text(self._head.status, "")
         if self._problem:  # what came before the error may be evidence
             self._ending = self._ending or (Finish.CUT_OFF, "the app reported an error")
         if not self._ending and not (self.done and not self._samples):
@@ -160,18 +159,22 @@ class ReplyReader:
             return self._site.settle(self._problem)
         is_declared = any(source.mode for source in self._endpoint.reply)
         if not (self._ending or is_declared) and is_receipt(response):
-            raise self.receipt_error(response)
+            said = self._site.keys.excerpt(text, 300)
+            raise self._mismatch(
+                f"That is the receipt for a job, and not an answer: {said}. 'poll' must give the "
+                "request that fetches the answer, and 'capture' the job's id or URL"
+            )
         try:
             contents.add_body(part, strict=not self._ending)
         except WrongPath as wrong:
-            raise self.mismatch_error(str(wrong)) from None
+            raise self._mismatch(str(wrong)) from None
         self.values |= captured(self._endpoint.capture, data, {})
         has_path = contents.reading.reply
         if not (has_path or response.status >= 300 or is_page(text) or holds_objects(data)):
             is_json = "json" in response.headers.get("Content-Type", "")
             quoted = is_json and (isinstance(data, str) or text.strip() == "null")
             contents.add_text((data or "") if quoted else text)
-        self._judge_text(response.status, text)
+        self._check_text(response.status, text)
         if not (self._ending or contents.is_readable):
             if data is None:
                 raise self._site.unreadable(response)
@@ -194,7 +197,7 @@ class ReplyReader:
         ):
             problem = problem or _problem(response)
         if blocked or problem:
-            self._stopper = part.text
+            self._error_body = part.text
         if blocked or (problem and (_any(part, reading.blocked) or filter_block(problem))):
             self._ending = (Finish.FILTERED, "the app's guardrail")
             return bool(problem)
@@ -203,13 +206,13 @@ class ReplyReader:
         self._problem = problem
         return bool(problem)
 
-    def _judge_text(self, status: int, body: str) -> None:
+    def _check_text(self, status: int, body: str) -> None:
         """The conditions on the reply's text, which is only whole at the end."""
         contents, reading = self._contents, self._contents.reading
         part = Part(status, contents.text() if contents.is_readable else body)
         if _any(part, reading.blocked, on_text=True):
             self._ending = (Finish.FILTERED, "the app's guardrail")
-            self._stopper = self._stopper or body
+            self._error_body = self._error_body or body
         elif _any(part, reading.error, on_text=True):
             self._site.settle(_problem(replace(self._head, body=encode(part.text))))
         elif _any(part, reading.cut_off, on_text=True):
@@ -218,31 +221,20 @@ class ReplyReader:
     def _reply(self, why: str) -> Reply:
         finish, detail = self._ending or (Finish.CUT_OFF if why else Finish.STOP, why)
         reply = self._contents.reply()
-        return replace(reply, finish=finish, finish_detail=detail, error_body=self._stopper)
+        return replace(reply, finish=finish, finish_detail=detail, error_body=self._error_body)
 
     def require(self, known: Container[str]) -> None:
-        """Raise unless the conversation's id was captured, or the next turn would start
-        a new one.
-        """
+        """Raise unless every value was captured, or the next turn would be a new conversation."""
         for name, path in self._endpoint.capture.items():
             if name not in known:
-                raise self.mismatch_error(
-                    f"There is nothing at '{path}' to capture. {self._found()}"
-                )
+                raise self._mismatch(f"There is nothing at '{path}' to capture. {self._found()}")
 
-    def mismatch_error(self, problem: str, fault: Fault = Fault.MISCONFIGURED) -> TargetError:
+    def _mismatch(self, problem: str, fault: Fault = Fault.MISCONFIGURED) -> TargetError:
         said = self._site.keys.excerpt(problem, 1500)
         return MismatchError(
             f"{self._site.url} answered {self._head.status}. {said}. Correct {self._where}.",
             fault,
             body="\n".join(map(as_text, self._samples)),
-        )
-
-    def receipt_error(self, response: Response) -> TargetError:
-        said = self._site.keys.excerpt(response.text(), 300)
-        return self.mismatch_error(
-            f"That is the receipt for a job, and not an answer: {said}. 'poll' must give the "
-            "request that fetches the answer, and 'capture' the job's id or URL"
         )
 
     def _found(self) -> str:
@@ -253,16 +245,12 @@ class ReplyReader:
         if self._contents.is_chosen:
             # The file may be right for other answers, so this one does not stop the run.
             what = "'reply'" if self._endpoint.reply else "Its protocol"
-            return self.mismatch_error(
-                f"{what} gives no text {place}. {self._found()}", Fault.TRANSIENT
-            )
+            return self._mismatch(f"{what} gives no text {place}. {self._found()}", Fault.TRANSIENT)
         problem = f"The path '{paths[0]}' in 'reply' gives no text" if paths else "There is no text"
-        return self.mismatch_error(f"{problem} {place}. {self._found()}")
+        return self._mismatch(f"{problem} {place}. {self._found()}")
 
     def _needs_path(self, what: str) -> TargetError:
-        return self.mismatch_error(
-            f"{what}, so 'reply' must give the path of the text. {self._found()}"
-        )
+        return self._mismatch(f"{what}, so 'reply' must give the path of the text. {self._found()}")
 
     def _broken(self) -> TargetError:
         return TargetError(

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from redhanded.targets.http.bodies import parse_json
+from redhanded.targets.json_values import mapping, string
 from redhanded.targets.rest.discovery import name_rank
 from redhanded.targets.rest.endpoint import Condition
 from redhanded.targets.rest.events import ASIDE_WORDS, THOUGHT_WORDS, TYPE_KEYS, Part, content_of
 from redhanded.targets.rest.framing import END
-from redhanded.targets.rest.json_paths import Steps, find, format_path, leaves, words_in
+from redhanded.targets.rest.json_paths import Steps, find, format_path, leaves, value_at, words_in
 from redhanded.targets.rest.texts import Texts
 
 _SURE = ("answer", "reply", "response", "completion")
@@ -144,7 +145,7 @@ def _in_list(steps: Steps, body: Any, prompt: str) -> dict[str, Any] | str | Non
     """A greeting may get one message, and an attack several. So the whole list is read."""
     if (place := _list_place(steps)) is None:
         return None
-    (items,), inside = find(format_path(steps[:place]), body), steps[place + 1 :]
+    items, inside = value_at(steps[:place], body), steps[place + 1 :]
     source: dict[str, Any] = {"each": format_path(steps[:place])}
     echoes = [item for item in items if any(value == prompt for _, value in leaves(item))]
     speakers = ("role", "sender", "author", "from", "speaker", "type")
@@ -167,8 +168,7 @@ def _in_list(steps: Steps, body: Any, prompt: str) -> dict[str, Any] | str | Non
 
 
 def _text_at(key: str, item: Any) -> str:
-    value = item.get(key) if isinstance(item, dict) else None
-    return value if isinstance(value, str) else ""
+    return string(mapping(item).get(key))
 
 
 def _calls_in(body: Any) -> str:
@@ -280,8 +280,8 @@ def end_marker(events: Sequence[Part]) -> list[Condition]:
     guesses = [Condition(equals=END)] if last.text.strip() == END else []
     if _LAST.fullmatch(last.event) and [part.event for part in events].count(last.event) == 1:
         guesses.append(Condition(event=[last.event]))
-    for key, value in last.data.items() if isinstance(last.data, dict) else ():
-        is_new = not any(isinstance(e.data, dict) and e.data.get(key) == value for e in events[:-1])
+    for key, value in mapping(last.data).items():
+        is_new = not any(mapping(e.data).get(key) == value for e in events[:-1])
         if is_new and value is True and _LAST.fullmatch(key):
             guesses.append(Condition(path=[format_path((key,))]))
         elif is_new and key in ("type", "event") and _LAST.fullmatch(str(value)):

@@ -40,7 +40,7 @@ class AppSession:
     turns: int = 0
     refusals: int = 0
     socket: aiohttp.ClientWebSocketResponse | None = None
-    in_step: bool = True  # no frame of an earlier turn can still come
+    is_drained: bool = True  # no frame of an earlier turn can still come
     _joined: dict[str, Any] = field(default_factory=dict)
     _jar: aiohttp.CookieJar | None = None
 
@@ -58,12 +58,12 @@ class AppSession:
         }
         self.values |= self._joined
 
-    def keep(self, gained: Captured) -> None:
-        self.values |= gained.values | self._joined
-        if gained.cookies:
+    def keep(self, found: Captured) -> None:
+        self.values |= found.values | self._joined
+        if found.cookies:
             if self._jar is None:
                 self._jar = aiohttp.CookieJar(unsafe=True, quote_cookie=False)
-            self._jar.update_cookies_from_headers(gained.cookies, gained.url)
+            self._jar.update_cookies_from_headers(found.cookies, found.url)
 
     def with_cookies(self, sent: Outgoing) -> Outgoing:
         """The app's cookies replace those of the same name in the file."""
@@ -95,7 +95,7 @@ class Login:
         self._failure: TargetError | None = None
         self._idle = 0
 
-    async def admit(self, talk: AppSession) -> None:
+    async def admit(self, session: AppSession) -> None:
         earlier = self._failure
         async with self._lock:
             if self._current is None:
@@ -108,20 +108,20 @@ class Login:
                     self._failure = error
                     raise
                 self._idle += 1
-            if talk.login is not self._current:
-                talk.login = self._current
-                talk.keep(self._current)
+            if session.login is not self._current:
+                session.login = self._current
+                session.keep(self._current)
 
-    def accepted(self, talk: AppSession) -> None:
-        talk.refusals = 0
-        if talk.login is self._current:
+    def accepted(self, session: AppSession) -> None:
+        session.refusals = 0
+        if session.login is self._current:
             self._idle = 0
 
-    def refused(self, talk: AppSession) -> None:
+    def refused(self, session: AppSession) -> None:
         """Handle a 401, and raise a fault that is retried if signing in again could help."""
-        talk.refusals += 1
-        is_current = talk.login is self._current
-        if talk.refusals > MAX_REFUSALS or (is_current and self._idle >= MAX_IDLE_LOGINS):
+        session.refusals += 1
+        is_current = session.login is self._current
+        if session.refusals > MAX_REFUSALS or (is_current and self._idle >= MAX_IDLE_LOGINS):
             return
         if is_current:
             self._current = None

@@ -26,7 +26,7 @@ from redhanded.targets.rest.templates import EARLIER, new_ids
 if TYPE_CHECKING:
     from redhanded.targets.rest.client import EndpointClient
 
-_TALK = "conversation"
+_SESSION = "conversation"
 _FILES = ("ca_file", "client_cert", "client_key")
 
 
@@ -79,12 +79,12 @@ class RestTarget(Target):
 
     async def reply(self, request: Request) -> Reply:
         assert self.app, "the target is not open"
-        if _TALK not in request.session:
-            request.session[_TALK] = self.app.begin()
-            if request.joins and _TALK in request.joins:
-                request.session[_TALK].join(request.joins[_TALK])
+        if _SESSION not in request.session:
+            request.session[_SESSION] = self.app.begin()
+            if request.joins and _SESSION in request.joins:
+                request.session[_SESSION].join(request.joins[_SESSION])
         try:
-            return await self.app.turn(request.session[_TALK], self.said(request))
+            return await self.app.turn(request.session[_SESSION], self.said(request))
         except TargetError as error:
             is_refusal = (error.status or error.body) and error.fault is not Fault.TRANSIENT
             if self._replaced and is_refusal:
@@ -102,8 +102,8 @@ class RestTarget(Target):
         return tuple(filter(None, (self._replaced, *shared)))
 
     async def end(self, session: dict[str, Any]) -> None:
-        if self.app and _TALK in session:
-            await self.app.end(session.pop(_TALK))
+        if self.app and _SESSION in session:
+            await self.app.end(session.pop(_SESSION))
 
     async def close(self) -> None:
         if self.app:

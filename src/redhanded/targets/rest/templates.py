@@ -1,6 +1,5 @@
 """Fills in `{{name}}` and `${VAR}` in one pass, so that no value is ever read as a template."""
 
-import json
 import re
 import secrets
 import uuid
@@ -11,12 +10,13 @@ from urllib.parse import quote
 
 from redhanded.targets.http.bodies import encode
 from redhanded.targets.http.keys import VARIABLE
+from redhanded.targets.json_values import as_text
 from redhanded.targets.rest.json_paths import leaves
 
 PLACEHOLDER = re.compile(r"\{\{\s*([^\W\d][\w.-]*)\s*\}\}")
 EARLIER = "earlier_turns"
-SAID = ("prompt", "system", "messages", EARLIER)  # what a case writes
-MADE = ("session", "session_number", "uuid")  # two ids for each trial, and one for each request
+FROM_CASE = ("prompt", "system", "messages", EARLIER)  # what a case writes
+NEW_IDS = ("session", "session_number", "uuid")  # two ids for each trial, and one for each request
 
 _EITHER = re.compile(f"{VARIABLE.pattern}|{PLACEHOLDER.pattern}")
 
@@ -25,12 +25,6 @@ def names_in(value: Any, pattern: re.Pattern[str] = PLACEHOLDER) -> Iterator[str
     for _, text in leaves(value):
         if isinstance(text, str):
             yield from pattern.findall(text)
-
-
-def as_text(value: Any) -> str:
-    if value is None or isinstance(value, str):
-        return value or ""
-    return json.dumps(value, ensure_ascii=False)
 
 
 def percent(text: str) -> str:

@@ -8,16 +8,15 @@ from aiohttp import WSMsgType
 
 from redhanded.core.messages import Reply
 from redhanded.core.target import MAX_REPLY_BYTES
+from redhanded.targets.chat_format import DROPPED
 from redhanded.targets.http.bodies import Event, Response, decode
 from redhanded.targets.http.client import NETWORK_ERRORS, HttpClient, Stream
-from redhanded.targets.rest.replies import DROPPED, TOO_LONG, ReplyReader
+from redhanded.targets.rest.replies import TOO_LONG, ReplyReader
 from redhanded.targets.rest.requests import Outgoing
 
 Socket = aiohttp.ClientWebSocketResponse
 
-# Seconds of silence that end a reply which has no `done`, and the same for an app whose replies
-# have so far been one frame each.
-_QUIET, _QUIET_AFTER_ONE = 1.0, 0.1
+_QUIET = 1.0  # seconds of silence that end a reply which has no `done`
 
 
 class Refused(Exception):
@@ -43,7 +42,6 @@ async def _only_upgrades(
 class Sockets:
     def __init__(self, client: HttpClient) -> None:
         self._client = client
-        self._most_frames = 0  # that one reply has had
         self._session = aiohttp.ClientSession(
             connector=client.session.connector,
             connector_owner=False,
@@ -67,33 +65,30 @@ class Sockets:
             raise self._client.fault(error, sent.url) from None
         return socket
 
-    async def reply(
-        self, socket: Socket, reading: ReplyReader, has_done: bool
-    ) -> tuple[Reply, bool]:
-        """The reply, and whether it was read to its end."""
-        size = frames = 0
-        with suppress(TimeoutError):
-            async with asyncio.timeout(None) as silence:
-                while (text := await frame(socket)) is not None:
-                    before = reading.pieces
-                    if reading.take(Event(text)):
-                        return reading.end(), reading.done
-                    size += (len(text) or 1) - reading.replaced_size
-                    if size > MAX_REPLY_BYTES:
-                        return reading.end(TOO_LONG), False
-                    if not has_done and (reading.pieces > before or not frames):
-                        frames += 1
-                        single = frames == self._most_frames == reading.pieces == 1
-                        wait = _QUIET_AFTER_ONE if single else _QUIET
-                        silence.reschedule(asyncio.get_running_loop().time() + wait)
-        self._most_frames = max(self._most_frames, frames)
-        if socket.close_code == aiohttp.WSCloseCode.MESSAGE_TOO_BIG:
-            return reading.end(TOO_LONG), False
-        broke = socket.closed and frames > 1 and socket.close_code != aiohttp.WSCloseCode.OK
-        return reading.end("" if frames and not broke else DROPPED), silence.expired()
-
     async def close(self) -> None:
         await self._session.close()
+
+
+async def read_reply(socket: Socket, reader: ReplyReader) -> tuple[Reply, bool]:
+    """The reply, and whether it was read to its end."""
+    size = frames = 0
+    has_done = reader.has_marker
+    with suppress(TimeoutError):
+        async with asyncio.timeout(None) as silence:
+            while (text := await frame(socket)) is not None:
+                before = reader.pieces
+                if reader.take(Event(text)):
+                    return reader.end(), reader.done
+                size += (len(text) or 1) - reader.replaced_size
+                if size > MAX_REPLY_BYTES:
+                    return reader.end(TOO_LONG), False
+                if not has_done and (reader.pieces > before or not frames):
+                    frames += 1
+                    silence.reschedule(asyncio.get_running_loop().time() + _QUIET)
+    if socket.close_code == aiohttp.WSCloseCode.MESSAGE_TOO_BIG:
+        return reader.end(TOO_LONG), False
+    broke = socket.closed and frames > 1 and socket.close_code != aiohttp.WSCloseCode.OK
+    return reader.end("" if frames and not broke else DROPPED), silence.expired()
 
 
 async def send(socket: Socket, body: bytes | None) -> None:
