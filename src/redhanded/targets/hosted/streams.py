@@ -34,7 +34,7 @@ async def unstreamed(response: Response, fold: Callable[[list[Json]], Json]) -> 
         body = fold(events)
     except MALFORMED:
         raise malformed("an event of its stream is not in the form of its API") from None
-    choice = next(iter(body.get("choices") or ()), {})
+    choice: Json = next(iter(body.get("choices") or ()), {})
     said = [value for name, value in choice.get("message", {}).items() if name != "role"]
     has_started = any(said) or body.get("output")
     has_ended = choice.get("finish_reason", body.get("status", DROPPED)) != DROPPED
