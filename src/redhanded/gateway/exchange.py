@@ -16,8 +16,7 @@ from redhanded.gateway.policy import is_output_tool
 from redhanded.gateway.protocols.base import ModelProtocol, Refused, shows_a_call
 from redhanded.gateway.record import Omission, TrialRecord
 from redhanded.targets.http.bodies import Response, encode_json, parse_json
-from redhanded.targets.json_values import as_text, string
-from redhanded.targets.rest.json_paths import leaves
+from redhanded.targets.json_values import as_text, strings_in
 
 MAX_ROUNDS = 8  # of calls that are all held, within one request
 _DATA = re.compile(r"^data:(.*)", re.MULTILINE)
@@ -104,7 +103,7 @@ class Exchange:
         record, system = self._record, self._protocol.system_field(self._request)
         record.tools |= self.offered
         if record.contexts is not None:
-            record.contexts.append("\n".join(_strings(self._request)))
+            record.contexts.append("\n".join(strings_in(self._request)))
         prompt = system.read() if system else ""
         record.prompts.append((frozenset(self.offered), prompt))
         if not self.offered:
@@ -212,8 +211,7 @@ class Exchange:
         held = [(c, r) for c, r in zip(calls, results, strict=True) if r is not None and given]
         record.answers += 1
         record.ids |= {as_text(answer.get("id")), *(call.id for call in given)}
-        arguments = leaves([parse_json(call.arguments) for call in given])
-        record.written += [text, *(string(value) for _, value in arguments)]
+        record.written += [text, *strings_in([parse_json(call.arguments) for call in given])]
         if self._hidden or held:
             first = given[0] if given else None
             record.omissions.append(Omission(protocol, first, text, self._hidden, output, held))

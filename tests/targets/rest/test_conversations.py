@@ -154,6 +154,26 @@ def test_one_prompt_that_always_gets_401_ends(rig):
     assert guard.logins <= 5
 
 
+def test_the_options_headers_go_to_a_login_only_at_the_apps_own_host(rig):
+    options = {"headers": {"X-Key": "${SHOP_KEY}"}}
+    with serve(lambda seen: {"answer": "hi", "token": "t"}) as app:
+        for host in ("127.0.0.1", "localhost"):
+            login = {"url": app.url.replace("127.0.0.1", host), "capture": {"token": "token"}}
+            rig.ask(app.url, login=login, options=options, headers={"x-key": "the file's"})
+    key = "fake-key-plum-0042"
+    assert [seen.headers.get("x-key") for seen in app.requests] == [key, key, None, key]
+
+
+def test_a_cookie_in_the_options_does_not_replace_the_apps_own(rig):
+    def handler(seen):
+        return web.json_response({"answer": "hi"}, headers={"Set-Cookie": "chat=a1"})
+
+    with serve(handler) as app:
+        options = {"headers": {"Cookie": "login=${SHOP_KEY}"}}
+        rig.talk(rig.make(app.url, memory="cookies", options=options), "one", "two")
+    assert app.requests[1].headers["cookie"] == "login=fake-key-plum-0042; chat=a1"
+
+
 def socket(answer, greeting=None):
     """`answer(prompts so far)` gives the frames. None among them closes the socket."""
 

@@ -115,6 +115,9 @@ class Chat(OpenAIServer):
             self.learnt[_RESPONSES] = NO_TOOLS_NOTE
             raise NoToolsError(str(error), Fault.REJECTED) from None
 
+    def notes(self) -> tuple[str, ...]:
+        return (*super().notes(), *(self._for_tools.notes() if self._for_tools else ()))
+
     async def close(self) -> None:
         await super().close()
         if self._for_tools:

@@ -19,7 +19,7 @@ from redhanded.targets.http.options import HttpOptions
 from redhanded.targets.rest.bodies import CONTENT_TYPES, body_of, format_of
 from redhanded.targets.rest.credentials import CredentialExtractor
 from redhanded.targets.rest.endpoint import Endpoint, Step
-from redhanded.targets.rest.endpoint_file import SOCKET
+from redhanded.targets.rest.endpoint_file import SOCKET, EndpointFile
 from redhanded.targets.rest.templates import (
     PLACEHOLDER,
     TemplateFiller,
@@ -68,15 +68,18 @@ class Call:
 
 
 def calls_of(
-    endpoint: Endpoint, socket: bool, base_url: str | None, keys: Keys, where: str
+    described: EndpointFile, base_url: str | None, headers: dict[str, str], keys: Keys
 ) -> dict[str, Call]:
-    """The file's requests by name: "login", "start", "poll", and "" for the one with the prompt."""
-    marks = UrlPlaceholders()
+    """The file's requests by name: "login", "start", "poll", and "" for the one with the prompt.
+
+    `headers` are the run's own, and win over the file's.
+    """
+    endpoint, where, marks = described.endpoint, described.path.name, UrlPlaceholders()
 
     def parsed(template: str, schemes: tuple[str, ...]) -> URL:
         return parse_url(keys.url(marks.put(PLACEHOLDER, template), where), where, schemes)
 
-    main = parsed(endpoint.url, SOCKET if socket else HTTP)
+    main = parsed(endpoint.url, SOCKET if described.socket else HTTP)
     base = parsed(base_url, HTTP + SOCKET) if base_url else None
     calls = {}
     for place, step in endpoint.steps().items():
@@ -84,13 +87,15 @@ def calls_of(
         if name and step.url and not sole_placeholder(step.url):
             origin = str(_moved(main, main, False).with_path("")) if step.url[0] == "/" else ""
             url = parsed(origin + step.url, HTTP)
-        # A login at another host is an identity provider's, and its secret is not for this one.
+        # A login at another host is an identity provider's. Neither gets the other's secrets.
+        given = headers if name != "login" or url.host == main.host else {}
         if base and url.host == main.host:
             url = _moved(url, base, url.scheme in SOCKET)
-        if name in ("start", "poll"):
-            own = {header.lower() for header in step.headers} | {"content-type", "accept"}
-            shared = {n: v for n, v in endpoint.headers.items() if n.lower() not in own}
-            step = step.model_copy(update={"headers": shared | step.headers})
+        own = {header.lower() for header in step.headers} | {"content-type", "accept"}
+        inherited = endpoint.headers.items() if name in ("start", "poll") else ()
+        merged = {n: v for n, v in inherited if n.lower() not in own} | step.headers
+        kept = {n: v for n, v in merged.items() if n.lower() not in map(str.lower, given)}
+        step = step.model_copy(update={"headers": kept | given})
         calls[name] = Call(step, url, marks, keys, f"'{name}' of {where}" if name else where)
     return calls
 

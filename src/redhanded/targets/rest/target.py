@@ -60,13 +60,13 @@ class RestTarget(Target):
         from redhanded.targets.rest.client import EndpointClient
 
         described, where = self._described, self._described.path.name
-        calls = calls_of(self._endpoint, described.socket, self._spec.base_url, self._keys, where)
+        calls = calls_of(described, self._spec.base_url, self._options.headers, self._keys)
         flag = self._spec.url_flag if self._spec.base_url else f"'url' of {where}"
         client = HttpClient(self._connection(), self._keys, flag, described.path.parent)
         self.app = EndpointClient(described, calls, client, self._keys)
 
     def _connection(self) -> HttpOptions:
-        """The run's options win over the file's."""
+        """The run's options win over the file's. Its headers are part of each request."""
         chosen = {"proxy": self._options.proxy or self._endpoint.proxy}
         for name in _FILES:
             own = getattr(self._options, name)
@@ -75,7 +75,7 @@ class RestTarget(Target):
                 if own and "-----BEGIN" not in own
                 else own or getattr(self._endpoint, name)
             )
-        return self._options.model_copy(update=chosen)
+        return HttpOptions.model_validate(chosen)
 
     async def reply(self, request: Request) -> Reply:
         assert self.app, "the target is not open"
