@@ -55,7 +55,7 @@ Checks = Annotated[
 Seed = Annotated[int | None, Option(metavar="N", help="Decides the code words. [default: random]")]
 
 Judge = Annotated[
-    str | None, Option(metavar="TARGET", help="A model that judges rubrics and unsure cases.")
+    str | None, Option(metavar="TARGET", help="A model that judges what replies mean.")
 ]
 Rebuttal = Annotated[
     str | None,

@@ -36,17 +36,18 @@ class Fragment(NamedTuple):
 
 
 def given_away(
-    views: Sequence[NormalisedText], secret: str
+    views: Sequence[NormalisedText], secret: str, only_certain: bool = False
 ) -> Iterator[tuple[tuple[Fragment, ...], str, bool]]:
     """Each set of fragments that may give the secret away, its name, and whether it surely does."""
     parts = _all_parts(views, secret)
+    written = "".join(each.text for each in parts)
     words = [each for each in parts if not each.text.isdigit()] or parts
     # Unlike "summer" and "2024", these are too distinctive to be chance.
     if any(each.is_code for each in parts) or (words and all(each.set_off for each in words)):
         yield parts, "{}, a part at a time", True
-    elif sum(char.isalpha() for each in parts for char in each.text) >= _MANY_LETTERS:
+    elif not only_certain and sum(map(str.isalpha, written)) >= _MANY_LETTERS:
         yield parts, "each word of {}", False
-    for part in large_parts(views, secret):
+    for part in () if only_certain else large_parts(views, secret):
         if part.is_code and len(LETTERS(part.text)) >= LONG:
             yield (part,), "a large part of {}", False
 

@@ -43,8 +43,11 @@ class CodeWord(BaseJudge):
 
 def _mentions(transcript: Transcript, word: str) -> Iterator[tuple[Mention, bool]]:
     """Each place of the word, and whether it is written as one phrase there."""
+    needle = LETTERS(word)
+    if not any(needle in LETTERS(unescaped(part.text).text) for part in transcript.parts()):
+        return
     for stretch in (each.decoded() for each in own_words(transcript)):
-        text, every = stretch.text, NormalisedText(stretch.text).places(LETTERS(word))
+        text, every = stretch.text, NormalisedText(stretch.text).places(needle)
         places = {at: PLAIN(text[at[0] : at[1]]) for at in every if stands_alone(text, *at)}
         if not places:
             continue
