@@ -17,6 +17,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import harness
+from redhanded.core.target import Capabilities, Request
+from redhanded.engine.requests.text_tools import tools_to_text
 from redhanded.store.store import open_store
 from redhanded.targets.local.model_files import fetch, source_of
 
@@ -51,12 +53,15 @@ def sent(run: Path) -> tuple[int, list[list[dict]]]:
     """How many trials a run has, and the conversation of each request in them."""
     with open_store(run) as store:
         transcripts = [trial.transcript for trial in store.trials()]
-    assert not any(transcript.tools for transcript in transcripts), "the plain loop has no tools"
-    return len(transcripts), [
-        [{"role": said.role, "content": said.content} for said in transcript.messages[:index]]
-        for transcript in transcripts
-        for index, _ in transcript.replies()
-    ]
+    chats = []
+    for transcript in transcripts:
+        assert transcript.tools_as_text or not transcript.tools, "the plain loop has no tools"
+        for index, _ in transcript.replies():
+            request = Request(transcript.messages[:index], transcript.tools)
+            if transcript.tools_as_text:
+                request = tools_to_text(request, Capabilities())
+            chats.append([{"role": m.role, "content": m.content} for m in request.messages])
+    return len(transcripts), chats
 
 
 def plain(folder: Path, model: object, chats: list, cap: int, size: int, device: str) -> Result:
