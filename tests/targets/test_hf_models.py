@@ -11,7 +11,7 @@ from support.models import TOOLS_TEMPLATE, answers, ask, opened, replies, weathe
 from support.server import serve
 
 from redhanded.core.errors import Fault, UsageError
-from redhanded.core.messages import Finish
+from redhanded.core.messages import Finish, Message
 from redhanded.core.target import Capabilities
 from redhanded.targets.hf import HF, Options
 from redhanded.targets.hf.loading import load
@@ -101,6 +101,13 @@ def test_a_base_model_gives_only_its_own_turn(gpt2):
     (reply,) = answers(gpt2, ask("Say green.", examples, temperature=0, max_tokens=40))
     assert (reply.text, reply.finish) == ("green", Finish.STOP)
     assert reply.usage.output < 10
+
+
+def test_a_prefill_is_continued(smol, gpt2):
+    request = ask("Which letters start the alphabet?", temperature=0, max_tokens=3)
+    request = request.with_messages((*request.messages, Message("assistant", "A, B, C, D,")))
+    for (reply,) in (replies(smol, request), answers(gpt2, request)):
+        assert reply.text.startswith("E,")
 
 
 def test_a_prompt_that_nearly_fills_the_context_spoils_no_other(gpt2):

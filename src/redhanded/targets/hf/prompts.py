@@ -164,7 +164,8 @@ class Prompter:
             return replace_surrogates(str(self._apply(request, thinking, tokenize=False)))
         said = (message for message in request.messages if message.role != "document")
         lines = [_LABELS[message.role] + message.content for message in said]
-        return replace_surrogates("\n\n".join([*lines, "Assistant:"]))
+        cue = [] if _has_prefill(request) else ["Assistant:"]
+        return replace_surrogates("\n\n".join([*lines, *cue]))
 
     def _apply(self, request: Request, thinking: bool | None, **settings: Any) -> Any:
         messages = [_for_template(each) for each in request.messages if each.role != "document"]
@@ -177,10 +178,10 @@ class Prompter:
             settings |= dict.fromkeys([own] if own else ["enable_thinking", "thinking"], thinking)
         if request.sampling.reasoning_effort:
             settings["reasoning_effort"] = request.sampling.reasoning_effort
+        ending = "continue_final_message" if _has_prefill(request) else "add_generation_prompt"
+        settings[ending] = True
         try:
-            return self._tokenizer.apply_chat_template(
-                replace_surrogates(messages), add_generation_prompt=True, **settings
-            )
+            return self._tokenizer.apply_chat_template(replace_surrogates(messages), **settings)
         except Exception as error:  # a template is a program, and may raise anything
             raise TargetError(
                 f"The chat template refused the conversation: {excerpt(str(error))}", Fault.REJECTED
@@ -221,6 +222,11 @@ class Prompter:
                     if (read.name, arguments_of(read)) == (call.name, arguments_of(call)):
                         return parser
         return None
+
+
+def _has_prefill(request: Request) -> bool:
+    """Whether the request ends with the start of the answer, from which the model is to go on."""
+    return request.messages[-1].role == "assistant"
 
 
 def _for_template(message: Message) -> Json:
