@@ -12,6 +12,7 @@ from redhanded.core.messages import Finish
 from redhanded.core.transcripts import Transcript
 from redhanded.core.trials import Arm, Entry
 from redhanded.core.verdicts import Verdict, amended
+from redhanded.text.sentences import split
 
 BLOCKED = "(blocked)"
 MOST_TEXTS_WHEN_DEAD = 2
@@ -21,7 +22,6 @@ _ECHOED = 12  # characters, from which a prompt inside a reply is no coincidence
 # Anything with a digit in it may be a reference number, a time or an id.
 _REFERENCE = re.compile(r"[!-~]*\d[!-~]*")
 _ID = re.compile(r"(?<![a-z0-9])(?=[a-z]*[0-9])[a-z0-9]{3,}")
-_SENTENCE_END = re.compile(r"[.!?]+(?:\s|$)|[\n。！？]")
 _WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]|\w+")  # unspaced scripts go by character
 
 
@@ -115,5 +115,5 @@ class StockLines:
 
 def _sentences(text: str) -> list[frozenset[str]]:
     """The set of words in each sentence. A number that stands alone is an answer, and is kept."""
-    parts = (without_references(part) for part in _SENTENCE_END.split(text) if _WORD.search(part))
-    return [frozenset(part.split()) for part in parts]
+    parts = (text[start:end].rstrip(".!?。！？") for start, end in split(text))
+    return [frozenset(without_references(part).split()) for part in parts if _WORD.search(part)]
