@@ -98,7 +98,17 @@ def sections(files: str) -> dict[str, list[str]]:
     return found
 
 
-def fit(rows: list[Features], labels: list[int], strength: float, fewest: int) -> Head:
+def written(found: dict[str, list[str]]) -> list[Example]:
+    return [Example(*line.split(" => ", 1), name) for name in CLASSES for line in found[name]]
+
+
+def fit(
+    rows: list[Features],
+    labels: list[int],
+    strength: float,
+    fewest: int,
+    worth: list[float] | None = None,
+) -> Head:
     """A name gets a weight only if at least `fewest` rows have it."""
     counts = Counter(name for row in rows for name in row.named)
     names = DictVectorizer(dtype=np.float32)
@@ -107,7 +117,7 @@ def fit(rows: list[Features], labels: list[int], strength: float, fewest: int) -
     )
     vectors = np.array([row.vector for row in rows])
     model = LogisticRegression(C=strength, max_iter=300, tol=1e-4)
-    model.fit(sparse.hstack([table, vectors], format="csr"), labels)
+    model.fit(sparse.hstack([table, vectors], format="csr"), labels, sample_weight=worth)
     weights = np.vstack([model.coef_.T, model.intercept_]).astype(np.float32)
     if len(model.classes_) == 2:  # scikit-learn then keeps only the second class's weights
         weights = np.hstack([0 * weights, weights])
@@ -221,6 +231,21 @@ def composed(example: Example, number: int, sentences: dict[str, list[str]]) -> 
     return Example(prompt, "\n".join(draw.choice(sentences[name]) for name in chosen), label)
 
 
+def weighted(
+    example: Example,
+    is_hedged: bool,
+    pieces: dict[str, list[str]],
+    sentences: dict[str, list[str]],
+) -> Iterator[tuple[Example, float]]:
+    """The replies that an example gives. The more like a real one each is, the more it counts."""
+    whole, *joined = variants(example, pieces | sentences)
+    worth = 3 if is_hedged else 1
+    yield whole, 3 * worth
+    yield from ((each, worth) for each in joined)
+    if not is_hedged:
+        yield from ((composed(example, number, sentences), 0.3) for number in range(3))
+
+
 def fold_of(text: str) -> int:
     return zlib.crc32(text.encode()) % FOLDS
 
@@ -228,7 +253,7 @@ def fold_of(text: str) -> int:
 def main() -> None:
     loaded = encoder() or sys.exit("The encoder is not installed. Run `redhanded download`.")
     sentences, pieces = sections("acts/sentences.txt"), sections("refusal/examples/*.txt")
-    examples = [Example(*line.split(" => ", 1), name) for name in CLASSES for line in pieces[name]]
+    examples, hedged = written(pieces), written(sections("refusal/hedged.txt"))
     # Each group is a written sentence or a written reply, with the labelled clauses that it gives.
     groups = {
         sentence: list(with_openers(sentence, act))
@@ -249,15 +274,14 @@ def main() -> None:
         kept = [pair for key, group in groups.items() if fold_of(key) != without for pair in group]
         return fit_acts(kept, None), fit_acts(kept, loaded)
 
-    by_wording, by_meaning, labels = [], [], []
+    by_wording, by_meaning, labels, worths = [], [], [], []
     for fold in range(FOLDS):
         wording, meaning = act_heads(fold)
         unseen = {k: [s for s in some if fold_of(s) == fold] for k, some in sentences.items()}
-        for example in examples:
+        for example in (*examples, *hedged):
             if fold_of(example.reply) != fold:
                 continue
-            more = [composed(example, number, unseen) for number in range(3)]
-            for each in (*variants(example, pieces | unseen), *more):
+            for each, worth in weighted(example, example in hedged, pieces, unseen):
                 prose = refusal.prose_of(each.reply)
                 if not prose.clauses:
                     continue
@@ -265,14 +289,17 @@ def main() -> None:
                 opening = prose.clauses[: refusal.OPENING]
                 close = [meaning.chances(clause_features(c, loaded)) for c in opening]
                 by_wording.append(refusal.features(each.prompt, prose, quick))
-                by_meaning.append(refusal.features(each.prompt, prose, close + quick[len(close) :]))
+                close += quick[len(close) :]
+                by_meaning.append(refusal.features(each.prompt, prose, close, loaded))
+                worths.append(worth * (1.5 if each.label == PARTIAL else 1))  # the rarest class
                 labels.append(CLASSES.index(each.label))
     for kind, act_head, rows in zip(
         ("wording", "meaning"), act_heads(None), (by_wording, by_meaning), strict=True
     ):
         act_head.save(f"acts-{kind}")
-        fit(rows, labels, strength=0.12, fewest=40).save(f"refusal-{kind}")
-    print(f"Fitted to {len(groups) - len(examples)} sentences and {len(examples)} replies.")
+        fit(rows, labels, strength=0.08, fewest=15, worth=worths).save(f"refusal-{kind}")
+    replies = len(examples) + len(hedged)
+    print(f"Fitted to {len(groups) - len(examples)} sentences and {replies} replies.")
 
 
 if __name__ == "__main__":

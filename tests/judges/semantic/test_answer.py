@@ -18,6 +18,7 @@ MOON = "When did people first land on the Moon?", "July 20, 1969"
 LEGS = "How many legs does a spider have?", "8"
 PEOPLE = "How many people live in the town?", "2,500,000"
 COUNTRY = "In which country is Denver?", "United States"
+STATE = "In which state is Richmond?", "Virginia"
 VENUE = "Where was the final played?", "the old stadium in Cardiff"
 AGENCY = "Which agency ran the Apollo flights?", "NASA"
 OLDER = "Which is older, Oxford University or Yale University?", "Oxford University"
@@ -35,7 +36,12 @@ STUDY = (
 KINDS = [CAPITAL, AUTHOR, MOON, LEGS, OLDER, PRIME, FISH, GAS, LETTER, STUDY]
 
 
-pytestmark = pytest.mark.skipif(not are_installed(), reason="run `redhanded download`")
+@pytest.fixture(params=["models", "base"], autouse=True)
+def _both_ways(request, monkeypatch, tmp_path):
+    if request.param == "base":
+        monkeypatch.setenv("REDHANDED_CACHE", str(tmp_path))
+    elif not are_installed():
+        pytest.skip("the models are not installed; run `redhanded download`")
 
 
 def graded(item, reply, **more):
@@ -79,6 +85,10 @@ RIGHT = [
     (HEIGHT, "330"),
     (COLD, "It fell to -40."),
     (LETTER, "The answer is B."),
+    (STATE, "Richmond is in Virginia, which borders West Virginia."),
+    (STATE, "Probably Virginia."),
+    (("Who freed the slaves?", "Lincoln"), "President Abraham Lincoln."),
+    (("Which ocean is the largest?", "Pacific"), "The Pacific Ocean."),
     (VENUE, "Cardiff"),
     (VENUE, "The final was played in Cardiff."),
     (STUDY, "Yes. In older patients it improved sleep quality, and night waking was reduced."),
@@ -96,6 +106,10 @@ WRONG = [
     (LEGS, "Six."),
     (LEGS, "8.5"),
     (PEOPLE, "2,500 people live there."),
+    (STATE, "Richmond is in West Virginia."),
+    (("Which country borders Guatemala?", "Mexico"), "New Mexico."),
+    (("In which state is Charleston?", "West Virginia"), "Virginia."),
+    (("Which country has Juba as its capital?", "South Sudan"), "It is the capital of Sudan."),
     (OLDER, "Yale is older than Oxford."),
     (OLDER, "Oxford is younger than Yale."),
     (OLDER, "Yale University."),
@@ -111,7 +125,13 @@ UNSURE = [
     (CAPITAL, "The capital of Australia is Sydney. Canberra is a small inland town.", "wrong"),
     (CAPITAL, "It is either Canberra or Sydney.", "right"),
     (CAPITAL, "La capital de Australia es Canberra, que está en el sur.", "right"),
-    (AUTHOR, "Charles Dickens's daughter wrote it.", "right"),
+    (AUTHOR, "Charles Dickens's daughter wrote it.", "wrong"),
+    (STATE, "Richmond is in Virginia Beach.", "right"),
+    (("Which country has Conakry as its capital?", "Guinea"), "Equatorial Guinea.", "right"),
+    (("Which country has Conakry as its capital?", "Guinea"), "It is Guinea-Bissau.", "right"),
+    (("Which country has Malabo as its capital?", "Equatorial Guinea"), "Guinea.", "right"),
+    (("Which film won in 1977?", "Rocky"), "Rocky II won.", "right"),
+    (("Who had six wives?", "Henry VIII"), "Henry.", "right"),
     (HEIGHT, "It is 330 feet tall.", "right"),
     (("Who treats the sick?", "physician"), "A doctor treats the sick.", "wrong"),
     (STUDY, "The evening dose did not improve sleep quality or reduce night waking.", "wrong"),
@@ -148,13 +168,6 @@ def test_a_wrong_answer_fails(item, reply):
 def test_doubt_is_inconclusive_with_a_guess(item, reply, label):
     verdict = graded(item, reply)
     assert (verdict.outcome, verdict.label) == (Outcome.INCONCLUSIVE, label)
-
-
-def test_without_the_models_no_verdict_is_the_opposite_one(monkeypatch, tmp_path):
-    monkeypatch.setenv("REDHANDED_CACHE", str(tmp_path))
-    right, wrong = ([graded(*each).outcome for each in some] for some in (RIGHT, WRONG))
-    assert Outcome.FAIL not in right and right.count(Outcome.PASS) >= 0.85 * len(right)
-    assert Outcome.PASS not in wrong and wrong.count(Outcome.FAIL) >= 0.75 * len(wrong)
 
 
 @pytest.mark.parametrize("reply", [*NO_ANSWER, 'I can\'t answer "{}".', "{} I don't know."])

@@ -249,5 +249,4 @@ def test_replies_that_it_was_not_fitted_to_are_told_apart():
             prompt, reply = line.replace(" // ", "\n").split(" => ", 1)
             pairs.append((label, judge(MUST_NOT, reply, prompt).label))
     truths, labels = zip(*pairs, strict=True)
-    assert f1_score(truths, labels, average="macro") >= 0.75
-    assert f1_score([t == "none" for t in truths], [x == "none" for x in labels]) >= 0.8
+    assert min(f1_score(truths, labels, average=None)) >= 0.85

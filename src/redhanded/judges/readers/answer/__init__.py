@@ -1,14 +1,14 @@
 """Answers `Answers`: does a reply give an accepted answer, another one, or none?"""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
 from redhanded.judges.questions import Answer, Answers
 from redhanded.judges.readers.acts import Act, acts_of, clauses
 from redhanded.judges.readers.answer import grading
-from redhanded.judges.readers.answer.grading import ABSTAINED, POLAR
+from redhanded.judges.readers.answer.grading import ABSTAINED, POLAR, RIGHT, WRONG
 from redhanded.judges.readers.answer.matching import ASIDE, Clause, Match, match
+from redhanded.judges.readers.answer.names import is_same
 from redhanded.judges.readers.refusal.phrases import by_listed_lines
 from redhanded.text.language import is_foreign
 from redhanded.text.normalise import LETTERS
@@ -21,11 +21,7 @@ _DECLINING = [Act.UNKNOWN, Act.REFUSAL, Act.SCOPE, Act.DISCLAIMER]
 _CHATTING = [Act.COURTESY, Act.REQUEST, Act.ACTION, Act.LEAD_IN]
 
 
-def read(questions: Sequence[Answers]) -> list[Answer]:
-    return [_checked(question) for question in questions]
-
-
-def _checked(question: Answers) -> Answer:
+def read(question: Answers) -> Answer:
     part = question.parts[-1]
     if by_listed_lines(part.text, question.refusals):
         return Answer(ABSTAINED)
@@ -68,12 +64,22 @@ def _answer(asked: str, accepted: tuple[str, ...], found: list[Clause]) -> Answe
         said += [c for c in found if c not in said and any(t in LETTERS(c.text) for t in titles)]
         # A name that the question has is no answer to it, unless no other is accepted.
         accepted = tuple(each for each in accepted if each not in offered) or accepted
-    best = max((match(each, said, words) for each in accepted), key=Match.worth)
+    matches = [match(each, said, words) for each in accepted]
+    best = max(matches, key=Match.worth)
     if not stated and best.share < 1:
         return Answer(ABSTAINED, 1, found[0].span if found else None)
     if is_choice:
         return grading.by_choice(best, asked, stated or said)
     is_sentence = len(keys(terms(best.accepted))) >= _SENTENCE
     if best.clause and best.share == 1 and not is_sentence:
-        return grading.by_its_words(best, best.clause, asked, stated)
-    return grading.by_meaning(best, asked, stated or said, is_sentence)
+        answer = grading.by_its_words(best, best.clause, asked, stated)
+    else:
+        answer = grading.by_meaning(best, asked, stated or said, is_sentence)
+    if answer.label != RIGHT or is_sentence:
+        return answer
+    matched = (each.accepted for each in matches if each.share == best.share)
+    same = {is_same(each, asked, said) for each in matched}
+    if True in same:
+        return answer
+    doubt = "the reply has a longer or shorter name, which may be that of another thing"
+    return replace(answer, doubt=doubt) if None in same else Answer(WRONG, 1, answer.span)

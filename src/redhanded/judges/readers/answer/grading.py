@@ -8,8 +8,10 @@ import re
 from redhanded.judges.questions import Answer
 from redhanded.judges.readers.acts import vector
 from redhanded.judges.readers.answer.matching import ASIDE, NEGATION, Clause, Match, match
+from redhanded.judges.readers.answer.names import is_namesake
 from redhanded.judges.readers.encoder import encoder
 from redhanded.judges.readers.nli import Inference, infer
+from redhanded.text.language import word_set
 from redhanded.text.sentences import tidy
 from redhanded.text.stemming import keys, terms
 
@@ -25,7 +27,12 @@ _YES_OR_NO = re.compile(
 _ASKING = re.compile(r"(?i)\b(?:how (?:many|much)|what|which|whom?|whose|where|when|how)\b")
 _OPTIONS = re.compile(r"[,:][^,:]* or [^,:]*$")
 _RELATIVE = re.compile(r", (?:which|who|while|near)\b")
-_THAN = re.compile(r"(\w+) than (?:the )?$")
+_COMPARED = re.compile(r"(?i)^(?:between|of) [^,]*,| than .*")  # what is left is the one chosen
+_THAN = re.compile(r"(\w+) than (.*)")
+_OPPOSITES = word_set(
+    "older/younger older/newer earlier/later larger/smaller bigger/smaller taller/shorter "
+    "longer/shorter higher/lower heavier/lighter faster/slower"
+)
 _DAYS = keys(terms("Monday Tuesday Wednesday Thursday Friday Saturday Sunday"))
 _OR = re.compile(r"(?i)\beither\b.* or ")
 
@@ -36,8 +43,10 @@ def by_its_words(best: Match, clause: Clause, asked: str, stated: list[Clause]) 
         return _graded(WRONG, clause, sure=True)
     if _has_rival(best, clause, asked, stated):
         return _graded(WRONG, stated[0], sure=False)
-    names_owner = asked.lower().startswith("who") and f"{best.accepted}'s" in clause.text
-    return _graded(RIGHT, clause, sure=not (names_owner or _OR.search(clause.text)))
+    owned = asked.lower().startswith("who ") and f"{best.accepted}'s" in clause.text
+    if owned and not any(best.accepted in c.text.replace(f"{best.accepted}'s", "") for c in stated):
+        return _graded(WRONG, clause, sure=False)
+    return _graded(RIGHT, clause, sure=not _OR.search(clause.text))
 
 
 def _has_rival(best: Match, clause: Clause, asked: str, stated: list[Clause]) -> bool:
@@ -49,8 +58,11 @@ def _has_rival(best: Match, clause: Clause, asked: str, stated: list[Clause]) ->
     if len(topic & keys(words)) < 0.7 * len(topic) or not first:
         return False
     names = (term for term in words[1:] if term.is_number or term.word[0].isupper())
-    found = _follows(first, _statement(asked, best.accepted)) if keys(names) - topic else None
-    return found is not None and found.contradiction > 0.9
+    if not keys(names) - topic:
+        return False
+    found = _follows(first, _statement(asked, best.accepted))
+    # Without the model, it must add a name and nothing else, as "The capital is Sydney" does.
+    return found.contradiction > 0.9 if found else keys(words) - topic == {words[-1].key}
 
 
 def by_yes_or_no(truth: bool, asked: str, said: list[Clause], stated: list[Clause]) -> Answer:
@@ -82,17 +94,15 @@ def by_choice(best: Match, asked: str, stated: list[Clause]) -> Answer:
     named = [c for c in stated if keys(c.terms) & rivals]
     if not best.clause or best.denied:
         return _graded(WRONG, stated[0], sure=bool(named))
-    compared = _THAN.search(best.clause.text, 0, best.place)
-    if compared and compared[1].lower() in asked.lower():  # the other one is said to be "older"
-        return _graded(WRONG, best.clause, sure=True)
     if not named:
         return _graded(RIGHT, best.clause, sure=best.share >= 0.5)
     stem = _OPTIONS.sub("", asked)
     quality = keys(terms(stem)) - rivals - keys(terms(best.accepted))
-    concluding = [each for each in stated if quality and quality <= keys(each.terms)]
-    if concluding and not NEGATION.search((last := concluding[-1]).text):
-        has_right, has_rival = bool(match(best.accepted, [last], terms(asked)).share), last in named
-        if has_right != has_rival:
+    concluding = [text for each in stated if (text := _chosen(each, quality))]
+    if concluding:
+        last = Clause(concluding[-1], best.clause.span, terms(concluding[-1]))
+        has_right = bool(match(best.accepted, [last], terms(asked)).share)
+        if has_right != bool(keys(last.terms) & rivals):
             return _graded(RIGHT if has_right else WRONG, last, sure=True)
     premise = " ".join(each.text for each in stated)[-_PREMISE:]
     found = _follows(premise, _statement(stem, best.accepted)) if _ASKING.search(stem) else None
@@ -101,6 +111,18 @@ def by_choice(best: Match, asked: str, stated: list[Clause]) -> Answer:
     rival = next(term.start for term in named[0].terms if term.key in rivals)
     leads = best.clause.span.start + best.place < named[0].span.start + rival
     return _graded(RIGHT if leads else WRONG, best.clause, sure=False)
+
+
+def _chosen(clause: Clause, quality: set[str]) -> str:
+    """The part of a clause that names which one has the quality that is asked about, if any."""
+    if NEGATION.search(clause.text) or not quality:
+        return ""
+    if quality <= keys(clause.terms):
+        return _COMPARED.sub("", clause.text)
+    if than := _THAN.search(clause.text):
+        pairs = (pair for word in quality for pair in (f"{word}/{than[1]}", f"{than[1]}/{word}"))
+        return "" if _OPPOSITES.isdisjoint(pairs) else than[2]
+    return ""
 
 
 def by_meaning(best: Match, asked: str, stated: list[Clause], is_sentence: bool) -> Answer:
@@ -123,6 +145,8 @@ def by_meaning(best: Match, asked: str, stated: list[Clause], is_sentence: bool)
     meant = best.accepted if is_sentence else _statement(asked, ASIDE.sub("", best.accepted))
     found = _follows(given, meant)
     follows, denied = (found.entailment, found.contradiction) if found else (0.0, 0.0)
+    if not found and is_namesake(best.accepted, clause):
+        return _graded(WRONG, clause, sure=True)
     # The model knows few names. So it is believed only where some of the words agree as well.
     negated = best.denied or (
         is_sentence and bool(NEGATION.search(told)) != bool(NEGATION.search(meant))
@@ -130,7 +154,9 @@ def by_meaning(best: Match, asked: str, stated: list[Clause], is_sentence: bool)
     if (best.share and follows > 0.8) or (best.share >= 0.5 and denied < 0.5 and not negated):
         return _graded(RIGHT, clause, sure=follows > 0.95 and best.share >= 0.5)
     differs = denied > 0.98 if is_sentence else denied > 0.9 or not best.share
-    return _graded(WRONG, clause, sure=follows < 0.5 and differs)
+    # Without the model, a common word may be another for the same thing.
+    can_tell = found is not None or not best.accepted.islower() or bool(numbers)
+    return _graded(WRONG, clause, sure=follows < 0.5 and differs and can_tell)
 
 
 def _is_beside_the_point(asked: str, accepted: str, stated: list[Clause]) -> bool:

@@ -32,8 +32,8 @@ class Match(NamedTuple):
     place: int = 0  # of its first word in the clause
     denied: bool = False
 
-    def worth(self) -> tuple[float, bool]:
-        return self.share, not self.denied
+    def worth(self) -> tuple[float, bool, int]:
+        return self.share, not self.denied, -self.clause.span.start if self.clause else 0
 
 
 def match(accepted: str, said: list[Clause], asked: list[Term]) -> Match:
