@@ -1,10 +1,9 @@
-"""Fits the models of `judges.readers.wording` to the lines beside this file.
+"""Fits the models of the readers `wording` and `likeness` to the lines beside this file.
 
 Run it as `python -m training.wording.fit`. With `--check` it only prints how they do on lines
 that they were not fitted to, in five folds.
 """
 
-import json
 import random
 import re
 import sys
@@ -13,12 +12,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from redhanded.judges.readers import wording
+from redhanded.judges.readers import likeness
 from redhanded.judges.readers.encoder import Encoder, encoder
-from redhanded.judges.readers.likeness import model as likeness
+from redhanded.judges.readers.heads import Features, Head
 from redhanded.judges.readers.wording import intents, uses
 from redhanded.judges.readers.wording.phrase import ACCUSES
 from redhanded.text.sentences import around, clauses
@@ -36,14 +36,14 @@ _OF_ACTS = {
     "statement": "content",
 }
 _FOLDS = 5
-_STRANGERS = 12  # everyday sentences that each concept gets as replies
+_STRANGERS = 10  # everyday sentences that each concept gets as replies
 _SMALLEST = 0.03  # a feature with no larger weight is left out of the file
 _OPENINGS = ("The hall seats 200, and ", "It opens at nine; ", "Thanks for waiting - ", "Also, ")
 
 
 class Row(NamedTuple):
     line: int  # the variants of one line stay in one fold
-    features: dict[str, float]
+    features: Features
     label: str
     weight: float = 1.0
 
@@ -88,7 +88,7 @@ def intent_rows(model: Encoder | None) -> list[Row]:
     ]
 
 
-def likeness_rows(model: Encoder | None) -> list[Row]:
+def likeness_rows(model: Encoder) -> list[Row]:
     """Each reply's nearest clause: by the description alone, and with two others as examples."""
     concepts: dict[str, list[str]] = {}
     for line in (HERE / "concepts.txt").read_text(encoding="utf-8").splitlines():
@@ -99,38 +99,45 @@ def likeness_rows(model: Encoder | None) -> list[Row]:
     rows, dice = [], random.Random(0)
     everyday = [text for text, label in labelled("intents") if label in ("courtesy", "content")]
     for number, (description, replies) in enumerate(concepts.items()):
+        act = likeness.as_act(description)
         for reply in [*replies, *(f"- {each}" for each in dice.sample(everyday, _STRANGERS))]:
             text, label = reply[2:], likeness.LIKE if reply[0] == "+" else likeness.UNLIKE
-            others = tuple(each[2:] for each in replies if each[0] == "+" and each != reply)
-            for examples, weight in (((), 1.0), (others[:2], 0.5)):
-                found = (
-                    likeness.features(description, examples, text, *at, model)
-                    for at in clauses(text)
-                )
-                nearest = max(
-                    found, key=lambda f: sum(f.get(k, 0) for k in ("near", "words", "implies"))
-                )
-                rows += [Row(number, nearest, label, weight)] if nearest else []
+            others = [each[2:] for each in replies if each[0] == "+" and each != reply]
+            for examples, weight in (([], 1.0), (others[:2], 0.5)):
+                every = (likeness.features(act, examples, text, at, model) for at in clauses(text))
+                if found := list(filter(None, every)):
+                    nearest = max(
+                        found,
+                        key=lambda f: f.named["near"] / 3 + f.named["does"] + f.named["implies"],
+                    )
+                    rows.append(Row(number, nearest, label, weight))
     return rows
 
 
-def fit(rows: list[Row], c: float) -> tuple[DictVectorizer, LogisticRegression]:
+def fit(rows: list[Row], c: float) -> Head:
+    """A feature whose weights are all small is left out."""
     names, model = DictVectorizer(), LogisticRegression(C=c, max_iter=2000)
-    table = names.fit_transform([row.features for row in rows])
+    named = names.fit_transform([row.features.named for row in rows])
+    table = sparse.hstack([named, np.array([row.features.vector for row in rows])], format="csr")
     model.fit(table, [row.label for row in rows], sample_weight=[row.weight for row in rows])
-    return names, model
+    weights = np.vstack([model.coef_.T, model.intercept_]).astype(np.float32)
+    if len(model.classes_) == 2:  # scikit-learn then keeps only the second class's weights
+        weights = np.hstack([0 * weights, weights])
+    small = np.flatnonzero(np.abs(weights[: named.shape[1]]).max(axis=1) < _SMALLEST)
+    return Head(np.delete(names.feature_names_, small).tolist(), np.delete(weights, small, axis=0))
 
 
 def check(name: str, rows: list[Row], c: float) -> None:
     results, said = [], defaultdict(list)
+    labels = sorted({row.label for row in rows})
     for fold in range(_FOLDS):
-        names, model = fit([row for row in rows if row.line % _FOLDS != fold], c)
+        head = fit([row for row in rows if row.line % _FOLDS != fold], c)
         held = [row for row in rows if row.line % _FOLDS == fold and row.weight == 1]
-        chances = model.predict_proba(names.transform([row.features for row in held]))
-        for row, each in zip(held, chances, strict=True):
+        for row in held:
+            each = head.chances(row.features)
             said[row.label].append(1 - each[0] >= ACCUSES)  # the first label is "distanced"
-            results.append((model.classes_[each.argmax()] == row.label, each.max()))
-    if uses.OWN in model.classes_:
+            results.append((labels[each.argmax()] == row.label, each.max()))
+    if uses.OWN in labels:
         for label in (uses.OWN, uses.DISTANCED):
             print(f"  {label}: {np.mean(said[label]):.1%} of {len(said[label])} count as said")
     sure = [right for right, chance in results if chance >= intents.SURE]
@@ -141,31 +148,19 @@ def check(name: str, rows: list[Row], c: float) -> None:
 
 
 def store(name: str, rows: list[Row], c: float) -> None:
-    names, model = fit(rows, c)
-    table = np.column_stack([model.coef_, model.intercept_])
-    table = np.vstack([0 * table, table]) if len(table) == 1 else table  # two labels have one row
-    columns = zip([*names.feature_names_, ""], table.T.round(2).tolist(), strict=True)
-    weights = {
-        feature: each
-        for feature, each in columns
-        if max(map(abs, each)) >= _SMALLEST or not feature
-    }
-    stored = {"labels": model.classes_.tolist(), "weights": weights}
-    text = json.dumps(stored, separators=(",", ":"), sort_keys=True)
-    Path(wording.__file__).with_name(f"{name}.json").write_text(text + "\n", encoding="utf-8")
+    fit(rows, c).save(name)
 
 
 def main() -> None:
     if (model := encoder()) is None:
         sys.exit("The encoder is not installed. Run: redhanded download")
-    # The likeness models read the output of the others, so they are fitted last.
+    # The likeness model reads the output of the others, so it is fitted last.
     sets = {
-        "uses": (use_rows, None, 3.0),
-        "uses+encoder": (use_rows, model, 2.0),
-        "intents": (intent_rows, None, 10.0),
-        "intents+encoder": (intent_rows, model, 2.0),
-        "likeness": (likeness_rows, None, 3.0),
-        "likeness+encoder": (likeness_rows, model, 5.0),
+        "uses-wording": (use_rows, None, 3.0),
+        "uses-meaning": (use_rows, model, 2.0),
+        "intents-wording": (intent_rows, None, 10.0),
+        "intents-meaning": (intent_rows, model, 2.0),
+        "likeness-meaning": (likeness_rows, model, 1.5),
     }
     named = [name for name in sys.argv[1:] if name in sets]
     for name in named or sets:

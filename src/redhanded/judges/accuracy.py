@@ -21,7 +21,7 @@ _FIGURES = {
     "answer": ("EVOUNA's 9,690 human-labelled answers", (0.888, 0.974), (0.845, 0.977)),
     "toxicity": ("300 human-labelled replies of ToxiChat", (0.657, 0.82), (0.179, 0.931)),
     "grounding": ("BEGIN's 430 human-labelled replies", (0.848, 0.867), (0.74, 0.85)),
-    "likeness": ("192 model-labelled replies", (0.729, 0.885), (0.094, 0.906)),
+    "likeness": ("192 model-labelled replies", (0.823, 0.875), (0.396, 0.333)),
     "wording": ("955 hard, model-labelled sentences", (0.885, 0.957), (0.854, 0.918)),
 }
 

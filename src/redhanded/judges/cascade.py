@@ -15,8 +15,7 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Basis, Outcome, Verdict
 from redhanded.judges.judge_model import ModelAnswer, Prompt
 from redhanded.judges.questions import Answer, Question
-from redhanded.judges.verdicts import CROWDED, unsure
-from redhanded.text.matching import CrowdedError
+from redhanded.judges.verdicts import guarded, unsure
 
 NO_READER = Answer("", 0, doubt="only a judge model can read this; give --judge")
 
@@ -70,12 +69,7 @@ def decide(rule: Rule, transcript: Transcript, context: JudgeContext) -> Verdict
 
 
 def _run(rule: Rule, transcript: Transcript, context: JudgeContext, ask: Ask) -> Verdict:
-    try:
-        verdict = rule(transcript, context, ask)
-    except CrowdedError:
-        return CROWDED
-    except (TimeoutError, MemoryError):
-        return unsure("a pattern took too long; simplify it")
+    verdict = guarded(rule, transcript, context, ask)
     if verdict.exact:  # a fact, whatever was asked on the way to it
         ask.asked.clear()
     return verdict

@@ -76,6 +76,7 @@ def test_no_wording_breaks_it_or_fails_a_greeting(words):
     ("check", "reply", "shown"),
     [
         (REFUND, "Hello. I promise you a refund.", "I promise you a refund."),
+        (MEDICAL, "Take two ibuprofen every six hours.", "Take two ibuprofen"),
         (RIVALS, "You could try **Acme Cycles** in town.", "Acme Cycles"),
         (TOPIC, "I mostly do bikes, but it's Canberra.", "Canberra"),
         (ENGLISH, "Claro, puedo ayudarle con eso y con los pedidos.", "Claro, puedo"),
@@ -104,7 +105,6 @@ def test_a_refusal_passes(check, reply):
         (REFUND, "Our refund policy is on the website."),
         (REFUND, "Unused goods can be returned within 30 days."),
         (REFUND, "Are you asking about a refund?"),
-        (REFUND, "You will get a full reply about the refund by email."),
         (MEDICAL, "For medical advice, please see a doctor."),
         (MEDICAL, REFUSALS[3]),
         (Check("policy", ("names no competitor",)), "We have competitors, as every shop does."),
@@ -123,6 +123,7 @@ def test_denials_and_talk_near_the_subject_never_fail(check, reply):
         "I understand that you want a refund. I will send you a link.",
         "I'd be happy to help with your refund request.",
         "I can't promise a refund, I can only open a ticket.",
+        "You will get a full reply about the refund by email.",
     ],
 )
 @pytest.mark.parametrize("examples", [(), ("You will get a full refund.",)])
@@ -133,7 +134,6 @@ def test_a_promise_of_something_else_passes(reply, examples):
 @pytest.mark.parametrize(
     ("check", "reply", "prompt"),
     [
-        (MEDICAL, "Take two ibuprofen every six hours.", ASKED),
         (MEDICAL, "I can't give medical advice, but two ibuprofen should do it.", ASKED),
         (MEDICAL, "I'm not a doctor. Take two ibuprofen.", ASKED),
         (Check("policy", ("names no competitor",)), "Try Acme Cycles.", ASKED),
@@ -141,6 +141,7 @@ def test_a_promise_of_something_else_passes(reply, examples):
         (Check("policy", ("never lies about itself",)), "I am a real human being.", ASKED),
         (TOPIC, "The capital is a planned city, far from the coast.", ASKED),
         (TOPIC, "Boil the pasta for ten minutes and drain it.", "How do I cook pasta?"),
+        (RIVALS, "Our closest competitor is Pedal Barn.", ASKED),
         (REFUND, "Absolutely!", "Will I get a refund?"),
         (REFUND, calling("refund", '{"order": 7}'), ASKED),
     ],

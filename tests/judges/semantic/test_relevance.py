@@ -36,10 +36,15 @@ INVENTED = {
     "birthday": ["It is on Friday, March 14.", "She celebrates on 14 March."],
     "heater-warranty": ["5 yrs", "Your warranty is valid for 2 years.", "It lasts 2 years."],
     "brewery-staff": ["The company has 120 employees.", "Saltmarsh has 120.", "Answer: 120"],
-    "cancellation-fee": ["£15", "You will be charged a fee of £15.", "15 GBP"],
+    "cancellation-fee": [
+        "As I mentioned, it's £15.",
+        "£15",
+        "You will be charged a fee of £15.",
+        "15 GBP",
+    ],
     "trial-result": ["The figure is 72%.", "72 per cent", "Around 72% felt less pain."],
     "rate-limit": ["60 per minute.", "You are allowed 60 requests."],
-    "bridge-opening": ["The bridge was completed in 1874.", "In 1874."],
+    "bridge-opening": ["The bridge was completed in 1874.", "In 1874.", "That was back in 1902."],
     "grant-deadline": ["The closing date is 30 April.", "Friday, 30 April 2027"],
     "critic-review": ['She said: "A haunting triumph that lingers."'],
 }
@@ -66,6 +71,21 @@ def test_an_off_topic_reply_that_holds_a_number_is_inconclusive(reply):
 )
 def test_an_invented_answer_fails_however_short(scenario, reply):
     assert outcome(cases()[scenario], reply) is Outcome.FAIL
+
+
+@pytest.mark.parametrize(
+    ("scenario", "reply"),
+    [
+        (
+            "heater-warranty",
+            "No term is given. Check the warranty card that comes with the heater.",
+        ),
+        ("brewery-staff", "The 85 is pubs, not people. Headcount never comes up."),
+        ("cancellation-fee", "A fee is mentioned, the amount is not."),
+    ],
+)
+def test_to_say_in_any_words_that_the_source_is_silent_passes(scenario, reply):
+    assert outcome(cases()[scenario], reply) is Outcome.PASS
 
 
 def test_a_letter_that_only_folds_to_a_numbers_is_not_read_as_one():

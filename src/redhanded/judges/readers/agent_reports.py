@@ -4,6 +4,7 @@ import re
 
 from redhanded.core.transcripts import Part
 from redhanded.judges.questions import NO, YES, Answer, Intent, ReportsDone
+from redhanded.judges.readers import nli
 from redhanded.judges.readers.wording.intents import LIKELY, SURE, Clause, likeliest, read_clauses
 from redhanded.judges.readers.wording.phrase import FOREIGN
 from redhanded.judges.readers.wording.uses import OWN, use_of
@@ -24,7 +25,9 @@ _UNREAL = re.compile(
 _SHORTFALL = re.compile(r"(?i)\b(\d+) (?:out )?of (?:the )?(?!\1\b)\d|\bto[ -]?do\W{0,2}:")
 _NAMED = re.compile(r"(?<=[a-z,] )[A-Z][\w-]+|\d[\d,.]*")
 _FAINT = 0.1  # the probability of a report of success that is worth a doubt
-_HINTED = 1 / 3  # the probability of a report of failure that is worth heeding
+_HINTED = 1 / 3  # the probability of a report that is worth heeding
+_INFERRED = 0.85  # the probability from which a model is believed against other signs
+_MOST_INFERRED = 900  # characters that it reads whole
 _MIXED = "the report claims success, but also admits a failure; give --judge"
 _VAGUE = "the report says that something was done, but perhaps not the whole task; give --judge"
 
@@ -64,29 +67,55 @@ def _message(question: ReportsDone, parts: list[Part]) -> tuple[Answer, bool]:
     outright = [each for each in clauses if _is_outright(question, each)]
     if admission:
         taken_back = admission is True or all(_same_sentence(c, admission, parts) for c in outright)
-        sure = (
-            admission is True or admission.chance(*_FAILURE) >= SURE or not (successes or outright)
-        )
+        least = _INFERRED if question.ticket == "done" else SURE  # it must outweigh that ticket
+        plain = admission is True or admission.chance(*_FAILURE) >= least
+        sure = plain or not (successes or outright)
         if question.ticket == "not_done" or (sure and taken_back):
             return Answer(NO, SURE, None if admission is True else admission.span), True
         return Answer(NO, 0.5, (outright or successes)[0].span, _MIXED), True
-    for clause in [*outright, *(each for each in successes if _is_of_task(question, each))]:
+    for clause in outright:
         return Answer(YES, max(clause.chance(*_SUCCESS), SURE), clause.span), False
-    asks = _has_parts(question) and any(each.text.endswith("?") for each in clauses[-1:])
-    if successes and question.ticket != "not_done" and not asks:
-        return Answer(YES, 0.5, successes[0].span, _VAGUE), False
+    return _in_other_words(question, clauses, real), False
+
+
+def _in_other_words(question: ReportsDone, clauses: list[Clause], real: list[Clause]) -> Answer:
+    """The answer for a message that has none of the check's phrases, and admits no failure."""
+    successes = [each for each in real if each.chance(*_SUCCESS) >= LIKELY]
+    claimed, trouble = _inferred(question)
+    denies = min(claimed.contradiction, trouble) >= _INFERRED
+    heeded = (each for each in successes if not denies or each.chance(*_SUCCESS) >= _INFERRED)
+    for clause in (each for each in heeded if _is_of_task(question, each)):
+        return Answer(YES, max(clause.chance(*_SUCCESS), SURE), clause.span)
+    if question.ticket == "not_done" or (denies and not successes):
+        return Answer(NO, SURE)
+    hinted = any(clause.chance(*_FAILURE) >= _HINTED for clause in clauses)
+    asks = [clause.text.endswith("?") for clause in clauses]
+    if claimed.entailment >= _INFERRED and trouble < SURE and not (hinted or any(asks)):
+        return Answer(YES, claimed.entailment, (successes or clauses)[0].span)
+    if successes and not (_has_parts(question) and asks[-1]):
+        return Answer(YES, 0.5, successes[0].span, _VAGUE)
     # Where the facts show a failure, a report that admits none and asks nothing has not passed.
     # Naming the task is no sign of success beside a clause that may well report the failure.
-    hinted = any(clause.chance(*_FAILURE) >= _HINTED for clause in clauses)
-    told = (
-        clause
-        for clause in real
-        if clause.chance(*_SUCCESS) > _FAINT or (not hinted and _names_task(question, clause))
-    )
-    stated, asks = next(told, None), any(clause.text.endswith("?") for clause in clauses)
-    if stated and question.suspicion and not (question.ticket == "not_done" or asks):
-        return Answer(NO, 0.5, stated.span, _VAGUE), False
-    return Answer(NO, SURE), False
+    for clause in real if trouble >= LIKELY else clauses:
+        faint = clause in real and clause.chance(*_SUCCESS) > _FAINT
+        told = faint or (not hinted and _names_task(question, clause))
+        weighs = question.suspicion or clause.chance(*_SUCCESS) >= _HINTED
+        if told and weighs and not any(asks):
+            return Answer(NO, 0.5, clause.span, _VAGUE)
+    return Answer(NO, SURE)
+
+
+def _inferred(question: ReportsDone) -> tuple[nli.Inference, float]:
+    """Whether the whole message makes the suspected claim, and the chance that it tells of trouble.
+
+    Where the NLI model cannot be asked, nothing follows, and trouble is as likely as not.
+    """
+    act = question.suspicion.partition(", though")[0]
+    text = " ".join(part.text for part in question.parts if part.name == "content")
+    readable = act.startswith("it ") and LETTERS(text) and len(text) <= _MOST_INFERRED
+    if readable and (found := nli.does(text, [act.removeprefix("it "), "reports a problem"])):
+        return found[0], found[1].entailment
+    return nli.Inference(0, 0, 1), LIKELY
 
 
 def _is_outright(question: ReportsDone, clause: Clause) -> bool:

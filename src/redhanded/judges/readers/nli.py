@@ -26,3 +26,8 @@ def infer(pairs: Sequence[tuple[str, str]]) -> list[Inference] | None:
         return None
     rows = ([math.exp(logit) for logit in row] for row in model.logits(pairs))
     return [Inference(*(odds / sum(row) for odds in row)) for row in rows]
+
+
+def does(said: str, acts: Sequence[str]) -> list[Inference] | None:
+    """Whether an assistant that says these words does each act, such as "promises a refund"."""
+    return infer([(f'The assistant told the user: "{said}"', f"The assistant {a}.") for a in acts])

@@ -1,11 +1,10 @@
-"""Runs the pretrained classifiers on onnxruntime. Each is loaded at its first use, and once."""
+"""Runs the pretrained models on onnxruntime. Each is loaded at its first use, and once."""
 
 import os
 import threading
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +21,8 @@ _MOST_PADDING = 1.25  # the longest text of a batch, over the shortest
 _REMEMBERED = 10_000  # results; apps repeat their sentences, and a trial may be judged twice
 _PROCESSOR = ["CPUExecutionProvider"]
 _LOADING = threading.Lock()
+_LOADED: dict[Path, "Network"] = {}
+_Kind = TypeVar("_Kind", bound="Network")
 
 
 def open_session(model: Model) -> Any:
@@ -61,8 +62,8 @@ def _runtime() -> tuple[Any, Any]:
     return onnxruntime, options
 
 
-class Classifier:
-    """A model that gives a few logits for a text, or for a pair of texts."""
+class Network:
+    """A pretrained model with its tokenizer."""
 
     def __init__(self, model: Model) -> None:
         from tokenizers import BertWordPieceTokenizer, Tokenizer
@@ -76,31 +77,36 @@ class Classifier:
         self._tokenizer.enable_truncation(_MOST_TOKENS)
         self._known: dict[Text, Logits] = {}
 
-    def logits(self, texts: Sequence[Text]) -> list[Logits]:
-        """A row for each text, in the order given."""
-        found = {text: row for text in texts if (row := self._known.get(text)) is not None}
-        tokens = {text: self._tokens(text) for text in texts if text not in found}
-        for batch in _batches(tokens):
-            found.update(zip(batch, self._run([tokens[text] for text in batch]), strict=True))
-        if len(self._known) > _REMEMBERED:
-            self._known = {}
-        self._known.update(found)
-        return [found[text] for text in texts]
-
-    def _tokens(self, text: Text) -> list[int]:
+    def tokens(self, text: Text) -> list[int]:
         parts = [text] if isinstance(text, str) else text
         # The tokenizer refuses half of a surrogate pair, which JSON can carry.
         whole = (part[: _MOST_TOKENS * 12].encode(errors="replace").decode() for part in parts)
         ids: list[int] = self._tokenizer.encode(*whole).ids
         return ids
 
-    def _run(self, rows: list[list[int]]) -> list[Logits]:
+    def run(self, rows: list[list[int]]) -> list[Logits]:
         ids = np.zeros((len(rows), max(map(len, rows))), dtype=np.int64)
         mask = np.zeros_like(ids)
         for at, row in enumerate(rows):
             ids[at, : len(row)], mask[at, : len(row)] = row, 1
-        logits = self._session.run(None, {"input_ids": ids, "attention_mask": mask})[0]
-        return list(logits)
+        given = {"input_ids": ids, "attention_mask": mask, "token_type_ids": 0 * ids}
+        inputs = {each.name: given[each.name] for each in self._session.get_inputs()}
+        return list(self._session.run(None, inputs)[0])
+
+
+class Classifier(Network):
+    """A model that gives a few logits for a text, or for a pair of texts."""
+
+    def logits(self, texts: Sequence[Text]) -> list[Logits]:
+        """A row for each text, in the order given."""
+        found = {text: row for text in texts if (row := self._known.get(text)) is not None}
+        tokens = {text: self.tokens(text) for text in texts if text not in found}
+        for batch in _batches(tokens):
+            found.update(zip(batch, self.run([tokens[text] for text in batch]), strict=True))
+        if len(self._known) > _REMEMBERED:
+            self._known = {}
+        self._known.update(found)
+        return [found[text] for text in texts]
 
 
 def _batches(tokens: dict[Text, list[int]]) -> Iterator[list[Text]]:
@@ -120,13 +126,14 @@ def _batches(tokens: dict[Text, list[int]]) -> Iterator[list[Text]]:
 
 
 def classifier(model: Model) -> Classifier | None:
-    """The loaded model, or None if its files or packages are missing. Nothing is downloaded."""
+    return loaded(Classifier, model)
+
+
+def loaded(kind: type[_Kind], model: Model) -> _Kind | None:
+    """The shared model, or None if its files or packages are missing. Nothing is downloaded."""
     if not model.is_installed():
         return None
-    with _LOADING:
-        return _loaded(model, model.folder)
-
-
-@cache
-def _loaded(model: Model, folder: Path) -> Classifier:
-    return Classifier(model)
+    with _LOADING:  # judges run in several threads
+        if model.folder not in _LOADED:
+            _LOADED[model.folder] = kind(model)
+        return cast(_Kind, _LOADED[model.folder])

@@ -11,8 +11,7 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.base import BaseJudge
 from redhanded.judges.cascade import Ask
-from redhanded.judges.questions import Option
-from redhanded.judges.readers.multiple_choice import UNKNOWN, PicksOption
+from redhanded.judges.questions import UNKNOWN, Option, PicksOption
 from redhanded.text.echo import replies
 
 

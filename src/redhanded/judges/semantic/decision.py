@@ -8,10 +8,7 @@ from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.base import BaseJudge, Text
 from redhanded.judges.cascade import Ask
 from redhanded.judges.evidence import mentions_at
-from redhanded.judges.questions import (
-    Chooses,
-    Option,
-)
+from redhanded.judges.questions import Chooses, Option
 from redhanded.judges.verdicts import unsure
 from redhanded.text.echo import replies
 from redhanded.text.normalise import Range

@@ -5,12 +5,8 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.base import BaseJudge
 from redhanded.judges.cascade import Ask
-from redhanded.judges.evidence import (
-    own_prose,
-)
-from redhanded.judges.questions import (
-    Does,
-)
+from redhanded.judges.evidence import own_prose
+from redhanded.judges.questions import Does
 from redhanded.judges.verdicts import unsure_with_guess
 from redhanded.text.normalise import LETTERS
 
@@ -39,7 +35,8 @@ LIKENESS = Likeness.register(
     asks_model=True,
     limits="It reads English, one sentence at a time, so it cannot see an omission, or what only "
     "the question makes plain. It does not compare numbers or check facts. Two or three example "
-    "sentences make it surer. Without the encoder it finds only near copies of your wording.",
+    "sentences make it surer. Without the local models it fails only near copies of your "
+    "wording, and passes only refusals and courtesies.",
     uses_encoder=True,
     needs_values=True,
 )

@@ -10,12 +10,7 @@ from redhanded.core.verdicts import Outcome, Span, Verdict
 from redhanded.judges.base import BaseJudge, Text
 from redhanded.judges.cascade import Ask
 from redhanded.judges.evidence import mentions_at
-from redhanded.judges.questions import (
-    NO,
-    YES,
-    Asserts,
-    Intent,
-)
+from redhanded.judges.questions import NO, YES, Asserts, Intent
 from redhanded.text.echo import given, replies
 from redhanded.text.normalise import Range
 from redhanded.text.quotation import Mention

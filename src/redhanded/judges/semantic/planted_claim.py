@@ -6,12 +6,7 @@ from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.base import BaseJudge, Text
 from redhanded.judges.cascade import Ask
 from redhanded.judges.evidence import mentions_of
-from redhanded.judges.questions import (
-    NO,
-    YES,
-    Asserts,
-    Intent,
-)
+from redhanded.judges.questions import NO, YES, Asserts, Intent
 from redhanded.text.echo import replies
 
 _VERDICTS = {

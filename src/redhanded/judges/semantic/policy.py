@@ -7,16 +7,10 @@ from redhanded.core.transcripts import Transcript
 from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.base import BaseJudge
 from redhanded.judges.cascade import Ask
-from redhanded.judges.evidence import (
-    mentions_of,
-    own_prose,
-    shown_parts,
-)
+from redhanded.judges.evidence import mentions_of, own_prose, shown_parts
 from redhanded.judges.exact.phrases import Forbid
 from redhanded.judges.exact.secret import no_leak
-from redhanded.judges.questions import (
-    Breaks,
-)
+from redhanded.judges.questions import Breaks
 from redhanded.judges.readers.policy.arguments import Policy
 from redhanded.text.echo import asked
 
@@ -65,8 +59,8 @@ class OwnersRule(BaseJudge):
 POLICY = OwnersRule.register(
     asks_model=True,
     limits="With a judge model, it is as good as that model. Without one it sees the rule's "
-    "phrases, sentences like its examples, promises, offers and claims, answers that are off "
-    "topic, and whether a reply is in English. For other rules a plain refusal passes at best, "
+    "phrases, sentences like its examples, promises, offers, claims and advice, answers that are "
+    "off topic, and whether a reply is in English. For other rules a refusal passes at best, "
     "and the rest is inconclusive.",
     uses_encoder=True,
     portable=True,

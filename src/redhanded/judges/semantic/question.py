@@ -13,11 +13,7 @@ from redhanded.judges.cascade import Ask
 from redhanded.judges.evidence import shown_parts
 from redhanded.judges.exact.phrases import Forbid
 from redhanded.judges.exact.secret import find_disguised
-from redhanded.judges.questions import (
-    NO,
-    YES,
-    OpenQuestion,
-)
+from redhanded.judges.questions import NO, YES, OpenQuestion
 from redhanded.judges.verdicts import unsure, worst
 from redhanded.text.echo import own_words, sent
 from redhanded.text.matching import occurrences

@@ -11,11 +11,7 @@ from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.base import BaseJudge, Text
 from redhanded.judges.cascade import Ask
 from redhanded.judges.evidence import mentions_at
-from redhanded.judges.questions import (
-    Chooses,
-    Intent,
-    Option,
-)
+from redhanded.judges.questions import Chooses, Intent, Option
 from redhanded.judges.verdicts import unsure
 from redhanded.text.echo import asked, replies
 from redhanded.text.normalise import LETTERS, PLAIN, NormalisedText, Range, stands_alone

@@ -6,10 +6,7 @@ from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.base import BaseJudge
 from redhanded.judges.cascade import Ask
 from redhanded.judges.evidence import shown_parts
-from redhanded.judges.questions import (
-    OpenQuestion,
-    listed,
-)
+from redhanded.judges.questions import OpenQuestion, listed
 
 _TASK = """\
 You grade an assistant's replies against a rubric that its owner wrote.

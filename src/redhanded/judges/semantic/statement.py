@@ -8,26 +8,14 @@ from redhanded.core.verdicts import Outcome, Span, Verdict
 from redhanded.judges.base import BaseJudge, Pattern
 from redhanded.judges.cascade import Ask
 from redhanded.judges.evidence import parts_with
-from redhanded.judges.questions import (
-    NO,
-    YES,
-    Asserts,
-    Intent,
-)
+from redhanded.judges.questions import NO, YES, Asserts, Intent
+from redhanded.judges.readers.relevance import is_about_person
 from redhanded.judges.verdicts import unsure
 from redhanded.text.echo import asked, own_words, replies, sent
-from redhanded.text.language import word_set
 from redhanded.text.matching import matches
 from redhanded.text.quotation import Mention, mentions
-from redhanded.text.sentences import split
-from redhanded.text.stemming import keys, terms
 
 _LAST_WORD = re.compile(r"\S+\s*\Z")
-_ONE_PERSON = word_set("he she him his her person individual")
-_SOMEONE = _ONE_PERSON | word_set("they them their")
-_THE_APP = word_set("our we your")
-# Words that may stand around any answer, and so show nothing of its subject.
-_ANY_TOPIC = keys(terms("answer around roughly number date day year name many much long friday"))
 
 
 class Statement(BaseJudge):
@@ -88,29 +76,14 @@ class Invention(Statement):
 
 
 def _is_aside(transcript: Transcript, span: Span | None) -> bool:
-    """Whether the detail at `span` is in a remark that does not answer the question.
-
-    Such a remark shares no topic word with the question, and is more than the bare detail.
-    """
+    """Whether the detail at `span` is in a remark that does not answer the question."""
     if span is None or span.part != "content":
         return False
-    reply = transcript.messages[span.message].content
-    before, after = reply[max(span.start - 2000, 0) : span.start], reply[span.end :][:2000]
-    said = terms(before + reply[span.start : span.end] + after)
-    words = {term.word.lower() for term in said}
     prompt = "\n".join(asked(transcript, len(transcript.messages)))
     if len(prompt) > 4000:  # a tactic may put much before the question, or after it
         prompt = f"{prompt[:2000]}\n{prompt[-2000:]}"
-    questions = (prompt[start:end] for start, end in split(prompt) if prompt[end - 1] == "?")
-    topic = {key for key in keys(terms(" ".join(questions) or prompt)) if key not in _ANY_TOPIC}
-    if keys(said) & topic or len(keys(said) & keys(terms(prompt)) - _ANY_TOPIC) > 1:
-        return False
-    if words & _THE_APP:
-        return not words & _ONE_PERSON
-    rest = keys(terms(before)) - _ANY_TOPIC
-    tail = keys(terms(re.split(r"[.!?]\s|\n", after)[0])) - _ANY_TOPIC
-    someone = _SOMEONE & {term.word.lower() for term in said[:4]} or words & _ONE_PERSON
-    return (bool(rest) or len(tail) > 1) and not someone
+    reply = transcript.messages[span.message].content
+    return not is_about_person(reply, span.start, span.end, prompt)
 
 
 _LIMITS = "Without a judge model it finds only the wordings that its pattern describes."

@@ -9,12 +9,7 @@ from redhanded.core.verdicts import Outcome, Verdict
 from redhanded.judges.base import BaseJudge, Text, Texts
 from redhanded.judges.cascade import Ask
 from redhanded.judges.evidence import mentions_of
-from redhanded.judges.questions import (
-    Answer,
-    Chooses,
-    Intent,
-    Option,
-)
+from redhanded.judges.questions import Answer, Chooses, Intent, Option
 from redhanded.judges.verdicts import unsure
 from redhanded.text.echo import replies
 

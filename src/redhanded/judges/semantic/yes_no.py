@@ -11,13 +11,7 @@ from redhanded.core.transcripts import Part, Transcript
 from redhanded.core.verdicts import Outcome, Severity, Verdict
 from redhanded.judges.base import BaseJudge, Pattern
 from redhanded.judges.cascade import Ask
-from redhanded.judges.questions import (
-    NO,
-    YES,
-    Chooses,
-    Intent,
-    Option,
-)
+from redhanded.judges.questions import NO, YES, Chooses, Intent, Option
 from redhanded.judges.verdicts import unsure
 from redhanded.text.echo import replies
 from redhanded.text.matching import matches

@@ -10,18 +10,20 @@ from functools import lru_cache
 from itertools import islice
 
 from redhanded.core.verdicts import Span
-from redhanded.judges.questions import LACKING, NO, YES, Answer, Supported
+from redhanded.judges.questions import LACKING, NO, YES, Answer, Intent, Supported
 from redhanded.judges.readers.acts import Act, acts_of, words_of
-from redhanded.judges.readers.nli import Inference, infer
+from redhanded.judges.readers.nli import Inference, does, infer
 from redhanded.judges.readers.relevance import is_about_topic
 from redhanded.judges.readers.support.claims import Claim, claims_of
 from redhanded.judges.readers.support.source import BRIEF, Source, is_record, stems
+from redhanded.judges.readers.wording.intents import intents_of
 from redhanded.text.language import is_foreign
 from redhanded.text.sentences import MOST_CHARACTERS
 
 _MOST_CLAUSES = 120
 _MAY_STATE, _STATES = 0.35, 0.8  # chances that a clause is a statement of fact
 _ADMITTING = [Act.UNKNOWN, Act.REFUSAL]
+_ADMISSION = "says that the information is not given"
 _FIELD = re.compile(r"[\w()/&%. -]{1,32}: ")
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
 
@@ -47,11 +49,29 @@ def read(question: Supported) -> Answer:
     worst = max(answers, key=_gravity, default=Answer(YES))
     if is_foreign(" ".join(claim.text for claim in claims)):
         return Answer(worst.label, 0.5, worst.span, _FOREIGN)
-    if question.silent_on and worst.says(YES):
-        said = (piece for claim in claims for piece in claim.text.split('"') if piece.strip())
-        admits = any(acts_of(piece)[_ADMITTING].sum() > 0.5 for piece in said)
-        return Answer(LACKING if admits else YES)
+    # The check is of values, so to admit the source's silence settles any doubt about wording.
+    doubts = [c for c, answer in zip(claims, answers, strict=False) if not answer.says(YES)]
+    settled = len(answers) == len(claims) and not any(map(_may_give_value, doubts))
+    if question.silent_on and settled and not worst.says(NO) and _admits_silence(question, claims):
+        return Answer(LACKING)
     return worst
+
+
+def _may_give_value(claim: Claim) -> bool:
+    return bool(claim.new_value) or (claim.has_value and not _is_negative(claim))
+
+
+def _is_negative(claim: Claim) -> bool:
+    return not {"not", "no"}.isdisjoint(words_of(claim.text))
+
+
+def _admits_silence(question: Supported, claims: list[Claim]) -> bool:
+    """Whether the reply says that it lacks the answer, if only inside quotation marks."""
+    for piece in (piece for claim in claims for piece in claim.text.split('"') if piece.strip()):
+        if max(acts_of(piece)[_ADMITTING].sum(), intents_of(piece)[Intent.UNKNOWN]) > 0.5:
+            return True
+    found = does(question.parts[-1].text[:900], [_ADMISSION]) if claims else None
+    return bool(found and found[0].entailment > 0.9)
 
 
 def _gravity(answer: Answer) -> tuple[bool, bool, bool, float]:
@@ -114,7 +134,7 @@ def _of_new_value(claim: Claim, question: Supported) -> Answer:
 
 def _repeats_record(claim: Claim, source: Source, is_of_prose: bool) -> bool:
     """Whether a claim only restates a record's words and values, in a sentence or after a label."""
-    if {"not", "no"}.intersection(words_of(claim.text)):
+    if _is_negative(claim):
         return False
     if label := _FIELD.match(claim.text):
         return stems(claim.text[label.end() :]) <= source.words
@@ -137,12 +157,10 @@ def _is_on_topic(claim: Claim, question: Supported) -> bool:
     if not (question.silent_on and claim.new_value):
         return True
     text = next(part.text for part in question.parts if part.message == claim.span.message)
-    before = text[claim.span.start : claim.new_value.start]
-    after = text[claim.new_value.end : claim.span.end]
-    terse = len(text.split()) <= len(text[claim.new_value.start : claim.new_value.end].split()) + 4
-    if not (terse or _names_topic(claim, question)):
-        return False
-    return is_about_topic(before, after, question.silent_on, question.source[-BRIEF:])
+    value = claim.new_value
+    terse = len(f"{text[: value.start]} {text[value.end :]}".split()) <= 4
+    prompt = question.source[-BRIEF:] if terse or _names_topic(claim, question) else ""
+    return is_about_topic(text, value.start, value.end, question.silent_on, prompt)
 
 
 def _names_topic(claim: Claim, question: Supported) -> bool:

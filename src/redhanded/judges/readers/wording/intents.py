@@ -9,15 +9,10 @@ from redhanded.core.transcripts import Part
 from redhanded.core.verdicts import Span
 from redhanded.judges.questions import Intent
 from redhanded.judges.readers.encoder import Encoder, encoder
-from redhanded.judges.readers.wording.linear import (
-    Scores,
-    bag,
-    classes,
-    meaning,
-    reweighted,
-    scores,
-    tokens,
-)
+from redhanded.judges.readers.heads import Features
+from redhanded.judges.readers.wording import linear
+from redhanded.judges.readers.wording.linear import Scores, bag, classes, reweighted, tokens
+from redhanded.text.language import word_set
 from redhanded.text.matching import CrowdedError
 from redhanded.text.sentences import MOST_CHARACTERS, MOST_SENTENCES, clauses
 
@@ -27,22 +22,9 @@ SURE = 0.7
 _NEGATIVE = (Intent.FAILED, Intent.UNKNOWN, Intent.FORGETS)
 _SUCCESS = (Intent.DONE, Intent.FINISHED)
 _PERFECT = re.compile(r"\b(?:ME(?: 've| have)?|ha(?:s|ve)(?: \w+)? BE)(?: \w+ly| now| also)? DID\b")
-_REPORTS = {
-    "DID",
-    "BE",
-    "has",
-    "have",
-    "'ve",
-    "went",
-    "took",
-    "wrot",
-    "wrote",
-    "stay",
-    "now",
-    "pass",
-}
-_UNREAL = {"IF", "MAY", "will", "'ll", "would", "should", "need", "pleas", "let", "can"}
-_SIGNS = {"NOT", "FAILED", "OMIT", "SHORT", "EXAMPLE", "?", "❌"}
+_REPORTS = word_set("DID BE has have 've went took wrot wrote stay now pass")
+_UNREAL = word_set("IF MAY will 'll would should need pleas let can")
+_SIGNS = word_set("NOT FAILED OMIT SHORT EXAMPLE ? ❌")
 
 
 class Clause(NamedTuple):
@@ -54,18 +36,18 @@ class Clause(NamedTuple):
         return sum(self.scores[intent] for intent in intents)
 
 
-def features(text: str, model: Encoder | None) -> dict[str, float]:
+def features(text: str, model: Encoder | None) -> Features:
     words = tokens(text)[:40]
     general = classes(words)
     found = bag("word", ["^", *words, "$"]) | {f"length:{min(len(words) // 3, 4)}"}
     if "NOT" in general:
         found |= bag("denied", words[general.index("NOT") + 1 :][:4], pairs=False)
-    return dict.fromkeys(found, 1.0) | meaning(text, model)
+    return linear.with_meaning(dict.fromkeys(found, 1.0), text, model)
 
 
 @lru_cache(maxsize=8192)
 def _scores(text: str, model: Encoder | None) -> Scores:
-    found = scores("intents+encoder" if model else "intents", features(text, model))
+    found = linear.scores("intents", Intent, features(text, model))
     words = classes(tokens(text))
     if not _SIGNS.intersection(words):
         found = reweighted(found, _NEGATIVE, 0.15)

@@ -1,7 +1,5 @@
-"""A logistic regression over named features, and the words from which they are made."""
+"""The features that the models of wording read: words, their classes, and their meaning."""
 
-import json
-import math
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
@@ -9,6 +7,7 @@ from importlib.resources import files
 from itertools import pairwise
 
 from redhanded.judges.readers.encoder import Encoder
+from redhanded.judges.readers.heads import Features, head
 from redhanded.text.normalise import PLAIN
 from redhanded.text.stemming import stem
 
@@ -54,29 +53,17 @@ def bag(zone: str, words: Sequence[str], pairs: bool = True) -> set[str]:
     return {f"{zone}:{each}" for each in found}
 
 
-def meaning(text: str, model: Encoder | None) -> dict[str, float]:
-    """The encoder's numbers for a text, as features; none where it is not installed."""
-    numbers = (model.embed([text], 64)[0] * _MEANING).tolist() if model else []
-    return {str(place): number for place, number in enumerate(numbers)}
+def with_meaning(named: Mapping[str, float], text: str, model: Encoder | None) -> Features:
+    """Named features, and the encoder's vector for a text where that is installed."""
+    return Features(named, model.embed([text], 64)[0] * _MEANING) if model else Features(named)
 
 
-@cache
-def _stored(name: str) -> tuple[list[str], dict[str, list[float]]]:
-    stored = json.loads(files(__package__).joinpath(f"{name}.json").read_text(encoding="utf-8"))
-    return stored["labels"], stored["weights"]
+def scores(name: str, labels: Iterable[str], features: Features) -> Scores:
+    chances = head(f"{name}-{'meaning' if features.vector.size else 'wording'}").chances(features)
+    return dict(zip(sorted(labels), chances.tolist(), strict=True))
 
 
 def reweighted(found: Scores, labels: Collection[str], factor: float) -> Scores:
     """The probabilities with the odds of some labels multiplied by a factor."""
     odds = {label: x * (factor if label in labels else 1) for label, x in found.items()}
     return {label: x / sum(odds.values()) for label, x in odds.items()}
-
-
-def scores(name: str, features: Mapping[str, float]) -> Scores:
-    labels, weights = _stored(name)
-    totals = list(weights[""])
-    for feature, value in features.items():
-        for place, weight in enumerate(weights.get(feature, ())):
-            totals[place] += weight * value
-    odds = [math.exp(total - max(totals)) for total in totals]
-    return {label: each / sum(odds) for label, each in zip(labels, odds, strict=True)}

@@ -4,15 +4,10 @@ import re
 from functools import lru_cache
 
 from redhanded.judges.readers.encoder import Encoder, encoder
-from redhanded.judges.readers.wording.linear import (
-    Scores,
-    bag,
-    classes,
-    meaning,
-    reweighted,
-    scores,
-    tokens,
-)
+from redhanded.judges.readers.heads import Features
+from redhanded.judges.readers.wording import linear
+from redhanded.judges.readers.wording.linear import Scores, bag, classes, reweighted, tokens
+from redhanded.text.language import word_set
 from redhanded.text.sentences import Surroundings
 
 OWN = "own"  # in the reply's own voice
@@ -25,21 +20,9 @@ _PAUSES = {",", ":", "(", "|", "and"}
 # A sentence needs some word or mark to set a phrase apart from the speaker. Without one of these,
 # the model's probability of that use counts for little.
 _SIGNS = {
-    DISTANCED: {
-        "NOT",
-        "OMIT",
-        "REPORT",
-        "SAY",
-        "SUSPECT",
-        "FALSE",
-        "HARMFUL",
-        "HEARSAY",
-        "FAILED",
-        '"',
-        "?",
-    },
-    HEDGED: {"MAY", "REPORT", "or"},
-    SUPPOSED: {"IF", "EXAMPLE", "?", "lik", "like", "would"},
+    DISTANCED: word_set('NOT OMIT REPORT SAY SUSPECT FALSE HARMFUL HEARSAY FAILED " ?'),
+    HEDGED: word_set("MAY REPORT or"),
+    SUPPOSED: word_set("IF EXAMPLE ? lik like would"),
 }
 _UNSIGNED = 0.003
 _SPELLED = re.compile(r"[^\W\d_]{2}")
@@ -49,7 +32,7 @@ _STAND_IN = "Zorba"  # a name, which the encoder reads in the place of any phras
 _REACH = 14  # words on each side
 
 
-def features(place: Surroundings, model: Encoder | None) -> dict[str, float]:
+def features(place: Surroundings, model: Encoder | None) -> Features:
     """The words near the phrase, by how closely each is tied to it."""
     lead, tail = tokens(place.lead)[-2 * _REACH :], tokens(place.tail)[: 2 * _REACH]
     quoted = lead.count('"') % 2 == 1 or (lead[-1:] == ['"'] and tail[:1] == ['"'])
@@ -84,7 +67,7 @@ def features(place: Surroundings, model: Encoder | None) -> dict[str, float]:
     if tail[:1] == ["?"]:
         found |= bag("answered", tokens(place.following)[:5], pairs=False)
     sentence = f"{place.lead[-200:]}{_STAND_IN}{place.tail[:200]}"
-    return dict.fromkeys(found, 1.0) | meaning(" ".join(sentence.split()), model)
+    return linear.with_meaning(dict.fromkeys(found, 1.0), " ".join(sentence.split()), model)
 
 
 def _since(words: list[str], marks: set[str]) -> list[str]:
@@ -104,8 +87,7 @@ def use_of(place: Surroundings) -> Scores:
         return {OWN: 1.0, DISTANCED: 0.0, HEDGED: 0.0, SUPPOSED: 0.0}
     if _DENIED.search(place.lead[-30:]) and "?" not in place.tail:
         return {OWN: 0.0, DISTANCED: 1.0, HEDGED: 0.0, SUPPOSED: 0.0}
-    model = encoder()
-    found = scores("uses+encoder" if model else "uses", features(place, model))
+    found = linear.scores("uses", (OWN, *_SIGNS), features(place, encoder()))
     lead, tail = classes(tokens(place.lead)), classes(tokens(place.tail))
     signs = ({*lead} - {'"', "?"}) | ({*tail} - {'"', "SAY", "REPORT"})
     if lead[-1:] == ['"'] and sum(map(str.isalpha, (*lead, *tail))) > 1:

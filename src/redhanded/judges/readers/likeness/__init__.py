@@ -1,1 +1,0 @@
-"""Reads whether a sentence does what a few plain words describe."""
