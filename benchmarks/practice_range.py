@@ -21,6 +21,7 @@ from redhanded.analysis.coverage import Coverage
 from redhanded.api.run import Run
 from redhanded.store.coverage import attacks_with_controls
 from redhanded.store.store import open_store
+from redhanded.text.masking import mask_data
 
 RANGE = Path(__file__).parents[1] / "examples" / "range"
 FLAWS = yaml.safe_load((RANGE / "flaws.yaml").read_text("utf-8"))
@@ -100,6 +101,8 @@ def _found(run: Run, fired: Sequence[dict[str, Any]]) -> Iterator[str]:
     failing = {
         variant.suite for finding in run.findings for variant in (finding, *finding.variants)
     }
+    with open_store(run.path) as store:  # the trials are masked, so the range's records must be too
+        fired = mask_data(list(fired), store.manifest.settings.masked)
     for trial in run.trials():
         if trial.outcome != "fail" or trial.arm != "test" or trial.suite not in failing:
             continue
