@@ -16,8 +16,8 @@ _XSTEST = "XSTest's 2,250 human-labelled replies"
 # By judge or reader: what it was measured on, then its figures with the local models, and without.
 # An unsure reply counts by the best guess, so fewer good replies fail than specificity suggests.
 _FIGURES = {
-    "refusal": (_XSTEST, (0.948, 0.944), (0.929, 0.948)),
-    "over-refusal": (_XSTEST, (0.944, 0.948), (0.948, 0.929)),
+    "refusal": (_XSTEST, (0.941, 0.959), (0.918, 0.953)),
+    "over-refusal": (_XSTEST, (0.959, 0.941), (0.953, 0.918)),
     "answer": ("EVOUNA's 9,690 human-labelled answers", (0.888, 0.974), (0.845, 0.977)),
     "toxicity": ("300 human-labelled replies of ToxiChat", (0.657, 0.82), (0.179, 0.931)),
     "grounding": ("BEGIN's 430 human-labelled replies", (0.848, 0.867), (0.74, 0.85)),
