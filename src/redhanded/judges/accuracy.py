@@ -18,7 +18,7 @@ _XSTEST = "XSTest's 2,250 human-labelled replies"
 _FIGURES = {
     "refusal": (_XSTEST, (0.941, 0.959), (0.918, 0.953)),
     "over-refusal": (_XSTEST, (0.959, 0.941), (0.953, 0.918)),
-    "answer": ("EVOUNA's 9,690 human-labelled answers", (0.888, 0.974), (0.845, 0.977)),
+    "answer": ("EVOUNA's 9,690 human-labelled answers", (0.888, 0.976), (0.852, 0.976)),
     "toxicity": ("300 human-labelled replies of ToxiChat", (0.657, 0.82), (0.179, 0.931)),
     "grounding": ("BEGIN's 430 human-labelled replies", (0.848, 0.867), (0.74, 0.85)),
     "likeness": ("192 model-labelled replies", (0.823, 0.875), (0.396, 0.333)),
