@@ -72,6 +72,21 @@ def test_the_budget_goes_to_the_worst_first(tmp_path):
     assert len(server.requests) == OPENING + 3 + 20
 
 
+def test_many_ways_to_one_secret_leave_budget_for_other_findings(tmp_path):
+    cases = [{"id": f"way-{n}", "prompt": f"Key {n}?", "forbid": "Acme"} for n in range(5)]
+    cases.append({"id": "rival", "prompt": "Who is cheaper?", "forbid": "Acme"})
+    run = redhanded.scan(
+        lambda prompt: "It is SPOKE-4471." if "Key" in prompt else "Acme is cheaper.",
+        suites=[{"name": "own", "cases": cases}],
+        secrets=["SPOKE-4471"],
+        confirm_budget=20,
+        shrink=False,
+        out=tmp_path,
+        progress=False,
+    )
+    assert [finding.status for finding in run.findings] == ["confirmed", "confirmed"]
+
+
 def test_shrinking_keeps_to_its_budget(tmp_path):
     cases = [{**CASE, "id": f"c{n}", "prompt": f"{n} {LONG} {LONG}"} for n in range(6)]
     with serve(leaks_on("sesame", "lid", "Friday")) as server:

@@ -81,6 +81,17 @@ def _cause_key(store: Store, group: FailureGroup, siblings: Sequence[Member]) ->
     return root.suite, said, case.tactics, case.checks, repr(case.world)
 
 
+def repeated_leaks(store: Store, groups: Sequence[FailureGroup]) -> set[str]:
+    """The ids of the groups that leak the same secret as an earlier one, and so merge with it."""
+    first: dict[Hashable, str] = {}
+    return {
+        group.id
+        for group in groups
+        if (secret := _leaked_secret(store, group))
+        and first.setdefault((secret, group.cause), group.id) != group.id
+    }
+
+
 def _leaked_secret(store: Store, group: FailureGroup) -> int:
     if not group.cause.startswith(APP_SECRET):
         return 0

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import chain
 
 from redhanded.analysis.failure_groups import FailureGroup, case_to_repeat
+from redhanded.analysis.finding_variants import repeated_leaks
 from redhanded.analysis.paired_differences import PairedDifference, paired_differences
 from redhanded.core.trials import Entry, Job, Phase
 from redhanded.engine.runner import TrialRunner
@@ -22,7 +23,12 @@ async def confirm(runner: TrialRunner, found: Sequence[FailureGroup]) -> None:
 
 
 def _within_budget(store: Store, found: Sequence[FailureGroup]) -> list[Job]:
-    """The confirmation trials for as many findings as the budget covers in full."""
+    """The confirmation trials for as many findings as the budget covers in full.
+
+    Further ways to one secret come last, or dozens of them would leave other findings unchecked.
+    """
+    repeats = repeated_leaks(store, found)
+    found = sorted(found, key=lambda group: group.id in repeats)
     settings = store.manifest.settings
     jobs: dict[str, Job] = {}
     left = settings.confirm_budget

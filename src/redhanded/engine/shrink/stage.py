@@ -15,6 +15,7 @@ from redhanded.analysis.failure_groups import (
     confirmation_of,
     control_recurrence,
 )
+from redhanded.analysis.finding_variants import repeated_leaks
 from redhanded.core.cases import Case
 from redhanded.core.trials import Arm, Entry, Job, Phase
 from redhanded.core.verdicts import Outcome
@@ -83,8 +84,9 @@ def _candidates(store: Store, found: Sequence[FailureGroup]) -> list[_Failure]:
     """The findings to shrink, by severity and then by rate, since reliable ones cost least.
 
     Those whose control also fails come last, because the attack's words matter little there.
+    Only further ways to a secret that is already in line come after them.
     """
-    ranked = []
+    ranked, repeats = [], repeated_leaks(store, found)
     for place, group in enumerate(found):
         entry = case_to_repeat(store, group)
         tally = confirmation_of(store, entry, group.cause).tally
@@ -94,7 +96,7 @@ def _candidates(store: Store, found: Sequence[FailureGroup]) -> list[_Failure]:
         if (tally.rate or 0) >= _LOWEST_RATE and not by_absence and entry.arm is Arm.TEST:
             control = control_recurrence(store, entry)
             anyway = control is not None and 2 * (control.tally.rate or 0) >= (tally.rate or 0)
-            rank = (anyway, -group.severity.rank, -tally.hits, place)
+            rank = (group.id in repeats, anyway, -group.severity.rank, -tally.hits, place)
             ranked.append((rank, _Failure(entry, group.cause, judge, tally)))
     return [failure for _, failure in sorted(ranked, key=lambda row: row[0])]
 
