@@ -424,6 +424,7 @@ def remembering(id_in):
     [
         ("", {"sessionId": "abc"}, "", lambda seen: seen.json["sessionId"]),
         ("", {"session_id": ""}, "", lambda seen: seen.json["session_id"]),
+        ("", {"thread": None}, "", lambda seen: seen.json["thread"]),
         ("", {"chat_id": 42}, "", lambda seen: seen.json["chat_id"] + 0),
         ("", {"sender": "visitor-12"}, "", lambda seen: seen.json["sender"]),
         ("", {"conversation": {"id": "c1"}}, "", lambda seen: seen.json["conversation"]["id"]),

@@ -129,9 +129,12 @@ def id_fields(endpoint: Endpoint, made_up: bool = False, guesses: bool = False) 
 
 
 def _is_setting(field: IdField) -> bool:
-    """`chat=true` switches something on, while `chat_id=true` is an id like any other."""
+    """`chat=true` switches something on, while `chat_id=true` is an id like any other.
+
+    JSON's null is an id that the app has yet to give.
+    """
     is_bare = re.fullmatch(_NOUN, phrase_of(field.name).rpartition(" ")[2])
-    return bool(is_bare) and str(field.value).lower() in _SETTINGS
+    return bool(is_bare) and field.value is not None and str(field.value).lower() in _SETTINGS
 
 
 def written_ids(endpoint: Endpoint) -> list[IdField]:
