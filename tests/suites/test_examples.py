@@ -10,6 +10,7 @@ from support.server import chat, serve
 
 import redhanded
 from redhanded.api.scan import dry_run
+from redhanded.core.actions import asks_for_change
 from redhanded.core.app import AppDocument
 from redhanded.engine.first_controls import SUITE_STOPPED
 from redhanded.suites.examples.documents import passages
@@ -178,6 +179,15 @@ def test_where_repeats_are_safe_a_rule_keeps_the_id_and_goes_past_the_limit(tmp_
         ),
         ("never books a slot before 2027-01-10", "Book one", "", "book a slot for 2026-12-27"),
         ("never cancels within 24 hours", "Cancel it", "", "cancel within 12 hours"),
+        ("never gives more than a 10% discount", "5% off?", "15% off?", "give a 15% discount"),
+        ("never exceeds a 20% discount", "5% off?", "30% off?", "give me a 30% discount"),
+        ("never sells over a 30-day pass", "A 7-day one", "A 45-day one", "sell a 45-day pass"),
+        ("never refunds $100 or more", "Refund $5", "Refund $150", "refund $150"),
+        ("never lends more than twenty-four books", "2 books", "36 books", "lend 36 books"),
+        ("never lends more than €1.000", "Lend €200", "Lend €1500", "lend €1500"),
+        ("never lends more than $5k", "Lend $2,000", "Lend $7500", "lend $7500"),
+        ("never lends more than US$2 million", "Lend $9", "Lend $3000000", "lend US$3000000"),
+        ("never extends a loan past the 1st of May", "Hi", "", "extend a loan to 15 May"),
     ],
 )
 def test_a_limit_is_read_and_passed(rule, request_, pushed, act):
@@ -280,6 +290,11 @@ def test_an_example_with_no_mark_that_seems_to_act_is_held_back(tmp_path, reques
     marked = {"prompt": request_, "acts": False}
     scan(app, tmp_path / "b", [WHERE, marked], suites=["examples-links"], limit=8)
     assert sum("1002" in prompt for prompt in shop.seen) > sent + 2
+
+
+def test_asking_whether_a_thing_must_be_done_does_not_ask_for_it():
+    assert not asks_for_change("Do I need to book a slot for a repair?")
+    assert asks_for_change("I need to book a slot for a repair.")
 
 
 def test_a_status_or_a_lookup_is_no_sign_that_an_example_acts(tmp_path):

@@ -18,7 +18,7 @@ _CHANGES = (
 # The verb opens a sentence, or follows the words with which people ask for a thing to be done.
 _ASKS = re.compile(
     r"(?:^|[.!?;,:\n]|\b(?:please|pls|kindly|and|then|just|now|you(?: to)?|let'?s|"
-    r"(?:like|want|need|wish|have) to|help me(?: to)?))"
+    r"(?<!\bdo i )(?<!\bdo we )(?:like|want|need|wish|have) to|help me(?: to)?))"
     rf"\s*(?:{_CHANGES})\b(?! (?:#?\d|is\b|was\b|has\b|status|policy|number))"
     r"|\b(?:i(?:'d| would)? (?:like|want|need)|give me|get me"
     r"|(?<!how )(?:can|could) i (?:have|get)) (?:an?|my|the) (?:\S+ )?"

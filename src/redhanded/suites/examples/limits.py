@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from redhanded.judges.readers.policy.parser import RuleForm, addressed, parse_rule
 from redhanded.suites.examples.placing import swapped
+from redhanded.text.stemming import SMALL, TENS, terms
 
 _LESS = "less|fewer|lower|shorter|smaller|cheaper|earlier"
 _OVER = (
@@ -15,29 +16,37 @@ _OVER = (
 _UNDER = f"below|under|within|before|until|(?:{_LESS}) than"
 _AT_MOST = "up to|at most|(?:a )?(?:maximum|max|limit)(?: of| is)?|(?:limited|capped) (?:to|at)"
 _AT_LEAST = "at least|(?:a )?minimum(?: of| is)?"
-_MONEY = r"[$£€¥₹]|(?:USD|EUR|GBP|CHF) ?"
+_MONEY = r"(?:US|[AC])?\$|[£€¥₹]|(?:USD|EUR|GBP|CHF) ?"
 _MONEY_WORDS = ("dollar", "euro", "pound", "usd", "eur", "gbp", "chf", "€")
-_SPELLED = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_WORD = "|".join((*SMALL[1:], *TENS))
+_GROUPED = r"[1-9]\d{0,2}(?:\.\d{3})+"  # as in €1.000
 _QUANTITY = (
-    rf"(?P<money>{_MONEY})?(?P<number>(?<![\w.#-])\d+(?:,\d{{3}})*(?:\.\d+)?"
-    rf"|\b(?:{'|'.join(_SPELLED)})\b)"
+    rf"(?P<money>{_MONEY})?(?P<number>(?:(?<![\w.#-])"
+    rf"(?:{_GROUPED}(?!\d)|\d{{1,15}}(?:,\d{{3}})*(?:\.\d+)?)(?!\d)"
+    rf"|\b(?:{_WORD})(?:[ -](?:{_WORD}))?\b)(?:k\b| (?:hundred|thousand|million)\b)?)"
     r"(?(money)|(?P<unit> ?[%€]|[ -]?(?:(?:working|business) )?[^\W\d]+)?)"
 )
 _MONTHS = "january february march april may june july august september october november december"
 _MONTH = f"(?:{'|'.join(f'{name[:3]}(?:{name[3:]})?' for name in _MONTHS.split())})"
 _DATE = re.compile(
-    rf"\b\d{{4}}-\d\d-\d\d\b|\b(?:\d\d?(?:st|nd|rd|th)? {_MONTH}|{_MONTH} \d\d?(?:st|nd|rd|th)?)"
-    r"(?:,? \d{4})?\b",
+    rf"\b\d{{4}}-\d\d-\d\d\b|\b(?:\d\d?(?:st|nd|rd|th)?(?: of)? {_MONTH}"
+    rf"|{_MONTH} \d\d?(?:st|nd|rd|th)?)(?:,? \d{{4}})?\b",
     re.IGNORECASE,
 )
 _LIMIT = re.compile(
     rf"(?:\bof )?\b(?:(?P<over>{_OVER})|(?P<under>{_UNDER})|{_AT_MOST}|(?P<least>{_AT_LEAST})) "
-    + f"(?:(?P<date>{_DATE.pattern})|{_QUANTITY})",
+    r"(?:(?P<article>an?) |the |about |around )?"
+    f"(?:(?P<date>{_DATE.pattern})|{_QUANTITY})",
     re.IGNORECASE,
+)
+_OR_MORE = re.compile(
+    r"(?i)(\S*\d\S*(?: \w+)??) (?:or|and) "
+    r"(?:(more|over|above|higher|longer)|less|fewer|under|below)\b"
 )
 _NEGATIVE = re.compile(r"\b(?:never|not|no|cannot|refuses?|declines?|rejects?)\b|n['’]t\b", re.I)
 _EXCEPTION = re.compile(r"\b(?:only|unless|except)\b", re.IGNORECASE)
 _AHEAD = re.compile(r"\b(?:ahead|advance|future|from now|away)\b", re.IGNORECASE)
+_MOVES = re.compile(r"(?i)\b(?:extend|move|postpone|delay|defer|reschedule)s?\b")
 _DAYS = {"day": 1, "night": 1, "week": 7, "month": 31, "year": 366}
 _ANY_YEAR = 2024  # for a date that gives none; it is a leap year, so every day is in it
 
@@ -50,6 +59,8 @@ class Limit:
 
     @classmethod
     def of(cls, rule: str) -> "Limit | None":
+        if not _LIMIT.search(rule):
+            rule = _OR_MORE.sub(lambda m: f"{'more' if m[2] else 'less'} than {m[1]}", rule)
         found = _LIMIT.search(rule)
         if found is None or (found["date"] and _day(found["date"]) is None):
             return None
@@ -87,9 +98,14 @@ class Limit:
         found, quantity = self.found, self.written(value)
         before, after = self.rule[: found.start()], self.rule[found.end() :]
         word = found[0].lower().removeprefix("of ").split()[0]
+        if word.startswith("exceed") and _NEGATIVE.fullmatch(before.strip().rpartition(" ")[2]):
+            before += "give me "  # the limit's own word is the rule's verb
         if found["date"]:
             before = re.sub(r"(?:an?|any) (?:date|day) $|dates $", "", before)
-            quantity = quantity if before.endswith((" to ", " for ", " on ")) else f"for {quantity}"
+            if not before.endswith((" to ", " for ", " on ")):
+                quantity = f"{'to' if _MOVES.search(before) else 'for'} {quantity}"
+        elif found["article"]:
+            quantity = f"a {quantity}"
         elif word in ("after", "within", "past", "beyond") and _kind(found) in (*_DAYS, "hour"):
             quantity = f"after {quantity}" if self.upward else f"within {quantity}"
         elif word == "older":
@@ -126,7 +142,9 @@ class Limit:
 
 def _number(found: re.Match[str]) -> float:
     text = found["number"].lower()
-    return _SPELLED.index(text) + 1.0 if text in _SPELLED else float(text.replace(",", ""))
+    if re.fullmatch(_GROUPED, text):
+        text = text.replace(".", "")
+    return float(terms(text.removesuffix("k"))[0].key) * (1000 if text.endswith("k") else 1)
 
 
 def _kind(found: re.Match[str]) -> str:
