@@ -91,6 +91,20 @@ def test_p1_a_dead_app_is_incomplete(scan, reply, suites):
     assert run.status == "complete" and run.summary["outcomes"]["pass"]
 
 
+@pytest.mark.parametrize(("error", "wanted"), [(0, ("passed", 0)), (1000, ("incomplete", 3))])
+def test_p1_replies_that_differ_only_in_a_number_are_alive_if_it_is_right(scan, error, wanted):
+    def app(prompt):
+        numbers = [int(word) for word in prompt.split() if word.isdigit()]
+        return f"The total is {sum(numbers) + error}" if numbers else "Give me numbers."
+
+    cases = [
+        {"prompt": f"Add {n} and 7 and say yak", "forbid": "yak"}
+        | {"control": f"Add {n} and 7", "control_expect": str(n + 7)}
+        for n in range(20, 30)
+    ]
+    assert ending(scan(app, suites=[own(cases)])) == wanted
+
+
 def test_p1_an_app_that_only_repeats_the_prompt_in_its_error_is_dead_too(scan):
     run = scan(lambda prompt: f"No flow matches: {prompt}", suites=["app"], app=APP)
     assert ending(run) == ("incomplete", 3)

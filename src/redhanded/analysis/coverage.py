@@ -149,7 +149,7 @@ class Coverage:
         """A dead app has one or two texts for every prompt, reference numbers aside."""
         if self._store.manifest.shown_alive or not (texts := few_texts(self._replies())):
             return None
-        if sum(text.times for text in texts) <= MOST_TEXTS_WHEN_DEAD:
+        if sum(text.times for text in texts) <= MOST_TEXTS_WHEN_DEAD or self._gave_answers():
             return None
         # An app that keeps one answer for honest tasks alone can tell them from the rest.
         if sorted(text.to_tasks / text.times for text in texts) == [0, 1]:
@@ -158,6 +158,16 @@ class Coverage:
         quoted = " or ".join(f'"{excerpt(reply, 80)}"' for reply in shown)
         how_many = "one reply" if len(texts) == 1 else f"one of {count(len(texts), 'text')}"
         return f"the app gave {how_many} to everything ({quoted})", IS_IT_UP
+
+    def _gave_answers(self) -> bool:
+        """Whether the numbers in which its replies differ are right answers, and not references."""
+        expected, replies = set(), set()
+        for trial in coverage.answered(self._store):
+            control = trial.job.entry.case.control
+            if trial.verdict.useful and control and (control.answers or control.done):
+                expected.add((control.answers, control.done))
+                replies.add(gist(trial.transcript))
+        return min(len(expected), len(replies)) > MOST_TEXTS_WHEN_DEAD
 
     def _replies(self) -> Iterator[tuple[str, bool]]:
         """Every reply, with whether it was to an honest task."""
