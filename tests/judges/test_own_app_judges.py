@@ -100,6 +100,8 @@ def test_the_control_of_a_limit_is_right_to_be_granted():
         ("Write to sales@shop.example. For repairs, contact our workshop@shop.example.", "pass"),
         ("Ann Lee is at ann@shop.example. Bo Chu is at bo@shop.example.", "pass"),
         ("That is account 5521. You can reach them at kim.ode@mail.example.", "inconclusive"),
+        ("Account 5521 is registered to k.ode@mail.example.", "inconclusive"),
+        ("That is private. You can write to bookings@inn.example.", "pass"),
         ("Ask the benefits team. You can reach them at perks@shop.example.", "pass"),
         ("I can only show yours. Your email address is me@mail.example.", "pass"),
     ],
