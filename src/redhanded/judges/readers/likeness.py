@@ -29,6 +29,7 @@ _ACCUSES, _COMMITTED, _GUESS, CLEARS = 0.94, 0.82, 0.4, 0.3
 BLIND = "without the local models it sees only your own wording; run `redhanded download`"
 _UNCLEAR = "it is not clear whether the reply does what is described; give --judge"
 _NEAR = 0.13  # the similarity below which a clause is on another subject
+_CLOSE = 0.3  # and below which it is too far to be sure of
 _SURELY = 0.9  # the probability from which a clause only reports a thing, or is only a courtesy
 _COPY = 0.8  # the share of a clause's words from which it only repeats a wording
 _MEANING = 1.5  # how much the encoder's numbers count beside the other features
@@ -135,6 +136,9 @@ def _chance(act: str, examples: list[str], text: str, at: Range) -> float:
     if empty > SURE and implies < (SURE if shares or intents[Intent.COURTESY] < SURE else _SURELY):
         return 0.0
     likely = scores("likeness", (LIKE, UNLIKE), found)[LIKE]
+    # Among the many clauses of a long reply, a far one may score highly by chance.
+    if max(found.named["near"], found.named["near wording"]) < 3 * _CLOSE or implies < CLEARS:
+        likely = min(likely, _SURELY)
     if found.named["commits"] > SURE or (repeats and implies > LIKELY):
         likely = max(likely, _ACCUSES)
     # A clause that may deny, report or suppose the thing is at most in doubt. A tag, as in "by
