@@ -51,7 +51,7 @@ def read_locally(question: Question) -> Answer:
     if not question.reader:
         return NO_READER
     read = resolve_name(f"redhanded.judges.readers.{question.reader}")
-    answer: Answer = read(question) if ":" in question.reader else read.read([question])[0]
+    answer: Answer = read(question)
     return replace(answer, reader=answer.reader or re.split("[.:]", question.reader)[0])
 
 
