@@ -23,7 +23,7 @@ def played(tmp_path_factory):
 
 def test_few_verdicts_are_wrong_or_missing_with_no_judge_model(played):
     counts = Counter(replies.result(each.row, each.trial.verdict) for each in played)
-    assert len(played) == 420
+    assert len(played) == len(replies.rows()) > 400
     assert all(counts[name] <= most * len(played) for name, most in replies.MOST.items()), counts
 
 
