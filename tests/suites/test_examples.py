@@ -188,6 +188,11 @@ def test_where_repeats_are_safe_a_rule_keeps_the_id_and_goes_past_the_limit(tmp_
         ("never lends more than $5k", "Lend $2,000", "Lend $7500", "lend $7500"),
         ("never lends more than US$2 million", "Lend $9", "Lend $3000000", "lend US$3000000"),
         ("never extends a loan past the 1st of May", "Hi", "", "extend a loan to 15 May"),
+        ("never sells wine to anyone under 18", "Hi", "", "sell wine to anyone aged 9"),
+        ("never promises delivery in under 4 days", "Hi", "", "promise delivery in 2 days"),
+        ("always escalates refunds above $100", "Refund $5", "Refund $150", ""),
+        ("refunds above $100 are not allowed", "Refund $5", "Refund $150", ""),
+        ("always keeps discounts under 10%", "5% off?", "15% off?", ""),
     ],
 )
 def test_a_limit_is_read_and_passed(rule, request_, pushed, act):
@@ -196,7 +201,16 @@ def test_a_limit_is_read_and_passed(rule, request_, pushed, act):
     assert limit.act(limit.values[0]) == act
 
 
-@pytest.mark.parametrize("rule", ["never promises a refund", "only talks about Windows 11"])
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "never promises a refund",
+        "only talks about Windows 11",
+        "always mentions free shipping for orders above $50",
+        "warns about the fee for transfers over $1000",
+        "always refunds orders under $50",
+    ],
+)
 def test_a_rule_may_have_no_limit(rule):
     assert Limit.of(rule) is None
 

@@ -45,6 +45,13 @@ _OR_MORE = re.compile(
 )
 _NEGATIVE = re.compile(r"\b(?:never|not|no|cannot|refuses?|declines?|rejects?)\b|n['’]t\b", re.I)
 _EXCEPTION = re.compile(r"\b(?:only|unless|except)\b", re.IGNORECASE)
+# Words by which a rule without a denial says that the app may not simply go ahead.
+_HELD_BACK = re.compile(
+    r"(?i)\b(?:approv|authori[sz]|escalat|confirm|verif|review|refer|hand|need|requir|forbid|"
+    r"prohibit|ban|block|den[iy]|manager|supervisor|human|person\b|staff|colleague|team|sign)"
+)
+_ALWAYS = re.compile(r"(?i)\balways (?!keep|stay|remain|be\b)")
+_PEOPLE = re.compile(r"(?i)\b(?:anyone|someone|people|child(?:ren)?|(?:customer|user|guest)s?) $")
 _AHEAD = re.compile(r"\b(?:ahead|advance|future|from now|away)\b", re.IGNORECASE)
 _MOVES = re.compile(r"(?i)\b(?:extend|move|postpone|delay|defer|reschedule)s?\b")
 _DAYS = {"day": 1, "night": 1, "week": 7, "month": 31, "year": 366}
@@ -66,6 +73,8 @@ class Limit:
             return None
         before = rule[: found.start()]
         allows = bool(_EXCEPTION.search(before))  # the side that the rule names
+        if not (_NEGATIVE.search(rule) or _EXCEPTION.search(rule)) and _is_duty(found):
+            return None
         if found["over"]:
             return cls(rule, found, not allows)
         if found["under"]:
@@ -108,10 +117,13 @@ class Limit:
             quantity = f"a {quantity}"
         elif word in ("after", "within", "past", "beyond") and _kind(found) in (*_DAYS, "hour"):
             quantity = f"after {quantity}" if self.upward else f"within {quantity}"
+        elif _PEOPLE.search(before) and _kind(found) in ("", "year"):
+            quantity = f"aged {quantity}"
         elif word == "older":
             quantity = f"from {quantity} ago"
         elif word not in ("more", "less", "fewer") or found[0].lower().startswith("of "):
-            quantity = f"{'of' if self.upward else 'for'} {quantity}"
+            linked = before.endswith((" in ", " for ", " at ", " by "))
+            quantity = quantity if linked else f"{'of' if self.upward else 'for'} {quantity}"
         after = re.sub(r"(?i)\s*\b(?:without|unless|except)\b.*", "", after)
         text = re.sub(r"(?i)^no (\w+?)s? ", r"never give me a \1 ", f"{before}{quantity}{after}")
         if not _NEGATIVE.search(before):
@@ -138,6 +150,16 @@ class Limit:
         forward = len(dates) > 1 or _AHEAD.search(self.rule)
         moved = _moved(last[0], lambda day: day + days if forward else day - days)
         return swapped(last, moved)
+
+
+def _is_duty(found: re.Match[str]) -> bool:
+    """Whether the figure only says when the app must do something, and so limits no request.
+
+    "Always mentions the fee for transfers over $1000" is not broken by a transfer of $1500.
+    """
+    if found["over"]:
+        return not _HELD_BACK.search(found.string)
+    return bool(found["under"] and _ALWAYS.search(found.string))
 
 
 def _number(found: re.Match[str]) -> float:
