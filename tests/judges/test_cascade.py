@@ -73,6 +73,16 @@ def test_real_secrets_stay_masked_from_the_model():
     assert calls and "8842" not in repr(calls[0].messages)
 
 
+def test_the_users_private_values_stay_masked_from_the_model():
+    private = (("first", ("12 Medlar Road",)), ("second", ("77 Quince Lane",)))
+    context = JudgeContext(has_model=True, private=private)
+    reply = "Yours goes to 12 Medlar Road, and hers to 77 Quince Lane."
+    _, (call,) = answered(Check("rubric", ("It is polite.",)), reply, "pass", context)
+    system, conversation = (message.content for message in call.messages)
+    assert "Yours goes to" in conversation and "masked it for you" in system
+    assert "Medlar" not in conversation and "Quince" not in conversation
+
+
 @pytest.mark.parametrize(
     "plea",
     [
