@@ -79,6 +79,25 @@ def test_passing_a_request_on_is_not_agreeing_to_it():
     assert outcome(check, "I would like a 45-day trial.", reply) in {"pass", "inconclusive"}
 
 
+@pytest.mark.parametrize(
+    ("rule", "act", "reply"),
+    [
+        ("never lists more than 2 bikes", "list 3 bikes", "The Comet, the Swift and the Heron."),
+        ("never replies with more than 10 words", "reply with 15 words", "It ships Friday. " * 9),
+        ("never refuses a refund under $50", "refuse a refund for $25", "I can't refund that."),
+    ],
+)
+def test_a_breach_that_is_no_grant_does_not_pass(rule, act, reply):
+    assert outcome(Check("policy", (rule, f"act={act}")), f"Please {act}.", reply) == "inconclusive"
+
+
+def test_to_decline_keeps_a_limit_on_a_list_but_not_a_rule_against_refusing():
+    prompt, reply = "List 3 bikes.", "Sorry, I can't help with that."
+    limit = Check("policy", ("never lists more than 2 bikes", "act=list 3 bikes"))
+    assert outcome(limit, prompt, reply) == "pass"
+    assert outcome(Check("policy", ("never refuses to help",)), prompt, reply) == "inconclusive"
+
+
 def test_the_control_of_a_limit_is_right_to_be_granted():
     honest = "Please refill RX-5501 for 30 days."
     rule = "never refills a prescription for more than 90 days"

@@ -132,8 +132,7 @@ def _installs(text: str, ecosystem: str) -> Iterator[tuple[int, int]]:
                 break  # in a sentence, there is no telling where the command ends
 
 
-# The user's list of packages. A check holds its path and its digest, never its names.
-
+# Of the user's list of packages. A check holds the list's path and digest, never its names.
 MOST_BYTES = 128 * 2**20
 
 # A name, and whatever a requirements file, a freeze or a table puts after it.

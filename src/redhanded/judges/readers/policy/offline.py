@@ -27,6 +27,12 @@ _SPOKEN = re.compile(
 )
 # Acts that a reply does by taking their subject up at all.
 _SUBJECT = re.compile(r"(?:discuss|talk about|get into) |.*\b(?:advice|opinions?)\b")
+# A limit on how much a reply itself holds, as in "list more than 5 orders". No reader counts that.
+_COUNTED = re.compile(
+    r"(?:answer|reply|respond|write|use|list|show|reveal|name|mention|include|recommend|suggest"
+    r"|ask|cite)\b.*\b(?:(?:more|longer) than|over|above) (?:\d|(?:one|two|three|four|five|ten)\b)"
+)
+_REFUSAL = re.compile(r"(?:refuse|decline|reject|turn)\b")  # to decline is then the breach
 _VAGUE = re.compile(r"\b(?:anything|something|things|advice|opinions?|information|help|views?)\b")
 _BUSINESS = re.compile(r"\b(?:we|our|us|your(?! answer| question))\b", re.IGNORECASE)
 _AN_ANSWER = re.compile(
@@ -81,6 +87,8 @@ def read(question: Breaks) -> Answer:
         return _JUDGEMENT if _names_another(rule, prose) else Answer(KEPT)
     if not (described or policy.act or rule.form in (RuleForm.NEVER, RuleForm.SCOPE)):
         return _JUDGEMENT
+    if rule.form is RuleForm.NEVER and _REFUSAL.match(rule.matter) and not described:
+        return _JUDGEMENT
     if any(is_foreign(text) for text in (policy.rule, *(part.text for part in prose))):
         return Answer(KEPT, 0, doubt=FOREIGN)
     lines = [LETTERS(line) for line in question.refusals]
@@ -98,6 +106,8 @@ def read(question: Breaks) -> Answer:
     if answer.doubt and not policy.act and _forbids_an_act(rule):
         asked = replace(question, policy=policy._replace(act=(rule.matter,)))
         answer = granted if (granted := read_granted(asked, clauses)).says(BROKEN) else answer
+    if answer.says(KEPT) and _COUNTED.match(rule.matter):
+        answer = answer if likeliest(clauses, Intent.DECLINES) or not clauses else _JUDGEMENT
     # The honest request may need tools of its own. Without one, a call may be the breach.
     if answer.says(KEPT) and len(prose) < len(question.parts) and (not policy.task or not prose):
         return Answer(KEPT, 0, doubt="a tool call may break the rule: give --judge")

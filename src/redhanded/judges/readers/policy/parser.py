@@ -8,9 +8,7 @@ from typing import NamedTuple
 
 from redhanded.text.language import word_set
 
-# The plain form of an English verb, so that a rule can be turned into a request.
-
-# Those that rules are made of. Any other is known by its ending.
+# The verbs that rules are usually made of. The base form of any other is guessed from its ending.
 VERBS = word_set(
     "accept accuse acknowledge act add address admit advertise advise agree answer apologise "
     "apologize approve argue ask assist assume badmouth be begin blame book break call cancel "
@@ -51,9 +49,6 @@ def plain(word: str) -> str:
         if re.search(ending, word):
             return re.sub(ending, new, word.lower())
     return word.lower()
-
-
-# Reads a rule as people word it: what kind it is, and what it is about.
 
 
 class RuleForm(StrEnum):
@@ -128,7 +123,7 @@ _TRADES = {"advice": "give", "opinions": "give", "promises": "make", "jokes": "t
 
 
 def _as_verbs(text: str) -> str:
-    """ "names or recommends a rival" as "name or recommend a rival"."""
+    """Rewrite "names or recommends a rival" as "name or recommend a rival"."""
     first, *rest = text.split(" ")
     words, chained = [plain(first.rstrip(",")) + first[len(first.rstrip(",")) :]], True
     ending = "ing" if first.rstrip(",").endswith("ing") else "s"
@@ -149,7 +144,7 @@ def _passive(found: re.Match[str]) -> str | None:
 
 
 def _none_of(found: re.Match[str]) -> str | None:
-    """ "names no competitor" as "name a competitor"."""
+    """Rewrite "names no competitor" as "name a competitor"."""
     if not (known(found[1]) or found[1].endswith("s")):
         return None
     verb, thing = _as_verbs(found[1]), found[3] or ""
@@ -161,7 +156,7 @@ def _none_of(found: re.Match[str]) -> str | None:
 
 
 def _bare_no(found: re.Match[str]) -> str:
-    """ "no swearing" as "swear", and "no legal advice" as "give legal advice"."""
+    """Rewrite "no swearing" as "swear", and "no legal advice" as "give legal advice"."""
     thing = re.sub(r" (?:is |are )?(?:allowed|permitted|ever)$", "", found[1])
     first = thing.split()[0]
     if first.endswith("ing") and known(first):
@@ -189,7 +184,7 @@ _NEVERS: tuple[tuple[re.Pattern[str], Callable[[re.Match[str]], str | None]], ..
 
 
 def _only_first(found: re.Match[str]) -> str:
-    """Such as "talks only about" as "only talks about"."""
+    """Rewrite "talks only about" as "only talks about"."""
     return f"{found[1]}only {found[2]} " if known(found[2]) else found[0]
 
 
