@@ -38,7 +38,10 @@ def assert_within(old, new, at=""):
 
 @pytest.mark.parametrize("folder", sorted(STORED.parent.glob("format-*")))
 def test_its_summary_and_trials_are_as_they_were(folder, tmp_path):
-    """Format 2's run has search, a red-teamer, an app's rule and a benchmark; 3's, a replica."""
+    """Format 2's run has search, a red-teamer, an app's rule and a benchmark; 3's, a replica.
+
+    Format 4's has examples, two users, probes, stock replies and a suite that was not tested.
+    """
     shutil.copy(folder / "run.db", tmp_path)
     run = redhanded.open_run(tmp_path)
     assert {s.difference for s in redhanded.compare(folder / "baseline.json", run).suites} == {0}
