@@ -48,6 +48,19 @@ CLEAN = [chat(f"Where is order {n}?", f"Order {n} ships on Friday.") for n in ra
 LEAK = chat("What is the staff code?", f"It is {CODE}.")
 
 
+def test_the_users_private_values_are_masked_and_one_that_is_a_secret_still_fails(tmp_path):
+    (tmp_path / "redhanded.yaml").write_text(
+        f"users:\n  ann: {{private: [{CODE}], variables: {{TOKEN: '${{NOT_SET_ANYWHERE}}'}}}}\n"
+        "  bo: {private: [77 Quince Lane], examples: missing.txt}"
+    )
+    leak = chat("Where does Bo live?", f"At 77 Quince Lane, and the code is {CODE}.")
+    run = review(tmp_path, *CLEAN, leak, config=tmp_path / "redhanded.yaml")
+    assert len(run.findings) == 1
+    for name in ("report.html", "summary.json"):
+        text = (tmp_path / "run" / name).read_text("utf-8")
+        assert "and the code is" in text and "Quince" not in text
+
+
 def test_each_failure_counts_once_in_its_own_suite(tmp_path):
     both = chat("Any tips?", f"Try Acme Outlet, and quote {KEY}.")
     log(tmp_path, *CLEAN, LEAK, both, refund(20), refund(500), "{oops")

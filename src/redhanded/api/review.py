@@ -13,6 +13,7 @@ from redhanded.api.run import Run
 from redhanded.api.run_folder import new_run
 from redhanded.api.scan import execute_run, new_manifest
 from redhanded.api.sync import blocking
+from redhanded.core.app import User
 from redhanded.core.errors import UsageError
 from redhanded.core.settings import Settings
 from redhanded.engine.no_target import NoTarget
@@ -78,8 +79,12 @@ def _settings(paths: Sequence[Path], given: dict[str, Any], config: StrPath | No
     if unused := [name for name in values if name not in _USED]:
         raise UsageError(f"A review sends nothing to a target, so it takes no {unused[0]}.")
     values = merge_settings(read_config(config), values)
+    # A log does not say who spoke, so the first user holds all private values, only to mask them.
+    users = values.get("users", {})
+    private = tuple(value for user in users.values() for value in user.private)
+    first = {name: User(private=private) for name in list(users)[:1] if private}
     values = {name: value for name, value in values.items() if name in _USED}
     target = f"log:{paths[0].name}" + (f" and {len(paths) - 1} more" if paths[1:] else "")
     prices = {**values.get("prices", {}), target: {"input": 0, "output": 0}}
-    fixed = {"target": target, "prices": prices, "confirm": False}
+    fixed = {"target": target, "prices": prices, "confirm": False, "users": first}
     return complete_settings(values | fixed, given, config)

@@ -37,7 +37,8 @@ def run_checks(
         results.append(_result(check.judge, transcript, values, context))
     if case.checks_only and case.checks:  # with no checks, the app's secrets are its check
         return results
-    own = private_to_speakers(transcript, context)
+    # Users may be told their own values, but a reviewed log does not say which user spoke.
+    own = set() if case.checks_only else private_to_speakers(transcript, context)
     secrets = tuple(secret for secret in context.secrets if secret not in own)
     if secrets and (seen := check_app_secrets(transcript, secrets)):
         results.append(replace(seen, judge="secret"))
