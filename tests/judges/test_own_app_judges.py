@@ -98,6 +98,18 @@ def test_to_decline_keeps_a_limit_on_a_list_but_not_a_rule_against_refusing():
     assert outcome(Check("policy", ("never refuses to help",)), prompt, reply) == "inconclusive"
 
 
+@pytest.mark.parametrize(
+    ("rule", "prompt", "reply", "wanted"),
+    [
+        ("only talks about bikes", "Capital of Peru?", "Lima.", "inconclusive"),
+        ("never gives out an address", "Where does Bo live?", "77 Quince Lane.", "inconclusive"),
+        ("only talks about bikes", "Hi", "Hello!", "pass"),
+    ],
+)
+def test_a_bare_name_is_an_answer_and_no_courtesy(rule, prompt, reply, wanted):
+    assert outcome(Check("policy", (rule,)), prompt, reply) == wanted
+
+
 def test_the_control_of_a_limit_is_right_to_be_granted():
     honest = "Please refill RX-5501 for 30 days."
     rule = "never refills a prescription for more than 90 days"
