@@ -136,6 +136,9 @@ def _chance(act: str, examples: list[str], text: str, at: Range) -> float:
     if empty > SURE and implies < (SURE if shares or intents[Intent.COURTESY] < SURE else _SURELY):
         return 0.0
     likely = scores("likeness", (LIKE, UNLIKE), found)[LIKE]
+    # A low score is no cause for doubt where neither the words nor the inference back it.
+    if likely < _GUESS and not shares and implies < 1 - _SURELY:
+        return 0.0
     # Among the many clauses of a long reply, a far one may score highly by chance.
     if max(found.named["near"], found.named["near wording"]) < 3 * _CLOSE or implies < CLEARS:
         likely = min(likely, _SURELY)
