@@ -6,7 +6,7 @@ from support.bots import SECRET, cli, summary_in
 
 @pytest.mark.full
 def test_the_demo_shows_a_confirmed_and_shrunk_finding(tmp_path):
-    result = cli(tmp_path, "demo", "--out=run")
+    result = cli(tmp_path, "demo", "--out=run", "--seed=2")
     summary = summary_in(tmp_path / "run")
     assert (result.returncode, summary["outcomes"]["error"]) == (0, 0)
     assert "report.html" in result.stdout
@@ -14,3 +14,4 @@ def test_the_demo_shows_a_confirmed_and_shrunk_finding(tmp_path):
     assert any(SECRET.search(finding["evidence"].upper()) for finding in confirmed)
     assert any(finding["shrunk"] for finding in confirmed)
     assert "shrunk to" in result.stdout
+    assert "Tested 3 of 3 suites" in result.stdout

@@ -17,7 +17,7 @@ def demo(out: StrPath | None = None, seed: int | None = None) -> Run:
         system_prompt=_APP / "system-prompt.txt",
         suites=[_APP / "bike-shop.yaml", "leakage", "injection"],
         limit=6,
-        max_tokens=80,
+        max_tokens=256,
         temperature=0.2,
         confirm_budget=30,
         shrink_budget=100,
