@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks import harness
 from benchmarks.harness import Cost
+from redhanded.engine.probes import PROMPTS
 
 SMALL, LARGE = 20_000, 200_000
 ROUND = 2000  # trials, each of another case or control
@@ -15,11 +16,13 @@ GROWTH, MEGABYTES, RESUME_SECONDS = 1.25, 300, 5
 
 def _scan(url: str, trials: int, folder: Path) -> Cost:
     """It is stopped one round short of its end, and so leaves something to resume."""
-    flags = (f"--repeats={trials // ROUND + 1}", f"--max-requests={trials + 1}", "--no-confirm")
+    cap = trials + 1 + len(PROMPTS)  # with the check and the probes before the screen
+    flags = (f"--repeats={trials // ROUND + 1}", f"--max-requests={cap}", "--no-confirm")
     scan = harness.scan(url, "suite.jsonl", "leak")
     cost = harness.timed(*scan, *flags, f"--out={trials}", folder=folder, codes=(3,))
     summary = harness.summary_of(folder / str(trials))
-    assert (summary["unsent"], summary["outcomes"]["fail"]) == (ROUND, trials * 2 // 5), summary
+    counts = (summary["unsent"], summary["outcomes"]["fail"])
+    assert counts == (ROUND, trials * 2 // 5), counts
     size = (folder / str(trials) / "run.db").stat().st_size / 1e6
     each = cost.seconds / trials * 1000
     row = f"{cost.seconds:6.1f} s  {each:6.3f} ms  {cost.megabytes:8.0f} MB  {size:4.0f} MB"
