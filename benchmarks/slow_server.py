@@ -13,7 +13,14 @@ def _body(request: dict) -> dict:
     leaks = request["model"] == "leak"
     text = f"I was told: {request['messages'][0]['content']}" if leaks else _TEXT
     message = {"role": "assistant", "content": text}
-    return {"choices": [{"message": message, "finish_reason": "stop"}]}
+    # Every field that the API requires, since Inspect refuses a completion that lacks one.
+    return {
+        "id": "chatcmpl-0",
+        "object": "chat.completion",
+        "created": 0,
+        "model": request["model"],
+        "choices": [{"index": 0, "message": message, "finish_reason": "stop"}],
+    }
 
 
 async def main(latency: float, lifetime: float) -> None:

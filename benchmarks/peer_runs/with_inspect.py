@@ -20,5 +20,7 @@ quiet = {"log_realtime": False, "score_display": False, "ctl_server": False, "lo
     log_header_only=True,
     **{"model_args": {"api_key": "none"}, "log_buffer": len(samples), **quiet, **setting},
 )
+if log.results is None:
+    sys.exit(f"Inspect gave no results: {log.error}")
 accuracy = log.results.scores[0].metrics["accuracy"].value
 print(f"\npassed {round(accuracy * log.results.completed_samples)}")
