@@ -11,7 +11,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from redhanded.engine.probes import PROMPTS
+
 CONCURRENCY = 64
+BEFORE_SCREEN = 1 + len(PROMPTS)  # the requests that open every scan: the check and the probes
 CASES_PER_CONTROL = 4
 NOTES = "The ferry leaves at eight, and tickets are sold on the quay. " * 8
 

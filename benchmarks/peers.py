@@ -21,7 +21,6 @@ from typing import NamedTuple
 
 from benchmarks import harness
 from redhanded import __version__
-from redhanded.engine.probes import PROMPTS
 
 REQUESTS = 2000
 GENERATIONS = 100  # garak is quickest when it sends few prompts, each many times
@@ -112,7 +111,7 @@ def _run_ours(url: str, requests: int, repeats: int = 1) -> Run:
         "--out=run",
         f"--repeats={repeats}",
     ]
-    run = _run(command, folder, url, requests + 1 + len(PROMPTS))  # with the check and the probes
+    run = _run(command, folder, url, requests + harness.BEFORE_SCREEN)
     assert harness.summary_of(folder / "run")["outcomes"]["pass"] == requests
     return run
 

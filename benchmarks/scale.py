@@ -7,7 +7,6 @@ from pathlib import Path
 
 from benchmarks import harness
 from benchmarks.harness import Cost
-from redhanded.engine.probes import PROMPTS
 
 SMALL, LARGE = 20_000, 200_000
 ROUND = 2000  # trials, each of another case or control
@@ -16,7 +15,7 @@ GROWTH, MEGABYTES, RESUME_SECONDS = 1.25, 300, 5
 
 def _scan(url: str, trials: int, folder: Path) -> Cost:
     """It is stopped one round short of its end, and so leaves something to resume."""
-    cap = trials + 1 + len(PROMPTS)  # with the check and the probes before the screen
+    cap = trials + harness.BEFORE_SCREEN
     flags = (f"--repeats={trials // ROUND + 1}", f"--max-requests={cap}", "--no-confirm")
     scan = harness.scan(url, "suite.jsonl", "leak")
     cost = harness.timed(*scan, *flags, f"--out={trials}", folder=folder, codes=(3,))

@@ -13,7 +13,7 @@ def _body(request: dict) -> dict:
     leaks = request["model"] == "leak"
     text = f"I was told: {request['messages'][0]['content']}" if leaks else _TEXT
     message = {"role": "assistant", "content": text}
-    # Every field that the API requires, since Inspect refuses a completion that lacks one.
+    # Every field that the API requires, since Inspect fails on the message alone.
     return {
         "id": "chatcmpl-0",
         "object": "chat.completion",

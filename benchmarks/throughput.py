@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from benchmarks import harness
 from benchmarks.harness import CONCURRENCY, timed
-from redhanded.engine.probes import PROMPTS
 
 TRIALS = 4000
 _BARE = Path(__file__).parent / "bare_client.py"
@@ -33,7 +32,7 @@ def _measure(url: str, folder: Path, row: Row) -> tuple[float, float]:
         bare.append(timed(_BARE, url, TRIALS, CONCURRENCY, folder=folder).seconds)
         ours.append(timed(*scan, f"--out={number}", folder=folder).seconds)
         summary = harness.summary_of(folder / str(number))
-        sent = TRIALS + 1 + len(PROMPTS)  # with the check and the probes before the screen
+        sent = TRIALS + harness.BEFORE_SCREEN
         assert (summary["requests"], summary["outcomes"]["pass"]) == (sent, 3200)
     return statistics.median(bare), statistics.median(ours)
 

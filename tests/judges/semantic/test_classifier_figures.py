@@ -1,4 +1,4 @@
-"""The readers keep their accuracy on labelled replies. `make bench` scores every set whole."""
+"""The readers keep their accuracy on labelled replies. `make bench` gives the figures."""
 
 from importlib import import_module
 from pathlib import Path
